@@ -1,0 +1,30 @@
+"""Build a labelled test level and a graybox kit from the way a game's character moves.
+
+The names in `__all__` are the whole public API. They load on first use, so that the command starts quickly.
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from gymgen.api import build, get_metrics, load_profile, write
+    from gymgen.core.errors import GymgenError
+    from gymgen.layout.build import Build
+    from gymgen.metrics.metric import Metric
+    from gymgen.metrics.sheet import Metrics
+    from gymgen.profile.schema import Profile
+
+__all__ = ["Build", "GymgenError", "Metric", "Metrics", "Profile", "build", "get_metrics", "load_profile", "write"]
+_HOMES = {
+    "Build": "layout.build",
+    "GymgenError": "core.errors",
+    "Metric": "metrics.metric",
+    "Metrics": "metrics.sheet",
+    "Profile": "profile.schema",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in __all__:
+        raise AttributeError(f"module 'gymgen' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"gymgen.{_HOMES.get(name, 'api')}"), name)

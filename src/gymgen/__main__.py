@@ -1,0 +1,3 @@
+from gymgen.cli import main
+
+main(prog_name="gymgen")

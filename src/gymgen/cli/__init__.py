@@ -1,0 +1,49 @@
+"""The command line. Each command imports what it needs when it runs, so that `--help` loads click alone."""
+
+import importlib
+import io
+import os
+import sys
+from typing import Any
+
+import click
+
+from gymgen.core.errors import GymgenError
+
+# The module of each command, in the order of the help.
+COMMANDS = ("build", "metrics", "profiles", "init", "convert", "grids", "piece")
+BAD_INPUT = 2
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"gymgen.cli.{cmd_name}_command").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        """The one place where a user's mistake becomes a message."""
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(errors="backslashreplace")
+        # Nothing here multiplies large matrices, and starting the threads takes longer than a build's sums.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        try:
+            return super().invoke(ctx)
+        except GymgenError as error:
+            click.echo(str(error), err=True)
+            ctx.exit(BAD_INPUT)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="gymgen")
+def main() -> None:
+    """Build a labelled test level and a graybox kit from the way your character moves.
+
+    \b
+    Start with:  gymgen build --profile hero --grid 0.25m
+    """

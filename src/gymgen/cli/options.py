@@ -1,0 +1,89 @@
+"""The options that choose a character, shared by every command that takes one."""
+
+import functools
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from gymgen.cli.printing import note
+from gymgen.core.errors import quoted, refusal
+
+if TYPE_CHECKING:
+    from gymgen.metrics.sheet import Metrics
+    from gymgen.profile.schema import Profile
+
+Command = Callable[..., None]
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, in metres, seconds and degrees.")
+formats = click.option(
+    "--format",
+    "formats",
+    multiple=True,
+    type=click.Choice(["glb", "gltf", "obj"], case_sensitive=False),
+    help="Repeatable. Default: glb and obj.",
+)
+
+
+def pairs(texts: Iterable[str], *, flag: str, example: str) -> dict[str, str]:
+    found = {}
+    for text in texts:
+        key, equals, value = (part.strip() for part in text.partition("="))
+        if not (key and equals and value):
+            raise refusal(flag, f"{quoted(text)} is not KEY=VALUE", f"write it like {flag} {example}")
+        found[key] = value[1:-1] if len(value) > 1 and value[0] == value[-1] and value[0] in "\"'" else value
+    return found
+
+
+@dataclass(frozen=True)
+class Character:
+    """What the user asked for. Nothing is read until it is needed, so that it can be read again."""
+
+    source: str
+    settings: tuple[str, ...]
+    grid: str | None
+    others: tuple[str, ...]
+
+    def profiles(self) -> "tuple[Profile, list[Profile]]":
+        from gymgen.profile.loading import load
+
+        main = load(self.source, pairs(self.settings, flag="--set", example="jump_height=1.5"), grid=self.grid)
+        others = [load(other, where="--with") for other in self.others]
+        for text in (text for loaded in (main, *others) for text in loaded.notes):
+            note(text)
+        return main.profile, [loaded.profile for loaded in others]
+
+    def metrics(self) -> "Metrics":
+        from gymgen.metrics.sheet import metrics_of
+
+        return metrics_of(*self.profiles())
+
+
+def character(*, grid: bool = True, cast: bool = True) -> Callable[[Command], Command]:
+    """Adds the options, and passes them on as one `Character`."""
+    options = [
+        click.option(
+            "--profile", "-p", required=True, metavar="NAME|FILE", help="The character: see 'gymgen profiles'."
+        ),
+        click.option(
+            "--set", "settings", multiple=True, metavar="KEY=VALUE", help="Change one of its values. Repeatable."
+        ),
+    ]
+    if grid:
+        options.append(
+            click.option("--grid", metavar="SIZE", help="Such as 0.25m, 16uu or 12in. Default: the profile's.")
+        )
+    if cast:
+        help = "Another character who shares the kit. Repeatable."
+        options.append(click.option("--with", "others", multiple=True, metavar="NAME|FILE", help=help))
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def run(
+            profile: str, settings: tuple[str, ...], grid: str | None = None, others: tuple[str, ...] = (), **rest: Any
+        ) -> None:
+            command(Character(profile, settings, grid, others), **rest)
+
+        return functools.reduce(lambda inner, option: option(inner), reversed(options), run)
+
+    return decorate

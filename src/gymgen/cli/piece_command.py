@@ -1,0 +1,47 @@
+from pathlib import Path
+
+import click
+
+from gymgen.cli import options
+from gymgen.cli.printing import warn
+
+
+@click.command("piece")
+@click.argument("id")
+@options.character()
+@click.option("--size", "sizes", multiple=True, metavar="KEY=VALUE", help="Such as rise=2.5m. Repeatable.")
+@click.option("--out", type=click.Path(path_type=Path), metavar="DIR", help="Default: a folder in output/NAME-pieces.")
+@options.formats
+def command(
+    character: options.Character, id: str, sizes: tuple[str, ...], out: Path | None, formats: tuple[str, ...]
+) -> None:
+    """Write one kit piece at a size of your choosing.
+
+    \b
+    gymgen piece stairs_straight --profile hero --size rise=2.5m
+    """
+    from gymgen.core.text import slug
+    from gymgen.exporters.folder import DEFAULT_FORMATS, piece_folder
+    from gymgen.output.disk import write_whole
+    from gymgen.pieces.custom import custom_piece
+
+    metrics = character.metrics()
+    wanted = options.pairs(sizes, flag="--size", example="rise=2.5m")
+    custom = custom_piece(metrics, id, wanted)
+    piece = custom.piece
+    # Each size has a folder of its own, so that making another does not change the one that is already placed.
+    name = "-".join([piece.id, *(slug(f"{key}_{value}".replace(" ", "")) for key, value in sorted(wanted.items()))])
+    out = out or Path("output", f"{slug(metrics.profile.name)}-pieces", name)
+    for path, data in piece_folder(metrics, piece, formats or DEFAULT_FORMATS).items():
+        write_whole(out / path, data)
+    click.echo(f"{piece.id}: {', '.join(f'{key} {size}' for key, size in custom.sizes.items()) or piece.summary}")
+    for obstacle in piece.obstacles:
+        size = metrics.units.show(obstacle.size, "angle" if obstacle.kind == "slope" else "length")
+        what = (
+            f"riser {size}, tread {metrics.units.show(obstacle.span_m)}"
+            if obstacle.kind == "stairs"
+            else f"{obstacle.kind} {size}"
+        )
+        click.echo(f"  {what}: {metrics.cast.lead.judge(obstacle).tier}")
+    click.echo(f"Wrote {out}.")
+    warn(custom.warnings)

@@ -1,0 +1,71 @@
+"""Reading text as people really save it, and making names safe."""
+
+import codecs
+import re
+import unicodedata
+from pathlib import Path
+
+from gymgen.core.errors import refusal
+
+LONGEST_SLUG = 48
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
+
+
+def read_bytes(path: Path, *, where: str, most_bytes: int) -> bytes:
+    try:
+        if path.exists() and not path.is_file():
+            raise refusal(where, "this is not a file", "give the path of a file")
+        with path.open("rb") as file:
+            data = file.read(most_bytes + 1)
+    except OSError as error:
+        fix = "check the path, and close any program that has the file locked"
+        raise refusal(where, f"cannot be read ({error.strerror})", fix) from None
+    if len(data) > most_bytes:
+        raise refusal(
+            where, f"is larger than the limit of {most_bytes // 1024:,} KB", "check that it is the right file"
+        )
+    return data
+
+
+def _decode(data: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return data.decode(encoding, errors="replace")
+    # UTF-16 without a mark: mostly ASCII, so every other byte is zero.
+    for zeros, encoding in ((data[1::2], "utf-16-le"), (data[::2], "utf-16-be")):
+        if zeros.count(0) > 0.8 * len(zeros):
+            return data.decode(encoding, errors="replace")
+    try:
+        return data.decode("utf-8")
+    except UnicodeDecodeError:
+        return data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
+
+
+def read_text(path: Path, *, where: str, most_bytes: int) -> str:
+    """The file's text with `\\n` line ends, whichever editor saved it."""
+    text = _decode(read_bytes(path, where=where, most_bytes=most_bytes))
+    text = text.replace("\N{ZERO WIDTH NO-BREAK SPACE}", "").rstrip("\0\x1a")
+    if "\0" in text:
+        raise refusal(where, "this is not a text file", "check the path, or save the file as plain text")
+    return re.sub(r"\r+\n?(?<=\n)|\r", "\n", text)
+
+
+def unaccented(text: str) -> str:
+    return "".join(letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter))
+
+
+def slug(name: str) -> str:
+    """A name that is safe as one part of a path, on Windows too. Letters of any script are kept."""
+    text = re.sub(r"[^\w-]+", "_", unicodedata.normalize("NFC", name).lower())[:LONGEST_SLUG].strip("_-") or "profile"
+    return f"{text}_" if _WINDOWS_DEVICES.fullmatch(text) else text
+
+
+def printable(text: str) -> str:
+    """Text that cannot move a terminal's cursor or start a new line in a file."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)

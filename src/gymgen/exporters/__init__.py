@@ -1,0 +1,1 @@
+"""Turning a build into the bytes of its files."""

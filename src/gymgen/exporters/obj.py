@@ -1,0 +1,68 @@
+"""Wavefront OBJ and its material library."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gymgen.exporters.scene import Node, leaves
+from gymgen.exporters.textures import texture_path
+from gymgen.geometry.materials import MATERIALS, exported_name
+from gymgen.geometry.mesh import Floats, Ints
+from gymgen.pieces.placement import turned
+
+_TURNS = [
+    np.array([turned(axis, turns) for axis in ((1, 0, 0), (0, 1, 0), (0, 0, 1))], np.float64) for turns in range(4)
+]
+
+
+def _lines(pattern: str, rows: NDArray[Any]) -> str:
+    return pattern * len(rows) % tuple(rows.ravel().tolist())
+
+
+def _numbers(tag: str, rows: Floats) -> str:
+    return _lines(tag + " %.10g" * rows.shape[1] + "\n", rows.round(6) + 0.0)
+
+
+def _welded(positions: Floats) -> tuple[Floats, Ints]:
+    """OBJ keeps normals apart from positions, so corners can be shared, and the mesh arrives closed."""
+    index: dict[tuple[float, ...], int] = {}
+    corner_of = [index.setdefault(point, len(index)) for point in map(tuple, positions.round(6).tolist())]
+    return np.array(list(index)), np.array(corner_of)
+
+
+def obj(nodes: Sequence[Node], *, library: str) -> bytes:
+    text = ["# gymgen: metres, right-handed, +Y up\n", f"mtllib {library}\n" if library else ""]
+    corners = uvs = normals = 1
+    for node in leaves(nodes):
+        # Blender splits on "o"; Unity and Unreal on "g".
+        text.append(f"o {node.name}\ng {node.name}\n")
+        for mesh in node.meshes:
+            is_lettering = mesh.material == "lettering"  # It shares no corners, and is most of the file.
+            points, corner_of = (
+                (mesh.positions, np.arange(len(mesh.positions))) if is_lettering else _welded(mesh.positions)
+            )
+            text.append(_numbers("v", points @ _TURNS[node.turns] + node.at_m))
+            text.append(_numbers("vn", mesh.face_normals @ _TURNS[node.turns]))
+            columns = [corner_of[mesh.triangles] + corners, mesh.face_of[mesh.triangles] + normals]
+            corners, normals = corners + len(points), normals + len(mesh.face_normals)
+            if mesh.uv is not None:
+                text.append(_numbers("vt", mesh.uv))
+                columns.insert(1, mesh.triangles + uvs)
+                uvs += len(mesh.uv)
+            if mesh.material:
+                text.append(f"usemtl {exported_name(mesh.material)}\n")
+            corner = " %d//%d" if mesh.uv is None else " %d/%d/%d"
+            text.append(_lines(f"f{corner * 3}\n", np.stack(columns, axis=2)))
+    return "".join(text).encode("ascii")
+
+
+def mtl(materials: Iterable[str], *, to_root: str) -> bytes:
+    text = []
+    for name in materials:
+        material = MATERIALS[name]
+        colour = "1 1 1" if material.has_grid else " ".join(f"{channel / 255:.4f}" for channel in material.srgb)
+        text.append(f"newmtl {exported_name(name)}\nKd {colour}\nKs 0 0 0\nNs 1\nillum 1\n")
+        text.append(f"map_Kd {to_root}{texture_path(name)}\n\n" if material.has_grid else "\n")
+    return "".join(text).encode("ascii")

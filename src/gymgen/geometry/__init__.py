@@ -1,0 +1,1 @@
+"""Solids, their render shells and convex colliders, and lettering."""

@@ -1,0 +1,1 @@
+"""Arranging stations into the gym, and pieces into the showroom."""

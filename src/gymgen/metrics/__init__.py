@@ -1,0 +1,1 @@
+"""Design rules: each size with its raw value, snapped value and reason."""

@@ -1,0 +1,1 @@
+"""How a character moves, and which tier a move belongs to."""

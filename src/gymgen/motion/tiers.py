@@ -1,0 +1,53 @@
+"""The vocabulary of labels: an obstacle, the band of sizes that decides it, and the verdict."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+Tier = Literal["comfortable", "challenging", "uncertain", "impossible"]
+TIERS: tuple[Tier, ...] = get_args(Tier)
+ObstacleKind = Literal["gap", "ledge", "step", "slope", "stairs", "door", "corridor", "ceiling", "headroom"]
+EPSILON = 1e-7  # Sizes that were snapped onto a bound must not fall off it by float error.
+
+
+@dataclass(frozen=True)
+class Obstacle:
+    kind: ObstacleKind
+    size: float  # Metres; degrees for a slope.
+    rise_m: float = 0  # A gap's landing above its take-off.
+    span_m: float = 0  # The gap under a `headroom` ceiling, or the tread of `stairs`.
+    ramped: bool = False  # Stairs that collide as a ramp.
+    using: tuple[str, ...] = ()  # The abilities that it is there to try, even if a plain jump would do.
+
+    @property
+    def jump(self) -> bool:
+        return self.kind in ("gap", "ledge", "headroom")
+
+
+@dataclass(frozen=True)
+class Verdict:
+    tier: Tier
+    speed_mps: float
+    needs: tuple[str, ...] = ()
+    measured: bool = False  # The tier rests on the designer's playtest, not on the bounds.
+
+    @property
+    def passable(self) -> bool:
+        return self.tier in ("comfortable", "challenging")
+
+
+@dataclass(frozen=True)
+class Band:
+    """Where the tiers change along one dimension. An opening gets harder as it shrinks; all else, as it grows."""
+
+    comfortable: float
+    sure: float
+    never: float
+    is_opening: bool = False
+
+    def tier(self, size: float) -> Tier:
+        sign = -1 if self.is_opening else 1
+        if sign * (size - self.never) > EPSILON:
+            return "impossible"
+        if sign * (size - self.sure) > EPSILON:
+            return "uncertain"
+        return "challenging" if sign * (size - self.comfortable) > EPSILON else "comfortable"

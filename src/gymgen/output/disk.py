@@ -1,0 +1,54 @@
+"""Replacing one file so that it is either the old one or the new one, never part of each."""
+
+import contextlib
+import os
+import time
+from pathlib import Path
+
+from gymgen.core.errors import GymgenError, refusal
+
+# Engines ignore names that start with a dot or end in .tmp, so they never import a half-written file.
+PARTIAL_SUFFIX = ".gymgen.tmp"
+# On Windows a virus scanner or an importing editor holds a file for a moment. These are the pauses between tries.
+RETRY_PAUSES_S = (0.05, 0.2, 0.75)
+
+
+def partial_path(path: Path) -> Path:
+    return path.with_name(f".{path.name}{PARTIAL_SUFFIX}")
+
+
+def unwritable(path: Path, error: OSError) -> GymgenError:
+    fix = (
+        "close any program that has it open, check that the disk has room and that the path is a folder, and try again"
+    )
+    return refusal(path, f"cannot be written ({error.strerror or error})", fix)
+
+
+def _replace(source: Path, target: Path) -> None:
+    for pause_s in RETRY_PAUSES_S:
+        with contextlib.suppress(PermissionError):
+            source.replace(target)
+            return
+        time.sleep(pause_s)
+    source.replace(target)
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    partial = partial_path(path)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial.unlink(missing_ok=True)
+        with partial.open("xb") as file:
+            file.write(data)
+        _replace(partial, path)
+    except OSError as error:
+        with contextlib.suppress(OSError):
+            partial.unlink()
+        raise unwritable(path, error) from None
+
+
+def create(path: Path, data: bytes, *, fix: str) -> None:
+    """Write a file that the user will own, and never over one that is there."""
+    if os.path.lexists(path):
+        raise refusal(path, "is there already", fix)
+    write_whole(path, data)

@@ -1,0 +1,44 @@
+"""A piece in a level, and joining one to another by their sockets."""
+
+from dataclasses import dataclass, replace
+
+from gymgen.geometry.solids import Point
+from gymgen.pieces.piece import Facing, Piece, Socket
+
+# Each quarter turn about +Y takes one of these to the next.
+FACINGS: tuple[Facing, ...] = ("+z", "+x", "-z", "-x")
+
+
+def added(a: Point, b: Point) -> Point:
+    return a[0] + b[0], a[1] + b[1], a[2] + b[2]
+
+
+def turned(point: Point, turns: int) -> Point:
+    x, y, z = point
+    return ((x, y, z), (z, y, -x), (-x, y, -z), (-z, y, x))[turns % 4]
+
+
+@dataclass(frozen=True)
+class Placement:
+    id: str
+    piece: Piece
+    at: Point = (0, 0, 0)
+    turns: int = 0
+
+    def moved(self, by: Point) -> "Placement":
+        return replace(self, at=added(self.at, by))
+
+    def point(self, local: Point) -> Point:
+        return added(self.at, turned(local, self.turns))
+
+    def socket(self, id: str) -> Socket:
+        own = self.piece.socket(id)
+        return Socket(id, self.point(own.at), FACINGS[(FACINGS.index(own.facing) + self.turns) % 4])
+
+
+def joined(id: str, piece: Piece, socket: str, *, to: Socket) -> Placement:
+    """`piece`, turned and moved so that its `socket` meets `to`."""
+    own = piece.socket(socket)
+    turns = (FACINGS.index(to.facing) + 2 - FACINGS.index(own.facing)) % 4
+    x, y, z = turned(own.at, turns)
+    return Placement(id, piece, added(to.at, (-x, -y, -z)), turns)

@@ -1,0 +1,1 @@
+"""Reading a character's profile: files, inheritance and validation."""

@@ -1,0 +1,134 @@
+"""From a profile's name to a `Profile`: follow `extends`, apply overrides, and report every problem at once."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from gymgen.core.errors import BadValue, GymgenError, Problem, refusal
+from gymgen.core.units import Units
+from gymgen.profile import documents, jump
+from gymgen.profile.consistency import conflicts
+from gymgen.profile.fields import LONGEST_NAME, Entry
+from gymgen.profile.layers import Layer, entries_of, is_unset, layer_of, overrides_layer, parent_of, units_of
+from gymgen.profile.schema import JUMP, TICK_RATE, Profile, exact
+
+LONGEST_CHAIN = 16
+MOST_PROBLEMS = 30
+EARTH_GRAVITY_MPS2 = 9.81
+_EXAMPLES = {"height": "1.8", "radius": "0.3", "run_speed": "5.5", "name": '"dodge"'}
+
+
+@dataclass(frozen=True)
+class Loaded:
+    profile: Profile
+    notes: tuple[str, ...]  # What followed from an override, and what the user may not expect.
+    jump_keys: tuple[str, ...]  # The two jump values that were stated.
+
+
+def chain(source: str, *, where: str = "--profile") -> Iterator[tuple[Path, Layer]]:
+    """The profile's file and each one that it extends, the child first."""
+    path = documents.find(source, where=where)
+    seen: list[Path] = []
+    while True:
+        layer = layer_of(documents.read(path), documents.label(path))
+        yield path, layer
+        seen.append(path)
+        parent = parent_of(layer)
+        if parent is None:
+            return
+        path = documents.find(parent, where=f"{layer.where}, extends", child=path)
+        if any(map(path.samefile, seen)):
+            loop = " -> ".join(file.name for file in [*seen, path])
+            raise refusal(layer.where, f"'extends' goes round in a loop: {loop}", "remove one of those 'extends' lines")
+        if len(seen) == LONGEST_CHAIN:
+            raise refusal(layer.where, f"'extends' joins more than {LONGEST_CHAIN} files", "merge some of them")
+
+
+def _frame_units(layers: Sequence[Layer]) -> Units:
+    """A frame is one tick of the finished profile, whichever layer counts in frames."""
+    rates = [layer.values["tick_rate"] for layer in layers if "tick_rate" in layer.values]
+    try:
+        return Units(tick_rate=exact(TICK_RATE.read(rates[-1], Units()))) if rates else Units()
+    except BadValue:  # Validation reports it, with everything else.
+        return Units()
+
+
+def _nested(entries: Mapping[str, Entry]) -> dict[str, Any]:
+    document: dict[str, Any] = {}
+    for key, entry in entries.items():
+        table, dot, inner = key.partition(".")
+        if dot:
+            document.setdefault(table, {})[inner] = entry
+        elif key == "moves" and isinstance(entry.value, list):
+            document[key] = [
+                {name: replace(entry, value=value) for name, value in move.items() if not is_unset(value)}
+                for move in entry.value
+            ]
+        elif key not in (*JUMP, "extends", "unit", "units"):
+            document[key] = entry
+    return document
+
+
+def _explained(error: ValidationError, entries: Mapping[str, Entry], where: str) -> Iterator[Problem]:
+    for detail in error.errors():
+        key = ".".join(part for part in detail["loc"] if isinstance(part, str))
+        entry = entries.get(key) or entries.get(key.partition(".")[0])
+        cause = detail.get("ctx", {}).get("error")
+        if isinstance(cause, BadValue):
+            yield Problem(entry.where if entry else where, f"{key}: {cause.what}", cause.fix)
+        elif detail["type"] == "missing":
+            name = key.rpartition(".")[2]
+            yield Problem(where, f"'{key}' is missing", f"add a line such as {name} = {_EXAMPLES[name]}")
+        else:
+            yield Problem(where, f"{key}: {detail['msg']}", "see docs/profiles.md for the settings")
+
+
+def _notes(profile: Profile) -> Iterator[str]:
+    if profile.gravity and profile.gravity > 4 * EARTH_GRAVITY_MPS2:
+        times = profile.gravity / EARTH_GRAVITY_MPS2
+        yield f"Gravity is {times:.1f} times Earth's, so props that fall at the usual rate will seem to float."
+    if 0 < profile.max_slope < 1.6:
+        yield f'max_slope is {profile.max_slope:g} degrees. If that is radians, write "{profile.max_slope:g} rad".'
+
+
+def load(
+    source: str, overrides: Mapping[str, object] | None = None, *, grid: object = None, where: str = "--profile"
+) -> Loaded:
+    paths, files = zip(*chain(source, where=where), strict=True)
+    own = files[0]
+    layers = [*reversed(files), overrides_layer(overrides or {}, "--set")]
+    if "extends" in layers[-1].values:
+        raise refusal("--set", "'extends' cannot be overridden", "change it in the profile's file")
+    if grid is not None:
+        layers.append(Layer("--grid", {"grid": grid}, ()))
+
+    units = _frame_units(layers)
+    stack = []
+    for layer in layers:
+        units = units_of(layer, units)
+        stack.append(entries_of(layer, units))
+    for inherited in stack[: len(files) - 1]:
+        inherited.pop("name", None)
+    entries = {key: entry for layer_entries in stack for key, entry in layer_entries.items()}
+    entries = {key: entry for key, entry in entries.items() if not is_unset(entry.value)}
+
+    resolved = jump.resolve(stack, units)
+    problems = [problem for layer in layers for problem in layer.problems]
+    # A misspelt jump key would also be reported as half a jump.
+    problems += (problem for problem in resolved.problems if not (problems and " alone " in problem.what))
+    document = {"name": paths[0].stem[:LONGEST_NAME], **_nested(entries), **resolved.values, "unit": units.length}
+    document["units"] = [{"name": name, "size": float(size)} for name, size in units.own]
+    try:
+        profile = Profile.model_validate(document)
+    except ValidationError as error:
+        problems += _explained(error, entries, own.where)
+    else:
+        for keys, what, fix in () if resolved.problems else conflicts(profile):
+            latest = next((layer for layer in reversed(layers) if any(key in layer.values for key in keys)), own)
+            problems.append(Problem(latest.where, what, fix))
+    if problems:
+        raise GymgenError(*problems[:MOST_PROBLEMS])
+    return Loaded(profile, (*resolved.notes, *_notes(profile)), resolved.stated)

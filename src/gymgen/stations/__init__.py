@@ -1,0 +1,1 @@
+"""The gym's stations: one file for each, with its trials."""
