@@ -24,6 +24,7 @@ def open_scene(path: Path, *, size: tuple[int, int], transparent: bool = False) 
     scene = bpy.context.scene
     scene.render.engine, scene.cycles.samples, scene.cycles.max_bounces = "CYCLES", 8, 3
     scene.render.resolution_x, scene.render.resolution_y = size
+    scene.cycles.denoising_prefilter, scene.cycles.denoising_quality = "FAST", "BALANCED"
     scene.render.film_transparent = transparent
     scene.view_settings.view_transform = "Standard"
     scene.world = bpy.data.worlds.new("sky")
@@ -49,7 +50,7 @@ def overview(path: Path, *, direction: tuple[float, float, float], distance: flo
     meshes = [each for each in bpy.data.objects if each.type == "MESH" and each.name.startswith(prefix)]
     corners = [each.matrix_world @ Vector(corner) for each in meshes for corner in each.bound_box]
     low, high = (Vector([pick(corner[i] for corner in corners) for i in range(3)]) for pick in (min, max))
-    middle = (low + high) / 2
+    middle = (low + high) / 2 + Vector((0, 0.05 * (high - low).y, 0))
     shoot(path, eye=middle + Vector(direction).normalized() * distance * (high - low).length, target=middle, lens_mm=50)
 
 
@@ -66,7 +67,7 @@ def main(build: Path, images: Path, views: list[str]) -> None:
         open_scene(build / ("kit.glb" if view == "kit" else "gym.glb"), size=(1400, 788))
         path = images / f"{view}.jpg"
         if view in ("gym", "kit"):
-            overview(path, direction=(-0.22, 1, 0.85), distance=1.45)
+            overview(path, direction=(-0.12, 1, 0.8), distance=1.42)
         elif view == "house":
             overview(path, direction=(0.55, 1, 1.1), distance=2.1, prefix="building")
         else:  # From eye height, in front of the station of that name.

@@ -27,7 +27,8 @@ def command(character: options.Character, out: Path | None, formats: tuple[str, 
     print_cast(metrics)
     width, length = map(metrics.show, build.extent)
     click.echo(
-        f"\nWrote {len(paths)} files to {out}: a {width} x {length} gym of {len(build.trials)} trials, and {len(build.kit)} pieces."
+        f"\nWrote {len(paths)} files to {out}: a {width} x {length} gym of "
+        f"{len(build.trials)} trials, and {len(build.kit)} pieces."
     )
     click.echo(
         f"Next: drag {out / f'gym.{formats[0]}'} into your engine, and put your character at the origin, facing +Z."

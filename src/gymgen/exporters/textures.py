@@ -41,7 +41,7 @@ def _pattern(cells: int) -> bytes:
     half = (np.arange(PIXELS) >= PIXELS // 2) & (cells % 2 == 0)
     pixels = np.maximum(np.maximum.outer(lines, lines), np.not_equal.outer(half, half))
     rows = (pixels.reshape(PIXELS, -1, 4) << np.array([6, 4, 2, 0], np.uint8)).sum(axis=2, dtype=np.uint8)
-    raw = np.insert(rows, 0, 0, axis=1).tobytes()
+    raw: bytes = np.insert(rows, 0, 0, axis=1).tobytes()
     # Stored, not compressed: zlib's output differs between Python builds, and equal input must give equal bytes.
     return (
         b"\x78\x01\x01" + struct.pack("<HH", len(raw), len(raw) ^ 0xFFFF) + raw + struct.pack(">I", zlib.adler32(raw))

@@ -42,7 +42,8 @@ def _clipped(ring: list[tuple[int, int]]) -> Sequence[int]:
     """Triangles for a rectangle with extra points along its edges. None has zero area."""
     if len(ring) == 4:
         return QUAD
-    left, triangles, area = list(range(len(ring))), [], doubled_area(ring)
+    left, area = list(range(len(ring))), doubled_area(ring)
+    triangles: list[int] = []
     while len(left) > 3:
         for i in range(len(left)):
             ear = (left[i - 2], left[i - 1], left[i])

@@ -1,7 +1,7 @@
 """The gym's plan. The spawn is at the origin, and every station is approached along +Z.
 
-The floor is one slab, so no run-up crosses a seam. The hub and the speed lane run down its middle, with rows of
-stations on both sides. Its far edge is the take-off for every gap, and the pit lies beyond.
+The floor is one slab, so no run-up crosses a seam. The hub is in its middle, with rows of stations on both sides
+and the speed lane across behind them. Its far edge is the take-off for every gap, and the pit lies beyond.
 """
 
 from collections.abc import Iterable, Sequence
@@ -81,10 +81,10 @@ def gym_of(site: Site) -> tuple[Station, ...]:
     ]
 
     end = max(round(station.at[2]) + station.depth for station in placed)
-    track = speed.station(site, width=centre.width, room=end - centre.depth - 2 * lane)
-    start = centre.depth + track.front + lane
-    edge = max(end, start + track.depth) + lane + max((station.front for station in pit_row), default=0)
-    placed[:0] = centre.moved((-centre.width // 2, 0, 0)), track.moved((-centre.width // 2, 0, start))
+    track = speed.station(site, room=2 * (inner + room))
+    start = max(end, centre.depth) + lane
+    edge = start + track.depth + max((station.front for station in pit_row), default=lane)
+    placed[:0] = centre.moved((-centre.width // 2, 0, 0)), track.moved((-whole(track.width / 2), 0, start))
 
     x = whole(pit_width / 2)
     for station in pit_row:

@@ -15,18 +15,10 @@ from gymgen.motion.tiers import ObstacleKind
 
 # Candidates, in body heights. Finer is no longer a grid to block out on; coarser holds nothing.
 FINEST, COARSEST = 1 / 40, 1 / 1.5
-HELD = [
-    "gap_comfortable",
-    "gap_challenging",
-    "ledge_comfortable",
-    "ledge_challenging",
-    "step_comfortable",
-    "door_width",
-    "door_height",
-    "corridor_width",
-    "cover_half",
-    "cover_full",
-]
+HELD = (
+    *("gap_comfortable", "gap_challenging", "ledge_comfortable", "ledge_challenging", "step_comfortable"),
+    *("door_width", "door_height", "corridor_width", "cover_half", "cover_full"),
+)
 BANDS: tuple[ObstacleKind, ...] = ("gap", "ledge", "step", "door")
 # Points lost from 100.
 DRIFT_COST = 200  # For sizes that move by their whole length, on average.

@@ -50,9 +50,9 @@ def _obstacles(snap: Snapper, cast: Cast) -> None:
     window = f"{rules.jump_window * 1000:g} ms to press jump"
     no_jump = "the jump is too short" if jumpers else "the character cannot jump"
     gap_rule = f"{rules.gap_comfort:g} x gap_sure_run, and {window}"
-    _tier_sizes(snap, cast, "gap", jumpers and jumpers.band("gap"), gap_rule, no_jump)
+    _tier_sizes(snap, cast, "gap", jumpers.band("gap") if jumpers else None, gap_rule, no_jump)
     ledge_rule = f"{rules.ledge_comfort:g} x a plain jump's sure ledge"
-    _tier_sizes(snap, cast, "ledge", jumpers and jumpers.band("ledge"), ledge_rule, no_jump)
+    _tier_sizes(snap, cast, "ledge", jumpers.band("ledge") if jumpers else None, ledge_rule, no_jump)
     _tier_sizes(snap, cast, "step", cast.band("step"), f"{rules.step_comfort:g} x step_sure", "there is no step-up")
 
     slope = cast.band("slope")

@@ -70,8 +70,8 @@ def bounds(mover: Mover) -> Iterator[Metric]:
     run_m = mover.reach_m("gap", mover.techniques[0])
     yield figure("gap_sure_run", "Bounds", run_m, "cleared by every controller, with a plain jump at a run")
     crouch = mover.crouch_band
-    yield figure("crouch_sure", "Bounds", crouch and crouch.sure, "every controller crouches under")
-    yield figure("crouch_never", "Bounds", crouch and crouch.never, "none crouches under less")
+    yield figure("crouch_sure", "Bounds", crouch.sure if crouch else None, "every controller crouches under")
+    yield figure("crouch_never", "Bounds", crouch.never if crouch else None, "none crouches under less")
 
 
 def engine_settings(mover: Mover) -> Iterator[Metric]:

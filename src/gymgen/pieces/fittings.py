@@ -7,9 +7,10 @@ from gymgen.geometry.blocks import Blocks
 from gymgen.geometry.solids import Box, Prism
 from gymgen.metrics.sizes import Sizes
 from gymgen.pieces import sockets
-from gymgen.pieces.piece import Piece, Recipe, require
+from gymgen.pieces.piece import Piece, Recipe
 
 ROUND_SIDES = 16
+MOST_BAYS = 64
 
 
 def pillar(kit: Sizes, *, width: int, height: int) -> Piece:
@@ -27,10 +28,9 @@ def beam(kit: Sizes, *, width: int, length: int) -> Piece:
 
 
 def railing(kit: Sizes, *, length: int, height: int) -> Piece:
-    bar = max(1, kit.wall_thickness // 3)
-    require(length > 2 * bar and height > 4 * bar, "room between its posts and rails")
-    z, middle = (0, bar), height // 2
-    bays = max(1, round(length / height))
+    bar = max(1, min(kit.wall_thickness // 3, height // 8, length // 4))
+    z, middle = (0, bar), (height + 1) // 2
+    bays = max(1, min(MOST_BAYS, round(length / height)))
     posts = [(length - bar) * bay // bays for bay in range(bays + 1)]
     rails = [Box((0, length), (top - bar, top), z) for top in (middle, height)]
     frame = Blocks.of(*rails, *(Box((x, x + bar), (0, height), z) for x in posts))

@@ -107,5 +107,6 @@ def resolve(layers: Sequence[Mapping[str, Entry]], units: Units) -> Jump:
         return jump
     changed, kept = ({key: stated[key]} for key in change)
     followed = {key: value for key, value in jump.values.items() if key not in change}
-    note = f"{where} sets {_listed(changed, units)}. With {_listed(kept, units)} held, that gives {_listed(followed, units)}."
+    note = f"{where} sets {_listed(changed, units)}. "
+    note += f"With {_listed(kept, units)} held, that gives {_listed(followed, units)}."
     return Jump(jump.values, jump.stated, (note,))

@@ -12,7 +12,7 @@ from gymgen.stations.lanes import LETTER, MARGIN, TITLE
 from gymgen.stations.station import Paint, Site, Station
 
 LANES = 4  # The hub's width.
-MEANINGS = ("easy at a run", "always possible", "do not build", "never possible")
+MEANINGS = ("easy at a run", "hard but sure", "do not build", "never possible")
 # Lopsided, so that a mirrored or turned import is plain to see. In lane widths.
 AXIS_LENGTHS = {"x": 0.45, "y": 0.7, "z": 1.0}
 
