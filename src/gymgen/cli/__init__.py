@@ -11,7 +11,7 @@ import click
 from gymgen.core.errors import GymgenError
 
 # The module of each command, in the order of the help.
-COMMANDS = ("build", "metrics", "profiles", "init", "convert", "grids", "piece")
+COMMANDS = ("build", "metrics", "profiles", "init", "convert", "grids", "piece", "verify")
 BAD_INPUT = 2
 
 

@@ -38,7 +38,7 @@ def _decode(data: bytes) -> str:
         if data.startswith(mark):
             return data.decode(encoding, errors="replace")
     # UTF-16 without a mark: mostly ASCII, so every other byte is zero.
-    for zeros, encoding in ((data[1::2], "utf-16-le"), (data[::2], "utf-16-be")):
+    for zeros, encoding in ((data[1:4096:2], "utf-16-le"), (data[:4096:2], "utf-16-be")):
         if zeros.count(0) > 0.8 * len(zeros):
             return data.decode(encoding, errors="replace")
     try:
@@ -47,13 +47,17 @@ def _decode(data: bytes) -> str:
         return data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
 
 
+def decoded(data: bytes) -> str:
+    """Text with `\\n` line ends, whichever editor saved it."""
+    text = _decode(data).replace("\N{ZERO WIDTH NO-BREAK SPACE}", "").rstrip("\0\x1a")
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+
+
 def read_text(path: Path, *, where: str, most_bytes: int) -> str:
-    """The file's text with `\\n` line ends, whichever editor saved it."""
-    text = _decode(read_bytes(path, where=where, most_bytes=most_bytes))
-    text = text.replace("\N{ZERO WIDTH NO-BREAK SPACE}", "").rstrip("\0\x1a")
+    text = decoded(read_bytes(path, where=where, most_bytes=most_bytes))
     if "\0" in text:
         raise refusal(where, "this is not a text file", "check the path, or save the file as plain text")
-    return re.sub(r"\r+\n?(?<=\n)|\r", "\n", text)
+    return text
 
 
 def unaccented(text: str) -> str:

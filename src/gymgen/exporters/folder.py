@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from importlib import resources
 from pathlib import PurePosixPath
 
+from gymgen.core.format import MANIFEST
 from gymgen.core.grid import Grid
 from gymgen.exporters import gltf, obj
 from gymgen.exporters.manifest import manifest_record, piece_record
@@ -16,7 +17,6 @@ from gymgen.layout.build import Build
 from gymgen.metrics.sheet import Metrics
 from gymgen.pieces.piece import Piece
 
-MANIFEST = "manifest.json"
 SCHEMA = "manifest.schema.json"
 FORMATS = ("glb", "gltf", "obj")
 DEFAULT_FORMATS = ("glb", "obj")

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from gymgen.core.format import FORMAT, VERSION
 from gymgen.core.grid import Grid
 from gymgen.exporters.records import Record, metrics_record, rounded
 from gymgen.geometry.materials import MATERIALS, exported_name
@@ -14,9 +15,6 @@ from gymgen.motion.tiers import TIERS, Obstacle, Verdict
 from gymgen.pieces.piece import Piece
 from gymgen.pieces.placement import Placement
 from gymgen.stations.station import Station, Trial
-
-FORMAT = "gymgen-manifest"
-VERSION = 1
 
 
 def _verdict(verdict: Verdict) -> Record:

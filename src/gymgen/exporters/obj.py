@@ -10,11 +10,7 @@ from gymgen.exporters.scene import Node, leaves
 from gymgen.exporters.textures import texture_path
 from gymgen.geometry.materials import MATERIALS, exported_name
 from gymgen.geometry.mesh import Floats, Ints
-from gymgen.pieces.placement import turned
-
-_TURNS = [
-    np.array([turned(axis, turns) for axis in ((1, 0, 0), (0, 1, 0), (0, 0, 1))], np.float64) for turns in range(4)
-]
+from gymgen.pieces.placement import turn_matrix
 
 
 def _lines(pattern: str, rows: NDArray[Any]) -> str:
@@ -43,8 +39,8 @@ def obj(nodes: Sequence[Node], *, library: str) -> bytes:
             points, corner_of = (
                 (mesh.positions, np.arange(len(mesh.positions))) if is_lettering else _welded(mesh.positions)
             )
-            text.append(_numbers("v", points @ _TURNS[node.turns] + node.at_m))
-            text.append(_numbers("vn", mesh.face_normals @ _TURNS[node.turns]))
+            text.append(_numbers("v", points @ turn_matrix(node.turns) + node.at_m))
+            text.append(_numbers("vn", mesh.face_normals @ turn_matrix(node.turns)))
             columns = [corner_of[mesh.triangles] + corners, mesh.face_of[mesh.triangles] + normals]
             corners, normals = corners + len(points), normals + len(mesh.face_normals)
             if mesh.uv is not None:

@@ -74,12 +74,15 @@ class Mover:
         found = self.measurement(kind)
         if found is None:
             return band
-        margin = self.profile.rules.measured_margin * found
+        margin = max(self.profile.rules.measured_margin * found, walking.OPENING_MARGIN_M)
+        # The estimated barrier still stands where it is the nearer one, unless the measurement has beaten it.
+        if band.tier(found) != "impossible":
+            margin = min(margin, abs(band.never - found))
         if band.is_opening:
             return Band(max(band.comfortable, found + margin), found, found - margin, is_opening=True)
         # A weaker character than estimated gets smaller comfortable sizes too. A stronger one keeps them.
         share = min(1, found / band.sure) if band.sure > 0 else 1
-        return Band(band.comfortable * share, found, found + max(margin, walking.OPENING_MARGIN_M))
+        return Band(band.comfortable * share, found, found + margin)
 
     @cached_property
     def _bands(self) -> dict[str, Band]:

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+
+from gymgen.geometry.mesh import Floats
 from gymgen.geometry.solids import Point
 from gymgen.pieces.piece import Facing, Piece, Socket
 
@@ -16,6 +19,11 @@ def added(a: Point, b: Point) -> Point:
 def turned(point: Point, turns: int) -> Point:
     x, y, z = point
     return ((x, y, z), (z, y, -x), (-x, y, -z), (-z, y, x))[turns % 4]
+
+
+def turn_matrix(turns: int) -> Floats:
+    """For rows of points: `points @ turn_matrix(turns)`."""
+    return np.array([turned(axis, turns) for axis in ((1, 0, 0), (0, 1, 0), (0, 0, 1))], np.float64)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,74 @@
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from gymgen.cli import options
+from gymgen.cli.printing import table
+
+if TYPE_CHECKING:
+    from gymgen.playtest.verify import Result
+
+
+def _record(result: "Result") -> dict[str, object]:
+    window_s = result.outcome.window_s
+    return {
+        "tier": result.verdict.tier,
+        "passed": result.passed,
+        "agrees": not result.fault,
+        "window": window_s and round(window_s, 4),
+        "measured": result.verdict.measured,
+        "fault": result.fault or None,
+    }
+
+
+def _row(name: str, result: "Result") -> tuple[str, ...]:
+    window_s, verdict = result.outcome.window_s, result.verdict
+    remark = "measured in your engine" if verdict.measured else " + ".join(verdict.needs)
+    return (
+        name,
+        verdict.tier,
+        "passed" if result.passed else "stopped",
+        f"{window_s * 1000:.0f} ms" if window_s else "",
+        f"FALSE LABEL: {result.fault}" if result.fault else remark,
+    )
+
+
+@click.command("verify")
+@click.argument("folder", type=click.Path(path_type=Path), metavar="DIR")
+@options.as_json
+def command(folder: Path, as_json: bool) -> None:
+    """Play every trial with a real character controller.
+
+    Exits 1 if any label is false.
+    """
+    from gymgen.exporters.records import json_text
+    from gymgen.output.saved import read_manifest
+    from gymgen.playtest.collision import saved_collision
+    from gymgen.playtest.physics import World
+    from gymgen.playtest.verify import results
+
+    manifest = read_manifest(folder)
+    triangles, source = saved_collision(folder if folder.is_dir() else folder.parent, manifest)
+    world = World(triangles)
+    with click.progressbar(manifest.trials, label="Playing trials", file=sys.stderr) as trials:
+        played = [(trial.id, list(results(world, manifest, trial))) for trial in trials]
+    false = [id for id, each in played if any(result.fault for result in each)]
+    if as_json:
+        records = [
+            {"id": id, **_record(each[0]), "agrees": id not in false}
+            | ({"by": [{"name": result.name, **_record(result)} for result in each]} if manifest.cast else {})
+            for id, each in played
+        ]
+        click.echo(json_text({"trials": records}), nl=False)
+    else:
+        rows = [_row(f"  {result.name}" if i else id, result) for id, each in played for i, result in enumerate(each)]
+        table([("trial", "label", "result", "jump window", ""), *rows], right=(3,))
+        verdict = (
+            f"{len(false)} of {len(played)} labels are false: {', '.join(false)}"
+            if false
+            else f"All {len(played)} labels hold"
+        )
+        click.echo(f"\n{verdict} (in Rapier, on {source}).")
+    sys.exit(1 if false else 0)

@@ -1,0 +1,5 @@
+"""What identifies an output folder."""
+
+MANIFEST = "manifest.json"
+FORMAT = "gymgen-manifest"
+VERSION = 1
