@@ -73,7 +73,7 @@ class JumpBounds:
             if rise_m + (sunk_m := arcs[0].drop_m(coyote_s)) <= self.ledge_sure_m(technique):
                 air_s = max(air_s, coyote_s + self._air_s(arcs, drop_m - sunk_m))
         overhang = math.sin(math.radians(body.max_slope)) if body.shape == "capsule" else FLAT_OVERHANG
-        lost_s = (TIMING_TICKS + len(arcs) - 1) / body.tick_rate
+        lost_s = (TIMING_TICKS + len(arcs) - 1 + bool(technique.mantle_m)) / body.tick_rate
         return body.radius * overhang + technique.sure_mps * max(0, air_s - lost_s)
 
     def gap_never_m(self, technique: Technique, *, rise_m: float = 0, room_m: float = math.inf) -> float:

@@ -7,7 +7,7 @@ from gymgen.profile.schema import Profile
 
 STEP_MARGIN_M = 0.05  # Controllers lose about this much of their stated step, or more under a thick skin.
 OPENING_MARGIN_M = 0.02
-CEILING_MARGIN_M = 0.16  # The most that PhysX, Jolt or Rapier needed above the head.
+CEILING_MARGIN_M = 0.16  # The most that PhysX, Jolt or Rapier needed above the head, with a step below the radius.
 SLOPE_SURE_MARGIN_DEG = 1
 SLOPE_NEVER_MARGIN_DEG = 3
 SLOPE_COMFORT = 0.8
@@ -73,7 +73,9 @@ def ceiling_band(profile: Profile, *, crouched: bool = False) -> Band:
     stated_m = (crouched and profile.crouch_height) or profile.height
     # A capsule cannot be lower than it is wide, though a game may swap it for a narrower one.
     height_m = max(stated_m, 2 * profile.radius) if profile.shape == "capsule" else stated_m
-    sure_m = height_m + max(CEILING_MARGIN_M, 2 * profile.skin + OPENING_MARGIN_M)
+    # PhysX lifts the body by its step before each move. A lintel turns back a capsule lifted past its round top.
+    lifted_m = max(0, profile.step_height - profile.radius) if profile.shape == "capsule" else 0
+    sure_m = height_m + max(CEILING_MARGIN_M, lifted_m + 2 * profile.skin + 2 * OPENING_MARGIN_M)
     clear_m = (profile.rules.door_height_ratio - 1) * profile.height + (
         0 if crouched else profile.rules.camera_clearance
     )

@@ -13,10 +13,15 @@ MOST_STEPS = 16  # Between landings.
 RISER_TOLERANCE = 1.6  # How far from the kit's riser, as a ratio, a riser may be for the sake of the fine grid.
 
 
+def lip(kit: Sizes) -> int:
+    """The level part at the top of a ramp. Without it, PhysX catches a body with no step-up on the next floor's edge."""
+    return math.ceil(kit.body_width / 8)
+
+
 def under(line: list[Point2]) -> list[Cell]:
-    """Convex cells between a rising line and the floor."""
-    cells = ([(near, 0), (far, 0), (far, high), (near, low)] for (near, low), (far, high) in itertools.pairwise(line))
-    return [list(dict.fromkeys(cell)) for cell in cells if cell[0] != cell[1]]
+    """Convex cells below a line that rises and levels off by turns. A seam at a crest would catch, so there is none."""
+    runs = (line[i : i + 3] for i in range(0, len(line) - 1, 2))
+    return [list(dict.fromkeys([(run[0][0], 0), (run[-1][0], 0), *reversed(run)])) for run in runs]
 
 
 @dataclass(frozen=True)
@@ -25,6 +30,7 @@ class Flight:
     steps: int
     tread: int
     landing: int  # The length of a rest part of the way up.
+    lip: int = 0
 
     @classmethod
     def climbing(cls, rise: float, kit: Sizes) -> "Flight":
@@ -33,7 +39,7 @@ class Flight:
         ideal = max(fewest, round(rise / kit.riser), 1)
         near = range(max(fewest, math.ceil(ideal / RISER_TOLERANCE)), math.floor(ideal * RISER_TOLERANCE) + 1)
         steps = min((count for count in near if rise % count == 0), key=lambda count: abs(count - ideal), default=ideal)
-        return cls(rise, steps, math.ceil(round(rise / steps * kit.tread / kit.riser, 6)), kit.stair_width)
+        return cls(rise, steps, math.ceil(round(rise / steps * kit.tread / kit.riser, 6)), kit.stair_width, lip(kit))
 
     def height(self, steps: int) -> float:
         return round(self.rise * steps / self.steps, 6)
@@ -47,7 +53,7 @@ class Flight:
 
     @property
     def run(self) -> int:
-        return max(start + (last - first) * self.tread for start, first, last in self._parts())
+        return self.lip + max(start + (last - first) * self.tread for start, first, last in self._parts())
 
     def treads(self, length: int | None = None) -> list[tuple[tuple[int, int], float]]:
         """The span and height of each step. The top one takes up any slack to `length`."""

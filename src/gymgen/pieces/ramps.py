@@ -8,6 +8,7 @@ from gymgen.geometry.solids import Prism
 from gymgen.metrics.sizes import Sizes
 from gymgen.motion.tiers import Obstacle
 from gymgen.pieces import sockets
+from gymgen.pieces.flight import lip
 from gymgen.pieces.piece import Piece, Recipe, require
 
 
@@ -17,7 +18,7 @@ def ramp(kit: Sizes, *, rise: int, width: int, angle: float, is_barrier: bool = 
     grid = kit.grid
     run_m = grid.metres(rise) / math.tan(math.radians(angle))
     run = max(1, grid.at_most(run_m, 1) if is_barrier else grid.at_least(run_m, 1))
-    length = grid.whole(run + top)
+    length = grid.whole(run + max(top, lip(kit)))
     side = list(dict.fromkeys([(0, 0), (length, 0), (length, rise), (run, rise)]))
     return Piece(
         [Prism.from_side(side, x=(0, width))],

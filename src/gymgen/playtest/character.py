@@ -8,15 +8,13 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from gymgen.geometry.solids import Point
-from gymgen.playtest.physics import Body, World
+from gymgen.playtest.physics import BLOCKED, DOWN, Body, World
 from gymgen.profile.loading import EARTH_GRAVITY_MPS2
 from gymgen.profile.schema import Profile
 
 Gait = Literal["walk", "run", "sprint"]
-DOWN = (0.0, -1.0, 0.0)
 QUICKEST_AIR_TURN_S = 0.1  # With no acceleration time, partial air control would otherwise be as good as full.
 MANTLE_HEIGHTS_PER_S = 2.5
-BLOCKED = 0.5  # The share of a tick's movement below which the body is against a wall.
 
 
 class Input(NamedTuple):
@@ -65,7 +63,6 @@ class Character:
         self.standing = Body(world, profile, height_m=profile.height)
         self.crouched_m = profile.crouch_height or max(profile.height - (profile.crouch_lift or 0), profile.height / 4)
         self._crouching = Body(world, profile, height_m=self.crouched_m)
-        self._walkable = math.cos(math.radians(profile.max_slope)) - 1e-3
 
     def spawned(self, feet: Point) -> State:
         """Standing still, settled onto the floor if there is one."""
@@ -88,12 +85,6 @@ class Character:
 
     def _body(self, state: State) -> Body:
         return self._crouching if state.crouched else self.standing
-
-    def _is_on_steep_ground(self, state: State) -> bool:
-        """Rapier calls any touch from below "grounded". Trusting that would let repeated jumps climb a cliff."""
-        x, y, z = state.feet
-        hit = self.world.ray((x, y + self.profile.radius, z), DOWN, self.profile.radius + self.profile.height / 2)
-        return hit is not None and hit[1] < self._walkable
 
     def _posture(self, state: State, wish: Input) -> None:
         lift_m = self.profile.crouch_lift or 0
@@ -143,7 +134,7 @@ class Character:
         elif (
             state.press_age is not None
             and self.can_launch(state)
-            and not (state.grounded and self._is_on_steep_ground(state))
+            and not (state.grounded and self.standing.is_over_steep_ground(state.feet))
         ):
             state.vy, state.cuttable = profile.jump_velocity, True
         elif state.press_age == 0 and state.air_jumps_used < profile.air_jumps:
@@ -177,7 +168,7 @@ class Character:
         ahead = (1.5 * profile.radius + 2 * profile.skin) / length
         x, y, z = state.feet[0] + wish.x * ahead, state.feet[1] + profile.mantle_reach, state.feet[2] + wish.z * ahead
         hit = self.world.ray((x, y, z), DOWN, 0.98 * profile.mantle_reach)
-        if hit is None or hit[1] < self._walkable:
+        if hit is None or not self.standing.is_walkable(hit[1]):
             return None
         top = (x, y - hit[0] + profile.radius / 10, z)
         return top if self._body(state).fits(top) else None
@@ -201,7 +192,8 @@ class Character:
         self._launch(state, wish)
         # Pushing down while on the ground makes Rapier drop ticks and miss steps.
         by = (state.vx * self.tick_s, 0.0 if state.grounded else self._fall_m(state, wish), state.vz * self.tick_s)
-        sweep = self._body(state).sweep(state.feet, by, on_ground=state.grounded)
+        body = self._body(state)
+        sweep = body.walk(state.feet, by) if state.grounded else body.sweep(state.feet, by)
         moved_m = math.hypot(sweep.feet[0] - state.feet[0], sweep.feet[2] - state.feet[2])
         was_grounded = state.grounded
         state.feet, state.grounded = sweep.feet, sweep.grounded and state.vy <= 0

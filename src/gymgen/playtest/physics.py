@@ -21,8 +21,11 @@ except ImportError as error:
         "run it on another machine, or on Windows under an x64 Python. Every other command works here",
     ) from None
 
-THINNEST_SKIN = 0.02  # Of the radius. Rapier sticks without a skin, so the shape shrinks to make room for one.
+THINNEST_SKIN_M = 0.005  # Rapier sticks without a skin, so the shape shrinks to make room for one.
+DOWN = (0.0, -1.0, 0.0)
+HAIR = 0.06  # Of the radius.
 CEILING_NORMAL = -0.5
+BLOCKED = 0.5  # The share of a tick's movement below which the body is against a wall.
 
 
 class World:
@@ -55,8 +58,9 @@ class Body:
     """The character's shape at one height, positioned by its feet."""
 
     def __init__(self, world: World, profile: Profile, *, height_m: float) -> None:
+        self._world, self._profile = world, profile
         self._queries, self._tick_s = world.queries, 1 / profile.tick_rate
-        skin_m = max(profile.skin, THINNEST_SKIN * profile.radius)
+        skin_m = max(profile.skin, min(THINNEST_SKIN_M, HAIR * profile.radius))
         radius_m, half_m = (size_m - (skin_m - profile.skin) for size_m in (profile.radius, height_m / 2))
         self._lift_m = half_m + skin_m
         if profile.shape == "capsule":
@@ -79,14 +83,51 @@ class Body:
             )
 
         self._on_ground = controller(steps=True, snap_m=max(profile.step_height, profile.radius / 2))
+        self._sliding = controller(steps=False, snap_m=0)
         self._in_air = controller(steps=profile.air_step, snap_m=0)
 
     def _pose(self, feet: Point) -> rapier.Isometry3:
         return rapier.Isometry3.from_translation(feet[0], feet[1] + self._lift_m, feet[2])
 
+    def is_over_steep_ground(self, feet: Point) -> bool:
+        """Rapier calls any touch from below "grounded", so that alone would let repeated jumps climb a cliff."""
+        profile = self._profile
+        hit = self._world.ray((feet[0], feet[1] + profile.radius, feet[2]), DOWN, profile.radius + profile.height / 2)
+        return hit is not None and not self.is_walkable(hit[1])
+
+    def is_walkable(self, normal_y: float) -> bool:
+        return normal_y >= math.cos(math.radians(self._profile.max_slope)) - 1e-3
+
+    def walk(self, feet: Point, by: Point) -> Sweep:
+        """Rapier's own step sometimes sticks, at the body's skin or on a high riser. Then it is made by hand."""
+        first = self.sweep(feet, by, on_ground=True)
+        profile, (x, y, z), length_m = self._profile, feet, math.hypot(by[0], by[2])
+        if first.feet[1] < y - 1e-3 and not self.fits(first.feet):  # A low lintel has wedged it into the floor.
+            return Sweep(feet, grounded=True, hit_ceiling=False)
+        if math.hypot(first.feet[0] - x, first.feet[2] - z) >= BLOCKED * length_m:
+            return first
+        ux, uz, hair_m = by[0] / length_m, by[2] / length_m, HAIR * profile.radius
+        ahead_m, top_m = (
+            profile.radius + profile.skin + length_m + hair_m,
+            profile.step_height + profile.skin / 2 + 1e-3,
+        )
+        tread = self._world.ray((x + ux * ahead_m, y + top_m, z + uz * ahead_m), DOWN, top_m + hair_m)
+        rise_m = top_m - tread[0] if tread else 0
+        if (tread and not self.is_walkable(tread[1])) or self.is_over_steep_ground(feet):
+            return first
+        if rise_m > hair_m and profile.shape == "capsule":  # Far enough for the round foot to rest on the edge.
+            length_m = max(length_m, profile.radius / 2 + profile.skin)
+        up = self._swept(self._sliding, feet, (0, max(0, rise_m) + min(hair_m, 0.01), 0))
+        over = self._swept(self._sliding, up.feet, (ux * length_m, 0, uz * length_m))
+        if math.dist(over.feet, up.feet) < BLOCKED * length_m:
+            return first
+        return self._swept(self._sliding, over.feet, (0, -2 * hair_m, 0))._replace(grounded=True)
+
     def sweep(self, feet: Point, by: Point, *, on_ground: bool = False) -> Sweep:
+        return self._swept(self._on_ground if on_ground else self._in_air, feet, by)
+
+    def _swept(self, controller: rapier.KinematicCharacterController, feet: Point, by: Point) -> Sweep:
         hits: list[rapier.CharacterCollision] = []
-        controller = self._on_ground if on_ground else self._in_air
         moved = controller.move_shape(
             self._tick_s,
             None,

@@ -27,6 +27,7 @@ class Plan:
     move: int | None = None
     air_jump_after_s: float | None = None  # Counted from each apex.
     flying_start: bool = False
+    speed_mps: float = math.inf  # The run-up is no faster than this.
 
 
 @dataclass(frozen=True)
@@ -58,13 +59,18 @@ class Course:
         character, (ux, uz, length_m) = self.character, self._line
         profile, tick_s = character.profile, character.tick_s
         near_m, ahead = TOLERANCE * profile.height, self._wishes(plan)
+        share = min(1, plan.speed_mps / character.top_speed_mps(ahead, crouched=plan.crouch))
+        running = ahead._replace(x=ahead.x * share, z=ahead.z * share)
         lost_m = min(self.start[1], self.goal[1]) - profile.height - (profile.mantle_reach or 0)
         states, best_m, stalled_s, falling_s = [state], -math.inf, 0.0, 0.0
+        reached = False
         for tick in range(round(LONGEST_RUN_S / tick_s)):
             x, y, z = state.feet
             along_m = (x - self.start[0]) * ux + (z - self.start[2]) * uz
-            if state.grounded and along_m >= length_m - near_m and abs(y - self.goal[1]) < near_m:
-                return Run(states, reached=True)
+            # To fly over the goal is to have reached it. The run goes on to its landing, for the replay.
+            reached = reached or (along_m >= length_m - near_m and y > self.goal[1] - near_m)
+            if reached and state.grounded:
+                break
             if along_m > best_m + near_m / 100 or state.vy > 0 or state.mantle_to:
                 best_m, stalled_s = max(best_m, along_m), 0
             else:
@@ -75,7 +81,7 @@ class Course:
             ):
                 break
             # The player lets go of the stick once over the goal.
-            wish = ahead if along_m < length_m else ahead._replace(x=0, z=0)
+            wish = ahead._replace(x=0, z=0) if along_m >= length_m else running if state.grounded else ahead
             if jumping and tick == 0:
                 wish = wish._replace(jump=plan.move is None, move=plan.move)
             elif jumping and state.launched:
@@ -84,7 +90,7 @@ class Course:
                 wish = wish._replace(jump=again or (state.vy > 0 and state.cuttable), crouch=plan.crouch or plan.tuck)
             state = character.step(state, wish)
             states.append(state)
-        return Run(states, reached=False)
+        return Run(states, reached)
 
     def walk(self, plan: Plan) -> Run:
         state = self.character.spawned(self.start)

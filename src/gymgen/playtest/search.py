@@ -4,7 +4,6 @@ import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from gymgen.playtest.character import Gait
 from gymgen.playtest.runs import Course, Plan, Run
 from gymgen.profile.schema import Profile
 
@@ -25,9 +24,10 @@ def _air_jump_plans(profile: Profile, plan: Plan) -> list[Plan]:
     return [replace(plan, air_jump_after_s=wait * (profile.time_to_apex or 0)) for wait in AIR_JUMP_WAITS]
 
 
-def stated_plans(profile: Profile, *, gait: Gait, needs: Sequence[str]) -> list[Plan]:
+def stated_plans(profile: Profile, *, speed_mps: float, needs: Sequence[str]) -> list[Plan]:
     moves = [i for i, move in enumerate(profile.moves) if move.name in needs]
-    plan = Plan(gait, "speed_boost" in needs, "crouch" in needs, "crouch_jump" in needs, "mantle" in needs)
+    plan = Plan("sprint", "speed_boost" in needs, "crouch" in needs, "crouch_jump" in needs, "mantle" in needs)
+    plan = replace(plan, speed_mps=speed_mps, gait="sprint" if speed_mps > profile.run_speed + 1e-6 else "run")
     plan = replace(plan, move=moves[0]) if moves else plan
     return _air_jump_plans(profile, plan) if "air_jump" in needs else [plan]
 

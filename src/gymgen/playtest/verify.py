@@ -56,8 +56,8 @@ def played(world: World, profile: Profile, trial: saved.Trial, verdict: saved.Ve
     (x, y, z), (goal_x, goal_y, goal_z) = trial.start, trial.goal
     course = Course(character, (x, y, z), (goal_x, goal_y, goal_z))
     if is_promised:
-        sprints = verdict.tier == "challenging" and verdict.speed > profile.run_speed + 1e-6
-        plans = stated_plans(profile, gait="sprint" if sprints else "run", needs=verdict.needs)
+        speed_mps = min(verdict.speed, profile.run_speed) if verdict.tier == "comfortable" else verdict.speed
+        plans = stated_plans(profile, speed_mps=speed_mps, needs=verdict.needs)
     else:
         plans = list(best_plans(profile, jump=trial.jump))
     outcome = search(course, plans, jump=trial.jump, expects_failure=not is_promised)

@@ -62,7 +62,9 @@ def _roofed(site: Site, id: str, width: int, *, ceiling: int, end: int) -> Lane:
     """The roof stands on posts outside the lane, and covers the whole jump from take-off to landing."""
     post, near = site.sizes.wall_thickness, -site.grid.whole(site.sizes.approach / 2)
     outer, top = site.grid.whole(site.lane + 2 * post), ceiling + post
-    board = max(top, ceiling + site.lane // 2)
+    # The roof would be a way across, so the board on its front is too high to climb.
+    sign = max(top, ceiling + site.lane // 2)
+    board = max(sign, site.sizes.ledge_impossible)
     posts = [
         Box(x, (0, ceiling), (z, z + post)) for x in ((0, post), (outer - post, outer)) for z in (near, end - post)
     ]
@@ -72,7 +74,7 @@ def _roofed(site: Site, id: str, width: int, *, ceiling: int, end: int) -> Lane:
         Piece([Blocks.of(Box((0, outer), (-site.pit_depth, 0), (width, end)), *roof, *posts)]),
         Obstacle("headroom", site.grid.metres(ceiling), span_m=site.grid.metres(width)),
         goal=(outer / 2, 0, width + 0.75 * site.lane),
-        sign=(ceiling, board),
+        sign=(ceiling, sign),
         sign_z=near,
         note=f"gap {site.metrics.show(width)}",
     )

@@ -1,0 +1,79 @@
+"""Prints each speed promise as a ratio to its baseline, and exits 1 if one is broken: python tests/benchmark.py"""
+
+import itertools
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+RUNS = 5
+LIBRARIES = "import click, numpy, shapely, pygltflib; from pydantic import BaseModel"
+PEAK = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+"""
+GYMGEN = (sys.executable, "-m", "gymgen")
+scratch = tempfile.TemporaryDirectory()
+folders = (Path(scratch.name, str(i)) for i in itertools.count())
+
+
+def seconds(*command):
+    start = time.perf_counter()
+    subprocess.run(command, check=True, capture_output=True, cwd=scratch.name)
+    return time.perf_counter() - start
+
+
+def build_command(grid="0.25m"):
+    return (*GYMGEN, "build", "--profile", "hero", "--grid", grid, "--out", next(folders))
+
+
+def build(grid="0.25m"):
+    return seconds(*build_command(grid))
+
+
+def report(name, value, limit, unit, detail=""):
+    print(f"{name:<44}{value:7.2f} {unit:<3} limit {limit:<6g}{detail}{'  OVER' if value > limit else ''}", flush=True)
+    return value <= limit
+
+
+def ratio(name, ours, baseline, limit, runs=RUNS):
+    """The median of paired runs, so that a noisy machine cancels out."""
+    pairs = [(ours(), baseline()) for _ in range(runs)]
+    times = f"({statistics.median(a for a, _ in pairs):.2f} s / {statistics.median(b for _, b in pairs):.2f} s)"
+    return report(name, statistics.median(a / b for a, b in pairs), limit, "x", times)
+
+
+def memory(name, command, limit_mb):
+    if sys.platform == "win32":
+        return True
+    peak = subprocess.run([sys.executable, "-c", PEAK, *command], capture_output=True, text=True, check=True)
+    return report(name, float(peak.stdout), limit_mb, "MB")
+
+
+def building():
+    yield ratio("build / importing its libraries", build, lambda: seconds(sys.executable, "-c", LIBRARIES), 4)
+    yield ratio("build on a 10x finer grid / build", lambda: build("0.025m"), build, 1.2)
+    yield ratio(
+        "--help / importing click",
+        lambda: seconds(*GYMGEN, "--help"),
+        lambda: seconds(sys.executable, "-c", "import click"),
+        2,
+    )
+    yield memory("build, peak memory", build_command(), 150)
+
+
+def verifying():
+    command = build_command()
+    seconds(*command)
+    yield ratio("verify / build", lambda: seconds(*GYMGEN, "verify", command[-1]), build, 10, runs=3)
+
+
+GROUPS = {"build": building, "verify": verifying}
+
+if __name__ == "__main__":
+    build()
+    results = [holds for name in sys.argv[1:] or GROUPS for holds in GROUPS[name]()]
+    sys.exit(0 if all(results) else 1)
