@@ -1,14 +1,13 @@
 """The public functions. `gymgen/__init__.py` exports them; everything else in the package is private."""
 
 import os
+import warnings
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
-from gymgen.core.errors import refusal
-from gymgen.exporters.folder import DEFAULT_FORMATS, FORMATS, plain_folder
 from gymgen.layout.build import Build, build_of
 from gymgen.metrics.sheet import Metrics, metrics_of
-from gymgen.output.disk import write_whole
+from gymgen.output.rebuild import Target
 from gymgen.profile.loading import load
 from gymgen.profile.schema import Profile
 
@@ -28,11 +27,21 @@ def build(profile: Profile, *, cast: Sequence[Profile] = ()) -> Build:
     return build_of(metrics_of(profile, cast))
 
 
-def write(build: Build, folder: str | os.PathLike[str], *, formats: Collection[str] = DEFAULT_FORMATS) -> list[Path]:
-    """Save a build, and return the path of each of its files."""
-    if not formats or not set(formats) <= set(FORMATS):
-        raise refusal("formats", f"{formats!r} is not a list of formats", f"choose from {', '.join(FORMATS)}")
-    files = plain_folder(build, formats)
-    for path, data in files.items():
-        write_whole(Path(folder, path), data)
-    return [Path(folder, path) for path in files]
+def write(
+    build: Build,
+    folder: str | os.PathLike[str],
+    *,
+    formats: Collection[str] = (),
+    engine: str | None = None,
+    force: bool = False,
+) -> list[Path]:
+    """Save a build as `gymgen build` would, and return the path of each of its files.
+
+    A file that the user has edited is kept, with a `UserWarning`, unless `force` is true.
+    """
+    target = Target(Path(folder), formats, engine, force)
+    output = target.output(build)
+    changes, _ = target.write(output)
+    for text in (*output.warnings, *target.kept_warnings(changes)):
+        warnings.warn(text, stacklevel=2)
+    return [target.folder / path for path in (*output.files, *output.starters)]

@@ -1,5 +1,7 @@
 """The command line. Each command imports what it needs when it runs, so that `--help` loads click alone."""
 
+import atexit
+import gc
 import importlib
 import io
 import os
@@ -11,7 +13,7 @@ import click
 from gymgen.core.errors import GymgenError
 
 # The module of each command, in the order of the help.
-COMMANDS = ("build", "metrics", "profiles", "init", "convert", "grids", "piece", "verify")
+COMMANDS = ("build", "metrics", "profiles", "init", "convert", "grids", "piece", "verify", "diff")
 BAD_INPUT = 2
 
 
@@ -32,6 +34,9 @@ class _Commands(click.Group):
                 stream.reconfigure(errors="backslashreplace")
         # Nothing here multiplies large matrices, and starting the threads takes longer than a build's sums.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        # Most of a run is making objects that live to its end, and collecting as often as usual adds a fifth.
+        gc.set_threshold(200_000)
+        atexit.register(gc.freeze)
         try:
             return super().invoke(ctx)
         except GymgenError as error:

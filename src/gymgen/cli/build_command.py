@@ -1,36 +1,45 @@
+import sys
 from pathlib import Path
 
 import click
 
 from gymgen.cli import options
-from gymgen.cli.printing import warn
 
 
 @click.command("build")
 @options.character()
-@click.option("--out", type=click.Path(path_type=Path), metavar="DIR", help="Default: output/NAME.")
+@click.option(
+    "--out", type=click.Path(path_type=Path), metavar="DIR", help="Default: output/NAME, or output/NAME-ENGINE."
+)
 @options.formats
-def command(character: options.Character, out: Path | None, formats: tuple[str, ...]) -> None:
+@click.option(
+    "--engine",
+    type=click.Choice(["unity", "unreal", "godot", "blender"], case_sensitive=False),
+    help="Write a pack that plays on import in this engine.",
+)
+@click.option("--watch", is_flag=True, help="Build again whenever the profile is saved.")
+@click.option("--check", is_flag=True, help="Write nothing, and exit 1 if the folder is out of date.")
+@click.option("--keep-kit", is_flag=True, help="Hold the kit at the sizes that the folder already has.")
+@options.force
+def command(
+    character: options.Character,
+    out: Path | None,
+    formats: tuple[str, ...],
+    engine: str | None,
+    watch: bool,
+    check: bool,
+    keep_kit: bool,
+    force: bool,
+) -> None:
     """Write the gym, the kit and the manifest."""
-    from gymgen import api
-    from gymgen.cli.sheet_text import print_cast, print_tiers, print_title
-    from gymgen.core.text import slug
-    from gymgen.layout.build import build_of
+    if watch and check:
+        raise click.UsageError("--check runs once, so it cannot be used with --watch.")
+    from gymgen.cli.building import Job
 
-    metrics = character.metrics()
-    build = build_of(metrics)
-    out = out or Path("output", slug(metrics.profile.name))
-    formats = formats or ("glb", "obj")
-    paths = api.write(build, out, formats=formats)
-    print_title(metrics)
-    print_tiers(metrics)
-    print_cast(metrics)
-    width, length = map(metrics.show, build.extent)
-    click.echo(
-        f"\nWrote {len(paths)} files to {out}: a {width} x {length} gym of "
-        f"{len(build.trials)} trials, and {len(build.kit)} pieces."
-    )
-    click.echo(
-        f"Next: drag {out / f'gym.{formats[0]}'} into your engine, and put your character at the origin, facing +Z."
-    )
-    warn(build.warnings)
+    job = Job(character, out, formats, engine, keep_kit=keep_kit, force=force and not check)
+    if check:
+        sys.exit(0 if job.check() else 1)
+    elif watch:
+        job.watch()
+    else:
+        job.run()

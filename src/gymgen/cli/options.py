@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 Command = Callable[..., None]
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, in metres, seconds and degrees.")
+force = click.option("--force", is_flag=True, help="Replace files that were edited, or that are in the way.")
 formats = click.option(
     "--format",
     "formats",
@@ -52,6 +54,13 @@ class Character:
         for text in (text for loaded in (main, *others) for text in loaded.notes):
             note(text)
         return main.profile, [loaded.profile for loaded in others]
+
+    def sources(self) -> tuple[list[Path], bool]:
+        """The files that the profiles are read from, and whether all of them could be found and parsed."""
+        from gymgen.profile.loading import sources
+
+        found = [sources(source) for source in (self.source, *self.others)]
+        return [path for paths, _ in found for path in paths], all(is_complete for _, is_complete in found)
 
     def metrics(self) -> "Metrics":
         from gymgen.metrics.sheet import metrics_of

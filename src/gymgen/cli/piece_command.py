@@ -12,8 +12,14 @@ from gymgen.cli.printing import warn
 @click.option("--size", "sizes", multiple=True, metavar="KEY=VALUE", help="Such as rise=2.5m. Repeatable.")
 @click.option("--out", type=click.Path(path_type=Path), metavar="DIR", help="Default: a folder in output/NAME-pieces.")
 @options.formats
+@options.force
 def command(
-    character: options.Character, id: str, sizes: tuple[str, ...], out: Path | None, formats: tuple[str, ...]
+    character: options.Character,
+    id: str,
+    sizes: tuple[str, ...],
+    out: Path | None,
+    formats: tuple[str, ...],
+    force: bool,
 ) -> None:
     """Write one kit piece at a size of your choosing.
 
@@ -22,7 +28,7 @@ def command(
     """
     from gymgen.core.text import slug
     from gymgen.exporters.folder import DEFAULT_FORMATS, piece_folder
-    from gymgen.output.disk import write_whole
+    from gymgen.output.rebuild import Target
     from gymgen.pieces.custom import custom_piece
 
     metrics = character.metrics()
@@ -32,11 +38,11 @@ def command(
     # Each size has a folder of its own, so that making another does not change the one that is already placed.
     name = "-".join([piece.id, *(slug(f"{key}_{value}".replace(" ", "")) for key, value in sorted(wanted.items()))])
     out = out or Path("output", f"{slug(metrics.profile.name)}-pieces", name)
-    for path, data in piece_folder(metrics, piece, formats or DEFAULT_FORMATS).items():
-        write_whole(out / path, data)
+    target = Target(out, force=force)
+    changes = target.write_piece(piece_folder(metrics, piece, formats or DEFAULT_FORMATS), index=f"{piece.id}.json")
     click.echo(f"{piece.id}: {', '.join(f'{key} {size}' for key, size in custom.sizes.items()) or piece.summary}")
     for obstacle in piece.obstacles:
-        size = metrics.units.show(obstacle.size, "angle" if obstacle.kind == "slope" else "length")
+        size = metrics.units.show(obstacle.size, obstacle.measure)
         what = (
             f"riser {size}, tread {metrics.units.show(obstacle.span_m)}"
             if obstacle.kind == "stairs"
@@ -44,4 +50,4 @@ def command(
         )
         click.echo(f"  {what}: {metrics.cast.lead.judge(obstacle).tier}")
     click.echo(f"Wrote {out}.")
-    warn(custom.warnings)
+    warn((*custom.warnings, *target.kept_warnings(changes)))

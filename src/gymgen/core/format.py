@@ -2,4 +2,5 @@
 
 MANIFEST = "manifest.json"
 FORMAT = "gymgen-manifest"
+PIECE_FORMAT = "gymgen-piece"
 VERSION = 1

@@ -130,13 +130,13 @@ class Units:
         """The unit of a number that states none."""
         return self.length + SI[kind][1:] if kind in ("length", "speed", "acceleration") else SI[kind]
 
-    def _bare_size(self, kind: Kind) -> Fraction:
+    def bare_size(self, kind: Kind) -> Fraction:
         return self.lengths[self.length] if kind in ("length", "speed", "acceleration") else Fraction(1)
 
     def parse(self, value: object, kind: Kind) -> Fraction:
         number, suffix = split(value)
         if not suffix:
-            return number * self._bare_size(kind)
+            return number * self.bare_size(kind)
         found, size = self.measure(suffix)
         if found != kind:
             example = f"{number_text(float(number))} {self.bare(kind)}".strip()
@@ -145,7 +145,7 @@ class Units:
 
     def number(self, value: float, kind: Kind = "length") -> str:
         """`value` in the user's unit, to about a tenth of a millimetre."""
-        size = float(self._bare_size(kind))
+        size = float(self.bare_size(kind))
         digits = 1 if kind == "angle" else max(0, 4 + round(math.log10(size)))
         return number_text(value / size, digits)
 

@@ -3,12 +3,12 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from importlib import resources
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
-from gymgen.core.format import MANIFEST
+from gymgen.core.format import MANIFEST, PIECE_FORMAT, VERSION
 from gymgen.core.grid import Grid
 from gymgen.exporters import gltf, obj
-from gymgen.exporters.manifest import manifest_record, piece_record
+from gymgen.exporters.manifest import file_records, manifest_record, piece_record
 from gymgen.exporters.records import json_text
 from gymgen.exporters.scene import Node, Scenes
 from gymgen.exporters.textures import cells_per_metre, texture_path, texture_png
@@ -20,6 +20,19 @@ from gymgen.pieces.piece import Piece
 SCHEMA = "manifest.schema.json"
 FORMATS = ("glb", "gltf", "obj")
 DEFAULT_FORMATS = ("glb", "obj")
+
+
+@dataclass(frozen=True)
+class Output:
+    files: dict[str, bytes]
+    next_step: str
+    starters: dict[str, bytes] = field(default_factory=dict)  # Written once, since the engine then rewrites them.
+    warnings: tuple[str, ...] = ()
+
+
+def resource(package: str, name: str) -> bytes:
+    """A text file of the package, with the same line ends however it was checked out."""
+    return resources.files(package).joinpath(name).read_text("utf-8").encode()
 
 
 @dataclass(frozen=True)
@@ -50,12 +63,12 @@ class Folder:
             self.files.update({texture_path(name): self.png(name) for name, each in MATERIALS.items() if each.has_grid})
         return [f"{stem}.{each}" for each in FORMATS if each in formats]
 
-    def finished(self, build: Build, piece_files: dict[str, list[str]]) -> dict[str, bytes]:
-        self.files[SCHEMA] = resources.files("gymgen.exporters").joinpath(SCHEMA).read_text("utf-8").encode()
-        return self.files | {MANIFEST: json_text(manifest_record(build, self.files, piece_files)).encode()}
+    def finished(self, build: Build, piece_files: dict[str, list[str]], **pack: object) -> dict[str, bytes]:
+        self.files[SCHEMA] = resource(__package__, SCHEMA)
+        return self.files | {MANIFEST: json_text(manifest_record(build, self.files, piece_files, **pack)).encode()}
 
 
-def plain_folder(build: Build, formats: Collection[str] = DEFAULT_FORMATS) -> dict[str, bytes]:
+def plain_folder(build: Build, formats: Collection[str], destination: Path) -> Output:
     grid = build.metrics.grid
     folder, scenes = Folder(grid), Scenes(grid)
     # OBJ only where nothing else was asked for: these two are large, and mostly read by tools.
@@ -67,11 +80,18 @@ def plain_folder(build: Build, formats: Collection[str] = DEFAULT_FORMATS) -> di
         id: folder.add_model(f"kit/{id}", [scenes.piece(piece)], formats, library="kit.mtl")
         for id, piece in build.kit.items()
     }
-    return folder.finished(build, piece_files)
+    gym = destination / next(f"gym.{each}" for each in FORMATS if each in formats)
+    step = f"open {gym} to look round. For a pack that plays on import, add --engine unity, unreal, godot or blender"
+    return Output(folder.finished(build, piece_files), step)
 
 
 def piece_folder(metrics: Metrics, piece: Piece, formats: Collection[str]) -> dict[str, bytes]:
     folder = Folder(metrics.grid)
     paths = folder.add_model(piece.id, [Scenes(metrics.grid).piece(piece)], formats, library=f"{piece.id}.mtl")
-    record = piece_record(piece, paths, grid=metrics.grid, cast=metrics.cast)
+    record = {
+        "format": PIECE_FORMAT,
+        "version": VERSION,
+        **piece_record(piece, paths, grid=metrics.grid, cast=metrics.cast),
+    }
+    record["hashes"] = file_records(folder.files)
     return folder.files | {f"{piece.id}.json": json_text(record).encode()}

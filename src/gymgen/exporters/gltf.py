@@ -26,7 +26,7 @@ class _Document:
 
     def __init__(self, name: str, nodes: Sequence[Node], image: Callable[[str], bytes | str]) -> None:
         self.root = gltf.GLTF2(asset=gltf.Asset(generator="gymgen"), scene=0)
-        self.blob = bytearray()
+        self.blob = bytearray(b"gymgen\0\0")  # A .bin file has nowhere else to say who wrote it.
         self._image = image
         self._materials: dict[str, int] = {}
         self._meshes: dict[tuple[Mesh, ...], int] = {}

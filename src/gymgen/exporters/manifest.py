@@ -9,9 +9,9 @@ from gymgen.core.grid import Grid
 from gymgen.exporters.records import Record, metrics_record, rounded
 from gymgen.geometry.materials import MATERIALS, exported_name
 from gymgen.geometry.solids import Box, Point, Solid
-from gymgen.layout.build import Build
+from gymgen.layout.build import Build, Kept
 from gymgen.metrics.cast import Cast
-from gymgen.motion.tiers import TIERS, Obstacle, Verdict
+from gymgen.motion.tiers import Obstacle, Verdict
 from gymgen.pieces.piece import Piece
 from gymgen.pieces.placement import Placement
 from gymgen.stations.station import Station, Trial
@@ -37,7 +37,7 @@ class _Writer:
     def collider(self, hull: Solid) -> Record:
         if isinstance(hull, Box):
             low, high = zip(hull.x, hull.y, hull.z, strict=True)
-            return {"shape": "box", "min": self.point(low), "max": self.point(high)}
+            return {"shape": "box", "min": self.point(low), "max": self.point(high), "points": [], "triangles": []}
         index: dict[Point, int] = {}
         triangles = [index.setdefault(face.points[i], len(index)) for face in hull.faces() for i in face.triangles]
         axes = list(zip(*index, strict=True))
@@ -75,7 +75,7 @@ class _Writer:
             "min": self.point(piece.bounds[0]),
             "max": self.point(piece.bounds[1]),
             "files": list(files),
-            "tier": max((limit["tier"] for limit in limits), key=TIERS.index, default=None),
+            "tier": piece.tier(self.cast.lead),
             "limits": limits,
             "sockets": [{"id": each.id, "at": self.point(each.at), "facing": each.facing} for each in piece.sockets],
             "colliders": [self.collider(hull) for hull in piece.hulls],
@@ -107,11 +107,24 @@ def piece_record(piece: Piece, files: Sequence[str], *, grid: Grid, cast: Cast) 
     return _Writer(grid, cast).piece(piece, files)
 
 
-def manifest_record(build: Build, files: Mapping[str, bytes], piece_files: Mapping[str, Sequence[str]]) -> Record:
+def file_records(files: Mapping[str, bytes]) -> list[Record]:
+    return [{"path": path, "sha256": hashlib.sha256(data).hexdigest()} for path, data in sorted(files.items())]
+
+
+def _kept_record(kept: Kept) -> Record:
+    sizes = [{"id": id, "value": value} for id, value in kept.sizes.items()]
+    return {"sizes": sizes, "tiers": [{"id": id, "tier": tier} for id, tier in kept.tiers.items()]}
+
+
+def manifest_record(
+    build: Build, files: Mapping[str, bytes], piece_files: Mapping[str, Sequence[str]], **pack: object
+) -> Record:
+    """`pack` has the fields that only an engine's pack has."""
     writer, stations = _Writer(build.metrics.grid, build.metrics.cast), build.stations
     return {
         "format": FORMAT,
         "version": VERSION,
+        **pack,
         **metrics_record(build.metrics),
         "materials": [
             {"id": exported_name(name), "srgb": list(material.srgb), "grid": material.has_grid}
@@ -122,5 +135,6 @@ def manifest_record(build: Build, files: Mapping[str, bytes], piece_files: Mappi
         "stations": [writer.station(station) for station in stations[1:]],
         "placements": [writer.placement(station, each) for station in stations for each in station.placements],
         "trials": [writer.trial(station, trial) for station in stations for trial in station.trials],
-        "files": [{"path": path, "sha256": hashlib.sha256(data).hexdigest()} for path, data in sorted(files.items())],
+        **({"kept_kit": _kept_record(build.kept)} if build.kept else {}),
+        "files": file_records(files),
     }

@@ -30,7 +30,8 @@ def _welded(positions: Floats) -> tuple[Floats, Ints]:
 
 def obj(nodes: Sequence[Node], *, library: str) -> bytes:
     text = ["# gymgen: metres, right-handed, +Y up\n", f"mtllib {library}\n" if library else ""]
-    corners = uvs = normals = 1
+    text.append("vt 0 0\n")  # For faces that have no UVs: some importers cannot mix faces with and without.
+    corners, uvs, normals = 1, 2, 1
     for node in leaves(nodes):
         # Blender splits on "o"; Unity and Unreal on "g".
         text.append(f"o {node.name}\ng {node.name}\n")
@@ -49,13 +50,13 @@ def obj(nodes: Sequence[Node], *, library: str) -> bytes:
                 uvs += len(mesh.uv)
             if mesh.material:
                 text.append(f"usemtl {exported_name(mesh.material)}\n")
-            corner = " %d//%d" if mesh.uv is None else " %d/%d/%d"
+            corner = " %d/1/%d" if mesh.uv is None else " %d/%d/%d"
             text.append(_lines(f"f{corner * 3}\n", np.stack(columns, axis=2)))
     return "".join(text).encode("ascii")
 
 
 def mtl(materials: Iterable[str], *, to_root: str) -> bytes:
-    text = []
+    text = ["# gymgen\n"]
     for name in materials:
         material = MATERIALS[name]
         colour = "1 1 1" if material.has_grid else " ".join(f"{channel / 255:.4f}" for channel in material.srgb)

@@ -53,5 +53,11 @@ def texture_png(material: str, cells: int) -> bytes:
     """Tinted, since OBJ importers disagree on whether a colour multiplies a texture."""
     palette = bytes(round(channel * shade) for shade in SHADES for channel in MATERIALS[material].srgb)
     header = struct.pack(">IIBBBBB", PIXELS, PIXELS, 2, 3, 0, 0, 0)
-    chunks = ((b"IHDR", header), (b"PLTE", palette), (b"IDAT", _pattern(cells)), (b"IEND", b""))
+    chunks = (
+        (b"IHDR", header),
+        (b"PLTE", palette),
+        (b"tEXt", b"Software\0gymgen"),
+        (b"IDAT", _pattern(cells)),
+        (b"IEND", b""),
+    )
     return b"\x89PNG\r\n\x1a\n" + b"".join(_chunk(*chunk) for chunk in chunks)

@@ -1,6 +1,6 @@
 """Everything that one run makes, before it is turned into files."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,8 +8,17 @@ from gymgen.layout.gym import gym_of
 from gymgen.layout.showroom import showroom_of
 from gymgen.metrics.sheet import Metrics
 from gymgen.metrics.sizes import Sizes
+from gymgen.motion.tiers import Tier
 from gymgen.pieces.kit import Kit, kit_of
 from gymgen.stations.station import Site, Station, Trial
+
+
+@dataclass(frozen=True)
+class Kept:
+    """A kit that was made for an earlier profile: the sizes that it was made to, and each piece's tier then."""
+
+    sizes: Mapping[str, float | None]
+    tiers: Mapping[str, Tier]
 
 
 @dataclass(frozen=True)
@@ -18,6 +27,7 @@ class Build:
 
     site: Site
     stations: tuple[Station, ...]
+    kept: Kept | None = None
 
     @property
     def metrics(self) -> Metrics:
@@ -43,7 +53,12 @@ class Build:
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        return (*self.metrics.warnings, *self._world_warnings())
+        return (*self.metrics.warnings, *self._world_warnings(), *self._kept_warnings())
+
+    def _kept_warnings(self) -> Iterator[str]:
+        for id, made_for in self.kept.tiers.items() if self.kept else ():
+            if id in self.kit and (tier := self.kit[id].tier(self.metrics.cast.lead)) != made_for:
+                yield f"The kept piece {id} was made {made_for}, and is now {tier}."
 
     def _world_warnings(self) -> Iterator[str]:
         metrics = self.metrics

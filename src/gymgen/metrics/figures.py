@@ -8,7 +8,7 @@ from functools import partial
 from gymgen.metrics.metric import Metric, figure
 from gymgen.motion import walking
 from gymgen.motion.mover import Mover
-from gymgen.motion.tiers import ObstacleKind
+from gymgen.motion.tiers import ObstacleKind, measure_of
 
 # How late in the tick each integrator takes the velocity that it moves by.
 VELOCITY_LEAD = {"any": 1.0, "gravity-first": 1.0, "midpoint": 0.5, "move-first": 0.0}
@@ -65,7 +65,7 @@ def bounds(mover: Mover) -> Iterator[Metric]:
         if is_measured:
             rules = ("measured in your engine", "just past what you measured")
         for side, value, rule in zip(("sure", "never"), (band.sure, band.never), rules, strict=True):
-            metric = figure(f"{kind}_{side}", "Bounds", value, rule, "angle" if kind == "slope" else "length")
+            metric = figure(f"{kind}_{side}", "Bounds", value, rule, measure_of(kind))
             yield replace(metric, measured=is_measured)
     run_m = mover.reach_m("gap", mover.techniques[0])
     yield figure("gap_sure_run", "Bounds", run_m, "cleared by every controller, with a plain jump at a run")

@@ -15,7 +15,7 @@ from gymgen.metrics.metric import Metric
 from gymgen.metrics.sizes import Sizes
 from gymgen.metrics.snapping import TooCoarse
 from gymgen.motion.mover import Mover
-from gymgen.motion.tiers import ObstacleKind
+from gymgen.motion.tiers import ObstacleKind, measure_of
 from gymgen.profile.schema import Profile, exact
 
 FINE_ENOUGH = 1 / 24  # Of the body's height: about a third of a riser.
@@ -75,7 +75,7 @@ def _warnings(metrics: Metrics) -> Iterator[str]:
             if found is None:
                 continue
             sign = -1 if band.is_opening else 1
-            text = f"{name}: measured.{kind} is {show(found, 'angle' if kind == 'slope' else 'length')}"
+            text = f"{name}: measured.{kind} is {show(found, measure_of(kind))}"
             if sign * (found - band.never) > FAR_OUTSIDE * band.never:
                 yield (
                     f"{text}, well past what this profile allows. Is an ability missing from it, such as a sprint, "
@@ -85,17 +85,19 @@ def _warnings(metrics: Metrics) -> Iterator[str]:
                 yield f"{text}, well short of what this profile gives. Does it list an ability that the game lacks?"
 
 
-def _fine_grids(cast: Cast, size_m: Fraction) -> list[Grid]:
+def _fine_grids(cast: Cast, size_m: Fraction, holding: int) -> list[Grid]:
     """The coarsest that is fine enough comes first, and of those, one that holds the metric rulers."""
+    if holding:
+        return [Grid(size_m, cell) for cell in range(holding, max(holding, 16) + 1, holding)]
     target_m = FINE_ENOUGH * min(mover.profile.height for mover in cast)
     grids = [Grid(size_m, cell) for cell in subdivisions(size_m)]
     enough = [grid for grid in grids if grid.fine_m <= target_m] or grids[-1:]
     return sorted(enough, key=lambda grid: not grid.holds(RULER_STEP_M, 1))
 
 
-def snapped(cast: Cast, size_m: Fraction) -> tuple[Grid, list[Metric]]:
+def snapped(cast: Cast, size_m: Fraction, holding: int = 0) -> tuple[Grid, list[Metric]]:
     """Raises `TooCoarse` where no fine grid under `size_m` holds every size."""
-    *firsts, last = _fine_grids(cast, size_m)
+    *firsts, last = _fine_grids(cast, size_m, holding)
     for grid in firsts:
         try:
             return grid, design_sizes(cast, grid)
@@ -133,10 +135,11 @@ def cast_of(profile: Profile, others: Sequence[Profile] = ()) -> Cast:
     return Cast(tuple(map(Mover, (profile, *others))))
 
 
-def metrics_of(profile: Profile, others: Sequence[Profile] = ()) -> Metrics:
+def metrics_of(profile: Profile, others: Sequence[Profile] = (), *, holding: int = 0) -> Metrics:
+    """`holding` is an earlier kit's fine counts to a cell, where the fine grid must hold that kit too."""
     cast, size_m = cast_of(profile, others), exact(profile.grid)
     try:
-        grid, sizes = snapped(cast, size_m)
+        grid, sizes = snapped(cast, size_m, holding)
     except TooCoarse as error:
         raise _too_coarse(cast, size_m, str(error)) from None
     lead = cast.lead

@@ -3,10 +3,16 @@
 from dataclasses import dataclass
 from typing import Literal, get_args
 
+from gymgen.core.units import Kind
+
 Tier = Literal["comfortable", "challenging", "uncertain", "impossible"]
 TIERS: tuple[Tier, ...] = get_args(Tier)
 ObstacleKind = Literal["gap", "ledge", "step", "slope", "stairs", "door", "corridor", "ceiling", "headroom"]
 EPSILON = 1e-7  # Sizes that were snapped onto a bound must not fall off it by float error.
+
+
+def measure_of(kind: str) -> Kind:
+    return "angle" if kind == "slope" else "length"
 
 
 @dataclass(frozen=True)
@@ -17,6 +23,10 @@ class Obstacle:
     span_m: float = 0  # The gap under a `headroom` ceiling, or the tread of `stairs`.
     ramped: bool = False  # Stairs that collide as a ramp.
     using: tuple[str, ...] = ()  # The abilities that it is there to try, even if a plain jump would do.
+
+    @property
+    def measure(self) -> Kind:
+        return measure_of(self.kind)
 
     @property
     def jump(self) -> bool:

@@ -162,6 +162,32 @@ class Gate(Record):
     size: float
 
 
+class Model(Record):
+    """A static mesh of an Unreal pack, and how many `UCX_` hulls its file has."""
+
+    name: str
+    path: str
+    group: str
+    hulls: int
+
+
+class KeptSize(Record):
+    id: Id
+    value: Annotated[float, Field(gt=0, le=10_000)] | None
+
+
+class KeptTier(Record):
+    id: Id
+    tier: Tier
+
+
+class KeptKit(Record):
+    """After `--keep-kit`: the metrics that the pieces were made to, and the tier that each was made for."""
+
+    sizes: list[KeptSize]
+    tiers: list[KeptTier]
+
+
 class File(Record):
     path: str
     sha256: str
@@ -172,6 +198,9 @@ class Manifest(Record):
 
     format: Literal["gymgen-manifest"]
     version: Literal[1]
+    engine: str | None = None
+    models: list[Model] = []
+    showroom_length: Annotated[float | None, Field(description="Of kit.glb along +Z, in a Blender pack.")] = None
     profile: Profile
     cast: Annotated[list[Profile], Field(max_length=8)] = []
     gates: list[Gate] = []
@@ -183,6 +212,7 @@ class Manifest(Record):
     stations: list[Station] = []
     placements: list[Placement]
     trials: list[Trial]
+    kept_kit: KeptKit | None = None
     files: list[File]
 
     @model_validator(mode="after")
@@ -197,10 +227,6 @@ class Manifest(Record):
         if any(verdict.name not in [each.name for each in self.cast] for trial in self.trials for verdict in trial.by):
             raise ValueError("a trial names a character who is not in the cast")
         return self
-
-
-class NewerFormat(GymgenError):
-    """Not damage: rebuilding over it would lose what a later release saved."""
 
 
 def schema_text() -> str:
@@ -221,11 +247,13 @@ def _document(path: Path) -> dict[str, Any]:
         is_merging = "\n<<<<<<< " in text
         raise _damaged(path, "it holds a merge conflict" if is_merging else f"it is not JSON: {error}") from None
     if not isinstance(document, dict) or document.get("format") != FORMAT:
-        raise refusal(path, "this is not a gymgen manifest", "check the path: it must be a folder that gymgen built")
+        raise refusal(
+            path, "this is not a gymgen manifest", "check the folder: it must be a new one, or one that gymgen built"
+        )
     version = document.get("version")
     if isinstance(version, int) and version > VERSION:
         what = f"this manifest is format version {version}, and this gymgen reads up to version {VERSION}"
-        raise NewerFormat(*refusal(path, what, "install a newer gymgen, or build into another folder").problems)
+        raise refusal(path, what, "install a newer gymgen, or build into another folder")
     return document
 
 

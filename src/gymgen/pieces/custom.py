@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from gymgen.core.errors import BadValue, quoted, refusal, suggestion
 from gymgen.metrics.sheet import Metrics
 from gymgen.motion.mover import Mover
-from gymgen.motion.tiers import Obstacle
+from gymgen.motion.tiers import Obstacle, measure_of
 from gymgen.pieces.kit import made, recipes
 from gymgen.pieces.mannequin import mannequin
 from gymgen.pieces.piece import BadSize, Piece, Recipe
@@ -57,16 +57,13 @@ def _limit(mover: Mover, obstacle: Obstacle) -> str:
         name = kind = "slope" if obstacle.ramped else "step"
     band = (kind == "ceiling" and mover.crouch_band) or mover.band(kind)
     label = "crouch" if band is mover.crouch_band else "door" if name == "corridor" else name
-    sure, never = (
-        mover.profile.notation.show(value, "angle" if kind == "slope" else "length")
-        for value in (band.sure, band.never)
-    )
+    sure, never = (mover.profile.notation.show(value, measure_of(kind)) for value in (band.sure, band.never))
     return f"{label}_sure is {sure}, and {label}_never is {never}"
 
 
 def misfits(metrics: Metrics, piece: Piece, *, is_barrier: bool) -> Iterator[str]:
     for obstacle in piece.obstacles:
-        size = metrics.units.show(obstacle.size, "angle" if obstacle.kind == "slope" else "length")
+        size = metrics.units.show(obstacle.size, obstacle.measure)
         for mover, verdict in zip(metrics.cast, metrics.cast.judge(obstacle), strict=True):
             tier = f"a {size} {obstacle.kind} is {verdict.tier} for {mover.profile.name}"
             if is_barrier and verdict.tier != "impossible":

@@ -14,7 +14,7 @@ RISER_TOLERANCE = 1.6  # How far from the kit's riser, as a ratio, a riser may b
 
 
 def lip(kit: Sizes) -> int:
-    """The level part at the top of a ramp. Without it, PhysX catches a body with no step-up on the next floor's edge."""
+    """The level part at the top of a ramp. Without it, PhysX catches a body with no step-up on the next floor."""
     return math.ceil(kit.body_width / 8)
 
 

@@ -6,7 +6,8 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from gymgen.geometry.solids import Face, Point, Solid
-from gymgen.motion.tiers import Obstacle
+from gymgen.motion.mover import Mover
+from gymgen.motion.tiers import TIERS, Obstacle, Tier
 
 Facing = Literal["+x", "-x", "+z", "-z"]
 
@@ -59,6 +60,10 @@ class Piece:
     def curved(self) -> bool:
         """Whether any corner is off the fine grid."""
         return any(value % 1 for values in self._coordinates for value in set(values))
+
+    def tier(self, mover: Mover) -> Tier | None:
+        """That of its hardest obstacle."""
+        return max((mover.judge(obstacle).tier for obstacle in self.obstacles), key=TIERS.index, default=None)
 
     def socket(self, id: str) -> Socket:
         return next(socket for socket in self.sockets if socket.id == id)

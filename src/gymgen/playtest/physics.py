@@ -99,11 +99,17 @@ class Body:
         return normal_y >= math.cos(math.radians(self._profile.max_slope)) - 1e-3
 
     def walk(self, feet: Point, by: Point) -> Sweep:
+        """With a thin skin Rapier lets a body sink into the floor, by drift or under a low lintel. That is undone."""
+        sweep = self._stepped(feet, by)
+        if sweep.feet[1] > feet[1] - 1e-4 or self.fits(sweep.feet):
+            return sweep
+        raised = (sweep.feet[0], feet[1] + THINNEST_SKIN_M / 2, sweep.feet[2])
+        return Sweep(raised if self.fits(raised) else feet, grounded=True, hit_ceiling=False)
+
+    def _stepped(self, feet: Point, by: Point) -> Sweep:
         """Rapier's own step sometimes sticks, at the body's skin or on a high riser. Then it is made by hand."""
         first = self.sweep(feet, by, on_ground=True)
         profile, (x, y, z), length_m = self._profile, feet, math.hypot(by[0], by[2])
-        if first.feet[1] < y - 1e-3 and not self.fits(first.feet):  # A low lintel has wedged it into the floor.
-            return Sweep(feet, grounded=True, hit_ceiling=False)
         if math.hypot(first.feet[0] - x, first.feet[2] - z) >= BLOCKED * length_m:
             return first
         ux, uz, hair_m = by[0] / length_m, by[2] / length_m, HAIR * profile.radius

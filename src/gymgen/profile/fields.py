@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from pydantic import GetCoreSchemaHandler
+from pydantic import BaseModel, GetCoreSchemaHandler
 from pydantic_core import core_schema
 
 from gymgen.core.errors import BadValue, quoted, suggestion
@@ -74,6 +74,15 @@ class Quantity(Reader):
         limits = f"{units.number(self.low, self.kind)} to {units.show(self.high, self.kind)}"
         hint = not split(value)[1] and unit_hint(number, self.kind, units, low=self.low, high=self.high)
         raise BadValue(f"{quoted(value)} is outside the range {limits}", hint or f"give a value from {limits}")
+
+
+def kind_of(table: type[BaseModel], key: str) -> Kind | None:
+    """What a setting measures, if it is a quantity. `key` may be dotted."""
+    name, dot, inner = key.partition(".")
+    field = table.model_fields.get(name)
+    if field and dot and isinstance(field.default, BaseModel):
+        return kind_of(type(field.default), inner)
+    return next((each.kind for each in field.metadata if isinstance(each, Quantity)), None) if field else None
 
 
 @dataclass(frozen=True)

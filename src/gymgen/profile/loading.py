@@ -28,14 +28,13 @@ class Loaded:
     jump_keys: tuple[str, ...]  # The two jump values that were stated.
 
 
-def chain(source: str, *, where: str = "--profile") -> Iterator[tuple[Path, Layer]]:
-    """The profile's file and each one that it extends, the child first."""
+def _chain(source: str, seen: list[Path], where: str) -> Iterator[Layer]:
+    """The profile's file and each one that it extends, the child first. Each is added to `seen` before it is read."""
     path = documents.find(source, where=where)
-    seen: list[Path] = []
     while True:
-        layer = layer_of(documents.read(path), documents.label(path))
-        yield path, layer
         seen.append(path)
+        layer = layer_of(documents.read(path), documents.label(path))
+        yield layer
         parent = parent_of(layer)
         if parent is None:
             return
@@ -45,6 +44,16 @@ def chain(source: str, *, where: str = "--profile") -> Iterator[tuple[Path, Laye
             raise refusal(layer.where, f"'extends' goes round in a loop: {loop}", "remove one of those 'extends' lines")
         if len(seen) == LONGEST_CHAIN:
             raise refusal(layer.where, f"'extends' joins more than {LONGEST_CHAIN} files", "merge some of them")
+
+
+def sources(source: str) -> tuple[list[Path], bool]:
+    """The files that a profile is read from, and whether the list got to its end."""
+    seen: list[Path] = []
+    try:
+        list(_chain(source, seen, ""))
+    except GymgenError:
+        return seen, False
+    return seen, True
 
 
 def _frame_units(layers: Sequence[Layer]) -> Units:
@@ -97,7 +106,8 @@ def _notes(profile: Profile) -> Iterator[str]:
 def load(
     source: str, overrides: Mapping[str, object] | None = None, *, grid: object = None, where: str = "--profile"
 ) -> Loaded:
-    paths, files = zip(*chain(source, where=where), strict=True)
+    paths: list[Path] = []
+    files = list(_chain(source, paths, where))
     own = files[0]
     layers = [*reversed(files), overrides_layer(overrides or {}, "--set")]
     if "extends" in layers[-1].values:

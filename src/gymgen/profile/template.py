@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 
-from gymgen.profile.fields import Quantity
+from gymgen.profile.fields import kind_of
 from gymgen.profile.schema import JUMP, Profile, Table
 
 COMMENT_COLUMN = 36
@@ -56,10 +56,8 @@ GROUPS: dict[str, dict[str, tuple[str, object]]] = {
 
 
 def toml_value(table: Table, key: str, value: object, profile: Profile) -> str:
-    reader = next((each for each in type(table).model_fields[key].metadata if isinstance(each, Quantity)), None)
-    if reader and isinstance(value, int | float):
-        is_scaled = reader.kind in ("length", "speed", "acceleration")
-        return f"{value / (float(profile.notation.lengths[profile.unit]) if is_scaled else 1):.10g}"
+    if (kind := kind_of(type(table), key)) and isinstance(value, int | float):
+        return f"{value / float(profile.notation.bare_size(kind)):.10g}"
     return json.dumps(value, ensure_ascii=False)
 
 

@@ -37,7 +37,7 @@ class Lane:
 def caption(site: Site, obstacle: Obstacle, verdicts: Sequence[Verdict], note: str = "") -> tuple[str, ...]:
     """The size and tier, then what else a player needs to know."""
     units, verdict = site.metrics.units, verdicts[0]
-    size = units.show(obstacle.size, "angle") if obstacle.kind == "slope" else units.show(obstacle.size)
+    size = units.show(obstacle.size, obstacle.measure)
     how = [need.replace("_", " ") for need in verdict.needs]
     if verdict.passable and not how and verdict.speed_mps > site.metrics.profile.run_speed:
         how = ["sprint"]

@@ -1,0 +1,1 @@
+"""One folder for each engine's pack. A pack's scripts are ordinary source files there, copied as they are."""

@@ -1,0 +1,138 @@
+// Written by gymgen. Makes the pack's materials, prefabs and scene.
+// Each is made once and then belongs to you: a rebuild changes only the models that they are built on.
+using System;
+using System.IO;
+using System.Linq;
+using UnityEditor;
+using UnityEditor.SceneManagement;
+using UnityEngine;
+using UnityEngine.Rendering;
+using UnityEngine.SceneManagement;
+
+namespace Gymgen
+{
+    static class GymgenAssets
+    {
+        // The first import can finish before this script has been compiled.
+        [InitializeOnLoadMethod]
+        static void OnLoad()
+        {
+            EditorApplication.delayCall += () =>
+            {
+                if (!File.Exists(Pack.Folder + "/Prefabs/gym.prefab"))
+                    MakeMissing();
+            };
+        }
+
+        public static void MakeMissing()
+        {
+            if (!File.Exists(Pack.ManifestPath) || EditorApplication.isPlayingOrWillChangePlaymode)
+                return;
+            var manifest = Pack.Read();
+            foreach (var folder in new[] { "Materials", "Prefabs" })
+                if (!AssetDatabase.IsValidFolder(Pack.Folder + "/" + folder))
+                    AssetDatabase.CreateFolder(Pack.Folder, folder);
+            var materials = manifest.materials.Select(SharedMaterial).ToArray();
+            var models = manifest.pieces.Select(piece => piece.files[0]).Concat(new[] { Manifest.GymModel }).ToArray();
+
+            AssetDatabase.StartAssetEditing();
+            try
+            {
+                foreach (var model in models)
+                    UseMaterials(Pack.Folder + "/" + model, materials);
+            }
+            finally
+            {
+                AssetDatabase.StopAssetEditing();
+            }
+            foreach (var model in models)
+                MakePrefab(model, manifest);
+            MakeScene();
+        }
+
+        static Material SharedMaterial(ManifestMaterial source)
+        {
+            var path = Pack.Folder + "/Materials/" + source.id + ".mat";
+            var material = AssetDatabase.LoadAssetAtPath<Material>(path);
+            if (material != null)
+                return material;
+            // The project's own lit shader: the built-in one is pink under URP and HDRP.
+            var pipeline = GraphicsSettings.currentRenderPipeline;
+            material = pipeline != null ? new Material(pipeline.defaultMaterial) : new Material(Shader.Find("Standard"));
+            material.color = source.grid
+                ? Color.white
+                : new Color(source.srgb[0] / 255f, source.srgb[1] / 255f, source.srgb[2] / 255f);
+            if (source.grid)
+                material.mainTexture = AssetDatabase.LoadAssetAtPath<Texture2D>(Pack.Folder + "/textures/" + source.id + ".png");
+            foreach (var smoothness in new[] { "_Smoothness", "_Glossiness" })
+                if (material.HasProperty(smoothness))
+                    material.SetFloat(smoothness, 0.1f);
+            AssetDatabase.CreateAsset(material, path);
+            return material;
+        }
+
+        // A material that the user has already remapped is left alone.
+        static void UseMaterials(string modelPath, Material[] materials)
+        {
+            var importer = AssetImporter.GetAtPath(modelPath);
+            if (importer == null)
+                return;
+            var remapped = importer.GetExternalObjectMap().Keys.Select(key => key.name).ToArray();
+            var missing = materials.Where(material => !remapped.Contains(material.name)).ToArray();
+            foreach (var material in missing)
+                importer.AddRemap(new AssetImporter.SourceAssetIdentifier(typeof(Material), material.name), material);
+            if (missing.Length > 0)
+                importer.SaveAndReimport();
+        }
+
+        static void MakePrefab(string model, Manifest manifest)
+        {
+            var path = Pack.Folder + "/Prefabs/" + Path.GetFileNameWithoutExtension(model) + ".prefab";
+            var source = AssetDatabase.LoadAssetAtPath<GameObject>(Pack.Folder + "/" + model);
+            if (source == null || File.Exists(path))
+                return;
+            // A scene of its own, so that the user's is not marked as changed.
+            var workshop = EditorSceneManager.NewPreviewScene();
+            try
+            {
+                var instance = (GameObject)PrefabUtility.InstantiatePrefab(source, workshop);
+                if (model == Manifest.GymModel)
+                {
+                    var spawn = EditorUtility.CreateGameObjectWithHideFlags("Spawn", HideFlags.HideAndDontSave);
+                    spawn.transform.SetParent(instance.transform, false);
+                    spawn.transform.localPosition = Pack.Point(Manifest.ToUnity(new float[3], manifest.spawn.at, 0), 0);
+                    spawn.hideFlags = HideFlags.None;
+                    spawn.tag = "Respawn";
+                }
+                PrefabUtility.SaveAsPrefabAsset(instance, path);
+            }
+            finally
+            {
+                EditorSceneManager.ClosePreviewScene(workshop);
+            }
+        }
+
+        static void MakeScene()
+        {
+            var path = Pack.Folder + "/Gym.unity";
+            var gym = AssetDatabase.LoadAssetAtPath<GameObject>(Pack.Folder + "/Prefabs/gym.prefab");
+            if (gym == null || File.Exists(path))
+                return;
+            var active = SceneManager.GetActiveScene();
+            try
+            {
+                var scene = EditorSceneManager.NewScene(NewSceneSetup.DefaultGameObjects, NewSceneMode.Additive);
+                PrefabUtility.InstantiatePrefab(gym, scene);
+                EditorSceneManager.SaveScene(scene, path);
+                SceneManager.SetActiveScene(active);
+                EditorSceneManager.CloseScene(scene, true);
+                Debug.Log("gymgen: the gym is ready in " + path, gym);
+            }
+            catch (InvalidOperationException)
+            {
+                // Unity adds no scene beside one that has never been saved.
+                Debug.Log("gymgen: drag " + Pack.Folder + "/Prefabs/gym.prefab into this scene, at the origin.", gym);
+            }
+        }
+    }
+}

@@ -1,0 +1,95 @@
+// Written by gymgen. Gives each of this pack's models its authored colliders as it is imported.
+// They are part of the model, so every prefab and placed copy follows a rebuild by itself.
+using System;
+using System.IO;
+using System.Linq;
+using UnityEditor;
+using UnityEditor.Compilation;
+using UnityEngine;
+
+namespace Gymgen
+{
+    static class Pack
+    {
+        // Found from this script's own assembly, so the pack can be moved, and ignores any other pack.
+        public static string Folder
+        {
+            get
+            {
+                var definition = CompilationPipeline.GetAssemblyDefinitionFilePathFromAssemblyName(
+                    typeof(Pack).Assembly.GetName().Name);
+                return definition == null
+                    ? null
+                    : Path.GetDirectoryName(Path.GetDirectoryName(definition)).Replace('\\', '/');
+            }
+        }
+
+        public static string ManifestPath
+        {
+            get { return Folder + "/manifest.json"; }
+        }
+
+        public static bool Holds(string assetPath)
+        {
+            return assetPath.StartsWith(Folder + "/", StringComparison.Ordinal) && File.Exists(ManifestPath);
+        }
+
+        public static Manifest Read()
+        {
+            return JsonUtility.FromJson<Manifest>(File.ReadAllText(ManifestPath));
+        }
+
+        public static Vector3 Point(float[] values, int index)
+        {
+            return new Vector3(values[3 * index], values[3 * index + 1], values[3 * index + 2]);
+        }
+    }
+
+    class GymgenImporter : AssetPostprocessor
+    {
+        void OnPostprocessModel(GameObject model)
+        {
+            if (!Pack.Holds(assetPath))
+                return;
+            context.DependsOnSourceAsset(Pack.ManifestPath);
+            foreach (var mesh in Pack.Read().MeshesIn(assetPath.Substring(Pack.Folder.Length + 1)))
+            {
+                // A file with one group may have its mesh on the root.
+                var child = model.transform.Find(mesh.id);
+                for (var i = 0; i < mesh.colliders.Length; i++)
+                    AddCollider(child != null ? child.gameObject : model, mesh, i);
+            }
+        }
+
+        void AddCollider(GameObject owner, ManifestPlacement mesh, int index)
+        {
+            var collider = mesh.colliders[index];
+            if (collider.shape == "box")
+            {
+                var corners = Manifest.ToUnity(collider.min.Concat(collider.max).ToArray(), mesh.at, mesh.yaw);
+                Vector3 a = Pack.Point(corners, 0), b = Pack.Point(corners, 1);
+                var box = owner.AddComponent<BoxCollider>();
+                box.center = (a + b) / 2;
+                box.size = Vector3.Max(a, b) - Vector3.Min(a, b);
+                return;
+            }
+            var points = Manifest.ToUnity(collider.points, mesh.at, mesh.yaw);
+            var hull = new Mesh();
+            hull.name = mesh.id + "_hull_" + index;
+            hull.vertices = Enumerable.Range(0, points.Length / 3).Select(i => Pack.Point(points, i)).ToArray();
+            // Negating x turns the faces inside out, and this turns them back.
+            hull.triangles = Enumerable.Reverse(collider.triangles).ToArray();
+            context.AddObjectToAsset(hull.name, hull);
+            var convex = owner.AddComponent<MeshCollider>();
+            convex.convex = true;
+            convex.sharedMesh = hull;
+        }
+
+        static void OnPostprocessAllAssets(string[] imported, string[] deleted, string[] moved, string[] movedFrom)
+        {
+            // Assets cannot safely be made while an import is under way.
+            if (imported.Contains(Pack.ManifestPath))
+                EditorApplication.delayCall += GymgenAssets.MakeMissing;
+        }
+    }
+}

@@ -1,0 +1,178 @@
+"""Imports this folder's gymgen kit and gym into Unreal 5, and opens the gym. Use Tools > Execute Python Script.
+
+Run it again after each rebuild. Assets keep their paths and their materials, so what you have placed stays.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import json
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import unreal
+
+CM_PER_M = 100
+SPAWN_CLEARANCE_CM = 10
+YAW_ALONG_THE_GYM = 90  # The file's +Z is Unreal's +Y.
+HASH_TAG = "gymgen_sha256"
+ACTOR_TAG = "gymgen:"
+
+
+def to_unreal(point_m: Sequence[float]) -> tuple[float, float, float]:
+    """The same mapping that the glTF importer applies to the meshes."""
+    return CM_PER_M * point_m[0], CM_PER_M * point_m[2], CM_PER_M * point_m[1]
+
+
+def content_folder(pack: Path) -> str:
+    """Named after the pack's folder, so that two packs can share a project."""
+    return "/Game/Gymgen/" + re.sub(r"[^\w-]", "_", pack.name)
+
+
+def set_properties(owner: Any, **values: object) -> None:
+    """Interchange's settings were renamed between 5.x releases. What is missing here is passed over."""
+    for name, value in values.items():
+        with contextlib.suppress(Exception):  # Unreal raises a plain Exception for an unknown property.
+            owner.set_editor_property(name, value)
+
+
+def import_options(*, is_new: bool) -> Any:
+    pipeline = unreal.InterchangeGenericAssetsPipeline()
+    set_properties(pipeline, use_source_name_for_asset=True, scene_name_sub_folder=False, asset_type_sub_folders=False)
+    set_properties(
+        pipeline.get_editor_property("mesh_pipeline"),
+        collision=True,
+        import_collision=True,
+        import_collision_according_to_mesh_name=True,
+        one_convex_hull_per_ucx=True,
+        build_nanite=False,  # It would simplify the lettering away.
+    )
+    materials = pipeline.get_editor_property("material_pipeline")
+    set_properties(materials, import_materials=is_new)
+    set_properties(materials.get_editor_property("texture_pipeline"), import_textures=is_new)
+    options = unreal.InterchangePipelineStackOverride()
+    options.add_pipeline(pipeline)
+    return options
+
+
+def materials_of(mesh: Any) -> dict[str, Any]:
+    slots = mesh.get_editor_property("static_materials")
+    return {
+        str(slot.get_editor_property("material_slot_name")): slot.get_editor_property("material_interface")
+        for slot in slots
+    }
+
+
+def check_collision(mesh: Any, model: dict[str, Any]) -> None:
+    meshes = unreal.get_editor_subsystem(unreal.StaticMeshEditorSubsystem)
+    flag = unreal.CollisionTraceFlag.CTF_USE_DEFAULT
+    if not model["hulls"]:
+        meshes.remove_collisions(mesh)  # Labels would otherwise get one hull around them all.
+        flag = unreal.CollisionTraceFlag.CTF_USE_SIMPLE_AS_COMPLEX
+    elif (found := meshes.get_convex_collision_count(mesh)) != model["hulls"]:
+        # One generated hull would seal a doorway. The mesh's own triangles do not.
+        flag = unreal.CollisionTraceFlag.CTF_USE_COMPLEX_AS_SIMPLE
+        unreal.log_warning(
+            f"gymgen: {model['name']} has {found} of its {model['hulls']} hulls, so it collides as drawn."
+        )
+    mesh.get_editor_property("body_setup").set_editor_property("collision_trace_flag", flag)
+
+
+def imported(pack: Path, model: dict[str, Any]) -> Any:
+    """The model's static mesh, imported if its file has changed."""
+    assets, source = unreal.EditorAssetLibrary, pack / model["path"]
+    folder = f"{content_folder(pack)}/{model['group']}"
+    path, digest = f"{folder}/{model['name']}", hashlib.sha256(source.read_bytes()).hexdigest()
+    old = assets.load_asset(path) if assets.does_asset_exist(path) else None
+    if old and assets.get_metadata_tag(old, HASH_TAG) == digest:
+        return old
+    chosen = materials_of(old) if old else {}
+
+    task = unreal.AssetImportTask()
+    settings = {"filename": str(source), "destination_path": folder, "options": import_options(is_new=not old)}
+    for name, value in {**settings, "automated": True, "replace_existing": True, "save": False}.items():
+        task.set_editor_property(name, value)
+    unreal.AssetToolsHelpers.get_asset_tools().import_asset_tasks([task])
+    meshes = [each for each in task.get_objects() if isinstance(each, unreal.StaticMesh)]
+    mesh = next((each for each in meshes if each.get_name() == model["name"]), None)
+    if mesh is None:
+        raise RuntimeError(f"Unreal made no mesh called {model['name']} from {source}. Is the Interchange plugin on?")
+
+    for slot, material in chosen.items():
+        if material and (index := mesh.get_material_index(slot)) >= 0:
+            mesh.set_material(index, material)
+    check_collision(mesh, model)
+    assets.set_metadata_tag(mesh, HASH_TAG, digest)
+    return mesh
+
+
+def open_level(path: str) -> bool:
+    """False if the user would rather not leave the level that is open."""
+    world = unreal.get_editor_subsystem(unreal.UnrealEditorSubsystem).get_editor_world()
+    if world and world.get_path_name().partition(".")[0] == path:
+        return True
+    if not unreal.EditorLoadingAndSavingUtils.save_dirty_packages_with_dialog(True, False):
+        return False
+    levels = unreal.get_editor_subsystem(unreal.LevelEditorSubsystem)
+    return bool(levels.load_level(path) if unreal.EditorAssetLibrary.does_asset_exist(path) else levels.new_level(path))
+
+
+def place_gym(manifest: dict[str, Any], meshes: dict[str, Any]) -> None:
+    actors = unreal.get_editor_subsystem(unreal.EditorActorSubsystem)
+    own: dict[str, Any] = {}
+    for actor in actors.get_all_level_actors():
+        for tag in map(str, actor.get_editor_property("tags")):
+            # A duplicate carries the tag too, but has another label.
+            if tag == ACTOR_TAG + actor.get_actor_label():
+                own[actor.get_actor_label()] = actor
+
+    def ensure(label: str, spawn: Any, what: Any, rotation: Any = None) -> Any:
+        if label not in own:
+            actor = spawn(what, unreal.Vector(0, 0, 0), rotation or unreal.Rotator())
+            actor.set_actor_label(label)
+            actor.set_folder_path("Gym")
+            actor.set_editor_property("tags", [ACTOR_TAG + label])
+            return actor
+        return own.pop(label)
+
+    for label, mesh in meshes.items():
+        ensure(label, actors.spawn_actor_from_object, mesh)
+    start = ensure("GymStart", actors.spawn_actor_from_class, unreal.PlayerStart, unreal.Rotator(yaw=YAW_ALONG_THE_GYM))
+    x, y, z = to_unreal(manifest["spawn"]["at"])
+    middle_cm = z + CM_PER_M * manifest["profile"]["height"] / 2 + SPAWN_CLEARANCE_CM
+    start.set_actor_location(unreal.Vector(x, y, middle_cm), False, True)
+
+    sun = ensure("GymSun", actors.spawn_actor_from_class, unreal.DirectionalLight, unreal.Rotator(pitch=-50, yaw=60))
+    sky = ensure("GymSkyLight", actors.spawn_actor_from_class, unreal.SkyLight)
+    ensure("GymSky", actors.spawn_actor_from_class, unreal.SkyAtmosphere)
+    for light in (sun, sky):
+        light.get_editor_property("root_component").set_mobility(unreal.ComponentMobility.MOVABLE)
+    set_properties(sky.get_editor_property("light_component"), real_time_capture=True)
+    for gone in own.values():  # Stations that this profile no longer has.
+        actors.destroy_actor(gone)
+
+
+def main(pack: Path) -> None:
+    manifest = json.loads((pack / "manifest.json").read_text("utf-8"))
+    gym = {}
+    with unreal.ScopedSlowTask(len(manifest["models"]), "Importing the gym and the kit") as progress:
+        progress.make_dialog()
+        for model in manifest["models"]:
+            progress.enter_progress_frame(1, model["name"])
+            mesh = imported(pack, model)
+            if model["group"] == "gym":
+                gym[model["name"]] = mesh
+    unreal.EditorAssetLibrary.save_directory(content_folder(pack))
+    if not open_level(f"{content_folder(pack)}/Gym"):
+        unreal.log_warning("gymgen: the meshes are up to date, but the gym's level was not opened.")
+        return
+    place_gym(manifest, gym)
+    unreal.get_editor_subsystem(unreal.LevelEditorSubsystem).save_current_level()
+    unreal.log(f"gymgen: the gym is ready, and the kit is in {content_folder(pack)}/kit.")
+
+
+if __name__ == "__main__":
+    main(Path(__file__).resolve().parent)
