@@ -71,7 +71,28 @@ def verifying():
     yield ratio("verify / build", lambda: seconds(*GYMGEN, "verify", command[-1]), build, 10, runs=3)
 
 
-GROUPS = {"build": building, "verify": verifying}
+def watching():
+    """From the save to the end of the rebuild, for a change to the jump."""
+    profile, heights = Path(scratch.name, "live.toml"), itertools.count(130, 10)
+    profile.write_text('extends = "hero"', "utf-8")
+    command = [*GYMGEN, "build", "--profile", profile, "--out", next(folders), "--watch"]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as watcher:
+
+        def rebuild():
+            time.sleep(0.2)
+            start = time.perf_counter()
+            profile.write_text(f'extends = "hero"\njump_height = "{next(heights)} cm"', "utf-8")
+            next(line for line in watcher.stderr if "Waiting" in line)
+            return time.perf_counter() - start
+
+        try:
+            next(line for line in watcher.stderr if "Waiting" in line)
+            yield ratio("watched rebuild / build", rebuild, build, 0.667)
+        finally:
+            watcher.kill()
+
+
+GROUPS = {"build": building, "verify": verifying, "watch": watching}
 
 if __name__ == "__main__":
     build()

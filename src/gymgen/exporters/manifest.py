@@ -113,7 +113,11 @@ def file_records(files: Mapping[str, bytes]) -> list[Record]:
 
 def _kept_record(kept: Kept) -> Record:
     sizes = [{"id": id, "value": value} for id, value in kept.sizes.items()]
-    return {"sizes": sizes, "tiers": [{"id": id, "tier": tier} for id, tier in kept.tiers.items()]}
+    return {
+        "subdivisions": kept.cell,
+        "sizes": sizes,
+        "tiers": [{"id": id, "tier": tier} for id, tier in kept.tiers.items()],
+    }
 
 
 def manifest_record(

@@ -142,3 +142,23 @@ class Plate:
 
     def convex_parts(self) -> Sequence[Solid]:
         return (self,)
+
+
+@dataclass(frozen=True)
+class _Scaled:
+    solid: Solid
+    factor: int
+
+    def faces(self) -> list[Face]:
+        k = self.factor
+        return [Face([(k * x, k * y, k * z) for x, y, z in face.points], face.triangles) for face in self.solid.faces()]
+
+    def convex_parts(self) -> Sequence[Solid]:
+        return [scaled(part, self.factor) for part in self.solid.convex_parts()]
+
+
+def scaled(solid: Solid, factor: int) -> Solid:
+    """The same solid, counted on a fine grid `factor` times as fine."""
+    if isinstance(solid, Box):
+        return Box(*((factor * low, factor * high) for low, high in (solid.x, solid.y, solid.z)))
+    return _Scaled(solid, factor)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from gymgen.core.grid import Grid
 from gymgen.layout.gym import gym_of
 from gymgen.layout.showroom import showroom_of
 from gymgen.metrics.sheet import Metrics
@@ -17,6 +18,7 @@ from gymgen.stations.station import Site, Station, Trial
 class Kept:
     """A kit that was made for an earlier profile: the sizes that it was made to, and each piece's tier then."""
 
+    cell: int  # Fine counts to a cell of the grid.
     sizes: Mapping[str, float | None]
     tiers: Mapping[str, Tier]
 
@@ -70,7 +72,10 @@ class Build:
             )
 
 
-def build_of(metrics: Metrics, kit_sizes: Sizes | None = None) -> Build:
-    sizes = kit_sizes or metrics.sizes
-    site = Site(metrics, kit_of(metrics, sizes), sizes)
-    return Build(site, gym_of(site))
+def build_of(metrics: Metrics, kept: Kept | None = None) -> Build:
+    if kept:
+        kit = kit_of(metrics, Sizes.of(Grid(metrics.grid.size_m, kept.cell), kept.sizes))
+        site = Site(metrics, kit, Sizes.of(metrics.grid, kept.sizes))
+    else:
+        site = Site(metrics, kit_of(metrics, metrics.sizes), metrics.sizes)
+    return Build(site, gym_of(site), kept)

@@ -88,7 +88,7 @@ def _warnings(metrics: Metrics) -> Iterator[str]:
 def _fine_grids(cast: Cast, size_m: Fraction, holding: int) -> list[Grid]:
     """The coarsest that is fine enough comes first, and of those, one that holds the metric rulers."""
     if holding:
-        return [Grid(size_m, cell) for cell in range(holding, max(holding, 16) + 1, holding)]
+        return [Grid(size_m, cell) for cell in range(holding, 17, holding)]
     target_m = FINE_ENOUGH * min(mover.profile.height for mover in cast)
     grids = [Grid(size_m, cell) for cell in subdivisions(size_m)]
     enough = [grid for grid in grids if grid.fine_m <= target_m] or grids[-1:]

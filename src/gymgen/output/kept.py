@@ -1,7 +1,6 @@
 """`--keep-kit`: the kit at an earlier build's sizes, under a new profile."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from gymgen.core.errors import refusal
 from gymgen.layout.build import Build, Kept, build_of
@@ -17,13 +16,13 @@ def build_keeping(earlier: Manifest, profile: Profile, others: Sequence[Profile]
     if abs(earlier.grid.size - profile.grid) > 1e-9:
         what = f"the kit there is on a {show(earlier.grid.size)} grid, not {show(profile.grid)}"
         raise refusal("--keep-kit", what, f"add --grid {earlier.grid.size:.10g}m, or leave out --keep-kit")
-    metrics = metrics_of(profile, others, holding=max(1, round(earlier.grid.size / earlier.grid.fine)))
     kept = earlier.kept_kit
+    cell = kept.subdivisions if kept else min(16, max(1, round(earlier.grid.size / earlier.grid.fine)))
+    metrics = metrics_of(profile, others, holding=cell)
     values = {size.id: size.value for size in (kept.sizes if kept else earlier.metrics)}
     tiers = {piece.id: piece.tier for piece in (kept.tiers if kept else earlier.pieces) if piece.tier}
     try:
-        build = build_of(metrics, Sizes.of(metrics.grid, values))
+        return build_of(metrics, Kept(cell, {name: values[name] for name in Sizes.names()}, tiers))
     except (LookupError, TypeError, ValueError, ArithmeticError, BadSize) as error:
         fix = "restore manifest.json from version control, or leave out --keep-kit"
         raise refusal("--keep-kit", f"the sizes in the earlier manifest do not make a kit ({error})", fix) from None
-    return replace(build, kept=Kept({name: values[name] for name in Sizes.names()}, tiers))

@@ -184,6 +184,7 @@ class KeptTier(Record):
 class KeptKit(Record):
     """After `--keep-kit`: the metrics that the pieces were made to, and the tier that each was made for."""
 
+    subdivisions: Annotated[int, Field(ge=1, le=16, description="Of the grid, into the fine grid that it was made on.")]
     sizes: list[KeptSize]
     tiers: list[KeptTier]
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from gymgen.geometry.solids import scaled
 from gymgen.metrics.sheet import Metrics
 from gymgen.metrics.sizes import Sizes
 from gymgen.pieces import corridors, fittings, floors, obstacles, openings, ramps, spiral, stairs, walls
@@ -21,7 +22,21 @@ def made(recipe: Recipe, sizes: Sizes, chosen: Mapping[str, float] | None = None
     return replace(recipe.make(sizes, **{**recipe.sizes, **(chosen or {})}), id=recipe.id, summary=recipe.summary)
 
 
+def _recounted(piece: Piece, factor: int) -> Piece:
+    return replace(
+        piece,
+        solids=[scaled(solid, factor) for solid in piece.solids],
+        colliders=[scaled(solid, factor) for solid in piece.colliders],
+        sockets=[
+            each._replace(at=(factor * each.at[0], factor * each.at[1], factor * each.at[2])) for each in piece.sockets
+        ],
+    )
+
+
 def kit_of(metrics: Metrics, sizes: Sizes) -> Kit:
+    """A kept kit's `sizes` may be on a coarser fine grid. It is made on that one, so that no detail rounds anew."""
     pieces = [made(recipe, sizes) for recipe in recipes(sizes).values()]
-    pieces += (mannequin(metrics.profile, sizes.grid, crouched=crouched) for crouched in (False, True))
+    if (factor := metrics.grid.cell // sizes.grid.cell) > 1:
+        pieces = [_recounted(piece, factor) for piece in pieces]
+    pieces += (mannequin(metrics.profile, metrics.grid, crouched=crouched) for crouched in (False, True))
     return {piece.id: piece for piece in pieces}

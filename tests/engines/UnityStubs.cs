@@ -1,0 +1,144 @@
+// Just enough of Unity's API to compile a pack's scripts, and to run its importer and print the colliders it adds.
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using System.Reflection;
+using System.Web.Script.Serialization;
+
+namespace UnityEngine
+{
+    public class Object { public string name; public HideFlags hideFlags; }
+    public enum HideFlags { None, HideAndDontSave }
+    public struct Vector3
+    {
+        public float x, y, z;
+        public Vector3(float x, float y, float z) { this.x = x; this.y = y; this.z = z; }
+        public static Vector3 up { get { return new Vector3(0, 1, 0); } }
+        public static Vector3 operator +(Vector3 a, Vector3 b) { return new Vector3(a.x + b.x, a.y + b.y, a.z + b.z); }
+        public static Vector3 operator -(Vector3 a, Vector3 b) { return a + b * -1; }
+        public static Vector3 operator *(Vector3 a, float d) { return new Vector3(a.x * d, a.y * d, a.z * d); }
+        public static Vector3 operator /(Vector3 a, float d) { return a * (1 / d); }
+        public static Vector3 Max(Vector3 a, Vector3 b) { return new Vector3(Math.Max(a.x, b.x), Math.Max(a.y, b.y), Math.Max(a.z, b.z)); }
+        public static Vector3 Min(Vector3 a, Vector3 b) { return Max(a * -1, b * -1) * -1; }
+    }
+    public struct Color { public Color(float r, float g, float b) {} public static Color white { get { return new Color(); } } }
+    public class Component : Object { public GameObject gameObject; }
+    public class Transform : Component
+    {
+        public Vector3 localPosition;
+        public Dictionary<string, GameObject> children = new Dictionary<string, GameObject>();
+        public Transform Find(string n) { return children.ContainsKey(n) ? children[n].transform : null; }
+        public void SetParent(Transform parent, bool worldPositionStays) {}
+    }
+    public class GameObject : Object
+    {
+        public string tag;
+        public Transform transform;
+        public List<Component> components = new List<Component>();
+        public GameObject() { transform = new Transform { gameObject = this }; }
+        public T AddComponent<T>() where T : Component, new() { var added = new T(); components.Add(added); return added; }
+        public T GetComponent<T>() { return components.OfType<T>().FirstOrDefault(); }
+    }
+    public class Mesh : Object { public Vector3[] vertices; public int[] triangles; }
+    public class BoxCollider : Component { public Vector3 center, size; }
+    public class MeshCollider : Component { public bool convex; public Mesh sharedMesh; }
+    public class CharacterController : Component { public Vector3 center; public float height, radius, skinWidth, stepOffset, slopeLimit; }
+    public class Texture : Object {}
+    public class Texture2D : Texture {}
+    public class Shader : Object { public static Shader Find(string name) { return null; } }
+    public class Material : Object
+    {
+        public Color color; public Texture mainTexture;
+        public Material(Shader shader) {} public Material(Material source) {}
+        public bool HasProperty(string name) { return false; } public void SetFloat(string name, float value) {}
+    }
+    public static class Debug { public static void Log(object message, Object context) {} }
+    public static class GUILayout { public static bool Button(string text) { return false; } }
+    public static class JsonUtility
+    {
+        public static T FromJson<T>(string json) { return new JavaScriptSerializer { MaxJsonLength = int.MaxValue }.Deserialize<T>(json); }
+    }
+    namespace AI { public class NavMeshAgent : Component { public float height, radius, speed; } }
+    namespace Rendering
+    {
+        public class RenderPipelineAsset : Object { public Material defaultMaterial; }
+        public static class GraphicsSettings { public static RenderPipelineAsset currentRenderPipeline; }
+    }
+    namespace SceneManagement
+    {
+        public struct Scene {}
+        public class SceneManager { public static Scene GetActiveScene() { return new Scene(); } public static bool SetActiveScene(Scene scene) { return true; } }
+    }
+}
+
+namespace UnityEditor
+{
+    using UnityEngine;
+    using UnityEngine.SceneManagement;
+
+    public class InitializeOnLoadMethodAttribute : Attribute {}
+    public class Editor { public Object target; public static event Action<Editor> finishedDefaultHeaderGUI { add {} remove {} } }
+    public static class EditorApplication { public delegate void CallbackFunction(); public static CallbackFunction delayCall; public static bool isPlayingOrWillChangePlaymode; }
+    public static class EditorUtility { public static GameObject CreateGameObjectWithHideFlags(string name, HideFlags flags) { return null; } }
+    public static class Undo { public static void RecordObject(Object objectToUndo, string name) {} }
+    public class AssetImportContext { public void DependsOnSourceAsset(string path) {} public void AddObjectToAsset(string identifier, Object obj) {} }
+    public class AssetPostprocessor { public string assetPath; public AssetImportContext context = new AssetImportContext(); }
+    public class AssetImporter : Object
+    {
+        public struct SourceAssetIdentifier { public string name; public SourceAssetIdentifier(Type type, string name) { this.name = name; } }
+        public static AssetImporter GetAtPath(string path) { return null; }
+        public Dictionary<SourceAssetIdentifier, Object> GetExternalObjectMap() { return null; }
+        public void AddRemap(SourceAssetIdentifier identifier, Object externalObject) {} public void SaveAndReimport() {}
+    }
+    public static class AssetDatabase
+    {
+        public static bool IsValidFolder(string path) { return true; } public static string CreateFolder(string parentFolder, string newFolderName) { return null; }
+        public static void StartAssetEditing() {} public static void StopAssetEditing() {} public static void CreateAsset(Object asset, string path) {}
+        public static T LoadAssetAtPath<T>(string assetPath) where T : Object { return null; }
+    }
+    public static class PrefabUtility
+    {
+        public static Object InstantiatePrefab(Object asset, Scene destinationScene) { return null; }
+        public static GameObject SaveAsPrefabAsset(GameObject instanceRoot, string assetPath) { return null; }
+        public static void RecordPrefabInstancePropertyModifications(Object targetObject) {}
+    }
+    namespace Compilation
+    {
+        public static class CompilationPipeline { public static string GetAssemblyDefinitionFilePathFromAssemblyName(string name) { return "Assets/Gym/Editor/Gymgen.asmdef"; } }
+    }
+    namespace SceneManagement
+    {
+        public enum NewSceneSetup { DefaultGameObjects } public enum NewSceneMode { Additive }
+        public static class EditorSceneManager
+        {
+            public static Scene NewPreviewScene() { return new Scene(); } public static bool ClosePreviewScene(Scene scene) { return true; }
+            public static Scene NewScene(NewSceneSetup setup, NewSceneMode mode) { return new Scene(); }
+            public static bool SaveScene(Scene scene, string dstScenePath) { return true; } public static bool CloseScene(Scene scene, bool removeScene) { return true; }
+        }
+    }
+
+    static class Driver
+    {
+        // Like Unity, it makes a child for each "g" line, and finds the hook by its name.
+        static void Main(string[] paths)
+        {
+            var seen = new Dictionary<string, object>();
+            foreach (var path in paths)
+            {
+                var model = new GameObject();
+                foreach (var line in System.IO.File.ReadLines(path).Where(each => each.StartsWith("g ")))
+                    model.transform.children.Add(line.Substring(2), new GameObject());
+                var hook = typeof(Gymgen.GymgenImporter).GetMethod("OnPostprocessModel", BindingFlags.NonPublic | BindingFlags.Instance);
+                hook.Invoke(new Gymgen.GymgenImporter { assetPath = path }, new object[] { model });
+                seen[path] = model.transform.children.ToDictionary(each => each.Key, each => each.Value.components);
+            }
+            var character = new GameObject();
+            var controller = character.AddComponent<CharacterController>();
+            controller.height = 2;
+            controller.center = Vector3.up;
+            Gymgen.GymgenProfileButton.Apply(Gymgen.Pack.Read().profile, character);
+            seen["controller"] = controller;
+            Console.WriteLine(new JavaScriptSerializer { MaxJsonLength = int.MaxValue }.Serialize(seen));
+        }
+    }
+}

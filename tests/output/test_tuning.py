@@ -1,0 +1,125 @@
+"""What a rebuild says, `diff`, `--keep-kit` and `--watch`."""
+
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from support import contents, manifest_in, refused, run, run_json
+
+BUILD = ("build", "--profile", "hero", "--format", "glb")
+
+
+def test_a_rebuild_names_the_sizes_pieces_and_flips():
+    run(*BUILD, "--out", "out")
+    said = run(*BUILD, "--out", "out", "--set", "jump_height=1.5", "--set", "sprint_speed=5.5").stdout
+
+    assert "ledge_impossible" in said.partition("Metrics")[2]
+    assert "block_impossible" in said.partition("resized:")[2]
+    assert "2 m walls and ledges were impossible and are now uncertain" in said
+    assert "5.75 m gaps were challenging and are now impossible" in said
+
+
+def test_diff_reports_the_same_as_json_and_by_its_exit_code():
+    run(*BUILD, "--out", "old")
+    run(
+        *BUILD,
+        "--out",
+        "new",
+        "--set",
+        "jump_height=1.5",
+        "--set",
+        "crouch_height=none",
+        "--set",
+        "rules.door_width_ratio=1.9",
+    )
+    run("build", "--profile", "hero", "--engine", "godot", "--out", "pack")
+    changes = run_json("diff", "old", "new/manifest.json")
+    pieces = {each["id"]: each["change"] for each in changes["pieces"]}
+
+    assert {"id": "ledge_impossible", "old": 2, "new": 2.25} in changes["metrics"]
+    assert [pieces.get(id) for id in ("block_impossible", "doorway", "crouch_tunnel", "wall")] == [
+        "resized",
+        "reshaped",
+        "removed",
+        None,
+    ]
+    assert ("ceiling", 1.5, "comfortable", "impossible") in [
+        (f["kind"], f["size"], f["old"], f["new"]) for f in changes["flips"]
+    ]
+    assert [run("diff", "old", other).exit_code for other in ("old", "pack", "new", "nowhere")] == [0, 0, 1, 2]
+
+
+@pytest.mark.parametrize("source", [["unreal-tournament"], ["hero", "--with", "kid"]], ids=str)
+def test_a_build_does_not_differ_from_itself(source):
+    run("build", "--profile", *source, "--format", "glb", "--out", "out")
+
+    assert run("diff", "out", "out").exit_code == 0
+
+
+@pytest.mark.parametrize("tuning", ["jump_height=1.5", "height=1.2", "step_height=0.12"])
+def test_keep_kit_holds_every_piece_through_any_number_of_builds(tuning):
+    def pieces():
+        return {each["id"]: (each["min"], each["max"]) for each in manifest_in("out")["pieces"] if each["solid"]}
+
+    run(*BUILD, "--out", "out")
+    before = pieces()
+    run(*BUILD, "--out", "out", "--keep-kit", "--set", tuning)
+    assert pieces() == before
+
+    result = run(*BUILD, "--out", "out", "--keep-kit", "--set", "jump_height=2")
+    trials = {trial["id"]: trial for trial in manifest_in("out")["trials"]}
+    assert pieces() == before
+    assert "block_impossible was made impossible, and is now uncertain" in result.stderr
+    assert "doorway" not in result.stderr
+    assert trials["ledge_impossible"]["size"] > 2.5
+    assert run(*BUILD, "--out", "out", "--keep-kit", "--set", "jump_height=2", "--check").exit_code == 0
+
+
+def test_keep_kit_needs_the_same_grid_and_is_harmless_on_a_first_build():
+    assert "no kit to keep" in run(*BUILD, "--out", "out", "--keep-kit").stderr
+    assert "--grid 0.25m" in refused(*BUILD, "--out", "out", "--keep-kit", "--grid", "0.1m")
+
+
+def test_watch_follows_a_parent_saved_by_renaming_and_survives_a_bad_save():
+    def save(path, text):
+        Path("swap").write_text(text, "utf-8")
+        Path("swap").replace(path)
+
+    def wait_for_builds(count):
+        deadline = time.monotonic() + 60
+        while Path("log").read_text("utf-8").count("Waiting for a save") < count:
+            assert time.monotonic() < deadline and process.poll() is None, Path("log").read_text("utf-8")
+            time.sleep(0.05)
+
+    Path("team").mkdir()
+    save("team/base.toml", 'extends = "hero"')
+    save("mine.toml", 'extends = "team/base.toml"')
+    command = [
+        sys.executable,
+        "-m",
+        "gymgen",
+        "build",
+        "--profile",
+        "mine.toml",
+        "--out",
+        "out",
+        "--format",
+        "glb",
+        "--watch",
+    ]
+    with Path("log").open("wb") as log, subprocess.Popen(command, stdout=log, stderr=log) as process:
+        try:
+            wait_for_builds(1)
+            good = contents("out")
+            save("team/base.toml", "height = ")
+            wait_for_builds(2)
+            assert "base.toml, line 1" in Path("log").read_text("utf-8")
+            assert contents("out") == good
+
+            save("team/base.toml", 'extends = "hero"\njump_height = 1.5')
+            wait_for_builds(3)
+            assert manifest_in("out")["profile"]["jump_height"] == 1.5
+        finally:
+            process.kill()
