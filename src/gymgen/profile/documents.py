@@ -1,6 +1,7 @@
 """Finding a profile's file, and parsing it into plain tables."""
 
 import json
+import os
 import re
 import tomllib
 from pathlib import Path
@@ -12,6 +13,7 @@ from gymgen.core.text import printable, read_text, slug
 LARGEST_FILE_BYTES = 256 * 1024
 DEEPEST_NESTING = 16
 SUFFIXES = (".toml", ".json")
+ENGINE_SUFFIXES = (".asset", ".prefab", ".unity", ".cs", ".tscn", ".gd", ".cpp", ".h", ".ini", ".uasset")
 # Word processors and chat programs put these in; none means anything in a profile.
 _TYPOGRAPHY = {0xA0: " ", 0x202F: " ", 0x200B: None, 0x2212: "-"}
 _CURLY_QUOTES = {0x201C: '"', 0x201D: '"', 0x201E: '"', 0x2018: "'", 0x2019: "'"}
@@ -38,6 +40,11 @@ def _is_file(path: Path) -> bool:
         return False
 
 
+def is_project(path: Path) -> bool:
+    """Whether it is a game engine's file or folder, and not a profile."""
+    return path.suffix.lower() in ENGINE_SUFFIXES or path.is_dir()
+
+
 def find(name: str, *, where: str, child: Path | None = None) -> Path:
     """A path, else a profile in `kits/`, else a shipped one. A parent is looked for beside its child first."""
     base = child.parent if child else Path()
@@ -54,6 +61,8 @@ def find(name: str, *, where: str, child: Path | None = None) -> Path:
             return with_suffix
     elif match := known.get(name.lower().removesuffix(".toml")) or known.get(slug(name)):
         return match
+    if name.strip() and os.path.isdir(path):  # noqa: PTH112 - this one takes any text without raising.
+        return path
     fix = suggestion(name, known, "give the path of a .toml or .json file, or a name from 'gymgen profiles'")
     raise refusal(where, f"there is no profile called {quoted(name)}", fix)
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from gymgen.core.errors import BadValue, GymgenError, Problem, quoted, refusal, suggestion
@@ -31,6 +31,8 @@ class Layer:
     where: str
     values: Mapping[str, Any]  # Keys inside a table are dotted: "kit.module".
     problems: tuple[Problem, ...]
+    notes: Mapping[str, str] = field(default_factory=dict)  # By key. Each is dropped once a later layer sets that key.
+    is_linked: bool = False  # Read from a game project.
 
 
 def is_unset(value: object) -> bool:

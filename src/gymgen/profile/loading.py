@@ -33,6 +33,11 @@ def _chain(source: str, seen: list[Path], where: str) -> Iterator[Layer]:
     path = documents.find(source, where=where)
     while True:
         seen.append(path)
+        if documents.is_project(path):
+            from gymgen.profile.linked import linked_layer  # Its parsers are slow to load.
+
+            yield linked_layer(path, seen)
+            return
         layer = layer_of(documents.read(path), documents.label(path))
         yield layer
         parent = parent_of(layer)
@@ -129,7 +134,12 @@ def load(
     problems = [problem for layer in layers for problem in layer.problems]
     # A misspelt jump key would also be reported as half a jump.
     problems += (problem for problem in resolved.problems if not (problems and " alone " in problem.what))
-    document = {"name": paths[0].stem[:LONGEST_NAME], **_nested(entries), **resolved.values, "unit": units.length}
+    document = {
+        "name": (paths[0].stem or paths[0].resolve().name)[:LONGEST_NAME],
+        **_nested(entries),
+        **resolved.values,
+        "unit": units.length,
+    }
     document["units"] = [{"name": name, "size": float(size)} for name, size in units.own]
     try:
         profile = Profile.model_validate(document)
@@ -139,6 +149,10 @@ def load(
         for keys, what, fix in () if resolved.problems else conflicts(profile):
             latest = next((layer for layer in reversed(layers) if any(key in layer.values for key in keys)), own)
             problems.append(Problem(latest.where, what, fix))
+    if problems and own.is_linked:
+        fix = f"or write a profile with extends = '{paths[0].as_posix()}', and put the right value in that"
+        problems = [each._replace(fix=f"{each.fix}; {fix}") if each.where == own.where else each for each in problems]
     if problems:
         raise GymgenError(*problems[:MOST_PROBLEMS])
-    return Loaded(profile, (*resolved.notes, *_notes(profile)), resolved.stated)
+    doubts = [text for key, text in layers[0].notes.items() if not any(key in layer.values for layer in layers[1:])]
+    return Loaded(profile, (*doubts, *resolved.notes, *_notes(profile)), resolved.stated)

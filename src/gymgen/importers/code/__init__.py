@@ -1,0 +1,1 @@
+"""Reading scripts: what each number in a controller is used for."""

@@ -1,0 +1,267 @@
+"""C#, C++ and GDScript, parsed by tree-sitter into one small form: fields, assignments and calls."""
+
+import importlib
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import tree_sitter
+from tree_sitter import Node
+
+from gymgen.importers.values import number
+
+DEEPEST = 120  # Code nested any deeper is passed over.
+_GRAMMARS = {".cs": "c_sharp", ".gd": "gdscript", ".cpp": "cpp", ".h": "cpp"}
+_NUMBERS = {"real_literal", "integer_literal", "number_literal", "float", "integer"}
+_WRAPPERS = {
+    "parenthesized_expression",
+    "argument",
+    "cast_expression",
+    "arrow_expression_clause",
+    "equals_value_clause",
+}
+_CALLS = {
+    "invocation_expression",
+    "call_expression",
+    "object_creation_expression",
+    "implicit_object_creation_expression",
+}
+_FUNCTIONS = {"method_declaration", "constructor_declaration", "function_definition", "constructor_definition"}
+_DECLARATIONS = {"variable_declarator", "init_declarator", "variable_statement", "const_statement"}
+_DECLARATIONS |= {"export_variable_statement", "onready_variable_statement"}
+_CLASSES = {"class_declaration", "struct_declaration", "class_specifier", "struct_specifier"}
+_BRANCHES = {"switch_section", "case_statement", "pattern_section"}
+
+
+class Expr(NamedTuple):
+    """`op` is number, name, member, call, negate, choice, an arithmetic sign, or other.
+
+    A member or a call has its receiver as its first argument. A choice has its test as `text`.
+    """
+
+    op: str
+    text: str = ""
+    args: tuple["Expr", ...] = ()
+
+    @property
+    def path(self) -> str:
+        """As in `body.velocity.y`."""
+        owner = self.args[0].path if self.op in ("member", "call") else ""
+        text = self.text if self.op in ("name", "member", "call") else ""
+        return f"{owner}.{text}" if owner and owner not in ("this", "self") else text
+
+    def walk(self) -> Iterator["Expr"]:
+        yield self
+        for arg in self.args:
+            yield from arg.walk()
+
+
+NOTHING = Expr("other")
+
+
+class Statement(NamedTuple):
+    """`op` is an assignment's sign, `let` for a declaration, `return` or `call`."""
+
+    op: str
+    target: Expr
+    value: Expr
+    owner: str  # The class.
+    function: str  # Empty for a field's declaration.
+    when: tuple[str, ...]  # The tests that lead here. One that must fail starts with "else:".
+    file: Path
+    line: int
+
+
+@dataclass
+class Script:
+    file: Path
+    text: str
+    bases: dict[str, list[str]] = field(default_factory=dict)  # By class. A GDScript file's own class is "".
+    parameters: dict[str, list[str]] = field(default_factory=dict)  # By function.
+    statements: list[Statement] = field(default_factory=list)
+
+
+@cache
+def _parser(suffix: str) -> tree_sitter.Parser:
+    return tree_sitter.Parser(
+        tree_sitter.Language(importlib.import_module(f"tree_sitter_{_GRAMMARS[suffix]}").language())
+    )
+
+
+def _text(node: Node | None) -> str:
+    return (node.text or b"").decode(errors="replace") if node else ""
+
+
+def _parts(node: Node | None) -> list[Node]:
+    return [child for child in node.named_children if child.type != "comment"] if node else []
+
+
+def _field(node: Node, *names: str) -> Node | None:
+    return next(filter(None, map(node.child_by_field_name, names)), None)
+
+
+def _sign(node: Node) -> str:
+    return next((child.type for child in node.children if not child.is_named), "")
+
+
+def _call(callee: Expr, arguments: Node | None, depth: int) -> Expr:
+    owner = callee.args[0] if callee.op == "member" else NOTHING
+    return Expr("call", callee.text, (owner, *(_expr(each, depth) for each in _parts(arguments))))
+
+
+def _expr(node: Node | None, depth: int = 0) -> Expr:
+    if node is None or depth > DEEPEST or node.is_error:
+        return NOTHING
+    kind, parts, depth = node.type, _parts(node), depth + 1
+    if kind in _NUMBERS:
+        digits = re.sub(r"[_']|[fFdDmMuUlL]+$", "", _text(node))
+        return NOTHING if number(digits) is None else Expr("number", digits)
+    if kind in (
+        "identifier",
+        "name",
+        "this",
+        "field_identifier",
+        "generic_name",
+        "template_function",
+        "template_method",
+        "true",
+        "false",
+    ):
+        return Expr("name", _text(node))
+    if kind in ("string", "string_literal"):
+        return Expr("other", _text(node).strip("\"'"))
+    if kind in _WRAPPERS and parts:
+        return _expr(parts[-1], depth)
+    if kind in ("member_access_expression", "field_expression", "qualified_identifier") and len(parts) == 2:
+        return Expr("member", _text(parts[1]), (_expr(parts[0], depth),))
+    if kind == "namespace_identifier":
+        return Expr("name", _text(node))
+    if kind == "attribute":
+        result = _expr(parts[0], depth)
+        for part in parts[1:DEEPEST]:
+            result = Expr("member", _text(_parts(part)[0] if _parts(part) else part), (result,))
+            result = _call(result, _parts(part)[-1], depth) if part.type == "attribute_call" else result
+        return result
+    if kind in _CALLS or kind == "call":
+        callee = _expr(parts[0], depth) if parts[0].type != "argument_list" else Expr("name", "Vector3")
+        return _call(callee, next((each for each in parts if each.type in ("argument_list", "arguments")), None), depth)
+    if kind in ("binary_expression", "binary_operator") and len(parts) == 2:
+        if _sign(node) == "as":
+            return _expr(parts[0], depth)
+        sign = _sign(node) if _sign(node) in ("+", "-", "*", "/", "**") else "other"
+        return Expr(sign, "", (_expr(parts[0], depth), _expr(parts[1], depth)))
+    if (
+        kind in ("prefix_unary_expression", "unary_expression", "unary_operator")
+        and _sign(node) in ("-", "+")
+        and parts
+    ):
+        return Expr("negate", "", (_expr(parts[0], depth),)) if _sign(node) == "-" else _expr(parts[0], depth)
+    if kind == "conditional_expression" and len(parts) == 3:
+        test, first = (parts[1], parts[0]) if _sign(node) == "if" else (parts[0], parts[1])
+        return Expr("choice", _text(test), (_expr(first, depth), _expr(parts[2], depth)))
+    if kind == "switch_expression":
+        result = Expr("number", "0")
+        for arm in reversed([_parts(each) for each in parts[1:DEEPEST]]):
+            result = Expr("choice", _text(arm[0]), (_expr(arm[-1], depth), result)) if arm else result
+        return result
+    if kind in ("initializer_list", "argument_list") and len(parts) == 1:
+        return _expr(parts[0], depth)
+    return Expr("other", "", tuple(_expr(each, depth) for each in parts[:8]))
+
+
+@dataclass(frozen=True)
+class _Place:
+    script: Script
+    owner: str = ""
+    function: str = ""
+    when: tuple[str, ...] = ()
+
+    def add(self, node: Node, op: str, target: Expr, value: Expr) -> None:
+        line = node.start_point[0] + 1
+        self.script.statements.append(
+            Statement(op, target, value, self.owner, self.function, self.when, self.script.file, line)
+        )
+
+    def under(self, *tests: str) -> "_Place":
+        return _Place(self.script, self.owner, self.function, (*self.when, *tests))
+
+    def inside(self, function: str, owner: str = "") -> "_Place":
+        return _Place(self.script, owner or self.owner, function)
+
+
+def _declared(node: Node, place: _Place) -> None:
+    name, parts = _field(node, "name", "declarator"), _parts(node)
+    value = _field(node, "value", "default_value") or (
+        parts[-1] if node.type == "variable_declarator" and parts[1:] else None
+    )
+    target = Expr("name", re.split(r"\W+", _text(name))[-1])
+    if node.type == "property_declaration" and value and value.type == "arrow_expression_clause":
+        place.inside(target.text).add(node, "return", target, _expr(value))
+    else:
+        place.add(
+            node, "let", target, _expr(value) if value else Expr("number", "0") if not place.function else NOTHING
+        )
+
+
+def _function(node: Node, place: _Place) -> _Place:
+    declarator = _field(node, "declarator") or node
+    while declarator.type.startswith(("pointer", "reference")) and _parts(declarator):
+        declarator = _parts(declarator)[-1]
+    *owner, name = (_text(_field(declarator, "name", "declarator")) or "_init").split("::")
+    inner = place.inside(name, "".join(owner[-1:]))
+    parameters = _parts(_field(declarator, "parameters"))
+    place.script.parameters[name] = [_text(_field(each, "name") or (_parts(each) or [each])[0]) for each in parameters]
+    if (body := _field(node, "body")) and body.type == "arrow_expression_clause":
+        inner.add(body, "return", Expr("name", name), _expr(body))
+    return inner
+
+
+def _visit(node: Node, place: _Place, depth: int = 0) -> None:
+    kind, parts = node.type, _parts(node)
+    if depth > DEEPEST or kind == "class_definition":
+        return
+    if kind in ("if_statement", "elif_clause"):
+        test = _field(node, "condition")
+        failed = f"else:{_text(test)}"
+        otherwise, earlier = node.children_by_field_name("alternative"), [failed]
+        for part in parts:
+            if part != test:
+                _visit(part, place.under(*earlier) if part in otherwise else place.under(_text(test)), depth + 1)
+            earlier += [f"else:{_text(_field(part, 'condition'))}"] if part.type == "elif_clause" else []
+        return
+    if kind in _BRANCHES and parts:
+        place = place.under(_text(parts[0]))
+    elif kind in _CLASSES and _field(node, "body"):
+        place = place.inside("", _text(_field(node, "name")))
+        bases = next((each for each in parts if each.type in ("base_list", "base_class_clause")), None)
+        place.script.bases[place.owner] = [_text(each) for each in _parts(bases) if each.type != "access_specifier"]
+    elif kind == "extends_statement" and parts:
+        place.script.bases[""] = [_text(parts[0]).strip("\"'")]
+    elif kind in _FUNCTIONS:
+        place = _function(node, place)
+    elif kind in (*_DECLARATIONS, "property_declaration") or (
+        kind == "field_declaration" and _field(node, "default_value")
+    ):
+        _declared(node, place)
+        place = place if place.function else place.inside(_text(_field(node, "name")))
+    elif kind == "preproc_def" and number(digits := _text(_field(node, "value")).strip("() f")) is not None:
+        place.add(node, "let", Expr("name", _text(_field(node, "name"))), Expr("number", digits))
+    elif kind == "field_initializer" and len(parts) == 2:
+        place.add(node, "=", _expr(parts[0]), _expr(parts[1]))
+    elif kind in ("assignment_expression", "assignment", "augmented_assignment") and len(parts) >= 2:
+        place.add(node, _sign(node), _expr(parts[0]), _expr(parts[-1]))
+    elif kind == "return_statement" and parts:
+        place.add(node, "return", Expr("name", place.function), _expr(parts[0]))
+    elif (kind in _CALLS or kind in ("call", "attribute")) and (call := _expr(node)).op == "call":
+        place.add(node, "call", NOTHING, call)
+    for part in parts:
+        _visit(part, place, depth + 1)
+
+
+def parse(path: Path, text: str) -> Script:
+    script = Script(path, text)
+    _visit(_parser(path.suffix.lower()).parse(text.encode(errors="replace")).root_node, _Place(script))
+    return script

@@ -1,0 +1,71 @@
+"""A script-driven character's movement: by use where the script is there, and by name where it is not."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from gymgen.importers.code.syntax import Expr, Script
+from gymgen.importers.code.terms import Program, Term
+from gymgen.importers.code.usage import Usage
+from gymgen.importers.naming import by_name
+from gymgen.importers.values import Found, Values
+
+TAKES_INPUT = re.compile(r"\bInput\.|InputAction|InputSystem|PlayerInput|InputEvent|InputValue|InputHandler")
+JUMP_KEYS = ("jump_height", "time_to_apex", "jump_velocity")
+SPEED_KEYS = ("walk_speed", "run_speed", "sprint_speed", "crouch_speed")
+# These names are hard to mistake. Any other that is not backed by its use is a guess.
+_PLAIN = ("coyote_time", "jump_buffer_time", "terminal_fall_speed", "accel_time", "decel_time")
+
+
+@dataclass
+class Controller:
+    engine: Mapping[str, Term]
+    tick_s: float
+    scripts: list[Script] = field(default_factory=list)
+    saved: dict[str, Found] = field(default_factory=dict)  # What the editor saved over the scripts' fields.
+    mass: Found | None = None
+
+    @property
+    def program(self) -> Program:
+        return Program(self.scripts, self.saved, self.engine)
+
+    def _fields(self) -> dict[str, Found]:
+        program, fields = self.program, {}
+        for declaration in (each for each in program.statements if each.op == "let" and not each.function):
+            terms = program.terms(Expr("name", declaration.target.text), declaration)
+            if len(terms) == 1 and not terms[0].is_free and not terms[0].dt:
+                fields[declaration.target.text] = terms[0].found(declaration)
+        return self.saved | fields
+
+    def set_at_start(self, names: Mapping[str, str]) -> dict[str, Found | None]:
+        """Settings of the body that a script overwrites when the game starts. None where its value is not known."""
+        program, found = self.program, {}
+        fields = {each.target.text for each in program.statements if each.op == "let" and not each.function}
+        for statement in program.statements:
+            target = statement.target
+            if (
+                statement.op == "="
+                and target.text in names
+                and program.is_setup(statement)
+                and target.path not in fields
+            ):
+                terms = program.terms(statement.value, statement)
+                is_known = len(terms) == 1 and not terms[0].is_free
+                found[names[target.text]] = terms[0].found(statement) if is_known else None
+        return found
+
+    def used(self) -> Values:
+        return Usage(self.program, self.tick_s, self.mass).values()
+
+    def values(self, *, trusted: Sequence[str] = ()) -> Values:
+        """`trusted` are the keys whose names are enough, as they are in a script that is known to be stock."""
+        values = self.used()
+        named = by_name(self._fields())
+        if "jump_velocity" in values:
+            named = {key: each for key, each in named.items() if key not in JUMP_KEYS}
+        if "run_speed" in values:
+            # A gait that the script uses in a way that was not followed may still be named, if the run is the same.
+            is_same = "run_speed" in named and named["run_speed"].value == values["run_speed"].value
+            named = {key: each for key, each in named.items() if key not in SPEED_KEYS or is_same}
+        why = "going by its name" if self.scripts else "going by its name, since the script was not found"
+        return {key: each if key in (*trusted, *_PLAIN) else each.doubted(why) for key, each in named.items()} | values
