@@ -11,6 +11,7 @@ from gymgen.exporters import gltf, obj
 from gymgen.exporters.manifest import file_records, manifest_record, piece_record
 from gymgen.exporters.records import json_text
 from gymgen.exporters.scene import Node, Scenes
+from gymgen.exporters.sheet.page import sheet_html
 from gymgen.exporters.textures import cells_per_metre, texture_path, texture_png
 from gymgen.geometry.materials import MATERIALS
 from gymgen.layout.build import Build
@@ -64,6 +65,7 @@ class Folder:
         return [f"{stem}.{each}" for each in FORMATS if each in formats]
 
     def finished(self, build: Build, piece_files: dict[str, list[str]], **pack: object) -> dict[str, bytes]:
+        self.files["sheet.html"] = sheet_html(build)
         self.files[SCHEMA] = resource(__package__, SCHEMA)
         return self.files | {MANIFEST: json_text(manifest_record(build, self.files, piece_files, **pack)).encode()}
 
@@ -80,8 +82,10 @@ def plain_folder(build: Build, formats: Collection[str], destination: Path) -> O
         id: folder.add_model(f"kit/{id}", [scenes.piece(piece)], formats, library="kit.mtl")
         for id, piece in build.kit.items()
     }
-    gym = destination / next(f"gym.{each}" for each in FORMATS if each in formats)
-    step = f"open {gym} to look round. For a pack that plays on import, add --engine unity, unreal, godot or blender"
+    step = (
+        f"open {destination / 'sheet.html'}, or walk the gym with 'gymgen play'.\n"
+        "      For a pack that plays on import, build with --engine unity, unreal, godot or blender"
+    )
     return Output(folder.finished(build, piece_files), step)
 
 

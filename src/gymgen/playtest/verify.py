@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 
 from gymgen.output import saved
 from gymgen.playtest.character import Character
@@ -26,7 +26,7 @@ class Result:
         return self.outcome.run.reached
 
 
-@cache
+@lru_cache(maxsize=16)
 def _character(world: World, profile: Profile, integrator: str) -> Character:
     return Character(
         world, profile.model_copy(update={"integrator": integrator}) if profile.integrator == "any" else profile

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from gymgen.geometry.lettering import Label, spelt
 from gymgen.geometry.solids import Box, Prism
-from gymgen.motion.tiers import TIERS
+from gymgen.motion.tiers import MEANINGS
 from gymgen.pieces.mannequin import footprint
 from gymgen.pieces.piece import Piece
 from gymgen.pieces.placement import Placement
@@ -12,7 +12,6 @@ from gymgen.stations.lanes import LETTER, MARGIN, TITLE
 from gymgen.stations.station import Paint, Site, Station
 
 LANES = 4  # The hub's width.
-MEANINGS = ("easy at a run", "hard but sure", "do not build", "never possible")
 # Lopsided, so that a mirrored or turned import is plain to see. In lane widths.
 AXIS_LENGTHS = {"x": 0.45, "y": 0.7, "z": 1.0}
 
@@ -52,7 +51,7 @@ def station(site: Site) -> Station:
         )
     ]
     paint = []
-    for i, (tier, meaning) in enumerate(zip(TIERS, MEANINGS, strict=True)):
+    for i, (tier, meaning) in enumerate(MEANINGS.items()):
         left = middle + (2 - i) * lane
         paint.append(Paint(tier, (left - lane, left), (legend - 0.45 * lane, legend)))
         labels.append(

@@ -1,0 +1,1 @@
+"""`sheet.html`: the metrics on one self-contained page, with drawings to scale."""
