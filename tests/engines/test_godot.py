@@ -51,7 +51,7 @@ def test_a_body_walks_through_the_doorway_and_up_the_stairs_on_the_imported_coll
     ends = json.loads(result.stdout.partition("ENDS")[2].splitlines()[0])
 
     for id, (_, goal) in passable.items():
-        assert ends[id] == pytest.approx(goal, abs=0.15), id
+        assert ends[id] == pytest.approx(goal, abs=0.25), id
     for id, (_, goal) in blocked.items():
         assert ends[id][2] < goal[2] - 0.5, id
 

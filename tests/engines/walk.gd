@@ -38,8 +38,8 @@ func _iteration(_delta):
 	var ends = {}
 	for id in bodies:
 		var body = bodies[id]
-		var forward = SPEED if body.translation.z < lines[id][1][2] else 0.0
-		body.move_and_slide(Vector3(0, -0.5, forward), Vector3.UP, true)
+		if body.translation.z < lines[id][1][2]:
+			body.move_and_slide(Vector3(0, -0.5, SPEED), Vector3.UP)
 		ends[id] = [body.translation.x, body.translation.y, body.translation.z]
 	if ticks == TICKS:
 		print("ENDS ", to_json(ends))

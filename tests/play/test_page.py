@@ -18,9 +18,8 @@ def game(address, page):
 
 
 def until(page, condition):
-    page.wait_for_function(
-        f"() => {{ const {{ feet: [x, y, z] = [], grounded, crouched, replaying, profile }} = window.gymgen ?? {{}}; return {condition}; }}"
-    )
+    names = "{ feet: [x, y, z] = [], grounded, crouched, replaying, profile }"
+    page.wait_for_function(f"() => {{ const {names} = window.gymgen ?? {{}}; return {condition}; }}")
     return page.evaluate("() => gymgen.feet")
 
 
@@ -33,7 +32,7 @@ def choose(page, trial, button):
 def run_and_jump(page, trial):
     choose(page, trial, "trial")
     page.keyboard.down("w")
-    until(page, f"z > {EDGE_M - 1}")
+    until(page, f"z > {EDGE_M - 1.3}")
     page.keyboard.down("Space")
     until(page, "!grounded")
     feet = until(page, "grounded")

@@ -94,4 +94,5 @@ def gym_of(site: Site) -> tuple[Station, ...]:
     low = min(round(station.at[0]) for station in placed) - border
     high = max(round(station.at[0]) + station.width for station in placed) + border
     far = edge + max((station.depth + border for station in pit_row), default=0)
-    return _ground(site, x=(low, high), near=-border, edge=edge, far=far), *placed
+    # There is room behind the spawn for a third-person camera.
+    return _ground(site, x=(low, high), near=-border - 2 * lane, edge=edge, far=far), *placed
