@@ -13,7 +13,20 @@ import click
 from gymgen.core.errors import GymgenError
 
 # The module of each command, in the order of the help.
-COMMANDS = ("build", "metrics", "profiles", "init", "convert", "grids", "piece", "verify", "diff", "import", "play")
+COMMANDS = (
+    "build",
+    "metrics",
+    "profiles",
+    "init",
+    "convert",
+    "grids",
+    "piece",
+    "verify",
+    "diff",
+    "import",
+    "play",
+    "audit",
+)
 BAD_INPUT = 2
 
 

@@ -6,11 +6,13 @@ import time
 from pathlib import Path
 
 from gymgen.core.errors import GymgenError, refusal
+from gymgen.output.ownership import SIGNATURE
 
 # Engines ignore names that start with a dot or end in .tmp, so they never import a half-written file.
 PARTIAL_SUFFIX = ".gymgen.tmp"
 # On Windows a virus scanner or an importing editor holds a file for a moment. These are the pauses between tries.
 RETRY_PAUSES_S = (0.05, 0.2, 0.75)
+LARGEST_HEADER_BYTES = 1024 * 1024
 
 
 def partial_path(path: Path) -> Path:
@@ -51,4 +53,17 @@ def create(path: Path, data: bytes, *, fix: str) -> None:
     """Write a file that the user will own, and never over one that is there."""
     if os.path.lexists(path):
         raise refusal(path, "is there already", fix)
+    write_whole(path, data)
+
+
+def replace_own(path: Path, data: bytes) -> None:
+    """Write a report, over an earlier one but over nothing else."""
+    with contextlib.suppress(FileNotFoundError, NotADirectoryError):
+        try:
+            with path.open("rb") as file:
+                is_own = SIGNATURE in file.read(LARGEST_HEADER_BYTES)
+        except (PermissionError, IsADirectoryError) as error:
+            raise unwritable(path, error) from None
+        if not is_own:
+            raise refusal(path, "this file is in the way, and is not gymgen's", "move it, or choose another --out")
     write_whole(path, data)

@@ -1,0 +1,180 @@
+"""What a designer should go and look at, merged so that each place is named once, and ranked by the area at stake."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from gymgen.audit.patches import components, pairs_of, spread
+from gymgen.audit.reach import Move, Reach
+from gymgen.audit.spans import Flags, least_of
+from gymgen.core.units import Units
+from gymgen.geometry.mesh import Floats, Ints
+from gymgen.motion.tiers import Obstacle
+
+SMALLEST_AREA = 0.6  # Square body heights: about 2 m2 for a human. Less is a ledge or a prop's top.
+SAME_PLACE = 2.0  # Body heights.
+LONGEST_PASSAGE_CELLS = 60
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: str
+    at: Floats
+    message: str
+    weight: float
+
+
+def area_text(units: Units, area_m2: float) -> str:
+    return f"{area_m2 / float(units.bare_size('length')) ** 2:,.0f} square {units.length}"
+
+
+def move_text(units: Units, move: Move) -> str:
+    gap, rise = (units.show(round(abs(size_m), 1)) for size_m in (move.gap_m, move.rise_m))
+    is_level, has_gap = round(move.rise_m, 1) == 0, round(move.gap_m, 1) > 0.3
+    if move.kind == "walk":
+        return "a tight passage, high step or steep slope"
+    if move.kind == "drop" or (move.rise_m < 0 and not has_gap and not is_level):
+        return f"a {rise} drop"
+    what = (
+        f"a {gap} gap" + ("" if is_level else f" to {rise} {'higher' if move.rise_m > 0 else 'lower'}")
+        if has_gap or is_level
+        else f"a {rise} ledge"
+    )
+    return what + (f" ({' + '.join(move.verdict.needs)})" if move.verdict.needs else "")
+
+
+def merged(findings: Iterable[Finding], apart_m: float) -> list[Finding]:
+    kept: list[Finding] = []
+    for finding in sorted(findings, key=lambda each: -each.weight):
+        if all(math.dist(finding.at, each.at) > apart_m for each in kept if each.kind == finding.kind):
+            kept.append(finding)
+    return kept
+
+
+def smallest_area_m2(reach: Reach) -> float:
+    return SMALLEST_AREA * reach.mover.profile.height**2
+
+
+def areas(reach: Reach, among: Flags) -> Iterator[tuple[Floats, float]]:
+    """The middle and the size of each connected stretch of `among` that is worth naming."""
+    spans, survey = reach.spans, reach.sure.survey
+    among = among & (survey.patches.of_span >= 0)
+    a, b, _ = pairs_of(survey.floors, among)
+    members = np.flatnonzero(among)
+    group = np.unique(components(len(spans), a, b)[members], return_inverse=True)[1]
+    counts, points = np.bincount(group), spans.points[members]
+    means = np.stack([np.bincount(group, points[:, axis]) for axis in range(3)], axis=1) / counts[:, None]
+    is_hollow = np.bincount(group, spans.is_covered_by_a_top[members]) > 0.9 * counts
+    for i, middle in enumerate(least_of(group, np.linalg.norm(points - means[group], axis=1)).tolist()):
+        if counts[i] * spans.cell_m**2 >= smallest_area_m2(reach) and not is_hollow[i]:
+            yield points[middle], float(counts[i]) * spans.cell_m**2
+
+
+def _loop_areas_m2(reach: Reach) -> Floats:
+    """The last is 0, for a loop of -1."""
+    return np.append(np.bincount(reach.sure.loops, reach.sure.survey.patches.areas_m2), 0)
+
+
+def _loop_of(reach: Reach) -> Ints:
+    """By span, in the sure network."""
+    loops: Ints = np.append(reach.sure.loops, -1)[reach.sure_patch]
+    return loops
+
+
+def _unreachable(reach: Reach) -> Iterator[Finding]:
+    units, network = reach.mover.profile.notation, reach.possible
+    if reach.start is None:
+        loops, patch = network.loops, network.survey.patches.of_span
+        entered = loops[network.ends[1]][loops[network.ends[0]] != loops[network.ends[1]]]
+        largest = np.bincount(loops, network.survey.patches.areas_m2).argmax()
+        among, why = (
+            np.append(~np.isin(loops, [*entered, largest]), False)[patch],
+            "cannot be reached from anywhere else",
+        )
+    else:
+        among, why = reach.tiers == 3, "cannot be reached"
+    for at, area_m2 in areas(reach, among):
+        yield Finding("unreachable", at, f"{area_text(units, area_m2)} {why}", area_m2)
+
+
+def _one_way(reach: Reach) -> Iterator[Finding]:
+    units, loop_of, areas_m2 = reach.mover.profile.notation, _loop_of(reach), _loop_areas_m2(reach)
+    patch, loops = reach.possible.survey.patches.of_span, reach.possible.loops
+    best: dict[int, Finding] = {}
+    for link in reach.sure.links:
+        here, there = loop_of[link.source], loop_of[link.target]
+        is_used = reach.start is None or reach.tiers[link.source] <= 1
+        if here != there and is_used and link.rise_m < 0 and areas_m2[here] >= smallest_area_m2(reach):
+            way = "no sure way" if loops[patch[link.source]] == loops[patch[link.target]] else "no way"
+            text = f"{move_text(units, reach.move_of(link))} into {area_text(units, areas_m2[there])}, with {way} back"
+            # The largest area lost, by the shortest drop.
+            finding = Finding("one_way", reach.spans.points[link.target], text, areas_m2[here] - link.gap_m)
+            best[there] = max(best.get(there, finding), finding, key=lambda each: each.weight)
+    yield from (finding for loop, finding in best.items() if areas_m2[loop] >= smallest_area_m2(reach) / 4)
+
+
+def _uncertain(reach: Reach) -> Iterator[Finding]:
+    units, loop_of, areas_m2 = reach.mover.profile.notation, _loop_of(reach), _loop_areas_m2(reach)
+    backed = reach.is_backed[len(reach.is_backed) - len(reach.possible.links) :]
+    best: dict[int, tuple[float, Finding]] = {}
+    for link, is_backed in zip(reach.possible.links, backed, strict=True):
+        here, there = loop_of[link.source], loop_of[link.target]
+        matters = reach.start is None or (reach.tiers[link.source] <= 1 and reach.tiers[link.target] == 2)
+        if matters and not is_backed and min(areas_m2[here], areas_m2[there]) >= smallest_area_m2(reach):
+            obstacle = Obstacle("gap", link.gap_m, link.rise_m)
+            is_size = reach.mover.judge(obstacle).tier == "uncertain"
+            if not is_size and reach.start is None:
+                continue
+            why = "which only some engines can make" if is_size else "which is too cramped to be sure of"
+            text = f"{area_text(units, areas_m2[there])} lie past {move_text(units, reach.move_of(link))}, {why}"
+            kind = "uncertain_ledge" if link.rise_m > reach.mover.band("ledge").sure else "uncertain_jump"
+            found = (
+                link.gap_m + 3 * max(0, link.rise_m),
+                Finding(kind, reach.spans.points[link.source], text, areas_m2[there]),
+            )
+            best[there] = min(best.get(there, found), found, key=lambda each: each[0])
+    yield from (finding for _, finding in best.values())
+
+
+def _passages(reach: Reach) -> Iterator[Finding]:
+    """Roomy floors grow into the cramped floor round them. Where two of them meet, there is a passage."""
+    spans, mover, floors, patches = reach.spans, reach.mover, reach.sure.survey.floors, reach.sure.survey.patches
+    rooms = np.where(patches.is_easy, np.append(patches.regions, -1)[patches.of_span], -1)
+    areas_m2 = np.bincount(patches.regions, patches.areas_m2)
+    rooms[np.append(areas_m2 < smallest_area_m2(reach), True)[rooms]] = -1
+    rooms = spread(rooms, floors, floors.is_floor, LONGEST_PASSAGE_CELLS)
+    a, b, _ = pairs_of(floors, rooms >= 0)
+    a, b = a[rooms[a] != rooms[b]], b[rooms[a] != rooms[b]]
+    pair = np.minimum(rooms[a], rooms[b]) * len(areas_m2) + np.maximum(rooms[a], rooms[b])
+    headroom_m, clearance_m = (
+        np.minimum(spans.headroom[a], spans.headroom[b]),
+        np.minimum(floors.clearance_m[a], floors.clearance_m[b]),
+    )
+    ease = np.minimum(headroom_m / floors.limits.headroom_m, clearance_m / floors.limits.clearance_m)
+    for i in least_of(pair, -np.minimum(ease, 9)).tolist():
+        if (
+            reach.start is not None
+            and not np.isin(reach.tiers[np.isin(rooms, (rooms[a[i]], rooms[b[i]]))], (0, 1)).any()
+        ):
+            continue
+        low, narrow = (
+            Obstacle("ceiling", min(float(headroom_m[i]), 1e3)),
+            Obstacle("door", min(2 * float(clearance_m[i]) + spans.cell_m / 2, 1e3)),
+        )
+        for kind, word, obstacle in (("low", "high", low), ("narrow", "wide", narrow)):
+            if (tier := mover.judge(obstacle).tier) != "comfortable":
+                size, weight = (
+                    mover.profile.notation.show(round(obstacle.size, 2)),
+                    min(areas_m2[rooms[a[i]]], areas_m2[rooms[b[i]]]),
+                )
+                yield Finding(kind, spans.points[a[i]], f"a passage about {size} {word} is {tier}", float(weight))
+                break
+
+
+def findings_of(reach: Reach) -> list[Finding]:
+    if not len(reach.sure.survey.patches):
+        return []
+    found = [finding for find in (_one_way, _uncertain, _passages, _unreachable) for finding in find(reach)]
+    return merged(found, SAME_PLACE * reach.mover.profile.height)

@@ -1,0 +1,159 @@
+"""An audit to look at: a GLB to lay over the level, and a map from above."""
+
+import io
+import math
+from collections.abc import Iterator
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont, PngImagePlugin
+
+from gymgen.audit.findings import Finding
+from gymgen.audit.reach import Move
+from gymgen.audit.report import Audit, Frame
+from gymgen.exporters import gltf
+from gymgen.exporters.scene import Node
+from gymgen.exporters.textures import texture_png
+from gymgen.geometry.materials import MATERIALS
+from gymgen.geometry.mesh import Floats, Ints, Mesh
+from gymgen.motion.tiers import TIERS
+
+LONGEST_SIDE_PX = 1400
+MARGIN_PX = 44
+PAPER, INK, WALL = (250, 250, 250), (16, 18, 22), (60, 63, 70)
+ARC_SEGMENTS = 8
+
+
+def _colours(audit: Audit) -> Ints:
+    """With no start there is no route to judge, so a surface shows whether the body fits there."""
+    reach = audit.reach
+    if reach.start is not None:
+        tiers = reach.tiers
+    else:
+        tiers = np.where(reach.sure_patch >= 0, 0, np.where(reach.tiers >= 0, 2, -1))
+    return np.where(reach.spans.is_covered_by_a_top & (tiers == 3), -1, tiers)
+
+
+def _mesh(material: str, triangles: Floats, frame: Frame) -> Mesh:
+    positions = frame.to_file(triangles.reshape(-1, 3))
+    normals = np.cross(*np.diff(positions.reshape(-1, 3, 3), axis=1).transpose(1, 0, 2))
+    lengths = np.linalg.norm(normals, axis=1, keepdims=True)
+    normals = np.where(lengths > 0, normals / np.maximum(lengths, 1e-300), (0, 1, 0))
+    corners = np.arange(len(positions))
+    return Mesh(material, positions, corners // 3, normals, corners.reshape(-1, 3), triangles.reshape(-1, 3)[:, ::2])
+
+
+def _split(quads: Floats) -> Floats:
+    return quads[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3, 3)
+
+
+def _surface(audit: Audit, which: Ints) -> Floats:
+    """Cells in a row at one height make one strip, lifted clear of the floor."""
+    spans = audit.reach.spans
+    which = which[np.lexsort((spans.column[which], spans.top[which].round(3)))]
+    starts = np.flatnonzero(
+        np.r_[True, (np.diff(spans.column[which]) != 1) | (np.diff(spans.top[which].round(3)) != 0)]
+    )
+    first, last, half = (
+        spans.points[which[starts]],
+        spans.points[which[np.r_[starts[1:], len(which)] - 1]],
+        spans.cell_m / 2,
+    )
+    quads = np.stack(
+        [first + (-half, 0, -half), last + (-half, 0, half), last + (half, 0, half), first + (half, 0, -half)], axis=1
+    )
+    quads[:, :, 1] = spans.top[which[starts], None] + half / 2
+    return _split(quads)
+
+
+def _ribbon(move: Move, width_m: float) -> Floats:
+    share = np.linspace(0, 1, ARC_SEGMENTS + 1)[:, None]
+    offset = move.end - move.start
+    lift_m = 2 * width_m + share * (1 - share) * (abs(offset[1]) * 1.5 + np.hypot(offset[0], offset[2]) / 2)
+    middle = move.start + share * offset + lift_m * (0, 1, 0)
+    aside = np.cross(offset, (0, 1, 0))
+    aside = aside / max(float(np.linalg.norm(aside)), 1e-9) * width_m * (1.1 - share)  # It narrows toward the landing.
+    quads = np.stack([(middle - aside)[:-1], (middle + aside)[:-1], (middle + aside)[1:], (middle - aside)[1:]], axis=1)
+    return _split(np.concatenate([quads, quads[:, ::-1]]))
+
+
+def _drawn_links(audit: Audit) -> list[Move]:
+    """Those on a goal's route, and one for each other neighbourhood that can be reached."""
+    reach, apart_m = audit.reach, 2.5 * audit.reach.mover.profile.height
+    moves = {}
+    for move in audit.links:
+        moves.setdefault((*(move.start // apart_m).tolist(), *(move.end // apart_m).tolist()), move)
+    return [move for move in moves.values() if reach.start is None or reach.tiers[reach.span_under(move.start)] <= 1]
+
+
+def overlay_glb(audit: Audit, frame: Frame) -> bytes:
+    """In the level file's own units and axes, so that the two line up in an editor."""
+    colours, links, width_m = _colours(audit), _drawn_links(audit), audit.reach.mover.profile.radius / 3
+
+    def nodes() -> Iterator[Node]:
+        yield Node("level", [_mesh("wall", audit.triangles, frame)], is_solid=True)
+        for i, tier in enumerate(TIERS):
+            if len(which := np.flatnonzero(colours == i)):
+                yield Node(f"surfaces_{tier}", [_mesh(tier, _surface(audit, which), frame)])
+            if ribbons := [_ribbon(move, width_m) for move in links if move.verdict.tier == tier]:
+                yield Node(f"links_{tier}", [_mesh(tier, np.concatenate(ribbons), frame)])
+
+    return gltf.glb("audit", list(nodes()), lambda material: texture_png(material, 2))
+
+
+def _floors_image(audit: Audit) -> Image.Image:
+    """Where floors are stacked, the easiest to reach is shown. Higher is lighter."""
+    spans, colours = audit.reach.spans, _colours(audit)
+    x, z = np.divmod(spans.column, spans.rows)
+    shrink = math.ceil(max(x.max(), z.max()) / LONGEST_SIDE_PX)
+    x, z = x // shrink, z // shrink
+    pixels = np.full((z.max() + 3, x.max() + 3, 3), PAPER, np.uint8)
+    pixels[z, x] = WALL
+    shown = np.flatnonzero(colours >= 0)
+    if len(shown):
+        shown = shown[
+            np.lexsort((spans.top[shown], -colours[shown], ~(spans.is_covered_by_a_top[shown] & (colours[shown] == 3))))
+        ]
+        heights = spans.top[shown]
+        light = 0.7 + 0.3 * (heights - heights.min() + 1e-6) / (np.ptp(heights) + 1e-6)
+        pixels[z[shown], x[shown]] = np.array([MATERIALS[tier].srgb for tier in TIERS])[colours[shown]] * light[:, None]
+    zoom = max(1, LONGEST_SIDE_PX // max(pixels.shape))
+    image = Image.fromarray(pixels.repeat(zoom, axis=0).repeat(zoom, axis=1))
+    image.info["px_per_m"] = zoom / shrink / spans.cell_m
+    return image
+
+
+def map_png(audit: Audit, numbered: list[Finding]) -> bytes:
+    """`numbered` are marked with their places in that list, counting from 1."""
+    floors, origin = _floors_image(audit), audit.reach.spans.origin
+    image = Image.new("RGB", (max(floors.width + 2 * MARGIN_PX, 620), floors.height + 2 * MARGIN_PX), PAPER)
+    image.paste(floors, (MARGIN_PX, MARGIN_PX))
+    draw, font = ImageDraw.Draw(image), ImageFont.load_default(14)
+
+    def px(point: Floats) -> tuple[float, float]:
+        x, _, z = ((point - origin) * floors.info["px_per_m"] + MARGIN_PX).tolist()
+        return x, z
+
+    def badge(point: Floats, text: str, fill: tuple[int, int, int], radius: float = 10) -> None:
+        x, y = px(point)
+        draw.ellipse((x - radius, y - radius, x + radius, y + radius), fill, INK)
+        draw.text((x, y), text, INK if sum(fill) > 200 else PAPER, font, "mm")
+
+    routes = [move for goal in audit.goals for move in goal.route]
+    for moves, width in ((_drawn_links(audit), 1), (routes, 4)):
+        for move in moves:
+            draw.line((px(move.start), px(move.end)), INK, width + 2)
+            draw.line((px(move.start), px(move.end)), MATERIALS[move.verdict.tier].srgb, width)
+            badge(move.end, "", MATERIALS[move.verdict.tier].srgb, width + 2)
+    for number, finding in enumerate(numbered, 1):
+        badge(finding.at, str(number), PAPER)
+    for text, point in (("S", audit.reach.start), *(("G", goal.at) for goal in audit.goals)):
+        if point is not None:
+            badge(point, text, INK)
+    for i, tier in enumerate(TIERS):
+        left = MARGIN_PX + 135 * i
+        draw.rectangle((left, 14, left + 16, 30), MATERIALS[tier].srgb, INK)
+        draw.text((left + 22, 22), tier, INK, font, "lm")
+    note, data = PngImagePlugin.PngInfo(), io.BytesIO()
+    note.add_text("Software", "gymgen")
+    image.save(data, "PNG", pnginfo=note)
+    return data.getvalue()

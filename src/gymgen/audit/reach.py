@@ -1,0 +1,189 @@
+"""One character in one level: the tier of every surface, and the route to any point."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from gymgen.audit.candidates import Envelope
+from gymgen.audit.floors import Limits, floors_of
+from gymgen.audit.links import Link, Survey, possible_links, sure_links
+from gymgen.audit.network import Network, Search
+from gymgen.audit.patches import patches_of, spread
+from gymgen.audit.spans import Flags, Spans
+from gymgen.geometry.mesh import Floats, Ints
+from gymgen.motion.mover import Mover
+from gymgen.motion.tiers import TIERS, Tier, Verdict
+
+CELLS_PER_RADIUS = 3.3
+HARD_MOVE_COST_M = 1e4  # A route takes any detour rather than one more hard move.
+FARTHEST_DROP = 1.5  # Body heights: how far above a floor a marker may float.
+Progress = Callable[[float], None]
+
+
+def cell_for(mover: Mover) -> float:
+    return mover.profile.radius / CELLS_PER_RADIUS
+
+
+@dataclass(frozen=True)
+class Move:
+    """One step of a route. `walk` stands for a squeeze, a step or a slope that is not comfortable."""
+
+    kind: str
+    start: Floats
+    end: Floats
+    verdict: Verdict
+    gap_m: float = 0
+    rise_m: float = 0
+
+
+@dataclass(frozen=True)
+class Goal:
+    name: str
+    at: Floats
+    tier: Tier
+    route: Sequence[Move]
+    has_floor: bool = True
+
+    @property
+    def hardest(self) -> Move | None:
+        return max(
+            self.route,
+            key=lambda move: (TIERS.index(move.verdict.tier), move.gap_m + max(0, 3 * move.rise_m)),
+            default=None,
+        )
+
+
+@dataclass(frozen=True)
+class Reach:
+    sure: Network
+    possible: Network
+    start: Floats | None
+
+    @classmethod
+    def of(cls, spans: Spans, mover: Mover, start: Floats | None, progress: Progress) -> "Reach":
+        envelope, height_m = Envelope.of(mover, deepest_m=spans.stride_m), mover.profile.height
+        easy, sure, never = (Limits.of(mover, bound, spans.cell_m) for bound in ("comfortable", "sure", "never"))
+
+        def survey(limits: Limits, easy: Limits) -> Survey:
+            floors = floors_of(
+                spans, limits, height_m=height_m, reach_m=max(easy.clearance_m, limits.clearance_m) + spans.cell_m
+            )
+            return Survey(spans, floors, patches_of(spans, floors, easy), mover, envelope)
+
+        strict = survey(sure, easy)
+        surely = Network(strict, sure_links(strict, lambda share: progress(0.1 + 0.4 * share)))
+        lenient = survey(never, never)
+        return cls(surely, Network(lenient, possible_links(lenient, lambda share: progress(0.6 + 0.4 * share))), start)
+
+    @property
+    def spans(self) -> Spans:
+        return self.sure.survey.spans
+
+    @property
+    def mover(self) -> Mover:
+        return self.sure.survey.mover
+
+    def span_under(self, point: Floats) -> int:
+        """The floor that a point stands on or floats over, within the body's width of it. -1 if there is none."""
+        spans, profile, patch = self.spans, self.mover.profile, self.possible.survey.patches.of_span
+        around = np.arange(-2 * profile.radius, 2 * profile.radius, spans.cell_m)
+        x, z = (each.ravel() for each in np.meshgrid(around, around))
+        found = spans.slot(
+            spans.column_at(point[0] + x, point[2] + z), np.full(len(x), point[1] + profile.height / 4)
+        ).span
+        drop_m = point[1] - spans.top[found]
+        is_near = (
+            (found >= 0)
+            & (patch[found] >= 0)
+            & (drop_m > -profile.height / 3)
+            & (drop_m < FARTHEST_DROP * profile.height)
+        )
+        return (
+            int(found[np.where(is_near, 3 * np.hypot(x, z) + np.abs(drop_m), np.inf).argmin()]) if is_near.any() else -1
+        )
+
+    @cached_property
+    def sure_patch(self) -> Ints:
+        """By span. The floor right beside a wall counts with the nearest place where the body is sure to fit."""
+        survey = self.sure.survey
+        return spread(
+            survey.patches.of_span,
+            survey.floors,
+            survey.floors.is_floor & (self.spans.headroom >= survey.floors.limits.headroom_m),
+            round(survey.floors.limits.clearance_m / self.spans.cell_m) + 1,
+        )
+
+    @cached_property
+    def is_backed(self) -> Flags:
+        """By move of the possible network: whether it only joins places that a sure route joins too."""
+        sure_patch, network = self.sure_patch, self.possible
+        loops = np.append(self.sure.loops, -1)
+        both = np.flatnonzero((sure_patch >= 0) & (network.survey.patches.of_span >= 0))
+        loop_of = np.full(len(network.survey.patches), -1)
+        loop_of[network.survey.patches.of_span[both]] = loops[sure_patch[both]]
+        a, b = loop_of[network.ends]
+        count = len(loops)
+        return (a >= 0) & (
+            (a == b) | np.isin(a * count + b, loops[self.sure.ends[0]] * count + loops[self.sure.ends[1]])
+        )
+
+    @cached_property
+    def searches(self) -> tuple[Search, Search, Search]:
+        """From the start: comfortably, surely and possibly."""
+        span = -1 if self.start is None else self.span_under(self.start)
+        sure_start = self.sure_patch[[span] if span >= 0 else []]
+        sure_start = sure_start[sure_start >= 0]
+        surely = self.sure.search(sure_start, extra_m=HARD_MOVE_COST_M * ~self.sure.is_easy)
+        # Whatever is surely reached is a start for the rest, so that the two can never contradict each other.
+        is_reached = np.append(np.isfinite(surely.distances_m), False)[self.sure.survey.patches.of_span]
+        is_reached[span] |= span >= 0
+        starts = np.unique(self.possible.survey.patches.of_span[is_reached])
+        possibly = self.possible.search(starts[starts >= 0], extra_m=HARD_MOVE_COST_M * ~self.is_backed)
+        return self.sure.search(sure_start, easy=True), surely, possibly
+
+    @cached_property
+    def tiers(self) -> Ints:
+        """By span, an index into `TIERS`; -1 where the body cannot stand."""
+        patch = self.possible.survey.patches.of_span
+        easy, sure, possible = (np.append(np.isfinite(search.distances_m), False) for search in self.searches)
+        tiers = np.select([easy[self.sure_patch], sure[self.sure_patch], possible[patch]], [0, 1, 2], 3)
+        return np.where((patch >= 0) | (self.sure_patch >= 0), tiers, -1)
+
+    def move_of(self, link: Link) -> Move:
+        points = self.spans.points
+        return Move(link.kind, points[link.source], points[link.target], link.verdict, link.gap_m, link.rise_m)
+
+    def _route(self, network: Network, moves: list[int], hard: Tier) -> list[Move]:
+        route: list[Move] = []
+        for move in moves:
+            if link := network.link(move):
+                route.append(self.move_of(link))
+            elif not network.is_easy[move] and not (route and route[-1].kind == "walk"):
+                at = self.spans.points[network.crossing(move)]
+                route.append(Move("walk", at, at, Verdict(hard, self.mover.profile.run_speed)))
+        return route
+
+    def goal(self, name: str, at: Floats) -> Goal:
+        span = self.span_under(at)
+        if span < 0 or self.tiers[span] == TIERS.index("impossible"):
+            return Goal(name, at, "impossible", (), has_floor=span >= 0)
+        tier, search = TIERS[self.tiers[span]], self.searches[self.tiers[span]]
+        if tier != "uncertain":
+            return Goal(
+                name, at, tier, self._route(self.sure, search.moves_to(int(self.sure_patch[span])), "challenging")
+            )
+        patch = self.possible.survey.patches.of_span
+        moves = search.moves_to(int(patch[span]))
+        # The sure part of the way, then the rest.
+        first = np.flatnonzero(
+            (patch == (self.possible.ends[0, moves[0]] if moves else patch[span]))
+            & (self.tiers <= 1)
+            & (self.sure_patch >= 0)
+        )
+        sure = self.searches[1].moves_to(int(self.sure_patch[first[0]])) if len(first) else []
+        rest = self._route(self.possible, moves, "uncertain") or [
+            Move("walk", at, at, Verdict("uncertain", self.mover.profile.run_speed))
+        ]
+        return Goal(name, at, tier, [*self._route(self.sure, sure, "challenging"), *rest])
