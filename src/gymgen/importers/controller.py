@@ -4,17 +4,21 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from gymgen.importers.code.syntax import Expr, Script
-from gymgen.importers.code.terms import Program, Term
-from gymgen.importers.code.usage import Usage
+from gymgen.importers.code.forms import Expr, Script
+from gymgen.importers.code.program import Program
+from gymgen.importers.code.speeds import speeds
+from gymgen.importers.code.terms import Term
+from gymgen.importers.code.vertical import Vertical
 from gymgen.importers.naming import by_name
-from gymgen.importers.values import Found, Values
+from gymgen.importers.values import Found, Values, mentions
 
 TAKES_INPUT = re.compile(r"\bInput\.|InputAction|InputSystem|PlayerInput|InputEvent|InputValue|InputHandler")
 JUMP_KEYS = ("jump_height", "time_to_apex", "jump_velocity")
 SPEED_KEYS = ("walk_speed", "run_speed", "sprint_speed", "crouch_speed")
 # These names are hard to mistake. Any other that is not backed by its use is a guess.
 _PLAIN = ("coyote_time", "jump_buffer_time", "terminal_fall_speed", "accel_time", "decel_time")
+_THE_BODY = "shape|capsule|coll|control|cc$|char|component|floor"
+_NOT_THE_BODY = "agent|nav|sphere|rect|cam|trigger|mesh|hit|hurt|area|ray|cast|light|tex|crouch"
 
 
 @dataclass
@@ -24,6 +28,7 @@ class Controller:
     scripts: list[Script] = field(default_factory=list)
     saved: dict[str, Found] = field(default_factory=dict)  # What the editor saved over the scripts' fields.
     mass: Found | None = None
+    pull: Found | None = None  # The engine's gravity, where it acts on the body by itself.
 
     @property
     def program(self) -> Program:
@@ -33,29 +38,28 @@ class Controller:
         program, fields = self.program, {}
         for declaration in (each for each in program.statements if each.op == "let" and not each.function):
             terms = program.terms(Expr("name", declaration.target.text), declaration)
-            if len(terms) == 1 and not terms[0].is_free and not terms[0].dt:
+            # A timer or a flag may be named like a setting, but it changes.
+            if len(terms) == 1 and not (terms[0].is_free or terms[0].dt or program.changes(declaration.target.text)):
                 fields[declaration.target.text] = terms[0].found(declaration)
-        return self.saved | fields
+        return {name: each for name, each in self.saved.items() if "." not in name} | fields
 
     def set_at_start(self, names: Mapping[str, str]) -> dict[str, Found | None]:
         """Settings of the body that a script overwrites when the game starts. None where its value is not known."""
         program, found = self.program, {}
-        fields = {each.target.text for each in program.statements if each.op == "let" and not each.function}
+        declared = {each.target.text for each in program.statements if each.op == "let"}
         for statement in program.statements:
             target = statement.target
-            if (
-                statement.op == "="
-                and target.text in names
-                and program.is_setup(statement)
-                and target.path not in fields
-            ):
+            is_other = target.path in declared or mentions([target.path], _NOT_THE_BODY)
+            if statement.op == "=" and target.text in names and program.is_setup(statement) and not is_other:
                 terms = program.terms(statement.value, statement)
                 is_known = len(terms) == 1 and not terms[0].is_free
-                found[names[target.text]] = terms[0].found(statement) if is_known else None
+                value = terms[0].found(statement) if is_known else None
+                is_sure = mentions([target.path], _THE_BODY)
+                found[names[target.text]] = value if is_sure or not value else value.doubted("this may not be the body")
         return found
 
     def used(self) -> Values:
-        return Usage(self.program, self.tick_s, self.mass).values()
+        return Vertical(self.program, self.tick_s, self.mass, self.pull).values() | speeds(self.program, self.tick_s)
 
     def values(self, *, trusted: Sequence[str] = ()) -> Values:
         """`trusted` are the keys whose names are enough, as they are in a script that is known to be stock."""

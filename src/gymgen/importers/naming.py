@@ -7,7 +7,8 @@ from gymgen.importers.values import Found, Values, words
 
 # Ways of moving that a profile does not describe.
 SPECIAL = (
-    "swim|water|climb|ladder|fly|wall|dash|slid|roll|dodge|glid|knock|grappl|noclip|prone|vault|ledge|zip|dead|dive|jet"
+    "swim|water|climb|ladder|fly|freefly|wall|dash|slid|roll|dodge|glid|knock|grappl"
+    "|noclip|prone|vault|ledge|zip|dead|dive|jet"
 )
 _GAITS = {
     "crouch": "crouch|sneak|duck",

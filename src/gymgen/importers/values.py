@@ -32,6 +32,8 @@ class Found:
         return replace(self, value=value, basis=basis, remark=doubt or remark or self.remark)
 
     def doubted(self, why: str) -> "Found":
+        if why in self.remark:
+            return replace(self, basis="guessed")
         return replace(self, basis="guessed", remark=f"{self.remark}: {why}" if self.remark else why)
 
 

@@ -2,15 +2,14 @@
 
 import importlib
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
 
 import tree_sitter
 from tree_sitter import Node
 
+from gymgen.importers.code.forms import NOTHING, Expr, Script, Statement
 from gymgen.importers.values import number
 
 DEEPEST = 120  # Code nested any deeper is passed over.
@@ -36,54 +35,6 @@ _CLASSES = {"class_declaration", "struct_declaration", "class_specifier", "struc
 _BRANCHES = {"switch_section", "case_statement", "pattern_section"}
 
 
-class Expr(NamedTuple):
-    """`op` is number, name, member, call, negate, choice, an arithmetic sign, or other.
-
-    A member or a call has its receiver as its first argument. A choice has its test as `text`.
-    """
-
-    op: str
-    text: str = ""
-    args: tuple["Expr", ...] = ()
-
-    @property
-    def path(self) -> str:
-        """As in `body.velocity.y`."""
-        owner = self.args[0].path if self.op in ("member", "call") else ""
-        text = self.text if self.op in ("name", "member", "call") else ""
-        return f"{owner}.{text}" if owner and owner not in ("this", "self") else text
-
-    def walk(self) -> Iterator["Expr"]:
-        yield self
-        for arg in self.args:
-            yield from arg.walk()
-
-
-NOTHING = Expr("other")
-
-
-class Statement(NamedTuple):
-    """`op` is an assignment's sign, `let` for a declaration, `return` or `call`."""
-
-    op: str
-    target: Expr
-    value: Expr
-    owner: str  # The class.
-    function: str  # Empty for a field's declaration.
-    when: tuple[str, ...]  # The tests that lead here. One that must fail starts with "else:".
-    file: Path
-    line: int
-
-
-@dataclass
-class Script:
-    file: Path
-    text: str
-    bases: dict[str, list[str]] = field(default_factory=dict)  # By class. A GDScript file's own class is "".
-    parameters: dict[str, list[str]] = field(default_factory=dict)  # By function.
-    statements: list[Statement] = field(default_factory=list)
-
-
 @cache
 def _parser(suffix: str) -> tree_sitter.Parser:
     return tree_sitter.Parser(
@@ -96,7 +47,9 @@ def _text(node: Node | None) -> str:
 
 
 def _parts(node: Node | None) -> list[Node]:
-    return [child for child in node.named_children if child.type != "comment"] if node else []
+    return (
+        [child for child in node.named_children if child.type not in ("comment", "line_continuation")] if node else []
+    )
 
 
 def _field(node: Node, *names: str) -> Node | None:
@@ -133,11 +86,14 @@ def _expr(node: Node | None, depth: int = 0) -> Expr:
         return Expr("name", _text(node))
     if kind in ("string", "string_literal"):
         return Expr("other", _text(node).strip("\"'"))
+    if kind == "declaration_expression":
+        return Expr("name", _text(_field(node, "name")))
     if kind in _WRAPPERS and parts:
         return _expr(parts[-1], depth)
     if kind in ("member_access_expression", "field_expression", "qualified_identifier") and len(parts) == 2:
-        return Expr("member", _text(parts[1]), (_expr(parts[0], depth),))
-    if kind == "namespace_identifier":
+        name = _text(parts[1])  # Godot's C# has velocity.Y.
+        return Expr("member", name.lower() if name in ("X", "Y", "Z") else name, (_expr(parts[0], depth),))
+    if kind in ("namespace_identifier", "get_node"):
         return Expr("name", _text(node))
     if kind == "attribute":
         result = _expr(parts[0], depth)
@@ -206,6 +162,38 @@ def _declared(node: Node, place: _Place) -> None:
         )
 
 
+def _serialised(node: Node, script: Script) -> None:
+    """A prefab keeps a field's old number after the field is renamed, or made private or constant."""
+    marks = " ".join(_text(each) for each in _parts(node) if each.type in ("attribute_list", "modifier"))
+    former = re.findall(r'FormerlySerializedAs\s*\(\s*"(\w+)"', marks)
+    said = set(re.findall(r"\w+", re.sub(r'"[^"]*"', "", marks)))
+    is_saved = said & {"public", "SerializeField"} and not said & {"const", "static", "readonly", "NonSerialized"}
+    for each in (each for part in _parts(node) for each in _parts(part) if each.type == "variable_declarator"):
+        name = _text(_field(each, "name"))
+        script.loaded_from[name] = (name, *former) if is_saved else ()
+
+
+def _without(value: Expr, target: Expr, signs: tuple[str, str]) -> Expr | None:
+    """A sum or a product with `target` taken out, if it is in it."""
+    if value == target:
+        return Expr("number", "0" if "+" in signs else "1")
+    if value.op in signs:
+        left, right = value.args
+        if rest := _without(left, target, signs):
+            return Expr(value.op, "", (rest, right))
+        if value.op == signs[0] and (rest := _without(right, target, signs)):
+            return Expr(value.op, "", (left, rest))
+    return None
+
+
+def _assignment(sign: str, target: Expr, value: Expr) -> tuple[str, Expr, Expr]:
+    """`a = a * b` is `a *= b`."""
+    for signs in (("+", "-"), ("*", "/")):
+        if sign == "=" and value.op in signs and (rest := _without(value, target, signs)):
+            return f"{signs[0]}=", target, rest
+    return sign, target, value
+
+
 def _function(node: Node, place: _Place) -> _Place:
     declarator = _field(node, "declarator") or node
     while declarator.type.startswith(("pointer", "reference")) and _parts(declarator):
@@ -247,12 +235,14 @@ def _visit(node: Node, place: _Place, depth: int = 0) -> None:
     ):
         _declared(node, place)
         place = place if place.function else place.inside(_text(_field(node, "name")))
+    elif kind == "field_declaration":
+        _serialised(node, place.script)
     elif kind == "preproc_def" and number(digits := _text(_field(node, "value")).strip("() f")) is not None:
         place.add(node, "let", Expr("name", _text(_field(node, "name"))), Expr("number", digits))
     elif kind == "field_initializer" and len(parts) == 2:
         place.add(node, "=", _expr(parts[0]), _expr(parts[1]))
     elif kind in ("assignment_expression", "assignment", "augmented_assignment") and len(parts) >= 2:
-        place.add(node, _sign(node), _expr(parts[0]), _expr(parts[-1]))
+        place.add(node, *_assignment(_sign(node), _expr(parts[0]), _expr(parts[-1])))
     elif kind == "return_statement" and parts:
         place.add(node, "return", Expr("name", place.function), _expr(parts[0]))
     elif (kind in _CALLS or kind in ("call", "attribute")) and (call := _expr(node)).op == "call":

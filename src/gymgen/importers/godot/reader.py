@@ -8,7 +8,8 @@ from functools import partial
 from pathlib import Path
 
 from gymgen.core.errors import refusal
-from gymgen.importers.code.syntax import Script, parse
+from gymgen.importers.code.forms import Script
+from gymgen.importers.code.syntax import parse
 from gymgen.importers.code.terms import Term
 from gymgen.importers.controller import TAKES_INPUT, Controller
 from gymgen.importers.godot.scenes import Node, Property, Scenes, Section
@@ -29,6 +30,15 @@ def _scale(nodes: Nodes, node: Node) -> tuple[float, float]:
             x, y, z = (math.hypot(*numbers[axis:9:3]) for axis in range(3))
             across, up = across * max(x, z), up * y
     return round(across, 4), round(up, 4)
+
+
+def _saved(properties: Mapping[str, Property]) -> dict[str, Found]:
+    saved = {key: found for key, value in properties.items() if (found := value.found(key))}
+    for key, value in properties.items():
+        if value.text.startswith(("Vector2(", "Vector3(")):
+            parts = zip("xyz", value.numbers(), strict=False)
+            saved |= {f"{key}.{axis}": Found(part, value.file, value.line, remark=key) for axis, part in parts}
+    return saved
 
 
 class _Reader:
@@ -91,13 +101,13 @@ class _Reader:
                 node.properties,
                 *(each.properties for each in resources if "script" in each.properties),
             ):
+                saved = _saved(properties)
                 if len(controller.scripts) < MOST_SCRIPTS:
-                    controller.scripts += self._scripts_of(properties)
-                saved = {key: found for key, value in properties.items() if (found := value.found(key))}
+                    controller.scripts += (replace(each, saved=saved) for each in self._scripts_of(properties))
                 controller.saved = saved | controller.saved
         return controller
 
-    def _shape(self, nodes: Nodes, body: Node) -> Values:
+    def _shape(self, nodes: Nodes, body: Node, controller: Controller) -> Values:
         shapes: list[tuple[Node, Section]] = []
         for node in nodes.values():
             is_on = "disabled" not in node.properties or node.properties["disabled"].text != "true"
@@ -124,7 +134,15 @@ class _Reader:
             x, y, z = [*value.numbers(), 0, 0][:3] if value else (1, 1, 1)
             place = Found(y, value.file, value.line, remark="size") if value else size("size", 1)
             height, radius = place, place.giving(max(x, z) / 2)
+        at_start = controller.set_at_start({"height": "height", "radius": "radius"})
+        height, radius = (
+            at_start.get(key, saved) or saved.doubted("a script changes it when the game starts")
+            for key, saved in (("height", height), ("radius", radius))
+        )
         values = {"height": height.giving(height.value * up), "radius": radius.giving(radius.value * across)}
+        basis = node.properties["transform"].numbers() if "transform" in node.properties else []
+        if len(basis) == 12 and math.hypot(basis[1], basis[7]) > 0.1 * abs(basis[4]):
+            values = {key: each.doubted("the shape is not upright") for key, each in values.items()}
         if standing[1:]:
             values = {key: each.doubted("the body has several shapes") for key, each in values.items()}
         return values | {"shape": Found(0, shape.file, shape.line, word=kind)}
@@ -148,9 +166,9 @@ class _Reader:
                 for key, each in whole.values().items()
                 if key not in values or key in better
             }
-        slope = controller.set_at_start({"floor_max_angle": "max_slope"}).get("max_slope") or controller.saved.get(
-            "floor_max_angle"
-        )
+        slope = controller.set_at_start(dict.fromkeys(("floor_max_angle", "FloorMaxAngle"), "max_slope")).get(
+            "max_slope"
+        ) or controller.saved.get("floor_max_angle")
         usual = {
             "max_slope": default(45, "floor_max_angle"),
             "skin": default(0.001, "safe_margin"),
@@ -168,7 +186,8 @@ class _Reader:
             else [f"The script of {body.name} was not found, so its speeds and jump could not be read."]
         )
         return Reading(
-            usual | values | {key: each for key, each in stated.items() if each} | self._shape(nodes, body), notes
+            usual | values | {key: each for key, each in stated.items() if each} | self._shape(nodes, body, controller),
+            notes,
         )
 
     def characters(self, path: Path) -> Iterator[Candidate]:

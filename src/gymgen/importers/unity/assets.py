@@ -19,6 +19,9 @@ DEEPEST_PREFAB = 16
 LARGEST_OBJECT_CHARS = 4 * 1024 * 1024
 ID_MASK = 2**63 - 1
 _HEADER = re.compile(r"^--- !u!(\d{1,12}) &(-?\d{1,20})( stripped)?[ \t]*$", re.MULTILINE)
+# Before Unity 2018.3, the links between a prefab and its instances had other names.
+_SOURCE = r"m_(?:Source|Parent)Prefab:[^}]*?guid:\s*(\w{32})"
+_INSTANCE, _ORIGINAL = "m_Prefab(?:Instance|Internal)", "m_(?:CorrespondingSource|PrefabParent)Object"
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
@@ -122,18 +125,14 @@ class Assets:
         if path not in self._has_body:
             self._has_body[path] = False
             data = self.project.peek(path)
-            guids = (
-                dict.fromkeys(re.findall(rb"m_SourcePrefab:[^}]*?guid:\s*(\w{32})", data))
-                if depth < DEEPEST_PREFAB
-                else ()
-            )
+            guids = dict.fromkeys(re.findall(_SOURCE.encode(), data)) if depth < DEEPEST_PREFAB else ()
             sources = filter(None, (self.by_guid(guid.decode(), ".prefab") for guid in guids))
             is_own = b"!u!143 " in data or (b"!u!136 " in data and b"!u!114 " in data)
             self._has_body[path] = is_own or any(self.has_body(source, depth + 1) for source in sources)
         return self._has_body[path]
 
     def _instance(self, instance_id: int, document: Document, depth: int) -> dict[int, Object]:
-        guid = re.search(r"m_SourcePrefab:[^}]*?guid:\s*(\w{32})", document.text)
+        guid = re.search(_SOURCE, document.text)
         source = self.by_guid(guid[1], ".prefab") if guid else None
         if source is None or depth > DEEPEST_PREFAB or not self.has_body(source):
             return {}
@@ -188,7 +187,7 @@ class Assets:
             line, counted = line + text.count("\n", counted, header.end()), header.end()
             body = text[header.end() : following.start() if following else None]
             if header[3]:  # It stands for an object inside an instance, and in a scene may have any id.
-                stand_ins[id] = (_link(body, "m_PrefabInstance") ^ _link(body, "m_CorrespondingSourceObject")) & ID_MASK
+                stand_ins[id] = (_link(body, _INSTANCE) ^ _link(body, _ORIGINAL)) & ID_MASK
             elif kind == PREFAB_INSTANCE:
                 objects |= self._instance(id, Document(path, body, line), depth)
             else:

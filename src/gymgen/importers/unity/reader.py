@@ -1,19 +1,21 @@
 """Unity: characters in prefabs and scenes, movement assets, and scripts by themselves."""
 
+import itertools
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from gymgen.importers.code.syntax import Script, parse
+from gymgen.importers.code.forms import Script
+from gymgen.importers.code.syntax import parse
 from gymgen.importers.code.terms import Term
 from gymgen.importers.controller import SPEED_KEYS, TAKES_INPUT, Controller
 from gymgen.importers.naming import by_name
 from gymgen.importers.project import LARGEST_SCRIPT_BYTES, Project
 from gymgen.importers.unity import assets as unity
 from gymgen.importers.unity.assets import Assets, Object
+from gymgen.importers.unity.hierarchy import Hierarchy
 from gymgen.importers.values import Candidate, Found, Reading, Values, default, mentions, words
 
 SUFFIXES = (".unity", ".prefab", ".asset", ".cs")
@@ -30,7 +32,7 @@ _SET_BY_SCRIPT = {"height": "height", "radius": "radius", "stepOffset": "step_he
 _MOVEMENT_METRICS = {"jumpHeight", "timeToApex", "runSpeed"}
 _STARTER_ASSETS = {"MoveSpeed", "SprintSpeed", "JumpHeight", "Gravity", "SpeedChangeRate"}
 _NOT_FIELDS = re.compile(
-    r"m_(Object|Corresponding|Prefab|GameObject|Enabled|Editor|Script|Name)|.*\.(fileID|guid|type|\d+|[xyzwrgba])(\.|$)"
+    r"m_(Object|Corresponding|Prefab|GameObject|Enabled|Editor|Script|Name)|.*\.(fileID|guid|type|\d+|[wrgba])(\.|$)"
 )
 
 
@@ -38,60 +40,39 @@ def _saved(behaviour: Object) -> dict[str, Found]:
     """Numeric fields by their own names, also from inside a serialised class."""
     saved: dict[str, Found] = {}
     for key, scalar in sorted(behaviour.fields.items(), key=lambda item: item[0].count(".")):
-        name = re.sub(r"^<(.*)>k__BackingField$", r"\1", key.rpartition(".")[2])
+        *_, name = re.split(r"\.(?![xyz]$)", re.sub(r"<(\w*)>k__BackingField", r"\1", key))
         if not _NOT_FIELDS.match(key) and (found := scalar.found(name)):
             saved.setdefault(name, found)
     return saved
 
 
-@dataclass(frozen=True)
-class _Scene:
-    objects: dict[int, Object]
+def _loaded(script: Script, saved: dict[str, Found]) -> Script:
+    """The script with those of a component's saved numbers that Unity still loads into it."""
+    kept = {key: each for key, each in saved.items() if key.partition(".")[0] not in script.loaded_from}
+    for name, sources in script.loaded_from.items():
+        for source, part in itertools.product(reversed(sources), ("", ".x", ".y", ".z")):
+            kept |= {name + part: saved[source + part]} if source + part in saved else {}
+    return replace(script, saved=kept)
 
-    @cached_property
-    def components(self) -> dict[int, list[Object]]:
-        grouped = defaultdict(list)
-        for each in self.objects.values():
-            grouped[each.links["m_GameObject"]].append(each)
-        return grouped
 
-    def on(self, game_object: int, kind: int) -> list[Object]:
-        return [each for each in self.components[game_object] if each.kind == kind and each.text("m_Enabled") != "0"]
-
-    def lineage(self, game_object: int) -> list[int]:
-        """The object, then each of its parents."""
-        chain = [game_object]
-        while transforms := self.on(chain[-1], unity.TRANSFORM):
-            parent = self.objects.get(transforms[0].links["m_Father"])
-            if not parent or parent.links["m_GameObject"] in chain:
-                break
-            chain.append(parent.links["m_GameObject"])
-        return chain
-
-    def scale(self, game_object: int, axis: str) -> float:
-        scale = 1.0
-        for transform in (each for id in self.lineage(game_object) for each in self.on(id, unity.TRANSFORM)):
-            scale *= abs(found.value) if (found := transform.found(f"m_LocalScale.{axis}")) else 1
-        return scale
-
-    def bodies(self) -> Iterator[tuple[int, Object]]:
-        """Each character's GameObject, and the shape that it moves with."""
-        controllers = {
-            each.links["m_GameObject"]: each for each in self.objects.values() if each.kind == unity.CONTROLLER
-        }
-        yield from controllers.items()
-        owners: dict[int, Object] = {}
-        for capsule in (each for each in self.objects.values() if each.kind == unity.CAPSULE):
-            lineage = self.lineage(capsule.links["m_GameObject"])
-            if (
-                controllers.keys().isdisjoint(lineage)
-                and capsule.text("m_IsTrigger") != "1"
-                and capsule.text("m_Enabled") != "0"
-            ):
-                rigid = [id for id in lineage if self.on(id, unity.RIGID_BODY)] or lineage[:1]
-                if self.on(rigid[0], unity.BEHAVIOUR) and (rigid[0] not in owners or rigid[0] == lineage[0]):
-                    owners[rigid[0]] = capsule
-        yield from owners.items()
+def _pull(controller: Controller, rigid: Object) -> Found | None:
+    """The engine's gravity on a rigid body, as the scripts leave it."""
+    program = controller.program
+    world = controller.engine["physics.gravity"].sources[0]
+    pull, is_on = world.giving(abs(world.value)), rigid.text("m_UseGravity") == "1"
+    for statement in program.statements:
+        terms = program.terms(statement.value, statement) if "gravity" in statement.target.text.lower() else []
+        is_known = program.is_setup(statement) and len(terms) == 1 and not terms[0].is_free
+        if statement.target.text == "useGravity" and is_known:
+            is_on = bool(terms[0].value)
+        elif statement.target.path == "Physics.gravity":
+            terms = [each for each in terms if each.value]
+            if program.is_setup(statement) and statement.op in ("=", "*=") and len(terms) == 1 and not terms[0].is_free:
+                found = terms[0].found(statement)
+                pull = found if statement.op == "=" else found.giving(found.value * pull.value, pull)
+            else:
+                pull = pull.doubted("a script changes it")
+    return pull if is_on and rigid.text("m_IsKinematic") != "1" else None
 
 
 class _Reader:
@@ -125,7 +106,7 @@ class _Reader:
             "physics.gravity": Term(gravity.value, axis="y", sources=(replace(gravity, remark="Physics.gravity"),))
         }
         controller = Controller(engine, seconds or (count * under / over if over else 0) or 0.02)
-        paths = [*scripts]
+        paths: list[tuple[Path, dict[str, Found]]] = [(path, {}) for path in scripts]
         for behaviour in behaviours:
             guids = (
                 each.text
@@ -136,12 +117,13 @@ class _Reader:
             settings = [each for path in linked if self.is_tuning(path) for each in self.assets.objects(path).values()]
             for each in (behaviour, *settings):
                 controller.saved = _saved(each) | controller.saved
-                paths += filter(None, [self._script_of(each)])
-        for path in paths:  # It grows as base classes are found.
-            if len(controller.scripts) < MOST_SCRIPTS and (script := self._script(path)) not in controller.scripts:
-                controller.scripts.append(script)
+                paths += ((path, _saved(each)) for path in filter(None, [self._script_of(each)]))
+        for path, saved in paths:  # It grows as base classes are found.
+            if len(controller.scripts) < MOST_SCRIPTS and all(each.file != path for each in controller.scripts):
+                controller.scripts.append(script := _loaded(self._script(path), saved))
                 bases = (re.split(r"\W", base)[0] for names in script.bases.values() for base in names)
-                paths += filter(None, (self.project.named(f"{base}.cs", near=path) for base in bases))
+                files = filter(None, (self.project.named(f"{base}.cs", near=path) for base in bases))
+                paths += ((file, saved) for file in files)
         return controller
 
     def is_tuning(self, path: Path) -> bool:
@@ -160,11 +142,12 @@ class _Reader:
                 key: each for key, each in reading.values.items() if key not in ("gravity", "jump_velocity")
             } | stated
         if saved.keys() >= _STARTER_ASSETS:
+            reading.values.pop("terminal_fall_speed", None)  # Its test has the wrong sign, so it never applies.
             reading.notes.append(
                 "Starter Assets jumps 10 to 20% higher than its Jump Height. Play the gym, and add [measured]."
             )
 
-    def _body(self, scene: _Scene, shape: Object, controller: Controller) -> Values:
+    def _body(self, scene: Hierarchy, shape: Object, controller: Controller) -> Values:
         owner = shape.links["m_GameObject"]
         across, up = max(scene.scale(owner, "x"), scene.scale(owner, "z")), scene.scale(owner, "y")
         values = {key: found for key, name in _BODY.items() if (found := shape.found(name))}
@@ -180,7 +163,7 @@ class _Reader:
             values = {key: each.doubted("the capsule is not upright") for key, each in values.items()}
         return values
 
-    def character(self, path: Path, scene: _Scene, owner: int, shape: Object) -> Reading:
+    def character(self, path: Path, scene: Hierarchy, owner: int, shape: Object) -> Reading:
         behaviours = [each for id in scene.lineage(owner)[:2] for each in scene.on(id, unity.BEHAVIOUR)]
         own = scene.on(owner, unity.BEHAVIOUR)
         controller = self._controller(
@@ -189,17 +172,12 @@ class _Reader:
         rigid = next(iter(scene.on(owner, unity.RIGID_BODY)), None) if shape.kind == unity.CAPSULE else None
         mass = rigid and rigid.found("m_Mass")
         controller.mass = mass if mass and mass.value > 0 else None
+        controller.pull = _pull(controller, rigid) if rigid else None
         reading = Reading()
         self._movement(controller, reading, is_kinematic=shape.kind == unity.CONTROLLER)
-        if rigid and rigid.text("m_UseGravity") == "1" and rigid.text("m_IsKinematic") != "1":
-            world, added = controller.engine["physics.gravity"].sources[0], reading.values.get("gravity")
-            is_touched = added or any(
-                re.search(r"useGravity|Physics\.gravity\s*\S?=", each.text) for each in controller.scripts
-            )
-            gravity = world.giving(abs(world.value))
-            reading.values["gravity"] = (
-                gravity.doubted("the script has a gravity of its own too") if is_touched else gravity
-            )
+        if rigid and any((drag := rigid.found(key)) and drag.value for key in ("m_Drag", "m_LinearDamping")):
+            reading.notes.append("Its Rigidbody has drag, which shortens a jump. Play the gym, and add [measured].")
+        if controller.pull:
             reading.values["tick_rate"] = Found(1 / controller.tick_s, basis="default", remark="Fixed Timestep")
         for key, found in self._body(scene, shape, controller).items():
             stated = reading.values.get(key)
@@ -224,7 +202,7 @@ class _Reader:
         return settings.text("m_Scenes.0.path") if settings else ""
 
     def characters(self, path: Path) -> Iterator[Candidate]:
-        scene = _Scene(self.assets.objects(path))
+        scene = Hierarchy(self.assets.objects(path))
         first = self._first_scene(path)
         rank = 0 if path.suffix.lower() != ".unity" else 2 if first and path.as_posix().endswith(first) else 1
         for owner, shape in scene.bodies():

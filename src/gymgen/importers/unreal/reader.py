@@ -8,14 +8,19 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from gymgen.core.errors import refusal
-from gymgen.importers.code.syntax import Expr, Script, Statement, parse
-from gymgen.importers.code.terms import Program, Term
-from gymgen.importers.naming import gait_of, speed_values
+from gymgen.importers.code.forms import Expr, Script, Statement
+from gymgen.importers.code.program import Program
+from gymgen.importers.code.syntax import parse
+from gymgen.importers.code.terms import Term
 from gymgen.importers.project import LARGEST_SCRIPT_BYTES, Project, shown
-from gymgen.importers.values import Candidate, Found, Reading, Values, default, number, words
+from gymgen.importers.unreal.profile import CM, profile_values
+from gymgen.importers.values import Candidate, Found, Reading, default, number
 
 SUFFIXES = (".cpp", ".h", ".ini", ".uasset")
-CM = 0.01
+DEEPEST_CALL = 2
+# What runs once after the constructors, in this order.
+_STARTING = ("PostInitProperties", "OnConstruction", "InitializeComponent", "PostInitializeComponents", "BeginPlay")
+_PICKS_SPEED = re.compile(r"::GetMaxSpeed\s*\(|::Tick\w*\s*\((?:(?!\n}).)*?\bMaxWalkSpeed\s*=[^=]", re.DOTALL)
 CHARACTER, MOVEMENT = "ACharacter", "UCharacterMovementComponent"
 # The engine's defaults, in its own units. The names that are not the engine's stand for its setters.
 DEFAULTS = {
@@ -110,12 +115,12 @@ class _Reader:
                 found[name] = Found(stated, path, line, remark=name)
         return found
 
-    def _writes(self, statement: Statement, *, is_movement: bool) -> Iterator[tuple[str, Expr]]:
+    def _writes(self, statement: Statement, capsules: set[str], *, is_movement: bool) -> Iterator[tuple[str, Expr]]:
         target, value = statement.target, statement.value
         if statement.op == "call" and value.text in _SETTERS:
             owner = value.args[0].path
             # Other capsules, such as hitboxes, have the same setters.
-            if "Capsule" not in value.text or re.fullmatch(r"(Get|Root|My|Player)?Capsule(Comp(onent)?)?", owner):
+            if "Capsule" not in value.text or owner.rpartition(".")[2] in capsules:
                 yield from zip(_SETTERS[value.text], value.args[1:], strict=False)
         elif statement.op in ("=", "*=", "+=", "-=", "/=") and target.text in (*DEFAULTS, "WalkableFloorZ"):
             is_engines = is_movement or target.path != target.text or target.text.startswith("JumpMax")
@@ -153,11 +158,12 @@ class _Reader:
 
         for each in (each for each in statements if each.op == "let" and not each.function and each.owner):
             members |= {each.target.text: found} if (found := worth(each.value, each, each.target.text)) else {}
-        stages = [(name, name) for name in (*movements, *classes)] + [
-            (name, "BeginPlay") for name in (*movements, *classes)
-        ]
-        for statement in (each for stage in stages for each in statements if (each.owner, each.function) == stage):
-            writes = list(self._writes(statement, is_movement=statement.owner in movements))
+        owners = (*movements, *classes)
+        stages = [(name, name) for name in owners] + [(name, stage) for stage in _STARTING for name in owners]
+        capsules = {"GetCapsuleComponent", "CapsuleComponent"}
+        capsules |= {each.target.text for each in statements if each.value.text == "GetCapsuleComponent"}
+        for statement in (each for stage in stages for each in _run(statements, *stage)):
+            writes = list(self._writes(statement, capsules, is_movement=statement.owner in movements))
             for name, value in writes:
                 found = worth(value, statement, name)
                 if found and name == "WalkableFloorZ":
@@ -190,69 +196,19 @@ class _Reader:
             notes.append(
                 f"Its movement component, {named[-1]}, was not found, so the engine's defaults stand in for it."
             )
-        return Reading(_values(settings, members, world), notes)
+        picks_speed = any(_PICKS_SPEED.search(self.text(each)) for each in (*classes, *movements))
+        return Reading(profile_values(settings, members, world, picks_speed=picks_speed), notes)
 
 
-def _values(settings: dict[str, Found], members: dict[str, Found], world: dict[str, Found]) -> Values:
-    def scaled(name: str, factor: float = CM) -> Found:
-        return settings[name].giving(settings[name].value * factor)
-
-    top, scale, pull = scaled("MaxWalkSpeed"), settings["GravityScale"], world["DefaultGravityZ"]
-    speeds = {
-        name: each
-        for name, each in members.items()
-        if words(name) - {"max", "base", "default"} - {gait_of([name]), f"{gait_of([name])}ing"} == {"speed"}
-    }
-    gaits = {
-        gait_of([name]): each.giving(each.value * CM)
-        for name, each in speeds.items()
-        if gait_of([name]) and each.value > 0
-    }
-    if not any(
-        math.isclose(each.value, top.value) for gait, each in gaits.items() if gait in ("walk", "jog", "run")
-    ) or gaits.keys() <= {"walk", "sprint", "crouch"}:
-        gaits = {gait: each for gait, each in gaits.items() if not math.isclose(each.value, top.value)} | {"": top}
-    values = speed_values(gaits)
-    if top.basis == "default" and len(gaits) > 1:
-        values = {key: each.doubted("the code that applies it was not followed") for key, each in values.items()}
-    stated = [each for each in (scale, pull) if each.basis != "default"] or [pull]
-    values |= {
-        "height": scaled("CapsuleHalfHeight", 2 * CM),
-        "radius": scaled("CapsuleRadius"),
-        "skin": default(0.024, "the capsule hovers above the floor"),
-        "step_height": scaled("MaxStepHeight"),
-        "air_step": default("false", "Unreal steps up only while walking"),
-        "max_slope": settings["WalkableFloorAngle"],
-        "jump_velocity": scaled("JumpZVelocity"),
-        "gravity": stated[0].giving(
-            abs(scale.value * pull.value) * CM, *stated[1:], remark="GravityScale x DefaultGravityZ"
-        ),
-        "terminal_fall_speed": world["DefaultTerminalVelocity"].giving(world["DefaultTerminalVelocity"].value * CM),
-        "air_control": settings["AirControl"],
-        "integrator": default("midpoint", "Unreal's"),
-    }
-    if settings["MaxAcceleration"].value > 0:
-        rate = settings["MaxAcceleration"]
-        values["accel_time"] = rate.giving(values["run_speed"].value / (rate.value * CM), values["run_speed"])
-    if settings["bCanCrouch"].value:
-        values |= {
-            "crouch_height": scaled("CrouchedHalfHeight", 2 * CM),
-            "crouch_speed": scaled("MaxWalkSpeedCrouched"),
-        }
-    if settings["JumpMaxCount"].value > 1:
-        values["air_jumps"] = settings["JumpMaxCount"].giving(settings["JumpMaxCount"].value - 1)
-    if settings["JumpMaxHoldTime"].value:
-        values["jump_height"] = values["jump_velocity"].giving(
-            _held_height_m(values, settings["JumpMaxHoldTime"].value)
-        )
-        values["jump_height"] = values["jump_height"].doubted("with the button held for JumpMaxHoldTime")
-        del values["jump_velocity"]
-    return values
-
-
-def _held_height_m(values: Values, hold_s: float) -> float:
-    speed, gravity = values["jump_velocity"].value, values["gravity"].value or math.inf
-    return speed * hold_s + speed**2 / (2 * gravity)
+def _run(statements: list[Statement], owner: str, function: str, trail: tuple[str, ...] = ()) -> Iterator[Statement]:
+    """A function's statements in order, with those of the class's own functions that it calls."""
+    for each in (each for each in statements if (each.owner, each.function) == (owner, function)):
+        yield each
+        call = each.value
+        is_own = each.op == "call" and call.args[0].path in ("", "this") and call.text not in (*trail, function)
+        if is_own and len(trail) < DEEPEST_CALL:
+            inner = _run(statements, owner, call.text, (*trail, function))
+            yield from (one._replace(when=each.when + one.when) for one in inner)
 
 
 def candidates(project: Project) -> list[Candidate]:
