@@ -30,6 +30,11 @@ class Expr(NamedTuple):
         """`body.velocity`, for that or for `body.velocity.y`."""
         return self.args[0] if self.op == "member" and self.text in ("x", "y", "z") else self
 
+    @property
+    def is_own(self) -> bool:
+        """`speed` is the script's own, and `animator.speed` is not."""
+        return self.variable.op != "member" or self.variable.args[0].text in ("this", "self")
+
     def walk(self) -> Iterator["Expr"]:
         yield self
         for arg in self.args:

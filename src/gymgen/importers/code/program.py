@@ -2,17 +2,16 @@
 
 import math
 import re
-from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from gymgen.importers.code.forms import Expr, Script, Statement
+from gymgen.importers.code.scopes import SETUP, Scopes
 from gymgen.importers.code.terms import MOST_TERMS, UNKNOWN, Term, applied, negated, products, sums
 from gymgen.importers.values import Found, mentions
 
 MOST_STEPS = 200_000  # Past this, whatever is left is unknown.
 DEEPEST = 14
-SETUP = {"awake", "start", "onenable", "onnetworkspawn", "_ready", "_init", "_enter_tree", "_entertree"}
 _EACH_FRAME = re.compile(r"(fixed)?update|_(physics_?)?process", re.IGNORECASE)
 _TIMESTEP = re.compile(
     r"(.*\.)?_?((fixed|smooth)?_?delta_?(time)?|dt|get_(physics_)?process_delta_time)", re.IGNORECASE
@@ -39,46 +38,17 @@ _MATHS: dict[str, Callable[..., float]] = {
 _CONSTANTS = {"pi": math.pi, "tau": math.tau, "deg2rad": math.pi / 180, "true": 1.0, "false": 0.0}
 
 
-def _is_own(target: Expr) -> bool:
-    """`speed` is the script's own, and `animator.speed` is not."""
-    return target.variable.op == "name" or target.variable.args[0].text in ("this", "self")
-
-
 def _axis_of(write: Statement) -> str:
     return "" if write.target.variable == write.target else "y" if write.target.text == "y" else "level"
 
 
-class Program:
+class Program(Scopes):
     """Scripts, with the values that the editor saved over their fields, and the engine's own constants."""
 
     def __init__(self, scripts: Sequence[Script], saved: Mapping[str, Found], engine: Mapping[str, Term]) -> None:
-        self.scripts, self.saved, self._engine, self._steps = scripts, saved, engine, 0
-        self.statements = [statement for script in scripts for statement in script.statements]
-        self._writes: dict[str, list[Statement]] = defaultdict(list)
-        self._returns: dict[str, list[Statement]] = defaultdict(list)
-        self._calls: dict[str, list[Statement]] = defaultdict(list)
-        self._parameters = {(script.file, name): each for script in scripts for name, each in script.parameters.items()}
-        for statement in self.statements:
-            if statement.op == "call":
-                self._calls[statement.value.text].append(statement)
-            else:
-                (self._returns if statement.op == "return" else self._writes)[statement.target.variable.text].append(
-                    statement
-                )
+        super().__init__(scripts)
+        self.saved, self._engine, self._steps = saved, engine, 0
         self._saved_for = {script.file: script.saved for script in scripts if script.saved is not None}
-
-    def callers(self, function: str) -> list[Statement]:
-        return self._calls.get(function, [])
-
-    def changes(self, name: str) -> list[Statement]:
-        """Where a field is written while the game runs."""
-        return [each for each in self._writes.get(name, ()) if each.function and not self.is_setup(each)]
-
-    def is_setup(self, statement: Statement) -> bool:
-        def runs_once(each: Statement) -> bool:
-            return not each.when and (each.function.lower() in SETUP or (each.function == each.owner != ""))
-
-        return runs_once(statement) or (not statement.when and any(map(runs_once, self.callers(statement.function))))
 
     def _initial(self, name: str, declaration: Statement | None, trail: tuple[str, ...]) -> list[Term]:
         saved = self._saved_for.get(declaration.file, self.saved) if declaration else self.saved
@@ -95,39 +65,6 @@ class Program:
                 )
             ]
         return terms
-
-    def _handed_back(self, name: str, at: Statement) -> list[Statement]:
-        """What a function writes to a local variable that it is given, as in `Read(out speed)`."""
-        return [
-            write
-            for call in (each for calls in self._calls.values() for each in calls if each.function == at.function)
-            for arg, parameter in zip(
-                call.value.args[1:], self._parameters.get((at.file, call.value.text), ()), strict=False
-            )
-            if arg == Expr("name", name)
-            for write in self._writes.get(parameter, ())
-            if (write.file, write.function, write.op) == (at.file, call.value.text, "=")
-        ]
-
-    def _field(self, name: str, at: Statement, *, is_own: bool) -> tuple[Statement | None, list[Statement]]:
-        """A field's declaration and its writes. Another script, or another object, may have a field of that name."""
-        writes = self._writes.get(name, [])
-        fields = [each for each in writes if not each.function]
-        mine = [each for each in fields if (each.file, each.owner) == (at.file, at.owner)]
-        others = [each for each in fields if each not in mine]
-        declaration = next(iter([*mine, *others] if is_own else [*others, *mine]), None)
-        local = {(each.file, each.function) for each in writes if each.op == "let" and each.function}
-        local |= {place for place, names in self._parameters.items() if name in names}
-        declaring = {(each.file, each.owner) for each in fields}
-
-        def reaches(write: Statement) -> bool:
-            is_home = declaration is not None and (write.file, write.owner) == (declaration.file, declaration.owner)
-            if not _is_own(write.target):
-                return not is_home and (declaration is not None or not is_own)
-            is_shadowed = write.target.variable.op == "name" and (write.file, write.function) in local
-            return not is_shadowed and (is_home or (write.file, write.owner) not in declaring)
-
-        return declaration, [each for each in writes if each.function and reaches(each)]
 
     def _written(self, terms: list[Term], write: Statement, trail: tuple[str, ...], *, is_local: bool) -> list[Term]:
         """What a variable can hold once `write` may have run."""
@@ -174,7 +111,7 @@ class Program:
         is_local = is_own and bool(at.function) and (name in parameters or any(each.op == "let" for each in here))
         terms: list[Term] = []
         if is_local:
-            writes = [each for each in here if _is_own(each.target) and each.line <= at.line]
+            writes = [each for each in here if each.target.is_own and each.line <= at.line]
             if name in parameters:
                 index = parameters.index(name) + 1
                 calls = [call for call in self.callers(at.function) if len(call.value.args) > index]
@@ -187,6 +124,9 @@ class Program:
             if not is_own and declaration and (declaration.file, declaration.owner) == (at.file, at.owner):
                 why = "this may be another object's field"
                 terms = [replace(each, sources=tuple(one.doubted(why) for one in each.sources)) for each in terms]
+            if at.function.lower() in SETUP:  # Nothing has been played yet.
+                later = here[here.index(at) :] if at in here else [each for each in here if each.line > at.line]
+                writes = [each for each in writes if self.is_setup(each) and each not in later]
             for write in filter(self.is_setup, writes):
                 terms = self._written(terms, write, trail, is_local=False)
             writes = [each for each in writes if not self.is_setup(each)]
@@ -224,8 +164,9 @@ class Program:
             return [
                 replace(each, axis="") for each in whole if (each.axis == "y") == (name == "y") or not each.axis
             ] or UNKNOWN
-        key = name if _is_own(expr) else f".{name}"
-        if key in trail or _DIRECTIONS.fullmatch(name.lower()):
+        key = name if expr.is_own else f".{name}"
+        is_circular = key in trail and (at.function.lower() not in SETUP or trail.count(key) > 1)
+        if is_circular or _DIRECTIONS.fullmatch(name.lower()):
             return UNKNOWN
         return self._variable(name, at, (*trail, key), is_own=key == name)
 

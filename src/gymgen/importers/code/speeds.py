@@ -1,6 +1,7 @@
 """The speed of each gait, found by what reaches a controller's horizontal velocity."""
 
 import re
+from dataclasses import replace
 
 from gymgen.importers.code.program import Program
 from gymgen.importers.code.terms import Term
@@ -32,6 +33,29 @@ def _speed(uses: list[Use]) -> Found | None:
     return found
 
 
+def _is_only_a_start(uses: list[Use], program: Program) -> bool:
+    """Whether this is what a variable for the present speed holds before a gait is chosen."""
+    return all(
+        not use.term.when
+        and (changes := program.changes(source.remark))
+        and all((each.file, each.line) != (source.file, source.line) for each in changes)
+        for use in uses
+        for source in use.term.sources
+    )
+
+
+def _on_top(use: Use, earlier: list[Use]) -> Use:
+    """A second `Move` in one frame adds to the first."""
+    own = use.statement
+    for term, other in earlier:
+        is_within = len(own.when) > len(other.when) and own.when[: len(other.when)] == other.when
+        if own.op == other.op == "call" and own.function == other.function and is_within and not term.when:
+            doubt = Found(1, remark=" x ".join(term.names)).doubted("both of these move it")
+            total = abs(use.term.value) + abs(term.value)
+            return Use(replace(use.term, value=total, sources=(*use.term.sources, doubt)), own)
+    return use
+
+
 def speeds(program: Program, tick_s: float) -> Values:
     gaits: dict[str, list[Use]] = {}
     for use, power in moves(program):
@@ -43,7 +67,10 @@ def speeds(program: Program, tick_s: float) -> Values:
         if term.dt > power:
             step = Found(tick_s, remark="delta").doubted("this speed changes with the tick rate")
             term = term.times(Term(tick_s, dt=-1, sources=(step,)))
-        gaits.setdefault(gait, []).append(Use(term, use.statement))
+        slower = [each for other in ("", "walk") if gait in ("run", "sprint") for each in gaits.get(other, ())]
+        gaits.setdefault(gait, []).append(_on_top(Use(term, use.statement), slower))
+    if "walk" in gaits and _is_only_a_start(gaits.get("", []), program):
+        gaits.pop("", None)
     return speed_values(
         {
             gait: unless_switched_off(found, uses, program, gait) if gait else found

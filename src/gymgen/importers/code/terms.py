@@ -60,7 +60,9 @@ def negated(terms: Iterable[Term]) -> list[Term]:
 
 
 def products(left: Iterable[Term], right: Sequence[Term], power: int) -> list[Term]:
-    return [a.times(b, power) for a in left for b in right if b.value or power > 0] or UNKNOWN
+    """Each pair, but for those from opposite branches of one test."""
+    terms = (a.times(b, power) for a in left for b in right if b.value or power > 0)
+    return [each for each in terms if not any(f"else:{test}" in each.when for test in each.when)] or UNKNOWN
 
 
 def applied(function: Callable[..., float], arguments: Sequence[list[Term]]) -> list[Term]:

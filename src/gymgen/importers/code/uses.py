@@ -8,6 +8,7 @@ from typing import NamedTuple
 from gymgen.importers.code.forms import Expr, Statement
 from gymgen.importers.code.program import Program
 from gymgen.importers.code.terms import Term
+from gymgen.importers.naming import SPECIAL
 from gymgen.importers.values import Found, mentions
 
 NOT_VELOCITY = (
@@ -15,6 +16,11 @@ NOT_VELOCITY = (
 )
 _NEGATED = re.compile(r"(!|\bnot\b)\s*[\w.]+(\([^)]*\))?|[\w.]+\s*(==\s*false|!=\s*[\w.\"]+)")
 _SWITCH = "can$|enable|allow"
+
+
+def _ordinary(test: str) -> str:
+    """`crouching or sliding` is also plain crouching."""
+    return " or ".join(part for part in re.split(r"\|\||\bor\b", test) if not mentions([part], SPECIAL)) or test
 
 
 class Use(NamedTuple):
@@ -28,7 +34,7 @@ class Use(NamedTuple):
     @property
     def passed(self) -> list[str]:
         """The tests that hold, without the parts of them that are negated."""
-        return [_NEGATED.sub("", test) for test in self.tests if not test.startswith("else:")]
+        return [_ordinary(_NEGATED.sub("", test)) for test in self.tests if not test.startswith("else:")]
 
     @property
     def context(self) -> list[str]:

@@ -179,6 +179,7 @@ class Vertical:
             if term.dt == 0 and is_jump and not is_other and not (is_hold and not mentions(term.names, _JUMP)):
                 uses.append(self._scaled_next(use))
         uses = [use for use in uses if mentions(use.term.names, _JUMP)] or uses
+        uses.sort(key=lambda use: mentions(use.context, "sprint|run"))
         found = choose(_together(uses), why="the script has more than one jump")
         return {"jump_velocity": unless_switched_off(found, uses, self.program, _JUMP)} if found else {}
 
