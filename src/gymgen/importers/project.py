@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
-from gymgen.core.errors import refusal
+from gymgen.core.errors import GymgenError, refusal
 from gymgen.core.text import decoded, read_bytes
 
 LARGEST_FILE_BYTES = 256 * 1024 * 1024
@@ -124,6 +124,10 @@ class Project:
             line = text.count("\n", 0, at) + 2
             raise refusal(f"{shown(path)}, line {line}", "it holds a merge conflict", "resolve the conflict first")
         return text
+
+
+def cut_short(path: Path) -> GymgenError:
+    return refusal(shown(path), "it ends with a bracket still open", "save it again, or restore it")
 
 
 def shown(path: Path) -> str:

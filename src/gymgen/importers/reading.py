@@ -148,6 +148,9 @@ def import_character(project: Project, wanted: str | None = None) -> Imported:
         raise refusal(where, "no character was found here", fix)
     candidate, reading = _agreed(_chosen(candidates, wanted, where), project)
     values = _sensible(reading.values)
+    if not values:
+        fix = "give the character's prefab or scene, or write a profile with 'gymgen init NAME'"
+        raise refusal(shown(candidate.file), "no movement numbers were found in it", fix)
     stated = _whole_jump(values)
     missing = [key for key in REQUIRED if key not in values]
     if len(stated) < 2:

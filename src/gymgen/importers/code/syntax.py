@@ -10,10 +10,12 @@ import tree_sitter
 from tree_sitter import Node
 
 from gymgen.importers.code.forms import NOTHING, Expr, Script, Statement
+from gymgen.importers.project import cut_short
 from gymgen.importers.values import number
 
 DEEPEST = 120  # Code nested any deeper is passed over.
 _GRAMMARS = {".cs": "c_sharp", ".gd": "gdscript", ".cpp": "cpp", ".h": "cpp"}
+_NOT_CODE = re.compile(r"""//.*|/\*[\s\S]*?(?:\*/|\Z)|@"[^"]*"|"(?:[^"\\\n]|\\.)*+"|'\\?.'|\\.""")
 _NUMBERS = {"real_literal", "integer_literal", "number_literal", "float", "integer"}
 _WRAPPERS = {
     "parenthesized_expression",
@@ -251,7 +253,16 @@ def _visit(node: Node, place: _Place, depth: int = 0) -> None:
         _visit(part, place, depth + 1)
 
 
+def _is_cut_short(text: str) -> bool:
+    """Whether a brace is left open. The branches of an `#if` may each open the same one."""
+    code = _NOT_CODE.sub("", text)
+    return code.count("{") > code.count("}") and not re.search(r"#\s*el", code)
+
+
 def parse(path: Path, text: str) -> Script:
     script = Script(path, text)
-    _visit(_parser(path.suffix.lower()).parse(text.encode(errors="replace")).root_node, _Place(script))
+    root = _parser(path.suffix.lower()).parse(text.encode(errors="replace")).root_node
+    if root.has_error and path.suffix.lower() != ".gd" and _is_cut_short(text):
+        raise cut_short(path)
+    _visit(root, _Place(script))
     return script

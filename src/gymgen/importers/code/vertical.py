@@ -14,7 +14,7 @@ from gymgen.importers.naming import SPECIAL
 from gymgen.importers.values import Found, Values, mentions
 
 _VELOCITY = "vel|move|motion|dir|speed"
-_FALLING = re.compile(r"(\.y|vel\w*|speed\w*)\s*<=?\s*-?0|fall", re.IGNORECASE)
+_FALLING = re.compile(r"(\.y|vel\w*|speed\w*)\s*<=?\s*-?0|falling|\.fall\b", re.IGNORECASE)
 _RISING = re.compile(r"(\.y|vel\w*|speed\w*)\s*>=?\s*0", re.IGNORECASE)
 _PRESS = re.compile(r"pressed|getbutton|getkey|\bjump", re.IGNORECASE)
 _OTHER_JUMP = f"{SPECIAL}|double|second|extra|air|min$|cut|low|short|bounce|spring|pad$|stomp|super|long$|high$|crouch"

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from gymgen.importers.project import Project
+from gymgen.importers.project import Project, cut_short
 from gymgen.importers.values import Found, number
 
 DEEPEST_INSTANCE = 16
@@ -39,7 +39,7 @@ class Section:
     properties: dict[str, Property] = field(default_factory=dict)
 
 
-def _statements(text: str) -> Iterator[tuple[int, str]]:
+def _statements(path: Path, text: str) -> Iterator[tuple[int, str]]:
     start = depth = 0
     line, comment = 1, None
     for token in _TOKEN.finditer(text + "\n"):
@@ -50,11 +50,13 @@ def _statements(text: str) -> Iterator[tuple[int, str]]:
         if mark == "\n" and not depth:
             yield line, text[start : token.start() if comment is None else comment].strip()
             line, start, comment = line + text.count("\n", start, token.end()), token.end(), None
+    if depth:
+        raise cut_short(path)
 
 
 def sections(path: Path, text: str) -> list[Section]:
     found = [Section("", {}, path, 1)]
-    for line, statement in _statements(text):
+    for line, statement in _statements(path, text):
         if statement.startswith("["):
             attributes = {key: value.strip('"') for key, value in _ATTRIBUTE.findall(statement[:4096])}
             found.append(Section(re.split(r"[\s\]]", statement[1:].strip())[0], attributes, path, line))

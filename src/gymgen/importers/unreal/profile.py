@@ -38,7 +38,8 @@ def profile_values(
     values = speed_values(gaits)
     if top.basis == "default" and len(gaits) > 1:
         values = {key: each.doubted("the code that applies it was not followed") for key, each in values.items()}
-    stated = [each for each in (scale, pull) if each.basis != "default"] or [pull]
+    # A scale on the engine's own gravity is only as sure as that default, since the .ini may not have been given.
+    stated = [pull] if scale.basis == "default" else [scale, pull]
     values |= {
         "height": scaled("CapsuleHalfHeight", 2 * CM),
         "radius": scaled("CapsuleRadius"),

@@ -252,5 +252,5 @@ def candidates(project: Project) -> list[Candidate]:
     for path in () if found else (path for path in project.given if path.suffix.lower() == ".ini"):
         pull = reader.world(path)["DefaultGravityZ"]
         gravity = pull.giving(abs(pull.value) * CM).doubted("the character may scale it")
-        found.append(Candidate(path.stem, path, path, partial(Reading, {"gravity": gravity})))
+        found += [Candidate(path.stem, path, path, partial(Reading, {"gravity": gravity}))] if pull.file else []
     return found
