@@ -20,6 +20,7 @@ from gymgen.importers.values import Candidate, Found, Reading, Values, default, 
 
 SUFFIXES = (".unity", ".prefab", ".asset", ".cs")
 MOST_SCRIPTS = 40
+LEAST_MASS_KG = 1e-7  # Unity allows no less.
 _BODY = {
     "height": "m_Height",
     "radius": "m_Radius",
@@ -171,7 +172,7 @@ class _Reader:
         )
         rigid = next(iter(scene.on(owner, unity.RIGID_BODY)), None) if shape.kind == unity.CAPSULE else None
         mass = rigid and rigid.found("m_Mass")
-        controller.mass = mass if mass and mass.value > 0 else None
+        controller.mass = mass if mass and mass.value >= LEAST_MASS_KG else None
         controller.pull = _pull(controller, rigid) if rigid else None
         reading = Reading()
         self._movement(controller, reading, is_kinematic=shape.kind == unity.CONTROLLER)
