@@ -17,9 +17,8 @@ def kit_page() -> str:
     for id, piece in build.kit.items():
         size = " x ".join(f"{build.metrics.grid.metres(high - low):g}" for low, high in zip(*piece.bounds, strict=True))
         sockets = ", ".join(socket.id for socket in piece.sockets)
-        rows.append(
-            f"| ![](images/kit/{id}.png) | `{id}` | {piece.summary} | {size} | {sockets} | {', '.join(choices.get(id, ()))} |"
-        )
+        cells = (f"![](images/kit/{id}.png)", f"`{id}`", piece.summary, size, sockets, ", ".join(choices.get(id, ())))
+        rows.append(f"| {' | '.join(cells)} |")
     return (ROOT / "docs" / "kit.md").read_text("utf-8").partition(MARK)[0] + MARK + "\n" + "\n".join(rows) + "\n"
 
 

@@ -36,9 +36,9 @@ func _initialize():
 func _iteration(_delta):
 	ticks += 1
 	var ends = {}
-	for id in bodies:
+	for id in bodies: # The first frames report a whole second as their length, so the bodies wait.
 		var body = bodies[id]
-		if body.translation.z < lines[id][1][2]:
+		if ticks > 5 and body.translation.z < lines[id][1][2]:
 			body.move_and_slide(Vector3(0, -0.5, SPEED), Vector3.UP)
 		ends[id] = [body.translation.x, body.translation.y, body.translation.z]
 	if ticks == TICKS:

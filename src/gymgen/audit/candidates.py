@@ -7,31 +7,34 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import cKDTree
 
-from gymgen.audit.floors import SIDES, Floors
-from gymgen.audit.patches import Patches
+from gymgen.audit.floors import FLAT_M, SIDES, Floors
+from gymgen.audit.patches import TILE_CELLS, Patches
 from gymgen.audit.spans import Flags, Spans, least_of
 from gymgen.geometry.mesh import Floats, Ints
 from gymgen.motion.mover import Mover
 
 LATTICE_CELLS = 14  # Between samples. Their ends are then slid together, so this does not limit accuracy.
-SOURCES_AT_ONCE = 1500
+SOURCES_AT_ONCE = 2500
+BATCH_CELLS = 256
 FARTHEST_JUMP = 3  # Times the level one. Longer falls are followed only as far as this.
-ROUNDS = (3, 9, 27, 81, 243)  # How many lines are tried for each pair of places, until one works.
+ROUNDS = (6, 36, 144)  # How many lines are tried for each pair of places, until one works.
 
 
 @dataclass(frozen=True)
 class Envelope:
-    """The most that the character could do, from the never bounds."""
+    """How far the character gets at each rise, by its sure or its never bounds."""
 
     rises_m: Floats  # Descending.
     gaps_m: Floats
     recovery_m: float  # How far it can come back up after being forced below its take-off.
 
     @classmethod
-    def of(cls, mover: Mover, *, deepest_m: float) -> "Envelope":
-        top_m = mover.band("ledge").never
+    def of(cls, mover: Mover, bound: str, *, deepest_m: float) -> "Envelope":
+        top_m = getattr(mover.band("ledge"), bound)
         rises_m = top_m - 1e-6 - np.linspace(0, math.sqrt(top_m + deepest_m + 1), 96) ** 2
-        gaps_m = np.maximum.accumulate([max(0, mover.gap_band(rise_m=rise_m).never) for rise_m in rises_m.tolist()])
+        gaps_m = np.maximum.accumulate(
+            [max(0, getattr(mover.gap_band(rise_m=rise_m), bound)) for rise_m in rises_m.tolist()]
+        )
         recovery_m = max(mover.band("step").never, top_m - mover.jumps.highest_apex_m(mover.arc))
         return cls(
             rises_m,
@@ -39,8 +42,8 @@ class Envelope:
             recovery_m,
         )
 
-    def gap_m(self, rise_m: Floats) -> Floats:
-        return np.interp(-rise_m, -self.rises_m, self.gaps_m, left=-np.inf)
+    def gap_m(self, rise_m: Floats | float) -> Floats:
+        return np.interp(-np.asarray(rise_m), -self.rises_m, self.gaps_m, left=-np.inf)
 
     def rise_m(self, gap_m: Floats) -> Floats:
         return np.interp(gap_m, self.gaps_m + np.arange(len(self.gaps_m)) * 1e-9, self.rises_m)
@@ -68,16 +71,17 @@ class Lines:
 
     def rises_m(self, spans: Spans) -> Floats:
         """The least that the cells allow."""
-        return 2 * spans.points[self.target, 1] - spans.top[self.target] - spans.top[self.source]
+        rises_m: Floats = 2 * spans.points[self.target, 1] - spans.top[self.target] - spans.top[self.source]
+        return rises_m
 
 
-def _samples(spans: Spans, patch: Ints, among: Flags) -> Ints:
-    """One for each patch in each square of the lattice, near the square's middle."""
-    which = np.flatnonzero(among)
+def _samples(spans: Spans, patch: Ints, is_rim: Flags) -> Ints:
+    """One for each patch in each square of the lattice: near the square's middle, and on a rim if it has one."""
+    which = np.flatnonzero(patch >= 0)
     x, z = np.divmod(spans.column[which], spans.rows)
-    square = np.unique(x // LATTICE_CELLS * spans.rows + z // LATTICE_CELLS, return_inverse=True)[1]
+    square = x // LATTICE_CELLS * spans.rows + z // LATTICE_CELLS
     off_centre = np.hypot(x % LATTICE_CELLS - LATTICE_CELLS / 2, z % LATTICE_CELLS - LATTICE_CELLS / 2)
-    return which[least_of(square * (patch.max() + 1) + patch[which], off_centre)]
+    return which[least_of(square * (patch.max() + 1) + patch[which], off_centre + LATTICE_CELLS * ~is_rim[which])]
 
 
 def slid_to(spans: Spans, floors: Floors, patches: Patches) -> Ints:
@@ -98,60 +102,78 @@ def slid_to(spans: Spans, floors: Floors, patches: Patches) -> Ints:
     return patches.of_span[below]
 
 
-def candidate_lines(spans: Spans, patches: Patches, landing: Ints, envelope: Envelope) -> Iterator[Lines]:
-    """In batches that share no key. `landing` is the patch that landing on each span leads to."""
-    sources, targets = _samples(spans, patches.of_span, patches.of_span >= 0), _samples(spans, landing, landing >= 0)
-    if not len(sources):
-        return
-    sources = sources[np.argsort(patches.of_span[sources], kind="stable")]
-    slack_m, count = 2 * LATTICE_CELLS * spans.cell_m, len(patches)
-    tree, lowest_m = cKDTree(spans.points[targets][:, ::2]), spans.top[targets].min()
-    cuts = np.searchsorted(patches.of_span[sources], patches.of_span[sources[::SOURCES_AT_ONCE]][1:])
-    for some in filter(len, np.split(sources, cuts)):
-        reach_m = float(envelope.gap_m(np.minimum(0, lowest_m - spans.top[some])).max()) + slack_m
-        near = cKDTree(spans.points[some][:, ::2]).sparse_distance_matrix(tree, reach_m, output_type="ndarray")
-        source, target = some[near["i"]], targets[near["j"]]
-        kept = (
-            near["v"]
-            <= envelope.gap_m(
-                spans.top[target] - spans.top[source] - 2 * spans.cell_m * np.minimum(spans.gradient[target], 2)
-            )
-            + slack_m
-        )
+def _in_range(spans: Spans, sources: Ints, targets: Ints, envelope: Envelope) -> tuple[Ints, Ints]:
+    """Each pair whose target is within a jump. Targets go by bands of height, since the range depends on the drop."""
+    slack_m, found = 2 * LATTICE_CELLS * spans.cell_m, [(sources[:0], targets[:0])]
+    plan, top = spans.points[:, ::2], spans.top
+    if len(sources):
+        tree, farthest_m = cKDTree(plan[sources]), envelope.gaps_m[-1] + slack_m
+        targets = targets[
+            ((plan[targets] > tree.mins - farthest_m) & (plan[targets] < tree.maxes + farthest_m)).all(axis=1)
+        ]
+        bands = top[targets] // (2 * slack_m)
+        for some in (targets[bands == band] for band in np.unique(bands)):
+            reach_m = float(envelope.gap_m(top[some].min() - top[sources].max() - 4 * spans.cell_m)) + slack_m
+            near = tree.sparse_distance_matrix(cKDTree(plan[some]), max(0, reach_m), output_type="ndarray")
+            source, target = sources[near["i"]], some[near["j"]]
+            lowest = top[target] - 2 * spans.cell_m * np.minimum(spans.gradient[target], 2)
+            kept = near["v"] <= envelope.gap_m(lowest - top[source]) + slack_m
+            found.append((source[kept], target[kept]))
+    return np.concatenate([source for source, _ in found]), np.concatenate([target for _, target in found])
+
+
+def candidate_lines(
+    spans: Spans, floors: Floors, patches: Patches, landing: Ints, envelope: Envelope
+) -> Iterator[tuple[Lines, float]]:
+    """In batches, each with the share that is done. `landing` is the patch that landing on each span leads to."""
+    count, region = len(patches), np.append(patches.regions, -1)[patches.of_span]
+    is_rim = (np.append(region, -1)[floors.neighbours] != region).any(axis=0) | (region < 0)
+    sources, targets = _samples(spans, patches.of_span, is_rim), _samples(spans, landing, is_rim)
+    x, z = np.divmod(spans.column[sources], spans.rows)
+    sources = sources[np.argsort(x // BATCH_CELLS * spans.rows + z // BATCH_CELLS, kind="stable")]
+    for first in range(0, len(sources), SOURCES_AT_ONCE):
+        some = sources[first : first + SOURCES_AT_ONCE]
+        # Leaving a floor starts at its rim, unless it is to go up; and landing is at a rim, unless it is from above.
+        from_rim = _in_range(spans, some[is_rim[some]], targets, envelope)
+        from_inside = _in_range(spans, some[~is_rim[some]], targets[is_rim[targets]], envelope)
+        source, target = np.hstack([from_rim, from_inside])
+        rise_m = spans.top[target] - spans.top[source]
+        kept = (is_rim[source] | (rise_m > FLAT_M)) & (is_rim[target] | (rise_m < -FLAT_M))
+        kept &= is_rim[source] | (region[source] != patches.regions[landing[target]])
         source, target = source[kept], target[kept]
         a, b = patches.of_span[source], landing[target]
         is_near = (
             patches.near_keys[np.minimum(np.searchsorted(patches.near_keys, a * count + b), len(patches.near_keys) - 1)]
             == a * count + b
         )
-        # One way into another region is enough. Within a region, each shortcut is its own.
-        where = np.where(patches.regions[a] == patches.regions[b], count + b, patches.regions[b])
-        yield Lines(source, target, a * 2 * count + where)[~is_near]
+        # Between two large floors each place to cross is its own, since it may be a shortcut. Otherwise one will do.
+        is_each = np.minimum(patches.region_cells[a], patches.region_cells[b]) > TILE_CELLS**2
+        here = np.where(is_each, count + a, patches.regions[a])
+        there = np.where(patches.regions[a] == patches.regions[b], count + b, patches.regions[b])
+        yield Lines(source, target, here * 2 * count + there)[~is_near], (first + len(some)) / len(sources)
 
 
 def slid_together(spans: Spans, floors: Floors, patches: Patches, lines: Lines) -> Lines:
     """Both ends walked toward each other for up to a square of the lattice."""
-    ends, plan = [lines.source.copy(), lines.target.copy()], spans.points[:, ::2]
+    ends, (x, _, z) = [lines.source.copy(), lines.target.copy()], spans.points.T
+    region, moving = np.append(patches.regions, -1)[patches.of_span], np.arange(len(lines))
     for _ in range(2 * LATTICE_CELLS):
-        for own, other in (ends, ends[::-1]):
+        has_moved = np.zeros(len(moving), bool)
+        for end, other_end in (ends, ends[::-1]):
+            own, other = end[moving], other_end[moving]
             options = np.vstack([own, floors.neighbours[:, own]])
-            is_open = (
-                (options >= 0)
-                & (patches.of_span[options] >= 0)
-                & (np.abs(spans.top[options] - spans.top[own]) <= 1.5 * spans.cell_m)
-            )
-            is_open &= patches.regions[patches.of_span[options]] == patches.regions[patches.of_span[own]]
-            distances = np.where(is_open, ((plan[options] - plan[other]) ** 2).sum(axis=2), np.inf)
-            own[:] = options[distances.argmin(axis=0), np.arange(len(own))]
+            is_open = (options >= 0) & (region[options] == region[own])
+            is_open &= np.abs(spans.top[options] - spans.top[own]) <= 1.5 * spans.cell_m
+            best = np.where(is_open, (x[options] - x[other]) ** 2 + (z[options] - z[other]) ** 2, np.inf).argmin(axis=0)
+            end[moving], has_moved = options[best, np.arange(len(own))], has_moved | (best > 0)
+        moving = moving[has_moved]
     return Lines(ends[0], ends[1], lines.key)
 
 
-def in_rounds(lines: Lines, ease: Floats, solved: set[int], rounds: tuple[int, ...] = ROUNDS) -> Iterator[Lines]:
-    """The easiest few lines of each key, then more of each key that the caller has not added to `solved`."""
+def in_rounds(lines: Lines, ease: Floats, rounds: tuple[int, ...] = ROUNDS) -> Iterator[Lines]:
+    """The easiest few lines of each key, then more and more of each. The caller drops those that it has solved."""
     lines = lines[np.lexsort((ease, lines.key))]
     starts = np.flatnonzero(np.diff(lines.key, prepend=-1))
     rank = np.arange(len(lines)) - np.repeat(starts, np.diff(starts, append=len(lines)))
     for first, last in zip((0, *rounds), rounds, strict=False):
-        some = lines[(rank >= first) & (rank < last) & ~np.isin(lines.key, list(solved))]
-        if len(some):
-            yield some
+        yield lines[(rank >= first) & (rank < last)]

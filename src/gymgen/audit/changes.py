@@ -40,9 +40,7 @@ def _only(one: Reach, other: Reach, kind: str) -> Iterator[Finding]:
             was, now = (TIERS[each.tiers[each.span_under(at)]] for each in ((other, one) if is_gain else (one, other)))
             yield Finding(kind, at, f"{area_text(units, area_m2)} were {was}, and are now {now}", area_m2)
 
-    areas_m2 = np.bincount(one.sure.survey.patches.regions, one.sure.survey.patches.areas_m2)[
-        one.sure.survey.patches.regions
-    ]
+    areas_m2 = one.sure.survey.patches.region_cells * one.spans.cell_m**2
     searches = {}
     for link in one.sure.links[:MOST_COMPARED]:
         here, there = other.sure_patch[[link.source, link.target]]
@@ -60,7 +58,8 @@ def _only(one: Reach, other: Reach, kind: str) -> Iterator[Finding]:
         move, round_m = one.move_of(link), float(searches[here][there])
         if round_m > DETOUR * np.linalg.norm(move.end - move.start) + DETOUR_HEIGHTS * one.mover.profile.height:
             way = f"a way round of about {units.show(round(round_m))}" if np.isfinite(round_m) else "no other way"
-            text = f"{move_text(units, move)} is {'now' if is_gain else 'no longer'} sure; there {'was' if is_gain else 'is'} {way}"
+            change = f"is now sure; there was {way}" if is_gain else f"is no longer sure; there is {way}"
+            text = f"{move_text(units, move)} {change}"
             yield Finding(kind, move.start, text, min(round_m, 1e3))
 
 

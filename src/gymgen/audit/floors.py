@@ -80,14 +80,14 @@ def _with_bevels(spans: Spans, is_level: Flags, has_room: Flags, step_m: float) 
     """The height that each span counts as. A steep face within a step of the floor below it is part of that step."""
     base = np.where(is_level, spans.top, np.nan)
     waiting = np.flatnonzero(has_room & ~is_level)
+    below = np.array([_beside(spans, waiting, side, FLAT_M) for side in SIDES])
     for _ in range(math.ceil(step_m / spans.cell_m) + 1):
         found = np.full(len(waiting), np.nan)
-        for side in SIDES:
-            other = _beside(spans, waiting, side, FLAT_M)
+        for other in below:
             rise_m = spans.top[waiting] - base[other]
             found = np.where((other >= 0) & (rise_m >= -FLAT_M) & (rise_m <= step_m), base[other], found)
         base[waiting] = found
-        waiting = waiting[np.isnan(found)]
+        waiting, below = waiting[np.isnan(found)], below[:, np.isnan(found)]
     return base
 
 
@@ -103,7 +103,7 @@ def _clearance(spans: Spans, limits: Limits, neighbours: Ints, edges: Ints, reac
         return which[is_nearer]
 
     cells, near = math.ceil(reach_m / spans.cell_m) + 1, math.ceil(limits.clearance_m / spans.cell_m) + 1
-    columns, heads = spans.column[edges], y[edges] + limits.widest_to_m
+    columns, heads, beside = spans.column[edges], y[edges] + limits.widest_to_m, neighbours[:, edges]
     for i, j in (
         (i, j) for i in range(-near, near + 1) for j in range(-near, near + 1) if 0 < i * i + j * j <= near * near
     ):
@@ -112,7 +112,7 @@ def _clearance(spans: Spans, limits: Limits, neighbours: Ints, edges: Ints, reac
         is_wall = slot.floor > y[edges] + limits.step_m + math.hypot(i, j) * spans.cell_m * limits.gradient * (
             max(abs(i), abs(j)) > 1
         )
-        is_wall &= (slot.span >= 0) & ~(neighbours[:, edges] == slot.span).any(axis=0)
+        is_wall &= ~(beside == slot.span).any(axis=0) if abs(i) + abs(j) == 1 else True
         offer(edges[is_wall], slot.span[is_wall])
     changed = edges[np.isfinite(distance[edges])]
     for _ in range(2 * cells):

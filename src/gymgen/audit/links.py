@@ -10,7 +10,6 @@ import numpy as np
 
 from gymgen.audit.candidates import (
     LATTICE_CELLS,
-    ROUNDS,
     Envelope,
     Lines,
     candidate_lines,
@@ -20,14 +19,15 @@ from gymgen.audit.candidates import (
 )
 from gymgen.audit.floors import FLAT_M, Floors
 from gymgen.audit.patches import Patches
-from gymgen.audit.sight import could_fly
+from gymgen.audit.sight import could_fly, flown
 from gymgen.audit.spans import Flags, Spans
 from gymgen.geometry.mesh import Floats, Ints
 from gymgen.motion.mover import Mover
 from gymgen.motion.tiers import TIERS, Obstacle, Verdict
 
 RUN_UP_S = 0.3  # At top speed, after reaching it.
-SURE_ROUNDS = ROUNDS[:3]
+SMALLEST_FOOTING_CELLS = 20  # About half of what is under the body.
+SURE_ROUNDS = (4, 12, 32)
 
 
 @dataclass(frozen=True)
@@ -58,49 +58,47 @@ class Survey:
         return ease
 
     def lines(self, landing: Ints, progress: Callable[[float], None]) -> Iterator[Lines]:
-        for lines in candidate_lines(self.spans, self.patches, landing, self.envelope):
+        for lines, share in candidate_lines(self.spans, self.floors, self.patches, landing, self.envelope):
             yield lines
-            progress(self.patches.of_span[lines.source].max(initial=0) / len(self.patches))
+            progress(share)
 
     def slack_m(self, lines: Lines) -> Floats:
         return np.full(len(lines), 2 * LATTICE_CELLS * self.spans.cell_m)
 
 
 def possible_links(survey: Survey, progress: Callable[[float], None]) -> list[Link]:
+    """Only reach matters here, so one link from each region to each other is enough."""
     spans, envelope, mover, limits = survey.spans, survey.envelope, survey.mover, survey.floors.limits
-    landing, links = slid_to(spans, survey.floors, survey.patches), []
-    verdict = Verdict("uncertain", mover.top_speed_mps)
+    landing, regions = slid_to(spans, survey.floors, survey.patches), survey.patches.regions
+    verdict, links = Verdict("uncertain", mover.top_speed_mps), dict[int, Link]()
+
+    def pairs(lines: Lines) -> Ints:
+        keys: Ints = regions[survey.patches.of_span[lines.source]] * len(regions) + regions[landing[lines.target]]
+        return keys
+
     for lines in survey.lines(landing, progress):
-        solved: set[int] = set()
-        for some in in_rounds(lines, survey.ease(lines), solved):
+        lines = lines[regions[survey.patches.of_span[lines.source]] != regions[landing[lines.target]]]
+        for some in in_rounds(lines, survey.ease(lines)):
+            some = some[~np.isin(pairs(some), list(links))]
             some = some[could_fly(spans, some, envelope, limits, survey.slack_m(some))]
             closest = slid_together(spans, survey.floors, survey.patches, some)
             gaps_m = closest.lengths_m(spans) - math.sqrt(2) * spans.cell_m
-            rises_m = np.minimum(some.rises_m(spans), closest.rises_m(spans))
-            near = np.flatnonzero(gaps_m <= envelope.gap_m(rises_m))
+            spare_m = envelope.gap_m(np.minimum(some.rises_m(spans), closest.rises_m(spans))) - gaps_m
+            near = np.flatnonzero(spare_m >= 0)
+            near = near[np.argsort(gaps_m[near], kind="stable")]
             slack_m = some.lengths_m(spans)[near] - gaps_m[near]
-            for i in near[
-                could_fly(spans, some[near], envelope, limits, slack_m, width_m=mover.band("door").never)
-            ].tolist():
-                if some.key[i] not in solved:
-                    solved.add(int(some.key[i]))
-                    source, target, rise_m = (
-                        int(closest.source[i]),
-                        int(closest.target[i]),
-                        float(closest.offsets(spans)[i, 1]),
-                    )
-                    links.append(
-                        Link(
-                            "jump",
-                            source,
-                            target,
-                            int(landing[some.target[i]]),
-                            max(0, float(gaps_m[i])),
-                            rise_m,
-                            verdict,
-                        )
-                    )
-    return links
+            made = near[could_fly(spans, some[near], envelope, limits, slack_m, width_m=mover.band("door").never)]
+            for pair, i in zip(
+                *(each.tolist() for each in np.unique(pairs(some[made]), return_index=True)), strict=True
+            ):
+                source, target, patch = (
+                    closest.source[made[i]],
+                    closest.target[made[i]],
+                    landing[some.target[made[i]]],
+                )
+                gap_m, rise_m = max(0, gaps_m[made[i]]), spans.points[target, 1] - spans.points[source, 1]
+                links[pair] = Link("jump", int(source), int(target), int(patch), float(gap_m), float(rise_m), verdict)
+    return list(links.values())
 
 
 def _followed(survey: Survey, start: Ints, heading: Floats, cells: int) -> Ints:
@@ -135,6 +133,7 @@ def _held_to(mover: Mover, speed_mps: float) -> Mover:
     return Mover(profile.model_copy(update=changes))
 
 
+@lru_cache(maxsize=1 << 16)
 def _verdict(mover: Mover, *, gap_m: float, rise_m: float, ceiling_m: float, run_up_m: float, is_drop: bool) -> Verdict:
     if run_up_m < mover.run_up_m:
         mover = _held_to(
@@ -180,7 +179,7 @@ def _measured(survey: Survey, lines: Lines, heading: Floats) -> Iterator[tuple[i
     run_up = math.ceil((mover.run_up_m + RUN_UP_S * mover.top_speed_mps) / cell_m)
 
     def stands(path: Ints) -> Flags:
-        return (path >= 0) & (patches.of_span[path] >= 0) & (spans.headroom[path] >= standing_m)  # type: ignore[no-any-return]
+        return (path >= 0) & (patches.of_span[path] >= 0) & (spans.headroom[path] >= standing_m)
 
     ahead, behind = (
         _followed(survey, lines.source, heading, 3 * body),
@@ -240,7 +239,15 @@ def _measured(survey: Survey, lines: Lines, heading: Floats) -> Iterator[tuple[i
         is_drop = rise_m < 0 and gap_m <= mover.profile.radius + math.sqrt(2) * cell_m
         ceiling_m = float(ceilings_m[j]) if ceilings_m[j] < mover.band("ledge").never + standing_m else math.inf
         run_up_m = float(to_start[i] + to_edge[i]) * cell_m
-        verdict = _verdict(mover, gap_m=gap_m, rise_m=rise_m, ceiling_m=ceiling_m, run_up_m=run_up_m, is_drop=is_drop)
+        # In coarse steps, each rounded against the player, so that most verdicts are already known.
+        verdict = _verdict(
+            mover,
+            gap_m=math.ceil(2 * gap_m / cell_m) * cell_m / 2,
+            rise_m=math.ceil(4 * rise_m / cell_m - 1e-6) * cell_m / 4,
+            ceiling_m=ceiling_m if math.isinf(ceiling_m) else ceiling_m // cell_m * cell_m,
+            run_up_m=run_up_m,
+            is_drop=is_drop,
+        )
         if verdict.passable:
             kind: Literal["jump", "drop", "mantle"] = (
                 "drop" if is_drop else "mantle" if "mantle" in verdict.needs else "jump"
@@ -256,10 +263,11 @@ def sure_links(survey: Survey, progress: Callable[[float], None]) -> list[Link]:
     spans = survey.spans
     best: dict[int, Link] = {}
     for lines in survey.lines(survey.patches.of_span, progress):
-        lines = lines[lines.rises_m(spans) <= survey.mover.band("ledge").sure + 2 * LATTICE_CELLS * spans.cell_m]
-        solved: set[int] = set()
-        for some in in_rounds(lines, survey.ease(lines), solved, SURE_ROUNDS):
-            some = some[could_fly(spans, some, survey.envelope, survey.floors.limits, survey.slack_m(some))]
+        sizes = survey.patches.region_cells[survey.patches.of_span[[lines.source, lines.target]]]
+        lines = lines[sizes.min(axis=0) >= SMALLEST_FOOTING_CELLS]
+        for some in in_rounds(lines, survey.ease(lines), SURE_ROUNDS):
+            some = some[~np.isin(some.key, list(best))]
+            some = some[flown(spans, some, survey.envelope, survey.floors.limits, survey.slack_m(some))[0]]
             closest = slid_together(spans, survey.floors, survey.patches, some)
             # Where one floor is over the other, the ends meet, and only the first line has a direction.
             has_met = closest.lengths_m(spans) < 3 * spans.cell_m
@@ -272,7 +280,5 @@ def sure_links(survey: Survey, progress: Callable[[float], None]) -> list[Link]:
                 best[key] = min(
                     rivals, key=lambda each: (TIERS.index(each.verdict.tier), len(each.verdict.needs), each.gap_m)
                 )
-                if link.verdict.tier == "comfortable":
-                    solved.add(key)
     patch = survey.patches.of_span
     return [link for link in best.values() if patch[link.source] != link.landing_patch]

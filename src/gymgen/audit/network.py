@@ -61,7 +61,7 @@ class Network:
         moves = moves[least_of(self.ends[0, moves] * count + self.ends[1, moves], costs_m[moves])]
         if not len(starts):
             return Search(np.full(count, np.inf), np.full(count, -1), self.ends[0])
-        matrix = graph(count, *self.ends[:, moves], costs_m[moves])
+        matrix = graph(count, self.ends[0, moves], self.ends[1, moves], costs_m[moves])
         distances_m, parents, _ = csgraph.dijkstra(matrix, indices=starts, min_only=True, return_predecessors=True)
         used = moves[parents[self.ends[1, moves]] == self.ends[0, moves]]
         arrivals = np.full(count, -1)

@@ -39,7 +39,8 @@ def _mesh(material: str, triangles: Floats, frame: Frame) -> Mesh:
     lengths = np.linalg.norm(normals, axis=1, keepdims=True)
     normals = np.where(lengths > 0, normals / np.maximum(lengths, 1e-300), (0, 1, 0))
     corners = np.arange(len(positions))
-    return Mesh(material, positions, corners // 3, normals, corners.reshape(-1, 3), triangles.reshape(-1, 3)[:, ::2])
+    uv = triangles.reshape(-1, 3)[:, ::2]
+    return Mesh(material, positions, corners // 3, normals, corners.reshape(-1, 3), uv, is_lightmapped=False)
 
 
 def _split(quads: Floats) -> Floats:
@@ -58,8 +59,8 @@ def _surface(audit: Audit, which: Ints) -> Floats:
         spans.points[which[np.r_[starts[1:], len(which)] - 1]],
         spans.cell_m / 2,
     )
-    quads = np.stack(
-        [first + (-half, 0, -half), last + (-half, 0, half), last + (half, 0, half), first + (half, 0, -half)], axis=1
+    quads = np.stack([first, last, last, first], axis=1) + half * np.array(
+        [(-1, 0, -1), (-1, 0, 1), (1, 0, 1), (1, 0, -1)]
     )
     quads[:, :, 1] = spans.top[which[starts], None] + half / 2
     return _split(quads)
@@ -79,7 +80,7 @@ def _ribbon(move: Move, width_m: float) -> Floats:
 def _drawn_links(audit: Audit) -> list[Move]:
     """Those on a goal's route, and one for each other neighbourhood that can be reached."""
     reach, apart_m = audit.reach, 2.5 * audit.reach.mover.profile.height
-    moves = {}
+    moves: dict[tuple[float, ...], Move] = {}
     for move in audit.links:
         moves.setdefault((*(move.start // apart_m).tolist(), *(move.end // apart_m).tolist()), move)
     return [move for move in moves.values() if reach.start is None or reach.tiers[reach.span_under(move.start)] <= 1]

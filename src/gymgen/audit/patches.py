@@ -47,7 +47,8 @@ class Patches:
     of_span: Ints  # -1 where the body does not fit.
     is_easy: Flags  # By span: comfortable to stand on.
     centres: Floats
-    areas_m2: Floats
+    cells: Ints
+    cell_m: float
     walks: Ints  # (2, n) pairs of patches, each once.
     is_easy_walk: Flags
     crossings: Ints  # For each walk, a span on the border.
@@ -59,6 +60,15 @@ class Patches:
     def regions(self) -> Ints:
         """By patch: those that are joined by comfortable walking share a number."""
         return components(len(self), *self.walks[:, self.is_easy_walk])
+
+    @property
+    def areas_m2(self) -> Floats:
+        return self.cells.astype(np.float64) * self.cell_m**2
+
+    @cached_property
+    def region_cells(self) -> Floats:
+        """By patch: the size of its whole region."""
+        return np.bincount(self.regions, self.cells).astype(np.float64)[self.regions]
 
     @cached_property
     def near_keys(self) -> Ints:
@@ -102,5 +112,12 @@ def patches_of(spans: Spans, floors: Floors, easy: Limits) -> Patches:
         ends[0] * len(counts) + ends[1], -1e3 * is_easy_link[border] - np.minimum(floors.clearance_m[a[border]], 99)
     )
     return Patches(
-        of_span, is_easy, centres, counts * spans.cell_m**2, ends[:, best], is_easy_link[border[best]], a[border[best]]
+        of_span,
+        is_easy,
+        centres,
+        counts,
+        spans.cell_m,
+        ends[:, best],
+        is_easy_link[border[best]],
+        a[border[best]],
     )

@@ -1,6 +1,7 @@
 """One character in one level: the tier of every surface, and the route to any point."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -63,19 +64,33 @@ class Reach:
 
     @classmethod
     def of(cls, spans: Spans, mover: Mover, start: Floats | None, progress: Progress) -> "Reach":
-        envelope, height_m = Envelope.of(mover, deepest_m=spans.stride_m), mover.profile.height
+        height_m = mover.profile.height
         easy, sure, never = (Limits.of(mover, bound, spans.cell_m) for bound in ("comfortable", "sure", "never"))
 
-        def survey(limits: Limits, easy: Limits) -> Survey:
+        def survey(bound: str, limits: Limits, easy: Limits) -> Survey:
+            envelope = Envelope.of(mover, bound, deepest_m=spans.height_m)
             floors = floors_of(
                 spans, limits, height_m=height_m, reach_m=max(easy.clearance_m, limits.clearance_m) + spans.cell_m
             )
             return Survey(spans, floors, patches_of(spans, floors, easy), mover, envelope)
 
-        strict = survey(sure, easy)
-        surely = Network(strict, sure_links(strict, lambda share: progress(0.1 + 0.4 * share)))
-        lenient = survey(never, never)
-        return cls(surely, Network(lenient, possible_links(lenient, lambda share: progress(0.6 + 0.4 * share))), start)
+        shares = {"sure": 0.0, "never": 0.0}
+
+        def network(
+            bound: str, limits: Limits, easy: Limits, find: Callable[[Survey, Progress], list[Link]]
+        ) -> Network:
+            def advance(share: float) -> None:
+                shares[bound] = share
+                progress(sum(shares.values()) / 2)
+
+            own = survey(bound, limits, easy)
+            return Network(own, find(own, advance))
+
+        # The two share only what they read, and numpy lets them run at the same time.
+        with ThreadPoolExecutor(1) as pool:
+            surely = pool.submit(network, "sure", sure, easy, sure_links)
+            possibly = network("never", never, never, possible_links)
+        return cls(surely.result(), possibly, start)
 
     @property
     def spans(self) -> Spans:
@@ -125,9 +140,10 @@ class Reach:
         loop_of[network.survey.patches.of_span[both]] = loops[sure_patch[both]]
         a, b = loop_of[network.ends]
         count = len(loops)
-        return (a >= 0) & (
+        is_backed: Flags = (a >= 0) & (
             (a == b) | np.isin(a * count + b, loops[self.sure.ends[0]] * count + loops[self.sure.ends[1]])
         )
+        return is_backed
 
     @cached_property
     def searches(self) -> tuple[Search, Search, Search]:
@@ -135,12 +151,12 @@ class Reach:
         span = -1 if self.start is None else self.span_under(self.start)
         sure_start = self.sure_patch[[span] if span >= 0 else []]
         sure_start = sure_start[sure_start >= 0]
-        surely = self.sure.search(sure_start, extra_m=HARD_MOVE_COST_M * ~self.sure.is_easy)
+        surely = self.sure.search(sure_start, extra_m=np.where(self.sure.is_easy, 0.0, HARD_MOVE_COST_M))
         # Whatever is surely reached is a start for the rest, so that the two can never contradict each other.
         is_reached = np.append(np.isfinite(surely.distances_m), False)[self.sure.survey.patches.of_span]
         is_reached[span] |= span >= 0
         starts = np.unique(self.possible.survey.patches.of_span[is_reached])
-        possibly = self.possible.search(starts[starts >= 0], extra_m=HARD_MOVE_COST_M * ~self.is_backed)
+        possibly = self.possible.search(starts[starts >= 0], extra_m=np.where(self.is_backed, 0.0, HARD_MOVE_COST_M))
         return self.sure.search(sure_start, easy=True), surely, possibly
 
     @cached_property

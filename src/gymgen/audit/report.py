@@ -17,7 +17,7 @@ from gymgen.meshfiles.level import Level
 from gymgen.motion.mover import Mover
 
 MOST_CELLS = 30_000_000  # Cells that triangles touch. For a human, about 25 hectares of floor.
-MOST_CELLS_ACROSS = 100_000
+MOST_CELLS_ACROSS = 30_000
 SMALLEST_LEVEL, LARGEST_LEVEL = 2, 500  # Body heights across. Outside these, the unit is probably wrong.
 _UP = {"y": np.eye(3), "z": np.array([(1.0, 0, 0), (0, 0, -1), (0, 1, 0)])}
 
@@ -30,10 +30,10 @@ class Frame:
     up: str = "y"
 
     def to_metres(self, points: Floats) -> Floats:
-        return points @ _UP[self.up] * self.unit_m
+        return np.asarray(points @ _UP[self.up] * self.unit_m)
 
     def to_file(self, points: Floats) -> Floats:
-        return points @ _UP[self.up].T / self.unit_m
+        return np.asarray(points @ _UP[self.up].T / self.unit_m)
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,8 @@ def _check_size(path: Path, triangles: Floats, cell_m: float, mover: Mover) -> N
     size_m = high.max(axis=0) - low.min(axis=0)
     if cells > MOST_CELLS or size_m.max() / cell_m > MOST_CELLS_ACROSS:
         across = " x ".join(mover.profile.notation.number(round(each)) for each in size_m[::2].tolist())
-        what = f"at {across} {mover.profile.unit}, it is past the limit of {MOST_CELLS:,} cells, or {MOST_CELLS_ACROSS:,} across"
+        what = f"at {across} {mover.profile.unit}, it is past the limit of {MOST_CELLS:,} cells"
+        what += f", or {MOST_CELLS_ACROSS:,} across"
         raise refusal(path, what, "if the file is in centimetres, add --unit cm; otherwise audit it a part at a time")
 
 

@@ -10,28 +10,43 @@ from gymgen.geometry.mesh import Floats, Ints
 
 def _is_pinched(spans: Spans, x: Floats, z: Floats, across: Floats, low: Floats, high: Floats, width_m: float) -> Flags:
     """Whether there are walls on both sides, too close together, for the whole range of heights that is left."""
-    walls = []
-    for side in (-1, 1):
-        wall = np.full(len(x), -1)
-        for distance_m in np.arange(0.7, width_m / spans.cell_m, 0.7)[::-1] * spans.cell_m * side:
-            slot = spans.slot(spans.column_at(x + across[:, 0] * distance_m, z + across[:, 1] * distance_m), low)
-            wall = np.where(slot.floor >= high, slot.span, wall)
-        walls.append(wall)
+    walls, asking = np.full((2, len(x)), -1), np.arange(len(x))
+    for wall, side in zip(walls, (-1, 1), strict=True):
+        distances_m = side * np.arange(spans.cell_m, width_m, spans.cell_m)[:, None]
+        columns = spans.column_at(
+            x[asking] + across[asking, 0] * distances_m, z[asking] + across[asking, 1] * distances_m
+        )
+        slot = spans.slot(columns.ravel(), np.tile(low[asking], len(distances_m)))
+        is_wall = slot.floor.reshape(columns.shape) >= high[asking]
+        nearest = slot.span.reshape(columns.shape)[is_wall.argmax(axis=0), np.arange(len(asking))]
+        asking, nearest = asking[is_wall.any(axis=0)], nearest[is_wall.any(axis=0)]
+        wall[asking] = nearest
     a, b = walls
-    return (a >= 0) & (b >= 0) & (np.hypot(spans.x[a] - spans.x[b], spans.z[a] - spans.z[b]) < width_m)
+    is_pinched: Flags = (b >= 0) & (np.hypot(spans.x[a] - spans.x[b], spans.z[a] - spans.z[b]) < width_m)
+    return is_pinched
 
 
-def _flown(
-    spans: Spans, lines: Lines, envelope: Envelope, limits: Limits, slack_m: Floats, *, keeps_high: bool, width_m: float
-) -> Flags:
-    """Follows the range of heights that the feet could be at, from column to column."""
+def flown(
+    spans: Spans,
+    lines: Lines,
+    envelope: Envelope,
+    limits: Limits,
+    slack_m: Floats,
+    *,
+    keeps_high: bool = False,
+    width_m: float = 0,
+) -> tuple[Flags, Flags]:
+    """Follows the range of heights that the feet could be at, from column to column.
+
+    Returns which lines arrive, and which went under something that they might have gone over.
+    """
     lengths_m, start = lines.lengths_m(spans), spans.points[lines.source]
     heading = lines.offsets(spans)[:, ::2] / np.maximum(lengths_m, 1e-9)[:, None]
     take_off, landing = spans.top[lines.source], spans.top[lines.target]
     body_m = limits.headroom_m - 2 * spans.cell_m
     arrived, live = np.zeros(len(lines), bool), np.arange(len(lines))
     low, high = take_off, take_off + np.minimum(envelope.rises_m[0], spans.headroom[lines.source] - body_m)
-    cap = np.full(len(lines), np.inf)
+    had_choice, cap = np.zeros(len(lines), bool), np.full(len(lines), np.inf)
     distance_m = 0.0
     while len(live):
         distance_m += spans.cell_m
@@ -44,6 +59,8 @@ def _flown(
         span, floor, ceiling = spans.slot(column, probe + 1e-3)
         for attempt in range(3):  # Failing the space at that height: the one above, then the ones below.
             retry = np.flatnonzero(np.maximum(floor, low) > np.minimum(ceiling - body_m, high))
+            if not len(retry):
+                break
             if attempt == 0:
                 retry = retry[np.isfinite(ceiling[retry])]
                 other = spans.slot(column[retry], ceiling[retry] + 1e-3)
@@ -54,6 +71,7 @@ def _flown(
                 other = spans.slot(column[retry], spans.bottom[span[retry]] - 1e-3)
             span[retry], floor[retry], ceiling[retry] = other
         is_open = np.maximum(floor, low) <= np.minimum(ceiling - body_m, high)
+        had_choice[live[ceiling <= high]] = True
         low, high = floor, np.minimum(ceiling - body_m, most)
         # Once forced below its take-off it is falling, and does not come back up.
         cap = np.where(high < take_off[live], np.minimum(cap, high + envelope.recovery_m), cap)
@@ -66,14 +84,14 @@ def _flown(
         arrived[live[is_open & is_there & (span == lines.target[live])]] = True
         going = is_open & ~is_there & (cap >= landing[live] - 2 * spans.cell_m)
         live, low, high, cap = live[going], low[going], high[going], cap[going]
-    return arrived
+    return arrived, had_choice
 
 
 def could_fly(
     spans: Spans, lines: Lines, envelope: Envelope, limits: Limits, slack_m: Floats, *, width_m: float = 0
 ) -> Flags:
-    """`slack_m` is how much longer each line is than the jump. With a `width_m`, narrower gaps between walls stop it."""
-    flies = _flown(spans, lines, envelope, limits, slack_m, keeps_high=False, width_m=width_m)
-    rest = np.flatnonzero(~flies)
-    flies[rest] = _flown(spans, lines[rest], envelope, limits, slack_m[rest], keeps_high=True, width_m=width_m)
+    """`slack_m` is how much longer each line is than its jump. Walls less than `width_m` apart stop it."""
+    flies, had_choice = flown(spans, lines, envelope, limits, slack_m, width_m=width_m)
+    rest = np.flatnonzero(~flies & had_choice)
+    flies[rest] = flown(spans, lines[rest], envelope, limits, slack_m[rest], keeps_high=True, width_m=width_m)[0]
     return flies

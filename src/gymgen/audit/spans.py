@@ -12,6 +12,8 @@ from gymgen.geometry.mesh import Floats, Ints
 
 Flags = NDArray[np.bool_]
 CHUNK = 150_000  # Triangle and cell pairs handled at once. It bounds the memory.
+BLOCK_BITS = 6
+BLOCK_MASK = (1 << BLOCK_BITS) - 1
 NO_FLOOR = 100.0  # The gradient of a face that is upright or faces down.
 # Level geometry often lies on round numbers. This keeps a cell's edge off them.
 OFFSET_CELLS = 2.3719
@@ -34,7 +36,7 @@ class _Pieces:
     x: Floats  # A point that is really on the tallest face, for measuring the width of a passage.
     z: Floats
     tallest: Floats
-    is_capped: Flags  # Whether its lowest face looks up, as only the inside of a solid has above it.
+    is_capped: Flags  # Whether it has a face that looks up, as the ceiling of a solid's hollow inside has.
 
     def taken(self, index: Ints) -> "_Pieces":
         return _Pieces(*(getattr(self, each.name)[index] for each in fields(self)))
@@ -112,6 +114,7 @@ def _in_cells(corners: Floats, x: Floats, z: Floats) -> tuple[Floats, Floats, Fl
 
 
 def _merged(pieces: _Pieces, *, stride_m: float, touch_m: float) -> _Pieces:
+    """`stride_m` is more than the level's height, so that a column and a height make one sortable key."""
     base = pieces.column * stride_m
     order = np.argsort(base + pieces.bottom, kind="stable")
     pieces, base = pieces.taken(order), base[order]
@@ -120,7 +123,7 @@ def _merged(pieces: _Pieces, *, stride_m: float, touch_m: float) -> _Pieces:
     top, tallest = (np.maximum.reduceat(each, starts) for each in (pieces.top, pieces.tallest))
     gradient = np.minimum.reduceat(np.where(pieces.top >= top[group] - touch_m, pieces.gradient, NO_FLOOR), starts)
     wall = np.maximum.reduceat(np.where(pieces.tallest == tallest[group], np.arange(len(group)), 0), starts)
-    is_capped = np.logical_and.reduceat(pieces.is_capped, starts)
+    is_capped = np.logical_or.reduceat(pieces.is_capped, starts)
     return _Pieces(
         pieces.column[starts], pieces.bottom[starts], top, gradient, pieces.x[wall], pieces.z[wall], tallest, is_capped
     )
@@ -133,7 +136,7 @@ class Spans(_Pieces):
     cell_m: float
     origin: Floats  # The corner of the first cell, below everything.
     rows: int
-    stride_m: float  # More than the level's height, so that a column and a height make one sortable key.
+    height_m: float
 
     @classmethod
     def of(cls, triangles: Floats, cell_m: float, progress: Callable[[float], None]) -> "Spans":
@@ -168,15 +171,24 @@ class Spans(_Pieces):
         parts.clear()
         whole = vars(_merged(joined, stride_m=stride_m, touch_m=touch_m))
         heights = {key: whole[key] + origin[1] for key in ("bottom", "top")}
-        return cls(**whole | heights, cell_m=cell_m, origin=origin, rows=rows, stride_m=stride_m)
+        return cls(**whole | heights, cell_m=cell_m, origin=origin, rows=rows, height_m=stride_m)
 
     def __len__(self) -> int:
         return len(self.column)
 
     @cached_property
-    def _keys(self) -> Floats:
-        keys: Floats = self.column * self.stride_m + (self.bottom - self.origin[1])
-        return keys
+    def _index(self) -> tuple[Ints, Ints, Slot]:
+        """Every slot, column by column, and a two-level table of each column's first. Empty space takes no room."""
+        is_first = np.diff(self.column, prepend=-1) != 0
+        place = np.arange(len(self)) + np.cumsum(is_first) + 1  # Slot 0 is that of every empty column.
+        slots = Slot(*(np.full(place[-1] + 1, each) for each in (-1, -np.inf, np.inf)))
+        slots.span[place], slots.floor[place], slots.ceiling[place - 1] = np.arange(len(self)), self.top, self.bottom
+        columns = self.column[is_first]
+        used, rank = np.unique(columns >> BLOCK_BITS, return_inverse=True)
+        blocks, firsts = np.zeros(used[-1] + 3, np.int64), np.zeros((len(used) + 1) << BLOCK_BITS, np.int64)
+        blocks[used + 1] = np.arange(1, len(used) + 1) << BLOCK_BITS
+        firsts[((rank + 1) << BLOCK_BITS) + (columns & BLOCK_MASK)] = place[is_first] - 1
+        return blocks, firsts, slots
 
     def column_at(self, x: Floats, z: Floats) -> Ints:
         """Beyond the level's edge, a column that is empty."""
@@ -185,19 +197,13 @@ class Spans(_Pieces):
         return column
 
     def slot(self, column: Ints, y: Floats) -> Slot:
-        above = np.searchsorted(
-            self._keys, column * self.stride_m + np.clip(y - self.origin[1], 0, self.stride_m - 0.5), "right"
-        )
-        below, last = np.maximum(above - 1, 0), np.minimum(above, len(self) - 1)
-        has_floor, has_ceiling = (
-            (above > 0) & (self.column[below] == column),
-            (above < len(self)) & (self.column[last] == column),
-        )
-        return Slot(
-            np.where(has_floor, below, -1),
-            np.where(has_floor, self.top[below], -np.inf),
-            np.where(has_ceiling, self.bottom[last], np.inf),
-        )
+        blocks, firsts, slots = self._index
+        at = firsts[blocks.take((column >> BLOCK_BITS) + 1, mode="clip") + (column & BLOCK_MASK)]
+        rising = np.flatnonzero(slots.ceiling[at] <= y)
+        while len(rising):
+            at[rising] += 1
+            rising = rising[slots.ceiling[at[rising]] <= y[rising]]
+        return Slot(slots.span[at], slots.floor[at], slots.ceiling[at])
 
     @cached_property
     def headroom(self) -> Floats:

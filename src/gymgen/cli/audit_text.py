@@ -118,11 +118,11 @@ def print_report(audit: Audit, frame: Frame, level: Level, folder: Path) -> None
         )
     for goal in audit.goals:
         heading(f"Goal {printable(goal.name)}: {goal.tier}")
-        rows = [
+        moves = [
             (move.verdict.tier, move_text(units, move), f"from {at(move.start)}", "<- hardest" * (move is goal.hardest))
             for move in goal.route
         ]
-        table(rows or [("no route" if goal.tier == "impossible" else "on foot all the way",)])
+        table(moves or [("no route" if goal.tier == "impossible" else "on foot all the way",)])
     listed, found = list(enumerate(_listed(audit), 1)), [*audit.changes, *audit.findings]
     for kind, title in TITLES.items():
         if rows := [

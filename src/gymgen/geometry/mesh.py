@@ -24,6 +24,7 @@ class Mesh:
     face_normals: Floats  # (faces, 3)
     triangles: Ints  # (m, 3)
     uv: Floats | None = None  # (n, 2), in metres, with v up. None for lettering.
+    is_lightmapped: bool = True
 
     @property
     def normals(self) -> Floats:
@@ -31,7 +32,7 @@ class Mesh:
 
     @cached_property
     def lightmap_uv(self) -> Floats | None:
-        return None if self.uv is None else _packed(self.uv, self.face_of)
+        return _packed(self.uv, self.face_of) if self.uv is not None and self.is_lightmapped else None
 
 
 def _packed(uv: Floats, face_of: Ints) -> Floats:

@@ -89,6 +89,16 @@ def _markers(parts: list[Part], pattern: re.Pattern[str]) -> dict[str, Floats]:
     return markers
 
 
+def _outward(triangles: Floats) -> Floats:
+    """A closed mesh that faces inward is a room, or a block exported inside out. Both sides of it are kept."""
+    local = triangles - triangles[0, 0]
+    facing = np.cross(local[:, 1] - local[:, 0], local[:, 2] - local[:, 0])
+    is_closed = np.abs(facing.sum(axis=0)).max() <= 1e-6 * np.abs(facing).sum()
+    return (
+        np.concatenate([triangles, triangles[:, ::-1]]) if is_closed and (facing * local[:, 0]).sum() < 0 else triangles
+    )
+
+
 def read_level(path: Path) -> Level:
     parts = _parts(path)
     solid = [
@@ -102,9 +112,9 @@ def read_level(path: Path) -> Level:
     used, collider_count = _collision(solid)
     if not used:
         raise refusal(path, "it holds no solid triangles", "check that the level's meshes were part of the export")
-    triangles = np.concatenate([part.triangles for part in used])
-    if not (np.abs(triangles) < FARTHEST).all():
+    if not all((np.abs(part.triangles) < FARTHEST).all() for part in used):
         raise refusal(
             path, "it has a vertex that is not a number, or is absurdly far away", "delete it, and export again"
         )
+    triangles = np.concatenate([_outward(part.triangles) for part in used])
     return Level(triangles, _markers(parts, _SPAWN), _markers(parts, _GOAL), collider_count)
