@@ -14,6 +14,8 @@ from gymgen.geometry.mesh import Floats, Ints
 from gymgen.motion.mover import Mover
 
 LATTICE_CELLS = 14  # Between samples. Their ends are then slid together, so this does not limit accuracy.
+ELBOW_ROOM_CELLS = 3  # A line that starts any nearer to a wall is likely to graze it.
+SWINGS = (-0.55, -0.25, 0.25, 0.55)  # Tangents of the angles by which a short line may be off square to its edge.
 SOURCES_AT_ONCE = 2500
 BATCH_CELLS = 256
 FARTHEST_JUMP = 3  # Times the level one. Longer falls are followed only as far as this.
@@ -43,7 +45,7 @@ class Envelope:
         )
 
     def gap_m(self, rise_m: Floats | float) -> Floats:
-        return np.interp(-np.asarray(rise_m), -self.rises_m, self.gaps_m, left=-np.inf)
+        return np.asarray(np.interp(-np.asarray(rise_m), -self.rises_m, self.gaps_m, left=-np.inf))
 
     def rise_m(self, gap_m: Floats) -> Floats:
         return np.interp(gap_m, self.gaps_m + np.arange(len(self.gaps_m)) * 1e-9, self.rises_m)
@@ -75,13 +77,15 @@ class Lines:
         return rises_m
 
 
-def _samples(spans: Spans, patch: Ints, is_rim: Flags) -> Ints:
-    """One for each patch in each square of the lattice: near the square's middle, and on a rim if it has one."""
+def _samples(spans: Spans, floors: Floors, patch: Ints, is_rim: Flags) -> Ints:
+    """One for each patch in each square of the lattice: on a rim if it has one, clear of walls, and near the middle."""
     which = np.flatnonzero(patch >= 0)
     x, z = np.divmod(spans.column[which], spans.rows)
     square = x // LATTICE_CELLS * spans.rows + z // LATTICE_CELLS
     off_centre = np.hypot(x % LATTICE_CELLS - LATTICE_CELLS / 2, z % LATTICE_CELLS - LATTICE_CELLS / 2)
-    return which[least_of(square * (patch.max() + 1) + patch[which], off_centre + LATTICE_CELLS * ~is_rim[which])]
+    room = np.clip((floors.clearance_m[which] - floors.limits.clearance_m) / spans.cell_m, 0, ELBOW_ROOM_CELLS)
+    costs = off_centre / LATTICE_CELLS - room + (ELBOW_ROOM_CELLS + 1) * ~is_rim[which]
+    return which[least_of(square * (patch.max() + 1) + patch[which], costs)]
 
 
 def slid_to(spans: Spans, floors: Floors, patches: Patches) -> Ints:
@@ -128,7 +132,7 @@ def candidate_lines(
     """In batches, each with the share that is done. `landing` is the patch that landing on each span leads to."""
     count, region = len(patches), np.append(patches.regions, -1)[patches.of_span]
     is_rim = (np.append(region, -1)[floors.neighbours] != region).any(axis=0) | (region < 0)
-    sources, targets = _samples(spans, patches.of_span, is_rim), _samples(spans, landing, is_rim)
+    sources, targets = (_samples(spans, floors, each, is_rim) for each in (patches.of_span, landing))
     x, z = np.divmod(spans.column[sources], spans.rows)
     sources = sources[np.argsort(x // BATCH_CELLS * spans.rows + z // BATCH_CELLS, kind="stable")]
     for first in range(0, len(sources), SOURCES_AT_ONCE):
@@ -168,6 +172,18 @@ def slid_together(spans: Spans, floors: Floors, patches: Patches, lines: Lines) 
             end[moving], has_moved = options[best, np.arange(len(own))], has_moved | (best > 0)
         moving = moving[has_moved]
     return Lines(ends[0], ends[1], lines.key)
+
+
+def swung(spans: Spans, patches: Patches, lines: Lines) -> Lines:
+    """Each line turned a little to either side, where it then ends on the same floor."""
+    copies = lines[np.tile(np.arange(len(lines)), len(SWINGS))]
+    (x, _, z), (dx, _, dz) = spans.points[copies.source].T, copies.offsets(spans).T
+    aside = np.repeat(SWINGS, len(lines))
+    column = spans.column_at(x + dx - aside * dz, z + dz + aside * dx)
+    target = spans.slot(column, spans.top[copies.target] + 2 * spans.cell_m).span
+    region = np.append(patches.regions, -1)
+    is_same = (target >= 0) & (region[patches.of_span[target]] == region[patches.of_span[copies.target]])
+    return Lines(copies.source, target, copies.key)[is_same]
 
 
 def in_rounds(lines: Lines, ease: Floats, rounds: tuple[int, ...] = ROUNDS) -> Iterator[Lines]:

@@ -16,6 +16,7 @@ from gymgen.audit.candidates import (
     in_rounds,
     slid_to,
     slid_together,
+    swung,
 )
 from gymgen.audit.floors import FLAT_M, Floors
 from gymgen.audit.patches import Patches
@@ -262,6 +263,16 @@ def _measured(survey: Survey, lines: Lines, heading: Floats) -> Iterator[tuple[i
 def sure_links(survey: Survey, progress: Callable[[float], None]) -> list[Link]:
     spans = survey.spans
     best: dict[int, Link] = {}
+
+    def measure(lines: Lines) -> None:
+        lines = lines[lines.lengths_m(spans) > 0]
+        heading = lines.offsets(spans)[:, ::2] / lines.lengths_m(spans)[:, None]
+        for key, link in _measured(survey, lines, heading):
+            best[key] = min(
+                filter(None, (best.get(key), link)),
+                key=lambda each: (TIERS.index(each.verdict.tier), len(each.verdict.needs), each.gap_m),
+            )
+
     for lines in survey.lines(survey.patches.of_span, progress):
         sizes = survey.patches.region_cells[survey.patches.of_span[[lines.source, lines.target]]]
         lines = lines[sizes.min(axis=0) >= SMALLEST_FOOTING_CELLS]
@@ -273,12 +284,9 @@ def sure_links(survey: Survey, progress: Callable[[float], None]) -> list[Link]:
             has_met = closest.lengths_m(spans) < 3 * spans.cell_m
             closest = Lines(closest.source, np.where(has_met, some.target, closest.target), closest.key)
             closest = closest[np.unique(closest.source * len(spans) + closest.target, return_index=True)[1]]
-            closest = closest[closest.lengths_m(spans) > 0]
-            heading = closest.offsets(spans)[:, ::2] / closest.lengths_m(spans)[:, None]
-            for key, link in _measured(survey, closest, heading):
-                rivals = filter(None, (best.get(key), link))
-                best[key] = min(
-                    rivals, key=lambda each: (TIERS.index(each.verdict.tier), len(each.verdict.needs), each.gap_m)
-                )
+            measure(closest)
+            # Ends that are only a few cells apart give a rough heading, which may run into a wall.
+            is_short = closest.lengths_m(spans) < LATTICE_CELLS * spans.cell_m
+            measure(swung(spans, survey.patches, closest[is_short & ~np.isin(closest.key, list(best))]))
     patch = survey.patches.of_span
     return [link for link in best.values() if patch[link.source] != link.landing_patch]

@@ -1,13 +1,12 @@
 """One character in one level: the tier of every surface, and the route to any point."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from gymgen.audit.candidates import Envelope
+from gymgen.audit.candidates import ELBOW_ROOM_CELLS, Envelope
 from gymgen.audit.floors import Limits, floors_of
 from gymgen.audit.links import Link, Survey, possible_links, sure_links
 from gymgen.audit.network import Network, Search
@@ -69,28 +68,16 @@ class Reach:
 
         def survey(bound: str, limits: Limits, easy: Limits) -> Survey:
             envelope = Envelope.of(mover, bound, deepest_m=spans.height_m)
-            floors = floors_of(
-                spans, limits, height_m=height_m, reach_m=max(easy.clearance_m, limits.clearance_m) + spans.cell_m
-            )
+            reach_m = max(easy.clearance_m, limits.clearance_m + (ELBOW_ROOM_CELLS - 1) * spans.cell_m) + spans.cell_m
+            floors = floors_of(spans, limits, height_m=height_m, reach_m=reach_m)
             return Survey(spans, floors, patches_of(spans, floors, easy), mover, envelope)
 
-        shares = {"sure": 0.0, "never": 0.0}
-
-        def network(
-            bound: str, limits: Limits, easy: Limits, find: Callable[[Survey, Progress], list[Link]]
-        ) -> Network:
-            def advance(share: float) -> None:
-                shares[bound] = share
-                progress(sum(shares.values()) / 2)
-
-            own = survey(bound, limits, easy)
-            return Network(own, find(own, advance))
-
-        # The two share only what they read, and numpy lets them run at the same time.
-        with ThreadPoolExecutor(1) as pool:
-            surely = pool.submit(network, "sure", sure, easy, sure_links)
-            possibly = network("never", never, never, possible_links)
-        return cls(surely.result(), possibly, start)
+        surely = survey("sure", sure, easy)
+        sure_network = Network(surely, sure_links(surely, lambda share: progress(share / 2)))
+        possibly = survey("never", never, never)
+        return cls(
+            sure_network, Network(possibly, possible_links(possibly, lambda share: progress(0.5 + share / 2))), start
+        )
 
     @property
     def spans(self) -> Spans:

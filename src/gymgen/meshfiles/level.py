@@ -36,6 +36,7 @@ class Level:
     collider_count: int  # Collision meshes that were used in place of what is drawn.
 
 
+@np.errstate(all="ignore")  # A vertex that is not a number is refused below, with a better message.
 def _parts(path: Path) -> list[Part]:
     suffix = path.suffix.lower()
     if suffix not in (".glb", ".gltf", ".obj"):
