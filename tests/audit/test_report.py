@@ -1,6 +1,7 @@
 """What `gymgen audit` prints and saves."""
 
 import io
+import re
 from pathlib import Path
 
 import numpy as np
@@ -72,6 +73,7 @@ def walled(*openings):
         ([floor((-9, 0)), floor((6.7, 12))], "uncertain_jump", 0),
         ([floor((-9, 0)), floor((0, 6), 1.6)], "uncertain_ledge", 0),
         (walled(((0, 6), (-9, -0.2)), ((0, 6), (0.2, 9))), "narrow", 0),
+        ([floor((-9, 0)), floor((0, 6)) @ [(1, 1, 0), (0, 1, 0), (0, 0, 1)], floor((6, 9), 6)], "uncertain_walk", 0),
         (walled(((0.7, 6), (-9, 9))), "low", 0),
     ],
 )
@@ -182,11 +184,22 @@ def test_a_second_audit_replaces_its_own_pictures_and_no_one_elses():
     assert Path("seen/map.png").read_bytes() == b"mine"
 
 
+def test_a_start_in_mid_air_is_refused_with_one_that_works():
+    nearest = re.search(r"nearest is (\S+)\.", refused("audit", gap(2), *HERO, "--from=50,0,0"))[1]
+
+    assert run("audit", gap(2), *HERO, f"--from={nearest}", "--to=-10,0,0").exit_code == 0
+
+
+def test_the_gym_has_its_own_spawn(hero_folder):
+    result = run("audit", hero_folder / "gym_collision.glb", *HERO)
+
+    assert "the easiest way there from 0,0,0" in result.stdout
+
+
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
         (["--from=1,2"], "three numbers"),
-        (["--from=50,0,0"], "cannot stand"),
         (["--to=1,0,0"], "needs a start"),
         (["--unit", "furlong"], "--unit"),
         (["--unit", "100m"], "past the limit"),

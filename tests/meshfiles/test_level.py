@@ -70,8 +70,12 @@ def test_a_collision_layer_stands_in_for_everything():
     assert volume(level) == pytest.approx(8)
 
 
-def test_a_block_exported_inside_out_has_a_top():
-    tops, _ = heights_at(from_nodes({"mesh": CUBE[:, ::-1]}).triangles, 0.3, 0.6)
+@pytest.mark.parametrize("flipped", [slice(None), slice(4, 8)], ids=["inside out", "top and bottom"])
+def test_a_block_with_flipped_faces_has_a_top(flipped):
+    block = CUBE.copy()
+    block[flipped] = CUBE[flipped, ::-1]
+
+    tops, _ = heights_at(from_nodes({"mesh": block}).triangles, 0.3, 0.6)
 
     assert 1 in tops
 

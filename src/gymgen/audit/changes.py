@@ -36,7 +36,8 @@ def _only(one: Reach, other: Reach, kind: str) -> Iterator[Finding]:
         gained = (one.tiers >= 0) & (
             ((one.tiers <= 1) & ~np.isin(other.tiers, (0, 1))) | (is_gain & (one.tiers == 2) & (other.tiers == 3))
         )
-        for at, area_m2 in areas(one, gained):
+        for span, area_m2 in areas(one, gained):
+            at = one.spans.points[span]
             was, now = (TIERS[each.tiers[each.span_under(at)]] for each in ((other, one) if is_gain else (one, other)))
             yield Finding(kind, at, f"{area_text(units, area_m2)} were {was}, and are now {now}", area_m2)
 

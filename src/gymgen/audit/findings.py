@@ -57,8 +57,8 @@ def smallest_area_m2(reach: Reach) -> float:
     return SMALLEST_AREA * reach.mover.profile.height**2
 
 
-def areas(reach: Reach, among: Flags) -> Iterator[tuple[Floats, float]]:
-    """The middle and the size of each connected stretch of `among` that is worth naming."""
+def areas(reach: Reach, among: Flags) -> Iterator[tuple[int, float]]:
+    """The middle span and the size of each connected stretch of `among` that is worth naming."""
     spans, survey = reach.spans, reach.sure.survey
     among = among & (survey.patches.of_span >= 0)
     a, b, _ = pairs_of(survey.floors, among)
@@ -66,10 +66,10 @@ def areas(reach: Reach, among: Flags) -> Iterator[tuple[Floats, float]]:
     group = np.unique(components(len(spans), a, b)[members], return_inverse=True)[1]
     counts, points = np.bincount(group), spans.points[members]
     means = np.stack([np.bincount(group, points[:, axis]) for axis in range(3)], axis=1) / counts[:, None]
-    is_hollow = np.bincount(group, spans.is_covered_by_a_top[members]) > 0.9 * counts
+    is_hollow = np.bincount(group, spans.is_covered_by_a_top[members]) > counts / 2
     for i, middle in enumerate(least_of(group, np.linalg.norm(points - means[group], axis=1)).tolist()):
         if counts[i] * spans.cell_m**2 >= smallest_area_m2(reach) and not is_hollow[i]:
-            yield points[middle], float(counts[i]) * spans.cell_m**2
+            yield int(members[middle]), float(counts[i]) * spans.cell_m**2
 
 
 def _loop_areas_m2(reach: Reach) -> Floats:
@@ -95,8 +95,8 @@ def _unreachable(reach: Reach) -> Iterator[Finding]:
         )
     else:
         among, why = reach.tiers == 3, "cannot be reached"
-    for at, area_m2 in areas(reach, among):
-        yield Finding("unreachable", at, f"{area_text(units, area_m2)} {why}", area_m2)
+    for span, area_m2 in areas(reach, among):
+        yield Finding("unreachable", reach.spans.points[span], f"{area_text(units, area_m2)} {why}", area_m2)
 
 
 def _one_way(reach: Reach) -> Iterator[Finding]:
@@ -115,27 +115,35 @@ def _one_way(reach: Reach) -> Iterator[Finding]:
     yield from (finding for loop, finding in best.items() if areas_m2[loop] >= smallest_area_m2(reach) / 4)
 
 
-def _uncertain(reach: Reach) -> Iterator[Finding]:
-    units, loop_of, areas_m2 = reach.mover.profile.notation, _loop_of(reach), _loop_areas_m2(reach)
-    backed = reach.is_backed[len(reach.is_backed) - len(reach.possible.links) :]
-    best: dict[int, tuple[float, Finding]] = {}
-    for link, is_backed in zip(reach.possible.links, backed, strict=True):
+def _doubt(reach: Reach, move: Move, area_m2: float) -> Finding:
+    units, mover = reach.mover.profile.notation, reach.mover
+    is_size = move.kind == "walk" or mover.judge(Obstacle("gap", move.gap_m, move.rise_m)).tier == "uncertain"
+    why = "which only some engines can make" if is_size else "which is too cramped to be sure of"
+    kind = "walk" if move.kind == "walk" else "ledge" if move.rise_m > mover.band("ledge").sure else "jump"
+    text = f"{area_text(units, area_m2)} lie past {move_text(units, move)}, {why}"
+    return Finding(f"uncertain_{kind}", move.start, text, area_m2)
+
+
+def _uncertain_routes(reach: Reach) -> Iterator[Finding]:
+    """Each uncertain area counts against the first doubtful move on the way there."""
+    behind: dict[tuple[float, ...], tuple[Move, float]] = {}
+    for span, area_m2 in areas(reach, reach.tiers == 2):
+        move = reach.doubts(span)[0]
+        key = (*move.start.tolist(), *move.end.tolist())
+        behind[key] = move, area_m2 + behind.get(key, (move, 0))[1]
+    return (_doubt(reach, *each) for each in behind.values())
+
+
+def _uncertain_links(reach: Reach) -> Iterator[Finding]:
+    """With no start: the easiest move onto each floor, among those whose size is in the uncertain band."""
+    loop_of, areas_m2 = _loop_of(reach), _loop_areas_m2(reach)
+    best: dict[int, Move] = {}
+    for link in sorted(reach.doubtful_links, key=lambda each: each.gap_m + 3 * max(0, each.rise_m)):
         here, there = loop_of[link.source], loop_of[link.target]
-        matters = reach.start is None or (reach.tiers[link.source] <= 1 and reach.tiers[link.target] == 2)
-        if matters and not is_backed and min(areas_m2[here], areas_m2[there]) >= smallest_area_m2(reach):
-            obstacle = Obstacle("gap", link.gap_m, link.rise_m)
-            is_size = reach.mover.judge(obstacle).tier == "uncertain"
-            if not is_size and reach.start is None:
-                continue
-            why = "which only some engines can make" if is_size else "which is too cramped to be sure of"
-            text = f"{area_text(units, areas_m2[there])} lie past {move_text(units, reach.move_of(link))}, {why}"
-            kind = "uncertain_ledge" if link.rise_m > reach.mover.band("ledge").sure else "uncertain_jump"
-            found = (
-                link.gap_m + 3 * max(0, link.rise_m),
-                Finding(kind, reach.spans.points[link.source], text, areas_m2[there]),
-            )
-            best[there] = min(best.get(there, found), found, key=lambda each: each[0])
-    yield from (finding for _, finding in best.values())
+        is_large = min(areas_m2[here], areas_m2[there]) >= smallest_area_m2(reach)
+        if is_large and reach.mover.judge(Obstacle("gap", link.gap_m, link.rise_m)).tier == "uncertain":
+            best.setdefault(there, reach.move_of(link))
+    return (_doubt(reach, move, areas_m2[loop]) for loop, move in best.items())
 
 
 def _passages(reach: Reach) -> Iterator[Finding]:
@@ -176,5 +184,6 @@ def _passages(reach: Reach) -> Iterator[Finding]:
 def findings_of(reach: Reach) -> list[Finding]:
     if not len(reach.sure.survey.patches):
         return []
-    found = [finding for find in (_one_way, _uncertain, _passages, _unreachable) for finding in find(reach)]
+    uncertain = _uncertain_links if reach.start is None else _uncertain_routes
+    found = [finding for find in (_one_way, uncertain, _passages, _unreachable) for finding in find(reach)]
     return merged(found, SAME_PLACE * reach.mover.profile.height)

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont, PngImagePlugin
 
-from gymgen.audit.findings import Finding
+from gymgen.audit.findings import Finding, smallest_area_m2
+from gymgen.audit.links import Link
 from gymgen.audit.reach import Move
 from gymgen.audit.report import Audit, Frame
 from gymgen.exporters import gltf
@@ -78,12 +79,23 @@ def _ribbon(move: Move, width_m: float) -> Floats:
 
 
 def _drawn_links(audit: Audit) -> list[Move]:
-    """Those on a goal's route, and one for each other neighbourhood that can be reached."""
-    reach, apart_m = audit.reach, 2.5 * audit.reach.mover.profile.height
-    moves: dict[tuple[float, ...], Move] = {}
-    for move in audit.links:
-        moves.setdefault((*(move.start // apart_m).tolist(), *(move.end // apart_m).tolist()), move)
-    return [move for move in moves.values() if reach.start is None or reach.tiers[reach.span_under(move.start)] <= 1]
+    """The easiest way onto each floor worth naming, and each goal's route. All of them would be a tangle."""
+    reach, patches = audit.reach, audit.reach.sure.survey.patches
+    is_large = patches.region_cells * patches.cell_m**2 >= smallest_area_m2(reach) / 4
+    best: dict[int, Link] = {}
+
+    def effort(link: Link) -> tuple[float, ...]:
+        from_start_m = reach.searches[1].distances_m[reach.sure_patch[link.source]]
+        way_there = 0 if reach.start is None else reach.tiers[link.source]
+        return max(way_there, TIERS.index(link.verdict.tier)), from_start_m, link.gap_m + abs(link.rise_m)
+
+    for link in sorted([*reach.sure.links, *reach.doubtful_links], key=effort):
+        here, there = reach.sure_patch[[link.source, link.target]]
+        is_used = reach.start is None or reach.tiers[link.source] <= 1
+        if is_used and is_large[[here, there]].all() and patches.regions[here] != patches.regions[there]:
+            best.setdefault(patches.regions[there], link)
+    routes = (move for goal in audit.goals for move in goal.route if move.kind != "walk")
+    return [*map(reach.move_of, best.values()), *routes]
 
 
 def overlay_glb(audit: Audit, frame: Frame) -> bytes:
@@ -115,7 +127,7 @@ def _floors_image(audit: Audit) -> Image.Image:
             np.lexsort((spans.top[shown], -colours[shown], ~(spans.is_covered_by_a_top[shown] & (colours[shown] == 3))))
         ]
         heights = spans.top[shown]
-        light = 0.7 + 0.3 * (heights - heights.min() + 1e-6) / (np.ptp(heights) + 1e-6)
+        light = 0.8 + 0.2 * (heights - heights.min() + 1e-6) / (np.ptp(heights) + 1e-6)
         pixels[z[shown], x[shown]] = np.array([MATERIALS[tier].srgb for tier in TIERS])[colours[shown]] * light[:, None]
     zoom = max(1, LONGEST_SIDE_PX // max(pixels.shape))
     image = Image.fromarray(pixels.repeat(zoom, axis=0).repeat(zoom, axis=1))
@@ -140,7 +152,7 @@ def map_png(audit: Audit, numbered: list[Finding]) -> bytes:
         draw.text((x, y), text, INK if sum(fill) > 200 else PAPER, font, "mm")
 
     routes = [move for goal in audit.goals for move in goal.route]
-    for moves, width in ((_drawn_links(audit), 1), (routes, 4)):
+    for moves, width in ((_drawn_links(audit), 2), (routes, 5)):
         for move in moves:
             draw.line((px(move.start), px(move.end)), INK, width + 2)
             draw.line((px(move.start), px(move.end)), MATERIALS[move.verdict.tier].srgb, width)

@@ -10,7 +10,7 @@ from gymgen.audit.candidates import ELBOW_ROOM_CELLS, Envelope
 from gymgen.audit.floors import Limits, floors_of
 from gymgen.audit.links import Link, Survey, possible_links, sure_links
 from gymgen.audit.network import Network, Search
-from gymgen.audit.patches import patches_of, spread
+from gymgen.audit.patches import components, pairs_of, patches_of, spread
 from gymgen.audit.spans import Flags, Spans
 from gymgen.geometry.mesh import Floats, Ints
 from gymgen.motion.mover import Mover
@@ -133,6 +133,16 @@ class Reach:
         return is_backed
 
     @cached_property
+    def doubtful_links(self) -> list[Link]:
+        """The possible links between sure floors that no sure route stands in for."""
+        links = self.possible.links
+        return [
+            link
+            for link, is_backed in zip(links, self.is_backed[len(self.is_backed) - len(links) :], strict=True)
+            if not is_backed and min(self.sure_patch[link.source], self.sure_patch[link.target]) >= 0
+        ]
+
+    @cached_property
     def searches(self) -> tuple[Search, Search, Search]:
         """From the start: comfortably, surely and possibly."""
         span = -1 if self.start is None else self.span_under(self.start)
@@ -158,35 +168,45 @@ class Reach:
         points = self.spans.points
         return Move(link.kind, points[link.source], points[link.target], link.verdict, link.gap_m, link.rise_m)
 
-    def _route(self, network: Network, moves: list[int], hard: Tier) -> list[Move]:
+    def _sure_route(self, span: int) -> list[Move]:
         route: list[Move] = []
-        for move in moves:
-            if link := network.link(move):
+        for move in self.searches[self.tiers[span]].moves_to(int(self.sure_patch[span])):
+            if link := self.sure.link(move):
                 route.append(self.move_of(link))
-            elif not network.is_easy[move] and not (route and route[-1].kind == "walk"):
-                at = self.spans.points[network.crossing(move)]
-                route.append(Move("walk", at, at, Verdict(hard, self.mover.profile.run_speed)))
+            elif not self.sure.is_easy[move] and not (route and route[-1].kind == "walk"):
+                at = self.spans.points[self.sure.crossing(move)]
+                route.append(Move("walk", at, at, Verdict("challenging", self.mover.profile.run_speed)))
         return route
+
+    @cached_property
+    def _frontier(self) -> tuple[Ints, Ints]:
+        """By span, a number for each stretch of uncertain floor; and the spans where those meet sure floor."""
+        floors, is_uncertain = self.possible.survey.floors, self.tiers == 2
+        is_sure = np.append(np.isin(self.tiers, (0, 1)), False)
+        a, b, _ = pairs_of(floors, is_uncertain)
+        return components(len(self.spans), a, b), np.flatnonzero(is_uncertain & is_sure[floors.neighbours].any(axis=0))
+
+    def doubts(self, span: int) -> list[Move]:
+        """The way to an uncertain floor, from where it leaves the sure ones."""
+        network, points, profile = self.possible, self.spans.points, self.mover.profile
+        moves = self.searches[2].moves_to(int(network.survey.patches.of_span[span]))
+        links = list(filter(None, map(network.link, moves)))
+        first, (stretch, borders) = links[0].source if links else span, self._frontier
+        borders = points[borders[stretch[borders] == stretch[first]]]
+        at = borders[np.linalg.norm(borders - points[first], axis=1).argmin()] if len(borders) else points[first]
+        starts_on_foot = not links or np.linalg.norm(at - points[first]) > profile.height
+        on_foot = Move("walk", at, at, Verdict("uncertain", profile.run_speed))
+        return [*([on_foot] if starts_on_foot else []), *map(self.move_of, links)]
 
     def goal(self, name: str, at: Floats) -> Goal:
         span = self.span_under(at)
         if span < 0 or self.tiers[span] == TIERS.index("impossible"):
             return Goal(name, at, "impossible", (), has_floor=span >= 0)
-        tier, search = TIERS[self.tiers[span]], self.searches[self.tiers[span]]
+        tier = TIERS[self.tiers[span]]
         if tier != "uncertain":
-            return Goal(
-                name, at, tier, self._route(self.sure, search.moves_to(int(self.sure_patch[span])), "challenging")
-            )
-        patch = self.possible.survey.patches.of_span
-        moves = search.moves_to(int(patch[span]))
-        # The sure part of the way, then the rest.
-        first = np.flatnonzero(
-            (patch == (self.possible.ends[0, moves[0]] if moves else patch[span]))
-            & (self.tiers <= 1)
-            & (self.sure_patch >= 0)
-        )
-        sure = self.searches[1].moves_to(int(self.sure_patch[first[0]])) if len(first) else []
-        rest = self._route(self.possible, moves, "uncertain") or [
-            Move("walk", at, at, Verdict("uncertain", self.mover.profile.run_speed))
-        ]
-        return Goal(name, at, tier, [*self._route(self.sure, sure, "challenging"), *rest])
+            return Goal(name, at, tier, self._sure_route(span))
+        doubts, sure = self.doubts(span), np.flatnonzero(np.isin(self.tiers, (0, 1)))
+        if not len(sure):
+            return Goal(name, at, tier, doubts)
+        last_sure = sure[np.linalg.norm(self.spans.points[sure] - doubts[0].start, axis=1).argmin()]
+        return Goal(name, at, tier, [*self._sure_route(int(last_sure)), *doubts])

@@ -47,15 +47,7 @@ class Audit:
 
     @cached_property
     def links(self) -> list[Move]:
-        """The sure ones, then the uncertain ones that no sure route stands in for."""
-        reach, possible = self.reach, self.reach.possible.links
-        backed = reach.is_backed[len(reach.is_backed) - len(possible) :]
-        doubtful = [
-            link
-            for link, is_backed in zip(possible, backed, strict=True)
-            if not is_backed and min(reach.sure_patch[link.source], reach.sure_patch[link.target]) >= 0
-        ]
-        return [reach.move_of(link) for link in (*reach.sure.links, *doubtful)]
+        return [self.reach.move_of(link) for link in (*self.reach.sure.links, *self.reach.doubtful_links)]
 
     @property
     def has_failed(self) -> bool:
@@ -116,9 +108,11 @@ def audit_of(
     ]
     if start is not None and start_m is not None and reaches[0].span_under(start_m) < 0:
         what = f"the body cannot stand at or below {','.join(f'{each:g}' for each in start.tolist())}"
-        raise refusal(
-            "--from", what, " ".join(["give a point on a floor, in the file's own units and axes.", *warnings])
-        )
+        fix = "give a point on a floor, in the file's own units and axes."
+        if len(floor := spans.points[reaches[0].sure.survey.patches.is_easy]):
+            nearest = frame.to_file(floor[np.linalg.norm(floor - start_m, axis=1).argmin()])
+            fix += f" The nearest is {','.join(f'{each + 0.0:g}' for each in nearest.round(2).tolist())}."
+        raise refusal("--from", what, " ".join([fix, *warnings]))
     found = [[reach.goal(name, at) for name, at in wanted.items()] for reach in reaches]
     warnings += (f"There is nowhere to stand at {goal.name}." for goal in found[0] if not goal.has_floor)
     changes = changes_of(reaches[0], reaches[1], found[0], found[1]) if reaches[1:] else []

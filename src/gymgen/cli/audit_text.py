@@ -29,6 +29,7 @@ TITLES = {
     "one_way": "One-way drops",
     "uncertain_jump": "Jumps that depend on the engine",
     "uncertain_ledge": "Ledges that depend on the engine",
+    "uncertain_walk": "Steps, slopes and squeezes that depend on the engine",
     "narrow": "Narrow passages",
     "low": "Low passages",
     "unreachable": "Unreachable areas",

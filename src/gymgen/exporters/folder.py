@@ -10,7 +10,7 @@ from gymgen.core.grid import Grid
 from gymgen.exporters import gltf, obj
 from gymgen.exporters.manifest import file_records, manifest_record, piece_record
 from gymgen.exporters.records import json_text
-from gymgen.exporters.scene import Node, Scenes
+from gymgen.exporters.scene import SPAWN, Node, Scenes
 from gymgen.exporters.sheet.page import sheet_html
 from gymgen.exporters.textures import cells_per_metre, texture_path, texture_png
 from gymgen.geometry.materials import MATERIALS
@@ -75,8 +75,8 @@ def plain_folder(build: Build, formats: Collection[str], destination: Path) -> O
     folder, scenes = Folder(grid), Scenes(grid)
     # OBJ only where nothing else was asked for: these two are large, and mostly read by tools.
     scene_formats = [each for each in formats if each != "obj"] or ["obj"]
-    folder.add_model("gym", [scenes.station(station) for station in build.stations], formats, library="gym.mtl")
-    folder.add_model("gym_collision", scenes.gym_collision(build.stations), scene_formats)
+    folder.add_model("gym", [*map(scenes.station, build.stations), SPAWN], formats, library="gym.mtl")
+    folder.add_model("gym_collision", [*scenes.gym_collision(build.stations), SPAWN], scene_formats)
     folder.add_model("kit", scenes.station(build.showroom).children, scene_formats, library="gym.mtl")
     piece_files = {
         id: folder.add_model(f"kit/{id}", [scenes.piece(piece)], formats, library="kit.mtl")

@@ -26,9 +26,13 @@ class Node:
     mesh_name: str = ""  # Where copies of one piece share a mesh. Otherwise it has the node's name.
 
 
+SPAWN = Node("spawn")
+
+
 def leaves(nodes: Iterable[Node]) -> Iterator[Node]:
+    """The nodes that have a mesh."""
     for node in nodes:
-        yield from leaves(node.children) if node.children else (node,)
+        yield from (node,) if node.meshes else leaves(node.children)
 
 
 @dataclass(frozen=True)

@@ -91,13 +91,18 @@ def _markers(parts: list[Part], pattern: re.Pattern[str]) -> dict[str, Floats]:
 
 
 def _outward(triangles: Floats) -> Floats:
-    """A closed mesh that faces inward is a room, or a block exported inside out. Both sides of it are kept."""
+    """A closed mesh with faces that look inward is a room, or a block with flipped normals. It gets both sides."""
+    corners = np.ascontiguousarray(triangles.reshape(-1, 3) + 0.0).view("V24").ravel()
+    starts = np.unique(corners, return_inverse=True)[1].reshape(-1, 3)
+    a, b = starts.ravel(), np.roll(starts, 1, axis=1).ravel()
+    edges = np.unique(np.minimum(a, b) * len(corners) + np.maximum(a, b), return_inverse=True)[1]
+    if (np.bincount(edges, a != b) % 2).any():
+        return triangles
     local = triangles - triangles[0, 0]
-    facing = np.cross(local[:, 1] - local[:, 0], local[:, 2] - local[:, 0])
-    is_closed = np.abs(facing.sum(axis=0)).max() <= 1e-6 * np.abs(facing).sum()
-    return (
-        np.concatenate([triangles, triangles[:, ::-1]]) if is_closed and (facing * local[:, 0]).sum() < 0 else triangles
+    is_flipped = (
+        np.bincount(edges, np.sign(a - b)).any() or (np.cross(local[:, 1], local[:, 2]) * local[:, 0]).sum() < 0
     )
+    return np.concatenate([triangles, triangles[:, ::-1]]) if is_flipped else triangles
 
 
 def read_level(path: Path) -> Level:
