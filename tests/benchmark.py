@@ -1,12 +1,17 @@
 """Prints each speed promise as a ratio to its baseline, and exits 1 if one is broken: python tests/benchmark.py"""
 
 import itertools
+import json
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
+
+import numpy as np
+from levels import dungeon, write_obj
+from support import ROOT, TOOLS
 
 RUNS = 5
 LIBRARIES = "import click, numpy, shapely, pygltflib; from pydantic import BaseModel"
@@ -20,9 +25,9 @@ scratch = tempfile.TemporaryDirectory()
 folders = (Path(scratch.name, str(i)) for i in itertools.count())
 
 
-def seconds(*command):
+def seconds(*command, cwd=scratch.name, stdin=""):
     start = time.perf_counter()
-    subprocess.run(command, check=True, capture_output=True, cwd=scratch.name)
+    subprocess.run(command, check=True, capture_output=True, cwd=cwd, input=stdin.encode())
     return time.perf_counter() - start
 
 
@@ -46,11 +51,13 @@ def ratio(name, ours, baseline, limit, runs=RUNS):
     return report(name, statistics.median(a / b for a, b in pairs), limit, "x", times)
 
 
+def peak_mb(*command):
+    peak = subprocess.run([sys.executable, "-c", PEAK, *command], capture_output=True, check=True, cwd=scratch.name)
+    return float(peak.stdout)
+
+
 def memory(name, command, limit_mb):
-    if sys.platform == "win32":
-        return True
-    peak = subprocess.run([sys.executable, "-c", PEAK, *command], capture_output=True, text=True, check=True)
-    return report(name, float(peak.stdout), limit_mb, "MB")
+    return sys.platform == "win32" or report(name, peak_mb(*command), limit_mb, "MB")
 
 
 def building():
@@ -92,7 +99,34 @@ def watching():
             watcher.kill()
 
 
-GROUPS = {"build": building, "verify": verifying, "watch": watching}
+def auditing():
+    def audit(columns, rows):
+        level = write_obj(
+            Path(scratch.name, f"{columns}x{rows}.obj"), {"level": np.concatenate(dungeon(columns, rows))}
+        )
+        return (*GYMGEN, "audit", "--profile", "hero", "--json", level)
+
+    small, large = audit(4, 3), audit(12, 10)
+    if (TOOLS / "node").exists():
+        agent = {"cs": 0.1, "ch": 0.05, "walkableHeight": 36, "walkableClimb": 7, "walkableRadius": 3}
+        bake = ("node", ROOT / "tests/engines/node_tools.cjs", "bake")
+        request = json.dumps({"path": str(small[-1]), "config": agent})
+        yield ratio(
+            "audit / Recast's bake",
+            lambda: seconds(*small),
+            lambda: seconds(*bake, cwd=TOOLS / "node", stdin=request),
+            10,
+            runs=3,
+        )
+    else:
+        print("audit / Recast's bake: not measured, since Recast is not installed. .ci/run installs it")
+    yield memory("audit, peak memory", small, 1024)
+    yield ratio("audit of 10x the area / audit", lambda: seconds(*large), lambda: seconds(*small), 11, runs=1)
+    if sys.platform != "win32":
+        yield report("the same, in peak memory", peak_mb(*large) / peak_mb(*small), 11, "x")
+
+
+GROUPS = {"build": building, "verify": verifying, "watch": watching, "audit": auditing}
 
 if __name__ == "__main__":
     build()

@@ -18,6 +18,16 @@ const tasks = {
     return problems;
   },
 
+  // A whole bake of an OBJ of triangles: the baseline for the audit's speed.
+  async bake({ path, config }) {
+    await (await load('index.mjs')).init();
+    const { generateSoloNavMesh } = await load('generators.mjs');
+    const lines = readFileSync(path, 'utf8').split('\n');
+    const numbers = (tag) => lines.filter((line) => line.startsWith(tag)).flatMap((line) => line.split(' ').slice(1).map(Number));
+    if (!generateSoloNavMesh(numbers('v '), numbers('f ').map((index) => index - 1), config).success) throw new Error('no mesh');
+    return true;
+  },
+
   // The length of Recast's path along each line, or null where it does not arrive.
   async paths({ points, config, lines }) {
     const { init, NavMeshQuery } = await load('index.mjs');
