@@ -130,7 +130,7 @@ def candidate_lines(
     spans: Spans, floors: Floors, patches: Patches, landing: Ints, envelope: Envelope
 ) -> Iterator[tuple[Lines, float]]:
     """In batches, each with the share that is done. `landing` is the patch that landing on each span leads to."""
-    count, region = len(patches), np.append(patches.regions, -1)[patches.of_span]
+    count, region = len(patches), patches.region_of_span
     is_rim = (np.append(region, -1)[floors.neighbours] != region).any(axis=0) | (region < 0)
     sources, targets = (_samples(spans, floors, each, is_rim) for each in (patches.of_span, landing))
     x, z = np.divmod(spans.column[sources], spans.rows)
@@ -160,7 +160,7 @@ def candidate_lines(
 def slid_together(spans: Spans, floors: Floors, patches: Patches, lines: Lines) -> Lines:
     """Both ends walked toward each other for up to a square of the lattice."""
     ends, (x, _, z) = [lines.source.copy(), lines.target.copy()], spans.points.T
-    region, moving = np.append(patches.regions, -1)[patches.of_span], np.arange(len(lines))
+    region, moving = patches.region_of_span, np.arange(len(lines))
     for _ in range(2 * LATTICE_CELLS):
         has_moved = np.zeros(len(moving), bool)
         for end, other_end in (ends, ends[::-1]):
@@ -181,8 +181,7 @@ def swung(spans: Spans, patches: Patches, lines: Lines) -> Lines:
     aside = np.repeat(SWINGS, len(lines))
     column = spans.column_at(x + dx - aside * dz, z + dz + aside * dx)
     target = spans.slot(column, spans.top[copies.target] + 2 * spans.cell_m).span
-    region = np.append(patches.regions, -1)
-    is_same = (target >= 0) & (region[patches.of_span[target]] == region[patches.of_span[copies.target]])
+    is_same = (target >= 0) & (patches.region_of_span[target] == patches.region_of_span[copies.target])
     return Lines(copies.source, target, copies.key)[is_same]
 
 

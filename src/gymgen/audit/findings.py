@@ -149,7 +149,7 @@ def _uncertain_links(reach: Reach) -> Iterator[Finding]:
 def _passages(reach: Reach) -> Iterator[Finding]:
     """Roomy floors grow into the cramped floor round them. Where two of them meet, there is a passage."""
     spans, mover, floors, patches = reach.spans, reach.mover, reach.sure.survey.floors, reach.sure.survey.patches
-    rooms = np.where(patches.is_easy, np.append(patches.regions, -1)[patches.of_span], -1)
+    rooms = np.where(patches.is_easy, patches.region_of_span, -1)
     areas_m2 = np.bincount(patches.regions, patches.areas_m2)
     rooms[np.append(areas_m2 < smallest_area_m2(reach), True)[rooms]] = -1
     rooms = spread(rooms, floors, floors.is_floor, LONGEST_PASSAGE_CELLS)
@@ -161,11 +161,9 @@ def _passages(reach: Reach) -> Iterator[Finding]:
         np.minimum(floors.clearance_m[a], floors.clearance_m[b]),
     )
     ease = np.minimum(headroom_m / floors.limits.headroom_m, clearance_m / floors.limits.clearance_m)
+    is_visited = np.bincount(patches.regions, np.isfinite(reach.searches[1].distances_m)) > 0
     for i in least_of(pair, -np.minimum(ease, 9)).tolist():
-        if (
-            reach.start is not None
-            and not np.isin(reach.tiers[np.isin(rooms, (rooms[a[i]], rooms[b[i]]))], (0, 1)).any()
-        ):
+        if reach.start is not None and not (is_visited[rooms[a[i]]] or is_visited[rooms[b[i]]]):
             continue
         low, narrow = (
             Obstacle("ceiling", min(float(headroom_m[i]), 1e3)),

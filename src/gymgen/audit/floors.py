@@ -4,12 +4,15 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gymgen.audit.spans import Flags, Spans
 from gymgen.geometry.mesh import Floats, Ints
 from gymgen.motion.mover import Mover
 
+Neighbours = NDArray[np.int32]  # (4, spans)
 SIDES = ((1, 0), (0, 1), (-1, 0), (0, -1))
+EDGES_AT_ONCE = 16_000  # Few enough that their columns stay in the processor's cache.
 FLAT_M = 0.01  # Floors that differ by less are one floor.
 CRAWLWAY = 0.25  # Of the body's height. Anything lower is not even a passage that is too low.
 
@@ -54,8 +57,8 @@ class Floors:
     limits: Limits
     is_floor: Flags
     is_level: Flags  # False on the few steep cells that count only as part of a step.
-    neighbours: Ints  # (4, spans)
-    steps_m: Floats  # (4, spans): the height of the step to each, less what the slope accounts for.
+    neighbours: Neighbours
+    steps_m: NDArray[np.float32]  # (4, spans): the height of the step to each, less what the slope accounts for.
     clearance_m: Floats
     is_edge: Flags
 
@@ -91,7 +94,7 @@ def _with_bevels(spans: Spans, is_level: Flags, has_room: Flags, step_m: float) 
     return base
 
 
-def _clearance(spans: Spans, limits: Limits, neighbours: Ints, edges: Ints, reach_m: float) -> Floats:
+def _clearance(spans: Spans, limits: Limits, neighbours: Neighbours, edges: Ints, reach_m: float) -> Floats:
     """Walls are looked for round the edges of floors, and the nearest is then handed inward."""
     x, y, z = spans.points[:, 0], spans.top, spans.points[:, 2]
     distance, wall = np.full(len(spans), np.inf), np.zeros(len(spans), np.int64)
@@ -103,17 +106,16 @@ def _clearance(spans: Spans, limits: Limits, neighbours: Ints, edges: Ints, reac
         return which[is_nearer]
 
     cells, near = math.ceil(reach_m / spans.cell_m) + 1, math.ceil(limits.clearance_m / spans.cell_m) + 1
-    columns, heads, beside = spans.column[edges], y[edges] + limits.widest_to_m, neighbours[:, edges]
-    for i, j in (
-        (i, j) for i in range(-near, near + 1) for j in range(-near, near + 1) if 0 < i * i + j * j <= near * near
-    ):
-        slot = spans.slot(columns + i * spans.rows + j, heads)
-        # Ground that only slopes or steps upward is no wall.
-        is_wall = slot.floor > y[edges] + limits.step_m + math.hypot(i, j) * spans.cell_m * limits.gradient * (
-            max(abs(i), abs(j)) > 1
-        )
-        is_wall &= ~(beside == slot.span).any(axis=0) if abs(i) + abs(j) == 1 else True
-        offer(edges[is_wall], slot.span[is_wall])
+    around = [(i, j) for i in range(-near, near + 1) for j in range(-near, near + 1) if 0 < math.hypot(i, j) <= near]
+    for some in np.array_split(edges, len(edges) // EDGES_AT_ONCE + 1):
+        columns, feet, beside = spans.column[some], y[some], neighbours[:, some]
+        for i, j in around:
+            slot = spans.slot(columns + i * spans.rows + j, feet + limits.widest_to_m)
+            # Ground that only slopes or steps upward is no wall.
+            slope_m = math.hypot(i, j) * spans.cell_m * limits.gradient if max(abs(i), abs(j)) > 1 else 0
+            is_wall = slot.floor > feet + (limits.step_m + slope_m)
+            is_wall &= ~(beside == slot.span).any(axis=0) if abs(i) + abs(j) == 1 else True
+            offer(some[is_wall], slot.span[is_wall])
     changed = edges[np.isfinite(distance[edges])]
     for _ in range(2 * cells):
         moved = []
@@ -144,6 +146,5 @@ def floors_of(spans: Spans, limits: Limits, *, height_m: float, reach_m: float) 
     is_edge = is_floor & ((neighbours < 0) | (steps_m > FLAT_M)).any(axis=0)
     is_low = is_floor & (spans.headroom < limits.widest_to_m)
     is_by_lintel = is_floor & ~is_low & (is_low[neighbours] & (neighbours >= 0)).any(axis=0)
-    links = neighbours.astype(np.int64)
-    clearance_m = _clearance(spans, limits, links, np.flatnonzero((is_edge | is_by_lintel) & ~is_low), reach_m)
-    return Floors(limits, is_floor, is_level, links, steps_m.astype(np.float64), clearance_m, is_edge)
+    clearance_m = _clearance(spans, limits, neighbours, np.flatnonzero((is_edge | is_by_lintel) & ~is_low), reach_m)
+    return Floors(limits, is_floor, is_level, neighbours, steps_m, clearance_m, is_edge)

@@ -27,7 +27,7 @@ def components(count: int, a: Ints, b: Ints, *, strong: bool = False) -> Ints:
 def pairs_of(floors: Floors, among: Flags) -> tuple[Ints, Ints, Floats]:
     """Each link between two of `among`, once, with its step."""
     side, a = np.nonzero(among & (floors.neighbours[:2] >= 0) & among[floors.neighbours[:2]])
-    return a, floors.neighbours[side, a], floors.steps_m[side, a]
+    return a, floors.neighbours[side, a].astype(np.int64), floors.steps_m[side, a].astype(np.float64)
 
 
 def spread(labels: Ints, floors: Floors, among: Flags, cells: int) -> Ints:
@@ -36,9 +36,9 @@ def spread(labels: Ints, floors: Floors, among: Flags, cells: int) -> Ints:
     for _ in range(cells):
         others = floors.neighbours[:, waiting]
         found = np.where(others >= 0, labels[others], -1).max(axis=0, initial=-1)
-        if not (found >= 0).any():
-            break
-        labels[waiting], waiting = found, waiting[found < 0]
+        labels[waiting] = found
+        beside = floors.neighbours[:, waiting[found >= 0]]
+        waiting = np.unique(beside[(beside >= 0) & among[beside] & (labels[beside] < 0)]).astype(np.int64)
     return labels
 
 
@@ -60,6 +60,11 @@ class Patches:
     def regions(self) -> Ints:
         """By patch: those that are joined by comfortable walking share a number."""
         return components(len(self), *self.walks[:, self.is_easy_walk])
+
+    @cached_property
+    def region_of_span(self) -> Ints:
+        regions: Ints = np.append(self.regions, -1)[self.of_span]
+        return regions
 
     @property
     def areas_m2(self) -> Floats:

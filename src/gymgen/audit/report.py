@@ -16,7 +16,7 @@ from gymgen.geometry.mesh import Floats
 from gymgen.meshfiles.level import Level
 from gymgen.motion.mover import Mover
 
-MOST_CELLS = 30_000_000  # Cells that triangles touch. For a human, about 25 hectares of floor.
+MOST_CELLS = 30_000_000  # Cells that triangles touch. Each million takes about 0.3 GB.
 MOST_CELLS_ACROSS = 30_000
 SMALLEST_LEVEL, LARGEST_LEVEL = 2, 500  # Body heights across. Outside these, the unit is probably wrong.
 _UP = {"y": np.eye(3), "z": np.array([(1.0, 0, 0), (0, 0, -1), (0, 1, 0)])}

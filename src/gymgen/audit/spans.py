@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from gymgen.geometry.mesh import Floats, Ints
 
 Flags = NDArray[np.bool_]
-CHUNK = 150_000  # Triangle and cell pairs handled at once. It bounds the memory.
+CHUNK = 40_000  # Cells handled at once. More would fall out of the processor's cache.
 BLOCK_BITS = 6
 BLOCK_MASK = (1 << BLOCK_BITS) - 1
 NO_FLOOR = 100.0  # The gradient of a face that is upright or faces down.
@@ -50,8 +50,14 @@ def ranges(counts: Ints) -> tuple[Ints, Ints]:
 
 def least_of(groups: Ints, costs: Floats) -> Ints:
     """The index of the least cost in each group, in the order of the groups."""
-    order = np.lexsort((costs, groups))
-    return order[np.flatnonzero(np.diff(groups[order], prepend=groups.min(initial=0) - 1))]
+    if not len(groups):
+        return groups
+    order = np.argsort(groups, kind="stable")
+    is_first, costs = np.r_[True, np.diff(groups[order]) != 0], costs[order]
+    rank = np.cumsum(is_first) - 1
+    best = np.flatnonzero(costs == np.minimum.reduceat(costs, np.flatnonzero(is_first))[rank])
+    firsts: Ints = order[best[np.diff(rank[best], prepend=-1) != 0]]
+    return firsts
 
 
 def batches(counts: Ints, most: int) -> Iterator[slice]:
@@ -197,6 +203,9 @@ class Spans(_Pieces):
         return column
 
     def slot(self, column: Ints, y: Floats) -> Slot:
+        if len(y) > CHUNK:
+            parts = (self.slot(column[i : i + CHUNK], y[i : i + CHUNK]) for i in range(0, len(y), CHUNK))
+            return Slot(*map(np.concatenate, zip(*parts, strict=True)))
         blocks, firsts, slots = self._index
         at = firsts[blocks.take((column >> BLOCK_BITS) + 1, mode="clip") + (column & BLOCK_MASK)]
         rising = np.flatnonzero(slots.ceiling[at] <= y)
