@@ -160,3 +160,22 @@ def test_a_godot_3_scene_is_refused_by_name():
     assert "Godot 3" in refused(
         "import", write("a.tscn", '[gd_scene format=2]\n[node name="A" type="KinematicBody"]\n')
     )
+
+
+@pytest.mark.parametrize(
+    ("fields", "speed"),
+    [
+        ("const SPEED = 7 / 2", 3),
+        ("const SPEED = 7.0 / 2", 3.5),
+        ("const TOP := 7\nconst SPEED = TOP / 2", 3),
+        ("const TOP: float = 7\nconst SPEED = TOP / 2", 3.5),
+    ],
+)
+def test_dividing_integers_drops_the_remainder(fields, speed):
+    assert_sure(imported(godot_scene(body(fields, ["velocity.x = x * SPEED"]))), run_speed=speed)
+
+
+def test_halving_a_real_speed_keeps_its_fraction():
+    steps = ["var now = speed", "now = now / 2", "velocity.x = x * now"]
+
+    assert_sure(imported(godot_scene(body("var speed = 7.0", steps))), run_speed=3.5)

@@ -206,3 +206,15 @@ def test_caches_and_packages_are_skipped(folder):
 
 def test_a_binary_asset_says_how_to_save_it_as_text():
     assert "Force Text" in refused("import", write("Player.prefab", b"\0\0\x12\x34\0\0\0\x11" + bytes(range(256))))
+
+
+@pytest.mark.parametrize(
+    ("kind", "half", "speed"),
+    [("int", "top / 2", 3), ("float", "top / 2", 3.5), ("int", "top / 2f", 3.5), ("int", "(float)top / 2", 3.5)],
+)
+def test_dividing_integers_drops_the_remainder(kind, half, speed):
+    script(
+        f"const {kind} top = 7;\nfloat speed = {half};\nvoid Update() {{ body.Move(stick * speed * Time.deltaTime); }}"
+    )
+
+    assert_sure(imported(prefab(behaviour())), run_speed=speed)

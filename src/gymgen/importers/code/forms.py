@@ -11,7 +11,8 @@ from gymgen.importers.values import Found
 class Expr(NamedTuple):
     """`op` is number, name, member, call, negate, choice, an arithmetic sign, or other.
 
-    A member or a call has its receiver as its first argument. A choice has its test as `text`.
+    A member or a call has its receiver as its first argument. A choice has its test as `text`, and a division with a
+    cast in it has "real".
     """
 
     op: str
@@ -66,4 +67,5 @@ class Script:
     statements: list[Statement] = field(default_factory=list)
     # By C# field: the names that Unity loads it from, which are none where it is not serialised.
     loaded_from: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    is_integer: dict[str, bool] = field(default_factory=dict)  # By variable.
     saved: Mapping[str, Found] | None = None  # What the editor saved for this script, where that is known.

@@ -229,6 +229,8 @@ class Program(Scopes):
                     for side, test in zip(sides, tests, strict=True)
                     for each in side
                 ]
+            case "/" if self.is_integer(expr):
+                return applied(math.trunc, [products(sides[0], sides[1], -1)])
             case "*" | "/":
                 return products(sides[0], sides[1], 1 if expr.op == "*" else -1)
             case "**":

@@ -15,6 +15,7 @@ class Scopes:
         self._returns: dict[str, list[Statement]] = defaultdict(list)
         self._calls: dict[str, list[Statement]] = defaultdict(list)
         self._parameters = {(script.file, name): each for script in scripts for name, each in script.parameters.items()}
+        self._integers = [script.is_integer for script in scripts]
         for statement in self.statements:
             if statement.op == "call":
                 self._calls[statement.value.text].append(statement)
@@ -22,6 +23,14 @@ class Scopes:
                 (self._returns if statement.op == "return" else self._writes)[statement.target.variable.text].append(
                     statement
                 )
+
+    def is_integer(self, expr: Expr) -> bool:
+        """All three languages drop the remainder when they divide one of these by another."""
+        if expr.op in ("negate", "+", "-", "*", "/"):
+            return expr.text != "real" and all(map(self.is_integer, expr.args))
+        if expr.op in ("name", "member"):
+            return all([each[expr.text] for each in self._integers if expr.text in each] or [False])
+        return expr.op == "number" and expr.text.isdigit()
 
     def callers(self, function: str) -> list[Statement]:
         return self._calls.get(function, [])

@@ -16,6 +16,8 @@ from gymgen.importers.values import number
 DEEPEST = 120  # Code nested any deeper is passed over.
 _GRAMMARS = {".cs": "c_sharp", ".gd": "gdscript", ".cpp": "cpp", ".h": "cpp"}
 _NOT_CODE = re.compile(r"""//.*|/\*[\s\S]*?(?:\*/|\Z)|@"[^"]*"|"(?:[^"\\\n]|\\.)*+"|'\\?.'|\\.""")
+_REAL_CAST = re.compile(r"\b(float|double)\b")
+_INTEGER_TYPE = re.compile(r"u?(int\d*(_t)?|long|short)")
 _NUMBERS = {"real_literal", "integer_literal", "number_literal", "float", "integer"}
 _WRAPPERS = {
     "parenthesized_expression",
@@ -73,7 +75,8 @@ def _expr(node: Node | None, depth: int = 0) -> Expr:
     kind, parts, depth = node.type, _parts(node), depth + 1
     if kind in _NUMBERS:
         digits = re.sub(r"[_']|[fFdDmMuUlL]+$", "", _text(node))
-        return NOTHING if number(digits) is None else Expr("number", digits)
+        is_real = kind == "real_literal" and digits.isdigit()  # As in 2f.
+        return NOTHING if number(digits) is None else Expr("number", digits + ".0" * is_real)
     if kind in (
         "identifier",
         "name",
@@ -110,7 +113,8 @@ def _expr(node: Node | None, depth: int = 0) -> Expr:
         if _sign(node) == "as":
             return _expr(parts[0], depth)
         sign = _sign(node) if _sign(node) in ("+", "-", "*", "/", "**") else "other"
-        return Expr(sign, "", (_expr(parts[0], depth), _expr(parts[1], depth)))
+        is_cast = sign == "/" and _REAL_CAST.search(_text(node))
+        return Expr(sign, "real" if is_cast else "", (_expr(parts[0], depth), _expr(parts[1], depth)))
     if (
         kind in ("prefix_unary_expression", "unary_expression", "unary_operator")
         and _sign(node) in ("-", "+")
@@ -156,6 +160,10 @@ def _declared(node: Node, place: _Place) -> None:
         parts[-1] if node.type == "variable_declarator" and parts[1:] else None
     )
     target = Expr("name", re.split(r"\W+", _text(name))[-1])
+    declared = _text(_field(node, "type") or (node.parent and _field(node.parent, "type")))
+    is_inferred = declared in ("", ":=", "var", "auto")
+    is_integer = _text(value).lstrip("-").isdigit() if is_inferred else bool(_INTEGER_TYPE.fullmatch(declared))
+    place.script.is_integer[target.text] = is_integer and place.script.is_integer.get(target.text, True)
     if node.type == "property_declaration" and value and value.type == "arrow_expression_clause":
         place.inside(target.text).add(node, "return", target, _expr(value))
     else:
@@ -178,7 +186,7 @@ def _serialised(node: Node, script: Script) -> None:
 def _without(value: Expr, target: Expr, signs: tuple[str, str]) -> Expr | None:
     """A sum or a product with `target` taken out, if it is in it."""
     if value == target:
-        return Expr("number", "0" if "+" in signs else "1")
+        return Expr("number", "0.0" if "+" in signs else "1.0")
     if value.op in signs:
         left, right = value.args
         if rest := _without(left, target, signs):

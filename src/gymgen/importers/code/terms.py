@@ -26,7 +26,7 @@ class Term:
 
     def times(self, other: "Term", power: int = 1) -> "Term":
         return Term(
-            self.value * other.value**power,
+            self.value * other.value if power > 0 else self.value / other.value,
             self.dt + power * other.dt,
             self.is_free or other.is_free,
             self.axis or other.axis,
