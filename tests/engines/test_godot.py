@@ -33,7 +33,8 @@ def test_a_body_walks_through_the_doorway_and_up_the_stairs_on_the_imported_coll
     passable = {id: trials[id] for id in ("building_door", "building_stairs", "stairs_comfortable", "door_comfortable")}
     passable["kit_doorway"] = ([202, 0, -1.5], [202, 0, 1.5])
     blocked = {"door_impossible": trials["door_impossible"], "kit_jamb": ([200.5, 0, -1.5], [200.5, 0, 1.5])}
-    Path("game/project.godot").write_text("config_version=4\n", "utf-8")
+    # The physics that Godot 4 kept. Godot 3's default, Bullet, squeezes a capsule through a slot narrower than itself.
+    Path("game/project.godot").write_text('config_version=4\n[physics]\n3d/physics_engine="GodotPhysics"\n', "utf-8")
     Path("game/lines.json").write_text(json.dumps(passable | blocked), "utf-8")
     for path in (*Path("game").glob("*.tscn"), *Path("game/kit").iterdir()):  # The scene is in Godot 4's format.
         if path.stem not in ("doorway", "floor"):
@@ -51,7 +52,7 @@ def test_a_body_walks_through_the_doorway_and_up_the_stairs_on_the_imported_coll
     ends = json.loads(result.stdout.partition("ENDS")[2].splitlines()[0])
 
     for id, (_, goal) in passable.items():
-        assert ends[id] == pytest.approx(goal, abs=0.25), id
+        assert ends[id] == pytest.approx(goal, abs=0.1), id
     for id, (_, goal) in blocked.items():
         assert ends[id][2] < goal[2] - 0.5, id
 

@@ -53,7 +53,7 @@ def test_each_mesh_node_is_named_marked_and_unscaled(hero_folder):
     assert len({node.name for node in nodes}) == len(nodes)
     assert not any(node.scale or node.matrix for node in nodes)
     assert not any(solid[name] for name in ("hub_labels", "jump_arc", "hub_mannequin"))
-    assert {node.name for node in collision} == {name for name, is_solid in solid.items() if is_solid}
+    assert {node.name for node in collision} == {name for name, is_solid in solid.items() if is_solid} | {"spawn"}
 
 
 def test_uvs_are_in_metres_and_lightmap_charts_do_not_overlap():

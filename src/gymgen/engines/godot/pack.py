@@ -14,12 +14,16 @@ from gymgen.pieces.placement import Placement
 # The importer acts on these endings, so a lane named after a user's move or character must not have one.
 _HINT = re.compile(r"_(?:(?:conv)?col(?:only)?|occ(?:only)?|navmesh|vehicle|wheel|rigid|noimp)[\d_]*$")
 
+# A piece may be put on a moving body, which needs solid hulls. The gym stands still, and takes its triangles as they
+# are: an importer that fits a hull by voxels, as Godot 3.2 does, lifts a floor of this size by 0.45 m.
+_CONVEX, _EXACT = "convcolonly", "colonly"
 
-def _with_hulls(scenes: Scenes, placement: Placement) -> Iterator[Node]:
+
+def _with_hulls(scenes: Scenes, placement: Placement, hint: str) -> Iterator[Node]:
     if _HINT.search(placement.id):
         placement = replace(placement, id=f"{placement.id}_lane")
     yield scenes.placed(placement)
-    yield from hull_nodes(scenes.grid, [placement], name=placement.id + "_hull_{}-convcolonly")
+    yield from hull_nodes(scenes.grid, [placement], name=f"{placement.id}_hull_{{}}-{hint}")
 
 
 def godot_pack(build: Build, destination: Path) -> Output:
@@ -29,7 +33,7 @@ def godot_pack(build: Build, destination: Path) -> Output:
         Node(
             station.id,
             children=[
-                *(node for each in station.placements for node in _with_hulls(scenes, each)),
+                *(node for each in station.placements for node in _with_hulls(scenes, each, _EXACT)),
                 *scenes.labels(station),
             ],
         )
@@ -37,7 +41,7 @@ def godot_pack(build: Build, destination: Path) -> Output:
     ]
     folder.add_model("gym", stations, ["glb"])
     piece_files = {
-        id: folder.add_model(f"kit/{id}", list(_with_hulls(scenes, Placement(id, piece))), ["glb"])
+        id: folder.add_model(f"kit/{id}", list(_with_hulls(scenes, Placement(id, piece), _CONVEX)), ["glb"])
         for id, piece in build.kit.items()
     }
     no_step = (
