@@ -41,6 +41,15 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(content):
 
 
 @pytest.mark.parametrize(
+    ("name", "content", "advice"),
+    [("mine.json", json.dumps(KEYS), "allows no comment"), ("mine.toml", CLEAN, "height = 1.8")],
+)
+def test_a_syntax_error_gets_advice_for_the_files_own_format(name, content, advice):
+    with pytest.raises(gymgen.GymgenError, match=advice):
+        gymgen.load_profile(saved("// exported\n" + content, name))
+
+
+@pytest.mark.parametrize(
     ("content", "words"),
     [
         (CLEAN.replace("jump_height", "jump_hieght"), "did you mean 'jump_height'"),

@@ -72,11 +72,11 @@ def label(path: Path) -> str:
     return f"{path.stem} (shipped)" if path.parent == shipped_folder() else str(path)
 
 
-def _syntax_error(where: str, text: str, message: str, line: int) -> GymgenError:
+def _syntax_error(where: str, text: str, message: str, line: int, *, is_json: bool) -> GymgenError:
     lines = text.split("\n")
     shown = lines[min(line, len(lines)) - 1].strip()
     fix = 'write each setting once, on its own line: height = 1.8, or in quotes with a unit: height = "180 cm"'
-    if text.lstrip().startswith(("{", "[[[")):
+    if is_json:
         fix = "JSON needs quoted keys and a comma between items, and allows no comment or last comma"
     elif "\\" in shown:
         fix = "write a path with forward slashes, or in single quotes"
@@ -95,11 +95,12 @@ def _parse(text: str, *, where: str, is_json: bool) -> Any:
     try:
         return json.loads(text, object_pairs_hook=once_each) if is_json else tomllib.loads(text)
     except json.JSONDecodeError as error:
-        raise _syntax_error(where, text, error.msg, error.lineno) from None
+        raise _syntax_error(where, text, error.msg, error.lineno, is_json=True) from None
     except tomllib.TOMLDecodeError as error:
         message, _, place = str(error).rpartition(" (at ")
         line = re.search(r"\d+", place)
-        raise _syntax_error(where, text, message, int(line[0]) if line else text.rstrip().count("\n") + 1) from None
+        number = int(line[0]) if line else text.rstrip().count("\n") + 1
+        raise _syntax_error(where, text, message, number, is_json=False) from None
     except (RecursionError, ValueError):
         raise _too_deep(where) from None
 
