@@ -9,7 +9,7 @@ from scipy.spatial import cKDTree
 
 from gymgen.audit.floors import FLAT_M, SIDES, Floors
 from gymgen.audit.patches import TILE_CELLS, Patches
-from gymgen.audit.spans import Flags, Spans, least_of
+from gymgen.audit.spans import Flags, Spans, least_of, ranges
 from gymgen.geometry.mesh import Floats, Ints
 from gymgen.motion.mover import Mover
 
@@ -70,6 +70,10 @@ class Lines:
     def lengths_m(self, spans: Spans) -> Floats:
         lengths_m: Floats = np.hypot(*self.offsets(spans)[:, ::2].T)
         return lengths_m
+
+    def headings(self, spans: Spans) -> Floats:
+        headings: Floats = self.offsets(spans)[:, ::2] / np.maximum(self.lengths_m(spans), 1e-9)[:, None]
+        return headings
 
     def rises_m(self, spans: Spans) -> Floats:
         """The least that the cells allow."""
@@ -189,6 +193,6 @@ def in_rounds(lines: Lines, ease: Floats, rounds: tuple[int, ...] = ROUNDS) -> I
     """The easiest few lines of each key, then more and more of each. The caller drops those that it has solved."""
     lines = lines[np.lexsort((ease, lines.key))]
     starts = np.flatnonzero(np.diff(lines.key, prepend=-1))
-    rank = np.arange(len(lines)) - np.repeat(starts, np.diff(starts, append=len(lines)))
+    _, rank = ranges(np.diff(starts, append=len(lines)))
     for first, last in zip((0, *rounds), rounds, strict=False):
         yield lines[(rank >= first) & (rank < last)]

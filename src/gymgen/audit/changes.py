@@ -6,21 +6,17 @@ import numpy as np
 
 from gymgen.audit.findings import SAME_PLACE, Finding, area_text, areas, merged, move_text, smallest_area_m2
 from gymgen.audit.reach import Goal, Reach
-from gymgen.motion.tiers import TIERS, Obstacle
+from gymgen.motion.tiers import PASSABLE, TIERS, Obstacle
 
 DETOUR = 2.0  # A move is a shortcut if the other character must go this many times as far,
 DETOUR_HEIGHTS = 8  # and this many body heights more.
 MOST_COMPARED = 2000
 
 
-def _reaches(tier: str) -> bool:
-    return tier in ("comfortable", "challenging")
-
-
 def _goal_changes(new: Sequence[Goal], old: Sequence[Goal]) -> Iterator[Finding]:
     for now, before in zip(new, old, strict=True):
-        is_lost = _reaches(before.tier) and not _reaches(now.tier)
-        if is_lost or (not _reaches(before.tier) and TIERS.index(now.tier) < TIERS.index(before.tier)):
+        is_lost = before.tier in PASSABLE and now.tier not in PASSABLE
+        if is_lost or (before.tier not in PASSABLE and TIERS.index(now.tier) < TIERS.index(before.tier)):
             yield Finding(
                 "lost_route" if is_lost else "new_skip",
                 now.at,

@@ -8,7 +8,7 @@ import numpy as np
 
 from gymgen.audit.patches import components, pairs_of, spread
 from gymgen.audit.reach import Move, Reach
-from gymgen.audit.spans import Flags, least_of
+from gymgen.audit.spans import Flags, least_of, middles
 from gymgen.core.units import Units
 from gymgen.geometry.mesh import Floats, Ints
 from gymgen.motion.tiers import Obstacle
@@ -64,10 +64,9 @@ def areas(reach: Reach, among: Flags) -> Iterator[tuple[int, float]]:
     a, b, _ = pairs_of(survey.floors, among)
     members = np.flatnonzero(among)
     group = np.unique(components(len(spans), a, b)[members], return_inverse=True)[1]
-    counts, points = np.bincount(group), spans.points[members]
-    means = np.stack([np.bincount(group, points[:, axis]) for axis in range(3)], axis=1) / counts[:, None]
+    counts = np.bincount(group)
     is_hollow = np.bincount(group, spans.is_covered_by_a_top[members]) > counts / 2
-    for i, middle in enumerate(least_of(group, np.linalg.norm(points - means[group], axis=1)).tolist()):
+    for i, middle in enumerate(middles(group, spans.points[members]).tolist()):
         if counts[i] * spans.cell_m**2 >= smallest_area_m2(reach) and not is_hollow[i]:
             yield int(members[middle]), float(counts[i]) * spans.cell_m**2
 

@@ -172,10 +172,10 @@ def _corridor(
     return floor, ceiling
 
 
-def _measured(survey: Survey, lines: Lines, heading: Floats) -> Iterator[tuple[int, Link]]:
+def _measured(survey: Survey, lines: Lines) -> Iterator[tuple[int, Link]]:
     """Each line's real run-up, gap, landing and headroom, and the tier that they make."""
     spans, patches, mover, cell_m = survey.spans, survey.patches, survey.mover, survey.spans.cell_m
-    each, standing_m = np.arange(len(lines)), mover.band("ceiling").sure
+    each, heading, standing_m = np.arange(len(lines)), lines.headings(spans), mover.band("ceiling").sure
     body = math.ceil(survey.floors.limits.clearance_m / cell_m)
     run_up = math.ceil((mover.run_up_m + RUN_UP_S * mover.top_speed_mps) / cell_m)
 
@@ -266,8 +266,7 @@ def sure_links(survey: Survey, progress: Callable[[float], None]) -> list[Link]:
 
     def measure(lines: Lines) -> None:
         lines = lines[lines.lengths_m(spans) > 0]
-        heading = lines.offsets(spans)[:, ::2] / lines.lengths_m(spans)[:, None]
-        for key, link in _measured(survey, lines, heading):
+        for key, link in _measured(survey, lines):
             best[key] = min(
                 filter(None, (best.get(key), link)),
                 key=lambda each: (TIERS.index(each.verdict.tier), len(each.verdict.needs), each.gap_m),

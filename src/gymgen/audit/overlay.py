@@ -15,7 +15,8 @@ from gymgen.exporters import gltf
 from gymgen.exporters.scene import Node
 from gymgen.exporters.textures import texture_png
 from gymgen.geometry.materials import MATERIALS
-from gymgen.geometry.mesh import Floats, Ints, Mesh
+from gymgen.geometry.mesh import Floats, Ints, Mesh, facings
+from gymgen.geometry.solids import QUAD
 from gymgen.motion.tiers import TIERS
 
 LONGEST_SIDE_PX = 1400
@@ -24,19 +25,9 @@ PAPER, INK, WALL = (250, 250, 250), (16, 18, 22), (60, 63, 70)
 ARC_SEGMENTS = 8
 
 
-def _colours(audit: Audit) -> Ints:
-    """With no start there is no route to judge, so a surface shows whether the body fits there."""
-    reach = audit.reach
-    if reach.start is not None:
-        tiers = reach.tiers
-    else:
-        tiers = np.where(reach.sure_patch >= 0, 0, np.where(reach.tiers >= 0, 2, -1))
-    return np.where(reach.spans.is_covered_by_a_top & (tiers == 3), -1, tiers)
-
-
 def _mesh(material: str, triangles: Floats, frame: Frame) -> Mesh:
     positions = frame.to_file(triangles.reshape(-1, 3))
-    normals = np.cross(*np.diff(positions.reshape(-1, 3, 3), axis=1).transpose(1, 0, 2))
+    normals = facings(positions.reshape(-1, 3, 3))
     lengths = np.linalg.norm(normals, axis=1, keepdims=True)
     normals = np.where(lengths > 0, normals / np.maximum(lengths, 1e-300), (0, 1, 0))
     corners = np.arange(len(positions))
@@ -45,7 +36,7 @@ def _mesh(material: str, triangles: Floats, frame: Frame) -> Mesh:
 
 
 def _split(quads: Floats) -> Floats:
-    return quads[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3, 3)
+    return quads[:, QUAD].reshape(-1, 3, 3)
 
 
 def _surface(audit: Audit, which: Ints) -> Floats:
@@ -100,7 +91,7 @@ def _drawn_links(audit: Audit) -> list[Move]:
 
 def overlay_glb(audit: Audit, frame: Frame) -> bytes:
     """In the level file's own units and axes, so that the two line up in an editor."""
-    colours, links, width_m = _colours(audit), _drawn_links(audit), audit.reach.mover.profile.radius / 3
+    colours, links, width_m = audit.reach.shown_tiers, _drawn_links(audit), audit.reach.mover.profile.radius / 3
 
     def nodes() -> Iterator[Node]:
         yield Node("level", [_mesh("wall", audit.triangles, frame)], is_solid=True)
@@ -115,7 +106,7 @@ def overlay_glb(audit: Audit, frame: Frame) -> bytes:
 
 def _floors_image(audit: Audit) -> Image.Image:
     """Where floors are stacked, the easiest to reach is shown. Higher is lighter."""
-    spans, colours = audit.reach.spans, _colours(audit)
+    spans, colours = audit.reach.spans, audit.reach.shown_tiers
     x, z = np.divmod(spans.column, spans.rows)
     shrink = math.ceil(max(x.max(), z.max()) / LONGEST_SIDE_PX)
     x, z = x // shrink, z // shrink
@@ -123,9 +114,7 @@ def _floors_image(audit: Audit) -> Image.Image:
     pixels[z, x] = WALL
     shown = np.flatnonzero(colours >= 0)
     if len(shown):
-        shown = shown[
-            np.lexsort((spans.top[shown], -colours[shown], ~(spans.is_covered_by_a_top[shown] & (colours[shown] == 3))))
-        ]
+        shown = shown[np.lexsort((spans.top[shown], -colours[shown]))]
         heights = spans.top[shown]
         light = 0.8 + 0.2 * (heights - heights.min() + 1e-6) / (np.ptp(heights) + 1e-6)
         pixels[z[shown], x[shown]] = np.array([MATERIALS[tier].srgb for tier in TIERS])[colours[shown]] * light[:, None]

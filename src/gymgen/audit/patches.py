@@ -8,7 +8,7 @@ from scipy import sparse
 from scipy.sparse import csgraph
 
 from gymgen.audit.floors import Floors, Limits
-from gymgen.audit.spans import Flags, Spans, least_of
+from gymgen.audit.spans import Flags, Spans, least_of, middles
 from gymgen.geometry.mesh import Floats, Ints
 
 TILE_CELLS = 64
@@ -108,8 +108,7 @@ def patches_of(spans: Spans, floors: Floors, easy: Limits) -> Patches:
     of_span = np.full(len(spans), -1)
     of_span[members] = patch
     points = spans.points[members]
-    means = np.stack([np.bincount(patch, points[:, axis], len(counts)) for axis in range(3)], axis=1) / counts[:, None]
-    centres = points[least_of(patch, np.linalg.norm(points - means[patch], axis=1))]
+    centres = points[middles(patch, points)]
 
     border = np.flatnonzero(of_span[a] != of_span[b])
     ends = np.sort([of_span[a[border]], of_span[b[border]]], axis=0)

@@ -164,6 +164,14 @@ class Reach:
         tiers = np.select([easy[self.sure_patch], sure[self.sure_patch], possible[patch]], [0, 1, 2], 3)
         return np.where((patch >= 0) | (self.sure_patch >= 0), tiers, -1)
 
+    @cached_property
+    def shown_tiers(self) -> Ints:
+        """`tiers`, less the floor inside solids. With no start there is no route, only whether the body fits."""
+        tiers = self.tiers
+        if self.start is None:
+            return np.where(self.sure_patch >= 0, 0, np.where(tiers >= 0, 2, -1))
+        return np.where(self.spans.is_covered_by_a_top & (tiers == 3), -1, tiers)
+
     def move_of(self, link: Link) -> Move:
         points = self.spans.points
         return Move(link.kind, points[link.source], points[link.target], link.verdict, link.gap_m, link.rise_m)

@@ -12,9 +12,10 @@ from gymgen.audit.findings import Finding, findings_of
 from gymgen.audit.reach import Goal, Move, Progress, Reach, cell_for
 from gymgen.audit.spans import Spans
 from gymgen.core.errors import refusal
-from gymgen.geometry.mesh import Floats
+from gymgen.geometry.mesh import Floats, facings
 from gymgen.meshfiles.level import Level
 from gymgen.motion.mover import Mover
+from gymgen.motion.tiers import PASSABLE
 
 MOST_CELLS = 30_000_000  # Cells that triangles touch. Each million takes about 0.3 GB.
 MOST_CELLS_ACROSS = 30_000
@@ -51,12 +52,12 @@ class Audit:
 
     @property
     def has_failed(self) -> bool:
-        return bool(self.changes) or any(goal.tier in ("uncertain", "impossible") for goal in self.goals)
+        return bool(self.changes) or any(goal.tier not in PASSABLE for goal in self.goals)
 
 
 def _check_size(path: Path, triangles: Floats, cell_m: float, mover: Mover) -> None:
     low, high = triangles.min(axis=1), triangles.max(axis=1)
-    flat = np.abs(np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])[:, 1]) / 2
+    flat = np.abs(facings(triangles)[:, 1]) / 2
     cells = (flat / cell_m**2 + (high - low)[:, ::2].sum(axis=1) / cell_m + 1).sum()
     size_m = high.max(axis=0) - low.min(axis=0)
     if cells > MOST_CELLS or size_m.max() / cell_m > MOST_CELLS_ACROSS:
@@ -71,7 +72,7 @@ def _warnings(triangles: Floats, mover: Mover) -> Iterator[str]:
     if not SMALLEST_LEVEL <= size_m[::2].max() / profile.height <= LARGEST_LEVEL:
         show = profile.notation.show
         yield f"The level is {show(size_m[::2].max())} across, for a body {show(profile.height)} tall. Check --unit."
-    facing = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
+    facing = facings(triangles)
     up, down, sideways = (np.maximum(each, 0).sum() for each in (facing[:, 1], -facing[:, 1], facing[:, 2]))
     if up < 0.1 * down:
         yield "Almost every level face looks down. Its normals may be flipped."

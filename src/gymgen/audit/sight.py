@@ -4,7 +4,7 @@ import numpy as np
 
 from gymgen.audit.candidates import Envelope, Lines
 from gymgen.audit.floors import Limits
-from gymgen.audit.spans import Flags, Spans
+from gymgen.audit.spans import Flags, Slot, Spans
 from gymgen.geometry.mesh import Floats, Ints
 
 
@@ -41,7 +41,7 @@ def flown(
     Returns which lines arrive, and which went under something that they might have gone over.
     """
     lengths_m, start = lines.lengths_m(spans), spans.points[lines.source]
-    heading = lines.offsets(spans)[:, ::2] / np.maximum(lengths_m, 1e-9)[:, None]
+    heading = lines.headings(spans)
     take_off, landing = spans.top[lines.source], spans.top[lines.target]
     body_m = limits.headroom_m - 2 * spans.cell_m
     arrived, live = np.zeros(len(lines), bool), np.arange(len(lines))
@@ -65,7 +65,7 @@ def flown(
                 retry = retry[np.isfinite(ceiling[retry])]
                 other = spans.slot(column[retry], ceiling[retry] + 1e-3)
                 is_open = np.maximum(other.floor, low[retry]) <= np.minimum(other.ceiling - body_m, high[retry])
-                retry, other = retry[is_open], type(other)(*(each[is_open] for each in other))
+                retry, other = retry[is_open], Slot(*(each[is_open] for each in other))
             else:
                 retry = retry[span[retry] >= 0]
                 other = spans.slot(column[retry], spans.bottom[span[retry]] - 1e-3)

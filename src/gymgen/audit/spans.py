@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gymgen.geometry.mesh import Floats, Ints
+from gymgen.geometry.mesh import Floats, Ints, facings
 
 Flags = NDArray[np.bool_]
 CHUNK = 40_000  # Cells handled at once. More would fall out of the processor's cache.
@@ -58,6 +58,12 @@ def least_of(groups: Ints, costs: Floats) -> Ints:
     best = np.flatnonzero(costs == np.minimum.reduceat(costs, np.flatnonzero(is_first))[rank])
     firsts: Ints = order[best[np.diff(rank[best], prepend=-1) != 0]]
     return firsts
+
+
+def middles(groups: Ints, points: Floats) -> Ints:
+    """The index of the point nearest to the mean of each group. Groups are numbered from 0, with none left out."""
+    means = np.stack([np.bincount(groups, each) for each in points.T], axis=1) / np.bincount(groups)[:, None]
+    return least_of(groups, np.linalg.norm(points - means[groups], axis=1))
 
 
 def batches(counts: Ints, most: int) -> Iterator[slice]:
@@ -149,7 +155,7 @@ class Spans(_Pieces):
         origin = triangles.min(axis=(0, 1)) - (OFFSET_CELLS * cell_m, 1, OFFSET_CELLS * cell_m)
         local = (triangles - origin) / (cell_m, 1, cell_m)
         rows, stride_m = int(local[:, :, 2].max()) + 4, float(local[:, :, 1].max()) + 2
-        normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
+        normals = facings(triangles)
         gradients = np.minimum(np.hypot(normals[:, 0], normals[:, 2]) / np.maximum(normals[:, 1], 1e-30), NO_FLOOR)
         gradients[normals[:, 1] <= 0] = NO_FLOOR
         depths, parts, touch_m = np.ptp(local[:, :, 2], axis=1).astype(np.int64) + 2, [], cell_m / 8

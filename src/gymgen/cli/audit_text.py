@@ -109,9 +109,7 @@ def print_report(audit: Audit, frame: Frame, level: Level, folder: Path) -> None
     if reach.start is None:
         click.echo("There is no start, so no route is judged. Add --from=X,Y,Z, or a node called spawn.")
     else:
-        cells = np.bincount(
-            reach.tiers[(reach.tiers >= 0) & ~((reach.tiers == 3) & reach.spans.is_covered_by_a_top)], minlength=4
-        )
+        cells = np.bincount(reach.shown_tiers[reach.shown_tiers >= 0], minlength=4)
         heading(f"Floor, by the easiest way there from {at(reach.start)}")
         table(
             [(tier, area_text(units, count * reach.spans.cell_m**2)) for tier, count in zip(TIERS, cells, strict=True)],

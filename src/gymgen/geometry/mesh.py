@@ -35,6 +35,12 @@ class Mesh:
         return _packed(self.uv, self.face_of) if self.uv is not None and self.is_lightmapped else None
 
 
+def facings(triangles: Floats) -> Floats:
+    """For (..., 3, 3) corners: each triangle's normal, as long as twice its area."""
+    a, b, c = np.moveaxis(triangles, -2, 0)
+    return np.asarray(np.cross(b - a, c - a))
+
+
 def _packed(uv: Floats, face_of: Ints) -> Floats:
     """Each face's own UVs, moved onto shelves in the unit square, so that texels are the same size everywhere."""
     starts = np.searchsorted(face_of, np.arange(face_of[-1] + 1))
@@ -57,11 +63,7 @@ def _packed(uv: Floats, face_of: Ints) -> Floats:
 
 def _frame(face: Face) -> tuple[float, ...]:
     """The face's normal, then the directions of u and v: level and uphill, so that grid lines measure height."""
-    (ax, ay, az), (bx, by, bz), (cx, cy, cz) = (face.points[i] for i in face.triangles[:3])
-    bx, by, bz, cx, cy, cz = bx - ax, by - ay, bz - az, cx - ax, cy - ay, cz - az
-    x, y, z = by * cz - bz * cy, bz * cx - bx * cz, bx * cy - by * cx
-    length = math.sqrt(x * x + y * y + z * z)
-    x, y, z = x / length, y / length, z / length
+    x, y, z = face.normal
     level = math.sqrt(x * x + z * z)
     ux, uz = (z / level, -x / level) if level > 1e-9 else (1.0, 0.0)
     return x, y, z, ux, 0.0, uz, y * uz, z * ux - x * uz, -y * ux

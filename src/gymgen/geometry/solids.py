@@ -1,6 +1,7 @@
 """Solids, in fine-grid counts. Each gives a closed shell with no inner faces, and the convex parts that fill it."""
 
 import itertools
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol
@@ -18,6 +19,14 @@ class Face(NamedTuple):
 
     points: Sequence[Point]
     triangles: Sequence[int]
+
+    @property
+    def normal(self) -> Point:
+        (ax, ay, az), (bx, by, bz), (cx, cy, cz) = (self.points[i] for i in self.triangles[:3])
+        bx, by, bz, cx, cy, cz = bx - ax, by - ay, bz - az, cx - ax, cy - ay, cz - az
+        x, y, z = by * cz - bz * cy, bz * cx - bx * cz, bx * cy - by * cx
+        length = math.sqrt(x * x + y * y + z * z)
+        return x / length, y / length, z / length
 
 
 class Solid(Protocol):

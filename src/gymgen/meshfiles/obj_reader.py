@@ -12,7 +12,7 @@ import shapely
 
 from gymgen.core.errors import quoted, refusal
 from gymgen.core.text import decoded
-from gymgen.geometry.mesh import Floats
+from gymgen.geometry.mesh import Floats, facings
 from gymgen.geometry.solids import doubled_area, fan, triangulated
 from gymgen.meshfiles.parts import MOST_TRIANGLES, Part, too_many_triangles
 
@@ -34,7 +34,7 @@ def _triangles(polygons: Floats) -> list[Floats]:
     local = polygons - polygons[:, :1]
     normals = np.cross(local, np.roll(local, -1, axis=1)).sum(axis=1)
     fans = polygons[:, np.reshape(fan(polygons.shape[1]), (-1, 3))]
-    facing = np.einsum("ntk,nk->nt", np.cross(fans[:, :, 1] - fans[:, :, 0], fans[:, :, 2] - fans[:, :, 0]), normals)
+    facing = np.einsum("ntk,nk->nt", facings(fans), normals)
     is_folded = (facing < -1e-9 * np.abs(facing).max(axis=1, keepdims=True)).any(axis=1)
     return [fans[~is_folded].reshape(-1, 3, 3), *map(_concave, polygons[is_folded], normals[is_folded])]
 

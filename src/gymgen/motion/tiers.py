@@ -7,6 +7,7 @@ from gymgen.core.units import Kind
 
 Tier = Literal["comfortable", "challenging", "uncertain", "impossible"]
 TIERS: tuple[Tier, ...] = get_args(Tier)
+PASSABLE: tuple[Tier, ...] = ("comfortable", "challenging")
 MEANINGS = dict(zip(TIERS, ("easy at a run", "hard but sure", "do not build", "never possible"), strict=True))
 ObstacleKind = Literal["gap", "ledge", "step", "slope", "stairs", "door", "corridor", "ceiling", "headroom"]
 EPSILON = 1e-7  # Sizes that were snapped onto a bound must not fall off it by float error.
@@ -43,7 +44,7 @@ class Verdict:
 
     @property
     def passable(self) -> bool:
-        return self.tier in ("comfortable", "challenging")
+        return self.tier in PASSABLE
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
+from gymgen.motion.tiers import PASSABLE
 from gymgen.output import saved
 from gymgen.playtest.character import Character
 from gymgen.playtest.physics import World
@@ -50,7 +51,7 @@ def _fault(trial: saved.Trial, verdict: saved.Verdict, outcome: Outcome, tick_s:
 
 
 def played(world: World, profile: Profile, trial: saved.Trial, verdict: saved.Verdict) -> Result:
-    is_promised = verdict.tier in ("comfortable", "challenging")
+    is_promised = verdict.tier in PASSABLE
     # Where the profile names no integrator, the label has to survive the one that is worst for it.
     character = _character(world, profile, "gravity-first" if is_promised else "move-first")
     (x, y, z), (goal_x, goal_y, goal_z) = trial.start, trial.goal

@@ -1,6 +1,5 @@
 """The gym from above, and each piece from a corner."""
 
-import math
 from typing import NamedTuple
 
 from gymgen.exporters.sheet.svg import Drawing
@@ -68,10 +67,8 @@ def _projected(point: Point) -> Point2:
 
 
 def _shade(face: Face) -> str:
-    (ax, ay, az), (bx, by, bz), (cx, cy, cz) = (face.points[i] for i in face.triangles[:3])
-    x, y = (by - ay) * (cz - az) - (bz - az) * (cy - ay), (bz - az) * (cx - ax) - (bx - ax) * (cz - az)
-    z = (bx - ax) * (cy - ay) - (by - ay) * (cx - ax)
-    return "top" if y > 0.9 * math.hypot(x, y, z) else "front" if abs(z) > abs(x) else "side"
+    x, y, z = face.normal
+    return "top" if y > 0.9 else "front" if abs(z) > abs(x) else "side"
 
 
 def piece_drawing(piece: Piece) -> Drawing:

@@ -117,8 +117,10 @@ class _Reader:
             linked = filter(None, (self.assets.by_guid(guid, ".asset") for guid in guids))
             settings = [each for path in linked if self.is_tuning(path) for each in self.assets.objects(path).values()]
             for each in (behaviour, *settings):
-                controller.saved = _saved(each) | controller.saved
-                paths += ((path, _saved(each)) for path in filter(None, [self._script_of(each)]))
+                saved = _saved(each)
+                controller.saved = saved | controller.saved
+                if path := self._script_of(each):
+                    paths.append((path, saved))
         for path, saved in paths:  # It grows as base classes are found.
             if len(controller.scripts) < MOST_SCRIPTS and all(each.file != path for each in controller.scripts):
                 controller.scripts.append(script := _loaded(self._script(path), saved))
