@@ -21,16 +21,13 @@ def read_bytes(path: Path, *, where: str, most_bytes: int) -> bytes:
     try:
         if path.exists() and not path.is_file():
             raise refusal(where, "this is not a file", "give the path of a file")
-        with path.open("rb") as file:
-            data = file.read(most_bytes + 1)
+        if path.stat().st_size > most_bytes:
+            what = f"is larger than the limit of {most_bytes // 1024:,} KB"
+            raise refusal(where, what, "check that it is the right file")
+        return path.read_bytes()
     except OSError as error:
         fix = "check the path, and close any program that has the file locked"
         raise refusal(where, f"cannot be read ({error.strerror})", fix) from None
-    if len(data) > most_bytes:
-        raise refusal(
-            where, f"is larger than the limit of {most_bytes // 1024:,} KB", "check that it is the right file"
-        )
-    return data
 
 
 def _decode(data: bytes) -> str:

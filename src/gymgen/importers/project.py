@@ -112,7 +112,7 @@ class Project:
         """For searching: a file that cannot be read holds nothing."""
         try:
             with path.open("rb") as file:
-                data = file.read(LARGEST_FILE_BYTES) if os.fstat(file.fileno()).st_size > 1 << 20 else file.read()
+                data = file.read(min(os.fstat(file.fileno()).st_size, LARGEST_FILE_BYTES))
         except OSError:
             return b""
         return decoded(data).encode() if b"\0" in data[:4] else data

@@ -20,6 +20,9 @@ def build_keeping(earlier: Manifest, profile: Profile, others: Sequence[Profile]
     cell = kept.subdivisions if kept else min(16, max(1, round(earlier.grid.size / earlier.grid.fine)))
     metrics = metrics_of(profile, others, holding=cell)
     values = {size.id: size.value for size in (kept.sizes if kept else earlier.metrics)}
+    if not values.keys() >= set(Sizes.names()):
+        # A size that the earlier release did not have is the one that it would have had, so that it fits the rest.
+        values = {row.id: row.value for row in metrics_of(earlier.profile, earlier.cast[1:], holding=cell)} | values
     tiers = {piece.id: piece.tier for piece in (kept.tiers if kept else earlier.pieces) if piece.tier}
     try:
         return build_of(metrics, Kept(cell, {name: values[name] for name in Sizes.names()}, tiers))

@@ -232,6 +232,8 @@ class Manifest(Record):
 
 def schema_text() -> str:
     schema = {"$schema": "https://json-schema.org/draft/2020-12/schema", **Manifest.model_json_schema()}
+    for table in schema["$defs"].values():
+        table.pop("additionalProperties", None)  # A later release may add to any of them.
     return json.dumps(schema, indent=1) + "\n"
 
 
@@ -265,7 +267,8 @@ def read_manifest(place: Path) -> Manifest:
         what = f"there is no {MANIFEST} here" if place.is_dir() else "there is no such folder or file"
         raise refusal(place, what, "give a folder that 'gymgen build' wrote")
     try:
-        return Manifest.model_validate(_document(path))
+        # A profile is strict where a person types it. Here it may hold settings that a later release added.
+        return Manifest.model_validate(_document(path), extra="ignore")
     except ValidationError as error:
         first = error.errors()[0]
         cause = first.get("ctx", {}).get("error")
