@@ -55,6 +55,25 @@ def random_settings(seed, *, abilities=False):
     return settings
 
 
+def small_settings(seed):
+    """A creature of 15 to 80 cm. Half of them keep the default skin, which is thick for such a body."""
+    rng = random.Random(seed)
+    height = rng.uniform(0.15, 0.8)
+    radius = max(0.025, height * rng.uniform(0.15, 0.45))
+    return {
+        "height": height,
+        "radius": radius,
+        **({"skin": radius * rng.uniform(0.02, 0.1)} if seed % 2 else {}),
+        "step_height": rng.choice([0, 1, 1]) * height * rng.uniform(0.1, 0.3),
+        "max_slope": rng.uniform(35, 55),
+        "run_speed": height * rng.uniform(2, 8),
+        "jump_height": height * rng.uniform(0.5, 1.5),
+        "gravity": rng.uniform(6, 15),
+        "coyote_time": rng.choice([0, 0.1]),
+        "grid": 0.01 if height < 0.3 else rng.choice([0.05, 0.1]),
+    }
+
+
 def profile(source="bare", **settings):
     """A shipped profile, `bare` or `seedN`."""
     if source.startswith("seed"):

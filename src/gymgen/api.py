@@ -42,6 +42,6 @@ def write(
     target = Target(Path(folder), formats, engine, force)
     output = target.output(build)
     changes, _ = target.write(output)
-    for text in (*output.warnings, *target.kept_warnings(changes)):
+    for text in (*output.warnings, *target.warnings(changes)):
         warnings.warn(text, stacklevel=2)
     return [target.folder / path for path in (*output.files, *output.starters)]

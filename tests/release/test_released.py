@@ -146,4 +146,6 @@ def test_a_kit_is_kept_from_a_manifest_that_lacks_a_size(saved, name):
     now = outlines_in(manifest_in(folder))
 
     assert result.exit_code == 0
-    assert [now[id] for id in ("railing", "cover_half", "wall")] == [was[id] for id in ("railing", "cover_half", "wall")]
+    assert [now[id] for id in ("railing", "cover_half", "wall")] == [
+        was[id] for id in ("railing", "cover_half", "wall")
+    ]

@@ -14,7 +14,7 @@ from gymgen.audit.report import Audit, Frame
 from gymgen.exporters import gltf
 from gymgen.exporters.scene import Node
 from gymgen.exporters.textures import texture_png
-from gymgen.geometry.materials import MATERIALS
+from gymgen.geometry.materials import MATERIALS, exported_name
 from gymgen.geometry.mesh import Floats, Ints, Mesh, facings
 from gymgen.geometry.solids import QUAD
 from gymgen.motion.tiers import TIERS
@@ -101,7 +101,9 @@ def overlay_glb(audit: Audit, frame: Frame) -> bytes:
             if ribbons := [_ribbon(move, width_m) for move in links if move.verdict.tier == tier]:
                 yield Node(f"links_{tier}", [_mesh(tier, np.concatenate(ribbons), frame)])
 
-    return gltf.glb("audit", list(nodes()), lambda material: texture_png(material, 2))
+    return gltf.glb(
+        "audit", list(nodes()), lambda material: gltf.Image(exported_name(material), texture_png(material, 2))
+    )
 
 
 def _floors_image(audit: Audit) -> Image.Image:

@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from gymgen.core.errors import GymgenError
+from gymgen.cli.exits import boundary
 
 # The module of each command, in the order of the help.
 COMMANDS = (
@@ -27,7 +27,6 @@ COMMANDS = (
     "play",
     "audit",
 )
-BAD_INPUT = 2
 
 
 class _Commands(click.Group):
@@ -40,8 +39,11 @@ class _Commands(click.Group):
         command: click.Command = importlib.import_module(f"gymgen.cli.{cmd_name}_command").command
         return command
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with boundary():  # The help is printed from here.
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
-        """The one place where a user's mistake becomes a message."""
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(errors="backslashreplace")
@@ -50,11 +52,8 @@ class _Commands(click.Group):
         # Most of a run is making objects that live to its end, and collecting as often as usual adds a fifth.
         gc.set_threshold(200_000)
         atexit.register(gc.freeze)
-        try:
+        with boundary():
             return super().invoke(ctx)
-        except GymgenError as error:
-            click.echo(str(error), err=True)
-            ctx.exit(BAD_INPUT)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 
 import click
 
+from gymgen.cli import surprises
 from gymgen.cli.options import Character
 from gymgen.cli.printing import note, warn
 from gymgen.cli.sheet_text import print_cast, print_tiers, print_title
-from gymgen.core.errors import GymgenError
+from gymgen.core.errors import GymgenError, listing
 from gymgen.core.format import MANIFEST
 from gymgen.core.text import slug
 from gymgen.exporters.folder import Output
@@ -66,8 +67,7 @@ class Job:
             return True
         if earlier:
             _explain(earlier, output)
-        more = f" and {len(stale) - MOST_LISTED} more" if stale[MOST_LISTED:] else ""
-        click.echo(f"\n{target.folder} is out of date: {', '.join(stale[:MOST_LISTED])}{more}.")
+        click.echo(f"\n{target.folder} is out of date: {listing(stale, most=MOST_LISTED)}.")
         return False
 
     def run(self, *, is_first: bool = True) -> None:
@@ -91,7 +91,11 @@ class Job:
                 f"The gym is {width} x {length} with {len(build.trials)} trials; the kit has {len(build.kit)} pieces."
             )
             click.echo(f"Next: {output.next_step}.")
-        warn((*build.warnings, *output.warnings, *target.kept_warnings(changes)))
+        warn((*build.warnings, *output.warnings, *target.warnings(changes)))
+        if earlier:
+            warn(surprises.of_build(earlier, build, target))
+        for path in output.notices.keys() & changes.writes.keys():
+            note(output.notices[path])
 
     def watch(self) -> None:
         from gymgen.output.watch import saves

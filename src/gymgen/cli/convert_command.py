@@ -6,7 +6,7 @@ from gymgen.core.errors import BadValue, quoted, refusal
 
 @click.command("convert", context_settings={"ignore_unknown_options": True})
 @click.argument("words", nargs=-1, required=True, metavar="VALUE UNIT")
-@click.option("--profile", "-p", metavar="NAME|FILE", help="Take uu, frame and bare numbers from this profile.")
+@options.profile_option(required=False, help="Take uu, frame and bare numbers from this profile.")
 @click.option("--set", "settings", multiple=True, metavar="KEY=VALUE", help="Change one of its values. Repeatable.")
 def command(words: tuple[str, ...], profile: str | None, settings: tuple[str, ...]) -> None:
     """Convert a length, speed, acceleration, time or angle.

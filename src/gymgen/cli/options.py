@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from gymgen.cli.printing import note
+from gymgen.cli.printing import argument, note, warn
 from gymgen.core.errors import quoted, refusal
 
 if TYPE_CHECKING:
@@ -25,6 +25,24 @@ formats = click.option(
     type=click.Choice(["glb", "gltf", "obj"], case_sensitive=False),
     help="Repeatable. Default: glb and obj.",
 )
+
+
+def _last_profile(context: click.Context, _: click.Parameter, sources: tuple[str, ...]) -> str | None:
+    if dropped := [source for source in sources[:-1] if source != sources[-1]]:
+        text = f"--profile was given {len(sources)} times, so only {quoted(sources[-1])} is used."
+        if any("--with" in parameter.opts for parameter in context.command.params):
+            together = " ".join(f"--with {argument(source)}" for source in (*dropped[1:], sources[-1]))
+            text += f" For one kit that suits them all, write --profile {argument(dropped[0])} {together}"
+        else:
+            text += " Run the command once for each."
+        warn([text])
+    return sources[-1] if sources else None
+
+
+def profile_option(*, required: bool, help: str) -> Callable[[Command], Command]:
+    return click.option(
+        "--profile", "-p", required=required, multiple=True, callback=_last_profile, metavar="NAME|FILE", help=help
+    )
 
 
 def pairs(texts: Iterable[str], *, flag: str, example: str) -> dict[str, str]:
@@ -71,9 +89,7 @@ class Character:
 def character(*, grid: bool = True, cast: bool = True) -> Callable[[Command], Command]:
     """Adds the options, and passes them on as one `Character`."""
     options = [
-        click.option(
-            "--profile", "-p", required=True, metavar="NAME|FILE", help="The character: see 'gymgen profiles'."
-        ),
+        profile_option(required=True, help="The character: see 'gymgen profiles'."),
         click.option(
             "--set", "settings", multiple=True, metavar="KEY=VALUE", help="Change one of its values. Repeatable."
         ),
@@ -93,6 +109,9 @@ def character(*, grid: bool = True, cast: bool = True) -> Callable[[Command], Co
         ) -> None:
             command(Character(profile, settings, grid, others), **rest)
 
-        return functools.reduce(lambda inner, option: option(inner), reversed(options), run)
+        decorated: Command = run
+        for option in reversed(options):
+            decorated = option(decorated)
+        return decorated
 
     return decorate

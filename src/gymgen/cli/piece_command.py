@@ -26,9 +26,11 @@ def command(
     \b
     gymgen piece stairs_straight --profile hero --size rise=2.5m
     """
+    from gymgen.cli import surprises
     from gymgen.core.text import slug
     from gymgen.exporters.folder import DEFAULT_FORMATS, piece_folder
     from gymgen.output.rebuild import Target
+    from gymgen.output.saved import OneOff
     from gymgen.pieces.custom import custom_piece
 
     metrics = character.metrics()
@@ -39,8 +41,10 @@ def command(
     name = "-".join([piece.id, *(slug(f"{key}_{value}".replace(" ", "")) for key, value in sorted(wanted.items()))])
     out = out or Path("output", f"{slug(metrics.profile.name)}-pieces", name)
     target = Target(out, force=force)
-    changes = target.write_piece(piece_folder(metrics, piece, formats or DEFAULT_FORMATS), index=f"{piece.id}.json")
-    click.echo(f"{piece.id}: {', '.join(f'{key} {size}' for key, size in custom.sizes.items()) or piece.summary}")
+    files, index = piece_folder(metrics, custom, formats or DEFAULT_FORMATS), f"{piece.id}.json"
+    changes, earlier = target.write_piece(files, index=index)
+    sizes_shown = (f"{size.key} {metrics.units.show(size.value, size.kind)}" for size in custom.sizes)
+    click.echo(f"{piece.id}: {', '.join(sizes_shown) or piece.summary}")
     for obstacle in piece.obstacles:
         size = metrics.units.show(obstacle.size, obstacle.measure)
         what = (
@@ -50,4 +54,6 @@ def command(
         )
         click.echo(f"  {what}: {metrics.cast.lead.judge(obstacle).tier}")
     click.echo(f"Wrote {out}.")
-    warn((*custom.warnings, *target.kept_warnings(changes)))
+    warn((*custom.warnings, *target.warnings(changes)))
+    if earlier:
+        warn(surprises.of_piece(earlier, OneOff.model_validate_json(files[index]), target))

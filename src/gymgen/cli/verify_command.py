@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from gymgen.cli import options
+from gymgen.cli.exits import stopping_at_once
 from gymgen.cli.printing import table
 
 if TYPE_CHECKING:
@@ -38,6 +39,7 @@ def _row(name: str, result: "Result") -> tuple[str, ...]:
 @click.command("verify")
 @click.argument("folder", type=click.Path(path_type=Path), metavar="DIR")
 @options.as_json
+@stopping_at_once()
 def command(folder: Path, as_json: bool) -> None:
     """Play every trial with a real character controller.
 

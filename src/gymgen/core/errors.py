@@ -1,7 +1,7 @@
 """A user's mistake: where it is, what it is, and what to try. A bug raises anything else."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 LONGEST_QUOTE = 60  # Characters of a user's text that a message repeats.
@@ -53,3 +53,8 @@ def suggestion(word: str, known: Iterable[str], otherwise: str = "") -> str:
     names = list(known)
     nearest = difflib.get_close_matches(word[:LONGEST_QUOTE].lower(), names, n=1)
     return f"did you mean '{nearest[0]}'?" if nearest else otherwise or f"use one of: {', '.join(names)}"
+
+
+def listing(names: Sequence[str], *, most: int = 3) -> str:
+    more = f" and {len(names) - most} more" if names[most:] else ""
+    return ", ".join(names[:most]) + more

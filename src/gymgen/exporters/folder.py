@@ -1,12 +1,15 @@
 """The files of an output folder, by path."""
 
-from collections.abc import Collection, Sequence
+import json
+import os
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from importlib import resources
 from pathlib import Path, PurePosixPath
 
 from gymgen.core.format import MANIFEST, PIECE_FORMAT, VERSION
 from gymgen.core.grid import Grid
+from gymgen.core.units import SI
 from gymgen.exporters import gltf, obj
 from gymgen.exporters.manifest import file_records, manifest_record, piece_record
 from gymgen.exporters.records import json_text
@@ -16,7 +19,7 @@ from gymgen.exporters.textures import cells_per_metre, texture_path, texture_png
 from gymgen.geometry.materials import MATERIALS
 from gymgen.layout.build import Build
 from gymgen.metrics.sheet import Metrics
-from gymgen.pieces.piece import Piece
+from gymgen.pieces.custom import Custom
 
 SCHEMA = "manifest.schema.json"
 FORMATS = ("glb", "gltf", "obj")
@@ -24,11 +27,44 @@ DEFAULT_FORMATS = ("glb", "obj")
 
 
 @dataclass(frozen=True)
+class Starter:
+    """A file that is written once, since the engine or the user then rewrites it."""
+
+    data: bytes
+    # For one that an earlier release wrote wrongly. Each is given what is there, and returns nothing if that is sound.
+    mended: Callable[[bytes], bytes | None] = lambda _: None
+    advice: Callable[[bytes], str | None] = lambda _: None  # Where the file is the user's to mend.
+
+
+@dataclass(frozen=True)
 class Output:
     files: dict[str, bytes]
     next_step: str
-    starters: dict[str, bytes] = field(default_factory=dict)  # Written once, since the engine then rewrites them.
+    starters: dict[str, Starter] = field(default_factory=dict)
     warnings: tuple[str, ...] = ()
+    notices: dict[str, str] = field(default_factory=dict)  # By path: what to know when that file arrives or changes.
+
+
+@dataclass(frozen=True)
+class Destination:
+    """The folder that a pack is for. An engine's references must outlast a rebuild, so a pack may look at it."""
+
+    path: Path
+
+    def existing(self, path: str) -> bytes:
+        """Empty where there is no such file."""
+        try:
+            return (self.path / path).read_bytes()
+        except OSError:
+            return b""
+
+    def identity(self, build: Build, *, is_root: Callable[[Path], bool]) -> str:
+        """What tells two packs in one project apart. It has no part of the path that differs between teammates."""
+        folder = Path(os.path.abspath(self.path))  # noqa: PTH100 - resolving would follow a link out of the project.
+        root = next(filter(is_root, (folder, *folder.parents)), folder)
+        cast = [mover.profile.name for mover in build.metrics.cast]
+        parts = [part.lower() for part in folder.relative_to(root.parent).parts]
+        return json.dumps([cast, str(build.metrics.grid.size_m), parts])
 
 
 def resource(package: str, name: str) -> bytes:
@@ -43,15 +79,22 @@ class Folder:
     grid: Grid
     files: dict[str, bytes] = field(default_factory=dict)
 
-    def png(self, material: str) -> bytes:
-        return texture_png(material, cells_per_metre(self.grid))
+    def add_textures(self) -> None:
+        cells = cells_per_metre(self.grid)
+        self.files.update(
+            {texture_path(name): texture_png(name, cells) for name, each in MATERIALS.items() if each.has_grid}
+        )
+
+    def add_glb(self, stem: str, nodes: Sequence[Node], images: gltf.Images) -> list[str]:
+        self.files[f"{stem}.glb"] = gltf.glb(PurePosixPath(stem).name, nodes, images)
+        return [f"{stem}.glb"]
 
     def add_model(self, stem: str, nodes: Sequence[Node], formats: Collection[str], *, library: str = "") -> list[str]:
         """Returns the path in each format. `library` names the material file that an OBJ shares with its folder."""
         path = PurePosixPath(stem)
         to_root = "../" * (len(path.parts) - 1)
         if "glb" in formats:
-            self.files[f"{stem}.glb"] = gltf.glb(path.name, nodes, self.png)
+            self.add_glb(stem, nodes, gltf.embedded_images(self.grid))
         if "gltf" in formats:
             self.files[f"{stem}.gltf"], self.files[f"{stem}.bin"] = gltf.gltf_and_buffer(
                 path.name, nodes, to_root=to_root
@@ -61,7 +104,7 @@ class Folder:
             if library and str(path.with_name(library)) not in self.files:
                 self.files[str(path.with_name(library))] = obj.mtl(MATERIALS, to_root=to_root)
         if ("gltf" in formats or "obj" in formats) and texture_path("floor") not in self.files:
-            self.files.update({texture_path(name): self.png(name) for name, each in MATERIALS.items() if each.has_grid})
+            self.add_textures()
         return [f"{stem}.{each}" for each in FORMATS if each in formats]
 
     def finished(self, build: Build, piece_files: dict[str, list[str]], **pack: object) -> dict[str, bytes]:
@@ -89,13 +132,14 @@ def plain_folder(build: Build, formats: Collection[str], destination: Path) -> O
     return Output(folder.finished(build, piece_files), step)
 
 
-def piece_folder(metrics: Metrics, piece: Piece, formats: Collection[str]) -> dict[str, bytes]:
-    folder = Folder(metrics.grid)
+def piece_folder(metrics: Metrics, custom: Custom, formats: Collection[str]) -> dict[str, bytes]:
+    folder, piece = Folder(metrics.grid), custom.piece
     paths = folder.add_model(piece.id, [Scenes(metrics.grid).piece(piece)], formats, library=f"{piece.id}.mtl")
     record = {
         "format": PIECE_FORMAT,
         "version": VERSION,
         **piece_record(piece, paths, grid=metrics.grid, cast=metrics.cast),
+        "sizes": [{"id": size.key, "value": size.value, "unit": SI[size.kind]} for size in custom.sizes],
     }
     record["hashes"] = file_records(folder.files)
     return folder.files | {f"{piece.id}.json": json_text(record).encode()}

@@ -4,14 +4,15 @@ import json
 import math
 import struct
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pygltflib as gltf
 from numpy.typing import NDArray
 
+from gymgen.core.grid import Grid
 from gymgen.exporters.scene import Node
-from gymgen.exporters.textures import texture_path
+from gymgen.exporters.textures import cells_per_metre, texture_path, texture_png
 from gymgen.geometry.materials import MATERIALS, exported_name, linear_rgb
 from gymgen.geometry.mesh import Floats, Mesh
 
@@ -21,10 +22,25 @@ _ROTATIONS = (None, [0, _ROOT_HALF, 0, _ROOT_HALF], [0, 1, 0, 0], [0, -_ROOT_HAL
 _COMPONENTS = {"float32": gltf.FLOAT, "uint16": gltf.UNSIGNED_SHORT, "uint32": gltf.UNSIGNED_INT}
 
 
-class _Document:
-    """`image` gives a material's texture: its bytes to embed, or its address."""
+class Image(NamedTuple):
+    name: str
+    source: bytes | str  # A PNG to embed, or its address.
 
-    def __init__(self, name: str, nodes: Sequence[Node], image: Callable[[str], bytes | str]) -> None:
+
+Images = Callable[[str], Image]  # By material.
+
+
+def linked_images(to_root: str) -> Images:
+    """`to_root` leads from the file to the output folder."""
+    return lambda material: Image(exported_name(material), to_root + texture_path(material))
+
+
+def embedded_images(grid: Grid, *, prefix: str = "") -> Images:
+    return lambda material: Image(prefix + exported_name(material), texture_png(material, cells_per_metre(grid)))
+
+
+class _Document:
+    def __init__(self, name: str, nodes: Sequence[Node], image: Images) -> None:
         self.root = gltf.GLTF2(asset=gltf.Asset(generator="gymgen"), scene=0)
         self.blob = bytearray(b"gymgen\0\0")  # A .bin file has nowhere else to say who wrote it.
         self._image = image
@@ -58,9 +74,9 @@ class _Document:
         if name not in self._materials:
             surface = gltf.PbrMetallicRoughness(metallicFactor=0, roughnessFactor=ROUGHNESS)
             if MATERIALS[name].has_grid:
-                source = self._image(name)
+                image_name, source = self._image(name)
                 place = {"uri": source} if isinstance(source, str) else {"bufferView": self._view(source)}
-                image = _appended(self.root.images, gltf.Image(name=exported_name(name), mimeType="image/png", **place))
+                image = _appended(self.root.images, gltf.Image(name=image_name, mimeType="image/png", **place))
                 self.root.samplers = [gltf.Sampler(magFilter=gltf.LINEAR, minFilter=gltf.LINEAR_MIPMAP_LINEAR)]
                 texture = _appended(self.root.textures, gltf.Texture(sampler=0, source=image))
                 surface.baseColorTexture = gltf.TextureInfo(index=texture)
@@ -111,8 +127,8 @@ def _stated_fields(item: object) -> dict[str, Any]:
     return {key: value for key, value in vars(item).items() if (value or value == 0) and key[0] != "_"}
 
 
-def glb(name: str, nodes: Sequence[Node], png: Callable[[str], bytes]) -> bytes:
-    document = _Document(name, nodes, png)
+def glb(name: str, nodes: Sequence[Node], images: Images) -> bytes:
+    document = _Document(name, nodes, images)
     text = document.json(None)
     text += b" " * (-len(text) % 4)
     body = (
@@ -125,6 +141,5 @@ def glb(name: str, nodes: Sequence[Node], png: Callable[[str], bytes]) -> bytes:
 
 
 def gltf_and_buffer(name: str, nodes: Sequence[Node], *, to_root: str) -> tuple[bytes, bytes]:
-    """`to_root` leads from the file to the output folder."""
-    document = _Document(name, nodes, lambda material: to_root + texture_path(material))
+    document = _Document(name, nodes, linked_images(to_root))
     return document.json(f"{name}.bin") + b"\n", bytes(document.blob)

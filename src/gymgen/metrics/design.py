@@ -1,13 +1,14 @@
 """The design rules: from what a cast can do to the sizes that a level is built with."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 
 from gymgen.core.errors import refusal
 from gymgen.core.grid import Grid, is_base_2
 from gymgen.metrics.cast import Cast, shared
 from gymgen.metrics.metric import Metric
-from gymgen.metrics.snapping import Snapper, TooCoarse
+from gymgen.metrics.snapping import Snapper, TooCoarse, tier_size
 from gymgen.metrics.storeys import storey_and_riser
 from gymgen.motion.tiers import Band, ObstacleKind, Tier
 from gymgen.motion.walking import body_width_m
@@ -34,7 +35,10 @@ def _tier_sizes(snap: Snapper, cast: Cast, kind: ObstacleKind, band: Band | None
     smallest_m = SMALLEST_OBSTACLE * cast.lead.profile.height
     for tier, rule in rules.items():
         if band and (band.comfortable if tier == "comfortable" else band.sure) >= smallest_m:
-            snap.in_tier(f"{kind}_{tier}", band, tier, rule, wants_grid=kind != "step")
+            if snap.is_last_resort and not tier_size(snap.grid, band, tier):
+                snap.leave_out(f"{kind}_{tier}")
+            else:
+                snap.in_tier(f"{kind}_{tier}", band, tier, rule, wants_grid=kind != "step")
         else:
             snap.absent(f"{kind}_{tier}", reason)
     if kind == "gap" and not band:
@@ -152,6 +156,15 @@ def _round_module(grid: Grid, least: int) -> int:
     return 4 * grid.cell * quarters
 
 
+def _riser_limits(snap: Snapper, cast: Cast) -> Iterator[tuple[float, str]]:
+    """Stairs collide as ramps, so where the grid cannot hold a riser below the step, a higher one will do."""
+    height_m, step_m = cast.most(lambda each: each.height), cast.band("step").sure
+    highest_m, rule = HIGHEST_RISER * height_m, f"at most {HIGHEST_RISER:g} x height"
+    yield min(highest_m, step_m if step_m >= SMALLEST_OBSTACLE * height_m else math.inf), f"step_sure, and {rule}"
+    if snap.is_last_resort:
+        yield highest_m, f"{rule}; the grid cannot hold step_sure"
+
+
 def _structure(snap: Snapper, cast: Cast, *, door_height: int, widest_opening: int) -> None:
     grid, rules, height_m = snap.grid, cast.lead.profile.rules, cast.most(lambda each: each.height)
     wall_m = cast.lead.profile.kit.wall_thickness or WALL_THICKNESS * height_m
@@ -172,30 +185,30 @@ def _structure(snap: Snapper, cast: Cast, *, door_height: int, widest_opening: i
         )
     )
     slab = grid.whole(wall) if grid.whole(wall) <= 3 * wall else wall
-    step_m = cast.band("step").sure
-    limit_m = min(HIGHEST_RISER * height_m, step_m if step_m >= SMALLEST_OBSTACLE * height_m else math.inf)
-    limit, ideal_m = grid.at_most(limit_m, 1), min(IDEAL_RISER * height_m, limit_m)
     fixed = _fixed(cast, grid, "storey", step=grid.cell, least=door_height + 1 + slab)
     lowest = fixed or grid.whole(max(grid.at_least(ceiling_m, 1), door_height + 1) + slab)
-    found = storey_and_riser(
-        grid, lowest=lowest, is_fixed=bool(fixed), ideal_riser=grid.counts(ideal_m), riser_limit=limit
-    )
-    if not found:
+    for limit_m, limit_rule in _riser_limits(snap, cast):  # noqa: B007 - the one that fits is recorded below.
+        limit, ideal_m = grid.at_most(limit_m, 1), min(IDEAL_RISER * height_m, limit_m)
+        if found := storey_and_riser(
+            grid, lowest=lowest, is_fixed=bool(fixed), ideal_riser=grid.counts(ideal_m), riser_limit=limit
+        ):
+            break
+    else:
         raise TooCoarse("riser")
     storey, riser = found
     rule = f"the storey less its floor; at least {rules.ceiling_height_ratio:g} x height unless [kit] sets the storey"
     snap.record("ceiling_height", storey - slab, ceiling_m, rule)
     snap.record("storey", storey, ceiling_m + grid.metres(slab), "[kit], or ceiling + floor, up to equal risers")
     snap.record("riser", riser, ideal_m, f"storey / {storey // riser}, near {IDEAL_RISER:g} x height", wants_grid=False)
-    snap.record("riser_limit", limit, limit_m, f"step_sure, and at most {HIGHEST_RISER:g} x height", wants_grid=False)
+    snap.record("riser_limit", limit, limit_m, limit_rule, wants_grid=False)
     pitch = min(rules.stair_pitch, max(cast.band("slope").comfortable, GENTLEST_RAMP_DEG))
     tread_m = grid.metres(riser) / math.tan(math.radians(pitch))
     snap.record("tread", grid.at_least(tread_m, 1), tread_m, f"a pitch of at most {pitch:.0f} deg", wants_grid=False)
 
 
-def design_sizes(cast: Cast, grid: Grid) -> list[Metric]:
+def design_sizes(cast: Cast, grid: Grid, *, is_last_resort: bool) -> list[Metric]:
     """Raises `TooCoarse` where `grid` cannot hold one of them."""
-    snap = Snapper(grid)
+    snap = Snapper(grid, is_last_resort)
     _obstacles(snap, cast)
     door_height, widest, door = _openings(snap, cast)
     _cover(snap, cast)

@@ -17,6 +17,7 @@ class Metric:
     kind: Kind = "length"
     on_fine_grid: bool = False  # The user's grid was too coarse to hold it.
     measured: bool = False
+    is_left_out: bool = False  # Not even the fine grid holds it.
 
 
 def figure(id: str, group: str, value: float | None, rule: str, kind: Kind = "length") -> Metric:

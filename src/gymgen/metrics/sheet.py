@@ -63,6 +63,11 @@ def _warnings(metrics: Metrics) -> Iterator[str]:
     if names := [row.id for row in metrics if row.on_fine_grid]:
         size, fine = metrics.show(metrics.grid.cell), metrics.show(1)
         yield f"The {size} grid is too coarse for {', '.join(names)}: built on the {fine} fine grid instead."
+    if names := [row.id for row in metrics if row.is_left_out]:
+        yield (
+            f"The gym and the kit leave out {', '.join(names)}, since the {metrics.show(1)} fine grid has no size in "
+            "that tier. A finer grid brings it back."
+        )
     for mover in metrics.cast:
         name, show = mover.profile.name, mover.profile.notation.show
         if mover.band("slope").sure < GENTLEST_RAMP_DEG:
@@ -100,10 +105,10 @@ def snapped(cast: Cast, size_m: Fraction, holding: int = 0) -> tuple[Grid, list[
     *firsts, last = _fine_grids(cast, size_m, holding)
     for grid in firsts:
         try:
-            return grid, design_sizes(cast, grid)
+            return grid, design_sizes(cast, grid, is_last_resort=False)
         except TooCoarse:
             continue
-    return last, design_sizes(cast, last)
+    return last, design_sizes(cast, last, is_last_resort=True)
 
 
 def _too_coarse(cast: Cast, size_m: Fraction, name: str) -> GymgenError:

@@ -20,6 +20,7 @@ class Snapper:
     """Collects the design sizes on one grid. Each method records a metric and returns it in fine counts."""
 
     grid: Grid
+    is_last_resort: bool = False  # No finer grid is left to try, so a size that can be done without is left out.
     rows: list[Metric] = field(default_factory=list)
 
     def record(self, id: str, counts: int, raw_m: float, rule: str, *, wants_grid: bool = True) -> int:
@@ -29,6 +30,9 @@ class Snapper:
 
     def absent(self, id: str, reason: str) -> None:
         self.rows.append(Metric(id, GROUP, None, None, reason))
+
+    def leave_out(self, id: str) -> None:
+        self.rows.append(Metric(id, GROUP, None, None, "the fine grid has no line in this tier", is_left_out=True))
 
     def angle(self, id: str, degrees: float | None, rule: str) -> None:
         self.rows.append(Metric(id, GROUP, degrees, degrees, rule, "angle"))

@@ -2,6 +2,8 @@
 
 import contextlib
 import os
+import stat
+import sys
 import time
 from pathlib import Path
 
@@ -13,13 +15,28 @@ PARTIAL_SUFFIX = ".gymgen.tmp"
 # On Windows a virus scanner or an importing editor holds a file for a moment. These are the pauses between tries.
 RETRY_PAUSES_S = (0.05, 0.2, 0.75)
 LARGEST_HEADER_BYTES = 1024 * 1024
+READ_ONLY_IS_FINAL = sys.platform == "win32"  # Elsewhere it is the folder that decides whether a file can be replaced.
 
 
 def partial_path(path: Path) -> Path:
     return path.with_name(f".{path.name}{PARTIAL_SUFFIX}")
 
 
+def is_read_only(path: Path) -> bool:
+    try:
+        return path.is_file() and not path.stat().st_mode & stat.S_IWUSR
+    except OSError:
+        return False
+
+
+def read_only_refusal(where: Path, what: str) -> GymgenError:
+    fix = "under Perforce or Plastic, check the folder out first; otherwise clear Read-only in its Properties"
+    return refusal(where, what, fix)
+
+
 def unwritable(path: Path, error: OSError) -> GymgenError:
+    if isinstance(error, PermissionError) and is_read_only(path):
+        return read_only_refusal(path, "cannot be written, since it is read-only")
     fix = (
         "close any program that has it open, check that the disk has room and that the path is a folder, and try again"
     )

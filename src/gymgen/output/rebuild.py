@@ -1,23 +1,22 @@
 """Building into a folder that may hold an earlier build."""
 
 import contextlib
-import json
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gymgen.core.errors import GymgenError, refusal
-from gymgen.core.format import MANIFEST, PIECE_FORMAT
+from gymgen.core.errors import GymgenError, listing, refusal
+from gymgen.core.format import MANIFEST
 from gymgen.core.text import read_text
-from gymgen.exporters.folder import DEFAULT_FORMATS, FORMATS, Output, plain_folder
+from gymgen.exporters.folder import DEFAULT_FORMATS, FORMATS, Destination, Output, plain_folder
 from gymgen.layout.build import Build
 from gymgen.output.disk import unwritable
 from gymgen.output.lock import locked
-from gymgen.output.sync import Plan, apply, plan
+from gymgen.output.sync import Plan, apply, plan, plan_starters
 
 if TYPE_CHECKING:
-    from gymgen.output.saved import Manifest
+    from gymgen.output.saved import Manifest, OneOff
 
 LARGEST_PIECE_RECORD_BYTES = 8 * 1024 * 1024
 
@@ -44,7 +43,7 @@ class Target:
             raise refusal(
                 "--format", f"the {self.engine} pack has the format that {self.engine} needs", "leave out --format"
             )
-        return PACKS[self.engine](build, self.folder)
+        return PACKS[self.engine](build, Destination(self.folder))
 
     def earlier(self) -> "Manifest | None":
         """The build that is there. One that cannot be read stops this one, since its files would not be known."""
@@ -61,9 +60,9 @@ class Target:
 
     def plan(self, output: Output, earlier: "Manifest | None") -> Plan:
         listed = [(file.path, file.sha256) for file in earlier.files] if earlier else []
-        return plan(
-            self.folder, output.files, index=MANIFEST, listed=listed, starters=output.starters, force=self.force
-        )
+        changes = plan(self.folder, output.files, index=MANIFEST, listed=listed, force=self.force)
+        plan_starters(self.folder, output.starters, changes)
+        return changes
 
     @contextlib.contextmanager
     def held(self) -> Iterator[None]:
@@ -82,26 +81,32 @@ class Target:
             apply(self.folder, changes)
         return changes, earlier
 
-    def _piece_files(self, index: str) -> list[tuple[str, str]]:
+    def _earlier_piece(self, index: str) -> "OneOff | None":
+        from gymgen.output.saved import OneOff
+
         path = self.folder / index
-        with contextlib.suppress(GymgenError, ValueError, LookupError, TypeError, RecursionError):
-            record = json.loads(read_text(path, where=str(path), most_bytes=LARGEST_PIECE_RECORD_BYTES))
-            if record["format"] == PIECE_FORMAT:
-                return [(str(file["path"]), str(file["sha256"])) for file in record["hashes"]]
+        with contextlib.suppress(GymgenError, ValueError):
+            return OneOff.model_validate_json(read_text(path, where=str(path), most_bytes=LARGEST_PIECE_RECORD_BYTES))
         if path.exists() and not self.force:
             raise refusal(path, "this file is in the way, and is not gymgen's", "choose another --out, or add --force")
-        return []
+        return None
 
-    def write_piece(self, files: dict[str, bytes], *, index: str) -> Plan:
+    def write_piece(self, files: dict[str, bytes], *, index: str) -> "tuple[Plan, OneOff | None]":
         """Other pieces may share the folder, so nothing in it is removed."""
         with self.held():
-            listed = self._piece_files(index)
-            changes = plan(self.folder, files, index=index, listed=listed, starters={}, force=self.force, prune=False)
+            earlier = self._earlier_piece(index)
+            listed = [(file.path, file.sha256) for file in earlier.hashes] if earlier else []
+            changes = plan(self.folder, files, index=index, listed=listed, force=self.force, prune=False)
             apply(self.folder, changes)
-        return changes
+        return changes, earlier
 
-    def kept_warnings(self, changes: Plan) -> list[str]:
-        return [
-            f"{self.folder / path} {why}, so it was left as it is. --force replaces it."
-            for path, why in changes.kept.items()
-        ]
+    def warnings(self, changes: Plan) -> Iterator[str]:
+        for path, why in changes.kept.items():
+            yield f"{self.folder / path} {why}, so it was left as it is. --force replaces it."
+        for path, advice in changes.advice.items():
+            yield f"{self.folder / path} {advice}"
+        if changes.read_only:
+            yield (
+                f"{listing(changes.read_only)} in {self.folder} had been made read-only, and changed all the same. "
+                "Under Perforce, check the folder out, or reconcile it, so that the change is submitted."
+            )

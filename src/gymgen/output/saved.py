@@ -122,6 +122,20 @@ class Piece(Record):
     colliders: list[Collider]
 
 
+class ChosenSize(Record):
+    id: Id
+    value: float
+    unit: str
+
+
+class OneOff(Piece):
+    """The record that `gymgen piece` writes beside its files."""
+
+    format: Literal["gymgen-piece"]
+    sizes: list[ChosenSize] = []
+    hashes: list["File"]
+
+
 class Spawn(Record):
     at: Vector
     facing: Facing
@@ -169,6 +183,7 @@ class Model(Record):
     path: str
     group: str
     hulls: int
+    materials: list[str] = []
 
 
 class KeptSize(Record):

@@ -7,8 +7,16 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from gymgen.core.errors import refusal
-from gymgen.output.disk import PARTIAL_SUFFIX, unwritable, write_whole
+from gymgen.core.errors import listing, refusal
+from gymgen.exporters.folder import Starter
+from gymgen.output.disk import (
+    PARTIAL_SUFFIX,
+    READ_ONLY_IS_FINAL,
+    is_read_only,
+    read_only_refusal,
+    unwritable,
+    write_whole,
+)
 from gymgen.output.ownership import GENERATED, JOURNAL, SIGNATURE, Ledger, as_written, digest, is_inside, pending
 
 LARGEST_OWN_FILE_BYTES = 256 * 1024 * 1024
@@ -19,12 +27,15 @@ class Plan:
     ledger: Ledger
     writes: dict[str, bytes] = field(default_factory=dict)  # In order, the index last.
     starters: dict[str, bytes] = field(default_factory=dict)
+    mends: dict[str, bytes] = field(default_factory=dict)
     removals: list[str] = field(default_factory=list)
     kept: dict[str, str] = field(default_factory=dict)  # The user's files that are in the way, and why each is.
+    advice: dict[str, str] = field(default_factory=dict)  # How the user can mend a starter of theirs.
+    read_only: list[str] = field(default_factory=list)  # Found just before writing.
 
     @property
     def stale(self) -> list[str]:
-        return [*self.writes, *self.removals, *self.kept]
+        return [*self.writes, *self.mends, *self.removals, *self.kept]
 
 
 def _on_disk(folder: Path, path: str) -> bytes | None:
@@ -54,7 +65,6 @@ def plan(
     *,
     index: str,
     listed: Iterable[tuple[str, str]],
-    starters: Mapping[str, bytes],
     force: bool,
     prune: bool = True,
 ) -> Plan:
@@ -62,7 +72,7 @@ def plan(
     result = Plan(Ledger.of([*listed, *pending(folder)]))
     known = result.ledger.hashes
     try:
-        _check_folders(folder, [*files, *starters])
+        _check_folders(folder, files)
         for path in sorted(files, key=index.__eq__):
             data = _on_disk(folder, path)
             if data == files[path]:
@@ -85,8 +95,22 @@ def plan(
                 result.kept[path] = "has been edited, and is no longer part of the build"
     except OSError as error:
         raise unwritable(Path(error.filename or folder), error) from None
-    result.starters = {path: data for path, data in starters.items() if not os.path.lexists(folder / path)}
     return result
+
+
+def plan_starters(folder: Path, starters: Mapping[str, Starter], changes: Plan) -> None:
+    try:
+        _check_folders(folder, starters)
+        for path, starter in starters.items():
+            data = _on_disk(folder, path)
+            if data is None:
+                changes.starters[path] = starter.data
+            elif mended := starter.mended(data):
+                changes.mends[path] = mended
+            elif advice := starter.advice(data):
+                changes.advice[path] = advice
+    except OSError as error:
+        raise unwritable(Path(error.filename or folder), error) from None
 
 
 def _sweep(folder: Path) -> None:
@@ -98,13 +122,18 @@ def _sweep(folder: Path) -> None:
 
 
 def apply(folder: Path, changes: Plan) -> None:
+    changes.read_only = [
+        path for path in (*changes.mends, *changes.writes, *changes.removals) if is_read_only(folder / path)
+    ]
+    if changes.read_only and READ_ONLY_IS_FINAL:
+        raise read_only_refusal(folder, f"{listing(changes.read_only)} must change here, but are read-only")
     try:
         _sweep(folder)
         if changes.writes or changes.removals:
             entries = [*changes.ledger.entries, *((path, digest(data)) for path, data in changes.writes.items())]
             write_whole(folder / JOURNAL, json.dumps(entries).encode())
         # Starters first: Unity gives a file a GUID of its own if it sees it without its .meta.
-        for path, data in (changes.starters | changes.writes).items():
+        for path, data in (changes.starters | changes.mends | changes.writes).items():
             write_whole(folder / path, data)
         for path in changes.removals:
             (folder / path).unlink(missing_ok=True)

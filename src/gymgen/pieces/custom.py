@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from gymgen.core.errors import BadValue, quoted, refusal, suggestion
+from gymgen.core.units import Kind
 from gymgen.metrics.sheet import Metrics
 from gymgen.motion.mover import Mover
 from gymgen.motion.tiers import Obstacle, measure_of
@@ -15,10 +17,16 @@ from gymgen.profile.fields import Quantity, key_of
 LARGEST = 25  # Times the module: a flight of stairs any higher has thousands of steps.
 
 
+class BuiltSize(NamedTuple):
+    key: str
+    value: float  # Metres or degrees.
+    kind: Kind
+
+
 @dataclass(frozen=True)
 class Custom:
     piece: Piece
-    sizes: Mapping[str, str]  # Every size that could be chosen, as built.
+    sizes: tuple[BuiltSize, ...]  # Every size that could be chosen.
     warnings: tuple[str, ...]
 
 
@@ -95,5 +103,8 @@ def custom_piece(metrics: Metrics, id: str, wanted: Mapping[str, str]) -> Custom
             f"Its sockets are off the {metrics.show(metrics.grid.cell)} grid, so what joins there will be too."
         )
     warnings += misfits(metrics, piece, is_barrier=recipe.is_barrier)
-    sizes = {key: _shown(metrics, key, size) for key, size in {**recipe.sizes, **chosen}.items()}
+    sizes = tuple(
+        BuiltSize(key, size, "angle") if key == "angle" else BuiltSize(key, metrics.grid.metres(size), "length")
+        for key, size in {**recipe.sizes, **chosen}.items()
+    )
     return Custom(piece, sizes, tuple(warnings))

@@ -116,16 +116,16 @@ class Session:
         height_m = character.profile.height
         eye_m = EYE * (character.crouched_m if self._state.crouched else height_m)
         wall = (
-            self._world.ray((x, y + eye_m, z), (-look[0], -look[1], -look[2]), CAMERA_DISTANCE * height_m)
+            character.standing.ray((x, y + eye_m, z), (-look[0], -look[1], -look[2]), CAMERA_DISTANCE * height_m)
             if any(look)
             else None
         )
-        floor = self._world.ray((x, y + eye_m / 2, z), DOWN, y + eye_m - self._lowest_m)
+        floor = character.standing.ray((x, y + eye_m / 2, z), DOWN, y + eye_m - self._lowest_m)
         return {
             "feet": (x, y, z),
             "eye": eye_m,
-            "camera": 0.9 * (wall[0] if wall else CAMERA_DISTANCE * height_m),
-            "floor": y + eye_m / 2 - floor[0] if floor else self._lowest_m,
+            "camera": 0.9 * (wall.distance_m if wall else CAMERA_DISTANCE * height_m),
+            "floor": y + eye_m / 2 - floor.distance_m if floor else self._lowest_m,
             "velocity": (self._state.vx, self._state.vz),
             "grounded": self._state.grounded,
             "crouched": self._state.crouched,

@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 
 from gymgen.exporters import gltf
-from gymgen.exporters.folder import Folder
 from gymgen.exporters.manifest import manifest_record
 from gymgen.exporters.records import Record
 from gymgen.exporters.scene import Scenes
@@ -28,7 +27,7 @@ class Stage:
     @classmethod
     def of(cls, build: Build) -> "Stage":
         grid = build.metrics.grid
-        scenes, png = Scenes(grid), Folder(grid).png
+        scenes, images = Scenes(grid), gltf.embedded_images(grid)
         half = footprint(build.metrics.profile, grid) / 2
         bodies = [
             scenes.placed(Placement(id, build.kit[id], (-half, 0, -half))) for id in ("mannequin", "mannequin_crouched")
@@ -41,7 +40,7 @@ class Stage:
         ]
         return cls(
             build,
-            {f"{name}.glb": gltf.glb(name, nodes, png) for name, nodes in models.items()},
+            {f"{name}.glb": gltf.glb(name, nodes, images) for name, nodes in models.items()},
             np.concatenate(triangles),
         )
 

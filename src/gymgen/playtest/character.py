@@ -59,7 +59,7 @@ def _toward(x: float, z: float, wanted_x: float, wanted_z: float, most: float) -
 
 class Character:
     def __init__(self, world: World, profile: Profile) -> None:
-        self.world, self.profile, self.tick_s = world, profile, 1 / profile.tick_rate
+        self.profile, self.tick_s = profile, 1 / profile.tick_rate
         self.standing = Body(world, profile, height_m=profile.height)
         self.crouched_m = profile.crouch_height or max(profile.height - (profile.crouch_lift or 0), profile.height / 4)
         self._crouching = Body(world, profile, height_m=self.crouched_m)
@@ -167,19 +167,19 @@ class Character:
             return None
         ahead = (1.5 * profile.radius + 2 * profile.skin) / length
         x, y, z = state.feet[0] + wish.x * ahead, state.feet[1] + profile.mantle_reach, state.feet[2] + wish.z * ahead
-        hit = self.world.ray((x, y, z), DOWN, 0.98 * profile.mantle_reach)
-        if hit is None or not self.standing.is_walkable(hit[1]):
+        hit = self.standing.ray((x, y, z), DOWN, 0.98 * profile.mantle_reach)
+        if hit is None or not self.standing.is_walkable(hit):
             return None
-        top = (x, y - hit[0] + profile.radius / 10, z)
+        top = (x, y - hit.distance_m + profile.radius / 10, z)
         return top if self._body(state).fits(top) else None
 
     def _climb(self, state: State, top: Point) -> None:
         """Up and then over, by sweeps, so that a mantle passes through nothing."""
         (x, y, z), stride_m = state.feet, MANTLE_HEIGHTS_PER_S * self.profile.height * self.tick_s
         across = _toward(0, 0, top[0] - x, top[2] - z, stride_m)
-        by = (0.0, min(stride_m, top[1] - y), 0.0) if top[1] - y > 1e-3 else (across[0], 0.0, across[1])
+        by = (0.0, min(stride_m, top[1] - y), 0.0) if top[1] - y > stride_m / 75 else (across[0], 0.0, across[1])
         state.feet = self._body(state).sweep(state.feet, by).feet
-        if math.dist(state.feet, (x, y, z)) <= max(1e-4, BLOCKED * math.hypot(*by)):
+        if math.dist(state.feet, (x, y, z)) <= max(stride_m / 750, BLOCKED * math.hypot(*by)):
             state.mantle_to = None
 
     def step(self, before: State, wish: Input) -> State:

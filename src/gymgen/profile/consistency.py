@@ -9,7 +9,6 @@ from gymgen.core.units import Kind
 from gymgen.profile.fields import unit_hint
 from gymgen.profile.schema import Profile
 
-CAPSULE_SHAFT_M = 0.01  # Physics libraries reject a capsule with no straight part.
 HIGHEST_JUMP = 15  # Body heights. Past this, the value is almost surely in centimetres.
 LONGEST_REACH = 5  # Body heights, likewise.
 ABILITY_NAMES = ("crouch", "mantle", "air_jump", "crouch_jump", "speed_boost")
@@ -30,7 +29,7 @@ def _limits(profile: Profile) -> Iterator[tuple[str, float, str, str, Kind]]:
     """Each value that another one caps: its key, the cap, the key behind the cap, and the reason."""
     height, hair = profile.height, 1e-6
     if profile.shape == "capsule":
-        yield "radius", (height - CAPSULE_SHAFT_M) / 2, "height", "a capsule is taller than it is wide", "length"
+        yield "radius", height / 2, "height", "a capsule is at least as tall as it is wide", "length"
     yield "radius", 2 * height, "height", "a body is at most four times as wide as it is tall", "length"
     yield "step_height", height - hair, "height", "a step is lower than the body", "length"
     yield "crouch_height", height - hair, "height", "crouching makes the body lower", "length"

@@ -1,15 +1,13 @@
 """Blender: the gym, the kit, and the script that loads and later updates them."""
 
-from pathlib import Path
-
-from gymgen.exporters.folder import Folder, Output, resource
+from gymgen.exporters.folder import Destination, Folder, Output, resource
 from gymgen.exporters.scene import Scenes
 from gymgen.layout.build import Build
 
 SCRIPT = "gymgen_blender.py"
 
 
-def blender_pack(build: Build, destination: Path) -> Output:
+def blender_pack(build: Build, destination: Destination) -> Output:
     folder, scenes = Folder(build.metrics.grid), Scenes(build.metrics.grid)
     folder.add_model("gym", [scenes.station(station) for station in build.stations], ["glb"])
     kit = folder.add_model("kit", scenes.station(build.showroom).children, ["glb"])
@@ -21,5 +19,5 @@ def blender_pack(build: Build, destination: Path) -> Output:
             engine="blender",
             showroom_length=build.metrics.grid.metres(build.showroom.depth),
         ),
-        next_step=f"in Blender's Scripting tab, open {destination / SCRIPT} and run it",
+        next_step=f"in Blender's Scripting tab, open {destination.path / SCRIPT} and run it",
     )

@@ -2,14 +2,18 @@
 
 import hashlib
 import json
-import os
-from pathlib import Path, PurePosixPath
+import re
+from pathlib import PurePosixPath
 
-from gymgen.exporters.folder import Folder, Output, resource
+from gymgen.exporters.folder import Destination, Folder, Output, Starter, resource
 from gymgen.exporters.scene import Scenes
 from gymgen.layout.build import Build
 
-SCRIPTS = ("GymgenManifest.cs", "GymgenImporter.cs", "GymgenAssets.cs", "GymgenProfileButton.cs")
+SCRIPTS = ("GymgenManifest.cs", "GymgenPack.cs", "GymgenImporter.cs", "GymgenAssets.cs", "GymgenProfileButton.cs")
+REIMPORT_NOTICE = (
+    "When Unity first sees this pack's scripts, it imports every model in the project again, since they add a step "
+    "to model importing. That can take a while in a large game. Rebuilding the pack does not repeat it."
+)
 _IMPORTERS = {
     "": "folderAsset: yes\n",
     ".obj": """\
@@ -30,15 +34,26 @@ ModelImporter:
   importAnimation: 0
   animationType: 0
 """,
+    # With no settings at all, Unity takes a PNG for a cubemap.
+    ".png": """\
+TextureImporter:
+  serializedVersion: 11
+  mipmaps:
+    enableMipMap: 1
+    sRGBTexture: 1
+  textureSettings:
+    serializedVersion: 2
+    filterMode: 2
+    aniso: 8
+    mipBias: 0
+    wrapU: 0
+    wrapV: 0
+    wrapW: 0
+  maxTextureSize: 2048
+  textureType: 0
+  textureShape: 1
+""",
 }
-
-
-def _identity(build: Build, destination: Path) -> str:
-    """What tells two packs in one project apart. It has no part of the path that differs between teammates."""
-    parts = Path(os.path.abspath(destination)).parts  # noqa: PTH100 - resolving would follow a link out of Assets.
-    first = max((i for i, part in enumerate(parts) if part.lower() == "assets"), default=len(parts) - 1)
-    cast = [mover.profile.name for mover in build.metrics.cast]
-    return json.dumps([cast, str(build.metrics.grid.size_m), [part.lower() for part in parts[first:]]])
 
 
 def _guid(identity: str, path: str) -> str:
@@ -56,8 +71,26 @@ def _assembly(identity: str) -> bytes:
     return json.dumps(definition, indent=4).encode() + b"\n"
 
 
-def unity_pack(build: Build, destination: Path) -> Output:
-    folder, scenes, identity = Folder(build.metrics.grid), Scenes(build.metrics.grid), _identity(build, destination)
+def _meta_text(guid: str, suffix: str) -> bytes:
+    return f"fileFormatVersion: 2\nguid: {guid}\n{_IMPORTERS.get(suffix, '')}".encode()
+
+
+def _as_flat_texture(meta: bytes) -> bytes | None:
+    """The first release wrote a GUID alone, which Unity may since have filled in as a cubemap."""
+    guid = re.search(rb"^guid: (\w{32})$", meta, re.MULTILINE)
+    is_flat = re.search(rb"^ +textureShape: 1$", meta, re.MULTILINE)
+    return _meta_text(guid[1].decode(), ".png") if guid and not is_flat else None
+
+
+def _meta(identity: str, path: str) -> Starter:
+    suffix = PurePosixPath(path).suffix
+    text = _meta_text(_guid(identity, path), suffix)
+    return Starter(text, mended=_as_flat_texture) if suffix == ".png" else Starter(text)
+
+
+def unity_pack(build: Build, destination: Destination) -> Output:
+    folder, scenes = Folder(build.metrics.grid), Scenes(build.metrics.grid)
+    identity = destination.identity(build, is_root=lambda each: each.name.lower() == "assets")
     folder.add_model("gym", [scenes.station(station) for station in build.stations], ["obj"], library="gym.mtl")
     piece_files = {
         id: folder.add_model(f"kit/{id}", [scenes.piece(piece)], ["obj"], library="kit.mtl")
@@ -65,13 +98,13 @@ def unity_pack(build: Build, destination: Path) -> Output:
     }
     folder.files.update({f"Editor/{name}": resource(__package__, f"Editor/{name}") for name in SCRIPTS})
     files = folder.finished(build, piece_files, engine="unity")
-    starters = {"Editor/Gymgen.asmdef": _assembly(identity)}
-    for path in (*files, *starters, "kit", "textures", "Editor"):
-        importer = _IMPORTERS.get(PurePosixPath(path).suffix, "")
-        starters[f"{path}.meta"] = f"fileFormatVersion: 2\nguid: {_guid(identity, path)}\n{importer}".encode()
-    place = "switch to Unity" if '["assets"' in identity else f"move {destination} into your project's Assets folder"
+    starters = {"Editor/Gymgen.asmdef": Starter(_assembly(identity))}
+    starters |= {f"{path}.meta": _meta(identity, path) for path in (*files, *starters, "kit", "textures", "Editor")}
+    is_in_project = '["assets"' in identity
+    place = "switch to Unity" if is_in_project else f"move {destination.path} into your project's Assets folder"
     return Output(
         files,
         next_step=f"{place}, open the pack's Gym scene, put your character on Spawn, and press Play",
         starters=starters,
+        notices={"Editor/GymgenImporter.cs": REIMPORT_NOTICE},
     )

@@ -20,6 +20,12 @@ SPAWN_CLEARANCE_CM = 10
 YAW_ALONG_THE_GYM = 90  # The file's +Z is Unreal's +Y.
 HASH_TAG = "gymgen_sha256"
 ACTOR_TAG = "gymgen:"
+OLDEST_ENGINE = (5, 2)
+FIRST_WITH_HULLS = (5, 4)  # Before it, glTF's UCX_ nodes arrive as meshes of their own.
+
+
+def engine_version() -> tuple[int, ...]:
+    return tuple(int(part) for part in re.findall(r"\d+", unreal.SystemLibrary.get_engine_version())[:2])
 
 
 def to_unreal(point_m: Sequence[float]) -> tuple[float, float, float]:
@@ -39,7 +45,7 @@ def set_properties(owner: Any, **values: object) -> None:
             owner.set_editor_property(name, value)
 
 
-def import_options(*, is_new: bool) -> Any:
+def import_options(*, with_materials: bool) -> Any:
     pipeline = unreal.InterchangeGenericAssetsPipeline()
     set_properties(pipeline, use_source_name_for_asset=True, scene_name_sub_folder=False, asset_type_sub_folders=False)
     set_properties(
@@ -50,29 +56,57 @@ def import_options(*, is_new: bool) -> Any:
         one_convex_hull_per_ucx=True,
         build_nanite=False,  # It would simplify the lettering away.
     )
+    # Recomputed normals would round off every hard edge.
+    set_properties(pipeline.get_editor_property("common_meshes_properties"), recompute_normals=False)
     materials = pipeline.get_editor_property("material_pipeline")
-    set_properties(materials, import_materials=is_new)
-    set_properties(materials.get_editor_property("texture_pipeline"), import_textures=is_new)
+    set_properties(materials, import_materials=with_materials)
+    set_properties(materials.get_editor_property("texture_pipeline"), import_textures=with_materials)
+    pipelines = [pipeline]
+    if hasattr(unreal, "InterchangeGLTFPipeline"):  # It makes material instances, which need no shader of their own.
+        pipelines.append(unreal.InterchangeGLTFPipeline())
     options = unreal.InterchangePipelineStackOverride()
-    options.add_pipeline(pipeline)
+    if hasattr(options, "add_pipeline"):
+        for each in pipelines:
+            options.add_pipeline(each)
+    else:  # 5.2
+        options.set_editor_property("override_pipelines", pipelines)
     return options
 
 
-def materials_of(mesh: Any) -> dict[str, Any]:
+def asset_at(path: str, kind: Any) -> Any:
+    assets = unreal.EditorAssetLibrary
+    asset = assets.load_asset(path) if assets.does_asset_exist(path) else None
+    return asset if isinstance(asset, kind) else None
+
+
+def chosen_materials(mesh: Any) -> dict[str, Any]:
+    """By slot. The engine's own chequer is what a slot gets when its material was not found."""
     slots = mesh.get_editor_property("static_materials")
-    return {
+    materials = {
         str(slot.get_editor_property("material_slot_name")): slot.get_editor_property("material_interface")
         for slot in slots
     }
+    return {slot: each for slot, each in materials.items() if each and each.get_name() != "WorldGridMaterial"}
 
 
-def check_collision(mesh: Any, model: dict[str, Any]) -> None:
+def shared_materials(folder: str, names: Sequence[str]) -> dict[str, Any]:
+    """Those that the folder has. An earlier gymgen's texture that has a material's name is moved out of the way."""
+    for name in names:
+        if asset_at(f"{folder}/{name}", unreal.Texture2D):
+            unreal.EditorAssetLibrary.rename_asset(f"{folder}/{name}", f"{folder}/T_{name}")
+    return {name: each for name in names if (each := asset_at(f"{folder}/{name}", unreal.MaterialInterface))}
+
+
+def check_collision(mesh: Any, model: dict[str, Any], *, has_strays: bool) -> None:
     meshes = unreal.get_editor_subsystem(unreal.StaticMeshEditorSubsystem)
+    # A mesh whose hulls were not read is given one around the whole of it, so a count of one proves nothing.
+    were_read = engine_version() >= FIRST_WITH_HULLS and not has_strays
+    found = meshes.get_convex_collision_count(mesh) if were_read else 0
     flag = unreal.CollisionTraceFlag.CTF_USE_DEFAULT
     if not model["hulls"]:
         meshes.remove_collisions(mesh)  # Labels would otherwise get one hull around them all.
         flag = unreal.CollisionTraceFlag.CTF_USE_SIMPLE_AS_COMPLEX
-    elif (found := meshes.get_convex_collision_count(mesh)) != model["hulls"]:
+    elif found != model["hulls"]:
         # One generated hull would seal a doorway. The mesh's own triangles do not.
         flag = unreal.CollisionTraceFlag.CTF_USE_COMPLEX_AS_SIMPLE
         unreal.log_warning(
@@ -85,14 +119,20 @@ def imported(pack: Path, model: dict[str, Any]) -> Any:
     """The model's static mesh, imported if its file has changed."""
     assets, source = unreal.EditorAssetLibrary, pack / model["path"]
     folder = f"{content_folder(pack)}/{model['group']}"
-    path, digest = f"{folder}/{model['name']}", hashlib.sha256(source.read_bytes()).hexdigest()
-    old = assets.load_asset(path) if assets.does_asset_exist(path) else None
+    old = asset_at(f"{folder}/{model['name']}", unreal.StaticMesh)
+    # With the engine's version, since a newer one may read the hulls that an older one could not.
+    digest = hashlib.sha256(source.read_bytes() + repr(engine_version()).encode()).hexdigest()
     if old and assets.get_metadata_tag(old, HASH_TAG) == digest:
         return old
-    chosen = materials_of(old) if old else {}
+    chosen = chosen_materials(old) if old else {}
+    if old:  # 5.4 would add the new hulls to these.
+        unreal.get_editor_subsystem(unreal.StaticMeshEditorSubsystem).remove_collisions(old)
+    # Importing materials again would undo the user's edits to them.
+    lacks_materials = len(shared_materials(folder, model["materials"])) < len(model["materials"])
 
     task = unreal.AssetImportTask()
-    settings = {"filename": str(source), "destination_path": folder, "options": import_options(is_new=not old)}
+    options = import_options(with_materials=lacks_materials)
+    settings = {"filename": str(source), "destination_path": folder, "options": options}
     for name, value in {**settings, "automated": True, "replace_existing": True, "save": False}.items():
         task.set_editor_property(name, value)
     unreal.AssetToolsHelpers.get_asset_tools().import_asset_tasks([task])
@@ -101,10 +141,13 @@ def imported(pack: Path, model: dict[str, Any]) -> Any:
     if mesh is None:
         raise RuntimeError(f"Unreal made no mesh called {model['name']} from {source}. Is the Interchange plugin on?")
 
-    for slot, material in chosen.items():
-        if material and (index := mesh.get_material_index(slot)) >= 0:
+    for slot, material in (shared_materials(folder, model["materials"]) | chosen).items():
+        if (index := mesh.get_material_index(slot)) >= 0:
             mesh.set_material(index, material)
-    check_collision(mesh, model)
+    strays = [each for each in meshes if each.get_name().startswith("UCX_")]
+    check_collision(mesh, model, has_strays=bool(strays))
+    for stray in strays:
+        assets.delete_loaded_asset(stray)
     assets.set_metadata_tag(mesh, HASH_TAG, digest)
     return mesh
 
@@ -156,6 +199,10 @@ def place_gym(manifest: dict[str, Any], meshes: dict[str, Any]) -> None:
 
 
 def main(pack: Path) -> None:
+    if engine_version() < OLDEST_ENGINE:
+        raise RuntimeError(
+            "This pack needs Unreal {}.{} or later, for its Interchange importer.".format(*OLDEST_ENGINE)
+        )
     manifest = json.loads((pack / "manifest.json").read_text("utf-8"))
     gym = {}
     with unreal.ScopedSlowTask(len(manifest["models"]), "Importing the gym and the kit") as progress:

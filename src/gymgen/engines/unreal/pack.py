@@ -3,14 +3,15 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
 from gymgen.engines.hulls import hull_nodes, placed_faces
-from gymgen.exporters.folder import Folder, Output, resource
+from gymgen.exporters.folder import Destination, Folder, Output, resource
+from gymgen.exporters.gltf import embedded_images
 from gymgen.exporters.records import Record
 from gymgen.exporters.scene import Node, Scenes
+from gymgen.geometry.materials import exported_name
 from gymgen.geometry.mesh import Mesh, mesh_of
 from gymgen.geometry.solids import Face
 from gymgen.layout.build import Build
@@ -32,16 +33,18 @@ def _with_uv(mesh: Mesh) -> Mesh:
     return mesh if mesh.uv is not None else replace(mesh, uv=mesh.positions @ np.array([(1.0, 0), (0, 1), (0, 1)]))
 
 
-def unreal_pack(build: Build, destination: Path) -> Output:
+def unreal_pack(build: Build, destination: Destination) -> Output:
     folder, scenes = Folder(build.metrics.grid), Scenes(build.metrics.grid)
+    images = embedded_images(folder.grid, prefix="T_")  # Two assets in one folder cannot share a name.
     models: list[Record] = []
 
     def add(group: str, name: str, meshes: Sequence[Mesh], solids: Sequence[Placement] = ()) -> list[str]:
         if not meshes:
             return []
         hulls = hull_nodes(folder.grid, solids, name=f"UCX_{name}_{{}}")
-        paths = folder.add_model(f"{group}/{name}", [Node(name, meshes, is_solid=bool(hulls)), *hulls], ["glb"])
-        models.append({"name": name, "path": paths[0], "group": group, "hulls": len(hulls)})
+        paths = folder.add_glb(f"{group}/{name}", [Node(name, meshes, is_solid=bool(hulls)), *hulls], images)
+        materials = sorted({exported_name(mesh.material) for mesh in meshes})
+        models.append({"name": name, "path": paths[0], "group": group, "hulls": len(hulls), "materials": materials})
         return paths
 
     piece_files = {
@@ -59,5 +62,5 @@ def unreal_pack(build: Build, destination: Path) -> Output:
     folder.files[SCRIPT] = resource(__package__, SCRIPT)
     return Output(
         folder.finished(build, piece_files, engine="unreal", models=models),
-        next_step=f"in Unreal, choose Tools > Execute Python Script, pick {destination / SCRIPT}, and press Play",
+        next_step=f"in Unreal, choose Tools > Execute Python Script, pick {destination.path / SCRIPT}, and press Play",
     )

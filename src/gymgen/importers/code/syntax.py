@@ -9,6 +9,7 @@ from pathlib import Path
 import tree_sitter
 from tree_sitter import Node
 
+from gymgen.core.platforms import needing
 from gymgen.importers.code.forms import NOTHING, Expr, Script, Statement
 from gymgen.importers.project import cut_short
 from gymgen.importers.values import number
@@ -41,9 +42,14 @@ _BRANCHES = {"switch_section", "case_statement", "pattern_section"}
 
 @cache
 def _parser(suffix: str) -> tree_sitter.Parser:
-    return tree_sitter.Parser(
-        tree_sitter.Language(importlib.import_module(f"tree_sitter_{_GRAMMARS[suffix]}").language())
-    )
+    with needing(
+        f"a parser for {suffix} files",
+        job="reading a script",
+        lacking="Intel Macs, or for Windows or Linux on ARM",
+        otherwise="import on another machine and copy the profile here, or write one with 'gymgen init NAME'",
+    ):
+        grammar = importlib.import_module(f"tree_sitter_{_GRAMMARS[suffix]}")
+    return tree_sitter.Parser(tree_sitter.Language(grammar.language()))
 
 
 def _text(node: Node | None) -> str:

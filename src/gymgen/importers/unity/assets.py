@@ -6,11 +6,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-import yaml
-
 from gymgen.core.errors import GymgenError, refusal
+from gymgen.core.platforms import needing
 from gymgen.importers.project import Project, shown
 from gymgen.importers.values import Found, number
+
+with needing(
+    "PyYAML", job="reading a project", lacking="Python 3.11 on Windows on ARM", otherwise="use Python 3.12 or later"
+):
+    import yaml
 
 GAME_OBJECT, TRANSFORM, RIGID_BODY, BEHAVIOUR, CAPSULE, CONTROLLER, PREFAB_INSTANCE = 1, 4, 54, 114, 136, 143, 1001
 KEPT_CLASSES = {GAME_OBJECT, TRANSFORM, RIGID_BODY, BEHAVIOUR, CAPSULE, CONTROLLER, PREFAB_INSTANCE, 5, 55, 1045}

@@ -13,22 +13,27 @@ namespace Gymgen
 {
     static class GymgenAssets
     {
-        // The first import can finish before this script has been compiled.
+        const float SpawnClearance = 0.05f;
+
+        // The first import, or a rebuild's, can finish before this script has been compiled.
         [InitializeOnLoadMethod]
         static void OnLoad()
         {
             EditorApplication.delayCall += () =>
             {
-                if (!File.Exists(Pack.Folder + "/Prefabs/gym.prefab"))
+                // Once for each time that the editor is opened, and not on every recompile.
+                var key = typeof(GymgenAssets).Assembly.FullName;
+                if (!SessionState.GetBool(key, false) || !File.Exists(Pack.Folder + "/Prefabs/gym.prefab"))
                     MakeMissing();
+                SessionState.SetBool(key, true);
             };
         }
 
         public static void MakeMissing()
         {
-            if (!File.Exists(Pack.ManifestPath) || EditorApplication.isPlayingOrWillChangePlaymode)
+            if (!File.Exists(Pack.ManifestPath(Pack.Folder)) || EditorApplication.isPlayingOrWillChangePlaymode)
                 return;
-            var manifest = Pack.Read();
+            var manifest = Pack.Read(Pack.Folder);
             foreach (var folder in new[] { "Materials", "Prefabs" })
                 if (!AssetDatabase.IsValidFolder(Pack.Folder + "/" + folder))
                     AssetDatabase.CreateFolder(Pack.Folder, folder);
@@ -46,8 +51,42 @@ namespace Gymgen
                 AssetDatabase.StopAssetEditing();
             }
             foreach (var model in models)
+            {
+                CheckColliders(model, manifest);
                 MakePrefab(model, manifest);
+            }
             MakeScene();
+        }
+
+        static int CollidersIn(string path)
+        {
+            var model = AssetDatabase.LoadAssetAtPath<GameObject>(path);
+            return model == null ? 0 : model.GetComponentsInChildren<Collider>(true).Length;
+        }
+
+        static void CheckColliders(string model, Manifest manifest)
+        {
+            var path = Pack.Folder + "/" + model;
+            var wanted = manifest.MeshesIn(model).Sum(mesh => mesh.colliders.Length);
+            if (!File.Exists(path) || CollidersIn(path) >= wanted)
+                return;
+            AssetDatabase.ImportAsset(path, ImportAssetOptions.ForceUpdate | ImportAssetOptions.ForceSynchronousImport);
+            if (CollidersIn(path) < wanted)
+                Debug.LogError("gymgen: " + path + " has " + CollidersIn(path) + " of its " + wanted + " colliders, so a "
+                    + "character may fall through it. Mend any error above, then right-click the pack and choose Reimport.");
+        }
+
+        // The texture carries the colour. Without one, the material does, so that a tier can always be told.
+        static void Paint(Material material, ManifestMaterial source)
+        {
+            var texture = AssetDatabase.LoadAssetAtPath<Texture2D>(Pack.Folder + "/textures/" + source.id + ".png");
+            material.mainTexture = texture;
+            material.color = texture != null ? Color.white : ColourOf(source);
+        }
+
+        static Color ColourOf(ManifestMaterial source)
+        {
+            return new Color(source.srgb[0] / 255f, source.srgb[1] / 255f, source.srgb[2] / 255f);
         }
 
         static Material SharedMaterial(ManifestMaterial source)
@@ -55,15 +94,20 @@ namespace Gymgen
             var path = Pack.Folder + "/Materials/" + source.id + ".mat";
             var material = AssetDatabase.LoadAssetAtPath<Material>(path);
             if (material != null)
+            {
+                // One that was made while its texture could not be loaded, and that the user has not coloured since.
+                var isBare = material.color == Color.white || material.color == ColourOf(source);
+                if (source.grid && material.mainTexture == null && isBare)
+                {
+                    Paint(material, source);
+                    EditorUtility.SetDirty(material);
+                }
                 return material;
+            }
             // The project's own lit shader: the built-in one is pink under URP and HDRP.
             var pipeline = GraphicsSettings.currentRenderPipeline;
             material = pipeline != null ? new Material(pipeline.defaultMaterial) : new Material(Shader.Find("Standard"));
-            material.color = source.grid
-                ? Color.white
-                : new Color(source.srgb[0] / 255f, source.srgb[1] / 255f, source.srgb[2] / 255f);
-            if (source.grid)
-                material.mainTexture = AssetDatabase.LoadAssetAtPath<Texture2D>(Pack.Folder + "/textures/" + source.id + ".png");
+            Paint(material, source);
             foreach (var smoothness in new[] { "_Smoothness", "_Glossiness" })
                 if (material.HasProperty(smoothness))
                     material.SetFloat(smoothness, 0.1f);
@@ -100,7 +144,10 @@ namespace Gymgen
                 {
                     var spawn = EditorUtility.CreateGameObjectWithHideFlags("Spawn", HideFlags.HideAndDontSave);
                     spawn.transform.SetParent(instance.transform, false);
-                    spawn.transform.localPosition = Pack.Point(Manifest.ToUnity(new float[3], manifest.spawn.at, 0), 0);
+                    // A new CharacterController is 2 m tall, and centred on its object. Any other drops to the floor.
+                    var lift = Math.Max(manifest.profile.height, 2) / 2 + manifest.profile.skin + SpawnClearance;
+                    var floor = Pack.Point(Manifest.ToUnity(new float[3], manifest.spawn.at, 0), 0);
+                    spawn.transform.localPosition = floor + Vector3.up * lift;
                     spawn.hideFlags = HideFlags.None;
                     spawn.tag = "Respawn";
                 }

@@ -1,58 +1,28 @@
 // Written by gymgen. Gives each of this pack's models its authored colliders as it is imported.
 // They are part of the model, so every prefab and placed copy follows a rebuild by itself.
-using System;
 using System.IO;
 using System.Linq;
 using UnityEditor;
-using UnityEditor.Compilation;
 using UnityEngine;
 
 namespace Gymgen
 {
-    static class Pack
-    {
-        // Found from this script's own assembly, so the pack can be moved, and ignores any other pack.
-        public static string Folder
-        {
-            get
-            {
-                var definition = CompilationPipeline.GetAssemblyDefinitionFilePathFromAssemblyName(
-                    typeof(Pack).Assembly.GetName().Name);
-                return definition == null
-                    ? null
-                    : Path.GetDirectoryName(Path.GetDirectoryName(definition)).Replace('\\', '/');
-            }
-        }
-
-        public static string ManifestPath
-        {
-            get { return Folder + "/manifest.json"; }
-        }
-
-        public static bool Holds(string assetPath)
-        {
-            return assetPath.StartsWith(Folder + "/", StringComparison.Ordinal) && File.Exists(ManifestPath);
-        }
-
-        public static Manifest Read()
-        {
-            return JsonUtility.FromJson<Manifest>(File.ReadAllText(ManifestPath));
-        }
-
-        public static Vector3 Point(float[] values, int index)
-        {
-            return new Vector3(values[3 * index], values[3 * index + 1], values[3 * index + 2]);
-        }
-    }
-
     class GymgenImporter : AssetPostprocessor
     {
         void OnPostprocessModel(GameObject model)
         {
-            if (!Pack.Holds(assetPath))
+            var folder = Pack.Around(assetPath);
+            if (folder == null || !Pack.IsOurs(folder))
                 return;
-            context.DependsOnSourceAsset(Pack.ManifestPath);
-            foreach (var mesh in Pack.Read().MeshesIn(assetPath.Substring(Pack.Folder.Length + 1)))
+            // Also while it is missing, so that the model is imported again once it is back.
+            context.DependsOnSourceAsset(Pack.ManifestPath(folder));
+            if (!File.Exists(Pack.ManifestPath(folder)))
+            {
+                context.LogImportError("gymgen: " + assetPath + " has no colliders, since " + Pack.ManifestPath(folder)
+                    + " is missing. Restore it, or build the pack again.");
+                return;
+            }
+            foreach (var mesh in Pack.Read(folder).MeshesIn(assetPath.Substring(folder.Length + 1)))
             {
                 // A file with one group may have its mesh on the root.
                 var child = model.transform.Find(mesh.id);
@@ -88,7 +58,7 @@ namespace Gymgen
         static void OnPostprocessAllAssets(string[] imported, string[] deleted, string[] moved, string[] movedFrom)
         {
             // Assets cannot safely be made while an import is under way.
-            if (imported.Contains(Pack.ManifestPath))
+            if (imported.Any(path => path == Pack.ManifestPath(Pack.Around(path))))
                 EditorApplication.delayCall += GymgenAssets.MakeMissing;
         }
     }

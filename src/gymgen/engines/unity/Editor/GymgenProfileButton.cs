@@ -17,10 +17,10 @@ namespace Gymgen
         static void Draw(Editor editor)
         {
             var character = editor.target as GameObject;
-            if (character == null || !IsCharacter(character) || !File.Exists(Pack.ManifestPath))
+            if (character == null || !IsCharacter(character) || !File.Exists(Pack.ManifestPath(Pack.Folder)))
                 return;
             if (GUILayout.Button("Apply gymgen profile from " + Pack.Folder))
-                Apply(Pack.Read().profile, character);
+                Apply(Pack.Read(Pack.Folder).profile, character);
         }
 
         static bool IsCharacter(GameObject character)
