@@ -8,9 +8,12 @@ import gymgen
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item, call):
-    """CI installs every tool, so there a skip means that a test has silently stopped running."""
+    """CI installs every tool, so there a skip means that a test has silently stopped running.
+
+    One whose reason starts with "platform:" is for Linux or for Windows alone, and CI runs it on the other.
+    """
     report = yield
-    if report.skipped and os.environ.get("GYMGEN_NO_SKIPS"):
+    if report.skipped and os.environ.get("GYMGEN_NO_SKIPS") and "platform:" not in str(report.longrepr):
         report.outcome, report.longrepr = "failed", f"skipped where no skip is allowed: {report.longrepr}"
     return report
 

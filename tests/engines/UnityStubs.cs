@@ -1,6 +1,7 @@
-// Just enough of Unity's API to compile a pack's scripts, and to run its importer and print the colliders it adds.
+// Just enough of Unity's API to run a pack's scripts, and to print the colliders, materials and spawn that they make.
 using System;
 using System.Collections.Generic;
+using System.IO;
 using System.Linq;
 using System.Reflection;
 using System.Web.Script.Serialization;
@@ -21,7 +22,16 @@ namespace UnityEngine
         public static Vector3 Max(Vector3 a, Vector3 b) { return new Vector3(Math.Max(a.x, b.x), Math.Max(a.y, b.y), Math.Max(a.z, b.z)); }
         public static Vector3 Min(Vector3 a, Vector3 b) { return Max(a * -1, b * -1) * -1; }
     }
-    public struct Color { public Color(float r, float g, float b) {} public static Color white { get { return new Color(); } } }
+    public struct Color
+    {
+        public float r, g, b;
+        public Color(float r, float g, float b) { this.r = r; this.g = g; this.b = b; }
+        public static Color white { get { return new Color(1, 1, 1); } }
+        public static bool operator ==(Color a, Color b) { return a.Equals(b); }
+        public static bool operator !=(Color a, Color b) { return !a.Equals(b); }
+        public override bool Equals(object other) { return base.Equals(other); }
+        public override int GetHashCode() { return 0; }
+    }
     public class Component : Object { public GameObject gameObject; }
     public class Transform : Component
     {
@@ -38,10 +48,12 @@ namespace UnityEngine
         public GameObject() { transform = new Transform { gameObject = this }; }
         public T AddComponent<T>() where T : Component, new() { var added = new T(); components.Add(added); return added; }
         public T GetComponent<T>() { return components.OfType<T>().FirstOrDefault(); }
+        public T[] GetComponentsInChildren<T>(bool includeInactive) { return transform.children.Values.SelectMany(each => each.components).Concat(components).OfType<T>().ToArray(); }
     }
     public class Mesh : Object { public Vector3[] vertices; public int[] triangles; }
-    public class BoxCollider : Component { public Vector3 center, size; }
-    public class MeshCollider : Component { public bool convex; public Mesh sharedMesh; }
+    public class Collider : Component {}
+    public class BoxCollider : Collider { public Vector3 center, size; }
+    public class MeshCollider : Collider { public bool convex; public Mesh sharedMesh; }
     public class CharacterController : Component { public Vector3 center; public float height, radius, skinWidth, stepOffset, slopeLimit; }
     public class Texture : Object {}
     public class Texture2D : Texture {}
@@ -52,7 +64,11 @@ namespace UnityEngine
         public Material(Shader shader) {} public Material(Material source) {}
         public bool HasProperty(string name) { return false; } public void SetFloat(string name, float value) {}
     }
-    public static class Debug { public static void Log(object message, Object context) {} }
+    public static class Debug
+    {
+        public static List<object> errors = new List<object>();
+        public static void Log(object message, Object context) {} public static void LogError(object message) { errors.Add(message); }
+    }
     public static class GUILayout { public static bool Button(string text) { return false; } }
     public static class JsonUtility
     {
@@ -79,9 +95,15 @@ namespace UnityEditor
     public class InitializeOnLoadMethodAttribute : Attribute {}
     public class Editor { public Object target; public static event Action<Editor> finishedDefaultHeaderGUI { add {} remove {} } }
     public static class EditorApplication { public delegate void CallbackFunction(); public static CallbackFunction delayCall; public static bool isPlayingOrWillChangePlaymode; }
-    public static class EditorUtility { public static GameObject CreateGameObjectWithHideFlags(string name, HideFlags flags) { return null; } }
+    public static class SessionState { public static bool GetBool(string key, bool defaultValue) { return defaultValue; } public static void SetBool(string key, bool value) {} }
+    public static class EditorUtility
+    {
+        public static GameObject made;
+        public static GameObject CreateGameObjectWithHideFlags(string name, HideFlags flags) { return made = new GameObject(); }
+        public static void SetDirty(Object target) {}
+    }
     public static class Undo { public static void RecordObject(Object objectToUndo, string name) {} }
-    public class AssetImportContext { public void DependsOnSourceAsset(string path) {} public void AddObjectToAsset(string identifier, Object obj) {} }
+    public class AssetImportContext { public void DependsOnSourceAsset(string path) {} public void AddObjectToAsset(string identifier, Object obj) {} public void LogImportError(string msg) { Debug.LogError(msg); } }
     public class AssetPostprocessor { public string assetPath; public AssetImportContext context = new AssetImportContext(); }
     public class AssetImporter : Object
     {
@@ -90,21 +112,36 @@ namespace UnityEditor
         public Dictionary<SourceAssetIdentifier, Object> GetExternalObjectMap() { return null; }
         public void AddRemap(SourceAssetIdentifier identifier, Object externalObject) {} public void SaveAndReimport() {}
     }
+    public enum ImportAssetOptions { ForceUpdate = 1, ForceSynchronousImport = 8 }
     public static class AssetDatabase
     {
+        public static Dictionary<string, Object> assets = new Dictionary<string, Object>();
         public static bool IsValidFolder(string path) { return true; } public static string CreateFolder(string parentFolder, string newFolderName) { return null; }
-        public static void StartAssetEditing() {} public static void StopAssetEditing() {} public static void CreateAsset(Object asset, string path) {}
-        public static T LoadAssetAtPath<T>(string assetPath) where T : Object { return null; }
+        public static void StartAssetEditing() {} public static void StopAssetEditing() {} public static void CreateAsset(Object asset, string path) { assets[path] = asset; }
+        public static string[] FindAssets(string filter) { return Directory.GetFiles("Assets", filter.Split(' ')[0] + ".cs", SearchOption.AllDirectories); }
+        public static string GUIDToAssetPath(string guid) { return guid; }
+        public static T LoadAssetAtPath<T>(string assetPath) where T : Object
+        {
+            var isFlatTexture = File.Exists(assetPath + ".meta") && File.ReadAllText(assetPath + ".meta").Contains("textureShape: 1");
+            return (isFlatTexture ? new Texture2D { name = assetPath } : assets.ContainsKey(assetPath) ? assets[assetPath] : null) as T;
+        }
+
+        // Like Unity, it makes a child for each "g" line, and finds the hook by its name.
+        public static void ImportAsset(string path, ImportAssetOptions options)
+        {
+            var model = new GameObject();
+            foreach (var line in File.ReadLines(path).Where(each => each.StartsWith("g ")))
+                model.transform.children.Add(line.Substring(2), new GameObject());
+            var hook = typeof(Gymgen.GymgenImporter).GetMethod("OnPostprocessModel", BindingFlags.NonPublic | BindingFlags.Instance);
+            hook.Invoke(new Gymgen.GymgenImporter { assetPath = path }, new object[] { model });
+            assets[path] = model;
+        }
     }
     public static class PrefabUtility
     {
-        public static Object InstantiatePrefab(Object asset, Scene destinationScene) { return null; }
+        public static Object InstantiatePrefab(Object asset, Scene destinationScene) { return asset; }
         public static GameObject SaveAsPrefabAsset(GameObject instanceRoot, string assetPath) { return null; }
         public static void RecordPrefabInstancePropertyModifications(Object targetObject) {}
-    }
-    namespace Compilation
-    {
-        public static class CompilationPipeline { public static string GetAssemblyDefinitionFilePathFromAssemblyName(string name) { return "Assets/Gym/Editor/Gymgen.asmdef"; } }
     }
     namespace SceneManagement
     {
@@ -119,25 +156,31 @@ namespace UnityEditor
 
     static class Driver
     {
-        // Like Unity, it makes a child for each "g" line, and finds the hook by its name.
         static void Main(string[] paths)
         {
             var seen = new Dictionary<string, object>();
             foreach (var path in paths)
             {
-                var model = new GameObject();
-                foreach (var line in System.IO.File.ReadLines(path).Where(each => each.StartsWith("g ")))
-                    model.transform.children.Add(line.Substring(2), new GameObject());
-                var hook = typeof(Gymgen.GymgenImporter).GetMethod("OnPostprocessModel", BindingFlags.NonPublic | BindingFlags.Instance);
-                hook.Invoke(new Gymgen.GymgenImporter { assetPath = path }, new object[] { model });
+                AssetDatabase.ImportAsset(path, 0);
+                var model = AssetDatabase.LoadAssetAtPath<GameObject>(path);
                 seen[path] = model.transform.children.ToDictionary(each => each.Key, each => each.Value.components);
             }
-            var character = new GameObject();
-            var controller = character.AddComponent<CharacterController>();
-            controller.height = 2;
-            controller.center = Vector3.up;
-            Gymgen.GymgenProfileButton.Apply(Gymgen.Pack.Read().profile, character);
-            seen["controller"] = controller;
+            // As an earlier release left them: one white, and one that the user has coloured.
+            AssetDatabase.CreateAsset(new Material((Shader)null) { color = Color.white }, "Assets/Gym/Materials/gym_floor.mat");
+            AssetDatabase.CreateAsset(new Material((Shader)null) { color = new Color(1, 0, 0) }, "Assets/Gym/Materials/gym_pit.mat");
+            Gymgen.GymgenAssets.MakeMissing();
+            seen["materials"] = AssetDatabase.assets.Where(each => each.Value is Material).ToDictionary(each => Path.GetFileNameWithoutExtension(each.Key), each => each.Value);
+            seen["errors"] = Debug.errors;
+            if (EditorUtility.made != null)
+            {
+                seen["spawn"] = EditorUtility.made.transform.localPosition;
+                var character = new GameObject();
+                var controller = character.AddComponent<CharacterController>();
+                controller.height = 2;
+                controller.center = Vector3.up;
+                Gymgen.GymgenProfileButton.Apply(Gymgen.Pack.Read(Gymgen.Pack.Folder).profile, character);
+                seen["controller"] = controller;
+            }
             Console.WriteLine(new JavaScriptSerializer { MaxJsonLength = int.MaxValue }.Serialize(seen));
         }
     }

@@ -1,76 +1,105 @@
+"""The pack in Godot 4 itself."""
+
 import json
 import os
+import random
 import re
 import shutil
 import subprocess
-import time
 from pathlib import Path
 
-import numpy as np
 import pygltflib
 import pytest
-from support import manifest_in, program, run
+from support import contents, manifest_in, run, tool
+
+PHYSICS = ("GodotPhysics3D", "Jolt Physics")
+BUILD = ("build", "--profile", "godot", "--engine", "godot")
 
 
-def import_project(godot, env):
-    """The editor imports on start, and does not quit by itself."""
-    wanted, deadline = [Path(f"{path}.import") for path in Path("game").rglob("*.glb")], time.monotonic() + 180
-    with subprocess.Popen(
-        [godot, "--path", "game", "-e"], env=env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    ) as editor:
-        while (
-            not all(path.exists() and b"[params]" in path.read_bytes() for path in wanted)
-            and time.monotonic() < deadline
-        ):
-            time.sleep(0.2)
-        editor.kill()
+class Game:
+    def __init__(self, folder, *settings):
+        self.runner, self.folder = tool("forky/tree/usr/bin/godot", "Godot 4").parents[3] / "run", folder
+        self.configure(PHYSICS[0])
+        run(*BUILD, "--out", folder / "gym", *settings)
+        run(*BUILD, "--out", folder / "other" / "gym", *settings)
+        for path in (folder / "other").rglob("*.glb"):  # Enough of a second pack, and much quicker to import.
+            if path.stem != "wall":
+                path.unlink()
+                Path(f"{path}.import").unlink()
+        (folder / "other" / "gym" / "gym.tscn").unlink()
+        self.manifest, self.import_log = manifest_in(folder / "gym"), self.godot("--import")
+        for script in Path(__file__).parent.glob("godot_*.gd"):
+            shutil.copy(script, folder)
+
+    def configure(self, physics):
+        settings = f'config_version=5\n[physics]\n3d/physics_engine="{physics}"\n'
+        (self.folder / "project.godot").write_text(settings, "utf-8")
+
+    def godot(self, *arguments):
+        homes = dict.fromkeys(("XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"), str(self.folder / ".home"))
+        command = [self.runner, "usr/bin/godot", "--headless", "--path", self.folder, *arguments]
+        done = subprocess.run(command, env=os.environ | homes, capture_output=True, text=True, timeout=600)
+        return done.stdout + done.stderr
+
+    def task(self, task, physics=PHYSICS[0], **request):
+        self.configure(physics)
+        request |= {"task": task, "profile": self.manifest["profile"]}
+        (self.folder / "request.json").write_text(json.dumps(request), "utf-8")
+        (self.folder / "result.json").unlink(missing_ok=True)
+        log = self.godot("--fixed-fps", "60", "--quit-after", "1000", "-s", "godot_runner.gd")
+        assert "ERROR" not in log and (self.folder / "result.json").exists(), log
+        return json.loads((self.folder / "result.json").read_text("utf-8"))
 
 
-def test_a_body_walks_through_the_doorway_and_up_the_stairs_on_the_imported_collision(tmp_path):
-    godot, env = program("godot3-server"), os.environ | {"HOME": str(tmp_path), "XDG_CONFIG_HOME": str(tmp_path)}
-    run("build", "--profile", "hero", "--set", "step_height=0", "--engine", "godot", "--out", "game")
-    trials = {trial["id"]: (trial["start"], trial["goal"]) for trial in manifest_in("game")["trials"]}
-    passable = {id: trials[id] for id in ("building_door", "building_stairs", "stairs_comfortable", "door_comfortable")}
-    passable["kit_doorway"] = ([202, 0, -1.5], [202, 0, 1.5])
-    blocked = {"door_impossible": trials["door_impossible"], "kit_jamb": ([200.5, 0, -1.5], [200.5, 0, 1.5])}
-    # The physics that Godot 4 kept. Godot 3's default, Bullet, squeezes a capsule through a slot narrower than itself.
-    Path("game/project.godot").write_text('config_version=4\n[physics]\n3d/physics_engine="GodotPhysics"\n', "utf-8")
-    Path("game/lines.json").write_text(json.dumps(passable | blocked), "utf-8")
-    for path in (*Path("game").glob("*.tscn"), *Path("game/kit").iterdir()):  # The scene is in Godot 4's format.
-        if path.stem not in ("doorway", "floor"):
-            path.unlink()
-    shutil.copy(Path(__file__).with_name("walk.gd"), "game")
-    import_project(godot, env)
-    result = subprocess.run(
-        [godot, "--path", "game", "--fixed-fps", "60", "-s", "walk.gd"],
-        env=env,
-        capture_output=True,
-        text=True,
-        timeout=120,
-    )
-    assert "ENDS" in result.stdout, result.stderr
-    ends = json.loads(result.stdout.partition("ENDS")[2].splitlines()[0])
-
-    for id, (_, goal) in passable.items():
-        assert ends[id] == pytest.approx(goal, abs=0.1), id
-    for id, (_, goal) in blocked.items():
-        assert ends[id][2] < goal[2] - 0.5, id
+def random_settings(seed):
+    rng = random.Random(seed)
+    ranges = {"height": (1.3, 2.4), "radius": (0.25, 0.45), "run_speed": (4, 9), "jump_velocity": (6, 10)}
+    return [f"--set={key}={rng.uniform(*span):.2f}" for key, span in (ranges | {"gravity": (15, 30)}).items()]
 
 
-def test_the_scene_is_whole_and_is_the_users_once_written():
-    result = run("build", "--profile", "hero", "--engine", "godot", "--out", "game")
-    scene = Path("game/gym.tscn").read_text("utf-8")
-    bases = [np.array(each.split(","), float)[:9].reshape(3, 3) for each in re.findall(r"Transform3D\((.*)\)", scene)]
-    Path("game/gym.tscn").write_text(scene + '[node name="Player" parent="Spawn"]\n', "utf-8")
-    run("build", "--profile", "hero", "--engine", "godot", "--out", "game", "--force")
+@pytest.mark.parametrize("settings", [[], random_settings(1)], ids=["template", "seed1"])
+def test_the_pack_imports_cleanly_plays_from_spawn_and_every_firm_label_is_true(tmp_path, settings):
+    game = Game(tmp_path, *settings)
+    firm = [trial for trial in game.manifest["trials"] if trial["tier"] != "uncertain"]
+    paths = ["res://gym/gym.glb", "res://gym/kit/wall.glb", "res://gym/kit/arch.glb", "res://other/gym/kit/wall.glb"]
+    gym, wall, arch, other = map(game.task("materials", paths=paths).get, paths)
 
-    assert set(re.findall(r'Resource\("(\w+)"\)', scene)) == set(re.findall(r' id="(\w+)"', scene))
-    assert all(basis @ basis.T == pytest.approx(np.eye(3), abs=1e-5) and np.linalg.det(basis) > 0 for basis in bases)
-    assert bases[0][1, 2] > 0, "a light shines along its -Z, so this one shines down"
-    assert bases[1] @ (0, 0, -1) == pytest.approx((0, 0, 1)), "Godot's forward is -Z, and the gym runs along +Z"
-    assert "Player" in Path("game/gym.tscn").read_text("utf-8")
-    assert "does not step up" in result.stderr
-    assert not run("build", "--profile", "godot", "--engine", "godot").stderr
+    assert not re.search("ERROR|WARNING", game.import_log), game.import_log
+    assert {path.parent.name for path in tmp_path.glob("**/gym/**/*.png")} == {"textures"}
+    assert wall == arch == [["res://gym/materials/gym_wall.tres", "res://gym/textures/gym_wall.png"]]
+    assert other == [["res://other/gym/materials/gym_wall.tres", "res://other/gym/textures/gym_wall.png"]]
+    assert {material.rpartition("/")[0] for material, _ in gym} == {"res://gym/materials"}
+    assert run(*BUILD, "--out", "gym", *settings, "--check").exit_code == 0
+    for physics in PHYSICS:
+        walk, passed = game.task("first_minute", physics), game.task("trials", physics, trials=firm)
+
+        assert walk["feet"] == pytest.approx([0, 0, 2.5], abs=0.1) and walk["forward"] == pytest.approx(5)
+        assert len(passed) > 40
+        assert [each["id"] for each in firm if set(passed[each["id"]]) != {each["tier"] != "impossible"}] == []
+
+
+def test_what_godot_or_the_user_rewrites_is_written_once():
+    run(*BUILD, "--out", "game")
+    theirs = ["gym.tscn", "materials/gym_wall.tres", "kit/wall.glb.import"]
+    for path in theirs:
+        Path("game", path).write_bytes(b"mine")
+
+    assert not run(*BUILD, "--out", "game", "--force", "--set", "height=2.2").stderr
+    assert [contents("game")[path] for path in theirs] == [b"mine"] * 3
+
+
+def test_a_piece_that_is_new_to_a_moved_pack_finds_the_materials_that_are_there():
+    run(*BUILD, "--out", "game")
+    Path("game").rename("moved")
+    run(*BUILD, "--out", "moved", "--set", "crouch_height=1.2")
+    files = contents("moved")
+
+    assert files["kit/crouch_tunnel.glb.import"] == files["kit/wall.glb.import"]
+    assert re.search(rb"uid://\w+", files["materials/gym_wall.tres"])[0] in files["kit/wall.glb.import"]
+
+
+def test_a_step_height_is_warned_about():
+    assert "does not step up" in run("build", "--profile", "hero", "--engine", "godot").stderr
 
 
 def test_a_users_name_for_a_move_is_not_taken_as_an_import_hint():

@@ -37,17 +37,25 @@ def corners(collider):
     return hull.vertices
 
 
-def test_the_scripts_compile_and_put_each_collider_on_its_mirrored_mesh():
-    compiler, runtime = program("mcs"), program("mono")
-    build()
-    build(out="Assets/Gym2")
+def in_unity(*models, assembly=None):
+    """Compiles the pack's scripts into its own assembly, imports `models`, and lets the scripts finish the pack."""
+    compiler, runtime, json_library = program("mcs"), program("mono"), "-r:System.Web.Extensions"
+    Path("probe.cs").write_text("class Probe {}", "utf-8")
+    if subprocess.run([compiler, json_library, "-t:library", "probe.cs"], capture_output=True).returncode:
+        pytest.skip("Mono is installed without System.Web.Extensions")
+    exe = f"{assembly or json.loads((PACK / 'Editor/Gymgen.asmdef').read_bytes())['name']}.exe"
     sources = [Path(__file__).with_name("UnityStubs.cs"), *PACK.glob("Editor/*.cs")]
     subprocess.run(
-        [compiler, "-warnaserror", "-d:GYMGEN_NAVIGATION", "-r:System.Web.Extensions", "-out:unity.exe", *sources],
-        check=True,
+        [compiler, "-warnaserror", "-d:GYMGEN_NAVIGATION", json_library, f"-out:{exe}", *sources], check=True
     )
+    return json.loads(subprocess.run([runtime, exe, *models], check=True, stdout=subprocess.PIPE).stdout)
+
+
+def test_the_scripts_compile_and_put_each_collider_on_its_mirrored_mesh():
+    build()
+    build(out="Assets/Gym2")
     models = ["Assets/Gym/gym.obj", "Assets/Gym/kit/stairs_l.obj", "Assets/Gym2/kit/wall.obj"]
-    seen = json.loads(subprocess.run([runtime, "unity.exe", *models], check=True, stdout=subprocess.PIPE).stdout)
+    seen = in_unity(*models)
 
     for model in models[:2]:
         for name, points in mirrored_groups(Path(model)).items():
@@ -64,6 +72,33 @@ def test_the_scripts_compile_and_put_each_collider_on_its_mirrored_mesh():
         [1.8, 0.3, 0.35, 45]
     )
     assert controller["center"]["y"] == pytest.approx(0.9)
+    assert seen["spawn"]["y"] > 1 + 0.02, "a new controller is 2 m tall and centred, and has a skin"
+    assert seen["errors"] == []
+
+
+def test_a_material_has_its_texture_or_else_its_colour_and_the_users_own_is_kept():
+    build()
+    (PACK / "textures/gym_impossible.png.meta").write_bytes(b"textureShape: 2")
+    materials = in_unity()["materials"]
+    painted = {id: (bool(each["mainTexture"]), list(each["color"].values())) for id, each in materials.items()}
+
+    assert painted["gym_comfortable"] == painted["gym_floor"] == (True, [1, 1, 1])
+    assert painted["gym_impossible"] == (False, pytest.approx([213 / 255, 94 / 255, 0]))
+    assert painted["gym_pit"] == (False, [1, 0, 0])
+
+
+def test_colliders_are_added_without_an_assembly_definition_and_their_lack_is_reported():
+    build()
+    (PACK / "Editor/Gymgen.asmdef").unlink()
+    wall = "Assets/Gym/kit/wall.obj"
+    assert len(in_unity(wall, assembly="Assembly-CSharp-Editor")[wall]["wall"]) == 1
+
+    (PACK / "manifest.json").unlink()
+    assert "has no colliders" in in_unity(wall, assembly="Assembly-CSharp-Editor")["errors"][0]
+
+
+def test_the_first_build_says_that_unity_will_import_every_model_again():
+    assert ["every model" in build(*more).stderr for more in ((), ("--set", "jump_height=2"))] == [True, False]
 
 
 def test_two_packs_share_no_guid_and_no_assembly_name():

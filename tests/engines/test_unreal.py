@@ -3,7 +3,6 @@
 import runpy
 import sys
 from pathlib import Path
-from types import SimpleNamespace
 from unittest.mock import MagicMock
 
 import pygltflib
@@ -22,9 +21,28 @@ class Properties:
         self.values[name] = value
 
 
-class StaticMesh(Properties):
+class Asset(Properties):
+    def __init__(self, name, **values):
+        super().__init__(**values)
+        self.name = name
+
     def get_name(self):
         return self.name
+
+
+class Texture2D(Asset):
+    pass
+
+
+class Material(Asset):
+    pass
+
+
+class StaticMesh(Asset):
+    hulls = 0
+
+    def material(self):
+        return self.values["static_materials"][0].values["material_interface"]
 
     def get_material_index(self, slot):
         slots = [each.values["material_slot_name"] for each in self.values["static_materials"]]
@@ -39,16 +57,32 @@ class Task(Properties):
         return self.objects
 
 
+class Stack(list):
+    add_pipeline = list.append
+
+
+def pipeline():
+    textures = Properties(texture_pipeline=Properties())
+    return Properties(material_pipeline=textures, common_meshes_properties=Properties(recompute_normals=True))
+
+
 class Editor:
-    def __init__(self, *, reads_hulls=True):
-        self.assets, self.tags, self.actors, self.imports, self.reads_hulls = {}, {}, [], [], reads_hulls
+    """It has each version's known faults."""
+
+    def __init__(self, version="5.6"):
+        self.assets, self.tags, self.actors, self.imports, self.version = {}, {}, [], [], version
         api = self.api = MagicMock(StaticMesh=StaticMesh, AssetImportTask=Task, Vector=lambda *xyz: xyz)
+        api.Texture2D, api.MaterialInterface = Texture2D, Material
+        api.InterchangeGenericAssetsPipeline, api.InterchangePipelineStackOverride = pipeline, Stack
+        api.SystemLibrary.get_engine_version = lambda: f"{self.version}.1-44394996+++UE5+Release-{self.version}"
         api.AssetToolsHelpers.get_asset_tools().import_asset_tasks = lambda tasks: [
             self.import_file(task) for task in tasks
         ]
         api.EditorAssetLibrary = MagicMock(
             does_asset_exist=self.assets.__contains__,
             load_asset=self.assets.get,
+            rename_asset=lambda old, new: self.assets.update({new: self.assets.pop(old)}),
+            delete_loaded_asset=lambda asset: self.assets.pop(asset.path),
             get_metadata_tag=lambda mesh, tag: self.tags.get((mesh, tag), ""),
             set_metadata_tag=lambda mesh, tag, value: self.tags.update({(mesh, tag): value}),
         )
@@ -61,16 +95,26 @@ class Editor:
             destroy_actor=self.actors.remove,
         )
 
+    def made(self, kind, folder, name):
+        asset = self.assets.setdefault(f"{folder}/{name}", kind(name, body_setup=Properties()))
+        asset.path = f"{folder}/{name}"
+        return asset
+
     def import_file(self, task):
-        file = pygltflib.GLTF2().load(task.values["filename"])
-        name = file.nodes[0].name
-        mesh = self.assets.setdefault(f"{task.values['destination_path']}/{name}", StaticMesh(body_setup=Properties()))
-        hulls = sum(node.name.rpartition("_")[0] == f"UCX_{name}" for node in file.nodes)
-        mesh.name, mesh.hulls = name, hulls if hulls and self.reads_hulls else 1
+        file, folder = pygltflib.GLTF2().load(task.values["filename"]), task.values["destination_path"]
+        settings, (name, *hulls) = task.values["options"][0].values, (node.name for node in file.nodes)
+        if settings["material_pipeline"].values["import_materials"]:
+            for kind, each in [*((Texture2D, i) for i in file.images), *((Material, m) for m in file.materials)]:
+                self.made(kind, folder, each.name).values.clear()
+        mesh, reads_hulls = self.made(StaticMesh, folder, name), self.version >= "5.4"
+        piled_up = mesh.hulls if self.version == "5.4" else 0
+        mesh.hulls = piled_up + (len(hulls) if hulls and reads_hulls else 1)
+        mesh.is_rounded = settings["common_meshes_properties"].values["recompute_normals"]
         mesh.values["static_materials"] = [
-            Properties(material_slot_name=each.name, material_interface=each.name) for each in file.materials
+            Properties(material_slot_name=each.name, material_interface=Material("WorldGridMaterial"))
+            for each in file.materials
         ]
-        task.objects = [SimpleNamespace(), mesh]
+        task.objects = [mesh, *(self.made(StaticMesh, folder, hull) for hull in hulls if not reads_hulls)]
         self.imports.append(name)
 
     def spawn(self, what, location, rotation):
@@ -96,7 +140,7 @@ def test_a_second_run_duplicates_nothing_and_keeps_the_users_material(monkeypatc
     editor = Editor()
     first = editor.run(monkeypatch, "--set", "air_jumps=1")
     block = editor.assets["/Game/Gymgen/Gym/kit/SM_block_impossible"]
-    block.set_material(0, "my_brick")
+    block.set_material(0, brick := Material("my_brick"))
 
     assert first["GymStart"].location == (0, 0, pytest.approx(100))
     assert editor.run(monkeypatch, "--set", "air_jumps=1") == first
@@ -104,7 +148,7 @@ def test_a_second_run_duplicates_nothing_and_keeps_the_users_material(monkeypatc
 
     tuned = editor.run(monkeypatch)
     assert "SM_block_impossible" in editor.imports and "SM_doorway" not in editor.imports
-    assert block.values["static_materials"][0].values["material_interface"] == "my_brick"
+    assert block.material() is brick
     assert len(editor.actors) == len(tuned)
     assert {label.removesuffix("_labels") for label in first.keys() - tuned.keys()} == {
         "SM_gym_ability_gaps",
@@ -112,13 +156,34 @@ def test_a_second_run_duplicates_nothing_and_keeps_the_users_material(monkeypatc
     }
 
 
-@pytest.mark.parametrize("reads_hulls", [True, False])
-def test_a_mesh_whose_hulls_did_not_arrive_collides_as_drawn_and_labels_never_collide(monkeypatch, reads_hulls):
-    editor = Editor(reads_hulls=reads_hulls)
+def test_every_slot_gets_a_shared_material_where_an_earlier_texture_had_its_name(monkeypatch):
+    editor, kit = Editor(), "/Game/Gymgen/Gym/kit"
+    editor.made(Texture2D, kit, "gym_wall")
     editor.run(monkeypatch)
-    flags = editor.api.CollisionTraceFlag
+    material = editor.assets[f"{kit}/gym_wall"]
+    material.values["tint"] = "mine"
+    editor.run(monkeypatch, "--set", "height=2.2")
 
-    assert editor.flag("kit/SM_doorway") is (flags.CTF_USE_DEFAULT if reads_hulls else flags.CTF_USE_COMPLEX_AS_SIMPLE)
+    assert isinstance(material, Material) and material.values == {"tint": "mine"}
+    assert all(editor.assets[f"{kit}/SM_{id}"].material() is material for id in ("wall", "doorway"))
+    assert not editor.assets[f"{kit}/SM_wall"].is_rounded
+
+
+def test_an_engine_without_the_importer_is_refused_by_name(monkeypatch):
+    with pytest.raises(RuntimeError, match=r"5\.2 or later"):
+        Editor("5.1").run(monkeypatch)
+
+
+@pytest.mark.parametrize("version", ["5.3", "5.4", "5.6"])
+def test_a_mesh_whose_hulls_did_not_arrive_collides_as_drawn_and_labels_never_collide(monkeypatch, version):
+    editor = Editor(version)
+    editor.run(monkeypatch)
+    editor.run(monkeypatch, "--set", "height=2.2")
+    flags = editor.api.CollisionTraceFlag
+    expected = flags.CTF_USE_COMPLEX_AS_SIMPLE if version == "5.3" else flags.CTF_USE_DEFAULT
+
+    assert [editor.flag(f"kit/SM_{id}") for id in ("doorway", "wall")] == [expected] * 2
+    assert not any("UCX_" in path for path in editor.assets)
     assert editor.assets["/Game/Gymgen/Gym/gym/SM_gym_hub_labels"].hulls == 0
 
 
@@ -129,4 +194,5 @@ def test_each_file_is_one_mesh_at_the_origin_with_its_hulls_as_siblings():
         names = [model["name"], *(f"UCX_{model['name']}_{i + 1:02}" for i in range(model["hulls"]))]
 
         assert [node.name for node in file.nodes] == [mesh.name for mesh in file.meshes] == names
+        assert not {each.name for each in file.images} & {each.name for each in file.materials}
         assert not any(node.children or node.translation or node.rotation for node in file.nodes)

@@ -1,8 +1,13 @@
 """Godot 4: scenes, their scripts and the project's settings."""
 
+import subprocess
+import sys
+
 import pytest
 from game_projects import WALKER, assert_guessed, assert_sure, godot_scene, imported, write
 from support import refused, run_json
+
+pytest.importorskip("tree_sitter_gdscript", reason="GDScript's parser has no build for this platform")
 
 
 def body(fields, steps):
@@ -179,3 +184,10 @@ def test_halving_a_real_speed_keeps_its_fraction():
     steps = ["var now = speed", "now = now / 2", "velocity.x = x * now"]
 
     assert_sure(imported(godot_scene(body("var speed = 7.0", steps))), run_speed=3.5)
+
+
+def test_without_the_gdscript_parser_import_says_why():
+    code = "import sys; sys.modules['tree_sitter_gdscript'] = None; from gymgen.cli import main; main()"
+    done = subprocess.run([sys.executable, "-c", code, "import", godot_scene()], capture_output=True, text=True)
+
+    assert done.returncode == 2 and "Intel Macs" in done.stderr and "gymgen init" in done.stderr

@@ -39,6 +39,15 @@ def test_a_coarse_grid_falls_back_to_the_fine_one_and_says_so():
     assert not run("metrics", "--profile", "hero", "--grid", "0.25m").stderr
 
 
+@pytest.mark.parametrize(("source", "grid", "step"), [("hero", "0.5m", 0.1), ("hero", "1m", 0.1), ("kid", "1m", 0.22)])
+def test_a_lane_that_no_fine_grid_holds_is_left_out_and_named(source, grid, step):
+    build = gymgen.build(profile(source, grid=grid, step_height=step))
+    ids = {trial.id for trial in build.trials}
+
+    assert any("leave out" in each and "step_challenging" in each for each in build.warnings)
+    assert "step_challenging" not in ids and {"step_impossible", "gap_challenging", "building_stairs"} <= ids
+
+
 def test_a_hopeless_grid_is_refused_with_one_that_works():
     suggested = re.search(r"try --grid (\S+?);", refused("metrics", "--profile", "hero", "--grid", "16"))[1]
 

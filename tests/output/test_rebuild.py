@@ -1,10 +1,12 @@
 """Nothing is lost. Each fault is caused, not imagined."""
 
+import contextlib
 import errno
 import hashlib
 import json
 import os
 import shutil
+import stat
 import subprocess
 import sys
 from pathlib import Path
@@ -114,10 +116,10 @@ def test_a_manifest_cannot_get_another_file_removed(fresh, tmp_path):
 def test_a_link_does_not_carry_writes_out_of_the_folder():
     OUT.mkdir()
     Path("elsewhere").mkdir()
-    try:
+    with contextlib.suppress(OSError):
         (OUT / "kit").symlink_to(Path("elsewhere").resolve(), target_is_directory=True)
-    except OSError:
-        pytest.skip("this account may not make links")
+    if not (OUT / "kit").is_symlink():
+        pytest.skip("platform: this account may not make links")
 
     assert "link" in refused(*BUILD, "--force")
     assert not contents("elsewhere")
@@ -186,7 +188,7 @@ sys.addaudithook(hook)
 
 
 def test_a_full_disk_leaves_no_half_written_file(fresh, tuned):
-    pytest.importorskip("resource", reason="Windows has no limit on file size to lower")
+    pytest.importorskip("resource", reason="platform: Windows has no limit on file size to lower")
     limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, 300_000))"
     with gymgen_process(*BUILD, *TUNED, before=limit) as process:
         assert "disk has room" in process.communicate()[1] and process.returncode == 2
@@ -217,6 +219,25 @@ def test_a_file_that_an_editor_holds_is_waited_for_then_named(fresh, tuned, monk
     assert_whole(fresh, tuned)
     assert not run(*BUILD).stderr
     assert contents(OUT) == fresh
+
+
+def test_read_only_files_get_advice_about_perforce(fresh, tuned):
+    for path in fresh:
+        (OUT / path).chmod(stat.S_IREAD)
+    assert not run(*BUILD).stderr
+    result = run(*BUILD, *TUNED)
+
+    assert "read-only" in result.stderr and "Perforce" in result.stderr
+    assert (result.exit_code, contents(OUT)) == ((2, fresh) if sys.platform == "win32" else (0, tuned))
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="platform: only Windows refuses to replace an open file")
+def test_a_file_that_is_really_open_is_named_and_the_next_build_finishes(fresh, tuned):
+    with (OUT / "kit" / "doorway.glb").open("rb"):
+        assert "close any program" in refused(*BUILD, *TUNED)
+
+    run(*BUILD, *TUNED)
+    assert contents(OUT) == tuned
 
 
 def test_two_builds_at_once_leave_one_of_them_whole(pristine, tuned):

@@ -86,3 +86,16 @@ def test_mashing_jump_does_not_climb_a_steep_slope():
     who = Character(World(np.concatenate([trimesh.creation.box(bounds=FLOOR).triangles, slope])), profile("hero"))
 
     assert apex(played(who, [AHEAD._replace(jump=tick % 30 < 22) for tick in range(600)])) < 2.5
+
+
+@pytest.mark.parametrize("scale", [0.1, 8])
+def test_a_character_and_its_world_scaled_together_move_alike(scale):
+    def path(k):
+        sizes = {"height": 1.8, "radius": 0.3, "skin": 0.02, "step_height": 0.35, "run_speed": 5, "jump_height": 1.25}
+        who = profile(time_to_apex=0.4, **{key: k * size for key, size in sizes.items()})
+        boxes = (FLOOR, ((-5, 0, 2), (5, 0.3, 4)), ((-5, 0, 9), (5, 3, 10)))
+        world = World(k * np.concatenate([trimesh.creation.box(bounds=box).triangles for box in boxes]))
+        states = played(Character(world, who), [AHEAD._replace(jump=70 < tick < 100) for tick in range(150)])
+        return np.array([(*np.divide(state.feet, k), state.grounded) for state in states])
+
+    assert path(scale) == pytest.approx(path(1), abs=2e-3)

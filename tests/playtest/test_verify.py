@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import SHIPPED, built, manifest_in, profile, random_settings, refused, run, run_json
+from support import SHIPPED, built, manifest_in, profile, random_settings, refused, run, run_json, small_settings
 
 import gymgen
 
@@ -26,6 +26,28 @@ def test_every_label_of_every_shipped_profile_is_true(source):
 @pytest.mark.parametrize("seed", range(8))
 def test_every_label_is_true_for_a_random_character(seed):
     gymgen.write(gymgen.build(profile(**random_settings(seed, abilities=seed >= 4))), "out", formats=["glb"])
+
+    assert false_labels("out") == {}
+
+
+@pytest.mark.parametrize("seed", [1, 3, 4, 8])
+def test_every_label_is_true_for_a_small_creature(seed):
+    gymgen.write(gymgen.build(profile(**small_settings(seed))), "out", formats=["glb"])
+
+    assert false_labels("out") == {}
+
+
+@pytest.mark.parametrize(
+    ("source", "settings"),
+    [
+        ("hero", {"height": 1, "radius": 0.5, "crouch_height": "none"}),
+        ("hero", {"step_height": 0.1, "grid": 1}),
+        ("kid", {"grid": 1}),
+    ],
+    ids=["ball", "low-step", "coarse-grid"],
+)
+def test_every_label_is_true_for_an_awkward_character(source, settings):
+    gymgen.write(built(source, **settings), "out", formats=["glb"])
 
     assert false_labels("out") == {}
 

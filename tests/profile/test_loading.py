@@ -90,7 +90,7 @@ def test_every_problem_in_a_file_is_reported_at_once():
 
 
 @pytest.mark.parametrize(
-    ("key", "inside", "outside"), [("radius", 0.895, 0.896), ("max_slope", 89, 89.1), ("step_height", 1.79, 1.8)]
+    ("key", "inside", "outside"), [("radius", 0.9, 0.901), ("max_slope", 89, 89.1), ("step_height", 1.79, 1.8)]
 )
 def test_a_limit_holds_on_both_sides(key, inside, outside):
     assert getattr(profile(**{key: inside}), key) == inside

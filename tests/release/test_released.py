@@ -149,3 +149,30 @@ def test_a_kit_is_kept_from_a_manifest_that_lacks_a_size(saved, name):
     assert [now[id] for id in ("railing", "cover_half", "wall")] == [
         was[id] for id in ("railing", "cover_half", "wall")
     ]
+
+
+def test_an_old_godot_scene_is_left_alone_with_advice_until_it_is_mended(saved):
+    scene = saved("godot") / "gym.tscn"
+    Path("godot/gym_gym_floor.png").write_bytes(b"extracted by Godot")
+    played = scene.read_bytes() + b'\n[node name="Player" type="CharacterBody3D" parent="Spawn"]\n'
+    scene.write_bytes(played)
+    said = run(*BUILD, "godot", "--engine", "godot").stderr
+
+    assert "Position Y to 1.05" in said and "*_gym_*.png" in said
+    assert scene.read_bytes() == played
+    scene.unlink()
+    for _ in range(2):
+        assert not re.search("Spawn|png", run(*BUILD, "godot", "--engine", "godot").stderr)
+
+
+def test_an_old_unity_texture_becomes_flat_and_keeps_its_guid(saved):
+    folder = saved("unity")
+    bare, cube, tuned = (folder / "textures" / f"gym_{name}.png.meta" for name in ("wall", "floor", "pit"))
+    cube.write_bytes(cube.read_bytes().replace(b"\n", b"\r\n") + b"TextureImporter:\r\n  textureShape: 2\r\n")
+    tuned.write_bytes(mine := tuned.read_bytes() + b"TextureImporter:\n  textureShape: 1\n  userData: mine\n")
+    references = guids(folder)
+    run(*BUILD, folder, "--engine", "unity")
+
+    assert all(b"  textureShape: 1\n" in path.read_bytes() for path in (bare, cube))
+    assert tuned.read_bytes() == mine
+    assert references.items() <= guids(folder).items()
