@@ -43,7 +43,7 @@ func first_minute():
 		Input.action_press("ui_up")
 	if frame < 90:
 		return null
-	var feet := level().affine_inverse() * (body.global_position + Vector3.DOWN * shape.shape.height / 2)
+	var feet: Vector3 = level().affine_inverse() * (body.global_position + Vector3.DOWN * shape.shape.height / 2)
 	return {"feet": [feet.x, feet.y, feet.z], "forward": body.velocity.dot(-body.global_basis.z)}
 
 

@@ -27,7 +27,7 @@ def node(task, request):
 )
 def test_the_validator_finds_no_error_or_warning(choice, tmp_path):
     run("build", "--profile", "hero", "--set", "air_jumps=1", "--out", "out", *choice)
-    paths = [str(path) for path in tmp_path.rglob("*.gl*")]
+    paths = [str(path) for path in tmp_path.rglob("*") if path.suffix in (".glb", ".gltf")]
     Path("broken.glb").write_bytes(Path(paths[0]).read_bytes().replace(b'"count":', b'"Count":'))
 
     assert len(paths) >= 2
