@@ -122,6 +122,7 @@ def instance(id, source, *overrides, link="m_SourcePrefab"):
 
 def godot_scene(script=WALKER, *, name="Player", shape="radius = 0.4\nheight = 1.8", saved="", settings=""):
     stem = name.lower()
+    pytest.importorskip("tree_sitter_gdscript", reason="GDScript's parser has no build for this platform")
     write("project.godot", f"config_version=5\n{settings}\n")
     write(f"{stem}.gd", script)
     return write(
