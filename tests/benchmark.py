@@ -109,7 +109,7 @@ def auditing():
     small, large = audit(4, 3), audit(12, 10)
     if (TOOLS / "node").exists():
         agent = {"cs": 0.1, "ch": 0.05, "walkableHeight": 36, "walkableClimb": 7, "walkableRadius": 3}
-        bake = ("node", ROOT / "tests/engines/node_tools.cjs", "bake")
+        bake = ("node", ROOT / "tests/files/engines/node_tools.cjs", "bake")
         request = json.dumps({"path": str(small[-1]), "config": agent})
         yield ratio(
             "audit / Recast's bake",

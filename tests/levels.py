@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from gymgen.audit.report import Frame, audit_of
-from gymgen.meshfiles.level import Level
-from gymgen.motion.mover import Mover
+from gymgen.character.motion.mover import Mover
+from gymgen.checks.audit.report import Axes, audit_of
+from gymgen.files.meshes.level import LevelMesh
 
 QUADS = np.array([(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)])
 TRIANGLES = QUADS[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
@@ -35,8 +35,8 @@ def turn(seed):
 def audited(parts, profile, start=None, goal=None, *, against=None, place=np.asarray):
     return audit_of(
         Path("level"),
-        Level(place(np.concatenate(parts)), {}, {}, 0),
-        Frame(),
+        LevelMesh(place(np.concatenate(parts)), {}, {}, 0),
+        Axes(),
         [Mover(each) for each in (profile, against) if each],
         start=None if start is None else place(np.array(start, float)),
         goals={} if goal is None else {"goal": place(np.array(goal, float))},

@@ -4,8 +4,8 @@ import runpy
 import pytest
 from support import ROOT, SHIPPED
 
+from gymgen.character.profile.schema import KitSettings, Profile, Rules
 from gymgen.cli import COMMANDS
-from gymgen.profile.schema import Kit, Profile, Rules
 
 PAGES = sorted([ROOT / "README.md", *(ROOT / "docs").rglob("*.md")])
 
@@ -30,7 +30,7 @@ def test_the_kits_table_is_the_codes():
 
 
 def test_every_command_setting_and_preset_is_documented():
-    settings = [*Profile.model_fields, *Rules.model_fields, *Kit.model_fields, *SHIPPED]
+    settings = [*Profile.model_fields, *Rules.model_fields, *KitSettings.model_fields, *SHIPPED]
 
     assert [name for name in COMMANDS if f"| `{name}" not in text("docs/commands.md")] == []
     assert [name for name in settings if not re.search(rf"[`\[]{name}[`\]]", text("docs/profiles.md"))] == []

@@ -35,6 +35,6 @@ def test_windows_writes_the_same_bytes(choice):
     assert contents("windows") == contents("linux")
 
 
-@pytest.mark.parametrize("tests", ["tests/output/test_rebuild.py", "tests/output/test_tuning.py", "tests/profile"])
+@pytest.mark.parametrize("tests", ["tests/files/output", "tests/character/profile"])
 def test_the_tests_of_writing_locking_and_profiles_pass(tests):
     assert " passed" in on_windows("-m", "pytest", "-q", "-n", "0", "-p", "no:cacheprovider", tests, cwd=ROOT)

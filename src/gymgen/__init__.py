@@ -8,19 +8,19 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from gymgen.api import build, get_metrics, load_profile, write
+    from gymgen.character.metrics.metric import Metric
+    from gymgen.character.metrics.sheet import Metrics
+    from gymgen.character.profile.schema import Profile
     from gymgen.core.errors import GymgenError
-    from gymgen.layout.build import Build
-    from gymgen.metrics.metric import Metric
-    from gymgen.metrics.sheet import Metrics
-    from gymgen.profile.schema import Profile
+    from gymgen.world.build import Build
 
 __all__ = ["Build", "GymgenError", "Metric", "Metrics", "Profile", "build", "get_metrics", "load_profile", "write"]
 _HOMES = {
-    "Build": "layout.build",
+    "Build": "world.build",
     "GymgenError": "core.errors",
-    "Metric": "metrics.metric",
-    "Metrics": "metrics.sheet",
-    "Profile": "profile.schema",
+    "Metric": "character.metrics.metric",
+    "Metrics": "character.metrics.sheet",
+    "Profile": "character.profile.schema",
 }
 
 

@@ -5,16 +5,16 @@ import warnings
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
-from gymgen.layout.build import Build, build_of
-from gymgen.metrics.sheet import Metrics, metrics_of
-from gymgen.output.rebuild import Target
-from gymgen.profile.loading import load
-from gymgen.profile.schema import Profile
+from gymgen.character.loading import load
+from gymgen.character.metrics.sheet import Metrics, metrics_of
+from gymgen.character.profile.schema import Profile
+from gymgen.files.output.rebuild import Target
+from gymgen.world.build import Build, build_of
 
 
 def load_profile(source: str | os.PathLike[str], overrides: Mapping[str, object] | None = None) -> Profile:
     """Read a profile by path or name. `overrides` is `--set`, as in `{"jump_height": 1.5, "grid": "16uu"}`."""
-    return load(os.fspath(source), overrides, where="profile").profile
+    return load(os.fspath(source), {"overrides": overrides or {}}).profile
 
 
 def get_metrics(profile: Profile, *, cast: Sequence[Profile] = ()) -> Metrics:
@@ -41,7 +41,7 @@ def write(
     """
     target = Target(Path(folder), formats, engine, force)
     output = target.output(build)
-    changes, _ = target.write(output)
-    for text in (*output.warnings, *target.warnings(changes)):
-        warnings.warn(text, stacklevel=2)
+    update, _ = target.write(output)
+    for warning in (*output.warnings, *target.warnings(update)):
+        warnings.warn(str(warning), stacklevel=2)
     return [target.folder / path for path in (*output.files, *output.starters)]

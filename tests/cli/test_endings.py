@@ -18,7 +18,7 @@ def test_ctrl_c_stops_verify_even_inside_a_library_that_swallows_it(hero_folder)
     code = """
 import signal, sys
 def hook(event, args):
-    if event == "import" and args[0] == "trimesh":
+    if event == "import" and args[0] == "scipy":
         try:
             signal.raise_signal(signal.SIGINT)
         except BaseException:

@@ -8,7 +8,7 @@ from gymgen.cli import options
 
 @click.command("audit")
 @click.argument("level", type=click.Path(path_type=Path))
-@options.character(grid=False, cast=False)
+@options.cast_choice(grid=False, cast=False)
 @click.option("--from", "start", metavar="X,Y,Z", help="The start, in the file's units. Default: a node called spawn.")
 @click.option("--to", "goals", multiple=True, metavar="X,Y,Z", help="A goal. Repeatable. Default: nodes called goal.")
 @click.option("--against", metavar="NAME|FILE", help="An older profile: list lost routes and new skips.")
@@ -19,7 +19,7 @@ from gymgen.cli import options
 )
 @options.as_json
 def command(
-    character: options.Character,
+    choice: options.CastChoice,
     level: Path,
     start: str | None,
     goals: tuple[str, ...],
@@ -33,16 +33,16 @@ def command(
 
     Exits 1 if a goal is uncertain or impossible, or if --against finds a change.
     """
-    from gymgen.audit.report import Frame, audit_of
+    from gymgen.character.loading import load
+    from gymgen.character.motion.mover import Mover
+    from gymgen.checks.audit.report import Axes, audit_of
     from gymgen.cli import audit_text
     from gymgen.cli.printing import warn
     from gymgen.core.text import slug
-    from gymgen.meshfiles.level import read_level
-    from gymgen.motion.mover import Mover
-    from gymgen.profile.loading import load
+    from gymgen.files.meshes.level import read_level
 
-    profiles = [character.profiles()[0], *([load(against, where="--against").profile] if against else [])]
-    frame = Frame(audit_text.unit_m(unit, profiles[0].notation), up)
+    profiles = [choice.profiles()[0], *([load(against, where="--against").profile] if against else [])]
+    axes = Axes(audit_text.unit_m(unit, profiles[0].notation), up)
     start_at = audit_text.point(start, "--from") if start else None
     goals_at = {text: audit_text.point(text, "--to") for text in goals}
     mesh = read_level(level)
@@ -50,7 +50,7 @@ def command(
         audit = audit_of(
             level,
             mesh,
-            frame,
+            axes,
             [Mover(profile) for profile in profiles],
             start=start_at,
             goals=goals_at,
@@ -58,10 +58,10 @@ def command(
         )
         bar.update(100 - bar.pos)
     out = out or Path("output", f"{slug(level.stem)}-audit")
-    audit_text.save_pictures(audit, frame, out)
+    audit_text.save_pictures(audit, axes, out)
     if as_json:
-        audit_text.print_json(audit, frame)
+        audit_text.print_json(audit, axes)
     else:
-        audit_text.print_report(audit, frame, mesh, out)
+        audit_text.print_report(audit, axes, mesh, out)
     warn(audit.warnings)
     sys.exit(1 if audit.has_failed else 0)

@@ -6,21 +6,21 @@ from pathlib import Path
 import click
 import numpy as np
 
-from gymgen.audit.findings import Finding, area_text, move_text
-from gymgen.audit.overlay import map_png, overlay_glb
-from gymgen.audit.reach import Move
-from gymgen.audit.report import Audit, Frame
+from gymgen.character.importers.values import number
+from gymgen.character.motion.tiers import TIERS
+from gymgen.character.profile.schema import OWN_UNIT
+from gymgen.checks.audit.findings import Finding, area_text, move_text
+from gymgen.checks.audit.overlay import map_png, overlay_glb
+from gymgen.checks.audit.reach import Leg
+from gymgen.checks.audit.report import Audit, Axes
 from gymgen.cli.printing import heading, table
 from gymgen.core.errors import BadValue, quoted, refusal
+from gymgen.core.json_text import JsonObject, json_text
 from gymgen.core.text import printable
 from gymgen.core.units import Units, plain
-from gymgen.exporters.records import Record, json_text
-from gymgen.geometry.mesh import Floats
-from gymgen.importers.values import number
-from gymgen.meshfiles.level import FARTHEST, Level
-from gymgen.motion.tiers import TIERS
-from gymgen.output.disk import replace_own
-from gymgen.profile.schema import OWN_UNIT
+from gymgen.files.meshes.level import FARTHEST, LevelMesh
+from gymgen.files.output.disk import replace_own
+from gymgen.world.geometry.mesh import Floats
 
 MOST_OF_A_KIND = 5
 TITLES = {
@@ -56,16 +56,16 @@ def _listed(audit: Audit) -> list[Finding]:
     return [each for kind in TITLES for each in [each for each in found if each.kind == kind][:MOST_OF_A_KIND]]
 
 
-def save_pictures(audit: Audit, frame: Frame, folder: Path) -> None:
-    replace_own(folder / "overlay.glb", overlay_glb(audit, frame))
+def save_pictures(audit: Audit, axes: Axes, folder: Path) -> None:
+    replace_own(folder / "overlay.glb", overlay_glb(audit, axes))
     replace_own(folder / "map.png", map_png(audit, _listed(audit)))
 
 
-def print_json(audit: Audit, frame: Frame) -> None:
+def print_json(audit: Audit, axes: Axes) -> None:
     def at(point_m: Floats) -> list[float]:
-        return [round(each, 4) + 0.0 for each in frame.to_file(point_m).tolist()]
+        return [round(each, 4) + 0.0 for each in axes.to_file(point_m).tolist()]
 
-    def record(move: Move) -> Record:
+    def record(move: Leg) -> JsonObject:
         ends = {"from": at(move.start), "to": at(move.end), "kind": move.kind}
         sizes = {"gap": round(move.gap_m, 2), "rise": round(move.rise_m, 2) + 0.0}
         return {
@@ -96,12 +96,12 @@ def print_json(audit: Audit, frame: Frame) -> None:
     click.echo(json_text(document), nl=False)
 
 
-def print_report(audit: Audit, frame: Frame, level: Level, folder: Path) -> None:
+def print_report(audit: Audit, axes: Axes, level: LevelMesh, folder: Path) -> None:
     reach, units = audit.reach, audit.reach.mover.profile.notation
 
     def at(point_m: Floats) -> str:
         return ",".join(
-            f"{round(each, 1 if frame.unit_m > 0.1 else 0) + 0.0:g}" for each in frame.to_file(point_m).tolist()
+            f"{round(each, 1 if axes.unit_m > 0.1 else 0) + 0.0:g}" for each in axes.to_file(point_m).tolist()
         )
 
     meshes = f", using {level.collider_count} collision meshes" if level.collider_count else ""

@@ -4,17 +4,18 @@ from pathlib import Path
 import click
 
 from gymgen.cli import options
+from gymgen.files.engines.packs import ENGINES
 
 
 @click.command("build")
-@options.character()
+@options.cast_choice()
 @click.option(
     "--out", type=click.Path(path_type=Path), metavar="DIR", help="Default: output/NAME, or output/NAME-ENGINE."
 )
 @options.formats
 @click.option(
     "--engine",
-    type=click.Choice(["unity", "unreal", "godot", "blender"], case_sensitive=False),
+    type=click.Choice(ENGINES, case_sensitive=False),
     help="Write a pack that plays on import in this engine.",
 )
 @click.option("--watch", is_flag=True, help="Build again whenever the profile is saved.")
@@ -22,7 +23,7 @@ from gymgen.cli import options
 @click.option("--keep-kit", is_flag=True, help="Hold the kit at the sizes that the folder already has.")
 @options.force
 def command(
-    character: options.Character,
+    choice: options.CastChoice,
     out: Path | None,
     formats: tuple[str, ...],
     engine: str | None,
@@ -36,7 +37,7 @@ def command(
         raise click.UsageError("--check runs once, so it cannot be used with --watch.")
     from gymgen.cli.building import Job
 
-    job = Job(character, out, formats, engine, keep_kit=keep_kit, force=force and not check)
+    job = Job(choice, out, formats, engine, keep_kit=keep_kit, force=force and not check)
     if check:
         sys.exit(0 if job.check() else 1)
     elif watch:

@@ -20,7 +20,7 @@ def command(words: tuple[str, ...], profile: str | None, settings: tuple[str, ..
     if len(words) < 2:
         raise refusal("convert", "it needs a value and a unit", "write it like: gymgen convert 256ut m")
     value, target = " ".join(word for word in words[:-1] if word.lower() != "to"), words[-1]
-    units = options.Character(profile, settings, None, ()).profiles()[0].notation if profile else Units()
+    units = options.CastChoice(profile, settings, None, ()).profiles()[0].notation if profile else Units()
     try:
         kind, size = units.measure(target)
         if not (profile or split(value)[1]):

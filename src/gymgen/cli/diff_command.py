@@ -16,9 +16,9 @@ def command(old: Path, new: Path, as_json: bool) -> None:
     Exits 1 if anything differs.
     """
     from gymgen.cli.diff_text import print_diff
-    from gymgen.exporters.records import json_text
-    from gymgen.output.diff import diff
-    from gymgen.output.saved import read_manifest
+    from gymgen.core.json_text import json_text
+    from gymgen.files.manifest.diff import diff
+    from gymgen.files.manifest.reading import read_manifest
 
     before, after = read_manifest(old), read_manifest(new)
     changes = diff(before, after)

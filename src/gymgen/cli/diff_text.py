@@ -5,14 +5,14 @@ import textwrap
 
 import click
 
+from gymgen.character.motion.tiers import Obstacle
+from gymgen.character.profile.fields import kind_of
+from gymgen.character.profile.schema import Profile
 from gymgen.cli.printing import heading, table
 from gymgen.core.text import printable
 from gymgen.core.units import SI, Kind, Units
-from gymgen.motion.tiers import Obstacle
-from gymgen.output.diff import Diff, Flip
-from gymgen.output.saved import Manifest
-from gymgen.profile.fields import kind_of
-from gymgen.profile.schema import Profile
+from gymgen.files.manifest.diff import Diff, Flip
+from gymgen.files.manifest.model import ManifestRecord
 
 _NOUNS = {"ledge": "walls and ledges", "stairs": "risers", "headroom": "ceilings"}
 
@@ -33,8 +33,8 @@ def _is_breakage(flip: Flip) -> bool:
     return flip.old == "impossible" or (flip.old != "uncertain" and flip.new in ("uncertain", "impossible"))
 
 
-def _print_flips(flips: list[Flip], new: Manifest) -> None:
-    units = new.profile.notation
+def _print_flips(flips: list[Flip], new: ManifestRecord) -> None:
+    units = new["profile"].notation
     heading("Sizes that changed tier")
     ordered = sorted(flips, key=lambda flip: not _is_breakage(flip))
     for (name, noun, old, now), group in itertools.groupby(
@@ -42,15 +42,15 @@ def _print_flips(flips: list[Flip], new: Manifest) -> None:
     ):
         members = list(group)
         sizes = ", ".join(units.show(flip.obstacle.size, flip.obstacle.measure) for flip in members)
-        who = f" for {name}" if new.cast else ""
+        who = f" for {name}" if new.get("cast") else ""
         is_bad = _is_breakage(members[0])
         click.secho(
             f"{'!' if is_bad else ' '} {sizes} {noun} were {old} and are now {now}{who}", fg="red" if is_bad else None
         )
 
 
-def print_diff(changes: Diff, old: Manifest, new: Manifest) -> None:
-    units, kinds = new.profile.notation, {unit: kind for kind, unit in SI.items()}
+def print_diff(changes: Diff, old: ManifestRecord, new: ManifestRecord) -> None:
+    units, kinds = new["profile"].notation, {unit: kind for kind, unit in SI.items()}
 
     def shown(value: object, kind: Kind | None) -> str:
         if kind and isinstance(value, int | float):
@@ -66,10 +66,10 @@ def print_diff(changes: Diff, old: Manifest, new: Manifest) -> None:
             ],
             right=(1,),
         )
-    about = {metric.id: metric for metric in (*old.metrics, *new.metrics)}
+    about = {metric["id"]: metric for metric in (*old["metrics"], *new["metrics"])}
     if changes.metrics:
         heading("Metrics")
-        rows = [(id, kinds.get(about[id].unit), a, b) for id, a, b in changes.metrics]
+        rows = [(id, kinds.get(about[id]["unit"]), a, b) for id, a, b in changes.metrics]
         table([(id, shown(a, kind), "->", shown(b, kind)) for id, kind, a, b in rows], right=(1,))
     if changes.pieces:
         heading("Pieces")

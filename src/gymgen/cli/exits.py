@@ -9,6 +9,7 @@ from collections.abc import Iterator
 
 import click
 
+from gymgen.cli.printing import error_text
 from gymgen.core.errors import GymgenError, Problem
 
 BAD_INPUT = 2
@@ -35,7 +36,7 @@ def boundary() -> Iterator[None]:
     try:
         yield
     except GymgenError as error:
-        _say(error)
+        _say(error_text(error))
         sys.exit(BAD_INPUT)
     except KeyboardInterrupt:
         _say("\nStopped.")

@@ -6,17 +6,15 @@ from gymgen.core.errors import refusal
 
 
 @click.command("grids")
-@options.character(grid=False)
-def command(character: options.Character) -> None:
+@options.cast_choice(grid=False)
+def command(choice: options.CastChoice) -> None:
     """Rank base-2 and decimal grids for this character."""
-    from gymgen.metrics.advice import ranked_grids
-    from gymgen.metrics.sheet import cast_of
+    from gymgen.character.metrics.advice import ranked_grids
+    from gymgen.character.metrics.sheet import cast_of
 
-    ranked = ranked_grids(cast_of(*character.profiles()))
+    ranked = ranked_grids(cast_of(*choice.profiles()))
     if not ranked:
-        raise refusal(
-            character.source, "no usual grid holds this character's sizes", "remove or round the sizes in [kit]"
-        )
+        raise refusal(choice.source, "no usual grid holds this character's sizes", "remove or round the sizes in [kit]")
     rows = [("grid", "kind", "score", "snapping moves sizes by", "multiples in an uncertain band", "")]
     for advice in ranked:
         counts = ", ".join(f"{count} {kind}" for kind, count in advice.uncertain.items() if count)
@@ -34,5 +32,5 @@ def command(character: options.Character) -> None:
     table(rows, right=(2,))
     click.echo(
         "\nA good grid keeps sizes near their ideal, and offers few sizes whose tier depends on the engine."
-        f"\nNext: gymgen build --profile {argument(character.source)} --grid {ranked[0].text}"
+        f"\nNext: gymgen build --profile {argument(choice.source)} --grid {ranked[0].text}"
     )

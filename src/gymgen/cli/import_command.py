@@ -15,11 +15,11 @@ from gymgen.cli.printing import argument, note, warn
 @options.as_json
 def command(paths: tuple[Path, ...], out: Path | None, character: str | None, as_json: bool) -> None:
     """Read a profile out of a Unity, Unreal or Godot project."""
-    from gymgen.exporters.records import json_text
-    from gymgen.importers.project import Project, shown
-    from gymgen.importers.reading import import_character
-    from gymgen.output.disk import create
-    from gymgen.profile.linked import guesses, profile_text, stated
+    from gymgen.character.importers.linked import guesses, profile_text, stated
+    from gymgen.character.importers.project import Project, shown
+    from gymgen.character.importers.reading import import_character
+    from gymgen.core.json_text import json_text
+    from gymgen.files.output.disk import create
 
     imported = import_character(Project(paths), character)
     if out:

@@ -12,12 +12,12 @@ from gymgen.cli.printing import argument, note
 @click.option("--set", "settings", multiple=True, metavar="KEY=VALUE", help="Change one of its values. Repeatable.")
 def command(name: str, source: str, settings: tuple[str, ...]) -> None:
     """Write kits/NAME.toml, a commented profile to edit."""
+    from gymgen.character.loading import load
+    from gymgen.character.profile.template import template
     from gymgen.core.text import slug
-    from gymgen.output.disk import create
-    from gymgen.profile.loading import load
-    from gymgen.profile.template import template
+    from gymgen.files.output.disk import create
 
-    loaded = load(source, options.pairs(settings, flag="--set", example="height=1.7"), where="--from")
+    loaded = load(source, {"--set": options.pairs(settings, flag="--set", example="height=1.7")}, where="--from")
     stem = slug(name.removesuffix(".toml"))
     path = Path("kits", f"{stem}.toml")
     text = template(loaded.profile, header=f"{stem}, started from {loaded.profile.name}.", jump_keys=loaded.jump_keys)

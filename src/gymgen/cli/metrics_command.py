@@ -5,14 +5,15 @@ from gymgen.cli.printing import warn
 
 
 @click.command("metrics")
-@options.character()
+@options.cast_choice()
 @options.as_json
-def command(character: options.Character, as_json: bool) -> None:
+def command(choice: options.CastChoice, as_json: bool) -> None:
     """Print the metrics sheet: each size, with its rule."""
     from gymgen.cli.sheet_text import print_sheet
-    from gymgen.exporters.records import json_text, metrics_record
+    from gymgen.core.json_text import json_text
+    from gymgen.files.manifest.metrics import metrics_record
 
-    metrics = character.metrics()
+    metrics = choice.metrics()
     if as_json:
         click.echo(json_text(metrics_record(metrics)), nl=False)
     else:

@@ -10,10 +10,11 @@ import click
 
 from gymgen.cli.printing import argument, note, warn
 from gymgen.core.errors import quoted, refusal
+from gymgen.files.formats.table import DEFAULT_FORMATS, FORMATS
 
 if TYPE_CHECKING:
-    from gymgen.metrics.sheet import Metrics
-    from gymgen.profile.schema import Profile
+    from gymgen.character.metrics.sheet import Metrics
+    from gymgen.character.profile.schema import Profile
 
 Command = Callable[..., None]
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, in metres, seconds and degrees.")
@@ -22,8 +23,8 @@ formats = click.option(
     "--format",
     "formats",
     multiple=True,
-    type=click.Choice(["glb", "gltf", "obj"], case_sensitive=False),
-    help="Repeatable. Default: glb and obj.",
+    type=click.Choice(list(FORMATS), case_sensitive=False),
+    help=f"Repeatable. Default: {' and '.join(DEFAULT_FORMATS)}.",
 )
 
 
@@ -56,7 +57,7 @@ def pairs(texts: Iterable[str], *, flag: str, example: str) -> dict[str, str]:
 
 
 @dataclass(frozen=True)
-class Character:
+class CastChoice:
     """What the user asked for. Nothing is read until it is needed, so that it can be read again."""
 
     source: str
@@ -65,9 +66,12 @@ class Character:
     others: tuple[str, ...]
 
     def profiles(self) -> "tuple[Profile, list[Profile]]":
-        from gymgen.profile.loading import load
+        from gymgen.character.loading import load
 
-        main = load(self.source, pairs(self.settings, flag="--set", example="jump_height=1.5"), grid=self.grid)
+        overrides = {"--set": pairs(self.settings, flag="--set", example="jump_height=1.5")}
+        if self.grid is not None:
+            overrides["--grid"] = {"grid": self.grid}
+        main = load(self.source, overrides, where="--profile")
         others = [load(other, where="--with") for other in self.others]
         for text in (text for loaded in (main, *others) for text in loaded.notes):
             note(text)
@@ -75,19 +79,19 @@ class Character:
 
     def sources(self) -> tuple[list[Path], bool]:
         """The files that the profiles are read from, and whether all of them could be found and parsed."""
-        from gymgen.profile.loading import sources
+        from gymgen.character.loading import sources
 
         found = [sources(source) for source in (self.source, *self.others)]
         return [path for paths, _ in found for path in paths], all(is_complete for _, is_complete in found)
 
     def metrics(self) -> "Metrics":
-        from gymgen.metrics.sheet import metrics_of
+        from gymgen.character.metrics.sheet import metrics_of
 
         return metrics_of(*self.profiles())
 
 
-def character(*, grid: bool = True, cast: bool = True) -> Callable[[Command], Command]:
-    """Adds the options, and passes them on as one `Character`."""
+def cast_choice(*, grid: bool = True, cast: bool = True) -> Callable[[Command], Command]:
+    """Adds the options, and passes them on as one `CastChoice`."""
     options = [
         profile_option(required=True, help="The character: see 'gymgen profiles'."),
         click.option(
@@ -107,7 +111,7 @@ def character(*, grid: bool = True, cast: bool = True) -> Callable[[Command], Co
         def run(
             profile: str, settings: tuple[str, ...], grid: str | None = None, others: tuple[str, ...] = (), **rest: Any
         ) -> None:
-            command(Character(profile, settings, grid, others), **rest)
+            command(CastChoice(profile, settings, grid, others), **rest)
 
         decorated: Command = run
         for option in reversed(options):

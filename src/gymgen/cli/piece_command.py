@@ -8,13 +8,13 @@ from gymgen.cli.printing import warn
 
 @click.command("piece")
 @click.argument("id")
-@options.character()
+@options.cast_choice()
 @click.option("--size", "sizes", multiple=True, metavar="KEY=VALUE", help="Such as rise=2.5m. Repeatable.")
 @click.option("--out", type=click.Path(path_type=Path), metavar="DIR", help="Default: a folder in output/NAME-pieces.")
 @options.formats
 @options.force
 def command(
-    character: options.Character,
+    choice: options.CastChoice,
     id: str,
     sizes: tuple[str, ...],
     out: Path | None,
@@ -28,12 +28,12 @@ def command(
     """
     from gymgen.cli import surprises
     from gymgen.core.text import slug
-    from gymgen.exporters.folder import DEFAULT_FORMATS, piece_folder
-    from gymgen.output.rebuild import Target
-    from gymgen.output.saved import OneOff
-    from gymgen.pieces.custom import custom_piece
+    from gymgen.files.folder import piece_folder
+    from gymgen.files.formats.table import DEFAULT_FORMATS
+    from gymgen.files.output.rebuild import Target
+    from gymgen.world.kit.custom import custom_piece
 
-    metrics = character.metrics()
+    metrics = choice.metrics()
     wanted = options.pairs(sizes, flag="--size", example="rise=2.5m")
     custom = custom_piece(metrics, id, wanted)
     piece = custom.piece
@@ -41,8 +41,8 @@ def command(
     name = "-".join([piece.id, *(slug(f"{key}_{value}".replace(" ", "")) for key, value in sorted(wanted.items()))])
     out = out or Path("output", f"{slug(metrics.profile.name)}-pieces", name)
     target = Target(out, force=force)
-    files, index = piece_folder(metrics, custom, formats or DEFAULT_FORMATS), f"{piece.id}.json"
-    changes, earlier = target.write_piece(files, index=index)
+    files, record = piece_folder(metrics, custom, formats or DEFAULT_FORMATS)
+    update, earlier = target.write_piece(files, index=f"{piece.id}.json")
     sizes_shown = (f"{size.key} {metrics.units.show(size.value, size.kind)}" for size in custom.sizes)
     click.echo(f"{piece.id}: {', '.join(sizes_shown) or piece.summary}")
     for obstacle in piece.obstacles:
@@ -54,6 +54,6 @@ def command(
         )
         click.echo(f"  {what}: {metrics.cast.lead.judge(obstacle).tier}")
     click.echo(f"Wrote {out}.")
-    warn((*custom.warnings, *target.warnings(changes)))
+    warn((*custom.warnings, *target.warnings(update)))
     if earlier:
-        warn(surprises.of_piece(earlier, OneOff.model_validate_json(files[index]), target))
+        warn(surprises.of_piece(earlier, record, target))

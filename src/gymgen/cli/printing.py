@@ -6,13 +6,41 @@ from pathlib import Path
 
 import click
 
+from gymgen.core.errors import Caution, GymgenError, Option, Problem
+
+# Options whose flag is not their name.
+FLAGS = {
+    "folder": "--out",
+    "formats": "--format",
+    "cast": "--with",
+    "overrides": "--set",
+    "start": "--from",
+    "goals": "--to",
+}
+
+
+def flag(option: Option) -> str:
+    name = FLAGS.get(option.name, f"--{option.name.replace('_', '-')}")
+    return f"{name} {option.value}".rstrip()
+
+
+def _problem_text(problem: Problem) -> str:
+    where = flag(problem.where) if isinstance(problem.where, Option) else problem.where
+    flags = f" ({', '.join(map(flag, problem.options))})" if problem.options else ""
+    return f"{Problem(where, problem.what, problem.fix)}{flags}"
+
+
+def error_text(error: GymgenError) -> str:
+    return "\n".join(map(_problem_text, error.problems))
+
 
 def note(text: str) -> None:
     click.echo(f"note: {text}", err=True)
 
 
-def warn(texts: Iterable[str]) -> None:
-    for text in texts:
+def warn(warnings: Iterable[str | Caution]) -> None:
+    for each in warnings:
+        text = f"{each.text.removesuffix('.')} ({flag(each.option)})." if isinstance(each, Caution) else each
         click.echo(f"warning: {text}", err=True)
 
 

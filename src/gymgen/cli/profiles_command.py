@@ -7,8 +7,8 @@ from gymgen.core.errors import GymgenError
 
 
 def _row(name: str, path: Path) -> tuple[str, str]:
-    from gymgen.profile.documents import description
-    from gymgen.profile.loading import load
+    from gymgen.character.loading import load
+    from gymgen.character.profile.documents import description
 
     try:
         profile = load(str(path)).profile
@@ -21,7 +21,7 @@ def _row(name: str, path: Path) -> tuple[str, str]:
 @click.command("profiles")
 def command() -> None:
     """List your profiles and the shipped ones."""
-    from gymgen.profile.documents import profiles_in, shipped_folder
+    from gymgen.character.profile.documents import profiles_in, shipped_folder
 
     shipped, local = shipped_folder(), Path("kits")
     own = {} if local.resolve() == shipped else profiles_in(local)

@@ -4,10 +4,10 @@ import itertools
 
 import click
 
+from gymgen.character.metrics.sheet import Metrics
+from gymgen.character.metrics.tables import gate_rows, metric_row, passage_rows
+from gymgen.character.motion.tiers import TIERS
 from gymgen.cli.printing import heading, table
-from gymgen.metrics.sheet import Metrics
-from gymgen.metrics.tables import gate_rows, metric_row, passage_rows
-from gymgen.motion.tiers import TIERS
 
 
 def print_title(metrics: Metrics) -> None:

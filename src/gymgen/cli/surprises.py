@@ -1,20 +1,17 @@
 """Warnings for a command that replaced something else than the user may have meant. Each names the way back."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from gymgen.cli.printing import argument
 from gymgen.core.text import printable
-from gymgen.layout.build import Build
-from gymgen.output.rebuild import Target
-
-if TYPE_CHECKING:
-    from gymgen.output.saved import Manifest, OneOff
+from gymgen.files.manifest.model import ManifestRecord, OneOffRecord
+from gymgen.files.output.rebuild import Target
+from gymgen.world.build import Build
 
 
-def of_build(earlier: "Manifest", build: Build, target: Target) -> Iterator[str]:
-    if earlier.engine != target.engine:
-        engine = printable(earlier.engine or "")
+def of_build(earlier: ManifestRecord, build: Build, target: Target) -> Iterator[str]:
+    if earlier["engine"] != target.engine:
+        engine = printable(earlier["engine"] or "")
         held = f"a pack for {engine}" if engine else "a plain build"
         lost = "its scripts and other files" if engine else "its files"
         way_back = f"with --engine {engine}" if engine else "without --engine"
@@ -22,7 +19,7 @@ def of_build(earlier: "Manifest", build: Build, target: Target) -> Iterator[str]
             f"{target.folder} held {held}, and {lost} have been removed or replaced. To get them back, build there "
             f"again {way_back}. To have both, give this build another --out."
         )
-    was, now = earlier.profile.name, build.metrics.profile.name
+    was, now = earlier["profile"].name, build.metrics.profile.name
     if was != now:
         yield (
             f"{target.folder} was built for {was}, and is now for {now}. To get it back, build there again with "
@@ -30,12 +27,12 @@ def of_build(earlier: "Manifest", build: Build, target: Target) -> Iterator[str]
         )
 
 
-def of_piece(earlier: "OneOff", now: "OneOff", target: Target) -> Iterator[str]:
-    if (earlier.min, earlier.max, earlier.colliders) != (now.min, now.max, now.colliders):
-        extent = " x ".join(f"{high - low:g}" for low, high in zip(earlier.min, earlier.max, strict=True))
-        sizes = " ".join(f"--size {size.id}={size.value:g}{printable(size.unit)}" for size in earlier.sizes)
+def of_piece(earlier: OneOffRecord, now: OneOffRecord, target: Target) -> Iterator[str]:
+    if (earlier["min"], earlier["max"], earlier["colliders"]) != (now["min"], now["max"], now["colliders"]):
+        extent = " x ".join(f"{high - low:g}" for low, high in zip(earlier["min"], earlier["max"], strict=True))
+        sizes = " ".join(f"--size {size['id']}={size['value']:g}{printable(size['unit'])}" for size in earlier["sizes"])
         yield (
-            f"{target.folder} held a {now.id} of other proportions ({extent} m), so every placed copy changes. To get "
-            f"it back, make it again with {sizes or 'its earlier --size and --profile'}. To have both, give this one "
-            "another --out."
+            f"{target.folder} held a {now['id']} of other proportions ({extent} m), so every placed copy changes. To "
+            f"get it back, make it again with {sizes or 'its earlier --size and --profile'}. To have both, give this "
+            "one another --out."
         )

@@ -6,10 +6,10 @@ import click
 
 from gymgen.cli import options
 from gymgen.cli.exits import stopping_at_once
-from gymgen.cli.printing import table
+from gymgen.cli.printing import table, warn
 
 if TYPE_CHECKING:
-    from gymgen.playtest.verify import Result
+    from gymgen.checks.playtest.verify import Result
 
 
 def _record(result: "Result") -> dict[str, object]:
@@ -45,22 +45,25 @@ def command(folder: Path, as_json: bool) -> None:
 
     Exits 1 if any label is false.
     """
-    from gymgen.exporters.records import json_text
-    from gymgen.output.saved import read_manifest
-    from gymgen.playtest.collision import saved_collision
-    from gymgen.playtest.physics import World
-    from gymgen.playtest.verify import results
+    from gymgen.checks.playtest.collision import saved_triangles
+    from gymgen.checks.playtest.physics import World
+    from gymgen.checks.playtest.verify import results
+    from gymgen.core.json_text import json_text
+    from gymgen.files.manifest.reading import gym_in, read_manifest
 
     manifest = read_manifest(folder)
-    triangles, source = saved_collision(folder if folder.is_dir() else folder.parent, manifest)
+    gym = gym_in(manifest)
+    if unknown := len(manifest["trials"]) - len(gym.trials):
+        warn([f"{unknown} trials are of a kind that this gymgen does not know, so they are not played."])
+    triangles, source = saved_triangles(folder if folder.is_dir() else folder.parent, gym)
     world = World(triangles)
-    with click.progressbar(manifest.trials, label="Playing trials", file=sys.stderr) as trials:
-        played = [(trial.id, list(results(world, manifest, trial))) for trial in trials]
+    with click.progressbar(gym.trials, label="Playing trials", file=sys.stderr) as trials:
+        played = [(trial.id, list(results(world, gym, trial))) for trial in trials]
     false = [id for id, each in played if any(result.fault for result in each)]
     if as_json:
         records = [
             {"id": id, **_record(each[0]), "agrees": id not in false}
-            | ({"by": [{"name": result.name, **_record(result)} for result in each]} if manifest.cast else {})
+            | ({"by": [{"name": result.name, **_record(result)} for result in each]} if manifest["cast"] else {})
             for id, each in played
         ]
         click.echo(json_text({"trials": records}), nl=False)

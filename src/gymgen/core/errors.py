@@ -7,13 +7,34 @@ from typing import NamedTuple
 LONGEST_QUOTE = 60  # Characters of a user's text that a message repeats.
 
 
+class Option(NamedTuple):
+    """An argument of the job in hand, by the library's name for it. Only the command line knows it as a flag."""
+
+    name: str
+    value: str = ""
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class Problem(NamedTuple):
-    where: str
+    where: str | Option
     what: str
     fix: str
+    options: tuple[Option, ...] = ()  # Those with which the fix is made.
 
     def __str__(self) -> str:
         return f"{self.where}: {self.what}\n  fix: {self.fix}"
+
+
+class Caution(NamedTuple):
+    """A warning that an option can answer."""
+
+    text: str
+    option: Option
+
+    def __str__(self) -> str:
+        return self.text
 
 
 class GymgenError(Exception):
@@ -35,12 +56,12 @@ class BadValue(ValueError):
         self.what = what
         self.fix = fix
 
-    def at(self, where: str) -> GymgenError:
+    def at(self, where: str | Option) -> GymgenError:
         return GymgenError(Problem(where, self.what, self.fix))
 
 
-def refusal(where: object, what: str, fix: str) -> GymgenError:
-    return GymgenError(Problem(str(where), what, fix))
+def refusal(where: object, what: str, fix: str, *options: Option) -> GymgenError:
+    return GymgenError(Problem(where if isinstance(where, Option) else str(where), what, fix, options))
 
 
 def quoted(value: object) -> str:

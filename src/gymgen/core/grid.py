@@ -39,6 +39,10 @@ class Grid:
     def metres(self, counts: float) -> float:
         return round(counts * self.fine_m, 9) + 0.0
 
+    def point_m(self, point: tuple[float, float, float]) -> tuple[float, float, float]:
+        x, y, z = point
+        return self.metres(x), self.metres(y), self.metres(z)
+
     def counts(self, length_m: float) -> float:
         return round(length_m / self.fine_m, RATIO_DECIMALS)
 

@@ -1,19 +1,19 @@
 """Reading text as people really save it, and making names safe."""
 
-import codecs
+import math
 import re
 import unicodedata
+from collections.abc import Sequence
 from pathlib import Path
+
+import charset_normalizer
 
 from gymgen.core.errors import refusal
 
 LONGEST_SLUG = 48
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+ENCODINGS = ("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252")
+# Scripts and meshes also come in their authors' code pages. Mistaking one for another harms only comments and names.
+CODE_ENCODINGS = (*ENCODINGS, "cp932", "gb18030", "cp949", "cp1251", "latin_1")
 _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 
 
@@ -30,23 +30,13 @@ def read_bytes(path: Path, *, where: str, most_bytes: int) -> bytes:
         raise refusal(where, f"cannot be read ({error.strerror})", fix) from None
 
 
-def _decode(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding, errors="replace")
-    # UTF-16 without a mark: mostly ASCII, so every other byte is zero.
-    for zeros, encoding in ((data[1:4096:2], "utf-16-le"), (data[:4096:2], "utf-16-be")):
-        if zeros.count(0) > 0.8 * len(zeros):
-            return data.decode(encoding, errors="replace")
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        return data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
-
-
-def decoded(data: bytes) -> str:
-    """Text with `\\n` line ends, whichever editor saved it."""
-    text = _decode(data).replace("\N{ZERO WIDTH NO-BREAK SPACE}", "").rstrip("\0\x1a")
+def decoded(data: bytes, encodings: Sequence[str] = ENCODINGS) -> str:
+    """Text with `\\n` line ends, whichever editor saved it. What is not text comes out as one NUL."""
+    # No threshold, since a file that is all numbers or signs would be taken for noise.
+    found = charset_normalizer.from_bytes(
+        data, cp_isolation=list(encodings), threshold=math.inf, preemptive_behaviour=False
+    ).best()
+    text = "\0" if found is None else str(found).replace("\N{ZERO WIDTH NO-BREAK SPACE}", "").rstrip("\0\x1a")
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 

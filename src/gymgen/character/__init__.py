@@ -1,0 +1,1 @@
+"""Who moves: the profile, how it moves, and the sizes that suit it."""

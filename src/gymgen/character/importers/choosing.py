@@ -1,0 +1,97 @@
+"""Which of a project's characters is the player, and which copy of it the game uses."""
+
+import math
+from collections import defaultdict
+from collections.abc import Hashable
+from typing import NamedTuple
+
+from gymgen.character.importers.project import Project, shown
+from gymgen.character.importers.values import Candidate, Rank, Reading, mentions
+from gymgen.core.errors import GymgenError, Option, quoted, refusal, suggestion
+from gymgen.core.text import printable
+
+# Points of evidence that a character is the player.
+MARKED = 4
+NAMED_PLAYER = 3
+TAKES_INPUT = 2
+IN_FIRST_LEVEL = 2
+NAMED_ENEMY = -5
+AMONG_SAMPLES = -2
+CLEAR_LEAD = 2  # By which one character must beat the next.
+
+NEAREST_FOLDERS = 6  # Those further up are the user's disk, not the project.
+MOST_COMPARED = 8
+MOST_LISTED = 20
+
+
+class _Contender(NamedTuple):
+    points: int
+    instances: list[Candidate]
+
+
+def _evidence(candidate: Candidate) -> int:
+    folders = candidate.file.parent.parts[-NEAREST_FOLDERS:]
+    return (
+        MARKED * candidate.is_marked
+        + NAMED_PLAYER * mentions([candidate.name], "player$|hero$")
+        + TAKES_INPUT * candidate.takes_input
+        + NAMED_ENEMY * mentions([candidate.name], "enem|npc|ai$|bot$|monster|zombie|dummy|remote")
+        + AMONG_SAMPLES * mentions(folders, "samples?$|examples?$|demos?$|addons$|plugins$|tests?$|variant$|old$")
+    )
+
+
+def _ranked(candidates: list[Candidate]) -> list[_Contender]:
+    by_identity: dict[Hashable, list[Candidate]] = defaultdict(list)
+    for candidate in candidates:
+        by_identity[candidate.identity].append(candidate)
+    contenders = []
+    for instances in by_identity.values():
+        starts_game = any(each.rank == Rank.IN_FIRST_LEVEL and _evidence(each) > 0 for each in instances)
+        contenders.append(_Contender(max(map(_evidence, instances)) + IN_FIRST_LEVEL * starts_game, instances))
+    return sorted(contenders, key=lambda contender: -contender.points)
+
+
+def _called(name: str, candidates: list[Candidate]) -> list[Candidate]:
+    if found := [each for each in candidates if each.name.lower() == name.lower()]:
+        return found
+    fix = suggestion(name, dict.fromkeys(each.name for each in candidates))
+    raise refusal(Option("character"), f"there is no character called {quoted(name)}", fix)
+
+
+def _unclear(contenders: list[_Contender], where: str) -> GymgenError:
+    firsts = (contender.instances[0] for contender in contenders[:MOST_LISTED])
+    lines = "".join(f"\n    {printable(each.name)}  in {shown(each.file)}" for each in firsts)
+    what = f"it holds {len(contenders)} characters, and none is clearly the player:{lines}"
+    return refusal(
+        where, what, "give that character's own file, or name it when importing", Option("character", "NAME")
+    )
+
+
+def chosen(candidates: list[Candidate], wanted: str | None, where: str) -> list[Candidate]:
+    """Every instance of one character."""
+    best, *others = _ranked(_called(wanted, candidates) if wanted else candidates)
+    if others and (best.points <= 0 or best.points - others[0].points < CLEAR_LEAD):
+        raise _unclear([best, *others], where)
+    # A variant of the player that serves as an enemy shares its identity, but not its evidence.
+    most = max(map(_evidence, best.instances))
+    return [each for each in best.instances if _evidence(each) > most - CLEAR_LEAD]
+
+
+def _in_use(instances: list[Candidate], project: Project) -> list[Candidate]:
+    """Those in a file that the user named; or else those that are nearest to being played."""
+    if named := [each for each in instances if each.file in project.given]:
+        return [each for each in named if each.file == named[0].file]
+    highest = max(each.rank for each in instances)
+    return [each for each in instances if each.rank == highest]
+
+
+def agreed(instances: list[Candidate], project: Project) -> tuple[Candidate, Reading]:
+    """What the game uses. A value on which its levels disagree is a guess."""
+    first, *others = _in_use(instances, project)
+    reading = first.read()
+    for other in others[:MOST_COMPARED]:
+        for key, found in other.read().values.items():
+            own = reading.values.get(key)
+            if own and own.basis != "guessed" and not math.isclose(own.value, found.value, rel_tol=1e-3):
+                reading.values[key] = own.doubted(f"{other.name} in {shown(other.file)} has {found.value:g}")
+    return first, reading

@@ -1,0 +1,84 @@
+"""A number where a script uses it: the tests that lead there, and whether all such uses agree."""
+
+import math
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from gymgen.character.importers.code.forms import Expr, Statement
+from gymgen.character.importers.code.program import Program
+from gymgen.character.importers.code.terms import Term
+from gymgen.character.importers.naming import SPECIAL
+from gymgen.character.importers.values import Found, mentions
+
+NOT_VELOCITY = (
+    "pos|rot|scale|euler|angl|angular|cent|offset|cam|look|origin|mouse|pitch|size|bob|anim|recoil|input|bullet|proj"
+)
+_NEGATED = re.compile(r"(!|\bnot\b)\s*[\w.]+(\([^)]*\))?|[\w.]+\s*(==\s*false|!=\s*[\w.\"]+)")
+_SWITCH = "can$|enable|allow"
+
+
+def _ordinary(test: str) -> str:
+    """`crouching or sliding` is also plain crouching."""
+    return " or ".join(part for part in re.split(r"\|\||\bor\b", test) if not mentions([part], SPECIAL)) or test
+
+
+class Use(NamedTuple):
+    term: Term
+    statement: Statement
+
+    @property
+    def tests(self) -> tuple[str, ...]:
+        return (*self.term.when, *self.statement.when)
+
+    @property
+    def passed(self) -> list[str]:
+        """The tests that hold, without the parts of them that are negated."""
+        return [_ordinary(_NEGATED.sub("", test)) for test in self.tests if not test.startswith("else:")]
+
+    @property
+    def context(self) -> list[str]:
+        return [*self.term.names, self.statement.function, *self.passed]
+
+    @property
+    def found(self) -> Found:
+        return self.term.found(self.statement)
+
+
+def choose(uses: list[Use], *, why: str) -> Found | None:
+    """The plainest use. It is a fact only where every use agrees."""
+    if not uses:
+        return None
+    first = min(uses, key=lambda use: (use.found.basis == "guessed", len(use.term.sources) or math.inf)).found
+    return first if all(math.isclose(abs(use.term.value), first.value) for use in uses) else first.doubted(why)
+
+
+def unless_switched_off(found: Found, uses: list[Use], program: Program, ability: str) -> Found:
+    """A setting such as `can_sprint` may leave an ability in the script, but not in the game."""
+    for use in uses:
+        for name in re.findall(r"\w+", " ".join(use.passed)):
+            if mentions([name], _SWITCH) and mentions([name], ability) and not program.changes(name):
+                terms = program.terms(Expr("name", name), use.statement)
+                if not any(each.value for each in terms):
+                    return found.doubted(f"but {name} is off")
+    return found
+
+
+def moves(program: Program) -> Iterator[tuple[Use, int]]:
+    """What reaches the body's motion, and the power of the timestep that a plain speed has there."""
+    for statement in program.statements:
+        target, value = statement.target, statement.value
+        is_call = statement.op == "call" and len(value.args) > 1 and value.args[0].op != "other"
+        if is_call and value.text in ("Move", "MovePosition", "SimpleMove"):
+            terms, power = program.terms(value.args[1], statement), int(value.text != "SimpleMove")
+        elif is_call and value.text == "AddForce" and value.args[-1].text == "VelocityChange":
+            terms, power = program.terms(value.args[1], statement), 0
+            # Only the wanted velocity less the present one is a speed. Anything else is a push.
+            if not any(each.is_free and each.value < 0 and not each.sources for each in terms):
+                continue
+        elif statement.op == "=" and re.search(r"(?i)(^|\.)(linear_?)?velocity(\.[xz])?$", target.path):
+            terms, power = program.terms(value, statement), 0
+        else:
+            continue
+        if not mentions([target.path], NOT_VELOCITY):
+            yield from ((Use(term, statement), power) for term in terms)

@@ -1,0 +1,75 @@
+"""A script-driven character's movement: by use where the script is there, and by name where it is not."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from gymgen.character.importers.code.forms import Expr, Script
+from gymgen.character.importers.code.program import Program
+from gymgen.character.importers.code.speeds import speeds
+from gymgen.character.importers.code.terms import Term
+from gymgen.character.importers.code.vertical import Vertical
+from gymgen.character.importers.naming import by_name
+from gymgen.character.importers.values import Found, Values, mentions
+
+TAKES_INPUT = re.compile(r"\bInput\.|InputAction|InputSystem|PlayerInput|InputEvent|InputValue|InputHandler")
+JUMP_KEYS = ("jump_height", "time_to_apex", "jump_velocity")
+SPEED_KEYS = ("walk_speed", "run_speed", "sprint_speed", "crouch_speed")
+# These names are hard to mistake. Any other that is not backed by its use is a guess.
+_PLAIN = ("coyote_time", "jump_buffer_time", "terminal_fall_speed", "accel_time", "decel_time")
+_THE_BODY = "shape|capsule|coll|control|cc$|char|component|floor"
+_NOT_THE_BODY = "agent|nav|sphere|rect|cam|trigger|mesh|hit|hurt|area|ray|cast|light|tex|crouch"
+
+
+@dataclass
+class Controller:
+    engine: Mapping[str, Term]
+    tick_s: float
+    scripts: list[Script] = field(default_factory=list)
+    saved: dict[str, Found] = field(default_factory=dict)  # What the editor saved over the scripts' fields.
+    mass: Found | None = None
+    pull: Found | None = None  # The engine's gravity, where it acts on the body by itself.
+
+    @property
+    def program(self) -> Program:
+        return Program(self.scripts, self.saved, self.engine)
+
+    def _fields(self) -> dict[str, Found]:
+        program, fields = self.program, {}
+        for declaration in (each for each in program.statements if each.op == "let" and not each.function):
+            terms = program.terms(Expr("name", declaration.target.text), declaration)
+            # A timer or a flag may be named like a setting, but it changes.
+            if len(terms) == 1 and not (terms[0].is_free or terms[0].dt or program.changes(declaration.target.text)):
+                fields[declaration.target.text] = terms[0].found(declaration)
+        return {name: each for name, each in self.saved.items() if "." not in name} | fields
+
+    def set_at_start(self, names: Mapping[str, str]) -> dict[str, Found | None]:
+        """Settings of the body that a script overwrites when the game starts. None where its value is not known."""
+        program, found = self.program, {}
+        declared = {each.target.text for each in program.statements if each.op == "let"}
+        for statement in program.statements:
+            target = statement.target
+            is_other = target.path in declared or mentions([target.path], _NOT_THE_BODY)
+            if statement.op == "=" and target.text in names and program.is_setup(statement) and not is_other:
+                terms = program.terms(statement.value, statement)
+                is_known = len(terms) == 1 and not terms[0].is_free
+                value = terms[0].found(statement) if is_known else None
+                is_sure = mentions([target.path], _THE_BODY)
+                found[names[target.text]] = value if is_sure or not value else value.doubted("this may not be the body")
+        return found
+
+    def used(self) -> Values:
+        return Vertical(self.program, self.tick_s, self.mass, self.pull).values() | speeds(self.program, self.tick_s)
+
+    def values(self, *, trusted: Sequence[str] = ()) -> Values:
+        """`trusted` are the keys whose names are enough, as they are in a script that is known to be stock."""
+        values = self.used()
+        named = by_name(self._fields())
+        if "jump_velocity" in values:
+            named = {key: each for key, each in named.items() if key not in JUMP_KEYS}
+        if "run_speed" in values:
+            # A gait that the script uses in a way that was not followed may still be named, if the run is the same.
+            is_same = "run_speed" in named and named["run_speed"].value == values["run_speed"].value
+            named = {key: each for key, each in named.items() if key not in SPEED_KEYS or is_same}
+        why = "going by its name" if self.scripts else "going by its name, since the script was not found"
+        return {key: each if key in (*trusted, *_PLAIN) else each.doubted(why) for key, each in named.items()} | values

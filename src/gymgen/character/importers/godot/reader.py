@@ -1,0 +1,223 @@
+"""Godot 4: each `CharacterBody3D`, with its shape, its scripts and the project's physics settings."""
+
+import math
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from gymgen.character.importers.code.forms import Script
+from gymgen.character.importers.code.syntax import parse
+from gymgen.character.importers.code.terms import Term
+from gymgen.character.importers.controller import TAKES_INPUT, Controller
+from gymgen.character.importers.godot.scenes import Property, SceneNode, Scenes, Section
+from gymgen.character.importers.project import LARGEST_SCRIPT_BYTES, Project, shown
+from gymgen.character.importers.values import Candidate, Found, Rank, Reading, Values, default, mentions
+from gymgen.core.errors import refusal
+
+SUFFIXES = (".tscn", ".gd", ".godot")
+MOST_SCRIPTS = 40
+_SHAPES = {"CapsuleShape3D": "capsule", "CylinderShape3D": "cylinder", "BoxShape3D": "box"}
+Nodes = Mapping[tuple[str, ...], SceneNode]
+
+
+def _scale(nodes: Nodes, node: SceneNode) -> tuple[float, float]:
+    """Across and up, in the world."""
+    across = up = 1.0
+    for each in (nodes.get(node.path[:depth]) for depth in range(len(node.path) + 1)):
+        if each and "transform" in each.properties and len(numbers := each.properties["transform"].numbers()) == 12:
+            x, y, z = (math.hypot(*numbers[axis:9:3]) for axis in range(3))
+            across, up = across * max(x, z), up * y
+    return round(across, 4), round(up, 4)
+
+
+def _saved(properties: Mapping[str, Property]) -> dict[str, Found]:
+    saved = {key: found for key, value in properties.items() if (found := value.found(key))}
+    for key, value in properties.items():
+        if value.text.startswith(("Vector2(", "Vector3(")):
+            parts = zip("xyz", value.numbers(), strict=False)
+            saved |= {f"{key}.{axis}": Found(part, value.file, value.line, remark=key) for axis, part in parts}
+    return saved
+
+
+class _Reader:
+    def __init__(self, project: Project) -> None:
+        self.project, self.scenes = project, Scenes(project)
+
+    def _settings(self, near: Path) -> dict[str, Property]:
+        path = self.project.named("project.godot", near=near)
+        sections = self.scenes.sections(path) if path else []
+        return {f"{section.tag}/{key}": value for section in sections for key, value in section.properties.items()}
+
+    def _base_of(self, script: Script) -> Path | None:
+        base = script.bases.get("", [""])[0]
+        if base.endswith(".gd"):
+            return self.scenes.resolved(base, script.file)
+        if not base or re.fullmatch(r"\w+3D|Node|Resource|RefCounted|Control", base):
+            return None
+        pattern = re.compile(rb"class_name\s+" + re.escape(base.encode()) + rb"\b")
+        return next((path for path in self.project.by_suffix[".gd"] if pattern.search(self.project.peek(path))), None)
+
+    def _scripts_of(self, properties: Mapping[str, Property]) -> list[Script]:
+        """The script, then each that it extends."""
+        value = properties.get("script")
+        path, inline = (
+            (self.scenes.file_of(value.text, value.file), self.scenes.resource(value)) if value else (None, None)
+        )
+        if inline and (source := inline.properties.get("script/source")):
+            text = "\n" * (source.line - 1) + re.sub(r"\\(.)", r"\1", source.text[1:-1])
+            script = parse(Path("built-in.gd"), text)
+            return [replace(script, statements=[each._replace(file=source.file) for each in script.statements])]
+        return self.lineage(path)
+
+    def lineage(self, path: Path | None) -> list[Script]:
+        scripts: list[Script] = []
+        while path and path.suffix.lower() in (".gd", ".cs") and all(each.file != path for each in scripts):
+            scripts.append(parse(path, self.project.text(path, most_bytes=LARGEST_SCRIPT_BYTES)))
+            path = self._base_of(scripts[-1])
+        return scripts
+
+    def controller(self, near: Path, nodes: Sequence[SceneNode]) -> Controller:
+        settings = self._settings(near)
+        gravity, ticks = (
+            settings.get(f"physics/{key}") for key in ("3d/default_gravity", "common/physics_ticks_per_second")
+        )
+        pull = (gravity and gravity.found("default_gravity")) or default(9.8, "default_gravity")
+        rate = ticks and ticks.found("")
+        down = Term(-pull.value, axis="y", sources=(pull,))
+        engine = {
+            "get_gravity": down,
+            "getgravity": down,
+            "physics/3d/default_gravity": Term(pull.value, sources=(pull,)),
+        }
+        engine["physics/3d/default_gravity_vector"] = Term(-1, axis="y")
+        controller = Controller(engine, 1 / (rate.value if rate and rate.value > 0 else 60))
+        for node in nodes:
+            resources = filter(
+                None, (self.scenes.resource(value) for key, value in node.properties.items() if key != "script")
+            )
+            for properties in (
+                node.properties,
+                *(each.properties for each in resources if "script" in each.properties),
+            ):
+                saved = _saved(properties)
+                if len(controller.scripts) < MOST_SCRIPTS:
+                    controller.scripts += (replace(each, saved=saved) for each in self._scripts_of(properties))
+                controller.saved = saved | controller.saved
+        return controller
+
+    def _shape(self, nodes: Nodes, body: SceneNode, controller: Controller) -> Values:
+        shapes: list[tuple[SceneNode, Section]] = []
+        for node in nodes.values():
+            is_on = "disabled" not in node.properties or node.properties["disabled"].text != "true"
+            if node.path[:-1] == body.path and node.type == "CollisionShape3D" and is_on and "shape" in node.properties:
+                shape = self.scenes.resource(node.properties["shape"])
+                shapes += [(node, shape)] if shape and shape.attributes.get("type") in _SHAPES else []
+        standing = [
+            each for each in shapes if not mentions([each[0].name], "crouch|crawl|slid|foot|feet|head")
+        ] or shapes
+        if not standing:
+            return {}
+        node, shape = standing[0]
+        kind, (across, up) = _SHAPES[shape.attributes["type"]], _scale(nodes, node)
+
+        def size(name: str, usual: float) -> Found:
+            value = shape.properties.get(name)
+            return (value and value.found(name)) or Found(
+                usual, shape.file, shape.line, "default", f"the shape's {name}"
+            )
+
+        height, radius = size("height", 2), size("radius", 0.5)
+        if kind == "box":
+            value = shape.properties.get("size")
+            x, y, z = [*value.numbers(), 0, 0][:3] if value else (1, 1, 1)
+            place = Found(y, value.file, value.line, remark="size") if value else size("size", 1)
+            height, radius = place, place.giving(max(x, z) / 2)
+        at_start = controller.set_at_start({"height": "height", "radius": "radius"})
+        height, radius = (
+            at_start.get(key, saved) or saved.doubted("a script changes it when the game starts")
+            for key, saved in (("height", height), ("radius", radius))
+        )
+        values = {"height": height.giving(height.value * up), "radius": radius.giving(radius.value * across)}
+        basis = node.properties["transform"].numbers() if "transform" in node.properties else []
+        if len(basis) == 12 and math.hypot(basis[1], basis[7]) > 0.1 * abs(basis[4]):
+            values = {key: each.doubted("the shape is not upright") for key, each in values.items()}
+        if standing[1:]:
+            values = {key: each.doubted("the body has several shapes") for key, each in values.items()}
+        return values | {"shape": Found(0, shape.file, shape.line, word=kind)}
+
+    def _movement(self, path: Path, nodes: Nodes, body: SceneNode, controller: Controller) -> Values:
+        values = controller.values()
+        if all(key in values and values[key].basis != "guessed" for key in ("run_speed", "jump_velocity", "gravity")):
+            return values
+        # Movement is often split among child nodes, as states or components. Any of them may do other things too.
+        below = (node for node in nodes.values() if node.path[: len(body.path)] == body.path)
+        whole = self.controller(path, [node for node in below if "script" in node.properties])
+        newly_used = whole.used().keys() - controller.used().keys()
+        for key, found in whole.values().items():
+            if key not in values or key in newly_used:
+                values[key] = found.doubted("with its child nodes")
+        return values
+
+    def character(self, path: Path, nodes: Nodes, body: SceneNode) -> Reading:
+        controller = self.controller(path, [body])
+        values = {
+            "max_slope": default(45, "floor_max_angle"),
+            "skin": default(0.001, "safe_margin"),
+            "step_height": default(0, "CharacterBody3D does not step up"),
+            "tick_rate": default(round(1 / controller.tick_s, 6), "physics_ticks_per_second"),
+        }
+        movement = self._movement(path, nodes, body, controller)
+        values |= {key: each for key, each in movement.items() if key not in ("height", "radius")}
+        if skin := controller.saved.get("safe_margin"):
+            values["skin"] = skin
+        scripted = controller.set_at_start({"floor_max_angle": "max_slope", "FloorMaxAngle": "max_slope"})
+        if slope := scripted.get("max_slope") or controller.saved.get("floor_max_angle"):
+            values["max_slope"] = slope.giving(math.degrees(slope.value))
+        reading = Reading(values | self._shape(nodes, body, controller))
+        if not controller.scripts:
+            reading.notes.append(f"The script of {body.name} was not found, so its speeds and jump could not be read.")
+        return reading
+
+    def _is_main_scene(self, path: Path) -> bool:
+        main = self._settings(path).get("application/run/main_scene")
+        if not main:
+            return False
+        address, (_, header, *_) = main.text.strip('"'), self.scenes.sections(path)
+        return self.scenes.resolved(address, path) == path or address == header.attributes.get("uid")
+
+    def characters(self, path: Path) -> Iterator[Candidate]:
+        nodes, is_main = self.scenes.nodes(path), self._is_main_scene(path)
+        for node in (node for node in nodes.values() if node.type == "CharacterBody3D"):
+            value = node.properties.get("script")
+            script = value and self.scenes.file_of(value.text, value.file)
+            rank = Rank.IN_A_LEVEL if node.path else Rank.DEFINITION
+            yield Candidate(
+                name=node.name,
+                file=path,
+                identity=(node.identity, script),
+                read=partial(self.character, path, nodes, node),
+                is_marked=bool(re.search(r'"players?"', node.groups, re.IGNORECASE)),
+                takes_input=bool(script and TAKES_INPUT.search(self.project.peek(script).decode(errors="replace"))),
+                rank=Rank.IN_FIRST_LEVEL if is_main else rank,
+            )
+
+    def script_alone(self, path: Path) -> Reading:
+        controller = self.controller(path, [])
+        controller.scripts = self.lineage(path)
+        is_open = any("export" in script.text for script in controller.scripts)
+        why = "the script's default, which a scene may override"
+        return Reading({key: each.doubted(why) if is_open else each for key, each in controller.values().items()})
+
+
+def candidates(project: Project) -> list[Candidate]:
+    reader = _Reader(project)
+    scenes = [path for path in project.entries if path.suffix.lower() == ".tscn"]
+    found = [each for path in scenes if reader.scenes.has_body(path) for each in reader.characters(path)]
+    if not found and (old := next((path for path in scenes if b'"KinematicBody"' in project.peek(path)), None)):
+        raise refusal(
+            shown(old), "this is a Godot 3 scene", "convert it to Godot 4, or write a profile with 'gymgen init'"
+        )
+    scripts = [path for path in project.given if path.suffix.lower() == ".gd"]
+    return found or [Candidate(path.stem, path, path, partial(reader.script_alone, path)) for path in scripts[:1]]

@@ -1,0 +1,262 @@
+"""Unity: characters in prefabs and scenes, movement assets, and scripts by themselves."""
+
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from gymgen.character.importers.code.forms import Script
+from gymgen.character.importers.code.syntax import parse
+from gymgen.character.importers.code.terms import Term
+from gymgen.character.importers.controller import SPEED_KEYS, TAKES_INPUT, Controller
+from gymgen.character.importers.naming import by_name
+from gymgen.character.importers.project import LARGEST_SCRIPT_BYTES, Project
+from gymgen.character.importers.unity import assets as unity
+from gymgen.character.importers.unity.assets import Assets, Object
+from gymgen.character.importers.unity.hierarchy import Hierarchy
+from gymgen.character.importers.values import Candidate, Found, Rank, Reading, Values, default, mentions, words
+
+SUFFIXES = (".unity", ".prefab", ".asset", ".cs")
+MOST_TRIED = 8
+HEADER_BYTES = 4096
+MOST_SCRIPTS = 40
+LEAST_MASS_KG = 1e-7  # Unity allows no less.
+_BODY = {
+    "height": "m_Height",
+    "radius": "m_Radius",
+    "step_height": "m_StepOffset",
+    "max_slope": "m_SlopeLimit",
+    "skin": "m_SkinWidth",
+}
+_SET_BY_SCRIPT = {"height": "height", "radius": "radius", "stepOffset": "step_height", "slopeLimit": "max_slope"}
+# Fields that together identify a stock script, whose use of each name is known.
+_MOVEMENT_METRICS = {"jumpHeight", "timeToApex", "runSpeed"}
+_STARTER_ASSETS = {"MoveSpeed", "SprintSpeed", "JumpHeight", "Gravity", "SpeedChangeRate"}
+_NOT_FIELDS = re.compile(
+    r"m_(Object|Corresponding|Prefab|GameObject|Enabled|Editor|Script|Name)|.*\.(fileID|guid|type|\d+|[wrgba])(\.|$)"
+)
+
+
+def _saved(behaviour: Object) -> dict[str, Found]:
+    """Numeric fields by their own names, also from inside a serialised class."""
+    saved: dict[str, Found] = {}
+    for key, scalar in sorted(behaviour.fields.items(), key=lambda item: item[0].count(".")):
+        *_, name = re.split(r"\.(?![xyz]$)", re.sub(r"<(\w*)>k__BackingField", r"\1", key))
+        if not _NOT_FIELDS.match(key) and (found := scalar.found(name)):
+            saved.setdefault(name, found)
+    return saved
+
+
+def _loaded(script: Script, saved: dict[str, Found]) -> Script:
+    """The script with those of a component's saved numbers that Unity still loads into it."""
+    kept = {key: each for key, each in saved.items() if key.partition(".")[0] not in script.loaded_from}
+    for name, sources in script.loaded_from.items():
+        for source, part in itertools.product(reversed(sources), ("", ".x", ".y", ".z")):
+            kept |= {name + part: saved[source + part]} if source + part in saved else {}
+    return replace(script, saved=kept)
+
+
+def _pull(controller: Controller, rigid: Object) -> Found | None:
+    """The engine's gravity on a rigid body, as the scripts leave it."""
+    program = controller.program
+    world = controller.engine["physics.gravity"].sources[0]
+    pull, is_on = world.giving(abs(world.value)), rigid.text("m_UseGravity") == "1"
+    for statement in program.statements:
+        terms = program.terms(statement.value, statement) if "gravity" in statement.target.text.lower() else []
+        is_known = program.is_setup(statement) and len(terms) == 1 and not terms[0].is_free
+        if statement.target.text == "useGravity" and is_known:
+            is_on = bool(terms[0].value)
+        elif statement.target.path == "Physics.gravity":
+            terms = [each for each in terms if each.value]
+            if program.is_setup(statement) and statement.op in ("=", "*=") and len(terms) == 1 and not terms[0].is_free:
+                found = terms[0].found(statement)
+                pull = found if statement.op == "=" else found.giving(found.value * pull.value, pull)
+            else:
+                pull = pull.doubted("a script changes it")
+    return pull if is_on and rigid.text("m_IsKinematic") != "1" else None
+
+
+class _Reader:
+    def __init__(self, project: Project) -> None:
+        self.project, self.assets = project, Assets(project)
+        self._scripts: dict[Path, Script] = {}
+
+    def _setting(self, name: str, near: Path) -> Object | None:
+        path = self.project.named(name, near=near)
+        return (
+            next(iter(self.assets.objects(path).values()), None) if path and b"!u!" in self.project.peek(path) else None
+        )
+
+    def _script(self, path: Path) -> Script:
+        if path not in self._scripts:
+            self._scripts[path] = parse(path, self.project.text(path, most_bytes=LARGEST_SCRIPT_BYTES))
+        return self._scripts[path]
+
+    def _script_of(self, behaviour: Object) -> Path | None:
+        return self.assets.by_guid(behaviour.text("m_Script.guid"), ".cs")
+
+    def _controller(self, near: Path, behaviours: Sequence[Object], scripts: Sequence[Path] = ()) -> Controller:
+        physics, time = self._setting("DynamicsManager.asset", near), self._setting("TimeManager.asset", near)
+        gravity = (physics and physics.found("m_Gravity.y")) or default(-9.81, "")
+        step = [
+            time and time.found(f"Fixed Timestep{part}")
+            for part in ("", ".m_Count", ".m_Rate.m_Denominator", ".m_Rate.m_Numerator")
+        ]
+        seconds, count, under, over = (each.value if each else 0 for each in step)
+        engine = {
+            "physics.gravity": Term(gravity.value, axis="y", sources=(replace(gravity, remark="Physics.gravity"),))
+        }
+        controller = Controller(engine, seconds or (count * under / over if over else 0) or 0.02)
+        paths: list[tuple[Path, dict[str, Found]]] = [(path, {}) for path in scripts]
+        for behaviour in behaviours:
+            guids = (
+                each.text
+                for key, each in behaviour.fields.items()
+                if key.endswith(".guid") and not key.startswith("m_Script")
+            )
+            linked = filter(None, (self.assets.by_guid(guid, ".asset") for guid in guids))
+            settings = [each for path in linked if self.is_tuning(path) for each in self.assets.objects(path).values()]
+            for each in (behaviour, *settings):
+                saved = _saved(each)
+                controller.saved = saved | controller.saved
+                if path := self._script_of(each):
+                    paths.append((path, saved))
+        for path, saved in paths:  # It grows as base classes are found.
+            if len(controller.scripts) < MOST_SCRIPTS and all(each.file != path for each in controller.scripts):
+                controller.scripts.append(script := _loaded(self._script(path), saved))
+                bases = (re.split(r"\W", base)[0] for names in script.bases.values() for base in names)
+                files = filter(None, (self.project.named(f"{base}.cs", near=path) for base in bases))
+                paths += ((file, saved) for file in files)
+        return controller
+
+    def is_tuning(self, path: Path) -> bool:
+        data = self.project.peek(path)
+        return b"!u!114 " in data and len(data) < LARGEST_SCRIPT_BYTES and bool(re.search(rb"(?i)speed|jump", data))
+
+    def _movement(self, controller: Controller, reading: Reading, *, is_kinematic: bool) -> None:
+        saved = controller.saved
+        is_stock = saved.keys() >= _MOVEMENT_METRICS or saved.keys() >= _STARTER_ASSETS
+        # A CharacterController is moved by plain speeds. Under a rigid body the same names are often forces.
+        plain = (*SPEED_KEYS, "gravity") if is_kinematic and not controller.scripts else ()
+        reading.values = controller.values(trusted=[*by_name(saved)] if is_stock else plain)
+        if saved.keys() >= _MOVEMENT_METRICS:
+            stated = by_name(saved) | ({"turn_speed": saved["turnSpeed"]} if "turnSpeed" in saved else {})
+            reading.values = {
+                key: each for key, each in reading.values.items() if key not in ("gravity", "jump_velocity")
+            } | stated
+        if saved.keys() >= _STARTER_ASSETS:
+            reading.values.pop("terminal_fall_speed", None)  # Its test has the wrong sign, so it never applies.
+            reading.notes.append(
+                "Starter Assets jumps 10 to 20% higher than its Jump Height. Play the gym, and add [measured]."
+            )
+
+    def _body(self, scene: Hierarchy, shape: Object, controller: Controller) -> Values:
+        owner = shape.links["m_GameObject"]
+        across, up = max(scene.scale(owner, "x"), scene.scale(owner, "z")), scene.scale(owner, "y")
+        values = {key: found for key, name in _BODY.items() if (found := shape.found(name))}
+        for key, found in controller.set_at_start(_SET_BY_SCRIPT).items():
+            if found or key in values:
+                values[key] = found or values[key].doubted("a script changes it when the game starts")
+        for key, scale in (("height", up), ("radius", across), ("step_height", up)):
+            if key in values and scale != 1:
+                values[key] = values[key].giving(values[key].value * scale, remark=f"{values[key].remark} x scale")
+        if "step_height" in values and up != 1:
+            values["step_height"] = values["step_height"].doubted("Unity does not say whether a step is scaled")
+        if shape.text("m_Direction") not in ("", "1"):
+            values = {key: each.doubted("the capsule is not upright") for key, each in values.items()}
+        return values
+
+    def character(self, path: Path, scene: Hierarchy, owner: int, shape: Object) -> Reading:
+        behaviours = [each for id in scene.lineage(owner)[:2] for each in scene.on(id, unity.BEHAVIOUR)]
+        own = scene.on(owner, unity.BEHAVIOUR)
+        controller = self._controller(
+            path, own if any(by_name(_saved(each)) for each in own) or not behaviours else behaviours
+        )
+        rigid = next(iter(scene.on(owner, unity.RIGID_BODY)), None) if shape.kind == unity.CAPSULE else None
+        mass = rigid and rigid.found("m_Mass")
+        controller.mass = mass if mass and mass.value >= LEAST_MASS_KG else None
+        controller.pull = _pull(controller, rigid) if rigid else None
+        reading = Reading()
+        self._movement(controller, reading, is_kinematic=shape.kind == unity.CONTROLLER)
+        if rigid and any((drag := rigid.found(key)) and drag.value for key in ("m_Drag", "m_LinearDamping")):
+            reading.notes.append("Its Rigidbody has drag, which shortens a jump. Play the gym, and add [measured].")
+        if controller.pull:
+            reading.values["tick_rate"] = Found(1 / controller.tick_s, basis="default", remark="Fixed Timestep")
+        for key, found in self._body(scene, shape, controller).items():
+            stated = reading.values.get(key)
+            is_disputed = stated and stated.basis != "guessed" and abs(stated.value - found.value) > 1e-3
+            reading.values[key] = (
+                found.doubted(f"but {stated.remark} is {stated.value:g}") if stated and is_disputed else found
+            )
+        return reading
+
+    def without_body(self, path: Path, behaviours: Sequence[Object], scripts: Sequence[Path] = ()) -> Reading:
+        reading = Reading()
+        self._movement(self._controller(path, behaviours, scripts), reading, is_kinematic=False)
+        if scripts:
+            why = "the script's default, which a prefab may override"
+            reading.values = {
+                key: each.doubted(why) if each.basis != "guessed" else each for key, each in reading.values.items()
+            }
+        return reading
+
+    def _rank(self, path: Path) -> Rank:
+        if path.suffix.lower() != ".unity":
+            return Rank.DEFINITION
+        settings = self._setting("EditorBuildSettings.asset", path)
+        first = settings.text("m_Scenes.0.path") if settings else ""
+        return Rank.IN_FIRST_LEVEL if first and path.as_posix().endswith(first) else Rank.IN_A_LEVEL
+
+    def characters(self, path: Path) -> Iterator[Candidate]:
+        scene, rank = Hierarchy(self.assets.objects(path)), self._rank(path)
+        for owner, shape in scene.bodies():
+            lineage = [scene.objects[id] for id in scene.lineage(owner) if id in scene.objects]
+            scripts = filter(None, map(self._script_of, scene.on(owner, unity.BEHAVIOUR)))
+            takes_input = any(TAKES_INPUT.search(self.project.peek(each).decode(errors="replace")) for each in scripts)
+            yield Candidate(
+                name=lineage[0].text("m_Name") if lineage else path.stem,
+                file=path,
+                identity=shape.identity,
+                read=partial(self.character, path, scene, owner, shape),
+                is_marked=any(each.text("m_TagString") == "Player" for each in lineage),
+                takes_input=takes_input,
+                rank=rank,
+            )
+
+    def tunings(self, path: Path, *, is_given: bool) -> Iterator[Candidate]:
+        for each in self.assets.objects(path).values():
+            named = by_name(_saved(each)) if each.kind == unity.BEHAVIOUR else {}
+            if len(named) >= (1 if is_given else 3) and (is_given or "run_speed" in named):
+                is_reference = words(path.stem) >= {"movement", "metrics"} or mentions([path.stem], "player")
+                yield Candidate(
+                    path.stem, path, each.identity, partial(self.without_body, path, [each]), takes_input=is_reference
+                )
+
+
+def candidates(project: Project) -> list[Candidate]:
+    reader = _Reader(project)
+    found: list[Candidate] = []
+    tunings: list[Candidate] = []
+    entries = [path for path in project.entries if path.suffix.lower() in SUFFIXES]
+    for path in entries:
+        suffix, is_given = path.suffix.lower(), path in project.given
+        if suffix in (".unity", ".prefab") and (is_given or reader.assets.has_body(path)):
+            found += reader.characters(path)
+        elif suffix == ".asset" and (is_given or reader.is_tuning(path)):
+            tunings += reader.tunings(path, is_given=is_given)
+    first = project.given[0]
+    if tunings and first.suffix.lower() == ".asset" and not first.is_dir():
+        return tunings
+    # A movement asset is the character only where no body in the project is both the player and tuned.
+    players = [each for each in found if each.is_marked or each.takes_input or mentions([each.name], "player")]
+    if tunings and not any("run_speed" in each.read().values for each in (players or found)[:MOST_TRIED]):
+        return tunings
+    if found:
+        return found
+    for path in entries:
+        if path.suffix.lower() not in (".cs", ".asset") and b"!u!" not in project.peek(path)[:HEADER_BYTES]:
+            raise unity.binary_refusal(path)
+    scripts = [path for path in project.given if path.suffix.lower() == ".cs"]
+    return [Candidate(main.stem, main, main, partial(reader.without_body, main, [], scripts)) for main in scripts[:1]]

@@ -1,0 +1,1 @@
+"""A profile: its schema, its units, its files and their inheritance."""

@@ -1,0 +1,144 @@
+"""The kinds of value that a profile holds, and how each is read from what the user typed."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import BaseModel, GetCoreSchemaHandler
+from pydantic_core import core_schema
+
+from gymgen.core.errors import BadValue, quoted, suggestion
+from gymgen.core.text import printable
+from gymgen.core.units import Kind, Units, plain, split
+
+LONGEST_NAME = 100
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One value as it was written, with its file and the units in force there."""
+
+    value: object
+    where: str
+    units: Units
+
+
+def key_of(text: str) -> str:
+    """`stepHeight`, `step_height` and `Step-Height` are one key."""
+    return re.sub(r"[\s_-]", "", plain(text))
+
+
+def unit_hint(value: float, kind: Kind, units: Units, *, low: float, high: float) -> str | None:
+    """Advice for a value that would be in range had it been given in the unit next door."""
+    number = units.number(value, kind)
+    if kind == "time" and low <= value / 1000 <= high:
+        return f'if that is milliseconds, write "{number} ms"'
+    if kind == "ratio" and high == 1 and low <= value / 100 <= high:
+        return f'if that is a percentage, write "{number}%"'
+    if kind in ("length", "speed", "acceleration"):
+        for name in ("cm", "m"):
+            if name != units.length and low <= value * units.lengths[name] / units.lengths[units.length] <= high:
+                suffix = Units(name).bare(kind)
+                return f'if that is in {suffix}, write "{number} {suffix}", or put unit = "{name}" at the top'
+    return None
+
+
+@dataclass(frozen=True)
+class Reader:
+    """Pydantic metadata that turns an `Entry`, or a plain SI value from a manifest, into the field's value."""
+
+    def read(self, value: object, units: Units) -> object:
+        raise NotImplementedError
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: GetCoreSchemaHandler) -> core_schema.CoreSchema:
+        def validate(given: object) -> object:
+            if isinstance(given, Entry):
+                return self.read(given.value, given.units)
+            return None if given is None else self.read(given, Units())
+
+        return core_schema.no_info_before_validator_function(validate, handler(source))
+
+
+@dataclass(frozen=True)
+class Quantity(Reader):
+    kind: Kind
+    low: float
+    high: float
+    either_sign: bool = False  # Engines write downward values as negative.
+    # Past these, a number found in a game is far more likely to be in another unit, or to mean something else.
+    usual: tuple[float, float] | None = None
+
+    def is_usual(self, value: float) -> bool:
+        low, high = self.usual or (self.low, self.high)
+        return low <= value <= high
+
+    def read(self, value: object, units: Units) -> float:
+        number = float(units.parse(value, self.kind))
+        number = abs(number) if self.either_sign else number
+        if self.low <= number <= self.high:
+            return number
+        limits = f"{units.number(self.low, self.kind)} to {units.show(self.high, self.kind)}"
+        hint = not split(value)[1] and unit_hint(number, self.kind, units, low=self.low, high=self.high)
+        raise BadValue(f"{quoted(value)} is outside the range {limits}", hint or f"give a value from {limits}")
+
+
+def quantity_of(table: type[BaseModel], key: str) -> Quantity | None:
+    """What a setting measures, and its range. `key` may be dotted."""
+    name, dot, inner = key.partition(".")
+    field = table.model_fields.get(name)
+    if field and dot and isinstance(field.default, BaseModel):
+        return quantity_of(type(field.default), inner)
+    return next((each for each in field.metadata if isinstance(each, Quantity)), None) if field else None
+
+
+def kind_of(table: type[BaseModel], key: str) -> Kind | None:
+    quantity = quantity_of(table, key)
+    return quantity.kind if quantity else None
+
+
+@dataclass(frozen=True)
+class TurnRate(Quantity):
+    """Degrees per second; the `/s` may be written or left out."""
+
+    def read(self, value: object, units: Units) -> float:
+        return super().read(re.sub(r"/\s*s(ec)?\s*$", "", value) if isinstance(value, str) else value, units)
+
+
+@dataclass(frozen=True)
+class Count(Reader):
+    high: int
+
+    def read(self, value: object, units: Units) -> int:
+        number, suffix = split(value)
+        if suffix or number.denominator != 1 or not 0 <= number <= self.high:
+            raise BadValue(f"{quoted(value)} is not a count", f"give a whole number from 0 to {self.high}")
+        return int(number)
+
+
+@dataclass(frozen=True)
+class Switch(Reader):
+    def read(self, value: object, units: Units) -> bool:
+        word = plain(str(value))
+        if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+            raise BadValue(f"{quoted(value)} is neither true nor false", "write true or false")
+        return word in ("true", "yes", "on", "1")
+
+
+@dataclass(frozen=True)
+class Choice(Reader):
+    names: tuple[str, ...]
+
+    def read(self, value: object, units: Units) -> str:
+        for name in self.names:
+            if key_of(name) == key_of(str(value)):
+                return name
+        raise BadValue(f"{quoted(value)} is not one of the choices", suggestion(str(value), self.names))
+
+
+@dataclass(frozen=True)
+class Name(Reader):
+    def read(self, value: object, units: Units) -> str:
+        text = printable(str(value)).strip()
+        if not isinstance(value, str | int | float) or not 0 < len(text) <= LONGEST_NAME:
+            raise BadValue(f"{quoted(value)} is not a name", f"give 1 to {LONGEST_NAME} characters in quotes")
+        return text

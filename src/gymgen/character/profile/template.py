@@ -1,0 +1,100 @@
+"""A profile as commented TOML, for a designer to edit."""
+
+import json
+from collections.abc import Iterator
+
+from gymgen.character.profile.fields import kind_of
+from gymgen.character.profile.schema import JUMP, Profile, Table
+
+COMMENT_COLUMN = 36
+# Each group of keys, with each key's comment and the value shown where it is not set, in SI units.
+GROUPS: dict[str, dict[str, tuple[str, object]]] = {
+    "Body: the same as the character controller's shape": {
+        "shape": ("capsule, cylinder or box", "capsule"),
+        "height": ("", 1.8),
+        "radius": ("half the width", 0.3),
+        "crouch_height": ("leave it out if the character cannot crouch", 1.0),
+        "skin": ("the controller's contact offset", 0.02),
+        "step_height": ("0 if the controller has no step-up, as in Godot", 0.3),
+        "air_step": ("whether it also steps up in mid-air", True),
+        "max_slope": ("degrees", 45),
+    },
+    "Ground": {
+        "walk_speed": ("", 2),
+        "run_speed": ("comfortable jumps need no more than this", 5),
+        "sprint_speed": ("challenging jumps may need this, and barriers stop it", 8),
+        "crouch_speed": ("", 1.5),
+        "speed_boost": ("the largest power-up, as a multiplier", 1.5),
+        "accel_time": ("seconds from standing to a run", 0.1),
+        "decel_time": ("seconds from a run to standing", 0.1),
+        "turn_speed": ("degrees a second", 720),
+    },
+    "Jump: give any two of the first four, or none for a character who cannot jump": {
+        "jump_height": ("", 1.25),
+        "time_to_apex": ("seconds", 0.36),
+        "jump_velocity": ("", 7),
+        "gravity": ("on the way up", 20),
+        "fall_gravity_multiplier": ("gravity on the way down", 1.5),
+        "jump_cut_gravity_multiplier": ("gravity on the way up, once the button is released", 2),
+        "terminal_fall_speed": ("", 50),
+        "air_speed": ("where the air has its own top speed", 4),
+        "air_control": ("0 is none, 1 is as on the ground", 0.5),
+        "coyote_time": ("how long after leaving an edge a jump still works", 0.1),
+        "jump_buffer_time": ("how long before landing a press is remembered", 0.1),
+    },
+    "Abilities": {
+        "mantle_reach": ("how far above the feet a ledge can be grabbed", 1),
+        "air_jumps": ("1 for a double jump", 1),
+        "air_jump_velocity": ("if it differs from the first jump's", 6),
+        "crouch_lift": ("how far a mid-air crouch raises the feet", 0.4),
+    },
+    "Ticks": {
+        "tick_rate": ("movement updates a second", 60),
+        "integrator": ("any, gravity-first, midpoint or move-first", "any"),
+    },
+}
+
+
+def toml_value(table: Table, key: str, value: object, profile: Profile) -> str:
+    if (kind := kind_of(type(table), key)) and isinstance(value, int | float):
+        return f"{value / float(profile.notation.bare_size(kind)):.10g}"
+    return json.dumps(value, ensure_ascii=False)
+
+
+def commented(setting: str, comment: str) -> str:
+    return f"{setting:<{COMMENT_COLUMN - 1}} # {comment}" if comment else setting
+
+
+def _tables(profile: Profile) -> Iterator[str]:
+    if profile.units:
+        yield "\n[units]"
+        yield from (f'{own.name} = "{own.size!r} m"' for own in profile.units)
+    named: list[tuple[str, Table]] = [
+        ("[kit]", profile.kit),
+        ("[rules]", profile.rules),
+        ("[measured]", profile.measured),
+    ]
+    for header, table in (*named, *(("[[moves]]", move) for move in profile.moves)):
+        if stated := table.model_dump(exclude_defaults=True):
+            yield f"\n{header}"
+            yield from (f"{key} = {toml_value(table, key, value, profile)}" for key, value in stated.items())
+
+
+def template(profile: Profile, *, header: str, jump_keys: tuple[str, ...]) -> str:
+    """Every key, with those that are not set as comments. Of the jump's four values, `jump_keys` are set."""
+    lines = [
+        f"# {header}",
+        '# A bare number is in `unit`, seconds or degrees. For another unit use quotes: height = "180 cm".\n',
+        f"unit = {json.dumps(profile.unit)}",
+        commented(f"grid = {toml_value(profile, 'grid', profile.grid, profile)}", "what every piece snaps to"),
+    ]
+    for title, keys in GROUPS.items():
+        lines.append(f"\n# {title}")
+        for key, (comment, example) in keys.items():
+            value = getattr(profile, key)
+            is_derived = key in JUMP and key not in jump_keys
+            setting = f"{key} = {toml_value(profile, key, example if value is None else value, profile)}"
+            if is_derived and value is not None:
+                setting = f"{key} = {float(setting.partition('= ')[2]):.4g}"
+            lines.append(commented(f"# {setting}" if value is None or is_derived else setting, comment))
+    return "\n".join([*lines, *_tables(profile)]) + "\n"

@@ -1,0 +1,1 @@
+"""What proves a level: playing it, by machine or by hand, and auditing it."""

@@ -1,0 +1,151 @@
+"""Running straight at a goal, and searching for the moment to jump."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from gymgen.checks.playtest.abilities.jump import can_launch
+from gymgen.checks.playtest.character import Character
+from gymgen.checks.playtest.state import Gait, Input, State
+from gymgen.world.geometry.solids import Point
+
+TOLERANCE = 0.06  # Of the body's height: how near the goal counts as there.
+STALL_S = 0.3  # Without progress for this long, on the ground, the run has failed.
+SLIDE_S = 2.0  # The same in the air, on the way down.
+WAIT_TICKS = 3  # Waiting any longer against a wall before jumping changes nothing.
+LONGEST_RUN_S = 120.0
+PROGRESS = 0.01  # Of the tolerance: the least advance that counts.
+STILL = 1e-3  # Of the radius: a tick's movement below which the body is standing.
+
+
+@dataclass(frozen=True)
+class Tactic:
+    """What the player does, apart from when they jump."""
+
+    gait: Gait = "run"
+    boost: bool = False
+    crouch: bool = False  # All the way.
+    tuck: bool = False  # Crouch in mid-air.
+    mantle: bool = False
+    move: int | None = None
+    air_jump_after_s: float | None = None  # Counted from each apex.
+    flying_start: bool = False
+    speed_mps: float = math.inf  # The run-up is no faster than this.
+
+
+@dataclass(frozen=True)
+class Run:
+    states: Sequence[State]
+    reached: bool
+
+
+class Line(NamedTuple):
+    """From the start to the goal, seen from above."""
+
+    x: float
+    z: float
+    length_m: float
+
+
+class _Jumper:
+    """The player's thumb on the jump button, from a take-off to its landing."""
+
+    def __init__(self, character: Character, tactic: Tactic) -> None:
+        self._character, self._tactic, self._falling_s = character, tactic, 0.0
+
+    def has_air_jump(self, state: State) -> bool:
+        return self._tactic.air_jump_after_s is not None and state.air_jumps_used < self._character.profile.air_jumps
+
+    def taking_off(self, wish: Input) -> Input:
+        return wish._replace(jump=self._tactic.move is None, move=self._tactic.move)
+
+    def flying(self, wish: Input, state: State) -> Input:
+        tactic, is_rising = self._tactic, state.vy > 0
+        self._falling_s = 0 if is_rising else self._falling_s + self._character.tick_s
+        has_waited = self._falling_s > (tactic.air_jump_after_s or 0)
+        presses_again = self.has_air_jump(state) and has_waited and not state.jump_held
+        keeps_holding = is_rising and state.cuttable
+        return wish._replace(jump=presses_again or keeps_holding, crouch=tactic.crouch or tactic.tuck)
+
+
+@dataclass(frozen=True)
+class Course:
+    character: Character
+    start: Point
+    goal: Point
+
+    @cached_property
+    def _line(self) -> Line:
+        (start_x, _, start_z), (goal_x, _, goal_z) = self.start, self.goal
+        x, z = goal_x - start_x, goal_z - start_z
+        length_m = math.hypot(x, z)
+        return Line(x / length_m, z / length_m, length_m) if length_m else Line(0, 1, 0)
+
+    def stands_at(self, feet: Point) -> bool:
+        state = self.character.spawned(feet)
+        return state.grounded and math.dist(state.feet, feet) < TOLERANCE * self.character.profile.height
+
+    def _full_stick(self, tactic: Tactic) -> Input:
+        return Input(self._line.x, self._line.z, tactic.gait, tactic.boost, crouch=tactic.crouch, mantle=tactic.mantle)
+
+    def _continued(self, tactic: Tactic, state: State, *, jumping: bool) -> Run:
+        character, line, profile = self.character, self._line, self.character.profile
+        (start_x, start_y, start_z), (_, goal_y, _) = self.start, self.goal
+        near_m = TOLERANCE * profile.height
+        lost_m = min(start_y, goal_y) - profile.height - (profile.mantle_reach or 0)
+        in_air = self._full_stick(tactic)
+        share = min(1, tactic.speed_mps / character.top_speed_mps(in_air, crouched=tactic.crouch))
+        on_ground = in_air._replace(x=line.x * share, z=line.z * share)
+        over_goal = in_air._replace(x=0, z=0)
+
+        jumper, states = _Jumper(character, tactic), [state]
+        furthest_m, stalled_s, reached = -math.inf, 0.0, False
+        for tick in range(round(LONGEST_RUN_S / character.tick_s)):
+            x, y, z = state.feet
+            along_m = (x - start_x) * line.x + (z - start_z) * line.z
+            # To fly over the goal is to have reached it. The run goes on to its landing, for the replay.
+            reached = reached or (along_m >= line.length_m - near_m and y > goal_y - near_m)
+            if along_m > furthest_m + PROGRESS * near_m or state.vy > 0 or state.mantle_to:
+                furthest_m, stalled_s = max(furthest_m, along_m), 0
+            else:
+                stalled_s += character.tick_s
+            has_fallen = y < lost_m and state.vy <= 0 and not jumper.has_air_jump(state)
+            has_stalled = stalled_s > (STALL_S if state.grounded else SLIDE_S)
+            if (reached and state.grounded) or has_fallen or has_stalled:
+                break
+
+            wish = on_ground if state.grounded else in_air
+            if along_m >= line.length_m:
+                wish = over_goal
+            if jumping and tick == 0:
+                wish = jumper.taking_off(wish)
+            elif jumping and state.launched:
+                wish = jumper.flying(wish, state)
+            state = character.step(state, wish)
+            states.append(state)
+        return Run(states, reached)
+
+    def walk(self, tactic: Tactic) -> Run:
+        state = self.character.spawned(self.start)
+        if tactic.flying_start:
+            speed_mps = self.character.top_speed_mps(self._full_stick(tactic))
+            state.vx, state.vz = self._line.x * speed_mps, self._line.z * speed_mps
+        return self._continued(tactic, state, jumping=False)
+
+    def take_offs(self, tactic: Tactic, walk: Run) -> list[int]:
+        """The ticks of `walk` on which a jump would work, the last first."""
+        profile, ticks, still_ticks = self.character.profile, [], 0
+        for tick, state in enumerate(walk.states):
+            is_still = tick > WAIT_TICKS and math.dist(state.feet, walk.states[tick - 1].feet) < STILL * profile.radius
+            still_ticks = still_ticks + 1 if is_still else 0
+            would_work = can_launch(profile, state) if tactic.move is None else state.grounded
+            if would_work and still_ticks < WAIT_TICKS:
+                ticks.append(tick)
+        return ticks[::-1]
+
+    def jumps(self, tactic: Tactic, walk: Run, ticks: Sequence[int]) -> Iterator[Run]:
+        for tick in ticks:
+            run = self._continued(tactic, walk.states[tick], jumping=True)
+            yield Run([*walk.states[:tick], *run.states], run.reached)

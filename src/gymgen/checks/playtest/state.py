@@ -1,0 +1,55 @@
+"""What the player asks for on a tick, and all that a character remembers between ticks."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from gymgen.world.geometry.solids import Point
+
+Gait = Literal["walk", "run", "sprint"]
+
+
+class Input(NamedTuple):
+    x: float = 0  # The stick, in the world's axes. Its length is at most 1.
+    z: float = 0
+    gait: Gait = "run"
+    boost: bool = False
+    jump: bool = False  # Held.
+    crouch: bool = False
+    move: int | None = None  # The index of the move to start.
+    mantle: bool = True  # Whether to grab a ledge that is in reach.
+
+    @property
+    def heading(self) -> tuple[float, float] | None:
+        """The stick's direction, unless it is at rest."""
+        length = math.hypot(self.x, self.z)
+        return (self.x / length, self.z / length) if length else None
+
+
+@dataclass(slots=True)
+class State:
+    feet: Point
+    vx: float = 0
+    vy: float = 0
+    vz: float = 0
+    grounded: bool = False
+    air_ticks: int = 0
+    launched: bool = False  # It left the ground by a jump or a move, so coyote time is over.
+    cuttable: bool = False  # Releasing jump shortens this rise.
+    move_mps: float = 0  # A move's own speed, which lasts until landing.
+    air_jumps_used: int = 0
+    jump_held: bool = False
+    press_age: int | None = None  # Ticks since a press that has not been used.
+    crouched: bool = False
+    lifted: bool = False
+    mantle_to: Point | None = None
+
+    def copy(self) -> "State":
+        return State(*[getattr(self, name) for name in self.__slots__])
+
+
+def toward(x: float, z: float, wanted_x: float, wanted_z: float, most: float) -> tuple[float, float]:
+    distance = math.hypot(wanted_x - x, wanted_z - z)
+    if distance <= most:
+        return wanted_x, wanted_z
+    return x + (wanted_x - x) * most / distance, z + (wanted_z - z) * most / distance

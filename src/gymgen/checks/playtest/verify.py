@@ -1,0 +1,70 @@
+"""Playing each trial of a level, and holding the result against its label."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from gymgen.character.motion.tiers import Verdict
+from gymgen.character.profile.schema import Profile
+from gymgen.checks.playtest.character import Character
+from gymgen.checks.playtest.course import Course
+from gymgen.checks.playtest.physics import World
+from gymgen.checks.playtest.search import Outcome, best_tactics, search, stated_tactics
+from gymgen.world.level import Level, Trial
+
+COMFORT_WINDOW_S = 0.2
+
+
+@dataclass(frozen=True)
+class Result:
+    name: str  # Of the character.
+    verdict: Verdict
+    outcome: Outcome
+    fault: str = ""  # Why the label is false, if it is.
+
+    @property
+    def passed(self) -> bool:
+        return self.outcome.run.reached
+
+
+@lru_cache(maxsize=16)
+def _character(world: World, profile: Profile, integrator: str) -> Character:
+    return Character(
+        world, profile.model_copy(update={"integrator": integrator}) if profile.integrator == "any" else profile
+    )
+
+
+def _fault(trial: Trial, verdict: Verdict, outcome: Outcome, tick_s: float) -> str:
+    if verdict.measured or verdict.tier == "uncertain":
+        return ""
+    if verdict.tier == "impossible":
+        return "the character got past it" if outcome.run.reached else ""
+    if not outcome.run.reached:
+        return "the character could not get past it"
+    if (trial.obstacle.kind, verdict.tier) != ("gap", "comfortable") or outcome.window_s is None:
+        return ""
+    # Presses on n ticks in a row span anything from n - 1 to n + 1 ticks of the player's time.
+    return "there is too little time to press jump" if outcome.window_s + tick_s < COMFORT_WINDOW_S else ""
+
+
+def _played(course: Course, trial: Trial, verdict: Verdict) -> Result:
+    profile, may_jump = course.character.profile, trial.obstacle.jump
+    if verdict.passable:
+        speed_mps = min(verdict.speed_mps, profile.run_speed) if verdict.tier == "comfortable" else verdict.speed_mps
+        tactics = stated_tactics(profile, speed_mps=speed_mps, needs=verdict.needs)
+    else:
+        tactics = list(best_tactics(profile, jump=may_jump))
+    outcome = search(course, tactics, jump=may_jump, expects_failure=not verdict.passable)
+    # Otherwise a barrier would seem to hold in a mesh that has nothing there at all.
+    if not (course.stands_at(course.start) and course.stands_at(course.goal)):
+        return Result(profile.name, verdict, outcome, "its start or goal is not on a floor of the collision mesh")
+    return Result(profile.name, verdict, outcome, _fault(trial, verdict, outcome, course.character.tick_s))
+
+
+def results(world: World, level: Level, trial: Trial) -> Iterator[Result]:
+    """The main character's result, then that of each other member of the cast."""
+    start_m, goal_m = level.grid.point_m(trial.start), level.grid.point_m(trial.goal)
+    for mover, verdict in zip(level.cast, trial.verdicts, strict=True):
+        # Where the profile names no integrator, the label has to survive the one that is worst for it.
+        character = _character(world, mover.profile, "gravity-first" if verdict.passable else "move-first")
+        yield _played(Course(character, start_m, goal_m), trial, verdict)

@@ -1,1 +1,0 @@
-"""Turning a build into the bytes of its files."""

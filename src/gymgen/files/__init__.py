@@ -1,0 +1,1 @@
+"""How a build is written and read."""

@@ -1,0 +1,21 @@
+"""Blender: the gym, the kit, and the script that loads and later updates them."""
+
+from dataclasses import replace
+
+from gymgen.files.folder import Destination, Folder, Output, resource
+from gymgen.files.formats.scene import Mesher
+from gymgen.world.build import Build
+
+SCRIPT = "gymgen_blender.py"
+
+
+def pack(build: Build, destination: Destination) -> Output:
+    folder, mesher = Folder(), Mesher(build.metrics)
+    folder.add(mesher.level(build.gym, marks_spawn=False), ["glb"])
+    showroom = folder.add(mesher.showroom(build.showroom.group), ["glb"])
+    folder.files[SCRIPT] = resource(__package__, SCRIPT)
+    length_m = build.metrics.grid.metres(build.showroom.length)
+    return replace(
+        folder.finished(build, dict.fromkeys(build.kit, showroom), {"engine": "blender", "showroom_length": length_m}),
+        next_step=f"in Blender's Scripting tab, open {destination.path / SCRIPT} and run it",
+    )

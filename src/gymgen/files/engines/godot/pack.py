@@ -1,0 +1,59 @@
+"""Godot 4: GLB files whose colliders the importer finds by suffix, and a scene to open."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from gymgen.core.errors import Caution, Option
+from gymgen.files.engines.godot.starters import starters
+from gymgen.files.engines.hulls import hull_nodes
+from gymgen.files.folder import Destination, Folder, Output
+from gymgen.files.formats.gltf_document import glb, linked_images
+from gymgen.files.formats.scene import Mesher, Node
+from gymgen.files.formats.textures import texture_files
+from gymgen.world.build import Build
+from gymgen.world.kit.placement import Placement
+from gymgen.world.level import Group
+
+# The importer acts on these endings, so a lane named after a user's move or character must not have one.
+_HINT = re.compile(r"_(?:(?:conv)?col(?:only)?|occ(?:only)?|navmesh|vehicle|wheel|rigid|noimp)[\d_]*$")
+
+
+def _with_hulls(mesher: Mesher, placement: Placement) -> Iterator[Node]:
+    if _HINT.search(placement.id):
+        placement = replace(placement, id=f"{placement.id}_lane")
+    yield mesher.placed(placement)
+    # Hulls, not triangles: on those, Godot Physics often stops a capsule at the foot of a slope within its limit.
+    yield from hull_nodes(mesher.grid, [placement], name=f"{placement.id}_hull_{{}}-convcolonly")
+
+
+def _group_node(mesher: Mesher, group: Group) -> Node:
+    placed = [node for placement in group.placements for node in _with_hulls(mesher, placement)]
+    return Node(group.id, children=[*placed, *mesher.labels(group)])
+
+
+def pack(build: Build, destination: Destination) -> Output:
+    folder, mesher, profile = Folder(), Mesher(build.metrics), build.metrics.profile
+    # Godot would extract an embedded texture beside each file that has it.
+    folder.files.update(texture_files(mesher.grid))
+    folder.files["gym.glb"] = glb("gym", [_group_node(mesher, group) for group in build.gym.groups], linked_images(""))
+    piece_files = {id: [f"kit/{id}.glb"] for id in build.kit}
+    for id, piece in build.kit.items():
+        folder.files[f"kit/{id}.glb"] = glb(id, list(_with_hulls(mesher, Placement(id, piece))), linked_images("../"))
+    imported = list(folder.files)
+    leftovers = (
+        "The pack's models now share the textures in textures/. Once Godot has imported them, you can delete the "
+        "copies that it made before, which are the files named *_gym_*.png."
+    )
+    no_step = (
+        f"{profile.name} has a step_height of {profile.notation.show(profile.step_height)}, but Godot's "
+        "CharacterBody3D does not step up. Unless your controller adds that, the labels overstate it: "
+        "build with no step."
+    )
+    return replace(
+        folder.finished(build, piece_files, {"engine": "godot"}),
+        next_step=f"open {destination.path / 'gym.tscn'} in Godot, add your character under Spawn, and press F6",
+        starters=starters(build, destination, imported),
+        notices={"textures/gym_floor.png": leftovers} if destination.existing("gym_gym_floor.png") else {},
+        warnings=(Caution(no_step, Option("overrides", "step_height=0")),) if profile.step_height else (),
+    )

@@ -1,0 +1,33 @@
+"""The table of formats. The options, the writers and what gymgen may delete all come from it.
+
+A format is a file in this folder with a function `files(model: Model) -> dict[str, bytes]`, and a line here. It is
+imported when it is first used, so that the help stays quick.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+if TYPE_CHECKING:
+    from gymgen.files.formats.scene import Model
+
+
+class Format(NamedTuple):
+    module: str
+    # Whether it gets the gym's collision and the kit's showroom too. "alone": only if no other format has them.
+    overviews: Literal["always", "alone", "never"]
+    text: tuple[str, ...] = ()  # The suffixes of all the files that it writes.
+    binary: tuple[str, ...] = ()
+    is_default: bool = False
+
+    def files(self, model: "Model") -> dict[str, bytes]:
+        written: dict[str, bytes] = importlib.import_module(f"{__package__}.{self.module}").files(model)
+        return written
+
+
+# By the suffix of the main file.
+FORMATS = {
+    "glb": Format("glb", "always", binary=("glb",), is_default=True),
+    "gltf": Format("gltf", "always", text=("gltf",), binary=("bin", "png")),
+    "obj": Format("obj", "alone", text=("obj", "mtl"), binary=("png",), is_default=True),
+}
+DEFAULT_FORMATS = tuple(name for name, each in FORMATS.items() if each.is_default)

@@ -1,0 +1,1 @@
+"""The manifest: one model, for writing and for reading."""

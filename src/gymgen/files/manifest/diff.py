@@ -1,0 +1,106 @@
+"""What changed between two builds, and above all which sizes changed tier."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from gymgen.character.motion.mover import Mover
+from gymgen.character.motion.tiers import Obstacle, Tier
+from gymgen.character.profile.schema import Profile
+from gymgen.files.manifest.model import ManifestRecord, PieceRecord, VerdictRecord
+from gymgen.files.manifest.reading import obstacle_in
+
+SAME = 1e-7
+
+
+class Change(NamedTuple):
+    id: str
+    old: Any
+    new: Any
+
+
+class Flip(NamedTuple):
+    """A size that was built for the old profile, and has another tier under the new one."""
+
+    name: str  # Of the character.
+    obstacle: Obstacle
+    old: Tier
+    new: Tier
+
+
+@dataclass(frozen=True)
+class Diff:
+    profile: list[Change]
+    metrics: list[Change]
+    pieces: dict[str, str]  # added, removed, resized or reshaped.
+    flips: list[Flip]
+    gym_differs: bool
+
+    def __bool__(self) -> bool:
+        return bool(self.profile or self.metrics or self.pieces or self.flips or self.gym_differs)
+
+
+def _changes(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[Change]:
+    def is_same(a: object, b: object) -> bool:
+        return abs(a - b) < SAME if isinstance(a, float) and isinstance(b, float) else a == b
+
+    return [Change(id, old.get(id), new.get(id)) for id in {**old, **new} if not is_same(old.get(id), new.get(id))]
+
+
+def _others(manifest: ManifestRecord) -> list[Profile]:
+    return manifest.get("cast", [])[1:]
+
+
+def _settings(manifest: ManifestRecord) -> dict[str, Any]:
+    flat: dict[str, Any] = {"cast": [each.name for each in _others(manifest)]}
+    for key, value in manifest["profile"].model_dump(mode="json").items():
+        flat |= {f"{key}.{inner}": each for inner, each in value.items()} if isinstance(value, dict) else {key: value}
+    return flat
+
+
+def _values(manifest: ManifestRecord) -> dict[str, float | None]:
+    return {metric["id"]: metric["value"] for metric in manifest["metrics"]}
+
+
+def _shape(piece: PieceRecord) -> object:
+    limits = [(limit["kind"], limit["size"], limit["span"]) for limit in piece["limits"]]
+    return piece["colliders"], piece["sockets"], limits
+
+
+def _piece_change(old: PieceRecord | None, new: PieceRecord | None) -> str | None:
+    if not (old and new):
+        return "added" if new else "removed"
+    if (old["min"], old["max"]) != (new["min"], new["max"]):
+        return "resized"
+    return "reshaped" if _shape(old) != _shape(new) else None
+
+
+def _gym(manifest: ManifestRecord) -> object:
+    trials = [{"by": [], **trial} for trial in manifest["trials"]]
+    return trials, manifest["placements"], [each.model_dump() for each in _others(manifest)]
+
+
+def _flips(old: ManifestRecord, new: ManifestRecord) -> Iterator[Flip]:
+    lead, others = Mover(new["profile"]), {profile.name: Mover(profile) for profile in _others(new)}
+    for claim in (*old["trials"], *(limit for piece in old["pieces"] for limit in piece["limits"])):
+        if not (obstacle := obstacle_in(claim)):
+            continue
+        judged: list[tuple[Mover, VerdictRecord]] = [(lead, claim)]
+        judged += ((others[each["name"]], each) for each in claim.get("by", [])[1:] if each["name"] in others)
+        for mover, then in judged:
+            now = mover.judge(replace(obstacle, using=tuple(then["needs"])))
+            if now.tier != then["tier"]:
+                yield Flip(mover.profile.name, obstacle, then["tier"], now.tier)
+
+
+def diff(old: ManifestRecord, new: ManifestRecord) -> Diff:
+    before, after = ({piece["id"]: piece for piece in manifest["pieces"]} for manifest in (old, new))
+    pieces = {id: change for id in {**before, **after} if (change := _piece_change(before.get(id), after.get(id)))}
+    flips = dict.fromkeys(_flips(old, new))
+    return Diff(
+        profile=_changes(_settings(old), _settings(new)),
+        metrics=_changes(_values(old), _values(new)),
+        pieces=pieces,
+        flips=sorted(flips, key=lambda flip: (flip.name, flip.obstacle.kind, flip.obstacle.rise_m, flip.obstacle.size)),
+        gym_differs=_gym(old) != _gym(new),
+    )

@@ -1,0 +1,40 @@
+"""`manifest.schema.json`, which `docs/tools/generate.py` writes from the model."""
+
+import ast
+import inspect
+import itertools
+import json
+from collections.abc import Iterator
+
+from pydantic import TypeAdapter
+from pydantic.json_schema import GenerateJsonSchema
+
+from gymgen.character.profile import schema as profile_schema
+from gymgen.files.manifest.model import ManifestRecord
+
+
+class _Published(GenerateJsonSchema):
+    """Users' tools know a definition as `Piece` or `Kit`, without the suffix that its class has here."""
+
+    def normalize_name(self, name: str) -> str:
+        return super().normalize_name(name).removesuffix("Record").removesuffix("Settings")
+
+
+def _settings() -> Iterator[tuple[str, str, str]]:
+    """The table, key and docstring of each setting. pydantic could read them, but would on every start."""
+    tables = (node for node in ast.parse(inspect.getsource(profile_schema)).body if isinstance(node, ast.ClassDef))
+    for table in tables:
+        for pair in itertools.pairwise(table.body):
+            match pair:
+                case ast.AnnAssign(target=ast.Name(key)), ast.Expr(ast.Constant(str(text))):
+                    yield _Published().normalize_name(table.name), key, text
+
+
+def schema_text() -> str:
+    schema = TypeAdapter(ManifestRecord).json_schema(schema_generator=_Published)
+    for name, table in (("Manifest", schema), *schema["$defs"].items()):
+        table["title"] = name
+        table.pop("additionalProperties", None)  # A later release may add to any of them.
+    for name, key, text in _settings():
+        schema["$defs"][name]["properties"][key]["description"] = text
+    return json.dumps({"$schema": _Published.schema_dialect, **schema}, indent=1) + "\n"

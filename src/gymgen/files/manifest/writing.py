@@ -1,0 +1,172 @@
+"""A build as a manifest: all that an engine script needs to rebuild its levels and their collision."""
+
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from gymgen.character.metrics.cast import Cast
+from gymgen.character.metrics.sheet import Metrics
+from gymgen.character.motion.tiers import Obstacle, Verdict
+from gymgen.core.grid import Grid
+from gymgen.core.units import SI
+from gymgen.files.manifest import model
+from gymgen.files.manifest.metrics import metrics_record, rounded
+from gymgen.files.manifest.names import FORMAT, PIECE_FORMAT, VERSION
+from gymgen.world.build import Build, KeptKit
+from gymgen.world.geometry.materials import MATERIALS, exported_name
+from gymgen.world.geometry.solids import Box, Point, Solid
+from gymgen.world.kit.custom import Custom
+from gymgen.world.kit.piece import Piece
+from gymgen.world.kit.placement import Placement
+from gymgen.world.level import Group, Trial
+
+_YAWS: tuple[Literal[0, 90, 180, 270], ...] = (0, 90, 180, 270)
+
+
+def _verdict(verdict: Verdict) -> model.VerdictRecord:
+    return {
+        "tier": verdict.tier,
+        "speed": rounded(verdict.speed_mps),
+        "needs": list(verdict.needs),
+        "measured": verdict.measured,
+    }
+
+
+@dataclass(frozen=True)
+class _Writer:
+    grid: Grid
+    cast: Cast
+    _colliders: dict[Piece, list[model.ColliderRecord]] = field(default_factory=dict)
+
+    def point(self, point: Iterable[float]) -> list[float]:
+        return [self.grid.metres(value) for value in point]
+
+    def collider(self, hull: Solid) -> model.ColliderRecord:
+        if isinstance(hull, Box):
+            low, high = zip(hull.x, hull.y, hull.z, strict=True)
+            return {"shape": "box", "min": self.point(low), "max": self.point(high), "points": [], "triangles": []}
+        index: dict[Point, int] = {}
+        triangles = [index.setdefault(face.points[i], len(index)) for face in hull.faces() for i in face.triangles]
+        axes = list(zip(*index, strict=True))
+        return {
+            "shape": "hull",
+            "min": self.point(map(min, axes)),
+            "max": self.point(map(max, axes)),
+            "points": self.point(value for point in index for value in point),
+            "triangles": triangles,
+        }
+
+    def colliders(self, piece: Piece) -> list[model.ColliderRecord]:
+        if piece not in self._colliders:
+            self._colliders[piece] = [self.collider(hull) for hull in piece.hulls]
+        return self._colliders[piece]
+
+    def claim(self, obstacle: Obstacle, verdicts: Sequence[Verdict]) -> model.ClaimRecord:
+        record: model.ClaimRecord = {
+            "kind": obstacle.kind,
+            "size": obstacle.size,
+            "rise": obstacle.rise_m,
+            "span": obstacle.span_m,
+            "ramped": obstacle.ramped,
+            "jump": obstacle.jump,
+            **_verdict(verdicts[0]),
+            "by": [
+                {"name": mover.profile.name, **_verdict(each)} for mover, each in zip(self.cast, verdicts, strict=True)
+            ],
+        }
+        if self.cast.is_solo:
+            del record["by"]
+        return record
+
+    def piece(self, piece: Piece, files: Sequence[str]) -> model.PieceRecord:
+        low, high = piece.bounds
+        return {
+            "id": piece.id,
+            "summary": piece.summary,
+            "curved": piece.curved,
+            "solid": piece.is_solid,
+            "material": exported_name(piece.material),
+            "min": self.point(low),
+            "max": self.point(high),
+            "files": list(files),
+            "tier": piece.tier(self.cast.lead),
+            "limits": [self.claim(obstacle, self.cast.judge(obstacle)) for obstacle in piece.obstacles],
+            "sockets": [{"id": each.id, "at": self.point(each.at), "facing": each.facing} for each in piece.sockets],
+            "colliders": self.colliders(piece),
+        }
+
+    def placement(self, group: Group, placement: Placement) -> model.PlacementRecord:
+        piece = placement.piece
+        return {
+            "id": placement.id,
+            "station": group.id,
+            "piece": piece.id or None,
+            "at": self.point(placement.at),
+            "yaw": _YAWS[placement.turns],
+            "solid": piece.is_solid,
+            "material": exported_name(piece.material),
+            "colliders": self.colliders(piece),
+        }
+
+    def trial(self, group: Group, trial: Trial) -> model.TrialRecord:
+        return {
+            "id": trial.id,
+            "station": group.id,
+            **self.claim(trial.obstacle, trial.verdicts),
+            "start": self.point(trial.start),
+            "goal": self.point(trial.goal),
+        }
+
+    def stations(self, groups: Iterable[Group]) -> list[model.StationRecord]:
+        return [{"id": each.id, "at": self.point(each.viewpoint), "facing": "+z"} for each in groups if each.viewpoint]
+
+
+def _files(files: Mapping[str, bytes]) -> list[model.FileRecord]:
+    return [{"path": path, "sha256": hashlib.sha256(data).hexdigest()} for path, data in sorted(files.items())]
+
+
+def _kept_kit(kept: KeptKit) -> model.KeptKitRecord:
+    return {
+        "subdivisions": kept.cell,
+        "sizes": [{"id": id, "value": value} for id, value in kept.sizes.items()],
+        "tiers": [{"id": id, "tier": tier} for id, tier in kept.tiers.items()],
+    }
+
+
+def manifest_of(
+    build: Build, files: Mapping[str, bytes], piece_files: Mapping[str, Sequence[str]], pack: model.PackRecord
+) -> model.ManifestRecord:
+    writer, gym = _Writer(build.metrics.grid, build.metrics.cast), build.gym
+    manifest: model.ManifestRecord = {
+        "format": FORMAT,
+        "version": VERSION,
+        **pack,
+        **metrics_record(build.metrics),
+        "materials": [
+            {"id": exported_name(name), "srgb": list(material.srgb), "grid": material.has_grid}
+            for name, material in MATERIALS.items()
+        ],
+        "pieces": [writer.piece(piece, piece_files[id]) for id, piece in build.kit.items()],
+        "spawn": {"at": [value and gym.grid.metres(value) for value in gym.spawn], "facing": "+z"},
+        "stations": writer.stations(gym.groups),
+        "placements": [writer.placement(group, each) for group in gym.groups for each in group.placements],
+        "trials": [writer.trial(group, trial) for group in gym.groups for trial in group.trials],
+        "kept_kit": _kept_kit(build.kept) if build.kept else None,
+        "files": _files(files),
+    }
+    if not build.kept:
+        del manifest["kept_kit"]
+    return manifest
+
+
+def one_off_of(
+    metrics: Metrics, custom: Custom, files: Mapping[str, bytes], paths: Sequence[str]
+) -> model.OneOffRecord:
+    return {
+        "format": PIECE_FORMAT,
+        "version": VERSION,
+        **_Writer(metrics.grid, metrics.cast).piece(custom.piece, paths),
+        "sizes": [{"id": size.key, "value": size.value, "unit": SI[size.kind]} for size in custom.sizes],
+        "hashes": _files(files),
+    }

@@ -1,0 +1,69 @@
+"""The jump from the side: the tier of a landing at every distance and height, under the textbook arcs."""
+
+import math
+from dataclasses import replace
+
+from gymgen.character.metrics.sheet import Metrics
+from gymgen.character.motion.arc import Arc
+from gymgen.files.sheet.svg import Drawing
+
+LARGEST_PX = (800, 330)
+LEVELS = 24
+ARC_POINTS = 32
+
+
+def _tick_m(metrics: Metrics, length_m: float) -> float:
+    """A round interval in the user's unit, of which about ten fit."""
+    unit_m = float(metrics.units.bare_size("length"))
+    power = 10 ** math.floor(math.log10(length_m / unit_m / 10))
+    return float(unit_m * power * next(step for step in (1, 2, 5, 10) if step * power * unit_m * 12 >= length_m))
+
+
+def _bands(drawing: Drawing, metrics: Metrics) -> None:
+    mover, (low_m, high_m) = metrics.cast.lead, drawing.y
+    ledge = mover.band("ledge")
+    drawing.box((0, drawing.x[1]), drawing.y, "impossible")
+    for tier, bound in (("uncertain", "never"), ("challenging", "sure"), ("comfortable", "comfortable")):
+        top_m = min(high_m, getattr(ledge, bound))
+        rises = [low_m + (top_m - 1e-6 - low_m) * i / LEVELS for i in range(LEVELS + 1)]
+        edge = [(max(0, getattr(mover.gap_band(rise_m=rise_m), bound)), rise_m) for rise_m in rises]
+        drawing.polygon([(0, low_m), *edge, (0, top_m)], tier)
+        drawing.text((0, top_m), metrics.units.show(round(top_m, 2)), shift_px=(-6, 4), anchor="end")
+
+
+def _arc(drawing: Drawing, arc: Arc, speed_mps: float, name: str, style: str = "arc") -> None:
+    times_s = [arc.air_time_s() * i / ARC_POINTS for i in range(ARC_POINTS + 1)]
+    drawing.line([(speed_mps * time_s, arc.height_at_m(time_s)) for time_s in times_s], style)
+    drawing.text((speed_mps * arc.apex_s, arc.height_m), name, shift_px=(0, -6), style="on-band")
+
+
+def jump_drawing(metrics: Metrics) -> Drawing:
+    mover, profile, show = metrics.cast.lead, metrics.profile, metrics.units.show
+    y = (-0.6 * max(profile.height, mover.band("ledge").sure), 1.15 * mover.band("ledge").never)
+    x = (-2.5 * profile.radius, 1.06 * mover.gap_band(rise_m=y[0]).never)
+    scale = min(LARGEST_PX[0] / (x[1] - x[0]), LARGEST_PX[1] / (y[1] - y[0]))
+    drawing = Drawing(x, y, scale, margin_px=(10, 24, 28, 40))
+    _bands(drawing, metrics)
+    drawing.box((x[0], 0), (y[0], 0), "solid")
+    drawing.line([(0, 0), (x[1], 0)], "arc dashed")
+
+    gaits = {"walk": profile.walk_speed, "run": profile.run_speed, "sprint": profile.sprint_speed}
+    speeds = {gait: min(speed, profile.air_speed or speed) for gait, speed in gaits.items() if speed}
+    for speed_mps, gait in {speed: gait for gait, speed in speeds.items()}.items():
+        _arc(drawing, mover.arc, speed_mps, gait)
+    if profile.jump_cut_gravity_multiplier > 1:
+        cut = replace(mover.arc, gravity_mps2=mover.arc.gravity_mps2 * profile.jump_cut_gravity_multiplier)
+        _arc(drawing, cut, speeds["run"], "short hop", "arc dashed")
+
+    for i, tier in enumerate(("comfortable", "challenging", "impossible")):
+        if gap_m := metrics[f"gap_{tier}"].value:
+            drawing.line([(gap_m, 0), (gap_m, -(10 + 15 * i) / scale)], "arc")
+            anchor, shift = ("start", 4) if tier == "impossible" else ("end", -4)
+            drawing.text((gap_m, 0), show(gap_m), shift_px=(shift, 14 + 15 * i), anchor=anchor, style="on-band")
+    tick_m = _tick_m(metrics, x[1])
+    for i in range(int(x[1] / tick_m) + 1):
+        drawing.line([(i * tick_m, y[0]), (i * tick_m, y[0] - 5 / scale)], "mark")
+        drawing.text(
+            (i * tick_m, y[0]), show(i * tick_m) if i == 1 else metrics.units.number(i * tick_m), shift_px=(0, 19)
+        )
+    return drawing

@@ -1,0 +1,111 @@
+"""The page itself. Every piece of text is escaped where it enters the markup."""
+
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+from html import escape
+from importlib import resources
+
+from gymgen.character.metrics.sheet import Metrics
+from gymgen.character.metrics.tables import gate_rows, metric_row, passage_rows
+from gymgen.character.motion.tiers import MEANINGS, TIERS, ObstacleKind, measure_of
+from gymgen.files.sheet.jumps import jump_drawing
+from gymgen.files.sheet.sections import sections
+from gymgen.files.sheet.svg import Drawing
+from gymgen.files.sheet.views import drawing_from_above, piece_drawing
+from gymgen.world.build import Build
+from gymgen.world.geometry.materials import MATERIALS
+
+_KINDS: tuple[ObstacleKind, ...] = ("gap", "ledge", "step", "slope")
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+
+
+def _style() -> str:
+    colours = (
+        f".{name} {{ fill: rgb{each.srgb}; background: rgb{each.srgb}; color: #101216; }}\n"
+        for name, each in MATERIALS.items()
+        if each.has_grid
+    )
+    return resources.files(__package__).joinpath("sheet.css").read_text("utf-8") + "".join(colours)
+
+
+def _tier_in(text: str) -> str:
+    return next((tier for tier in TIERS if text.partition(" ")[0] == tier), "")
+
+
+def _table(head: Sequence[str], rows: Iterable[Sequence[str]], styles: Sequence[str] = ()) -> str:
+    def cells(tag: str, row: Sequence[str]) -> str:
+        pairs = zip(row, itertools.chain(styles, itertools.repeat("")), strict=False)
+        return "".join(f'<{tag} class="{style or _tier_in(text)}">{escape(text)}</{tag}>' for text, style in pairs)
+
+    return (
+        "<table>\n<tr>"
+        + "</tr>\n<tr>".join([cells("th", head), *(cells("td", row) for row in rows)])
+        + "</tr>\n</table>"
+    )
+
+
+def _figure(drawing: Drawing, title: str, caption: str = "") -> str:
+    return f"<figure>{drawing.svg(title)}<figcaption><b>{escape(title)}</b>{escape(caption)}</figcaption></figure>\n"
+
+
+def _tiers(metrics: Metrics) -> Iterator[str]:
+    yield '<table class="tiers"><tr><th></th>'
+    yield from (f"<th>{tier.title()}<small>{MEANINGS[tier]}</small></th>" for tier in TIERS)
+    for kind in _KINDS if metrics.cast.jumpers else _KINDS[2:]:
+        band, measure = metrics.cast.band(kind), measure_of(kind)
+        yield f"</tr><tr><th>{kind.title()}</th>"
+        for tier in TIERS:
+            if tier == "uncertain":
+                sure, never = (round(bound, 1 if kind == "slope" else 2) for bound in (band.sure, band.never))
+                text = f"{metrics.units.number(sure, measure)} to {metrics.units.show(never, measure)}"
+            else:
+                text = metric_row(metrics, metrics[f"{kind}_{tier}"])[1]
+            yield f'<td class="{tier}">{escape(text)}</td>'
+    yield "</tr></table>"
+
+
+def _body(build: Build) -> Iterator[str]:
+    metrics, profile = build.metrics, build.metrics.profile
+    others = "".join(f", with {mover.profile.name}" for mover in metrics.cast.movers[1:])
+    yield f"<h1>{escape(profile.name)}</h1>"
+    grid = f"{metrics.show(metrics.grid.cell)} grid (fine grid {metrics.show(1)})"
+    yield f"<p>{escape(f'Level metrics on a {grid}{others}.')}</p>"
+    yield from (f"<p><b>Note:</b> {escape(text)}</p>" for text in build.warnings)
+    yield "".join(_tiers(metrics))
+    if metrics.cast.lead.can_jump:
+        caption = (
+            "Colour is the tier of a landing whose near edge is there, using every ability. The arcs follow a point "
+            "from the edge; a real body goes further, since it has width, coyote time and a step-up."
+        )
+        yield "<h2>The jump</h2>" + _figure(jump_drawing(metrics), "Where a landing can be", caption)
+    yield '<h2>The body and its spaces</h2><div class="row">'
+    yield from (_figure(drawing, title) for title, drawing in sections(metrics))
+    yield "</div><h2>The gym</h2>" + _figure(
+        drawing_from_above(build.gym), "Plan", "Every station is approached from below."
+    )
+    yield '<h2>The kit</h2><p>Width x height x length. Each is drawn to fit its cell.</p><div class="kit">'
+    for piece in build.kit.values():
+        sizes = [metrics.units.number(metrics.grid.metres(high - low)) for low, high in zip(*piece.bounds, strict=True)]
+        yield _figure(piece_drawing(piece), piece.id, f"{' x '.join(sizes)} {metrics.units.length}")
+    yield "</div>"
+    for group, members in itertools.groupby(metrics, key=lambda metric: metric.group):
+        rows = (metric_row(metrics, metric) for metric in members)
+        yield f"<h2>{group}</h2>" + _table(
+            ("Metric", "Value", "Before snapping", "Rule"), rows, ("", "number", "number", "rule")
+        )
+    if not metrics.cast.is_solo:
+        head, *passages = passage_rows(metrics)
+        yield "<h2>Who can pass</h2>" + _table(head, passages, ("", "number"))
+        yield "<h2>Sizes that let only one through</h2>" + _table(
+            ("Who", "Obstacle", "Range", "On the grid"), gate_rows(metrics)
+        )
+
+
+def sheet_html(build: Build) -> bytes:
+    head = (
+        '<!doctype html>\n<html lang="en"><meta charset="utf-8"><meta name="generator" content="gymgen">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
+        f"<title>{escape(build.metrics.profile.name)}: level metrics</title>\n<style>\n{_style()}</style>"
+    )
+    return "\n".join([head, *_body(build), "</html>\n"]).encode()

@@ -1,0 +1,66 @@
+"""A drawing to scale. Lengths are in metres with y up; text keeps its size whatever the scale."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from html import escape
+
+from gymgen.world.geometry.solids import Point2, Span
+
+TICK_PX = 4
+
+
+@dataclass
+class Drawing:
+    x: Span
+    y: Span
+    px_per_m: float
+    margin_px: tuple[int, int, int, int] = (26, 76, 40, 14)  # Top, right, bottom, left: room for dimensions.
+    _parts: list[str] = field(default_factory=list)
+
+    def _px(self, point: Point2) -> Point2:
+        top, _, _, left = self.margin_px
+        return left + (point[0] - self.x[0]) * self.px_per_m, top + (self.y[1] - point[1]) * self.px_per_m
+
+    def _points(self, points: Iterable[Point2]) -> str:
+        return " ".join("{:.1f},{:.1f}".format(*self._px(point)) for point in points)
+
+    def polygon(self, points: Iterable[Point2], style: str) -> None:
+        self._parts.append(f'<polygon class="{style}" points="{self._points(points)}"/>')
+
+    def line(self, points: Iterable[Point2], style: str) -> None:
+        self._parts.append(f'<polyline class="{style}" points="{self._points(points)}"/>')
+
+    def box(self, x: Span, y: Span, style: str, *, corner_m: float = 0, title: str = "") -> None:
+        (left, top), k = self._px((x[0], y[1])), self.px_per_m
+        size = f'x="{left:.1f}" y="{top:.1f}" width="{(x[1] - x[0]) * k:.1f}" height="{(y[1] - y[0]) * k:.1f}"'
+        tip = f"<title>{escape(title)}</title>" if title else ""
+        self._parts.append(f'<rect class="{style}" {size} rx="{corner_m * k:.1f}">{tip}</rect>')
+
+    def text(
+        self, at: Point2, text: str, *, shift_px: Point2 = (0, 0), anchor: str = "middle", style: str = ""
+    ) -> None:
+        x, y = self._px(at)
+        place = f'x="{x + shift_px[0]:.1f}" y="{y + shift_px[1]:.1f}" text-anchor="{anchor}"'
+        self._parts.append(f'<text class="{style}" {place}>{escape(text)}</text>')
+
+    def width_mark(self, x: Span, y: float, text: str, *, down_px: float = 12) -> None:
+        tick, y = TICK_PX / self.px_per_m, y - down_px / self.px_per_m
+        self.line(
+            [(x[0], y - tick), (x[0], y + tick), (x[0], y), (x[1], y), (x[1], y + tick), (x[1], y - tick)], "mark"
+        )
+        self.text(((x[0] + x[1]) / 2, y), text, shift_px=(0, 16 if down_px > 0 else -7))
+
+    def height_mark(self, x: float, y: Span, text: str) -> None:
+        tick = TICK_PX / self.px_per_m
+        x += 2.5 * tick
+        self.line(
+            [(x - tick, y[0]), (x + tick, y[0]), (x, y[0]), (x, y[1]), (x + tick, y[1]), (x - tick, y[1])], "mark"
+        )
+        self.text((x, (y[0] + y[1]) / 2), text, shift_px=(7, 4), anchor="start")
+
+    def svg(self, description: str) -> str:
+        top, right, bottom, left = self.margin_px
+        width = round((self.x[1] - self.x[0]) * self.px_per_m) + left + right
+        height = round((self.y[1] - self.y[0]) * self.px_per_m) + top + bottom
+        opening = f'<svg viewBox="0 0 {width} {height}" width="{width}" role="img" aria-label="{escape(description)}">'
+        return f"{opening}{''.join(self._parts)}</svg>"

@@ -1,0 +1,97 @@
+"""A level from above, and each piece from a corner."""
+
+from typing import NamedTuple
+
+from gymgen.files.sheet.svg import Drawing
+from gymgen.world.geometry.solids import Face, Point, Point2, Span, doubled_area
+from gymgen.world.kit.piece import Piece
+from gymgen.world.level import Level
+
+LEVEL_WIDTH_PX, LEVEL_HEIGHT_PX = 900, 640
+SPAWN_PX = 6
+THUMBNAIL_PX = 64
+
+
+def drawing_from_above(level: Level) -> Drawing:
+    """As the player at the spawn would hold it: +Z is up, so +X is to the left."""
+    metres, show = level.grid.metres, level.cast.lead.profile.notation.show
+
+    def across(low: float, high: float) -> Span:
+        return -metres(high), -metres(low)
+
+    def along(low: float, high: float) -> Span:
+        return metres(low), metres(high)
+
+    def spot(point: Point) -> Point2:
+        x, _, z = point
+        return -metres(x), metres(z)
+
+    (low_x, _, low_z), (high_x, _, high_z) = level.bounds
+    width_m, length_m = map(metres, level.extent)
+    scale = min(LEVEL_WIDTH_PX / width_m, LEVEL_HEIGHT_PX / length_m)
+    drawing = Drawing(across(low_x, high_x), along(low_z, high_z), scale, margin_px=(6, 76, 36, 6))
+    for group in level.groups:
+        for placement in (each for each in group.placements if each.piece.is_solid and each.is_mapped):
+            (left, _, near), (right, _, far) = placement.bounds
+            drawing.box(across(left, right), along(near, far), f"{placement.piece.material} edged", title=placement.id)
+        for patch in (each for each in group.paint if each.is_mapped):
+            drawing.box(across(*patch.x), along(*patch.z), patch.material)
+    for group in level.groups:
+        if group.caption_at:
+            drawing.text(spot(group.caption_at), group.id.replace("_", " "), shift_px=(0, 13), style="on-band small")
+
+    (x, z), size = spot(level.spawn), SPAWN_PX / scale
+    drawing.polygon([(x - size, z - size), (x, z + size), (x + size, z - size)], "body")
+    drawing.text((x, z), "spawn", shift_px=(0, -10), style="on-band small")
+    drawing.width_mark(drawing.x, metres(low_z), show(width_m))
+    drawing.height_mark(-metres(low_x), drawing.y, show(length_m))
+    return drawing
+
+
+class _Part(NamedTuple):
+    faces: list[Face]
+    low: Point
+    high: Point
+
+
+def _is_behind(a: _Part, b: _Part) -> bool:
+    """Seen from above, on the side of least x and z."""
+    return a.low[0] >= b.high[0] or a.high[1] <= b.low[1] or a.low[2] >= b.high[2]
+
+
+def _back_to_front(piece: Piece) -> list[_Part]:
+    parts = []
+    for faces in (part.faces() for solid in piece.solids for part in solid.convex_parts()):
+        x, y, z = zip(*(point for face in faces[:2] for point in face.points), strict=True)  # The two ends.
+        parts.append(_Part(faces, (min(x), min(y), min(z)), (max(x), max(y), max(z))))
+    parts.sort(key=lambda part: part.high[1] - part.low[0] - part.low[2])
+    ordered = []
+    while parts:
+        free = (a for a in parts if not any(_is_behind(b, a) and not _is_behind(a, b) for b in parts))
+        ordered.append(next(free, parts[0]))
+        parts.remove(ordered[-1])
+    return ordered
+
+
+def _projected(point: Point) -> Point2:
+    x, y, z = point
+    return (0.6 * z - 0.8 * x, 0.87 * y + 0.3 * x + 0.4 * z)
+
+
+def _shade(face: Face) -> str:
+    x, y, z = face.normal
+    if y > 0.9:
+        return "top"
+    return "front" if abs(z) > abs(x) else "side"
+
+
+def piece_drawing(piece: Piece) -> Drawing:
+    shown = []
+    for face in (face for part in _back_to_front(piece) for face in part.faces):
+        if doubled_area([_projected(face.points[i]) for i in face.triangles[:3]]) > 0:
+            shown.append((list(map(_projected, face.points)), _shade(face)))
+    x, y = ((min(values), max(values)) for values in zip(*(point for ring, _ in shown for point in ring), strict=True))
+    drawing = Drawing(x, y, THUMBNAIL_PX / max((x[1] - x[0]) / 1.3, y[1] - y[0]), (1, 1, 1, 1))
+    for ring, shade in shown:
+        drawing.polygon(ring, shade)
+    return drawing

@@ -1,1 +1,0 @@
-"""Arranging stations into the gym, and pieces into the showroom."""

@@ -1,1 +1,0 @@
-"""The kit: one file for each family of pieces."""

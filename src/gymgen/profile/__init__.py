@@ -1,1 +1,0 @@
-"""Reading a character's profile: files, inheritance and validation."""

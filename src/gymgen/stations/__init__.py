@@ -1,1 +1,0 @@
-"""The gym's stations: one file for each, with its trials."""

@@ -1,0 +1,1 @@
+"""What is built: solids, the kit, and levels made of them."""

@@ -1,0 +1,66 @@
+"""Everything that one run makes, before it is turned into files."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from gymgen.character.metrics.sheet import Metrics
+from gymgen.character.metrics.sizes import Sizes
+from gymgen.character.motion.tiers import Tier
+from gymgen.core.grid import Grid
+from gymgen.world.gym.layout import gym_of
+from gymgen.world.gym.site import Site
+from gymgen.world.kit.catalogue import Kit, kit_of
+from gymgen.world.level import Level
+from gymgen.world.showroom import Showroom, showroom_of
+
+
+@dataclass(frozen=True)
+class KeptKit:
+    """A kit that was made for an earlier profile: the sizes that it was made to, and each piece's tier then."""
+
+    cell: int  # Fine counts to a cell of the grid.
+    sizes: Mapping[str, float | None]
+    tiers: Mapping[str, Tier]
+
+
+@dataclass(frozen=True)
+class Build:
+    """A gym and its kit, in memory. Make one with `gymgen.build`, and save it with `gymgen.write`."""
+
+    metrics: Metrics
+    kit: Kit
+    kit_sizes: Sizes  # What `kit` was made to.
+    gym: Level
+    kept: KeptKit | None = None
+
+    @cached_property
+    def showroom(self) -> Showroom:
+        return showroom_of(self.kit, self.kit_sizes)
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return (*self.metrics.warnings, *self._world_warnings(), *self._kept_warnings())
+
+    def _kept_warnings(self) -> Iterator[str]:
+        for id, made_for in self.kept.tiers.items() if self.kept else ():
+            if id in self.kit and (tier := self.kit[id].tier(self.metrics.cast.lead)) != made_for:
+                yield f"The kept piece {id} was made {made_for}, and is now {tier}."
+
+    def _world_warnings(self) -> Iterator[str]:
+        metrics = self.metrics
+        limit_m, size = metrics.profile.rules.world_size, max(self.gym.extent)
+        if limit_m and metrics.grid.metres(size) > limit_m:
+            yield (
+                f"The gym is {metrics.show(size)} long, and this engine's world ends at {metrics.units.show(limit_m)} "
+                "(rules.world_size). Lower the character's speed or jump, or import the gym one station at a time."
+            )
+
+
+def build_of(metrics: Metrics, kept: KeptKit | None = None) -> Build:
+    made_to = kit_sizes = metrics.sizes
+    if kept:
+        made_to = Sizes.of(Grid(metrics.grid.size_m, kept.cell), kept.sizes)
+        kit_sizes = Sizes.of(metrics.grid, kept.sizes)
+    kit = kit_of(metrics, made_to)
+    return Build(metrics, kit, kit_sizes, gym_of(Site(metrics, kit, kit_sizes)), kept)

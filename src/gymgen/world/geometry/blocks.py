@@ -1,0 +1,111 @@
+"""The union of axis-aligned boxes, as one closed shell with no inner faces and no T-junctions."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from gymgen.world.geometry.solids import QUAD, Box, Face, Point, Solid, doubled_area, reversed_triangles
+
+Index = tuple[int, int, int]  # A corner, as the rank of each coordinate.
+Rectangle = tuple[int, int, int, int]
+
+
+def _rectangles(squares: list[tuple[int, int]]) -> Iterator[Rectangle]:
+    """Sorted unit squares, merged greedily."""
+    left = set(squares)
+    for u, v in squares:
+        if (u, v) not in left:
+            continue
+        far_u, far_v = u + 1, v + 1
+        while (u, far_v) in left:
+            far_v += 1
+        while all((far_u, each) in left for each in range(v, far_v)):
+            far_u += 1
+        left.difference_update((i, j) for i in range(u, far_u) for j in range(v, far_v))
+        yield u, v, far_u, far_v
+
+
+def _rim(rectangle: Rectangle) -> list[tuple[int, int]]:
+    """Every lattice point on the rectangle's edge, counter-clockwise."""
+    u, v, far_u, far_v = rectangle
+    return [
+        *((i, v) for i in range(u, far_u)),
+        *((far_u, j) for j in range(v, far_v)),
+        *((i, far_v) for i in range(far_u, u, -1)),
+        *((u, j) for j in range(far_v, v, -1)),
+    ]
+
+
+def _clipped(ring: list[tuple[int, int]]) -> Sequence[int]:
+    """Triangles for a rectangle with extra points along its edges. None has zero area."""
+    if len(ring) == 4:
+        return QUAD
+    left, area = list(range(len(ring))), doubled_area(ring)
+    triangles: list[int] = []
+    while len(left) > 3:
+        for i in range(len(left)):
+            ear = (left[i - 2], left[i - 1], left[i])
+            if 0 < (ear_area := doubled_area([ring[corner] for corner in ear])) < area:
+                triangles += ear
+                area -= ear_area
+                del left[i - 1]
+                break
+    return triangles + left
+
+
+def _index(axis: int, level: int, u: int, v: int) -> Index:
+    """(u, v, axis) is right-handed for every axis."""
+    return ((level, u, v), (v, level, u), (u, v, level))[axis]
+
+
+@dataclass(frozen=True)
+class Blocks:
+    """The boxes may overlap. Each is one collider, so give a walking surface as one box."""
+
+    boxes: tuple[Box, ...]
+
+    @classmethod
+    def of(cls, *boxes: Box) -> "Blocks":
+        return cls(boxes)
+
+    def _planes(self, levels: list[list[float]]) -> dict[tuple[int, int, int], list[Rectangle]]:
+        """The outer surface, by axis, level and the way it faces."""
+        filled = np.zeros([len(each) + 1 for each in levels], np.int8)
+        for box in self.boxes:
+            spans = zip(levels, (box.x, box.y, box.z), strict=True)
+            filled[tuple(slice(each.index(low) + 1, each.index(high) + 1) for each, (low, high) in spans)] = 1
+        squares = defaultdict(list)
+        for axis in range(3):
+            turned = filled.transpose(axis, (axis + 1) % 3, (axis + 2) % 3)
+            change = (turned[:-1] - turned[1:])[:, 1:, 1:]
+            found = change.nonzero()
+            for level, u, v, sign in zip(*(each.tolist() for each in (*found, change[found])), strict=True):
+                squares[axis, level, sign].append((u, v))
+        return {plane: list(_rectangles(each)) for plane, each in squares.items()}
+
+    def faces(self) -> list[Face]:
+        xs, ys, zs = levels = [sorted({end for box in self.boxes for end in getattr(box, axis)}) for axis in "xyz"]
+        planes = self._planes(levels)
+        corners = {
+            _index(axis, level, u, v)
+            for (axis, level, _), rectangles in planes.items()
+            for rectangle in rectangles
+            for u in rectangle[::2]
+            for v in rectangle[1::2]
+        }
+        faces = []
+        for (axis, level, sign), rectangles in planes.items():
+            used: dict[tuple[int, int], int] = {}
+            triangles: list[int] = []
+            for rectangle in rectangles:
+                # A neighbour's corner on this edge must be a corner here too, or light leaks through the seam.
+                ring = [point for point in _rim(rectangle) if _index(axis, level, *point) in corners]
+                triangles += (used.setdefault(ring[corner], len(used)) for corner in _clipped(ring))
+            points: list[Point] = [(xs[i], ys[j], zs[k]) for i, j, k in (_index(axis, level, *point) for point in used)]
+            faces.append(Face(points, triangles if sign > 0 else reversed_triangles(triangles)))
+        return faces
+
+    def convex_parts(self) -> Sequence[Solid]:
+        return self.boxes

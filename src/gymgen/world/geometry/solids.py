@@ -1,0 +1,195 @@
+"""Solids, in fine-grid counts. Each gives a closed shell with no inner faces, and the convex parts that fill it."""
+
+import itertools
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, Protocol
+
+import shapely
+
+Point = tuple[float, float, float]  # Whole numbers, except in curved pieces.
+Point2 = tuple[float, float]
+Span = tuple[float, float]
+Cell = Sequence[Point2]  # A convex polygon.
+
+
+class Corner(NamedTuple):
+    """A point whose coordinates are wanted one at a time."""
+
+    x: float
+    y: float
+    z: float
+
+
+class Face(NamedTuple):
+    """Triangles in one plane, counter-clockwise from outside. `triangles` holds three indices for each."""
+
+    points: Sequence[Point]
+    triangles: Sequence[int]
+
+    @property
+    def normal(self) -> Point:
+        (ax, ay, az), (bx, by, bz), (cx, cy, cz) = (self.points[i] for i in self.triangles[:3])
+        bx, by, bz, cx, cy, cz = bx - ax, by - ay, bz - az, cx - ax, cy - ay, cz - az
+        x, y, z = by * cz - bz * cy, bz * cx - bx * cz, bx * cy - by * cx
+        length = math.sqrt(x * x + y * y + z * z)
+        return x / length, y / length, z / length
+
+
+class Solid(Protocol):
+    def faces(self) -> list[Face]: ...
+
+    def convex_parts(self) -> "Sequence[Solid]": ...
+
+
+QUAD = (0, 1, 2, 0, 2, 3)
+
+
+@dataclass(frozen=True)
+class Box:
+    x: Span
+    y: Span
+    z: Span
+
+    def __post_init__(self) -> None:
+        if not (self.x[0] < self.x[1] and self.y[0] < self.y[1] and self.z[0] < self.z[1]):
+            raise ValueError(f"{self} has no volume")
+
+    def faces(self) -> list[Face]:
+        a, b, c, d, e, f, g, h = itertools.product(self.x, self.y, self.z)
+        quads = ((a, b, d, c), (e, g, h, f), (a, e, f, b), (c, d, h, g), (a, c, g, e), (b, f, h, d))
+        return [Face(quad, QUAD) for quad in quads]
+
+    def convex_parts(self) -> Sequence[Solid]:
+        return (self,)
+
+
+def doubled_area(ring: Cell) -> float:
+    """Positive where the ring runs counter-clockwise."""
+    return sum(ring[i - 1][0] * point[1] - point[0] * ring[i - 1][1] for i, point in enumerate(ring))
+
+
+def fan(corners: int) -> list[int]:
+    return [index for i in range(1, corners - 1) for index in (0, i, i + 1)]
+
+
+def reversed_triangles(triangles: Sequence[int]) -> list[int]:
+    return list(reversed(triangles))
+
+
+def triangulated(shape: shapely.Geometry) -> tuple[list[Point2], list[int]]:
+    """Any polygon, holes and all, as counter-clockwise triangles on its own corners."""
+    index: dict[Point2, int] = {}
+    triangles: list[int] = []
+    for ring in shapely.get_coordinates(shapely.constrained_delaunay_triangles(shape)).reshape(-1, 4, 2).tolist():
+        corners = [(x, y) for x, y in ring[:3]]
+        ordered = corners if doubled_area(corners) > 0 else reversed(corners)
+        triangles += (index.setdefault(corner, len(index)) for corner in ordered)
+    return list(index), triangles
+
+
+@dataclass(frozen=True)
+class Prism:
+    """Convex 2D cells, joined edge to edge and swept along an axis."""
+
+    axis: Literal["x", "y", "z"]
+    cells: tuple[Cell, ...]
+    span: Span
+
+    @classmethod
+    def from_side(cls, *cells: Cell, x: Span) -> "Prism":
+        """Cells of (z, y) points."""
+        return cls("x", cells, x)
+
+    @classmethod
+    def from_above(cls, *cells: Cell, y: Span) -> "Prism":
+        """Cells of (x, z) points."""
+        return cls("y", cells, y)
+
+    @classmethod
+    def from_front(cls, *cells: Cell, z: Span) -> "Prism":
+        """Cells of (x, y) points."""
+        return cls("z", cells, z)
+
+    def _outline(self) -> tuple[list[Cell], Cell, list[int]]:
+        """The rings, with the solid on their left, then the cap's points and triangles."""
+        if len(self.cells) == 1:
+            ring = self.cells[0] if doubled_area(self.cells[0]) > 0 else self.cells[0][::-1]
+            return [ring], ring, fan(len(ring))
+        cells = [shapely.Polygon(cell) for cell in self.cells]
+        union = shapely.simplify(shapely.union_all(cells), 0)
+        if not isinstance(union, shapely.Polygon) or abs(union.area / sum(cell.area for cell in cells) - 1) > 1e-9:
+            raise ValueError("a prism's cells must share edges, and must not overlap")
+        union = shapely.orient_polygons(shapely.normalize(union))
+        rings: list[Cell] = [[(x, y) for x, y, *_ in ring.coords][:-1] for ring in (union.exterior, *union.interiors)]
+        return rings, *triangulated(union)
+
+    def _placed(self, points: Iterable[Point2], along: float) -> list[Point]:
+        if self.axis == "x":
+            return [(along, b, a) for a, b in points]
+        return [(a, along, b) if self.axis == "y" else (a, b, along) for a, b in points]
+
+    def faces(self) -> list[Face]:
+        rings, cap, triangles = self._outline()
+        # (z, y, x) and (x, z, y) are left-handed, so there the far end is the low one.
+        near, far = self.span if self.axis == "z" else self.span[::-1]
+        faces = [Face(self._placed(cap, far), triangles), Face(self._placed(cap, near), reversed_triangles(triangles))]
+        for ring in rings:
+            low, high = self._placed(ring, near), self._placed(ring, far)
+            faces += (Face((low[i - 1], low[i], high[i], high[i - 1]), QUAD) for i in range(len(ring)))
+        return faces
+
+    def convex_parts(self) -> Sequence[Solid]:
+        return [Prism(self.axis, (cell,), self.span) for cell in self.cells]
+
+
+@dataclass(frozen=True)
+class Plate:
+    """A triangle at any tilt, thickened straight down. Twisted ramps are made of these."""
+
+    top: tuple[Point, Point, Point]
+    thickness: float
+
+    def faces(self) -> list[Face]:
+        top = self.top if doubled_area([(x, z) for x, _, z in self.top]) < 0 else self.top[::-1]
+        under = [(x, y - self.thickness, z) for x, y, z in top]
+        sides = [Face((under[i - 1], under[i], top[i], top[i - 1]), QUAD) for i in range(3)]
+        return [Face(top, (0, 1, 2)), Face(under, (2, 1, 0)), *sides]
+
+    def convex_parts(self) -> Sequence[Solid]:
+        return (self,)
+
+
+class Hull(NamedTuple):
+    """A convex solid that is known only by its triangles, as a saved collider is."""
+
+    points: Sequence[Point]
+    triangles: Sequence[int]
+
+    def faces(self) -> list[Face]:
+        corners = [self.points[i] for i in self.triangles]
+        return [Face(corners[i : i + 3], (0, 1, 2)) for i in range(0, len(corners), 3)]
+
+    def convex_parts(self) -> Sequence[Solid]:
+        return (self,)
+
+
+@dataclass(frozen=True)
+class _Scaled:
+    solid: Solid
+    factor: int
+
+    def faces(self) -> list[Face]:
+        k = self.factor
+        return [Face([(k * x, k * y, k * z) for x, y, z in face.points], face.triangles) for face in self.solid.faces()]
+
+    def convex_parts(self) -> Sequence[Solid]:
+        return [scaled(part, self.factor) for part in self.solid.convex_parts()]
+
+
+def scaled(solid: Solid, factor: int) -> Solid:
+    """The same solid, counted on a fine grid `factor` times as fine."""
+    if isinstance(solid, Box):
+        return Box(*((factor * low, factor * high) for low, high in (solid.x, solid.y, solid.z)))
+    return _Scaled(solid, factor)

@@ -1,0 +1,194 @@
+"""Most stations are a row of lanes, each with one obstacle, its label and its trial."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from gymgen.character.metrics.snapping import tier_size
+from gymgen.character.motion.technique import Technique
+from gymgen.character.motion.tiers import Obstacle, ObstacleKind, Tier, Verdict
+from gymgen.character.profile.consistency import move_id
+from gymgen.world.geometry.lettering import Label
+from gymgen.world.geometry.solids import Point, Span
+from gymgen.world.gym.site import Site
+from gymgen.world.gym.station import Station
+from gymgen.world.kit.piece import Piece
+from gymgen.world.kit.placement import Placement
+from gymgen.world.level import Paint, Trial
+
+DESIGN_TIERS: tuple[Tier, ...] = ("comfortable", "challenging", "impossible")
+LONGEST_NAME = 16  # Letters of a name that fit on a plaque.
+# In lane widths.
+LETTER = 0.2
+TITLE = 0.4
+MARGIN = 0.06
+WALKING_APPROACH = 2  # Where no jump needs a run-up.
+
+
+@dataclass(frozen=True)
+class Lane:
+    """In its own space, a lane starts at x = 0 and its obstacle at z = 0."""
+
+    id: str
+    piece: Piece
+    obstacle: Obstacle
+    goal: Point
+    sign: Span | None = None  # The heights between which its front has room for lettering.
+    sign_z: float = 0
+    props: Sequence[Placement] = ()
+    note: str = ""
+    margin: int = 0  # Room for props, on its +X side.
+
+    @property
+    def middle(self) -> float:
+        return self.goal[0]
+
+    @property
+    def length(self) -> float:
+        return max(self.piece.far_corner.z, self.goal[2])
+
+
+class AbilityLimit(NamedTuple):
+    id: str
+    size: int
+    needs: tuple[str, ...]
+
+
+def caption(site: Site, obstacle: Obstacle, verdicts: Sequence[Verdict], note: str = "") -> tuple[str, ...]:
+    """The size and tier, then what else a player needs to know."""
+    units, verdict = site.metrics.units, verdicts[0]
+    size = units.show(obstacle.size, obstacle.measure)
+    how = [need.replace("_", " ") for need in verdict.needs]
+    if verdict.passable and not how and verdict.speed_mps > site.metrics.profile.run_speed:
+        how = ["sprint"]
+    _, *others = (
+        f"{mover.profile.name[:LONGEST_NAME]}: {each.tier}" for mover, each in zip(site.cast, verdicts, strict=True)
+    )
+    return tuple(filter(None, (size, verdict.tier, " + ".join(how), note, *others)))
+
+
+def plaque(site: Site, lines: tuple[str, ...], material: str, *, middle: float, z: float = 0) -> tuple[Paint, Label]:
+    """A coloured patch with `lines` on it, on the ground just before `z`."""
+    lane = site.lane
+    depth = lane * (2 * MARGIN + LETTER * (1.2 + 0.8 * max(3, len(lines) - 1)))
+    patch = Paint(material, (middle - lane / 2, middle + lane / 2), (z - depth, z))
+    return patch, Label(lines, (middle, 0, z - 1.5 * MARGIN * lane), LETTER * lane, (1 - 2 * MARGIN) * lane)
+
+
+def _sign(site: Site, lane: Lane, lines: tuple[str, ...]) -> Iterator[Label]:
+    """The size and the tier on the obstacle's front; or the size alone, where that is low."""
+    if not lane.sign:
+        return
+    (bottom, top), letter = lane.sign, LETTER * site.lane
+    room = top - bottom
+    if room >= 1.5 * letter:
+        shown, height = lines[:2], min(letter, room / 2.5)
+    else:
+        shown, height = lines[:1], min(letter, 0.6 * room)
+    at = (lane.middle, top - min(0.3 * height, room), lane.sign_z)
+    yield Label(shown, at, height, (1 - 2 * MARGIN) * site.lane, on_floor=False)
+
+
+def titled(site: Site, station: Station, title: str) -> Station:
+    """`station` with its name on the ground, in front of everything else that is written there."""
+    height = TITLE * site.lane
+    top = min((patch.z[0] for patch in station.paint), default=0) - height / 2
+    label = Label((title,), (station.width / 2, 0, top), height, station.width)
+    return replace(station, labels=[*station.labels, label], front=max(station.front, site.grid.whole(height - top)))
+
+
+def _alone(site: Site, lane: Lane) -> Station:
+    """One lane, painted, labelled and judged."""
+    verdicts = site.cast.judge(lane.obstacle)
+    approach = site.sizes.approach if lane.obstacle.jump else min(site.sizes.approach, WALKING_APPROACH * site.lane)
+    trial = Trial(lane.id, lane.obstacle, verdicts, (lane.middle, 0, -approach), lane.goal)
+    lines = caption(site, lane.obstacle, verdicts, lane.note)
+    patch, label = plaque(site, lines, trial.verdict.tier, middle=lane.middle)
+    return Station(
+        lane.id,
+        width=site.grid.whole(lane.piece.far_corner.x) + lane.margin,
+        front=approach,
+        depth=site.grid.whole(lane.length),
+        placements=[Placement(lane.id, lane.piece.painted(trial.verdict.tier)), *lane.props],
+        trials=[trial],
+        labels=[label, *_sign(site, lane, lines)],
+        paint=[patch],
+    )
+
+
+def row(site: Site, id: str, title: str, lanes: Iterable[Lane]) -> Station | None:
+    """Lanes from the player's left to their right, which is toward -X."""
+    from_right, x = [], 0
+    for lane in reversed(list(lanes)):
+        placed = _alone(site, lane).moved_to(x=x, z=0)
+        from_right.append(placed)
+        x += placed.width + site.slot
+    if not from_right:
+        return None
+    from_left = from_right[::-1]
+    station = Station(
+        id,
+        width=site.grid.whole(x - site.slot),
+        front=max(each.front for each in from_left),
+        depth=max(each.depth for each in from_left),
+        placements=[placement for each in from_left for placement in each.placements],
+        trials=[trial for each in from_left for trial in each.trials],
+        labels=[label for each in from_right for label in each.labels],
+        paint=[patch for each in from_right for patch in each.paint],
+    )
+    return titled(site, station, title)
+
+
+def gate_sizes(site: Site, kind: ObstacleKind) -> dict[str, int]:
+    names = [mover.profile.name for mover in site.cast]
+    ids = [move_id(name) for name in names]
+    if not all(ids) or len(set(ids)) < len(ids):  # Names in another script, or too alike.
+        ids = [str(rank) for rank in range(len(names))]
+    id_of = dict(zip(names, ids, strict=True))
+    return {f"{kind}_only_{id_of[gate.name]}": gate.size for gate in site.gates if gate.kind == kind}
+
+
+def design_sizes(site: Site, kind: ObstacleKind) -> dict[str, int]:
+    """The kit's size at each tier, smallest first. With a cast, also the main character's own, and the gates."""
+    sizes = {f"{kind}_{tier}": getattr(site.sizes, f"{kind}_{tier}") for tier in DESIGN_TIERS}
+    lead = site.cast.lead
+    if not site.cast.is_solo and (kind == "step" or lead.can_jump):
+        for tier in ("challenging", "impossible"):
+            sizes[f"{kind}_main_{tier}"] = tier_size(site.grid, lead.band(kind), tier)
+    present = {id: size for id, size in sizes.items() if size}
+    return ascending(present | gate_sizes(site, kind))
+
+
+def ascending(sizes: dict[str, int]) -> dict[str, int]:
+    return {id: sizes[id] for id in sorted(sizes, key=sizes.__getitem__)}
+
+
+def _ability_limit(site: Site, kind: ObstacleKind, technique: Technique, *, plain_m: float) -> AbilityLimit | None:
+    """None for an ability that is no help with this kind of obstacle."""
+    lead, grid = site.cast.lead, site.grid
+    reach_m = lead.reach_m(kind, technique)
+    size = grid.at_most(reach_m)
+    if grid.metres(size) <= plain_m:  # The grid would round its gain away.
+        size = grid.at_most(reach_m, 1)
+    # A dodge is worth trying across a gap, even one that a jump would clear.
+    is_worth_trying = reach_m > plain_m or (technique.is_move and kind == "gap")
+    if not (size and is_worth_trying):
+        return None
+    (name,) = technique.needs
+    if technique.is_move:
+        rank = [move.name for move in lead.profile.moves].index(name)
+        name = f"move_{move_id(name) or rank}"
+    return AbilityLimit(f"{kind}_{name}", size, technique.needs)
+
+
+def ability_limits(site: Site, kind: ObstacleKind) -> list[AbilityLimit]:
+    """The limit of each ability by itself, and of the plain jump to compare it with. None without an ability."""
+    lead = site.cast.lead
+    if kind == "gap" and not lead.can_jump:
+        return []
+    fastest = {each.needs: each for each in lead.techniques if len(each.needs) <= 1}
+    plain_m = lead.reach_m(kind, fastest.pop(()))
+    limits = [limit for each in fastest.values() if (limit := _ability_limit(site, kind, each, plain_m=plain_m))]
+    if limits and (plain := site.grid.at_most(plain_m)):
+        limits.insert(0, AbilityLimit(f"{kind}_plain", plain, ()))
+    return sorted(limits, key=lambda limit: limit.size)

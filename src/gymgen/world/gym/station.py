@@ -1,0 +1,51 @@
+"""A station while the gym is laid out: what stands in it, what it claims, and the ground that it takes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from gymgen.world.geometry.lettering import Label
+from gymgen.world.kit.placement import Placement
+from gymgen.world.level import Group, Paint, Trial
+
+
+@dataclass(frozen=True)
+class Station:
+    """Its obstacles begin at z = 0. It needs clear ground for `front` before that, and is `depth` long after."""
+
+    id: str
+    width: int
+    front: int
+    depth: int
+    placements: Sequence[Placement] = ()
+    trials: Sequence[Trial] = ()
+    labels: Sequence[Label] = ()
+    paint: Sequence[Paint] = ()
+    x: int = 0
+    z: int = 0
+    is_destination: bool = True
+    has_caption: bool = True
+
+    def moved_to(self, *, x: int, z: int) -> "Station":
+        by = (x - self.x, 0, z - self.z)
+        return replace(
+            self,
+            x=x,
+            z=z,
+            placements=[each.moved(by) for each in self.placements],
+            trials=[each.moved(by) for each in self.trials],
+            labels=[each.moved(by) for each in self.labels],
+            paint=[each.moved(by) for each in self.paint],
+        )
+
+    def group(self) -> Group:
+        middle = self.x + self.width / 2
+        return Group(
+            self.id,
+            self.placements,
+            self.trials,
+            self.labels,
+            self.paint,
+            viewpoint=(middle, 0, self.z - self.front),
+            is_destination=self.is_destination,
+            caption_at=(middle, 0, self.z) if self.has_caption else None,
+        )

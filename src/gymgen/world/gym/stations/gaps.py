@@ -1,0 +1,135 @@
+"""Jumps from the edge of the gym's floor to piers that stand in the pit.
+
+Each row runs from its narrowest gap to its widest, so whoever falls in can always walk out along the wide end.
+"""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from gymgen.character.metrics.cast import Cast, shared
+from gymgen.character.metrics.snapping import tier_size
+from gymgen.character.motion.tiers import Obstacle, Tier
+from gymgen.world.geometry.blocks import Blocks
+from gymgen.world.geometry.lettering import Label
+from gymgen.world.geometry.solids import Box
+from gymgen.world.gym.lanes import DESIGN_TIERS, LETTER, Lane, ability_limits, ascending, design_sizes, row
+from gymgen.world.gym.site import Site
+from gymgen.world.gym.station import Station
+from gymgen.world.gym.stations.arc import jump_arc
+from gymgen.world.kit import ramps
+from gymgen.world.kit.piece import Piece
+from gymgen.world.kit.placement import Placement
+
+RULER_CM = range(200, 801, 50)
+PIER_LENGTH = 1.5  # Lanes, at the least. The goal is half way along that.
+HIGHER_LANDING = 0.6  # Of the comfortable ledge.
+
+
+def _far_end(site: Site, widths: Mapping[str, int], rise: int = 0) -> int:
+    """Where a row's piers end: past its widest gap, and past where a plain jump at a run can come down."""
+    rise_m = site.grid.metres(rise)
+    longest_m = max(mover.jumps.gap_never_m(mover.techniques[0], rise_m=rise_m) for mover in site.cast)
+    return site.grid.whole(max(*widths.values(), site.grid.counts(max(0, longest_m))) + PIER_LENGTH * site.lane)
+
+
+def _pier(site: Site, id: str, width: int, *, end: int, rise: int = 0, using: tuple[str, ...] = ()) -> Lane:
+    direction = "up" if rise > 0 else "down"
+    return Lane(
+        id,
+        Piece([Box((0, site.lane), (-site.pit_depth, rise), (width, end))]),
+        Obstacle("gap", site.grid.metres(width), rise_m=site.grid.metres(rise), using=using),
+        goal=(site.lane / 2, rise, width + PIER_LENGTH / 2 * site.lane),
+        sign=(rise - site.lane, rise),
+        sign_z=width,
+        note=f"{direction} {site.metrics.show(abs(rise))}" if rise else "",
+    )
+
+
+def _piers(site: Site, widths: dict[str, int], rise: int = 0) -> list[Lane]:
+    return [
+        _pier(site, id, size, end=_far_end(site, widths, rise), rise=rise) for id, size in ascending(widths).items()
+    ]
+
+
+def _width_in(site: Site, jumpers: Cast, tier: Tier, *, rise_m: float = 0, ceiling_m: float = math.inf) -> int | None:
+    """A route is for those who can jump, but a barrier must stop everyone."""
+    who = site.cast if tier == "impossible" else jumpers
+    return tier_size(site.grid, shared(mover.gap_band(rise_m=rise_m, ceiling_m=ceiling_m) for mover in who), tier)
+
+
+def _off_level(site: Site, jumpers: Cast, name: str, rise: int) -> list[Lane]:
+    widths = {}
+    for tier in DESIGN_TIERS:
+        if width := _width_in(site, jumpers, tier, rise_m=site.grid.metres(rise)):
+            widths[f"gap_{name}_{tier}"] = width
+    return _piers(site, widths, rise)
+
+
+def _roofed(site: Site, id: str, width: int, *, ceiling: int, end: int) -> Lane:
+    """The roof stands on posts outside the lane, and covers the whole jump from take-off to landing."""
+    post, near = site.sizes.wall_thickness, -site.grid.whole(site.sizes.approach / 2)
+    outer, top = site.grid.whole(site.lane + 2 * post), ceiling + post
+    # The roof would be a way across, so the board on its front is too high to climb.
+    sign = max(top, ceiling + site.lane // 2)
+    board = max(sign, site.sizes.ledge_impossible)
+    posts = [
+        Box(x, (0, ceiling), (z, z + post)) for x in ((0, post), (outer - post, outer)) for z in (near, end - post)
+    ]
+    roof = Box((0, outer), (ceiling, top), (near, end)), Box((0, outer), (ceiling, board), (near, near + post))
+    return Lane(
+        id,
+        Piece([Blocks.of(Box((0, outer), (-site.pit_depth, 0), (width, end)), *roof, *posts)]),
+        Obstacle("headroom", site.grid.metres(ceiling), span_m=site.grid.metres(width)),
+        goal=(outer / 2, 0, width + PIER_LENGTH / 2 * site.lane),
+        sign=(ceiling, sign),
+        sign_z=near,
+        note=f"gap {site.metrics.show(width)}",
+    )
+
+
+def _headroom(site: Site, jumpers: Cast) -> list[Lane]:
+    sizes, grid = site.sizes, site.grid
+    free = sizes.jump_headroom or sizes.ceiling_height
+    low = max(sizes.door_height, min(sizes.ceiling_height, grid.middle(sizes.door_height + free)))
+    widths, ceilings = {}, {}
+    for tier, ceiling in zip(DESIGN_TIERS, (free, low, sizes.door_height), strict=True):
+        if width := _width_in(site, jumpers, tier, ceiling_m=grid.metres(ceiling)):
+            widths[f"headroom_{tier}"], ceilings[f"headroom_{tier}"] = width, ceiling
+    return [
+        _roofed(site, id, width, ceiling=ceilings[id], end=_far_end(site, widths))
+        for id, width in ascending(widths).items()
+    ]
+
+
+def stations(site: Site) -> Iterator[Station | None]:
+    jumpers, sizes = site.cast.jumpers, site.sizes
+    if not jumpers:
+        return
+    level = _piers(site, design_sizes(site, "gap"))
+    if site.cast.lead.can_jump:
+        level[0] = replace(level[0], props=[Placement("jump_arc", jump_arc(site))])
+    yield row(site, "gaps", "gaps", level)
+    abilities = ability_limits(site, "gap")
+    widths = {id: width for id, width, _ in abilities}
+    lanes = (_pier(site, id, width, end=_far_end(site, widths), using=needs) for id, width, needs in abilities)
+    yield row(site, "ability_gaps", "abilities", lanes)
+    if sizes.ledge_comfortable:
+        up_m = HIGHER_LANDING * site.grid.metres(sizes.ledge_comfortable)
+        rise = min(sizes.ledge_comfortable, site.grid.nearest(up_m))
+        yield row(site, "gaps_up", "gaps up", _off_level(site, jumpers, "up", rise))
+    yield row(site, "gaps_down", "gaps down", _off_level(site, jumpers, "down", -site.drop))
+    yield row(site, "headroom", "headroom", _headroom(site, jumpers))
+    rulers = {f"gap_ruler_{cm}cm": site.grid.nearest(cm / 100, 1) for cm in RULER_CM}
+    yield row(site, "gap_ruler", "ruler gaps", _piers(site, rulers))
+
+
+def way_out(site: Site, id: str) -> Station:
+    """A ramp from the pit's floor back up to the take-off side."""
+    ramp = ramps.ramp(site.sizes, rise=site.pit_depth, width=site.lane, angle=site.sizes.slope_comfortable)
+    length = round(ramp.far_corner.z)
+    placement = Placement(f"{id}_ramp", ramp, (site.lane, -site.pit_depth, length), turns=2)
+    label = Label(("way out",), (site.lane / 2, 0, -LETTER * site.lane), LETTER * site.lane, site.lane)
+    return Station(
+        id, site.lane, site.lane, length, [placement], labels=[label], is_destination=False, has_caption=False
+    )

@@ -1,0 +1,48 @@
+"""The speed lane: a strip for each gait, with a post for each second from a flying start.
+
+It runs across the gym, from the player's left to their right, since that is the gym's longer side.
+"""
+
+import math
+
+from gymgen.world.geometry.lettering import Label
+from gymgen.world.geometry.solids import Box
+from gymgen.world.gym.lanes import LETTER
+from gymgen.world.gym.site import Site
+from gymgen.world.gym.station import Station
+from gymgen.world.kit.piece import Piece
+from gymgen.world.kit.placement import Placement
+from gymgen.world.level import Paint
+
+FEWEST_SECONDS = 3
+MOST_SECONDS = 6
+
+
+def station(site: Site, *, room: int) -> Station:
+    """It counts as many seconds as fit in `room`, and is longer if even the fewest do not."""
+    profile, lane, counts = site.metrics.profile, site.lane, site.grid.counts
+    gaits = {"walk": profile.walk_speed, "run": profile.run_speed, "sprint": profile.sprint_speed}
+    speeds = {gait: speed_mps for gait, speed_mps in gaits.items() if speed_mps}
+    fastest, head = counts(max(speeds.values())), 2 * lane
+    seconds = min(MOST_SECONDS, max(FEWEST_SECONDS, math.floor((room - head) / fastest)))
+    start = site.grid.whole(fastest * seconds + lane / 2)
+    pitch, tall = 0.75 * lane, counts(profile.height) / 2
+    placements, labels, paint = [], [], []
+    for i, (gait, speed_mps) in enumerate(speeds.items()):
+        stride, near, far = counts(speed_mps), i * pitch, (i + 0.85) * pitch
+        bar, letter = min(lane / 25, stride / 4), min(LETTER * lane, stride / 4)
+        marks = [start - stride * second for second in range(seconds + 1)]
+        paint.append(Paint("wall", (marks[-1] - bar, start + head), (near, far), is_mapped=True))
+        speed = site.metrics.units.show(speed_mps, "speed")
+        labels.append(
+            Label((f"{gait} {speed}",), (start + head / 2, 0, far - LETTER * lane), LETTER * lane, 0.9 * head)
+        )
+        posts = [Box((x - bar / 2, x + bar / 2), (0, tall), (far - bar, far)) for x in marks]
+        placements.append(Placement(f"speed_{gait}_posts", Piece(posts, material="mannequin", is_solid=False)))
+        labels += (
+            Label((f"{second} s",), (x + 1.3 * letter, 0, far - LETTER * lane), letter, 2.2 * letter)
+            for second, x in enumerate(marks[1:], 1)
+        )
+    return Station(
+        "speed", start + head, 0, site.grid.whole(len(speeds) * pitch), placements, labels=labels, paint=paint
+    )

@@ -1,0 +1,100 @@
+"""A piece: solids at a pivot, with the sockets that join it to others."""
+
+import copy
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from gymgen.character.motion.mover import Mover
+from gymgen.character.motion.tiers import TIERS, Obstacle, Tier
+from gymgen.world.geometry.solids import Corner, Face, Point, Solid
+
+Facing = Literal["+x", "-x", "+z", "-z"]
+
+
+class Socket(NamedTuple):
+    """Two pieces join where a socket of each is at the same point, and they face each other."""
+
+    id: str
+    at: Point
+    facing: Facing
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    """The pivot is the footprint's corner with the least x and z, at floor height. Travel runs along +Z."""
+
+    solids: Sequence[Solid]
+    sockets: Sequence[Socket] = ()
+    colliders: Sequence[Solid] = ()  # Where it collides as something other than its solids.
+    obstacles: Sequence[Obstacle] = ()  # What a character must manage in order to use it.
+    material: str = "wall"
+    is_solid: bool = True  # False for a mannequin.
+    id: str = ""
+    summary: str = ""
+
+    @cached_property
+    def faces(self) -> list[Face]:
+        return [face for solid in self.solids for face in solid.faces()]
+
+    @cached_property
+    def collision_faces(self) -> list[Face]:
+        return [face for solid in self.colliders for face in solid.faces()] or self.faces
+
+    @property
+    def hulls(self) -> list[Solid]:
+        return (
+            [part for solid in self.colliders or self.solids for part in solid.convex_parts()] if self.is_solid else []
+        )
+
+    @cached_property
+    def _coordinates(self) -> tuple[tuple[float, ...], ...]:
+        return tuple(zip(*(point for face in self.faces for point in face.points), strict=True))
+
+    @cached_property
+    def bounds(self) -> tuple[Point, Point]:
+        x, y, z = self._coordinates
+        return (min(x), min(y), min(z)), (max(x), max(y), max(z))
+
+    @property
+    def far_corner(self) -> Corner:
+        return Corner(*self.bounds[1])
+
+    @property
+    def curved(self) -> bool:
+        """Whether any corner is off the fine grid."""
+        return any(value % 1 for values in self._coordinates for value in set(values))
+
+    def painted(self, material: str) -> "Piece":
+        """The same shape, whose faces need not be worked out again."""
+        twin = copy.copy(self)
+        object.__setattr__(twin, "material", material)
+        return twin
+
+    def tier(self, mover: Mover) -> Tier | None:
+        """That of its hardest obstacle."""
+        return max((mover.judge(obstacle).tier for obstacle in self.obstacles), key=TIERS.index, default=None)
+
+    def socket(self, id: str) -> Socket:
+        return next(socket for socket in self.sockets if socket.id == id)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How to make a piece. `sizes` are the arguments of `make` that a user may choose, with the kit's values."""
+
+    id: str
+    summary: str
+    make: Callable[..., Piece]
+    sizes: Mapping[str, float] = field(default_factory=dict)
+    is_barrier: bool = False  # It is meant to stop the character.
+
+
+class BadSize(Exception):
+    """A size that the piece's shape cannot take. The argument says what is needed."""
+
+
+def require(holds: bool, need: str) -> None:
+    if not holds:
+        raise BadSize(need)

@@ -1,0 +1,93 @@
+"""A level: a spawn, named groups of placements, and trials. Formats, packs, the sheet and the checks all take one."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from gymgen.character.metrics.cast import Cast
+from gymgen.character.motion.tiers import Obstacle, Verdict
+from gymgen.core.grid import Grid
+from gymgen.world.geometry.lettering import LIFT_M, Label
+from gymgen.world.geometry.solids import QUAD, Face, Point, Span
+from gymgen.world.kit.placement import Placement, added
+
+
+@dataclass(frozen=True)
+class Trial:
+    """Stand at `start` and run straight at `goal`."""
+
+    id: str
+    obstacle: Obstacle
+    verdicts: tuple[Verdict, ...]  # One for each member of the cast.
+    start: Point
+    goal: Point
+
+    @property
+    def verdict(self) -> Verdict:
+        """The main character's."""
+        return self.verdicts[0]
+
+    def moved(self, by: Point) -> "Trial":
+        return replace(self, start=added(self.start, by), goal=added(self.goal, by))
+
+
+@dataclass(frozen=True)
+class Paint:
+    """A coloured patch on the ground, to write on."""
+
+    material: str
+    x: Span
+    z: Span
+    is_mapped: bool = False  # It shows in the view from above.
+
+    def moved(self, by: Point) -> "Paint":
+        (left, right), (near, far), (x, _, z) = self.x, self.z, by
+        return replace(self, x=(left + x, right + x), z=(near + z, far + z))
+
+    def face(self, grid: Grid) -> Face:
+        (left, right), (near, far), y = self.x, self.z, grid.counts(LIFT_M / 2)
+        return Face([(left, y, near), (left, y, far), (right, y, far), (right, y, near)], QUAD)
+
+
+@dataclass(frozen=True)
+class Group:
+    """A part of a level that has a name in the engine's outliner, such as a station of the gym."""
+
+    id: str
+    placements: Sequence[Placement] = ()
+    trials: Sequence[Trial] = ()
+    labels: Sequence[Label] = ()
+    paint: Sequence[Paint] = ()
+    viewpoint: Point | None = None  # Where to stand, facing +Z, to see it.
+    is_destination: bool = False  # A player may ask to be taken to its viewpoint.
+    caption_at: Point | None = None  # Where its name goes in the view from above.
+
+
+@dataclass(frozen=True, eq=False)
+class Level:
+    """Every point is in counts of `grid`, and every verdict is for `cast`. The player starts facing +Z."""
+
+    id: str
+    grid: Grid
+    cast: Cast
+    spawn: Point
+    groups: tuple[Group, ...]
+
+    @property
+    def placements(self) -> Iterator[Placement]:
+        return (placement for group in self.groups for placement in group.placements)
+
+    @property
+    def trials(self) -> list[Trial]:
+        return [trial for group in self.groups for trial in group.trials]
+
+    @cached_property
+    def bounds(self) -> tuple[Point, Point]:
+        x, y, z = zip(*(corner for placement in self.placements for corner in placement.bounds), strict=True)
+        return (min(x), min(y), min(z)), (max(x), max(y), max(z))
+
+    @property
+    def extent(self) -> tuple[float, float]:
+        """Its width and length."""
+        (low_x, _, low_z), (high_x, _, high_z) = self.bounds
+        return high_x - low_x, high_z - low_z

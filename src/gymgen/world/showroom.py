@@ -1,0 +1,39 @@
+"""Every piece of the kit in rows, each behind its name."""
+
+import math
+from typing import NamedTuple
+
+from gymgen.character.metrics.sizes import Sizes
+from gymgen.world.geometry.lettering import Label
+from gymgen.world.kit.catalogue import Kit
+from gymgen.world.kit.placement import Placement
+from gymgen.world.level import Group, Paint
+
+ROW_MODULES = 16
+LETTERS_TO_A_MODULE = 14
+NAME_WIDTH = 0.94  # Of a piece's bay.
+
+
+class Showroom(NamedTuple):
+    group: Group
+    length: int
+
+
+def showroom_of(kit: Kit, sizes: Sizes) -> Showroom:
+    whole, module = sizes.grid.whole, sizes.module
+    aisle, letter = whole(module / 2), module / LETTERS_TO_A_MODULE
+    placements, labels, paint = [], [], []
+    along = z = row_depth = 0
+    for piece in kit.values():
+        width, height, length = map(math.ceil, piece.far_corner)
+        bay = whole(max(width, module / 2))
+        if along and along + bay > ROW_MODULES * module:
+            z += row_depth + 2 * aisle
+            along = row_depth = 0
+        left, right = -along, -along - bay  # Left to right is toward -X.
+        placements.append(Placement(piece.id, piece, (right, 0, z)))
+        paint.append(Paint("prop", (right, left), (z - 2.5 * letter, z - 0.5 * letter)))
+        labels.append(Label((piece.id,), (left - bay / 2, 0, z - letter), letter, NAME_WIDTH * bay))
+        along += bay + aisle
+        row_depth = max(row_depth, whole(length + height / 2))  # A tall piece hides the ground behind it.
+    return Showroom(Group("kit", placements, labels=labels, paint=paint), z + row_depth)

@@ -1,0 +1,161 @@
+"""The audit's tiers, against answers that come from elsewhere: the gym's labels, arithmetic, and Rapier."""
+
+import random
+from pathlib import Path
+
+import numpy as np
+import pytest
+from levels import audited, box, dungeon, floor, turn
+from support import built, manifest_in, profile, random_settings
+from trimesh.intersections import slice_faces_plane
+
+import gymgen
+from gymgen.files.meshes.level import read_level
+
+PASSABLE = {"comfortable", "challenging"}
+# Sampling may turn any answer into "uncertain", and may do nothing else.
+ALLOWED = {
+    "comfortable": {*PASSABLE, "uncertain"},
+    "challenging": {*PASSABLE, "uncertain"},
+    "uncertain": {"uncertain"},
+    "impossible": {"impossible", "uncertain"},
+}
+
+
+def cropped(triangles, xs, zs):
+    """What lies within the rectangle, with a wall round it."""
+    points, faces = triangles.reshape(-1, 3), np.arange(3 * len(triangles)).reshape(-1, 3)
+    for axis, (low, high) in ((0, xs), (2, zs)):
+        for side, at in ((1, low), (-1, high)):
+            points, faces, _ = slice_faces_plane(points, faces, side * np.eye(3)[axis], at * np.eye(3)[axis])
+    ys, wide = (-40, 40), (xs[0] - 1, xs[1] + 1)
+    sides = [box((x, x + 1), ys, zs) for x in (xs[0] - 1, xs[1])]
+    return [points[faces], *sides, *(box(wide, ys, (z, z + 1)) for z in (zs[0] - 1, zs[1]))]
+
+
+def lanes(source):
+    """Each trial of the gym that has a lane of its own, with that lane."""
+    gymgen.write(built(source), "gym", formats=["glb"])
+    manifest, triangles = manifest_in("gym"), read_level(Path("gym/gym_collision.glb")).triangles
+    placements = {each["id"]: each for each in manifest["placements"]}
+    for trial in manifest["trials"]:
+        if trial["id"] in placements:
+            left, body_m = placements[trial["id"]]["at"][0], 2 * manifest["profile"]["radius"]
+            xs = (left + 0.01, 2 * trial["start"][0] - left - 0.01)
+            yield trial, cropped(triangles, xs, (trial["start"][2] - body_m, trial["goal"][2] + body_m))
+
+
+@pytest.mark.parametrize("source", ["hero", "heavy", "kid"])
+def test_each_lane_of_the_gym_gets_its_own_label_or_uncertain(source):
+    jumper = profile(source)
+    walker = jumper.model_copy(update=dict.fromkeys(["jump_velocity", "jump_height", "time_to_apex"]))
+    found = {}
+    for seed, (trial, parts) in enumerate(lanes(source)):
+        audit = audited(parts, jumper if trial["jump"] else walker, trial["start"], trial["goal"], place=turn(seed))
+        found[trial["id"]] = (trial["tier"], audit.goals[0].tier)
+
+    assert len(found) > 50
+    assert {id: tiers for id, tiers in found.items() if tiers[1] not in ALLOWED[tiers[0]]} == {}
+    # The other tiers are built right on their bounds, where a cell's width decides.
+    assert [id for id, tiers in found.items() if tiers == ("comfortable", "uncertain")] == []
+    assert sum(label == tier for label, tier in found.values()) > 2 / 3 * len(found)
+
+
+def course(rng, bounds, radius_m, barrier):
+    """Platforms in a row, each an easy or a hard move from the last, and then perhaps one that is out of reach."""
+    parts, x, y, run_m = [], 0, 0, 14
+    moves = [rng.choice(["gap", "ledge", "drop"]) for _ in range(3)] + [barrier] * bool(barrier)
+    for i, move in enumerate([*moves, None]):
+        parts.append(box((x, x + run_m), (-30, y), (-2, 2)))
+        x += run_m
+        if move:
+            kind = "ledge" if move == "drop" else move
+            is_barrier = i == 3
+            size_m = (
+                bounds[f"{kind}_never"] + radius_m * rng.uniform(1.5, 3)
+                if is_barrier
+                else (bounds[f"{kind}_sure"] - radius_m) * rng.uniform(0.3, 0.95)
+            )
+            x, y = (x + size_m, y) if move == "gap" else (x, y + (size_m if move == "ledge" else -size_m))
+    return parts, (x - 2, y, 0)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_random_course_is_passable_unless_it_has_a_barrier(seed):
+    rng, character = random.Random(seed), profile(**random_settings(seed))
+    bounds = {metric.id: metric.value for metric in gymgen.get_metrics(character)}
+    barrier = [None, "gap", "ledge"][seed % 3]
+    parts, goal = course(rng, bounds, character.radius, barrier)
+
+    (found,) = audited(parts, character, (1, 0, 0), goal, place=turn(seed)).goals
+
+    assert found.tier in ({"impossible"} if barrier else PASSABLE)
+
+
+def wall(ys, zs):
+    return box((1, 1.3), ys, zs)
+
+
+@pytest.mark.parametrize(
+    ("parts", "top", "tiers"),
+    [
+        pytest.param([floor((2.5, 9))], 0, PASSABLE, id="open gap"),
+        pytest.param([floor((2.5, 9)), wall((-12, 6), (-15, 15))], 0, {"impossible"}, id="wall in the gap"),
+        pytest.param([floor((5.3, 9))], 0, {"challenging"}, id="long gap"),
+        pytest.param(
+            [floor((5.3, 9)), box((-16, 12), (2, 3), (-9, 9))], 0, {"uncertain", "impossible"}, id="long gap, roofed"
+        ),
+        pytest.param(
+            [floor((0, 9)), wall((0, 6), (-15, -0.7)), wall((0, 6), (0.7, 15))], 0, {"comfortable"}, id="door"
+        ),
+        pytest.param([floor((0, 9)), wall((0, 6), (-15, -0.2)), wall((0, 6), (0.2, 15))], 0, {"impossible"}, id="slit"),
+        pytest.param([floor((0, 9)), box((1, 4), (1.4, 6), (-15, 15))], 0, PASSABLE, id="tunnel to crouch in"),
+        pytest.param([floor((0, 9)), box((1, 4), (0.7, 6), (-15, 15))], 0, {"impossible"}, id="crawlway"),
+        pytest.param([floor((7.9, 12), -7)], -7, PASSABLE, id="far, and far below"),
+        pytest.param([floor((8.4, 12))], 0, {"impossible"}, id="far, and level"),
+    ],
+)
+def test_walls_and_ceilings_count(parts, top, tiers):
+    audit = audited([floor((-14, 0)), *parts], profile("hero"), (-12, 0, 0), (8.7, top, 0), place=turn(7))
+
+    assert audit.goals[0].tier in tiers
+
+
+@pytest.mark.parametrize(("run_up_m", "tiers"), [(12, {"challenging"}), (1, {"uncertain", "impossible"})])
+def test_a_long_jump_needs_its_run_up(run_up_m, tiers):
+    parts = [floor((-run_up_m, 0), zs=(-0.6, 0.6)), floor((5.2, 9))]
+
+    assert audited(parts, profile("hero", accel_time=1), (-0.5, 0, 0), (7, 0, 0)).goals[0].tier in tiers
+
+
+@pytest.mark.parametrize(("reach_m", "kinds"), [(1.2, ["mantle"]), (None, [])])
+def test_a_high_ledge_takes_a_mantle(reach_m, kinds):
+    character = profile("hero", **({"mantle_reach": reach_m} if reach_m else {}))
+
+    (goal,) = audited([floor((-9, 0)), floor((0, 5), 2.2)], character, (-7, 0, 0), (3, 2.2, 0), place=turn(1)).goals
+
+    assert [move.kind for move in goal.route] == kinds
+    assert (goal.tier in PASSABLE) == bool(kinds)
+
+
+@pytest.mark.parametrize("source", ["hero", "kid"])
+def test_rapier_makes_the_links_that_are_called_sure(source):
+    pytest.importorskip("rapier3d", reason="Rapier has no build for this platform")
+    from gymgen.checks.playtest.character import Character
+    from gymgen.checks.playtest.course import Course
+    from gymgen.checks.playtest.physics import World
+    from gymgen.checks.playtest.search import search, stated_tactics
+
+    character = profile(source, integrator="gravity-first")
+    audit = audited(dungeon(2, 2), character, place=turn(3))
+    player = Character(World(audit.triangles), character)
+
+    def is_made(link):
+        plans = stated_tactics(character, speed_mps=link.verdict.speed_mps, needs=link.verdict.needs)
+        course = Course(player, tuple(link.start.tolist()), tuple(link.end.tolist()))
+        return search(course, plans, jump=link.kind != "drop").run.reached
+
+    links = random.Random(0).sample([link for link in audit.links if link.verdict.passable], 40)
+
+    assert {link.kind for link in links} == {"jump", "drop"}
+    assert sum(map(is_made, links)) >= 0.95 * len(links)

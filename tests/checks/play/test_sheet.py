@@ -1,0 +1,71 @@
+from html.parser import HTMLParser
+from pathlib import Path
+
+import pytest
+from support import SEEDS, SHIPPED, built, run
+
+from gymgen.files.sheet.page import sheet_html
+
+
+class Parsed(HTMLParser):
+    def __init__(self, data):
+        super().__init__()
+        self.tags, self.texts = [], []
+        self.feed(data.decode())
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append((tag, dict(attributes)))
+
+    def handle_data(self, data):
+        self.texts.append(data)
+
+
+@pytest.mark.parametrize("source", [*SHIPPED, *SEEDS[:2], "bare"])
+def test_the_sheet_stands_alone_and_shows_every_metric_and_piece(source):
+    build = built(source)
+    page = Parsed(sheet_html(build))
+
+    assert not any(
+        tag in ("script", "link", "img") or {"src", "href"} & attributes.keys() for tag, attributes in page.tags
+    )
+    assert {*build.kit, *(metric.id for metric in build.metrics)} <= set(page.texts)
+    assert not any(word in str(attributes.get("points")) for _, attributes in page.tags for word in ("nan", "inf"))
+
+
+def test_the_body_is_drawn_to_scale_and_measured_in_the_users_unit():
+    page = Parsed(sheet_html(built("unreal-tournament")))
+    body = next(attributes for tag, attributes in page.tags if (tag, attributes.get("class")) == ("rect", "body"))
+
+    assert float(body["height"]) / float(body["width"]) == pytest.approx(78 / 34, rel=0.01)
+    assert {"78 ut", "34 ut"} <= set(page.texts)
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_in_a_browser_it_is_readable_and_names_stay_text(page, scheme):
+    name = "<script>alert(1)</script> & Bo"
+    run(
+        "build",
+        "--profile",
+        "hero",
+        "--with",
+        "kid",
+        "--set",
+        f"name={name}",
+        "--set",
+        "measured.ledge=1.5",
+        "--out",
+        "out",
+        "--format",
+        "glb",
+    )
+    page.emulate_media(color_scheme=scheme)
+    page.goto(Path("out/sheet.html").resolve().as_uri())
+    ink, paper = page.evaluate(
+        "() => ['color', 'backgroundColor'].map((key) => +getComputedStyle(document.body)[key].match(/\\d+/))"
+    )
+
+    assert page.inner_text("h1") == name
+    assert (paper - ink) * (1 if scheme == "light" else -1) > 200
+    assert all(
+        words in page.inner_text("body") for words in ("Who can pass", "measured in your engine", "controller_radius")
+    )

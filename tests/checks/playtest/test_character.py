@@ -1,0 +1,102 @@
+"""The character does what its profile says. Each expected value is a number in the profile."""
+
+import numpy as np
+import pytest
+import trimesh
+from support import profile
+
+pytest.importorskip("rapier3d", reason="Rapier has no build for this platform")
+
+from gymgen.checks.playtest.character import Character
+from gymgen.checks.playtest.physics import World
+from gymgen.checks.playtest.state import Input
+
+FLOOR = ((-5, -1, -5), (5, 0, 60))
+AHEAD = Input(z=1)
+
+
+def character(*boxes, **settings):
+    triangles = np.concatenate([trimesh.creation.box(bounds=box).triangles for box in boxes or [FLOOR]])
+    return Character(World(triangles), profile("hero", **settings))
+
+
+def played(who, wishes, start=(0, 0, 0)):
+    states = [who.spawned(start)]
+    for wish in wishes:
+        states.append(who.step(states[-1], wish))
+    return states
+
+
+def apex(states):
+    return max(state.feet[1] for state in states)
+
+
+@pytest.mark.parametrize(("gait", "speed"), [("walk", 2), ("run", 5.5), ("sprint", 8)])
+def test_it_reaches_each_speed(gait, speed):
+    states = played(character(), [AHEAD._replace(gait=gait)] * 90)
+
+    assert states[90].feet[2] - states[30].feet[2] == pytest.approx(speed, rel=0.01)
+
+
+def test_it_takes_the_stated_times_to_start_and_to_stop():
+    speeds = [state.vz for state in played(character(accel_time=0.5, decel_time=0.25), [AHEAD] * 60 + [Input()] * 30)]
+
+    assert (speeds[15], speeds[30], speeds[75]) == pytest.approx((2.75, 5.5, 0), abs=1e-6)
+    assert speeds[74] > 0
+
+
+def test_a_held_jump_reaches_its_height_and_a_tap_is_cut_short():
+    assert apex(played(character(), [Input(jump=True)] * 40)) == pytest.approx(1.25, abs=0.02)
+    assert apex(played(character(), [Input(jump=True)] + [Input()] * 40)) == pytest.approx(1.25 / 2.2, abs=0.08)
+
+
+@pytest.mark.parametrize(("control", "steers"), [(0, False), (0.5, True)])
+def test_air_control_decides_whether_a_standing_jump_can_be_steered(control, steers):
+    states = played(character(air_control=control), [Input(jump=True)] + [AHEAD._replace(jump=True)] * 30)
+
+    assert (states[-1].feet[2] > 1) is steers
+
+
+@pytest.mark.parametrize(("late_ticks", "jumps"), [(6, True), (8, False)])
+def test_coyote_time_ends_when_stated(late_ticks, jumps):
+    who = character(((-5, -1, -5), (5, 0, 2)))
+    left = next(i for i, state in enumerate(played(who, [AHEAD] * 60)) if not state.grounded)
+
+    assert (played(who, [AHEAD] * (left + late_ticks) + [AHEAD._replace(jump=True)])[-1].vy > 0) is jumps
+
+
+@pytest.mark.parametrize(("early_ticks", "jumps"), [(6, True), (9, False)])
+def test_a_press_before_landing_is_remembered_for_the_buffer_time(early_ticks, jumps):
+    who, first = character(), [Input(jump=True)] * 25
+    landed = next(i for i, state in enumerate(played(who, first + [Input()] * 40)) if i and state.grounded)
+    wishes = first + [Input()] * (landed - early_ticks - 25) + [Input(jump=True)] * (early_ticks + 2)
+
+    assert (played(who, wishes)[-1].vy > 0) is jumps
+
+
+def test_it_stays_crouched_until_there_is_room_to_stand():
+    who = character(FLOOR, ((-5, 1.3, 1), (5, 3, 6)))
+    states = played(who, [AHEAD._replace(crouch=True)] * 60 + [AHEAD] * 200)
+
+    assert states[70].crouched
+    assert not states[-1].crouched and states[-1].feet[2] > 7
+
+
+def test_mashing_jump_does_not_climb_a_steep_slope():
+    slope = np.array([[(-5, 0, 1), (-5, 20, 11), (5, 0, 1)], [(5, 0, 1), (-5, 20, 11), (5, 20, 11)]], float)
+    who = Character(World(np.concatenate([trimesh.creation.box(bounds=FLOOR).triangles, slope])), profile("hero"))
+
+    assert apex(played(who, [AHEAD._replace(jump=tick % 30 < 22) for tick in range(600)])) < 2.5
+
+
+@pytest.mark.parametrize("scale", [0.1, 8])
+def test_a_character_and_its_world_scaled_together_move_alike(scale):
+    def path(k):
+        sizes = {"height": 1.8, "radius": 0.3, "skin": 0.02, "step_height": 0.35, "run_speed": 5, "jump_height": 1.25}
+        who = profile(time_to_apex=0.4, **{key: k * size for key, size in sizes.items()})
+        boxes = (FLOOR, ((-5, 0, 2), (5, 0.3, 4)), ((-5, 0, 9), (5, 3, 10)))
+        world = World(k * np.concatenate([trimesh.creation.box(bounds=box).triangles for box in boxes]))
+        states = played(Character(world, who), [AHEAD._replace(jump=70 < tick < 100) for tick in range(150)])
+        return np.array([(*np.divide(state.feet, k), state.grounded) for state in states])
+
+    assert path(scale) == pytest.approx(path(1), abs=2e-3)

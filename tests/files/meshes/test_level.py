@@ -1,0 +1,201 @@
+import base64
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+import trimesh
+from levels import box, gltf, write_glb, write_obj
+from support import heights_at
+
+from gymgen import GymgenError
+from gymgen.files.meshes import gltf_reader
+from gymgen.files.meshes.level import read_level
+from gymgen.files.meshes.parts import MOST_TRIANGLES
+
+CUBE = box((0, 1), (0, 1), (0, 1))
+
+
+def from_nodes(*nodes):
+    return read_level(write_glb("level.glb", *gltf(nodes)))
+
+
+def volume(level):
+    return trimesh.Trimesh(**trimesh.triangles.to_kwargs(level.triangles)).volume
+
+
+def refusal(path):
+    with pytest.raises(GymgenError) as caught:
+        read_level(Path(path))
+    return str(caught.value)
+
+
+def test_transforms_nest_and_a_mirrored_node_still_faces_outward():
+    child = {"mesh": CUBE, "scale": [-2, 3, 1], "translation": [5, 0, 0]}
+
+    level = from_nodes({"children": [child], "rotation": [0, 0.5**0.5, 0, 0.5**0.5], "translation": [0, 10, 0]})
+
+    assert level.triangles.min(axis=(0, 1)) == pytest.approx([0, 10, -5])
+    assert level.triangles.max(axis=(0, 1)) == pytest.approx([1, 13, -3])
+    assert volume(level) == pytest.approx(6)
+
+
+def test_nodes_that_share_a_name_are_all_kept():
+    assert volume(from_nodes(*({"name": "Cube", "mesh": CUBE + i} for i in range(3)))) == pytest.approx(3)
+
+
+@pytest.mark.parametrize(
+    "node",
+    [{"extras": {"solid": False}}, {"name": "grass-noimp"}, {"name": "Door_Trigger.001"}, {"name": "bush_nocol"}],
+    ids=str,
+)
+def test_what_is_not_solid_is_left_out_with_its_children(node):
+    level = from_nodes({"mesh": CUBE}, node | {"mesh": CUBE + 2, "children": [{"mesh": CUBE + 4}]})
+
+    assert volume(level) == pytest.approx(1)
+
+
+@pytest.mark.parametrize("name", ["UCX_Stairs_00", "Stairs-colonly", "Stairs_collision"])
+def test_a_collision_mesh_stands_in_for_its_own_mesh_and_no_other(name):
+    nodes = {"Stairs": CUBE, name: 2 * CUBE, "Floor": 3 * CUBE}
+
+    level = from_nodes(*({"name": name, "mesh": mesh} for name, mesh in nodes.items()))
+
+    assert (volume(level), level.collider_count) == (pytest.approx(8 + 27), 1)
+
+
+def test_a_collision_layer_stands_in_for_everything():
+    level = from_nodes({"name": "Art", "mesh": CUBE}, {"name": "Collision", "children": [{"mesh": 2 * CUBE}]})
+
+    assert volume(level) == pytest.approx(8)
+
+
+@pytest.mark.parametrize("flipped", [slice(None), slice(4, 8)], ids=["inside out", "top and bottom"])
+def test_a_block_with_flipped_faces_has_a_top(flipped):
+    block = CUBE.copy()
+    block[flipped] = CUBE[flipped, ::-1]
+
+    tops, _ = heights_at(from_nodes({"mesh": block}).triangles, 0.3, 0.6)
+
+    assert 1 in tops
+
+
+def test_a_spawn_with_a_mesh_is_a_marker_and_no_obstacle():
+    level = read_level(write_obj("level.obj", {"floor": CUBE, "spawn": CUBE + 4}))
+
+    assert volume(level) == pytest.approx(1)
+    assert level.spawns["spawn"] == pytest.approx([4.5] * 3)
+
+
+@pytest.mark.parametrize("first", range(8))
+def test_a_concave_floor_keeps_its_notch(first):
+    outline = [(0, 0), (0, 3), (1, 3), (1, 1), (2, 1), (2, 3), (3, 3), (3, 0)]
+    polygon = [(x, 0, z) for x, z in outline[first:] + outline[:first]]
+
+    triangles = read_level(write_obj("level.obj", {"floor": [polygon]})).triangles
+
+    assert [len(heights_at(triangles, x, 2.1)[0]) for x in (0.4, 1.4, 2.4)] == [1, 0, 1]
+    assert trimesh.triangles.area(triangles).sum() == pytest.approx(7)
+
+
+CLEAN = "v 0 0 0\nv 0 0 1.5\nv 2 0 0\nf 1 2 3\n"
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
+        CLEAN.encode("utf-16"),
+        CLEAN.replace(".", ",").replace(" ", "\t ").encode(),
+        CLEAN.replace("1 2 3", "-3/1/1 -2//1 \\\n-1/1").encode(),
+        f"mtllib gone.mtl\nusemtl st\xe9ne\n{CLEAN}l 1 2 # done".encode("cp1252"),
+    ],
+    ids=["windows", "utf-16", "decimal commas", "relative indices", "missing material"],
+)
+def test_an_obj_as_tools_save_it_reads_like_a_clean_one(data):
+    Path("level.OBJ").write_bytes(data)
+
+    assert read_level(Path("level.OBJ")).triangles.tolist() == [[[0, 0, 0], [0, 0, 1.5], [2, 0, 0]]]
+
+
+def with_buffer_at(uri):
+    document, blob = gltf([{"mesh": CUBE}])
+    document["buffers"][0]["uri"] = uri
+    Path("level/my data").mkdir(parents=True)
+    for each in ("outside.bin", "level/my data/cube.bin"):
+        Path(each).write_bytes(blob)
+    Path("level/level.gltf").write_text(json.dumps(document), "utf-8")
+    return Path("level/level.gltf")
+
+
+@pytest.mark.parametrize(
+    "uri",
+    [
+        "my%20data/cube.bin",
+        "my data\\cube.bin",
+        "data:application/octet-stream;base64," + base64.b64encode(gltf([{"mesh": CUBE}])[1]).decode(),
+    ],
+    ids=["escaped", "backslash", "embedded"],
+)
+def test_a_buffer_within_the_folder_is_read(uri):
+    assert volume(read_level(with_buffer_at(uri))) == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    "uri",
+    ["../outside.bin", "%2e%2e/outside.bin", "..\\outside.bin", "C:/cube.bin", "https://example.invalid/cube.bin"],
+)
+def test_a_buffer_anywhere_else_is_refused(uri):
+    assert "outside its own folder" in refusal(with_buffer_at(uri))
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "words"),
+    [
+        ("level.fbx", b"", ".glb, .gltf or .obj"),
+        ("level.obj", b"", "no solid triangles"),
+        ("level.obj", b"v 0 0 0\nv 0 zero 0\n", "line 2"),
+        ("level.obj", b"v 0 0 0\nf 1 2 3\n", "not there"),
+        ("level.obj", CLEAN.replace("1.5", "nan").encode(), "not a number"),
+        ("level.glb", b"version https://git-lfs", "git lfs pull"),
+        ("level.gltf", b'{"extensionsRequired": ["KHR_draco_mesh_compression"]}', "that option off"),
+        ("level.gltf", b'{"nodes": [{"children": [0]}], "scenes": [{"nodes": [0]}]}', "loop"),
+        ("level.gltf", b"[" * 100_000, "damaged"),
+    ],
+    ids=lambda each: each if isinstance(each, str) else "",
+)
+def test_a_broken_file_is_refused_by_name(name, data, words):
+    Path(name).write_bytes(data)
+
+    assert name in refusal(name) and words in refusal(name)
+
+
+def test_a_damaged_glb_is_read_or_refused_and_never_crashes():
+    whole, rng, refused = write_glb("whole.glb", *gltf([{"mesh": CUBE}])).read_bytes(), np.random.default_rng(0), 0
+    for at in range(0, len(whole), 3):
+        for data in (whole[:at], whole[:at] + rng.choice([b"9", b"-", b'"', b"\xff"]) + whole[at + 1 :]):
+            Path("level.glb").write_bytes(data)
+            try:
+                assert np.isfinite(read_level(Path("level.glb")).triangles).all()
+            except GymgenError:
+                refused += 1
+
+    assert refused > len(whole) / 3
+
+
+@pytest.mark.parametrize("extra", [0, 1])
+def test_the_hierarchy_may_be_as_deep_as_the_limit_and_no_deeper(extra):
+    document, blob = gltf([{"mesh": CUBE}])
+    depth = gltf_reader.DEEPEST_HIERARCHY + extra
+    document["nodes"] += [{"children": [i]} for i in range(depth - 1)]
+    path = write_glb("level.glb", document | {"scenes": [{"nodes": [depth - 1]}]}, blob)
+
+    assert "deep" in refusal(path) if extra else len(read_level(path).triangles) == 12
+
+
+def test_a_small_file_that_repeats_a_mesh_past_the_limit_is_refused():
+    document, blob = gltf([{"mesh": np.tile(CUBE, (1000, 1, 1))}])
+    count = MOST_TRIANGLES // 12_000 + 1
+    document |= {"nodes": [{"mesh": 0}] * count, "scenes": [{"nodes": list(range(count))}]}
+
+    assert "over the limit" in refusal(write_glb("level.glb", document, blob))

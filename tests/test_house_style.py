@@ -1,0 +1,31 @@
+"""Rules of the source that no linter knows."""
+
+import ast
+import re
+from collections import Counter
+
+from support import ROOT
+
+SOURCE = ROOT / "src" / "gymgen"
+# Scripts that run inside an engine are programs of their own.
+TREES = {
+    path: ast.parse(path.read_text("utf-8")) for path in SOURCE.rglob("*.py") if not path.name.startswith("gymgen_")
+}
+
+
+def test_no_two_classes_share_a_name():
+    names = Counter(node.name for tree in TREES.values() for node in tree.body if isinstance(node, ast.ClassDef))
+
+    assert names["Level"] == 1
+    assert [name for name, count in names.items() if count > 1 and not name.startswith("_")] == []
+
+
+def test_only_the_command_line_knows_its_flags():
+    naming_a_flag = {
+        path.relative_to(SOURCE).parts[0]
+        for path, tree in TREES.items()
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Constant) and isinstance(node.value, str) and re.search(r"(^|\s)--[a-z]", node.value)
+    }
+
+    assert naming_a_flag == {"cli"}

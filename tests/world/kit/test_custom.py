@@ -1,0 +1,74 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+import trimesh
+from support import built, refused, run
+
+import gymgen
+from gymgen.world.kit.catalogue import recipes
+from gymgen.world.kit.custom import custom_piece
+
+
+@pytest.mark.parametrize("rise", [0.5, 2.5, 2.3125, 7])
+def test_one_off_stairs_have_equal_legal_risers(rise):
+    result = run("piece", "stairs_straight", "--profile", "hero", "--size", f"rise={rise}m", "--out", "out")
+    levels = np.unique(trimesh.load_mesh("out/stairs_straight.glb").vertices[:, 1].round(5))
+    risers = np.diff(levels)
+
+    assert levels[-1] == rise
+    assert risers == pytest.approx(risers[0], abs=1e-4)
+    assert 0.1 < risers[0] < 0.35
+    assert json.loads(Path("out/stairs_straight.json").read_text("utf-8"))["tier"] == "comfortable"
+    assert ("off the 0.25 m grid" in result.stderr) is (rise == 2.3125)
+
+
+@pytest.mark.parametrize(
+    ("id", "size", "limit"),
+    [
+        ("doorway", "width=0.5", "door_sure"),
+        ("doorway", "height=1.5", "ceiling_sure"),
+        ("gap_comfortable", "gap=7", "gap_sure"),
+        ("ramp", "angle=60", "slope_sure"),
+        ("wall_unclimbable", "height=1.5", "ledge_never"),
+    ],
+)
+def test_a_size_that_does_not_suit_the_character_names_the_limit(id, size, limit):
+    assert limit in run("piece", id, "--profile", "hero", "--size", size).stderr
+    assert not run("piece", id, "--profile", "hero").stderr
+
+
+def test_two_sizes_of_one_piece_do_not_overwrite_each_other():
+    for rise in ("1m", "2m"):
+        run("piece", "ramp", "--profile", "hero", "--size", f"rise={rise}")
+
+    assert len(list(Path("output").rglob("ramp.glb"))) == 2
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["stair"], "did you mean"),
+        (["ramp", "--size", "hight=1"], "rise, width"),
+        (["doorway", "--size", "width=9"], "length greater"),
+    ],
+)
+def test_a_wrong_piece_or_size_is_explained(arguments, words):
+    assert words in refused("piece", *arguments, "--profile", "hero")
+
+
+def test_every_size_of_every_piece_is_built_or_refused_at_both_extremes():
+    metrics, made = built("hero").metrics, 0
+    for id, recipe in recipes(metrics.sizes).items():
+        for key in recipe.sizes:
+            for value in ("1", "89") if key == "angle" else ("0.0625", "0.1875", "12"):
+                try:
+                    piece = custom_piece(metrics, id, {key: value}).piece
+                except gymgen.GymgenError as error:
+                    assert "needs" in str(error)
+                    continue
+                made += 1
+                assert np.ptp(piece.bounds, axis=0).min() > 0
+
+    assert made > 300
