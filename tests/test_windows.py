@@ -25,7 +25,15 @@ def test_the_main_job_runs_and_verifies(hero_folder):
 
 @pytest.mark.parametrize(
     "choice",
-    ["--format=gltf", "--format=obj", "--engine=unity", "--engine=unreal", "--engine=godot", "--engine=blender"],
+    [
+        "--format=gltf",
+        "--format=obj",
+        "--format=map",
+        "--engine=unity",
+        "--engine=unreal",
+        "--engine=godot",
+        "--engine=blender",
+    ],
 )
 def test_windows_writes_the_same_bytes(choice):
     build = ("build", "--profile", "ut2003", "--with", "hero", choice)

@@ -147,7 +147,7 @@ def test_points_go_in_and_out_in_the_files_own_unit_and_axes():
 def test_an_implausible_size_gets_a_warning(scale, is_warned):
     result = run("audit", write_obj("level.obj", {"floor": scale * floor((-12, 12))}), *HERO)
 
-    assert ("Check --unit" in result.stderr) == is_warned
+    assert ("unit (--unit)" in result.stderr) == is_warned
 
 
 def test_the_start_and_goals_come_from_nodes():

@@ -29,5 +29,6 @@ FORMATS = {
     "glb": Format("glb", "always", binary=("glb",), is_default=True),
     "gltf": Format("gltf", "always", text=("gltf",), binary=("bin", "png")),
     "obj": Format("obj", "alone", text=("obj", "mtl"), binary=("png",), is_default=True),
+    "map": Format("quake_map", "never", text=("map",), binary=("wad", "png")),
 }
 DEFAULT_FORMATS = tuple(name for name, each in FORMATS.items() if each.is_default)

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gymgen.core.grid import Grid
 from gymgen.world.geometry.materials import MATERIALS, exported_name
@@ -31,8 +32,8 @@ def _chunk(kind: bytes, data: bytes) -> bytes:
     return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
 
 
-@cache
-def _pattern(cells: int) -> bytes:
+def shades(cells: int) -> NDArray[np.uint8]:
+    """The picture, as an index into `SHADES` for each pixel."""
     lines = np.zeros(PIXELS, np.uint8)
     for cell in range(cells):
         # A line straddles its boundary, so the tile is no longer than the metre that it measures.
@@ -40,8 +41,12 @@ def _pattern(cells: int) -> bytes:
         lines[[at - 1, at]] = 2
     lines[[-2, -1, 0, 1]] = 3
     half = (np.arange(PIXELS) >= PIXELS // 2) & (cells % 2 == 0)
-    pixels = np.maximum(np.maximum.outer(lines, lines), np.not_equal.outer(half, half))
-    rows = (pixels.reshape(PIXELS, -1, 4) << np.array([6, 4, 2, 0], np.uint8)).sum(axis=2, dtype=np.uint8)
+    return np.asarray(np.maximum(np.maximum.outer(lines, lines), np.not_equal.outer(half, half)))
+
+
+@cache
+def _pattern(cells: int) -> bytes:
+    rows = (shades(cells).reshape(PIXELS, -1, 4) << np.array([6, 4, 2, 0], np.uint8)).sum(axis=2, dtype=np.uint8)
     raw: bytes = np.insert(rows, 0, 0, axis=1).tobytes()
     # Stored, not compressed: zlib's output differs between Python builds, and equal input must give equal bytes.
     return (
