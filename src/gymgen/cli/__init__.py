@@ -49,8 +49,10 @@ class _Commands(click.Group):
                 stream.reconfigure(errors="backslashreplace")
         # Nothing here multiplies large matrices, and starting the threads takes longer than a build's sums.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        # pydantic would read every installed package's metadata, to look for plugins that have no business here.
+        os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
         # Most of a run is making objects that live to its end, and collecting as often as usual adds a fifth.
-        gc.set_threshold(200_000)
+        gc.set_threshold(1_000_000)
         atexit.register(gc.freeze)
         with boundary():
             return super().invoke(ctx)

@@ -6,12 +6,17 @@ Geometry is kept as whole counts of the fine grid, so that nothing drifts. Each 
 import math
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from gymgen.core.units import LENGTHS
 
 # Ratios are rounded to this many decimals first: 0.35 / 0.05 is 6.999..., and must count as 7.
 RATIO_DECIMALS = 6
+
+
+@lru_cache(maxsize=4096)  # A build has few distinct coordinates, and rounding to decimals is slow.
+def _rounded(length_m: float) -> float:
+    return round(length_m, 9) + 0.0
 
 
 def _is_power_of_two(value: Fraction) -> bool:
@@ -37,7 +42,7 @@ class Grid:
         return float(self.size_m / self.cell)
 
     def metres(self, counts: float) -> float:
-        return round(counts * self.fine_m, 9) + 0.0
+        return _rounded(counts * self.fine_m)
 
     def point_m(self, point: tuple[float, float, float]) -> tuple[float, float, float]:
         x, y, z = point

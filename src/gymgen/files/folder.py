@@ -4,12 +4,12 @@ import json
 import os
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from importlib import resources
 from pathlib import Path
 
 from gymgen.character.metrics.sheet import Metrics
 from gymgen.core.errors import Caution
 from gymgen.core.json_text import json_text
+from gymgen.core.resources import resource
 from gymgen.files.formats.scene import Mesher, Model
 from gymgen.files.formats.table import FORMATS
 from gymgen.files.manifest.model import ManifestRecord, OneOffRecord, PackRecord
@@ -60,11 +60,6 @@ class Destination:
         cast = [mover.profile.name for mover in build.metrics.cast]
         parts = [part.lower() for part in folder.relative_to(root.parent).parts]
         return json.dumps([cast, str(build.metrics.grid.size_m), parts])
-
-
-def resource(package: str, name: str) -> bytes:
-    """A text file of the package, with the same line ends however it was checked out."""
-    return resources.files(package).joinpath(name).read_text("utf-8").encode()
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from gymgen.core.errors import GymgenError, quoted, refusal, suggestion
+from gymgen.core.resources import PACKAGE
 from gymgen.core.text import printable, read_text, slug
 
 LARGEST_FILE_BYTES = 256 * 1024
@@ -20,9 +21,8 @@ _CURLY_QUOTES = {0x201C: '"', 0x201D: '"', 0x201E: '"', 0x2018: "'", 0x2019: "'"
 
 
 def shipped_folder() -> Path:
-    package = Path(__file__).resolve().parents[2]
-    packed = package / "kits"
-    return packed if packed.is_dir() else package.parent.parent / "kits"
+    packed = PACKAGE / "kits"
+    return packed if packed.is_dir() else PACKAGE.parent.parent / "kits"
 
 
 def profiles_in(folder: Path) -> dict[str, Path]:

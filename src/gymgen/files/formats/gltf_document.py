@@ -1,25 +1,46 @@
-"""Nodes as a glTF 2.0 document: what both of its formats, the packs and the pages are written from."""
+"""Nodes as a glTF 2.0 document: what both of its formats, the packs and the pages are written from.
+
+It is made as plain JSON. Importing pygltflib's document model and encoding it would add a tenth to every build.
+"""
 
 import json
 import math
 import struct
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
-import pygltflib as gltf
-from numpy.typing import NDArray
 
 from gymgen.core.grid import Grid
+from gymgen.core.json_text import JsonObject
 from gymgen.files.formats.scene import Node
 from gymgen.files.formats.textures import cells_per_metre, texture_path, texture_png
 from gymgen.world.geometry.materials import MATERIALS, exported_name, linear_rgb
 from gymgen.world.geometry.mesh import Floats, Mesh
 
 ROUGHNESS = 0.9
+# glTF's own codes.
+UNSIGNED_SHORT, UNSIGNED_INT, FLOAT = 5123, 5125, 5126
+ARRAY_BUFFER, ELEMENT_ARRAY_BUFFER = 34962, 34963
+TRIANGLES = 4
+_SAMPLER = {"magFilter": 9729, "minFilter": 9987, "wrapS": 10497, "wrapT": 10497}  # Smooth, mipmapped, repeating.
+_LISTS = (
+    "accessors",
+    "bufferViews",
+    "buffers",
+    "images",
+    "materials",
+    "meshes",
+    "nodes",
+    "samplers",
+    "scenes",
+    "textures",
+)
 _ROOT_HALF = math.sqrt(0.5)
 _ROTATIONS = (None, [0, _ROOT_HALF, 0, _ROOT_HALF], [0, 1, 0, 0], [0, -_ROOT_HALF, 0, _ROOT_HALF])
-_COMPONENTS = {"float32": gltf.FLOAT, "uint16": gltf.UNSIGNED_SHORT, "uint32": gltf.UNSIGNED_INT}
+# glTF's v runs down the image.
+_V_DOWN, _V_FROM_TOP = np.array((1.0, -1.0)), np.array((0.0, 1.0))
 
 
 class Texture(NamedTuple):
@@ -39,102 +60,120 @@ def embedded_images(grid: Grid, *, prefix: str = "") -> Textures:
     return lambda material: Texture(prefix + exported_name(material), texture_png(material, cells_per_metre(grid)))
 
 
+class _Column(NamedTuple):
+    """One accessor's worth of a mesh."""
+
+    data: bytes
+    target: int
+    accessor: dict[str, object]
+
+
+def _vectors(rows: Floats, **bounds: list[float]) -> _Column:
+    accessor = {"componentType": FLOAT, "count": len(rows), "type": f"VEC{rows.shape[1]}", **bounds}
+    return _Column(rows.astype("<f4").tobytes(), ARRAY_BUFFER, accessor)
+
+
+def _indices(mesh: Mesh) -> _Column:
+    dtype, component = ("<u2", UNSIGNED_SHORT) if len(mesh.positions) < 0xFFFF else ("<u4", UNSIGNED_INT)
+    accessor = {"componentType": component, "count": mesh.triangles.size, "type": "SCALAR"}
+    return _Column(mesh.triangles.astype(dtype).tobytes(), ELEMENT_ARRAY_BUFFER, accessor)
+
+
+@lru_cache(maxsize=512)  # A piece is in its own file, in the showroom, and perhaps in the gym.
+def _columns(mesh: Mesh) -> dict[str, _Column]:
+    positions = mesh.positions.astype("<f4")
+    bounds = {"max": positions.max(axis=0).tolist(), "min": positions.min(axis=0).tolist()}
+    columns = {"POSITION": _vectors(mesh.positions, **bounds), "NORMAL": _vectors(mesh.normals)}
+    for name, uv in (("TEXCOORD_0", mesh.uv), ("TEXCOORD_1", mesh.lightmap_uv)):
+        if uv is not None:
+            columns[name] = _vectors(uv * _V_DOWN + _V_FROM_TOP)
+    return columns | {"indices": _indices(mesh)}
+
+
 class GltfDocument:
-    def __init__(self, name: str, nodes: Sequence[Node], image: Textures) -> None:
-        self.root = gltf.GLTF2(asset=gltf.Asset(generator="gymgen"), scene=0)
+    def __init__(self, name: str, nodes: Sequence[Node], texture: Textures) -> None:
         self.blob = bytearray(b"gymgen\0\0")  # A .bin file has nowhere else to say who wrote it.
-        self._image = image
+        self._lists: dict[str, list[JsonObject]] = {key: [] for key in _LISTS}
+        self._texture = texture
         self._materials: dict[str, int] = {}
         self._meshes: dict[tuple[Mesh, ...], int] = {}
-        self.root.scenes = [gltf.Scene(name=name, nodes=[self._node(node) for node in nodes])]
+        self._add("scenes", {"name": name, "nodes": [self._node(node) for node in nodes]})
 
-    def _view(self, data: bytes, target: int | None = None) -> int:
-        view = gltf.BufferView(buffer=0, byteOffset=len(self.blob), byteLength=len(data), target=target)
-        self.blob += data + b"\0" * (-len(data) % 4)
-        return _appended(self.root.bufferViews, view)
+    def _add(self, key: str, item: JsonObject) -> int:
+        self._lists[key].append(item)
+        return len(self._lists[key]) - 1
 
-    def _accessor(self, array: NDArray[Any], **bounds: list[float]) -> int:
-        is_indices = array.ndim == 1
-        accessor = gltf.Accessor(
-            bufferView=self._view(array.tobytes(), gltf.ELEMENT_ARRAY_BUFFER if is_indices else gltf.ARRAY_BUFFER),
-            byteOffset=None,
-            normalized=None,
-            componentType=_COMPONENTS[array.dtype.name],
-            count=len(array),
-            type="SCALAR" if is_indices else f"VEC{array.shape[1]}",
-            **bounds,
-        )
-        return _appended(self.root.accessors, accessor)
+    def _view(self, data: bytes, **target: int) -> int:
+        view = {"buffer": 0, "byteOffset": len(self.blob), "byteLength": len(data), **target}
+        self.blob += data
+        self.blob += bytes(-len(data) % 4)
+        return self._add("bufferViews", view)
 
-    def _uv(self, uv: Floats | None) -> int | None:
-        # glTF's v runs down the image.
-        return None if uv is None else self._accessor(np.subtract((0, 1), uv * (-1, 1)).astype("<f4"))
+    def _accessor(self, column: _Column) -> int:
+        return self._add("accessors", {"bufferView": self._view(column.data, target=column.target), **column.accessor})
+
+    def _grid_texture(self, material: str) -> int:
+        name, source = self._texture(material)
+        if isinstance(source, str):
+            image = self._add("images", {"uri": source, "mimeType": "image/png", "name": name})
+        else:
+            image = self._add("images", {"mimeType": "image/png", "bufferView": self._view(source), "name": name})
+        self._lists["samplers"] = [_SAMPLER]
+        return self._add("textures", {"sampler": 0, "source": image})
 
     def _material(self, name: str) -> int:
         if name not in self._materials:
-            surface = gltf.PbrMetallicRoughness(metallicFactor=0, roughnessFactor=ROUGHNESS)
+            surface: JsonObject = {"baseColorFactor": [1.0] * 4, "metallicFactor": 0, "roughnessFactor": ROUGHNESS}
             if MATERIALS[name].has_grid:
-                image_name, source = self._image(name)
-                place = {"uri": source} if isinstance(source, str) else {"bufferView": self._view(source)}
-                image = _appended(self.root.images, gltf.Image(name=image_name, mimeType="image/png", **place))
-                self.root.samplers = [gltf.Sampler(magFilter=gltf.LINEAR, minFilter=gltf.LINEAR_MIPMAP_LINEAR)]
-                texture = _appended(self.root.textures, gltf.Texture(sampler=0, source=image))
-                surface.baseColorTexture = gltf.TextureInfo(index=texture)
+                surface["baseColorTexture"] = {"index": self._grid_texture(name), "texCoord": 0}
             else:
-                surface.baseColorFactor = [*linear_rgb(name), 1]
-            material = gltf.Material(name=exported_name(name), pbrMetallicRoughness=surface, alphaCutoff=None)
-            self._materials[name] = _appended(self.root.materials, material)
+                surface["baseColorFactor"] = [*linear_rgb(name), 1]
+            opaque = {"emissiveFactor": [0.0] * 3, "alphaMode": "OPAQUE", "doubleSided": False}
+            material = {"pbrMetallicRoughness": surface, **opaque, "name": exported_name(name)}
+            self._materials[name] = self._add("materials", material)
         return self._materials[name]
 
-    def _primitive(self, mesh: Mesh) -> Any:
-        positions = mesh.positions.astype("<f4")
-        attributes = gltf.Attributes(
-            POSITION=self._accessor(positions, min=positions.min(axis=0).tolist(), max=positions.max(axis=0).tolist()),
-            NORMAL=self._accessor(mesh.normals.astype("<f4")),
-            TEXCOORD_0=self._uv(mesh.uv),
-            TEXCOORD_1=self._uv(mesh.lightmap_uv),
-        )
-        indices = self._accessor(mesh.triangles.ravel().astype("<u2" if len(positions) < 0xFFFF else "<u4"))
-        material = self._material(mesh.material) if mesh.material else None
-        return gltf.Primitive(attributes=attributes, indices=indices, material=material)
+    def _primitive(self, mesh: Mesh) -> JsonObject:
+        attributes = {name: self._accessor(column) for name, column in _columns(mesh).items()}
+        indices = attributes.pop("indices")
+        primitive = {"attributes": attributes, "indices": indices, "mode": TRIANGLES}
+        if mesh.material:
+            primitive["material"] = self._material(mesh.material)
+        return primitive
+
+    def _mesh(self, node: Node) -> int:
+        meshes = tuple(node.meshes)
+        if meshes not in self._meshes:
+            primitives = [self._primitive(each) for each in meshes]
+            self._meshes[meshes] = self._add("meshes", {"primitives": primitives, "name": node.mesh_name or node.name})
+        return self._meshes[meshes]
 
     def _node(self, node: Node) -> int:
-        own = gltf.Node(name=node.name, translation=list(node.at_m) if any(node.at_m) else None)
-        own.rotation = _ROTATIONS[node.turns]
-        index = _appended(self.root.nodes, own)
-        own.children = [self._node(child) for child in node.children]
-        if meshes := tuple(node.meshes):
-            if meshes not in self._meshes:
-                mesh = gltf.Mesh(
-                    name=node.mesh_name or node.name, primitives=[self._primitive(each) for each in meshes]
-                )
-                self._meshes[meshes] = _appended(self.root.meshes, mesh)
-            own.mesh, own.extras = self._meshes[meshes], {"solid": node.is_solid}
+        own: JsonObject = {}
+        index = self._add("nodes", own)
+        if node.meshes:
+            own |= {"extras": {"solid": node.is_solid}, "mesh": self._mesh(node)}
+        if node.turns:
+            own["rotation"] = _ROTATIONS[node.turns]
+        if any(node.at_m):
+            own["translation"] = node.at_m
+        if node.children:
+            own["children"] = [self._node(child) for child in node.children]
+        own["name"] = node.name
         return index
 
     def json(self, buffer_uri: str | None) -> bytes:
-        self.root.buffers = [gltf.Buffer(uri=buffer_uri, byteLength=len(self.blob))]
-        # pygltflib's own encoder would take several times as long as all the rest of a build.
-        return json.dumps(self.root, default=_stated_fields, separators=(",", ":"), check_circular=False).encode()
-
-
-def _appended(items: list[Any], item: object) -> int:
-    items.append(item)
-    return len(items) - 1
-
-
-def _stated_fields(item: object) -> dict[str, Any]:
-    return {key: value for key, value in vars(item).items() if (value or value == 0) and key[0] != "_"}
+        place = {"uri": buffer_uri} if buffer_uri else {}
+        self._lists["buffers"] = [{**place, "byteLength": len(self.blob)}]
+        root = {"asset": {"generator": "gymgen", "version": "2.0"}, "scene": 0}
+        root |= {key: items for key, items in self._lists.items() if items}
+        return json.dumps(dict(sorted(root.items())), separators=(",", ":"), check_circular=False).encode()
 
 
 def glb(name: str, nodes: Sequence[Node], images: Textures) -> bytes:
     document = GltfDocument(name, nodes, images)
     text = document.json(None)
     text += b" " * (-len(text) % 4)
-    body = (
-        struct.pack("<I4s", len(text), b"JSON")
-        + text
-        + struct.pack("<I4s", len(document.blob), b"BIN\0")
-        + document.blob
-    )
-    return struct.pack("<4sII", b"glTF", 2, 12 + len(body)) + body
+    blob = document.blob
+    chunks = (struct.pack("<I4s", len(text), b"JSON"), text, struct.pack("<I4s", len(blob), b"BIN\0"), blob)
+    return b"".join((struct.pack("<4sII", b"glTF", 2, 12 + sum(map(len, chunks))), *chunks))

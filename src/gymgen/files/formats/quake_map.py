@@ -121,8 +121,8 @@ def _shell(level: Level) -> Iterator[Box]:
     outer = [(low - thickness, high + thickness) for low, high in inner]
     for axis, (low, high) in enumerate(inner):
         for slab in ((low - thickness, low), (high, high + thickness)):
-            x, y, z = *inner[:axis], slab, *outer[axis + 1 :]
-            yield Box(x, y, z)
+            spans = [*inner[:axis], slab, *outer[axis + 1 :]]
+            yield Box(*spans)
 
 
 def _group(writer: _Writer, level: Level, group: Group, number: int) -> Iterator[str]:

@@ -16,6 +16,7 @@ MOST_CELLS = 10  # More lines than this in a metre turn to noise.
 SHADES = (1.0, 0.95, 0.86, 0.62)  # The palette: field, chequer, cell line, metre line.
 
 
+@cache
 def cells_per_metre(grid: Grid) -> int:
     """Lines fall on the user's grid where that divides a metre. Otherwise they mark only halves."""
     per_metre = 1 / grid.size_m

@@ -12,6 +12,7 @@ from typing import Any
 from urllib.parse import unquote
 
 import numpy as np
+import pygltflib as gltf
 from numpy.typing import NDArray
 from scipy.spatial.transform import Rotation
 
@@ -22,11 +23,17 @@ from gymgen.world.geometry.mesh import Floats
 
 MOST_NODES = 200_000
 DEEPEST_HIERARCHY = 256
-TRIANGLES, STRIP, FAN = 4, 5, 6
 _COMPRESSED = ("KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression")
 _UNREAD = ("KHR_mesh_quantization", "EXT_mesh_gpu_instancing")
-_COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
-_WIDTHS = {"SCALAR": 1, "VEC3": 3}
+_COMPONENTS = {
+    gltf.BYTE: "i1",
+    gltf.UNSIGNED_BYTE: "u1",
+    gltf.SHORT: "<i2",
+    gltf.UNSIGNED_SHORT: "<u2",
+    gltf.UNSIGNED_INT: "<u4",
+    gltf.FLOAT: "<f4",
+}
+_WIDTHS = {gltf.SCALAR: 1, gltf.VEC3: 3}
 
 
 def _split(data: bytes) -> tuple[dict[str, Any], bytes]:
@@ -89,7 +96,9 @@ def _nodes(document: dict[str, Any]) -> Iterator[tuple[dict[str, Any], tuple[str
 def _surfaces(document: dict[str, Any], mesh: int) -> list[dict[str, Any]]:
     primitives = document["meshes"][mesh]["primitives"]
     return [
-        each for each in primitives if each.get("mode", TRIANGLES) >= TRIANGLES and "POSITION" in each["attributes"]
+        each
+        for each in primitives
+        if each.get("mode", gltf.TRIANGLES) >= gltf.TRIANGLES and "POSITION" in each["attributes"]
     ]
 
 
@@ -113,12 +122,12 @@ def _accessor(document: dict[str, Any], buffers: list[bytes], index: int) -> NDA
 
 
 def _triangles(document: dict[str, Any], buffers: list[bytes], primitive: dict[str, Any]) -> Floats:
-    if primitive.get("mode") == FAN:
+    if primitive.get("mode") == gltf.TRIANGLE_FAN:
         raise ValueError("it has triangle fans, which are not read")
     points = _accessor(document, buffers, primitive["attributes"]["POSITION"])
     if "indices" in primitive:
         points = points[_accessor(document, buffers, primitive["indices"]).ravel()]
-    if primitive.get("mode") == STRIP:
+    if primitive.get("mode") == gltf.TRIANGLE_STRIP:
         corners = np.arange(len(points) - 2)[:, None] + (0, 1, 2)
         corners[1::2] = corners[1::2, ::-1]  # Every other one is wound the other way.
         points = points[corners.ravel()]

@@ -55,7 +55,8 @@ def _replace(source: Path, target: Path) -> None:
 def write_whole(path: Path, data: bytes) -> None:
     partial = partial_path(path)
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        if not path.parent.is_dir():
+            path.parent.mkdir(parents=True, exist_ok=True)
         partial.unlink(missing_ok=True)
         with partial.open("xb") as file:
             file.write(data)

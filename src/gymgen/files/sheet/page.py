@@ -3,11 +3,11 @@
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
-from importlib import resources
 
 from gymgen.character.metrics.sheet import Metrics
 from gymgen.character.metrics.tables import gate_rows, metric_row, passage_rows
 from gymgen.character.motion.tiers import MEANINGS, TIERS, ObstacleKind, measure_of
+from gymgen.core.resources import resource
 from gymgen.files.sheet.jumps import jump_drawing
 from gymgen.files.sheet.sections import sections
 from gymgen.files.sheet.svg import Drawing
@@ -25,7 +25,7 @@ def _style() -> str:
         for name, each in MATERIALS.items()
         if each.has_grid
     )
-    return resources.files(__package__).joinpath("sheet.css").read_text("utf-8") + "".join(colours)
+    return resource(__package__, "sheet.css").decode() + "".join(colours)
 
 
 def _tier_in(text: str) -> str:

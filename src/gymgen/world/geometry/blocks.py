@@ -1,7 +1,7 @@
 """The union of axis-aligned boxes, as one closed shell with no inner faces and no T-junctions."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,10 +9,12 @@ import numpy as np
 from gymgen.world.geometry.solids import QUAD, Box, Face, Point, Solid, doubled_area, reversed_triangles
 
 Index = tuple[int, int, int]  # A corner, as the rank of each coordinate.
+Square = tuple[int, int]  # Or its least corner, within a plane.
 Rectangle = tuple[int, int, int, int]
+Plane = tuple[int, int, int]  # Its axis, its level, and the way it faces.
 
 
-def _rectangles(squares: list[tuple[int, int]]) -> Iterator[Rectangle]:
+def _rectangles(squares: list[Square]) -> Iterator[Rectangle]:
     """Sorted unit squares, merged greedily."""
     left = set(squares)
     for u, v in squares:
@@ -27,18 +29,19 @@ def _rectangles(squares: list[tuple[int, int]]) -> Iterator[Rectangle]:
         yield u, v, far_u, far_v
 
 
-def _rim(rectangle: Rectangle) -> list[tuple[int, int]]:
-    """Every lattice point on the rectangle's edge, counter-clockwise."""
+def _rim(rectangle: Rectangle, corners: Set[Square]) -> list[Square]:
+    """Counter-clockwise. A neighbour's corner on an edge must be a corner here too, or light leaks through the seam."""
     u, v, far_u, far_v = rectangle
-    return [
-        *((i, v) for i in range(u, far_u)),
-        *((far_u, j) for j in range(v, far_v)),
-        *((i, far_v) for i in range(far_u, u, -1)),
-        *((u, j) for j in range(far_v, v, -1)),
-    ]
+    if far_u - u == far_v - v == 1:
+        return [(u, v), (far_u, v), (far_u, far_v), (u, far_v)]
+    lattice = [(i, v) for i in range(u, far_u)]
+    lattice += [(far_u, j) for j in range(v, far_v)]
+    lattice += [(i, far_v) for i in range(far_u, u, -1)]
+    lattice += [(u, j) for j in range(far_v, v, -1)]
+    return [point for point in lattice if point in corners]
 
 
-def _clipped(ring: list[tuple[int, int]]) -> Sequence[int]:
+def _clipped(ring: list[Square]) -> Sequence[int]:
     """Triangles for a rectangle with extra points along its edges. None has zero area."""
     if len(ring) == 4:
         return QUAD
@@ -60,6 +63,22 @@ def _index(axis: int, level: int, u: int, v: int) -> Index:
     return ((level, u, v), (v, level, u), (u, v, level))[axis]
 
 
+def _corners_by_plane(planes: Mapping[Plane, list[Rectangle]]) -> dict[tuple[int, int], set[Square]]:
+    """Every rectangle's corners, as each of the three planes through one sees it."""
+    corners = {
+        _index(axis, level, u, v)
+        for (axis, level, _), rectangles in planes.items()
+        for near_u, near_v, far_u, far_v in rectangles
+        for u, v in ((near_u, near_v), (far_u, near_v), (far_u, far_v), (near_u, far_v))
+    }
+    seen = defaultdict(set)
+    for i, j, k in corners:
+        seen[0, i].add((j, k))
+        seen[1, j].add((k, i))
+        seen[2, k].add((i, j))
+    return seen
+
+
 @dataclass(frozen=True)
 class Blocks:
     """The boxes may overlap. Each is one collider, so give a walking surface as one box."""
@@ -70,7 +89,7 @@ class Blocks:
     def of(cls, *boxes: Box) -> "Blocks":
         return cls(boxes)
 
-    def _planes(self, levels: list[list[float]]) -> dict[tuple[int, int, int], list[Rectangle]]:
+    def _planes(self, levels: list[list[float]]) -> dict[Plane, list[Rectangle]]:
         """The outer surface, by axis, level and the way it faces."""
         filled = np.zeros([len(each) + 1 for each in levels], np.int8)
         for box in self.boxes:
@@ -88,22 +107,16 @@ class Blocks:
     def faces(self) -> list[Face]:
         xs, ys, zs = levels = [sorted({end for box in self.boxes for end in getattr(box, axis)}) for axis in "xyz"]
         planes = self._planes(levels)
-        corners = {
-            _index(axis, level, u, v)
-            for (axis, level, _), rectangles in planes.items()
-            for rectangle in rectangles
-            for u in rectangle[::2]
-            for v in rectangle[1::2]
-        }
+        corners = _corners_by_plane(planes)
         faces = []
         for (axis, level, sign), rectangles in planes.items():
-            used: dict[tuple[int, int], int] = {}
+            used: dict[Square, int] = {}
             triangles: list[int] = []
             for rectangle in rectangles:
-                # A neighbour's corner on this edge must be a corner here too, or light leaks through the seam.
-                ring = [point for point in _rim(rectangle) if _index(axis, level, *point) in corners]
-                triangles += (used.setdefault(ring[corner], len(used)) for corner in _clipped(ring))
-            points: list[Point] = [(xs[i], ys[j], zs[k]) for i, j, k in (_index(axis, level, *point) for point in used)]
+                ring = _rim(rectangle, corners[axis, level])
+                triangles += [used.setdefault(ring[corner], len(used)) for corner in _clipped(ring)]
+            indices = [_index(axis, level, u, v) for u, v in used]
+            points: list[Point] = [(xs[i], ys[j], zs[k]) for i, j, k in indices]
             faces.append(Face(points, triangles if sign > 0 else reversed_triangles(triangles)))
         return faces
 

@@ -1,6 +1,7 @@
 """A stroke font. A glyph is 4 wide and 6 high; each stroke is a run of xy digit pairs."""
 
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -57,9 +58,16 @@ STROKES = {
 }
 
 
+class Glyph(NamedTuple):
+    """With a height of 1, and the lower left corner at the origin."""
+
+    points: Floats
+    triangles: Ints
+    width: float
+
+
 @cache
-def glyph(letter: str) -> tuple[Floats, Ints, float]:
-    """Points, triangles and width, with a height of 1 and the lower left corner at the origin."""
+def glyph(letter: str) -> Glyph:
     lines = [[(int(x), int(y)) for x, y in map(tuple, stroke.split())] for stroke in STROKES[letter].split(",")]
     width = max(x for line in lines for x, _ in line) + STROKE
     strokes = shapely.buffer(shapely.MultiLineString(lines), STROKE / 2, cap_style="square", join_style="mitre")
@@ -68,4 +76,4 @@ def glyph(letter: str) -> tuple[Floats, Ints, float]:
         strokes, shapely.box(-STROKE / 2, -STROKE / 2, width - STROKE / 2, HEIGHT - STROKE / 2)
     )
     points, triangles = triangulated(shapely.simplify(shape, STROKE / 20))
-    return (np.array(points) + STROKE / 2) / HEIGHT, np.array(triangles).reshape(-1, 3), width / HEIGHT
+    return Glyph((np.array(points) + STROKE / 2) / HEIGHT, np.array(triangles).reshape(-1, 3), width / HEIGHT)

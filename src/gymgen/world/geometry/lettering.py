@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from gymgen.world.geometry.mesh import Floats, Ints, Mesh
 from gymgen.world.geometry.solids import Point
 
 LINE_PITCH = 1.4  # Letter heights.
+LATER_LINES = 0.6  # Of the first line's height.
 LIFT_M = 0.008  # Any less flickers at the far end of a gym; any more shows a shadow.
 # Right, up and outward for a reader who travels along +Z. In a right-handed world their right is -X.
 FLOOR = ((-1, 0, 0), (0, 0, 1), (0, 1, 0))
@@ -32,6 +34,7 @@ class Label:
         return replace(self, at=(self.at[0] + by[0], self.at[1] + by[1], self.at[2] + by[2]))
 
 
+@cache
 def spelt(text: str) -> str:
     """`text` in the letters that the font has."""
     return " ".join("".join(each if each in font.STROKES else " " for each in unaccented(text).upper()).split())
@@ -39,37 +42,56 @@ def spelt(text: str) -> str:
 
 @cache
 def _line(text: str) -> tuple[Floats, Ints, float]:
-    points, triangles, count, x = [], [], 0, 0.0
+    """Points, triangles and width, with the middle of its top edge at the origin."""
+    glyphs, lefts, x = [], [], 0.0
     for letter in text:
         if letter == " ":
             x += font.SPACE / font.HEIGHT
-            continue
-        glyph_points, glyph_triangles, width = font.glyph(letter)
-        points.append(glyph_points + np.array((x, 0)))
-        triangles.append(glyph_triangles + count)
-        count, x = count + len(glyph_points), x + width + font.GAP / font.HEIGHT
+        else:
+            glyphs.append(font.glyph(letter))
+            lefts.append(x)
+            x = x + glyphs[-1].width + font.GAP / font.HEIGHT
     width = x - font.GAP / font.HEIGHT
-    return np.concatenate(points) - (width / 2, 1), np.concatenate(triangles), width
+    points = np.concatenate([glyph.points for glyph in glyphs])
+    points[:, 0] += np.repeat(lefts, [len(glyph.points) for glyph in glyphs])
+    return points - (width / 2, 1), _joined([(len(glyph.points), glyph.triangles) for glyph in glyphs]), width
 
 
-def _set_lines(label: Label) -> Iterator[tuple[Floats, Ints]]:
-    top, height = 0.0, label.height
+def _joined(parts: Sequence[tuple[int, Ints]]) -> Ints:
+    """The triangles of several parts, each given with its count of points, once those points are in one list."""
+    firsts = np.cumsum([0] + [count for count, _ in parts[:-1]])
+    offsets = np.repeat(firsts, [len(triangles) for _, triangles in parts])
+    return np.asarray(np.concatenate([triangles for _, triangles in parts]) + offsets[:, None])
+
+
+class _SetLine(NamedTuple):
+    label: Label
+    points: Floats
+    triangles: Ints
+    size: float
+    down: float  # From the label's top edge to its own.
+
+
+def _set_lines(label: Label) -> Iterator[_SetLine]:
+    down, height = 0.0, label.height
     for text in filter(None, map(spelt, label.lines)):
         points, triangles, width = _line(text)
         size = min(height, label.width / width)
-        yield points * size - (0, top), triangles
-        top, height = top + size + (LINE_PITCH - 1) * min(size, label.height / 2), label.height * 0.6
+        yield _SetLine(label, points, triangles, size, down)
+        down = down + size + (LINE_PITCH - 1) * min(size, label.height / 2)
+        height = label.height * LATER_LINES
 
 
 def lettering(labels: Sequence[Label], *, scale_m: float, material: str = "lettering") -> Mesh:
-    positions, triangles, sides, count = [], [], [], 0
-    for label in labels:
-        axes = np.array(FLOOR if label.on_floor else WALL, np.float64)
-        origin = np.array(label.at) * scale_m + axes[2] * LIFT_M
-        for points, line_triangles in _set_lines(label):
-            positions.append(points * scale_m @ axes[:2] + origin)
-            triangles.append(line_triangles + count)
-            sides.append(np.full(len(points), int(label.on_floor)))
-            count += len(points)
-    normals = np.array((WALL[2], FLOOR[2]), np.float64)
-    return Mesh(material, np.concatenate(positions).round(5), np.concatenate(sides), normals, np.concatenate(triangles))
+    lines = [line for label in labels for line in _set_lines(label)]
+    line_of = np.repeat(np.arange(len(lines)), [len(line.points) for line in lines])
+    sides = np.array([int(line.label.on_floor) for line in lines])
+    right, up, outward = np.array((WALL, FLOOR), np.float64)[sides].transpose(1, 0, 2)
+    origins = np.array([line.label.at for line in lines]) * scale_m + outward * LIFT_M
+
+    flat = np.concatenate([line.points for line in lines]) * np.array([[line.size] for line in lines])[line_of]
+    flat[:, 1] -= np.array([line.down for line in lines])[line_of]
+    flat *= scale_m
+    positions = flat[:, :1] * right[line_of] + flat[:, 1:] * up[line_of] + origins[line_of]
+    triangles = _joined([(len(line.points), line.triangles) for line in lines])
+    return Mesh(material, positions.round(5), sides[line_of], np.array((WALL[2], FLOOR[2]), np.float64), triangles)

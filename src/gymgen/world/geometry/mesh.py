@@ -4,12 +4,12 @@ import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gymgen.world.geometry.solids import Face
+from gymgen.world.geometry.solids import Face, Point
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -61,9 +61,10 @@ def _packed(uv: Floats, face_of: Ints) -> Floats:
     return packed
 
 
-def _frame(face: Face) -> tuple[float, ...]:
-    """The face's normal, then the directions of u and v: level and uphill, so that grid lines measure height."""
-    x, y, z = face.normal
+@lru_cache(maxsize=256)
+def _frame(normal: Point) -> tuple[float, ...]:
+    """A face's normal, then the directions of u and v: level and uphill, so that grid lines measure height."""
+    x, y, z = normal
     level = math.sqrt(x * x + z * z)
     ux, uz = (z / level, -x / level) if level > 1e-9 else (1.0, 0.0)
     return x, y, z, ux, 0.0, uz, y * uz, z * ux - x * uz, -y * ux
@@ -71,11 +72,18 @@ def _frame(face: Face) -> tuple[float, ...]:
 
 def mesh_of(faces: Sequence[Face], material: str, *, scale_m: float) -> Mesh:
     """`scale_m` is the length of one unit of the faces' coordinates."""
-    counts = [len(face.points) for face in faces]
-    positions = np.array([point for face in faces for point in face.points], np.float64) * scale_m
-    firsts = itertools.accumulate(counts, initial=0)
-    triangles = [first + i for face, first in zip(faces, firsts, strict=False) for i in face.triangles]
-    face_of = np.repeat(np.arange(len(faces)), counts)
-    frames = np.array([_frame(face) for face in faces]).reshape(-1, 3, 3) + 0.0
-    uv = (frames[face_of, 1:] * positions[:, None]).sum(axis=2)
-    return Mesh(material, positions, face_of, frames[:, 0], np.array(triangles).reshape(-1, 3), uv)
+    # Flat lists, which numpy takes in several times faster than nested ones.
+    coordinates: list[float] = []
+    frames: list[float] = []
+    triangles: list[int] = []
+    owners: list[int] = []
+    for number, face in enumerate(faces):
+        first = len(owners)
+        coordinates += itertools.chain(*face.points)
+        frames += _frame(face.normal)
+        triangles += [first + i for i in face.triangles]
+        owners += [number] * len(face.points)
+    positions, face_of = np.array(coordinates, np.float64).reshape(-1, 3) * scale_m, np.array(owners)
+    axes = np.array(frames).reshape(-1, 3, 3) + 0.0
+    uv = (axes[face_of, 1:] * positions[:, None]).sum(axis=2)
+    return Mesh(material, positions, face_of, axes[:, 0], np.array(triangles).reshape(-1, 3), uv)

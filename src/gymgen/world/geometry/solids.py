@@ -30,7 +30,8 @@ class Face(NamedTuple):
 
     @property
     def normal(self) -> Point:
-        (ax, ay, az), (bx, by, bz), (cx, cy, cz) = (self.points[i] for i in self.triangles[:3])
+        points, triangles = self
+        (ax, ay, az), (bx, by, bz), (cx, cy, cz) = points[triangles[0]], points[triangles[1]], points[triangles[2]]
         bx, by, bz, cx, cy, cz = bx - ax, by - ay, bz - az, cx - ax, cy - ay, cz - az
         x, y, z = by * cz - bz * cy, bz * cx - bx * cz, bx * cy - by * cx
         length = math.sqrt(x * x + y * y + z * z)
@@ -67,7 +68,12 @@ class Box:
 
 def doubled_area(ring: Cell) -> float:
     """Positive where the ring runs counter-clockwise."""
-    return sum(ring[i - 1][0] * point[1] - point[0] * ring[i - 1][1] for i, point in enumerate(ring))
+    area: float = 0
+    last_x, last_y = ring[-1]
+    for x, y in ring:
+        area += last_x * y - x * last_y
+        last_x, last_y = x, y
+    return area
 
 
 def fan(corners: int) -> list[int]:
@@ -87,6 +93,10 @@ def triangulated(shape: shapely.Geometry) -> tuple[list[Point2], list[int]]:
         ordered = corners if doubled_area(corners) > 0 else reversed(corners)
         triangles += (index.setdefault(corner, len(index)) for corner in ordered)
     return list(index), triangles
+
+
+def _corners(ring: shapely.Geometry) -> Cell:
+    return [(x, y) for x, y in shapely.get_coordinates(ring)[:-1].tolist()]
 
 
 @dataclass(frozen=True)
@@ -117,12 +127,13 @@ class Prism:
         if len(self.cells) == 1:
             ring = self.cells[0] if doubled_area(self.cells[0]) > 0 else self.cells[0][::-1]
             return [ring], ring, fan(len(ring))
-        cells = [shapely.Polygon(cell) for cell in self.cells]
+        owners = [number for number, cell in enumerate(self.cells) for _ in cell]
+        cells = shapely.polygons(shapely.linearrings(list(itertools.chain(*self.cells)), indices=owners))
         union = shapely.simplify(shapely.union_all(cells), 0)
-        if not isinstance(union, shapely.Polygon) or abs(union.area / sum(cell.area for cell in cells) - 1) > 1e-9:
+        if not isinstance(union, shapely.Polygon) or abs(union.area / shapely.area(cells).sum() - 1) > 1e-9:
             raise ValueError("a prism's cells must share edges, and must not overlap")
         union = shapely.orient_polygons(shapely.normalize(union))
-        rings: list[Cell] = [[(x, y) for x, y, *_ in ring.coords][:-1] for ring in (union.exterior, *union.interiors)]
+        rings: list[Cell] = [_corners(ring) for ring in shapely.get_rings(union)]
         return rings, *triangulated(union)
 
     def _placed(self, points: Iterable[Point2], along: float) -> list[Point]:

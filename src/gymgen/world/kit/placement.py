@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
@@ -22,6 +23,7 @@ def turned(point: Point, turns: int) -> Point:
     return ((x, y, z), (z, y, -x), (-x, y, -z), (-z, y, x))[turns % 4]
 
 
+@cache
 def turn_matrix(turns: int) -> Floats:
     """For rows of points: `points @ turn_matrix(turns)`."""
     return np.array([turned(axis, turns) for axis in ((1, 0, 0), (0, 1, 0), (0, 0, 1))], np.float64)

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from gymgen.files.folder import Destination, Folder, Output, resource
+from gymgen.core.resources import resource
+from gymgen.files.folder import Destination, Folder, Output
 from gymgen.files.formats.scene import Mesher
 from gymgen.world.build import Build
 

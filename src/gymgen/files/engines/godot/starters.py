@@ -6,7 +6,8 @@ import re
 from string import Template
 
 from gymgen.character.profile.schema import Profile
-from gymgen.files.folder import Destination, Starter, resource
+from gymgen.core.resources import resource
+from gymgen.files.folder import Destination, Starter
 from gymgen.files.formats.gltf_document import ROUGHNESS
 from gymgen.files.formats.textures import texture_path
 from gymgen.world.build import Build

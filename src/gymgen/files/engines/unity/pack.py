@@ -6,7 +6,8 @@ import re
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from gymgen.files.folder import Destination, Folder, Output, Starter, resource
+from gymgen.core.resources import resource
+from gymgen.files.folder import Destination, Folder, Output, Starter
 from gymgen.files.formats.scene import Mesher
 from gymgen.world.build import Build
 

@@ -7,8 +7,9 @@ from dataclasses import replace
 import numpy as np
 
 from gymgen.core.grid import Grid
+from gymgen.core.resources import resource
 from gymgen.files.engines.hulls import hull_nodes
-from gymgen.files.folder import Destination, Folder, Output, resource
+from gymgen.files.folder import Destination, Folder, Output
 from gymgen.files.formats.gltf_document import embedded_images, glb
 from gymgen.files.formats.scene import Mesher, Node
 from gymgen.files.manifest.model import ModelRecord
