@@ -1,5 +1,6 @@
 """Prints each speed promise as a ratio to its baseline, and exits 1 if one is broken: python tests/benchmark.py"""
 
+import compileall
 import itertools
 import json
 import statistics
@@ -61,7 +62,7 @@ def memory(name, command, limit_mb):
 
 
 def building():
-    yield ratio("build / importing its libraries", build, lambda: seconds(sys.executable, "-c", LIBRARIES), 4)
+    yield ratio("build / importing its libraries", build, lambda: seconds(sys.executable, "-c", LIBRARIES), 2)
     yield ratio("build on a 10x finer grid / build", lambda: build("0.025m"), build, 1.2)
     yield ratio(
         "--help / importing click",
@@ -129,6 +130,7 @@ def auditing():
 GROUPS = {"build": building, "verify": verifying, "watch": watching, "audit": auditing}
 
 if __name__ == "__main__":
+    compileall.compile_dir(ROOT / "src", quiet=1)  # As an installed copy is.
     build()
     results = [holds for name in sys.argv[1:] or GROUPS for holds in GROUPS[name]()]
     sys.exit(0 if all(results) else 1)
