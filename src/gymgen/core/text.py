@@ -1,9 +1,9 @@
 """Reading text as people really save it, and making names safe."""
 
+import codecs
 import math
 import re
 import unicodedata
-from collections.abc import Sequence
 from pathlib import Path
 
 import charset_normalizer
@@ -11,9 +11,11 @@ import charset_normalizer
 from gymgen.core.errors import refusal
 
 LONGEST_SLUG = 48
-ENCODINGS = ("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252")
-# Scripts and meshes also come in their authors' code pages. Mistaking one for another harms only comments and names.
-CODE_ENCODINGS = (*ENCODINGS, "cp932", "gb18030", "cp949", "cp1251", "latin_1")
+# Unicode, and then the Windows code pages that people's comments come in. Latin-1 takes whatever is left.
+ENCODINGS = [
+    *("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
+    *("cp1252", "cp932", "gb18030", "cp949", "cp1251", "latin_1"),
+]
 _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 
 
@@ -30,11 +32,11 @@ def read_bytes(path: Path, *, where: str, most_bytes: int) -> bytes:
         raise refusal(where, f"cannot be read ({error.strerror})", fix) from None
 
 
-def decoded(data: bytes, encodings: Sequence[str] = ENCODINGS) -> str:
+def decoded(data: bytes) -> str:
     """Text with `\\n` line ends, whichever editor saved it. What is not text comes out as one NUL."""
     # No threshold, since a file that is all numbers or signs would be taken for noise.
     found = charset_normalizer.from_bytes(
-        data, cp_isolation=list(encodings), threshold=math.inf, preemptive_behaviour=False
+        data.removeprefix(codecs.BOM_UTF8), cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False
     ).best()
     text = "\0" if found is None else str(found).replace("\N{ZERO WIDTH NO-BREAK SPACE}", "").rstrip("\0\x1a")
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")

@@ -49,7 +49,7 @@ def test_a_lane_that_no_fine_grid_holds_is_left_out_and_named(source, grid, step
 
 
 def test_a_hopeless_grid_is_refused_with_one_that_works():
-    suggested = re.search(r"\(--grid (\S+?),", refused("metrics", "--profile", "hero", "--grid", "16"))[1]
+    suggested = re.search(r"\(--grid (\S+?)\)", refused("metrics", "--profile", "hero", "--grid", "16"))[1]
 
     assert run("metrics", "--profile", "hero", "--grid", suggested).exit_code == 0
 

@@ -26,13 +26,27 @@ def saved(content, name="mine.toml"):
         CLEAN.encode("utf-16"),
         CLEAN.encode("utf-16-le"),
         ("# h\xe9ro\n" + CLEAN).encode("cp1252"),
+        b"\xef\xbb\xbf" + ("# caf\xe9\n" + CLEAN).encode("cp1252"),
+        ("# \u30d7\u30ec\u30a4\u30e4\u30fc\u3002\n" + CLEAN).encode("cp932"),
         CLEAN.replace("\n", "\r"),
         CLEAN.replace("step_height", "Step-Height").replace("run_speed", "runSpeed"),
         CLEAN.replace("1.7", "\u201c170 cm\u201d").replace(" = ", "\xa0=\xa0"),
         CLEAN.replace("20", "-20"),
         json.dumps(KEYS),
     ],
-    ids=["bom-crlf", "utf16", "utf16-unmarked", "ansi", "cr", "key-styles", "word-processor", "downward", "json"],
+    ids=[
+        "bom-crlf",
+        "utf16",
+        "utf16-unmarked",
+        "ansi",
+        "bom-ansi",
+        "japanese",
+        "cr",
+        "key-styles",
+        "word-processor",
+        "downward",
+        "json",
+    ],
 )
 def test_a_file_as_people_save_it_reads_like_a_clean_one(content):
     clean = gymgen.load_profile(saved(CLEAN))

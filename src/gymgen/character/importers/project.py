@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from gymgen.core.errors import GymgenError, refusal
-from gymgen.core.text import CODE_ENCODINGS, decoded, read_bytes
+from gymgen.core.text import decoded, read_bytes
 
 LARGEST_FILE_BYTES = 256 * 1024 * 1024
 LARGEST_SCRIPT_BYTES = 2 * 1024 * 1024
@@ -119,7 +119,7 @@ class Project:
 
     def text(self, path: Path, *, most_bytes: int = LARGEST_FILE_BYTES) -> str:
         self.used.add(path)
-        text = decoded(read_bytes(path, where=shown(path), most_bytes=most_bytes), CODE_ENCODINGS)
+        text = decoded(read_bytes(path, where=shown(path), most_bytes=most_bytes))
         if (at := text.find("\n<<<<<<< ")) >= 0:
             line = text.count("\n", 0, at) + 2
             raise refusal(f"{shown(path)}, line {line}", "it holds a merge conflict", "resolve the conflict first")

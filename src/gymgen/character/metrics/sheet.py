@@ -135,10 +135,9 @@ def _too_coarse(cast: Cast, size_m: Fraction, error: TooCoarse) -> GymgenError:
         fix = "use a finer grid"
         if finer_m := _finer_grid_m(cast, size_m):
             finer = f"{float(finer_m / units.lengths[units.length]):.10g}{units.length}"
-            fix, options = f"try {finer}", [Option("grid", finer)]
+            options.append(Option("grid", finer))
     if units.length == "m" and size_m >= SURELY_ENGINE_UNITS:
-        fix += f"; a bare number is in metres, so for engine units write {float(size_m):g}uu"
-        options.append(Option("grid", f"{float(size_m):g}uu"))
+        fix = f"a bare number is in metres, so for engine units write {float(size_m):g}uu; or {fix}"
     return refusal("grid", what, fix, *options)
 
 

@@ -41,8 +41,8 @@ class Behaviour:
         """Whether it has thrown the character into the air. Only the first that would, does."""
         return False
 
-    def when_blocked(self, state: State, wish: Input) -> None:
-        """After a wall has stopped most of the tick's movement."""
-
     def on_the_ground(self, state: State) -> None:
         pass
+
+    def when_blocked(self, state: State, wish: Input) -> None:
+        """After a wall has stopped most of the tick's movement."""

@@ -19,7 +19,7 @@ from gymgen.world.level import Group, Level, Trial
 UNITS_PER_M = 32  # TrenchBroom's and func_godot's usual scale, for a profile that is not in a classic unit.
 WAD = "textures/map_textures.wad"
 CELLS = 8  # A texel is a unit, so there is a line every 32.
-CLIP, SKIP, SKY = "clip", "skip", "sky_gym"  # Compilers know these by name.
+CLIP, SKIP, TRIGGER, SKY = "clip", "skip", "trigger", "sky_gym"  # Compilers know these by name.
 ORIGIN_HEIGHT = 24  # Of Quake's player above its feet. Half-Life's is in the middle of the body.
 # Each texture's four shades, as indices into Quake's own palette.
 PALETTE = {
@@ -36,6 +36,7 @@ PALETTE = {
     "map_axis_z": (208, 209, 210, 213),
     CLIP: (128, 130, 132, 135),
     SKIP: (112, 114, 116, 119),
+    TRIGGER: (124, 122, 120, 117),
     SKY: (38, 38, 38, 38),
 }
 SUN = {"_sunlight": 200, "_sunlight2": 150, "_sun_mangle": "30 -60 0", "_minlight": 40}
@@ -103,9 +104,15 @@ class _Writer:
         """Lettering would take thousands of brushes, so a trial's label is a message at its start."""
         x, y, z = trial.start
         zone = Box((x - reach, x + reach), (y, y + reach), (z - reach, z + reach))
-        size = self.units.show(trial.obstacle.size, trial.obstacle.measure)
-        text = spelt(" + ".join((f"{trial.obstacle.kind} {size}: {trial.verdict.tier}", *trial.verdict.needs)))
-        return _entity("trigger_multiple", {"message": text, "wait": 2, **member}, [self.brush(zone.faces(), CLIP)])
+        obstacle, show = trial.obstacle, self.units.show
+        sizes = [f"{obstacle.kind} {show(obstacle.size, obstacle.measure)}"]
+        sizes += (
+            f"{name} {show(size_m)}"
+            for name, size_m in (("rise", obstacle.rise_m), ("span", obstacle.span_m))
+            if size_m
+        )
+        text = spelt(f"{' / '.join(sizes)}: {' + '.join((trial.verdict.tier, *trial.verdict.needs))}")
+        return _entity("trigger_multiple", {"message": text, "wait": 2, **member}, [self.brush(zone.faces(), TRIGGER)])
 
 
 def _clear_height(level: Level) -> int:
@@ -162,7 +169,7 @@ def files(model: Model) -> dict[str, bytes]:
     writer = _Writer(float(grid.size_m / grid.cell * units_per_m), units)
     world = {"wad": model.to_root + WAD, "_generator": "gymgen"}
     entities = _level(writer, model.level, world) if model.level else _piece(writer, model.groups, world)
-    loose = {name: name.removeprefix("map_") for name in PALETTE if name not in (CLIP, SKIP, SKY)}
+    loose = {name: name.removeprefix("map_") for name in PALETTE if name.startswith("map_")}
     return {
         f"{model.stem}.map": "".join(["// Game: Quake\n// Format: Standard\n", *entities]).encode("ascii"),
         WAD: _wad(),

@@ -11,7 +11,7 @@ import numpy as np
 import shapely
 
 from gymgen.core.errors import quoted, refusal
-from gymgen.core.text import CODE_ENCODINGS, decoded
+from gymgen.core.text import decoded
 from gymgen.files.meshes.parts import MOST_TRIANGLES, Part, too_many_triangles
 from gymgen.world.geometry.mesh import Floats, facings
 from gymgen.world.geometry.solids import doubled_area, fan, triangulated
@@ -50,7 +50,7 @@ def obj_parts(path: Path, data: bytes) -> list[Part]:
     points: list[tuple[float, float, float]] = []
     faces: dict[tuple[str, str], dict[int, list[list[int]]]] = defaultdict(lambda: defaultdict(list))
     names, count = ("", ""), 0
-    for number, line in enumerate(decoded(data, CODE_ENCODINGS).replace("\\\n", " ").split("\n"), 1):
+    for number, line in enumerate(decoded(data).replace("\\\n", " ").split("\n"), 1):
         tag, *words = line.partition("#")[0].split() or ("",)
         try:
             if tag == "v":

@@ -1,6 +1,7 @@
 """Building into a folder that may hold an earlier build."""
 
 import contextlib
+import os
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -66,7 +67,8 @@ class Target:
     def held(self) -> Iterator[None]:
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
-            with locked(self.folder):
+            # A folder that cannot take a lock cannot take a build, but it may be up to date.
+            with locked(self.folder) if os.access(self.folder, os.W_OK) else contextlib.nullcontext():
                 yield
         except OSError as error:
             raise unwritable(self.folder, error) from None
