@@ -8,6 +8,7 @@ from pathlib import Path
 from gymgen.character.loading import load
 from gymgen.character.metrics.sheet import Metrics, metrics_of
 from gymgen.character.profile.schema import Profile
+from gymgen.files.output.kept_kit import build_keeping
 from gymgen.files.output.rebuild import Target
 from gymgen.world.build import Build, build_of
 
@@ -37,9 +38,12 @@ def write(
 ) -> list[Path]:
     """Save a build as `gymgen build` would, and return the path of each of its files.
 
-    A file that the user has edited is kept, with a `UserWarning`, unless `force` is true.
+    A file that the user has edited is left alone, with a `UserWarning`, unless `force` is true.
     """
     target = Target(Path(folder), formats, engine, force)
+    profile, *others = (mover.profile for mover in build.metrics.cast)
+    if profile.kit.locked:
+        build = build_keeping(target.earlier(), profile, others)
     output = target.output(build)
     update, _ = target.write(output)
     for warning in (*output.warnings, *target.warnings(update)):

@@ -10,7 +10,17 @@ from pydantic import ValidationError
 from gymgen.character.profile import documents, jump
 from gymgen.character.profile.consistency import conflicts
 from gymgen.character.profile.fields import LONGEST_NAME, Entry
-from gymgen.character.profile.layers import Layer, entries_of, is_unset, layer_of, overrides_layer, parent_of, units_of
+from gymgen.character.profile.layers import (
+    Layer,
+    entries_of,
+    is_unset,
+    layer_of,
+    merged,
+    overrides_layer,
+    parent_of,
+    units_of,
+)
+from gymgen.character.profile.own_pieces import PREFIX, own_pieces
 from gymgen.character.profile.schema import EARTH_GRAVITY_MPS2, JUMP, TICK_RATE, Profile, exact
 from gymgen.core.errors import BadValue, GymgenError, Problem, refusal
 from gymgen.core.units import Units
@@ -74,12 +84,17 @@ def _frame_units(layers: Sequence[Layer]) -> Units:
 def _nested(entries: Mapping[str, Entry]) -> dict[str, Any]:
     document: dict[str, Any] = {}
     for key, entry in entries.items():
-        table, dot, inner = key.partition(".")
-        if dot:
-            document.setdefault(table, {})[inner] = entry
+        *tables, name = key.split(".")
+        if key.startswith(PREFIX):
+            continue
+        if tables:
+            inner = document
+            for table in tables:
+                inner = inner.setdefault(table, {})
+            inner[name] = entry
         elif key == "moves" and isinstance(entry.value, list):
             document[key] = [
-                {name: replace(entry, value=value) for name, value in move.items() if not is_unset(value)}
+                {each: replace(entry, value=value) for each, value in move.items() if not is_unset(value)}
                 for move in entry.value
             ]
         elif key not in (*JUMP, "extends", "unit", "units"):
@@ -148,8 +163,7 @@ def load(source: str, overrides: Overrides | None = None, *, where: str = "profi
     own, *parents = _chain(source, paths, where)
     layers = [*reversed(parents), own, *_override_layers(overrides or {})]
     stack, units = _stacked(layers, parents=len(parents))
-    latest = {key: entry for layer_entries in stack for key, entry in layer_entries.items()}
-    entries = {key: entry for key, entry in latest.items() if not is_unset(entry.value)}
+    entries = merged(stack)
 
     problems = [problem for layer in layers for problem in layer.problems]
     resolved = jump.resolve(stack, units)
@@ -159,6 +173,7 @@ def load(source: str, overrides: Overrides | None = None, *, where: str = "profi
         "name": (paths[0].stem or paths[0].resolve().name)[:LONGEST_NAME],
         **_nested(entries),
         **resolved.values,
+        "pieces": own_pieces(entries, problems),
         "unit": units.length,
         "units": [{"name": name, "size": float(size)} for name, size in units.own],
     }

@@ -8,7 +8,7 @@ from gymgen.files.engines.packs import ENGINES
 
 
 @click.command("build")
-@options.cast_choice()
+@options.cast_choice(required=False)
 @click.option(
     "--out", type=click.Path(path_type=Path), metavar="DIR", help="Default: output/NAME, or output/NAME-ENGINE."
 )
@@ -32,15 +32,21 @@ def command(
     keep_kit: bool,
     force: bool,
 ) -> None:
-    """Write the gym, the kit and the manifest."""
+    """Write the gym, the kit and the manifest.
+
+    With no --profile, make every build of the nearest gymgen.toml.
+    """
     if watch and check:
         raise click.UsageError("--check runs once, so it cannot be used with --watch.")
-    from gymgen.cli.building import Job
+    from gymgen.cli import building
+    from gymgen.cli.job import Job
+    from gymgen.cli.jobs import jobs_for
 
-    job = Job(choice, out, formats, engine, keep_kit=keep_kit, force=force and not check)
-    if check:
-        sys.exit(0 if job.check() else 1)
-    elif watch:
-        job.watch()
-    else:
-        job.run()
+    asked = Job(choice, out, formats, engine, keep_kit=keep_kit, force=force)
+    with jobs_for(asked) as jobs:
+        if check:
+            sys.exit(0 if building.check(jobs) else 1)
+        elif watch:
+            building.watch(jobs)
+        else:
+            building.run(jobs)

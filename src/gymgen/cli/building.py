@@ -1,26 +1,78 @@
-"""What `gymgen build` does and says."""
+"""What `gymgen build` does and says. Every build is made in memory before any is written."""
 
 import contextlib
+import os
 import time
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 
 from gymgen.character.metrics.sheet import metrics_of
 from gymgen.cli import surprises
-from gymgen.cli.options import CastChoice
+from gymgen.cli.job import Job
+from gymgen.cli.jobs import Jobs
 from gymgen.cli.printing import error_text, note, warn
 from gymgen.cli.sheet_text import print_cast, print_tiers, print_title
-from gymgen.core.errors import GymgenError, listing
+from gymgen.core.errors import GymgenError, Option, Problem, listing
 from gymgen.core.text import slug
 from gymgen.files.engines.packs import ENGINES
 from gymgen.files.folder import Output
 from gymgen.files.manifest.model import ManifestRecord
+from gymgen.files.output.kept_kit import build_keeping
 from gymgen.files.output.rebuild import Target
 from gymgen.world.build import Build, build_of
 
 MOST_LISTED = 8
+
+
+class Prepared(NamedTuple):
+    build: Build
+    target: Target
+    output: Output
+    earlier: ManifestRecord | None
+
+
+def _prepared(job: Job) -> Prepared:
+    profile, others = job.choice.profiles()
+    folder = job.out or Path("output", "-".join(filter(None, (slug(profile.name), job.engine))))
+    target = Target(folder, job.formats, job.engine, job.force)
+    earlier = target.earlier()
+    if job.keep_kit and not earlier:
+        note(f"There is no earlier build in {folder}, so there is no kit to keep.")
+    if job.keep_kit or profile.kit.locked:
+        build = build_keeping(earlier, profile, others)
+    else:
+        build = build_of(metrics_of(profile, others))
+    return Prepared(build, target, target.output(build), earlier)
+
+
+def _in_project(problem: Problem, job: Job) -> Problem:
+    """An option that was not on the command line is not called by its flag."""
+    is_option = isinstance(problem.where, Option)
+    return (
+        problem._replace(where=f"{job.choice.origin}, {problem.where}") if is_option and job.choice.origin else problem
+    )
+
+
+def _all_prepared(jobs: list[Job]) -> list[Prepared]:
+    ready, problems, taken = [], list[Problem](), set[str]()
+    for job in jobs:
+        try:
+            ready.append(_prepared(job))
+        except GymgenError as error:
+            problems += (_in_project(problem, job) for problem in error.problems)
+            continue
+        folder = ready[-1].target.folder
+        if (place := os.path.realpath(folder).lower()) in taken:
+            problems.append(
+                Problem(job.choice.origin, f"another build also writes to {folder}", "give each its own 'out'")
+            )
+        taken.add(place)
+    if problems:
+        raise GymgenError(*dict.fromkeys(problems))
+    return ready
 
 
 def _explain(earlier: ManifestRecord, output: Output) -> None:
@@ -30,80 +82,77 @@ def _explain(earlier: ManifestRecord, output: Output) -> None:
     print_diff(diff(earlier, output.manifest), earlier, output.manifest)
 
 
-@dataclass(frozen=True)
-class Job:
-    choice: CastChoice
-    out: Path | None
-    formats: tuple[str, ...]
-    engine: str | None
-    keep_kit: bool
-    force: bool
+def _is_up_to_date(prepared: Prepared) -> bool:
+    _, target, output, earlier = prepared
+    stale = target.update(output, earlier).stale
+    if not stale:
+        click.echo(f"{target.folder} is up to date.")
+        return True
+    if earlier:
+        _explain(earlier, output)
+    click.echo(f"\n{target.folder} is out of date: {listing(stale, most=MOST_LISTED)}.")
+    return False
 
-    def _prepared(self) -> tuple[Build, Target, Output]:
-        profile, others = self.choice.profiles()
-        folder = self.out or Path("output", "-".join(filter(None, (slug(profile.name), self.engine))))
-        target = Target(folder, self.formats, self.engine, self.force)
-        if self.keep_kit and (earlier := target.earlier()):
-            from gymgen.files.output.kept_kit import build_keeping
 
-            build = build_keeping(earlier, profile, others)
-        else:
-            if self.keep_kit:
-                note(f"There is no earlier build in {folder}, so there is no kit to keep.")
-            build = build_of(metrics_of(profile, others))
-        return build, target, target.output(build)
+def _print_next_step(prepared: Prepared) -> None:
+    build, target, output, _ = prepared
+    width, length = map(build.metrics.show, build.gym.extent)
+    click.echo(
+        f"The gym is {width} x {length} with {len(build.gym.trials)} trials; the kit has {len(build.kit)} pieces."
+    )
+    click.echo(f"Next: {output.next_step}.")
+    if not target.engine:
+        *others, last = ENGINES
+        click.echo(f"      For a pack that plays on import, build with --engine {', '.join(others)} or {last}.")
 
-    def check(self) -> bool:
-        _, target, output = self._prepared()
-        earlier = target.earlier()
-        stale = target.update(output, earlier).stale
-        if not stale:
-            click.echo(f"{target.folder} is up to date.")
-            return True
-        if earlier:
-            _explain(earlier, output)
-        click.echo(f"\n{target.folder} is out of date: {listing(stale, most=MOST_LISTED)}.")
-        return False
 
-    def run(self, *, is_first: bool = True) -> None:
-        build, target, output = self._prepared()
-        update, earlier = target.write(output)
-        metrics = build.metrics
-        print_title(metrics)
-        if is_first:
-            print_tiers(metrics)
-            print_cast(metrics)
-        if earlier:
-            _explain(earlier, output)
-        if update.writes or update.removals:
-            removed = f", and removed {len(update.removals)}" if update.removals else ""
-            click.echo(f"\nWrote {len(update.writes)} of {len(output.files)} files in {target.folder}{removed}.")
-        else:
-            click.echo(f"\nNothing needed writing in {target.folder}.")
-        if is_first:
-            width, length = map(metrics.show, build.gym.extent)
-            trials, pieces = len(build.gym.trials), len(build.kit)
-            click.echo(f"The gym is {width} x {length} with {trials} trials; the kit has {pieces} pieces.")
-            click.echo(f"Next: {output.next_step}.")
-            if not self.engine:
-                *others, last = ENGINES
-                engines = f"{', '.join(others)} or {last}"
-                click.echo(f"      For a pack that plays on import, build with --engine {engines}.")
-        warn((*build.warnings, *output.warnings, *target.warnings(update)))
-        if earlier:
-            warn(surprises.of_build(earlier, build, target))
-        for path in output.notices.keys() & update.writes.keys():
-            note(output.notices[path])
+def _write(prepared: Prepared, *, is_first: bool) -> None:
+    build, target, output, earlier = prepared
+    if earlier:
+        warn(surprises.of_kept_kit(earlier, build, target))
+    update, earlier = target.write(output)
+    print_title(build.metrics)
+    if is_first:
+        print_tiers(build.metrics)
+        print_cast(build.metrics)
+    if earlier:
+        _explain(earlier, output)
+    if update.writes or update.removals:
+        removed = f", and removed {len(update.removals)}" if update.removals else ""
+        click.echo(f"\nWrote {len(update.writes)} of {len(output.files)} files in {target.folder}{removed}.")
+    else:
+        click.echo(f"\nNothing needed writing in {target.folder}.")
+    if is_first:
+        _print_next_step(prepared)
+    warn((*build.warnings, *output.warnings, *target.warnings(update)))
+    if earlier:
+        warn(surprises.of_build(earlier, build, target))
+    for path in output.notices.keys() & update.writes.keys():
+        note(output.notices[path])
 
-    def watch(self) -> None:
-        from gymgen.files.output.watch import saves
 
-        with contextlib.suppress(KeyboardInterrupt):
-            for count, _ in enumerate(saves(self.choice.sources)):
-                try:
-                    self.run(is_first=count == 0)
-                except GymgenError as error:
-                    if not count and not self.choice.sources()[0]:  # Not even a file to wait for.
-                        raise
-                    click.echo(f"{error_text(error)}\nThe last good output is untouched.", err=True)
-                click.echo(f"\n[{time.strftime('%H:%M:%S')}] Waiting for a save. Ctrl+C stops.\n", err=True)
+def check(jobs: Jobs) -> bool:
+    verdicts = [_is_up_to_date(each) for each in _all_prepared([replace(job, force=False) for job in jobs.read()])]
+    return all(verdicts)
+
+
+def run(jobs: Jobs, *, is_first: bool = True) -> None:
+    for number, prepared in enumerate(_all_prepared(jobs.read())):
+        if number:
+            click.echo()
+        _write(prepared, is_first=is_first)
+
+
+def watch(jobs: Jobs) -> None:
+    from gymgen.files.output.watch import saves
+
+    with contextlib.suppress(KeyboardInterrupt):
+        for count, _ in enumerate(saves(jobs.sources)):
+            try:
+                run(jobs, is_first=count == 0)
+            except GymgenError as error:
+                paths, _ = jobs.sources()
+                if not count and not paths:  # Not even a file to wait for.
+                    raise
+                click.echo(f"{error_text(error)}\nThe last good output is untouched.", err=True)
+            click.echo(f"\n[{time.strftime('%H:%M:%S')}] Waiting for a save. Ctrl+C stops.\n", err=True)

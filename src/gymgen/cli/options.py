@@ -51,7 +51,7 @@ def pairs(texts: Iterable[str], *, flag: str, example: str) -> dict[str, str]:
     for text in texts:
         key, equals, value = (part.strip() for part in text.partition("="))
         if not (key and equals and value):
-            raise refusal(flag, f"{quoted(text)} is not KEY=VALUE", f"write it like {flag} {example}")
+            raise refusal(flag, f"{quoted(text)} is not KEY=VALUE", f"write it like {example}")
         found[key] = value[1:-1] if len(value) > 1 and value[0] == value[-1] and value[0] in "\"'" else value
     return found
 
@@ -64,15 +64,19 @@ class CastChoice:
     settings: tuple[str, ...]
     grid: str | None
     others: tuple[str, ...]
+    origin: str = ""  # The place in gymgen.toml that asked for it, if the command line did not.
+
+    def _where(self, option: str) -> str:
+        return f"{self.origin}, {option}" if self.origin else f"--{option}"
 
     def profiles(self) -> "tuple[Profile, list[Profile]]":
         from gymgen.character.loading import load
 
-        overrides = {"--set": pairs(self.settings, flag="--set", example="jump_height=1.5")}
+        overrides = {self._where("set"): pairs(self.settings, flag=self._where("set"), example="jump_height=1.5")}
         if self.grid is not None:
-            overrides["--grid"] = {"grid": self.grid}
-        main = load(self.source, overrides, where="--profile")
-        others = [load(other, where="--with") for other in self.others]
+            overrides[self._where("grid")] = {"grid": self.grid}
+        main = load(self.source, overrides, where=self._where("profile"))
+        others = [load(other, where=self._where("with")) for other in self.others]
         for text in (text for loaded in (main, *others) for text in loaded.notes):
             note(text)
         return main.profile, [loaded.profile for loaded in others]
@@ -90,10 +94,10 @@ class CastChoice:
         return metrics_of(*self.profiles())
 
 
-def cast_choice(*, grid: bool = True, cast: bool = True) -> Callable[[Command], Command]:
-    """Adds the options, and passes them on as one `CastChoice`."""
+def cast_choice(*, grid: bool = True, cast: bool = True, required: bool = True) -> Callable[[Command], Command]:
+    """Adds the options, and passes them on as one `CastChoice`. With no profile, its source is empty."""
     options = [
-        profile_option(required=True, help="The character: see 'gymgen profiles'."),
+        profile_option(required=required, help="The character: see 'gymgen profiles'."),
         click.option(
             "--set", "settings", multiple=True, metavar="KEY=VALUE", help="Change one of its values. Repeatable."
         ),
@@ -109,9 +113,13 @@ def cast_choice(*, grid: bool = True, cast: bool = True) -> Callable[[Command], 
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
         def run(
-            profile: str, settings: tuple[str, ...], grid: str | None = None, others: tuple[str, ...] = (), **rest: Any
+            profile: str | None,
+            settings: tuple[str, ...],
+            grid: str | None = None,
+            others: tuple[str, ...] = (),
+            **rest: Any,
         ) -> None:
-            command(CastChoice(profile, settings, grid, others), **rest)
+            command(CastChoice(profile or "", settings, grid, others), **rest)
 
         decorated: Command = run
         for option in reversed(options):

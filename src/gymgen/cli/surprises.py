@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from gymgen.cli.printing import argument
 from gymgen.core.text import printable
 from gymgen.files.manifest.model import ManifestRecord, OneOffRecord
+from gymgen.files.output.kept_kit import sizes_to_restore
 from gymgen.files.output.rebuild import Target
 from gymgen.world.build import Build
 
@@ -24,6 +25,18 @@ def of_build(earlier: ManifestRecord, build: Build, target: Target) -> Iterator[
         yield (
             f"{target.folder} was built for {was}, and is now for {now}. To get it back, build there again with "
             f"--profile {argument(was)}. To have both, give this build another --out."
+        )
+
+
+def of_kept_kit(earlier: ManifestRecord, build: Build, target: Target) -> Iterator[str]:
+    if not earlier["kept_kit"] or build.kept:
+        return
+    metrics = build.metrics
+    if sizes := sizes_to_restore(earlier, metrics):
+        lines = "".join(f"\n    {id} = {metrics.units.exactly(size, metrics[id].kind)}" for id, size in sizes.items())
+        yield (
+            f"The kit in {target.folder} was kept, and this build resizes it. To have those sizes again, put these "
+            f"lines in the profile, and build again. (locked = true keeps a kit on every build.)\n    [kit]{lines}"
         )
 
 

@@ -151,3 +151,7 @@ class Units:
 
     def show(self, value: float, kind: Kind = "length") -> str:
         return f"{self.number(value, kind)} {self.bare(kind)}".strip()
+
+    def exactly(self, value: float, kind: Kind = "length") -> str:
+        """As a bare number that reads back as the same size."""
+        return f"{value / float(self.bare_size(kind)):.10g}"

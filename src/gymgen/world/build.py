@@ -11,6 +11,7 @@ from gymgen.core.grid import Grid
 from gymgen.world.gym.layout import gym_of
 from gymgen.world.gym.site import Site
 from gymgen.world.kit.catalogue import Kit, kit_of
+from gymgen.world.kit.custom import own_pieces
 from gymgen.world.level import Level
 from gymgen.world.showroom import Showroom, showroom_of
 
@@ -33,6 +34,7 @@ class Build:
     kit_sizes: Sizes  # What `kit` was made to.
     gym: Level
     kept: KeptKit | None = None
+    piece_warnings: tuple[str, ...] = ()
 
     @cached_property
     def showroom(self) -> Showroom:
@@ -40,12 +42,19 @@ class Build:
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        return (*self.metrics.warnings, *self._world_warnings(), *self._kept_warnings())
+        return (*self.metrics.warnings, *self.piece_warnings, *self._world_warnings(), *self._kept_warnings())
 
     def _kept_warnings(self) -> Iterator[str]:
-        for id, made_for in self.kept.tiers.items() if self.kept else ():
-            if id in self.kit and (tier := self.kit[id].tier(self.metrics.cast.lead)) != made_for:
+        if not self.kept:
+            return
+        metrics = self.metrics
+        for id, made_for in self.kept.tiers.items():
+            if id in self.kit and (tier := self.kit[id].tier(metrics.cast.lead)) != made_for:
                 yield f"The kept piece {id} was made {made_for}, and is now {tier}."
+        for id, size in metrics.profile.kit.sizes.items():
+            if (was := self.kept.sizes.get(id)) and abs(was - size) > 1e-6:
+                typed, held = (metrics.units.show(each, metrics[id].kind) for each in (size, was))
+                yield f"[kit] gives {id} as {typed}, but the kit is kept at {held}. Unlock it for one build."
 
     def _world_warnings(self) -> Iterator[str]:
         metrics = self.metrics
@@ -63,4 +72,7 @@ def build_of(metrics: Metrics, kept: KeptKit | None = None) -> Build:
         made_to = Sizes.of(Grid(metrics.grid.size_m, kept.cell), kept.sizes)
         kit_sizes = Sizes.of(metrics.grid, kept.sizes)
     kit = kit_of(metrics, made_to)
-    return Build(metrics, kit, kit_sizes, gym_of(Site(metrics, kit, kit_sizes)), kept)
+    own = own_pieces(metrics, made_to, kit)
+    kit = {**kit, **{custom.piece.id: custom.piece for custom in own}}
+    warnings = tuple(text for custom in own for text in custom.warnings)
+    return Build(metrics, kit, kit_sizes, gym_of(Site(metrics, kit, kit_sizes)), kept, warnings)

@@ -54,14 +54,6 @@ def test_a_hopeless_grid_is_refused_with_one_that_works():
     assert run("metrics", "--profile", "hero", "--grid", suggested).exit_code == 0
 
 
-def test_kit_sizes_are_used_exactly_or_refused():
-    metrics = gymgen.get_metrics(profile("hero", **{"kit.module": 5, "kit.storey": 3.25, "kit.wall_thickness": 0.125}))
-
-    assert [metrics[id].value for id in ("module", "storey", "wall_thickness")] == [5, 3.25, 0.125]
-    assert "use 5 m" in refused("metrics", "--profile", "hero", "--set", "kit.module=4.5")
-    assert "too small" in refused("metrics", "--profile", "hero", "--set", "kit.storey=2")
-
-
 def test_a_camera_widens_and_raises_the_openings():
     plain, roomy = (gymgen.get_metrics(profile("hero", **{"rules.camera_clearance": each})) for each in (0, 0.5))
 

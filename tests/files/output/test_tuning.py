@@ -1,12 +1,15 @@
 """What a rebuild says, `diff`, `--keep-kit` and `--watch`."""
 
+import re
 import subprocess
 import sys
 import time
 from pathlib import Path
 
 import pytest
-from support import contents, manifest_in, refused, run, run_json
+from support import contents, manifest_in, profile, refused, run, run_json
+
+import gymgen
 
 BUILD = ("build", "--profile", "hero", "--format", "glb")
 
@@ -123,3 +126,34 @@ def test_watch_follows_a_parent_saved_by_renaming_and_survives_a_bad_save():
             assert manifest_in("out")["profile"]["jump_height"] == 1.5
         finally:
             process.kill()
+
+
+LOCKED = ("build", "--profile", "hero", "--out", "out", "--format", "glb", "--set", "kit.locked=true")
+
+
+def shapes():
+    return {each["id"]: (each["min"], each["max"]) for each in manifest_in("out")["pieces"] if each["solid"]}
+
+
+def test_a_locked_kit_is_fresh_after_its_first_build_and_holds_with_no_flag():
+    assert not run(*LOCKED).stderr
+    was = shapes()
+
+    assert run(*LOCKED, "--check").exit_code == 0
+    assert "kept at 1 m" in run(*LOCKED, "--set", "height=2.4", "--set", "kit.door_width=1.25").stderr
+    gymgen.write(gymgen.build(profile("hero", radius=0.5, **{"kit.locked": True})), "out", formats=["glb"])
+    assert shapes() == was
+
+
+def test_a_build_that_resizes_a_kept_kit_first_gives_the_lines_that_restore_it():
+    run(*LOCKED)
+    was, tuned = shapes(), 'extends = "hero"\nunit = "cm"\nheight = 220\nradius = 40\njump_height = 90\n'
+    Path("hero.toml").write_text(tuned, "utf-8")
+    build = ("build", "--profile", "hero.toml", "--out", "out", "--format", "glb")
+    said = run(*build).output
+    resized = shapes()
+    Path("hero.toml").write_text(tuned + re.search(r" +\[kit\]\n( +\w+ = .*\n)+", said)[0], "utf-8")
+    run(*build)
+
+    assert said.index("this build resizes it") < said.index("Wrote")
+    assert resized != was == shapes()

@@ -4,7 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import trimesh
-from support import built, refused, run
+from support import built, profile, refused, run, solid_mesh
 
 import gymgen
 from gymgen.world.kit.catalogue import recipes
@@ -72,3 +72,39 @@ def test_every_size_of_every_piece_is_built_or_refused_at_both_extremes():
                 assert np.ptp(piece.bounds, axis=0).min() > 0
 
     assert made > 300
+
+
+def flight(id, **sizes):
+    """The heights of its steps, and its far corner, in metres."""
+    metrics = gymgen.get_metrics(profile("hero"))
+    custom = custom_piece(metrics, id, {key: str(value) for key, value in sizes.items()})
+    tops = {face.points[0][1] for face in custom.piece.faces if face.normal[1] > 0.99}
+    return sorted(map(metrics.grid.metres, tops)), metrics.grid.point_m(custom.piece.far_corner), custom
+
+
+@pytest.mark.parametrize("id", ["stairs_straight", "stairs_l", "stairs_u", "stairs_spiral", "stairwell_u"])
+@pytest.mark.parametrize(("sizes", "count"), [({"steps": 13}, 13), ({"riser": 0.2}, 15), ({"riser": 0.17}, 18)])
+def test_stairs_are_sized_by_their_step_count_or_their_riser(id, sizes, count):
+    tops, _, custom = flight(id, **sizes)
+
+    assert tops == pytest.approx([3 * (i + 1) / count for i in range(count)], abs=1e-5)
+    assert any("does not divide" in each for each in custom.warnings) == (sizes.get("riser") == 0.17)
+
+
+def test_a_riser_and_a_count_give_the_rise_and_a_length_gives_the_tread():
+    assert flight("stairs_straight", riser=0.15, steps=10)[1][1] == 1.5
+    assert [flight("stairs_straight", length=length)[1][2] for length in (4, 8)] == [4, 8]
+    assert "impossible" in " ".join(flight("stairs_straight", length=2)[2].warnings)
+    assert "only one" in refused(
+        "piece", "stairs_l", "-p", "hero", "--size=rise=2", "--size=riser=0.2", "--size=steps=4"
+    )
+
+
+@pytest.mark.parametrize(("angle", "facing"), [(90, "+x"), (180, "-z"), (360, "+z"), (450, "+x"), (135, None)])
+def test_a_spiral_turns_by_its_angle(angle, facing):
+    tops, _, custom = flight("stairs_spiral", angle=angle, rise=4.5)
+    piece = custom.piece
+
+    assert tops[-1] == 4.5 and piece.bounds[0] == (0, 0, 0)
+    assert [socket.facing for socket in piece.sockets] == list(filter(None, ["-z", facing]))
+    assert all(solid_mesh(solid.faces()).is_watertight for solid in piece.solids)

@@ -11,6 +11,7 @@ from gymgen.world.kit.placement import Placement, joined
 
 every_kit = pytest.mark.parametrize("source", SHIPPED + SEEDS)
 STEP = {"+x": (1, 0, 0), "-x": (-1, 0, 0), "+z": (0, 0, 1), "-z": (0, 0, -1)}
+CURVED = ("arch", "arch_storey", "stairs_spiral", "stairwell_spiral", "pillar_round")
 NUDGE = 1e-3  # Fine-grid counts.
 
 
@@ -33,7 +34,7 @@ def test_one_pivot_rule_covers_every_piece_and_sockets_are_on_the_grid(source):
     cell = build.metrics.grid.cell
     for piece in build.kit.values():
         assert all(value % cell == 0 for socket in piece.sockets for value in socket.at), piece.id
-        assert piece.curved is (piece.id in ("arch", "stairs_spiral", "pillar_round") or not piece.is_solid), piece.id
+        assert piece.curved is (piece.id in CURVED or not piece.is_solid), piece.id
         if piece.is_solid:
             assert piece.bounds[0][::2] == (0, 0), piece.id
         if piece.curved and piece.is_solid:
@@ -45,7 +46,7 @@ def test_tuning_the_jump_renames_nothing_and_resizes_no_architecture():
     resized = {id.partition("_")[0] for id in before if before[id].bounds != after[id].bounds}
 
     assert list(before) == list(after)
-    assert resized <= {"block", "gap", "platform", "wall", "ramp"}
+    assert resized <= {"block", "gap", "pit", "platform", "wall", "ramp"}
     assert all(before[id].bounds == after[id].bounds for id in ("wall", "ramp", "doorway", "stairs_straight"))
 
 
@@ -111,3 +112,39 @@ def test_stairs_climb_smoothly_to_the_storey_above_with_headroom(source, id):
         roofs = heights_at(both, x, z)[1]
         assert not ((roofs > height + NUDGE) & (roofs < height + grid.counts(character.height))).any()
     assert_flush(stairs, above, stairs.socket("top"))
+
+
+@pytest.mark.parametrize(("source", "grid"), [("hero", "0.25m"), ("hero", "1m"), ("unreal-third-person", "50uu")])
+@pytest.mark.parametrize("storey", ["none", "450 cm"])
+def test_two_half_flights_or_ramps_make_a_storey(source, grid, storey):
+    build = built(source, grid=grid, **{"kit.storey": storey})
+
+    for id in ("stairs_half", "ramp", "ramp_gentle", "ramp_steep"):
+        assert 2 * build.kit[id].socket("top").at[1] == build.kit["wall_storey"].far_corner.y, id
+
+
+@every_kit
+@pytest.mark.parametrize("tier", ["comfortable", "challenging", "impossible"])
+def test_a_pit_has_its_gap_a_run_up_and_a_floor_too_deep_to_climb_from(source, tier):
+    build = built(source)
+    metrics, pit = build.metrics, build.kit[f"pit_{tier}"]
+    triangles, length = placed_triangles(Placement("pit", pit)), round(pit.far_corner.z)
+    floors = np.array([heights_at(triangles, 1.3, z + 0.5)[0][-1] for z in range(length)])
+
+    assert metrics.grid.metres((floors < 0).sum()) == metrics[f"gap_{tier}"].value
+    assert metrics.grid.metres(-floors.min()) > metrics["ledge_never"].value
+    assert metrics.grid.metres((floors < 0).argmax()) >= metrics["run_up"].value and floors[-1] == 0
+    assert length % metrics.sizes.module == 0 and length >= 4 * metrics.sizes.module
+
+
+def test_a_retune_moves_neither_end_of_a_pit_until_the_widest_gap_does_not_fit():
+    def lengths(**settings):
+        kit = built("hero", **settings).kit
+        return {
+            kit[f"pit_{tier}"].socket("front").at[2] / kit["floor"].far_corner.z
+            for tier in ("comfortable", "impossible")
+        }
+
+    assert lengths() == lengths(jump_height=0.8) == lengths(sprint_speed=9) == {4}
+    assert lengths(sprint_speed=14) == {6}
+    assert lengths(sprint_speed=14, **{"kit.pit_length": 16}) == {4}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from gymgen.character.metrics.cast import Cast
-from gymgen.character.metrics.sheet import snapped
+from gymgen.character.metrics.fine_grid import snapped
 from gymgen.character.metrics.snapping import TooCoarse
 from gymgen.character.motion.tiers import ObstacleKind
 from gymgen.core.errors import GymgenError
@@ -49,7 +49,8 @@ def _candidates(cast: Cast) -> dict[Fraction, str]:
 
 
 def _advice(cast: Cast, size_m: Fraction, text: str) -> Advice:
-    grid, rows = snapped(cast, size_m)
+    snap, rows = snapped(cast, size_m)
+    grid = snap.grid
     drifts = {row.id: abs(row.value / row.raw - 1) for row in rows if row.id in HELD and row.value and row.raw}
     uncertain: dict[str, int] = {}
     for kind in BANDS if cast.jumpers else BANDS[2:]:

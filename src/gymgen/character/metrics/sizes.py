@@ -44,6 +44,9 @@ class Sizes:
     riser_limit: int
     tread: int
     stair_width: int
+    half_storey: int
+    pit_length: int | None
+    pit_depth: int | None
 
     @classmethod
     def names(cls) -> list[str]:
@@ -59,7 +62,3 @@ class Sizes:
     def slab(self) -> int:
         """The thickness of a floor, which is the ceiling of the storey below."""
         return self.storey - self.ceiling_height
-
-    @property
-    def half_storey(self) -> int:
-        return self.grid.middle(self.storey) or self.storey

@@ -1,14 +1,18 @@
-"""Putting a raw size on the user's grid, or on the fine grid where the user's is too coarse to hold it."""
+"""Putting a size on the user's grid; or on halves, quarters or the fine grid, where that would change it too much."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 
 from gymgen.character.metrics.metric import Metric
 from gymgen.character.motion.tiers import Band, Tier
 from gymgen.core.grid import Grid
 
-MOST_OVERSHOOT = 1.5  # An opening that the grid makes this much too large no longer reads as what it is.
+# How far from its ideal a size may be snapped, as a ratio, before a finer step is tried.
+BLOAT = 1.3
+SHRINK: dict[Tier, float] = {"comfortable": 0.7, "challenging": 0.8}
+MOST_OVERSHOOT = 1.5  # An opening that even the finest step makes this much too large no longer reads as what it is.
 GROUP = "Design sizes"
+TYPED = "typed in [kit]"
 
 
 class TooCoarse(Exception):
@@ -21,53 +25,104 @@ class TooCoarse(Exception):
 
 @dataclass
 class Snapper:
-    """Collects the design sizes on one grid. Each method records a metric and returns it in fine counts."""
+    """Collects the design sizes on one grid. Each method records a metric and returns it in fine counts.
+
+    A size that is typed is recorded as typed, whatever the rule would give.
+    """
 
     grid: Grid
+    typed: Mapping[str, float] = field(default_factory=dict)
     is_last_resort: bool = False  # No finer grid is left to try, so a size that can be done without is left out.
-    rows: list[Metric] = field(default_factory=list)
+    detail: int = 1  # The finest step for a size that is not typed, on a grid that was made finer for one that is.
+    rows: dict[str, Metric] = field(default_factory=dict)
 
-    def record(self, id: str, counts: int, raw_m: float, rule: str, *, wants_grid: bool = True) -> int:
+    def __getitem__(self, id: str) -> int:
+        """A recorded length, or 0 for one that does not apply."""
+        return round(self.grid.counts(self.rows[id].value or 0))
+
+    def fixed(self, id: str) -> int | None:
+        return round(self.grid.counts(self.typed[id])) if id in self.typed else None
+
+    def steps(self, finest: int) -> list[int]:
+        """Cells, halves and quarters, and then `finest`."""
+        parts = (self.grid.cell // count for count in (1, 2, 4) if self.grid.cell % count == 0)
+        return list(dict.fromkeys([*(part for part in parts if part % finest == 0 or part == self.grid.cell), finest]))
+
+    def record(self, id: str, counts: int, raw_m: float | None, rule: str, *, wants_grid: bool = True) -> int:
+        if typed := self.fixed(id):
+            self.rows[id] = Metric(id, GROUP, self.grid.metres(typed), raw_m, TYPED)
+            return typed
         is_off = wants_grid and counts % self.grid.cell != 0
-        self.rows.append(Metric(id, GROUP, self.grid.metres(counts), raw_m, rule, on_fine_grid=is_off))
+        self.rows[id] = Metric(id, GROUP, self.grid.metres(counts), raw_m, rule, on_fine_grid=is_off)
         return counts
 
-    def absent(self, id: str, reason: str) -> None:
-        self.rows.append(Metric(id, GROUP, None, None, reason))
+    def refit(self, id: str, counts: int, why: str) -> None:
+        """Changes a size that was not typed, to suit another."""
+        self.rows[id] = replace(self.rows[id], value=self.grid.metres(counts), rule=why, on_fine_grid=False)
 
-    def leave_out(self, id: str) -> None:
-        self.rows.append(Metric(id, GROUP, None, None, "the fine grid has no line in this tier", is_left_out=True))
+    def absent(self, id: str, reason: str, *, is_left_out: bool = False) -> None:
+        if id in self.typed:
+            self.record(id, 0, None, TYPED)
+        else:
+            self.rows[id] = Metric(id, GROUP, None, None, reason, is_left_out=is_left_out)
 
     def angle(self, id: str, degrees: float | None, rule: str) -> None:
-        self.rows.append(Metric(id, GROUP, degrees, degrees, rule, "angle"))
+        self.rows[id] = Metric(
+            id, GROUP, self.typed.get(id, degrees), degrees, TYPED if id in self.typed else rule, "angle"
+        )
 
-    def _first(self, id: str, steps: Iterable[int], snap: Callable[[int], int], holds: Callable[[float], bool]) -> int:
-        for step in steps:
-            if (counts := snap(step)) > 0 and holds(self.grid.metres(counts)):
-                return counts
-        raise TooCoarse(id)
+    def _coarsest(
+        self, id: str, options: list[int], *, is_legal: Callable[[float], bool], is_near: Callable[[float], bool]
+    ) -> int:
+        """The first that is near its ideal; or else the last that is legal, which is the nearest."""
+        legal = [counts for counts in options if counts > 0 and is_legal(self.grid.metres(counts))]
+        if not legal and id not in self.typed:
+            raise TooCoarse(id)
+        return next((counts for counts in legal if is_near(self.grid.metres(counts))), legal[-1] if legal else 0)
 
     def at_least(self, id: str, raw_m: float, rule: str, *, most_m: float | None = None) -> int:
         limit_m = most_m or MOST_OVERSHOOT * raw_m
-        steps = (self.grid.cell, 2)  # An even count, so that an opening can be centred.
-        counts = self._first(id, steps, lambda step: self.grid.at_least(raw_m, step), lambda m: m <= limit_m)
+        # An even count, so that an opening can be centred.
+        options = [self.grid.at_least(raw_m, step) for step in self.steps(2 * self.detail)]
+        counts = self._coarsest(id, options, is_legal=lambda m: m <= limit_m, is_near=lambda m: m <= BLOAT * raw_m)
         return self.record(id, counts, raw_m, f"{rule}, rounded up")
 
-    def in_tier(self, id: str, band: Band, tier: Tier, rule: str, *, wants_grid: bool = True) -> int:
-        """The size nearest to the tier's bound that is still in the tier after snapping."""
-        steps = (self.grid.cell, 1) if wants_grid else (1,)
-        if tier == "impossible":
-            raw_m, limit_m = band.never, MOST_OVERSHOOT * band.never + self.grid.fine_m
-            counts = self._first(id, steps, lambda step: self.grid.beyond(raw_m, step), lambda m: m <= limit_m)
-        else:
-            raw_m, rule = band.comfortable if tier == "comfortable" else band.sure, f"{rule}, rounded down"
-            counts = self._first(id, steps, lambda step: self.grid.at_most(raw_m, step), lambda m: band.tier(m) == tier)
-        return self.record(id, counts, raw_m, rule, wants_grid=wants_grid)
+    def barrier(self, id: str, band: Band, rule: str, *, wants_grid: bool = True) -> int:
+        steps = self.steps(self.detail) if wants_grid else [self.detail]
+        limit_m = MOST_OVERSHOOT * band.never + self.grid.metres(self.detail)
+        options = [self.grid.beyond(band.never, step) for step in steps]
+        counts = self._coarsest(id, options, is_legal=lambda m: m <= limit_m, is_near=lambda m: m <= BLOAT * band.never)
+        return self.record(id, counts, band.never, rule, wants_grid=wants_grid)
+
+    def passable(
+        self,
+        id: str,
+        band: Band,
+        tier: Tier,
+        rule: str,
+        *,
+        wants_grid: bool = True,
+        within_m: tuple[float, float] | None = None,
+    ) -> int:
+        """A size near the tier's bound that is still in the tier after snapping; and `within_m`, if it can be."""
+        raw_m = band.comfortable if tier == "comfortable" else band.sure
+        least_m, most_m = within_m or (0, raw_m)
+        steps = self.steps(self.detail) if wants_grid else [self.detail]
+        options = [self.grid.at_most(min(raw_m, most_m), step) for step in steps]
+        options = options if any(options) else [self.grid.at_most(raw_m, self.detail)]
+        counts = self._coarsest(
+            id,
+            options,
+            is_legal=lambda m: band.tier(m) == tier,
+            is_near=lambda m: m >= max(SHRINK[tier] * raw_m, least_m) - 1e-9,
+        )
+        return self.record(id, counts, raw_m, f"{rule}, rounded down", wants_grid=wants_grid)
 
 
 def tier_size(grid: Grid, band: Band, tier: Tier) -> int | None:
     """A size in `tier` for a trial that is not a design size, or None where the grid or the band has none."""
     try:
-        return Snapper(grid).in_tier(tier, band, tier, "")
+        snap = Snapper(grid)
+        return snap.barrier(tier, band, "") if tier == "impossible" else snap.passable(tier, band, tier, "")
     except TooCoarse:
         return None

@@ -9,6 +9,7 @@ STEP_COUNTS = range(4, 161)
 # What a choice costs, on the scale of the natural logarithm of how far the riser is from ideal.
 EXTRA_HEIGHT_COST = 2.0  # For a storey twice as high as it needs to be.
 UNEVEN_HALVES_COST = 0.4
+TALLEST_FOR_A_RISER = 4 / 3
 
 
 def _cost(storey: int, steps: int, *, grid: Grid, lowest: int, ideal_riser: float) -> float:
@@ -22,11 +23,12 @@ def _cost(storey: int, steps: int, *, grid: Grid, lowest: int, ideal_riser: floa
 
 def _candidates(grid: Grid, lowest: int, is_fixed: bool) -> Iterator[tuple[int, int]]:
     for steps in STEP_COUNTS:
+        if is_fixed:
+            yield from [] if lowest % steps else [(lowest, steps)]
+            continue
         for cells in (1, 2):
             unit = math.lcm(steps, cells * grid.cell)
-            storey = -(-lowest // unit) * unit
-            if storey == lowest or not is_fixed:
-                yield storey, steps
+            yield math.ceil(lowest / unit) * unit, steps
 
 
 def storey_and_riser(
@@ -37,3 +39,10 @@ def storey_and_riser(
         return None
     storey, steps = min(legal, key=lambda pair: _cost(*pair, grid=grid, lowest=lowest, ideal_riser=ideal_riser))
     return storey, storey // steps
+
+
+def storey_of_risers(grid: Grid, *, lowest: int, riser: int) -> int:
+    """A storey of whole risers: with even halves and on the grid, where those cost little height."""
+    units = (math.lcm(2 * riser, grid.cell), math.lcm(riser, grid.cell), 2 * riser)
+    storeys = [math.ceil(lowest / unit) * unit for unit in units]
+    return next((storey for storey in storeys if storey <= TALLEST_FOR_A_RISER * lowest), storeys[-1])

@@ -90,7 +90,10 @@ class Mover:
         ledges_m = [self.jumps.ledge_sure_m(technique) for technique in self.techniques]
         bands = {kind: band(self.profile) for kind, band in _WALKING_BANDS.items()}
         never_m = max(bands["step"].never, *map(self.jumps.ledge_never_m, self.techniques))
-        bands["ledge"] = Band(self.profile.rules.ledge_comfort * ledges_m[0], max(ledges_m), never_m)
+        plain_m, walked_m = ledges_m[0], bands["step"].sure if self.can_jump else 0
+        # However weak the jump, it is easy up to the height that the controller is meant to walk over.
+        easy_m = max(self.profile.rules.ledge_comfort * plain_m, min(plain_m, self.profile.step_height), walked_m)
+        bands["ledge"] = Band(easy_m, max(*ledges_m, walked_m), never_m)
         bands["gap"] = self._estimated_gap_band(0, math.inf)
         return {kind: self._calibrated(kind, band) for kind, band in bands.items()}
 
@@ -183,6 +186,10 @@ class Mover:
                 return self._jump_verdict(
                     band, width_m, lambda each: self._sure_gap_m(each, rise_m, ceiling_m), obstacle.using
                 )
+            case "ledge" if self.can_jump and obstacle.size <= min(
+                self.band("step").sure, self.band("ledge").comfortable
+            ):
+                return Verdict("comfortable", self.techniques[0].sure_mps)
             case "ledge":
                 return self._jump_verdict(self.band("ledge"), obstacle.size, self.jumps.ledge_sure_m, obstacle.using)
             case "ceiling":

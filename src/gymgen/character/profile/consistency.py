@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from gymgen.character.profile.fields import unit_hint
-from gymgen.character.profile.schema import Profile
+from gymgen.character.profile.schema import Profile, Ruler
 from gymgen.core.text import unaccented
 from gymgen.core.units import Kind
 
@@ -60,6 +60,15 @@ def conflicts(profile: Profile) -> Iterator[Conflict]:
     for key in ("air_jumps", "crouch_lift", "moves"):
         if getattr(profile, key) and profile.gravity is None:
             yield Conflict((key,), f"{key} needs a jump", f"add jump_height and gravity, or remove {key}")
+    if profile.camera.distance is None and profile.camera.height is not None:
+        yield Conflict(
+            ("camera.height",), "[camera] has a height, but no distance", "add the boom's length, as distance"
+        )
+    for name in ("gap_ruler", "block_ruler"):
+        ruler: Ruler = getattr(profile.gym, name)
+        if ruler.start and ruler.to and ruler.start > ruler.to:
+            keys = (f"gym.{name}.from", f"gym.{name}.to")
+            yield Conflict(keys, f"gym.{name} runs backwards", "make 'from' the lesser size, and 'to' the greater")
     taken = set(ABILITY_NAMES)
     for move in profile.moves:
         name = move_id(move.name) or move.name

@@ -75,9 +75,11 @@ def label(path: Path) -> str:
 def _syntax_error(where: str, text: str, message: str, line: int, *, is_json: bool) -> GymgenError:
     lines = text.split("\n")
     shown = lines[min(line, len(lines)) - 1].strip()
-    fix = 'write each setting once, on its own line: height = 1.8, or in quotes with a unit: height = "180 cm"'
+    fix = 'write each setting once, on its own line, with any text or unit in quotes: height = "180 cm"'
     if is_json:
         fix = "JSON needs quoted keys and a comma between items, and allows no comment or last comma"
+    elif re.search(r"=\s*#", shown):
+        fix = 'put a colour in quotes, as in "#33aa55", since # starts a comment'
     elif "\\" in shown:
         fix = "write a path with forward slashes, or in single quotes"
     return refusal(f"{where}, line {line}", f"cannot read {quoted(shown)} ({message})", fix)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from pydantic import BaseModel, GetCoreSchemaHandler
+from pydantic.fields import FieldInfo
 from pydantic_core import core_schema
 
 from gymgen.core.errors import BadValue, quoted, suggestion
@@ -82,12 +83,24 @@ class Quantity(Reader):
         raise BadValue(f"{quoted(value)} is outside the range {limits}", hint or f"give a value from {limits}")
 
 
+def keys_of(table: type[BaseModel]) -> dict[str, FieldInfo]:
+    """Its settings, by their keys in a file."""
+    return {field.alias or name: field for name, field in table.model_fields.items()}
+
+
+def table_in(table: type[BaseModel], key: str) -> type[BaseModel] | None:
+    """The table that a key holds, if it holds one."""
+    field = keys_of(table).get(key)
+    return type(field.default) if field and isinstance(field.default, BaseModel) else None
+
+
 def quantity_of(table: type[BaseModel], key: str) -> Quantity | None:
     """What a setting measures, and its range. `key` may be dotted."""
-    name, dot, inner = key.partition(".")
-    field = table.model_fields.get(name)
-    if field and dot and isinstance(field.default, BaseModel):
-        return quantity_of(type(field.default), inner)
+    name, dot, rest = key.partition(".")
+    if dot:
+        inner = table_in(table, name)
+        return quantity_of(inner, rest) if inner else None
+    field = keys_of(table).get(name)
     return next((each for each in field.metadata if isinstance(each, Quantity)), None) if field else None
 
 
@@ -142,3 +155,28 @@ class Name(Reader):
         if not isinstance(value, str | int | float) or not 0 < len(text) <= LONGEST_NAME:
             raise BadValue(f"{quoted(value)} is not a name", f"give 1 to {LONGEST_NAME} characters in quotes")
         return text
+
+
+@dataclass(frozen=True)
+class Names(Reader):
+    """A list of words, or one text with commas between them."""
+
+    most: int
+
+    def read(self, value: object, units: Units) -> tuple[str, ...]:
+        words = re.findall(r"[^,\[\]\"']+", value) if isinstance(value, str) else value
+        if not isinstance(words, list | tuple) or len(words) > self.most or not all(isinstance(w, str) for w in words):
+            raise BadValue(
+                f"{quoted(value)} is not a list of up to {self.most} names", 'write it like ["gaps", "steps"]'
+            )
+        return tuple(re.sub(r"[\s-]+", "_", plain(word))[:LONGEST_NAME] for word in words if word.strip())
+
+
+@dataclass(frozen=True)
+class Colour(Reader):
+    def read(self, value: object, units: Units) -> str:
+        match = re.fullmatch(r"#?([0-9a-f]{6}|[0-9a-f]{3})", plain(value)) if isinstance(value, str) else None
+        if not match:
+            raise BadValue(f"{quoted(value)} is not a colour", 'write red, green and blue in quotes, like "#33aa55"')
+        digits = match[1]
+        return "#" + (digits if len(digits) == 6 else "".join(2 * digit for digit in digits))

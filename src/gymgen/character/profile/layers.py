@@ -1,20 +1,25 @@
 """One file, or the command line, as a layer of entries under the schema's own key names."""
 
+import copy
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from gymgen.character.profile.fields import Entry, key_of
-from gymgen.character.profile.schema import OWN_UNIT, KitSettings, Measured, Move, Profile, Rules, Table, exact
+from pydantic import BaseModel
+
+from gymgen.character.profile import own_pieces
+from gymgen.character.profile.fields import Entry, key_of, keys_of, table_in
+from gymgen.character.profile.schema import OWN_UNIT, KitSettings, Measured, Move, Profile, exact
 from gymgen.core.errors import BadValue, GymgenError, Problem, quoted, refusal, suggestion
 from gymgen.core.units import Units, plain
 
-TABLES: dict[str, type[Table]] = {"kit": KitSettings, "rules": Rules, "measured": Measured}
 MOST_MOVES = 8
+DEEPEST_TABLE = 2
 MOST_OWN_UNITS = 32
-_OTHER_NAMES: dict[type[Table], dict[str, str]] = {
-    KitSettings: {"story": "storey", "wall": "wall_thickness"},
+_OTHER_NAMES: dict[type[BaseModel], dict[str, str]] = {
+    Profile: {"colours": "colors"},
+    KitSettings: {"story": "storey", "wall": "wall_thickness", "half_story": "half_storey"},
     Measured: {
         "widest_gap": "gap",
         "highest_ledge": "ledge",
@@ -39,20 +44,21 @@ def is_unset(value: object) -> bool:
     return value is None or (isinstance(value, str) and plain(value) in ("none", "null"))
 
 
-def _advice(key: str, table: type[Table]) -> str:
+def _advice(key: str, table: type[BaseModel]) -> str:
     """In TOML a key below a [table] belongs to it, so a right key is often in the wrong place."""
-    if table is not Profile and key_of(key) in map(key_of, Profile.model_fields):
+    if table is not Profile and key_of(key) in map(key_of, keys_of(Profile)):
         return "move it to the top of the file, above the first [table]"
-    for name, other in TABLES.items():
-        if other is not table and key_of(key) in map(key_of, other.model_fields):
+    for name in keys_of(Profile):
+        other = table_in(Profile, name)
+        if other and other is not table and key_of(key) in map(key_of, keys_of(other)):
             return f"put it under [{name}], or write {name}.{key}"
-    return suggestion(key, table.model_fields, "see docs/profiles.md for the settings")
+    return suggestion(key, keys_of(table), "see docs/profiles.md for the settings")
 
 
 def _named(
-    pairs: Iterable[tuple[str, Any]], table: type[Table], where: str, problems: list[Problem], prefix: str = ""
+    pairs: Iterable[tuple[str, Any]], table: type[BaseModel], where: str, problems: list[Problem], prefix: str = ""
 ) -> dict[str, Any]:
-    names = {key_of(name): name for name in table.model_fields}
+    names = {key_of(name): name for name in keys_of(table)}
     names |= {key_of(other): name for other, name in _OTHER_NAMES.get(table, {}).items()}
     values: dict[str, Any] = {}
     for key, value in pairs:
@@ -66,17 +72,27 @@ def _named(
     return values
 
 
+def _flattened(
+    document: Mapping[str, Any], table: type[BaseModel], where: str, problems: list[Problem], prefix: str = ""
+) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    for name, value in _named(document.items(), table, where, problems, prefix).items():
+        key, inner = prefix + name, table_in(table, name)
+        if inner is None or is_unset(value):
+            values[key] = value
+        elif isinstance(value, dict):
+            values |= _flattened(value, inner, where, problems, f"{key}.")
+        else:
+            example = next(iter(keys_of(inner)))
+            problems.append(Problem(where, f"'{key}' is a table of settings", f"write {key}.{example} = ..."))
+    return values
+
+
 def layer_of(document: Mapping[str, Any], where: str) -> Layer:
     problems: list[Problem] = []
-    values = _named(document.items(), Profile, where, problems)
-    for name, table in TABLES.items():
-        inner = values.pop(name, None)
-        if isinstance(inner, dict):
-            found = _named(inner.items(), table, where, problems, f"{name}.")
-            values |= {f"{name}.{key}": value for key, value in found.items()}
-        elif inner is not None:
-            example = next(iter(table.model_fields))
-            problems.append(Problem(where, f"'{name}' is a table of settings", f"write {name}.{example} = ..."))
+    values = _flattened(document, Profile, where, problems)
+    if not is_unset(values.get("pieces")):
+        values |= own_pieces.flattened(values.pop("pieces"), where, problems)
     if not is_unset(moves := values.get("moves")):
         moves = [moves] if isinstance(moves, dict) else moves
         if isinstance(moves, list) and len(moves) <= MOST_MOVES and all(isinstance(move, dict) for move in moves):
@@ -90,13 +106,30 @@ def layer_of(document: Mapping[str, Any], where: str) -> Layer:
 
 def overrides_layer(overrides: Mapping[str, object], where: str) -> Layer:
     document: dict[str, Any] = {}
-    for key, value in overrides.items():
-        table, dot, inner = key.partition(".")
-        if dot and isinstance(document.setdefault(key_of(table), {}), dict):
-            document[key_of(table)][inner] = value
-        else:
-            document[key] = value
+    for dotted, value in overrides.items():
+        *tables, key = dotted.split(".", DEEPEST_TABLE)
+        inner = document
+        for depth, table in enumerate(tables):
+            name = table if depth else key_of(table)
+            if not isinstance(inner.setdefault(name, {}), dict):
+                raise refusal(
+                    where, f"{quoted(dotted)} is inside a setting that is given whole", "give one or the other"
+                )
+            inner = inner[name]
+        inner[key] = copy.deepcopy(value)
     return layer_of(document, where)
+
+
+def merged(stack: Iterable[Mapping[str, Entry]]) -> dict[str, Entry]:
+    """The last word on each key. To unset a table is to unset all that is in it."""
+    entries: dict[str, Entry] = {}
+    for layer in stack:
+        for key, entry in layer.items():
+            if is_unset(entry.value):
+                entries = {each: kept for each, kept in entries.items() if not f"{each}.".startswith(f"{key}.")}
+            else:
+                entries[key] = entry
+    return entries
 
 
 def _with_own_units(table: object, units: Units) -> Units:

@@ -4,9 +4,9 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Annotated, Literal, get_args
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
-from gymgen.character.profile.fields import Choice, Count, Name, Quantity, Switch, TurnRate
+from gymgen.character.profile.fields import Choice, Colour, Count, Name, Names, Quantity, Switch, TurnRate
 from gymgen.core.units import Units
 
 Shape = Literal["capsule", "cylinder", "box"]
@@ -34,18 +34,183 @@ JUMP = {
 
 
 class Table(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True, serialize_by_alias=True
+    )
+
+
+KitLength = Annotated[float | None, KIT_LENGTH]
+KitAngle = Annotated[float | None, Quantity("angle", 2, 89)]
+RulerLength = Annotated[float | None, Quantity("length", 0.005, 200)]
+Srgb = Annotated[str | None, Colour()]
 
 
 class KitSettings(Table):
-    """Sizes that the studio fixes, whatever the character. Each is worked out where it is left unset."""
+    """Design sizes that the studio fixes, whatever the character. Each is worked out where it is left unset."""
 
-    module: Annotated[float | None, KIT_LENGTH] = None
+    module: KitLength = None
     """The side of a floor tile."""
-    storey: Annotated[float | None, KIT_LENGTH] = None
+    storey: KitLength = None
     """From one floor to the next."""
-    wall_thickness: Annotated[float | None, KIT_LENGTH] = None
+    wall_thickness: KitLength = None
     """Of every wall."""
+    floor_thickness: KitLength = None
+    """Of every floor."""
+    ceiling_height: KitLength = None
+    """From a floor to the underside of the next."""
+    half_storey: KitLength = None
+    """The rise of half stairs, and of ramps."""
+    door_width: KitLength = None
+    """Clear."""
+    door_height: KitLength = None
+    """Clear."""
+    corridor_tight: KitLength = None
+    """The narrow corridor."""
+    corridor_width: KitLength = None
+    """The usual corridor."""
+    corridor_wide: KitLength = None
+    """The wide corridor."""
+    crouch_ceiling: KitLength = None
+    """Of the crouch tunnel."""
+    jump_headroom: KitLength = None
+    """A ceiling that a jump does not touch."""
+    stair_width: KitLength = None
+    """Of stairs, ramps and blocks."""
+    riser: KitLength = None
+    """Of a step of the stairs."""
+    riser_limit: KitLength = None
+    """The highest riser that any flight may have."""
+    tread: KitLength = None
+    """Of a step of the stairs."""
+    cover_half: KitLength = None
+    """Hides a crouched body."""
+    cover_full: KitLength = None
+    """Hides a standing body."""
+    railing_height: KitLength = None
+    """Of a railing."""
+    approach: KitLength = None
+    """The run-up before a gap."""
+    body_width: KitLength = None
+    """Sizes beams and cover."""
+    pit_length: Annotated[float | None, Quantity("length", 0.01, 2000)] = None
+    """Of every pit piece."""
+    pit_depth: KitLength = None
+    """Of every pit piece."""
+    gap_comfortable: KitLength = None
+    """The kit's comfortable gap."""
+    gap_challenging: KitLength = None
+    """The kit's challenging gap."""
+    gap_impossible: KitLength = None
+    """The kit's impossible gap."""
+    ledge_comfortable: KitLength = None
+    """The kit's comfortable ledge."""
+    ledge_challenging: KitLength = None
+    """The kit's challenging ledge."""
+    ledge_impossible: KitLength = None
+    """The kit's impossible ledge."""
+    step_comfortable: KitLength = None
+    """The kit's comfortable step."""
+    step_challenging: KitLength = None
+    """The kit's challenging step."""
+    step_impossible: KitLength = None
+    """The kit's impossible step."""
+    slope_comfortable: KitAngle = None
+    """The kit's comfortable slope."""
+    slope_challenging: KitAngle = None
+    """The kit's challenging slope."""
+    slope_impossible: KitAngle = None
+    """The kit's impossible slope."""
+    locked: Annotated[bool, Switch()] = False
+    """Every build keeps the kit that its folder has."""
+
+    @property
+    def sizes(self) -> dict[str, float]:
+        """Those that are typed, by their metrics' ids."""
+        return {id: value for id, value in self if value is not None and id != "locked"}
+
+
+class OwnSize(Table):
+    """One size of a studio's own piece."""
+
+    id: str
+    """Its name."""
+    value: float
+    """In metres or degrees, or a count."""
+
+
+class OwnPiece(Table):
+    """A piece of the kit at other sizes, under an id of its own."""
+
+    id: str
+    """Its id, and the name of its files."""
+    source: Annotated[str, Field(alias="from")]
+    """The piece that it is made like."""
+    sizes: tuple[OwnSize, ...] = ()
+    """Those that differ."""
+
+
+class Ruler(Table):
+    """A row of lanes at evenly spaced sizes. What is unset suits the character."""
+
+    start: Annotated[RulerLength, Field(alias="from")] = None
+    """The least size."""
+    to: RulerLength = None
+    """The greatest size."""
+    step: RulerLength = None
+    """From one lane to the next."""
+
+
+class GymSettings(Table):
+    """What the gym holds."""
+
+    stations: Annotated[tuple[str, ...] | None, Names(most=64)] = None
+    """Those to build, beside the hub. Null for all."""
+    gap_ruler: Ruler = Ruler.model_construct()
+    """The gaps of the gap ruler."""
+    block_ruler: Ruler = Ruler.model_construct()
+    """The heights of the ruler blocks."""
+
+
+class Colors(Table):
+    """The colour of each material, as #rrggbb. Null keeps gymgen's own."""
+
+    floor: Srgb = None
+    """Of floors."""
+    wall: Srgb = None
+    """Of walls, and most other pieces."""
+    pit: Srgb = None
+    """Of the gym's pit."""
+    comfortable: Srgb = None
+    """Of that tier."""
+    challenging: Srgb = None
+    """Of that tier."""
+    uncertain: Srgb = None
+    """Of that tier."""
+    impossible: Srgb = None
+    """Of that tier."""
+    lettering: Srgb = None
+    """Of labels."""
+    prop: Srgb = None
+    """Of the showroom's name plates."""
+    mannequin: Srgb = None
+    """Of mannequins, arcs and booms."""
+    axis_x: Srgb = None
+    """Of the hub's arrow."""
+    axis_y: Srgb = None
+    """Of the hub's arrow."""
+    axis_z: Srgb = None
+    """Of the hub's arrow."""
+
+
+class Camera(Table):
+    """A third-person camera on a boom."""
+
+    distance: Annotated[float | None, Quantity("length", 0.05, 50)] = None
+    """The boom's length. Null for no such camera."""
+    height: Annotated[float | None, Quantity("length", 0, 30)] = None
+    """Of the boom's pivot above the feet. Null for eye height."""
+    pitch: Annotated[float, Quantity("angle", 0, 89, either_sign=True)] = 20
+    """How far it must be able to look down in a room."""
 
 
 class Rules(Table):
@@ -207,6 +372,14 @@ class Profile(Table):
 
     kit: KitSettings = KitSettings.model_construct()
     """Sizes that the studio fixes."""
+    pieces: tuple[OwnPiece, ...] = ()
+    """The studio's own pieces."""
+    gym: GymSettings = GymSettings.model_construct()
+    """What the gym holds."""
+    colors: Colors = Colors.model_construct()
+    """The colours of the materials."""
+    camera: Camera = Camera.model_construct()
+    """A third-person boom."""
     rules: Rules = Rules.model_construct()
     """Margins and ratios."""
     measured: Measured = Measured.model_construct()

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 
 from gymgen.character.profile.fields import kind_of
+from gymgen.character.profile.own_pieces import size_kind
 from gymgen.character.profile.schema import JUMP, Profile, Table
 
 COMMENT_COLUMN = 36
@@ -57,7 +58,7 @@ GROUPS: dict[str, dict[str, tuple[str, object]]] = {
 
 def toml_value(table: Table, key: str, value: object, profile: Profile) -> str:
     if (kind := kind_of(type(table), key)) and isinstance(value, int | float):
-        return f"{value / float(profile.notation.bare_size(kind)):.10g}"
+        return profile.notation.exactly(value, kind)
     return json.dumps(value, ensure_ascii=False)
 
 
@@ -65,19 +66,29 @@ def commented(setting: str, comment: str) -> str:
     return f"{setting:<{COMMENT_COLUMN - 1}} # {comment}" if comment else setting
 
 
+def _table(header: str, table: Table, profile: Profile) -> Iterator[str]:
+    """Nothing, where all of it is as by default."""
+    stated = table.model_dump(mode="json", exclude_defaults=True)
+    if own := {key: value for key, value in stated.items() if not isinstance(value, dict)}:
+        yield f"\n{header}"
+        yield from (f"{key} = {toml_value(table, key, value, profile)}" for key, value in own.items())
+    for key in (key for key in stated if key not in own):
+        yield from _table(f"[{header.strip('[]')}.{key}]", getattr(table, key), profile)
+
+
 def _tables(profile: Profile) -> Iterator[str]:
     if profile.units:
         yield "\n[units]"
         yield from (f'{own.name} = "{own.size!r} m"' for own in profile.units)
-    named: list[tuple[str, Table]] = [
-        ("[kit]", profile.kit),
-        ("[rules]", profile.rules),
-        ("[measured]", profile.measured),
-    ]
-    for header, table in (*named, *(("[[moves]]", move) for move in profile.moves)):
-        if stated := table.model_dump(exclude_defaults=True):
-            yield f"\n{header}"
-            yield from (f"{key} = {toml_value(table, key, value, profile)}" for key, value in stated.items())
+    for name, value in profile:
+        if isinstance(value, Table):
+            yield from _table(f"[{name}]", value, profile)
+    for piece in profile.pieces:
+        yield f"\n[pieces.{piece.id}]\nfrom = {json.dumps(piece.source)}"
+        for size in piece.sizes:
+            yield f"{size.id} = {profile.notation.exactly(size.value, size_kind(size.id))}"
+    for move in profile.moves:
+        yield from _table("[[moves]]", move, profile)
 
 
 def template(profile: Profile, *, header: str, jump_keys: tuple[str, ...]) -> str:

@@ -12,10 +12,9 @@ from gymgen.checks.audit.findings import Finding, smallest_area_m2
 from gymgen.checks.audit.links import Link
 from gymgen.checks.audit.reach import Leg
 from gymgen.checks.audit.report import Audit, Axes
-from gymgen.files.formats.gltf_document import Texture, glb
+from gymgen.files.formats.gltf_document import Looks, glb
 from gymgen.files.formats.scene import Node
-from gymgen.files.formats.textures import texture_png
-from gymgen.world.geometry.materials import MATERIALS, exported_name
+from gymgen.world.geometry.materials import Palette, palette_of
 from gymgen.world.geometry.mesh import Floats, Ints, Mesh, facings
 from gymgen.world.geometry.solids import QUAD
 
@@ -23,6 +22,10 @@ LONGEST_SIDE_PX = 1400
 MARGIN_PX = 44
 PAPER, INK, WALL = (250, 250, 250), (16, 18, 22), (60, 63, 70)
 ARC_SEGMENTS = 8
+
+
+def _palette(audit: Audit) -> Palette:
+    return palette_of(audit.reach.mover.profile.colors)
 
 
 def _mesh(material: str, triangles: Floats, axes: Axes) -> Mesh:
@@ -101,7 +104,7 @@ def overlay_glb(audit: Audit, axes: Axes) -> bytes:
             if ribbons := [_ribbon(move, width_m) for move in links if move.verdict.tier == tier]:
                 yield Node(f"links_{tier}", [_mesh(tier, np.concatenate(ribbons), axes)])
 
-    return glb("audit", list(nodes()), lambda material: Texture(exported_name(material), texture_png(material, 2)))
+    return glb("audit", list(nodes()), Looks(audit.reach.mover.profile.colors, cells=2))
 
 
 def _floors_image(audit: Audit) -> Image.Image:
@@ -117,7 +120,9 @@ def _floors_image(audit: Audit) -> Image.Image:
         shown = shown[np.lexsort((spans.top[shown], -colours[shown]))]
         heights = spans.top[shown]
         light = 0.8 + 0.2 * (heights - heights.min() + 1e-6) / (np.ptp(heights) + 1e-6)
-        pixels[z[shown], x[shown]] = np.array([MATERIALS[tier].srgb for tier in TIERS])[colours[shown]] * light[:, None]
+        pixels[z[shown], x[shown]] = (
+            np.array([_palette(audit)[tier].srgb for tier in TIERS])[colours[shown]] * light[:, None]
+        )
     zoom = max(1, LONGEST_SIDE_PX // max(pixels.shape))
     image = Image.fromarray(pixels.repeat(zoom, axis=0).repeat(zoom, axis=1))
     image.info["px_per_m"] = zoom / shrink / spans.cell_m
@@ -144,8 +149,8 @@ def map_png(audit: Audit, numbered: list[Finding]) -> bytes:
     for moves, width in ((_drawn_links(audit), 2), (routes, 5)):
         for move in moves:
             draw.line((px(move.start), px(move.end)), INK, width + 2)
-            draw.line((px(move.start), px(move.end)), MATERIALS[move.verdict.tier].srgb, width)
-            badge(move.end, "", MATERIALS[move.verdict.tier].srgb, width + 2)
+            draw.line((px(move.start), px(move.end)), _palette(audit)[move.verdict.tier].srgb, width)
+            badge(move.end, "", _palette(audit)[move.verdict.tier].srgb, width + 2)
     for number, finding in enumerate(numbered, 1):
         badge(finding.at, str(number), PAPER)
     for text, point in (("S", audit.reach.start), *(("G", goal.at) for goal in audit.goals)):
@@ -153,7 +158,7 @@ def map_png(audit: Audit, numbered: list[Finding]) -> bytes:
             badge(point, text, INK)
     for i, tier in enumerate(TIERS):
         left = MARGIN_PX + 135 * i
-        draw.rectangle((left, 14, left + 16, 30), MATERIALS[tier].srgb, INK)
+        draw.rectangle((left, 14, left + 16, 30), _palette(audit)[tier].srgb, INK)
         draw.text((left + 22, 22), tier, INK, font, "lm")
     note, data = PngImagePlugin.PngInfo(), io.BytesIO()
     note.add_text("Software", "gymgen")

@@ -4,12 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gymgen.character.motion.tiers import TIERS
 from gymgen.character.profile.schema import Profile
 from gymgen.checks.playtest.collision import triangles_of
 from gymgen.core.json_text import JsonObject
-from gymgen.files.formats.gltf_document import embedded_images, glb
+from gymgen.files.formats.gltf_document import Looks, glb
 from gymgen.files.formats.scene import Mesher
 from gymgen.world.build import Build
+from gymgen.world.geometry.materials import palette_of
 from gymgen.world.geometry.mesh import Floats
 from gymgen.world.geometry.solids import Point
 from gymgen.world.kit.mannequin import footprint
@@ -26,12 +28,12 @@ class Stage:
 
     @classmethod
     def of(cls, build: Build, level: Level) -> "Stage":
-        mesher, images = Mesher(build.metrics), embedded_images(level.grid)
+        mesher, looks = Mesher(build.metrics), Looks.embedded(build.metrics)
         half = footprint(build.metrics.profile, level.grid) / 2
         bodies = [Placement(id, build.kit[id], (-half, 0, -half)) for id in ("mannequin", "mannequin_crouched")]
         models = {
-            "gym.glb": glb("gym", mesher.level(level, marks_spawn=False).nodes, images),
-            "body.glb": glb("body", [mesher.placed(body) for body in bodies], images),
+            "gym.glb": glb("gym", mesher.level(level, marks_spawn=False).nodes, looks),
+            "body.glb": glb("body", [mesher.placed(body) for body in bodies], looks),
         }
         return cls(level, models, triangles_of(level), build.warnings)
 
@@ -59,9 +61,11 @@ class Stage:
     def description(self) -> JsonObject:
         """What the page needs for its menu, its help and its camera."""
         groups, show = self.level.groups, self.profile.notation.show
+        palette = palette_of(self.profile.colors)
         return {
             "profile": self.profile.model_dump(mode="json"),
             "warnings": self.warnings,
+            "colours": {tier: {"fill": palette[tier].hex, "ink": palette[tier].ink} for tier in TIERS},
             "stations": [group.id for group in groups if group.is_destination],
             "trials": [
                 {

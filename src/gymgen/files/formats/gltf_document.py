@@ -6,17 +6,19 @@ It is made as plain JSON. Importing pygltflib's document model and encoding it w
 import json
 import math
 import struct
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from gymgen.core.grid import Grid
+from gymgen.character.metrics.sheet import Metrics
+from gymgen.character.profile.schema import Colors
 from gymgen.core.json_text import JsonObject
 from gymgen.files.formats.scene import Node
 from gymgen.files.formats.textures import cells_per_metre, texture_path, texture_png
-from gymgen.world.geometry.materials import MATERIALS, exported_name, linear_rgb
+from gymgen.world.geometry.materials import exported_name, palette_of
 from gymgen.world.geometry.mesh import Floats, Mesh
 
 ROUGHNESS = 0.9
@@ -43,21 +45,22 @@ _ROTATIONS = (None, [0, _ROOT_HALF, 0, _ROOT_HALF], [0, 1, 0, 0], [0, -_ROOT_HAL
 _V_DOWN, _V_FROM_TOP = np.array((1.0, -1.0)), np.array((0.0, 1.0))
 
 
-class Texture(NamedTuple):
-    name: str
-    source: bytes | str  # A PNG to embed, or its address.
+@dataclass(frozen=True)
+class Looks:
+    """A document's colours, and where its textures are."""
 
+    colors: Colors
+    cells: int = 0  # Grid lines to a metre, for textures that are embedded.
+    to_root: str | None = None  # From the file to the output folder, for textures that are linked instead.
+    prefix: str = ""  # Of an image's name.
 
-Textures = Callable[[str], Texture]  # By material.
+    @classmethod
+    def embedded(cls, metrics: Metrics, *, prefix: str = "") -> "Looks":
+        return cls(metrics.profile.colors, cells_per_metre(metrics.grid), prefix=prefix)
 
-
-def linked_images(to_root: str) -> Textures:
-    """`to_root` leads from the file to the output folder."""
-    return lambda material: Texture(exported_name(material), to_root + texture_path(material))
-
-
-def embedded_images(grid: Grid, *, prefix: str = "") -> Textures:
-    return lambda material: Texture(prefix + exported_name(material), texture_png(material, cells_per_metre(grid)))
+    @classmethod
+    def linked(cls, metrics: Metrics, *, to_root: str) -> "Looks":
+        return cls(metrics.profile.colors, to_root=to_root)
 
 
 class _Column(NamedTuple):
@@ -91,10 +94,10 @@ def _columns(mesh: Mesh) -> dict[str, _Column]:
 
 
 class GltfDocument:
-    def __init__(self, name: str, nodes: Sequence[Node], texture: Textures) -> None:
+    def __init__(self, name: str, nodes: Sequence[Node], looks: Looks) -> None:
         self.blob = bytearray(b"gymgen\0\0")  # A .bin file has nowhere else to say who wrote it.
         self._lists: dict[str, list[JsonObject]] = {key: [] for key in _LISTS}
-        self._texture = texture
+        self._looks, self._palette = looks, palette_of(looks.colors)
         self._materials: dict[str, int] = {}
         self._meshes: dict[tuple[Mesh, ...], int] = {}
         self._add("scenes", {"name": name, "nodes": [self._node(node) for node in nodes]})
@@ -113,21 +116,22 @@ class GltfDocument:
         return self._add("accessors", {"bufferView": self._view(column.data, target=column.target), **column.accessor})
 
     def _grid_texture(self, material: str) -> int:
-        name, source = self._texture(material)
-        if isinstance(source, str):
-            image = self._add("images", {"uri": source, "mimeType": "image/png", "name": name})
+        looks = self._looks
+        if looks.to_root is None:
+            place: JsonObject = {"bufferView": self._view(texture_png(self._palette[material], looks.cells))}
         else:
-            image = self._add("images", {"mimeType": "image/png", "bufferView": self._view(source), "name": name})
+            place = {"uri": looks.to_root + texture_path(material)}
+        image = self._add("images", {"mimeType": "image/png", **place, "name": looks.prefix + exported_name(material)})
         self._lists["samplers"] = [_SAMPLER]
         return self._add("textures", {"sampler": 0, "source": image})
 
     def _material(self, name: str) -> int:
         if name not in self._materials:
             surface: JsonObject = {"baseColorFactor": [1.0] * 4, "metallicFactor": 0, "roughnessFactor": ROUGHNESS}
-            if MATERIALS[name].has_grid:
+            if self._palette[name].has_grid:
                 surface["baseColorTexture"] = {"index": self._grid_texture(name), "texCoord": 0}
             else:
-                surface["baseColorFactor"] = [*linear_rgb(name), 1]
+                surface["baseColorFactor"] = [*self._palette[name].linear_rgb, 1]
             opaque = {"emissiveFactor": [0.0] * 3, "alphaMode": "OPAQUE", "doubleSided": False}
             material = {"pbrMetallicRoughness": surface, **opaque, "name": exported_name(name)}
             self._materials[name] = self._add("materials", material)
@@ -170,8 +174,8 @@ class GltfDocument:
         return json.dumps(dict(sorted(root.items())), separators=(",", ":"), check_circular=False).encode()
 
 
-def glb(name: str, nodes: Sequence[Node], images: Textures) -> bytes:
-    document = GltfDocument(name, nodes, images)
+def glb(name: str, nodes: Sequence[Node], looks: Looks) -> bytes:
+    document = GltfDocument(name, nodes, looks)
     text = document.json(None)
     text += b" " * (-len(text) % 4)
     blob = document.blob

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gymgen.character.profile.schema import Colors
 from gymgen.files.formats.scene import Model, Node, leaves
 from gymgen.files.formats.textures import texture_files, texture_path
-from gymgen.world.geometry.materials import MATERIALS, exported_name
+from gymgen.world.geometry.materials import exported_name, palette_of
 from gymgen.world.geometry.mesh import Floats, Ints
 from gymgen.world.kit.placement import turn_matrix
 
@@ -58,9 +59,9 @@ def _obj(nodes: Sequence[Node], *, library: str) -> bytes:
 
 
 @cache
-def _mtl(to_root: str) -> bytes:
+def _mtl(colors: Colors, to_root: str) -> bytes:
     text = ["# gymgen\n"]
-    for name, material in MATERIALS.items():
+    for name, material in palette_of(colors).items():
         colour = "1 1 1" if material.has_grid else " ".join(f"{channel / 255:.4f}" for channel in material.srgb)
         text.append(f"newmtl {exported_name(name)}\nKd {colour}\nKs 0 0 0\nNs 1\nillum 1\n")
         text.append(f"map_Kd {to_root}{texture_path(name)}\n\n" if material.has_grid else "\n")
@@ -69,7 +70,10 @@ def _mtl(to_root: str) -> bytes:
 
 def files(model: Model) -> dict[str, bytes]:
     library = model.family and f"{model.family}.mtl"
-    written = {f"{model.stem}.obj": _obj(model.nodes, library=library), **texture_files(model.metrics.grid)}
+    written = {
+        f"{model.stem}.obj": _obj(model.nodes, library=library),
+        **texture_files(model.metrics.grid, model.colors),
+    }
     if library:
-        written[str(PurePosixPath(model.stem).with_name(library))] = _mtl(model.to_root)
+        written[str(PurePosixPath(model.stem).with_name(library))] = _mtl(model.colors, model.to_root)
     return written

@@ -12,6 +12,7 @@ from gymgen.core.units import CLASSIC, LENGTHS, Units
 from gymgen.files.formats.scene import Model
 from gymgen.files.formats.textures import PIXELS, shades, texture_png
 from gymgen.world.geometry.lettering import spelt
+from gymgen.world.geometry.materials import palette_of
 from gymgen.world.geometry.solids import Box, Face, Point, Solid
 from gymgen.world.kit.placement import Placement, added
 from gymgen.world.level import Group, Level, Trial
@@ -173,5 +174,8 @@ def files(model: Model) -> dict[str, bytes]:
     return {
         f"{model.stem}.map": "".join(["// Game: Quake\n// Format: Standard\n", *entities]).encode("ascii"),
         WAD: _wad(),
-        **{f"textures/{name}.png": texture_png(material, CELLS) for name, material in loose.items()},
+        **{
+            f"textures/{name}.png": texture_png(palette_of(model.colors)[material], CELLS)
+            for name, material in loose.items()
+        },
     }

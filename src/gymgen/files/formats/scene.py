@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from gymgen.character.metrics.sheet import Metrics
+from gymgen.character.profile.schema import Colors
 from gymgen.core.grid import Grid
 from gymgen.world.geometry.lettering import lettering
 from gymgen.world.geometry.mesh import Mesh, mesh_of
@@ -42,6 +43,10 @@ class Model(NamedTuple):
     @property
     def name(self) -> str:
         return PurePosixPath(self.stem).name
+
+    @property
+    def colors(self) -> Colors:
+        return self.metrics.profile.colors
 
     @property
     def to_root(self) -> str:

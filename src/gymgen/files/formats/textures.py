@@ -8,8 +8,9 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from gymgen.character.profile.schema import Colors
 from gymgen.core.grid import Grid
-from gymgen.world.geometry.materials import MATERIALS, exported_name
+from gymgen.world.geometry.materials import Material, exported_name, palette_of
 
 PIXELS = 256
 MOST_CELLS = 10  # More lines than this in a metre turn to noise.
@@ -56,9 +57,9 @@ def _pattern(cells: int) -> bytes:
 
 
 @cache
-def texture_png(material: str, cells: int) -> bytes:
+def texture_png(material: Material, cells: int) -> bytes:
     """Tinted, since OBJ importers disagree on whether a colour multiplies a texture."""
-    palette = bytes(round(channel * shade) for shade in SHADES for channel in MATERIALS[material].srgb)
+    palette = bytes(round(channel * shade) for shade in SHADES for channel in material.srgb)
     header = struct.pack(">IIBBBBB", PIXELS, PIXELS, 2, 3, 0, 0, 0)
     chunks = (
         (b"IHDR", header),
@@ -71,6 +72,6 @@ def texture_png(material: str, cells: int) -> bytes:
 
 
 @cache
-def texture_files(grid: Grid) -> Mapping[str, bytes]:
+def texture_files(grid: Grid, colors: Colors) -> Mapping[str, bytes]:
     cells = cells_per_metre(grid)
-    return {texture_path(name): texture_png(name, cells) for name, each in MATERIALS.items() if each.has_grid}
+    return {texture_path(name): texture_png(each, cells) for name, each in palette_of(colors).items() if each.has_grid}

@@ -51,11 +51,18 @@ def _others(manifest: ManifestRecord) -> list[Profile]:
     return manifest.get("cast", [])[1:]
 
 
+def _dotted(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in table.items():
+        yield from _dotted(value, f"{prefix}{key}.") if isinstance(value, dict) else [(prefix + key, value)]
+
+
 def _settings(manifest: ManifestRecord) -> dict[str, Any]:
-    flat: dict[str, Any] = {"cast": [each.name for each in _others(manifest)]}
-    for key, value in manifest["profile"].model_dump(mode="json").items():
-        flat |= {f"{key}.{inner}": each for inner, each in value.items()} if isinstance(value, dict) else {key: value}
-    return flat
+    settings = manifest["profile"].model_dump(mode="json")
+    settings["pieces"] = {
+        piece.id: {"from": piece.source} | {size.id: size.value for size in piece.sizes}
+        for piece in manifest["profile"].pieces
+    }
+    return {"cast": [each.name for each in _others(manifest)], **dict(_dotted(settings))}
 
 
 def _values(manifest: ManifestRecord) -> dict[str, float | None]:

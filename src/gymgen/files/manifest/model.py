@@ -11,6 +11,7 @@ from typing_extensions import TypedDict
 
 from gymgen.character.motion.tiers import Tier
 from gymgen.character.profile.schema import Profile
+from gymgen.core.grid import MOST_CELL
 
 FARTHEST_M = 1e6
 
@@ -35,7 +36,12 @@ class GridRecord(Record):
     """What the geometry is snapped to."""
 
     size: Annotated[float, about("The designer's grid.", ge=1e-3, le=100)]
-    fine: Annotated[float, about("The fine grid. It divides `size` exactly, by at most 16.", ge=1e-5, le=100)]
+    fine: Annotated[
+        float,
+        about(
+            "The fine grid. It divides `size` exactly: by at most 16, unless a typed size needs more.", ge=1e-7, le=100
+        ),
+    ]
 
 
 class MetricRecord(Record):
@@ -206,7 +212,7 @@ class KeptTierRecord(Record):
 class KeptKitRecord(Record):
     """A kit that was made for an earlier profile."""
 
-    subdivisions: Annotated[int, about("Of the grid, into the fine grid that it was made on.", ge=1, le=16)]
+    subdivisions: Annotated[int, about("Of the grid, into the fine grid that it was made on.", ge=1, le=MOST_CELL)]
     sizes: Annotated[list[KeptSizeRecord], about("The metrics that it was made to.")]
     tiers: Annotated[list[KeptTierRecord], about("What each piece was made for.")]
 

@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import cache
 from pathlib import Path
 from typing import Any, get_args
 
@@ -77,6 +78,11 @@ def _contradictions(manifest: ManifestRecord) -> Iterator[str]:
         yield "a trial's verdicts are not those of the cast"
 
 
+@cache
+def _adapter() -> TypeAdapter[ManifestRecord]:
+    return TypeAdapter(ManifestRecord)
+
+
 def read_manifest(place: Path) -> ManifestRecord:
     """`place` is an output folder, or its manifest."""
     path = place / MANIFEST if place.is_dir() else place
@@ -85,7 +91,7 @@ def read_manifest(place: Path) -> ManifestRecord:
         raise refusal(place, what, "give a folder that 'gymgen build' wrote")
     try:
         # A profile is strict where a person types it. Here it may hold settings that a later release added.
-        manifest = TypeAdapter(ManifestRecord).validate_python(_document(path), extra="ignore")
+        manifest = _adapter().validate_python(_document(path), extra="ignore")
     except ValidationError as error:
         raise _damaged(path, _first_fault(error)) from None
     for contradiction in _contradictions(manifest):

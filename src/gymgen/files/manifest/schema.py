@@ -27,7 +27,8 @@ def _settings() -> Iterator[tuple[str, str, str]]:
         for pair in itertools.pairwise(table.body):
             match pair:
                 case ast.AnnAssign(target=ast.Name(key)), ast.Expr(ast.Constant(str(text))):
-                    yield _Published().normalize_name(table.name), key, text
+                    alias = getattr(profile_schema, table.name).model_fields[key].alias
+                    yield _Published().normalize_name(table.name), alias or key, text
 
 
 def schema_text() -> str:

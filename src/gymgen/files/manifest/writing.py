@@ -14,7 +14,7 @@ from gymgen.files.manifest import model
 from gymgen.files.manifest.metrics import metrics_record, rounded
 from gymgen.files.manifest.names import FORMAT, PIECE_FORMAT, VERSION
 from gymgen.world.build import Build, KeptKit
-from gymgen.world.geometry.materials import MATERIALS, exported_name
+from gymgen.world.geometry.materials import exported_name, palette_of
 from gymgen.world.geometry.solids import Box, Point, Solid
 from gymgen.world.kit.custom import Custom
 from gymgen.world.kit.piece import Piece
@@ -145,7 +145,7 @@ def manifest_of(
         **metrics_record(build.metrics),
         "materials": [
             {"id": exported_name(name), "srgb": list(material.srgb), "grid": material.has_grid}
-            for name, material in MATERIALS.items()
+            for name, material in palette_of(build.metrics.profile.colors).items()
         ],
         "pieces": [writer.piece(piece, piece_files[id]) for id, piece in build.kit.items()],
         "spawn": {"at": [value and gym.grid.metres(value) for value in gym.spawn], "facing": "+z"},

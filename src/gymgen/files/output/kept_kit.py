@@ -1,46 +1,80 @@
-"""The kit at an earlier build's sizes, under a new profile."""
+"""The kit at an earlier build's sizes, under a new profile; and what to type to get those sizes back."""
 
-from collections.abc import Sequence
+import contextlib
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
-from gymgen.character.metrics.sheet import metrics_of
+from gymgen.character.metrics.sheet import Metrics, metrics_of
 from gymgen.character.metrics.sizes import Sizes
-from gymgen.character.profile.schema import Profile
-from gymgen.core.errors import Option, refusal
+from gymgen.character.profile.schema import KitSettings, Profile, exact
+from gymgen.core.errors import GymgenError, Option, refusal
+from gymgen.core.grid import MOST_CELL, Grid
 from gymgen.files.manifest.model import ManifestRecord
 from gymgen.world.build import Build, KeptKit, build_of
-from gymgen.world.kit.piece import BadSize
 
-MOST_SUBDIVISIONS = 16
+SAME_M = 1e-6
 
 
 def _kit_in(manifest: ManifestRecord) -> KeptKit:
     """The kit of a build, which may itself have been kept from one before."""
+    grid = manifest["grid"]
     if kept := manifest["kept_kit"]:
         cell, sizes = kept["subdivisions"], {size["id"]: size["value"] for size in kept["sizes"]}
         tiers = {piece["id"]: piece["tier"] for piece in kept["tiers"]}
     else:
-        grid = manifest["grid"]
-        cell = min(MOST_SUBDIVISIONS, max(1, round(grid["size"] / grid["fine"])))
+        cell = min(MOST_CELL, max(1, round(grid["size"] / grid["fine"])))
         sizes = {metric["id"]: metric["value"] for metric in manifest["metrics"]}
         tiers = {piece["id"]: piece["tier"] for piece in manifest["pieces"] if piece["tier"]}
+    if "half_storey" not in sizes and (storey_m := sizes.get("storey")):
+        # The first release rounded it down to the grid.
+        cells = Grid(exact(grid["size"]), 1)
+        sizes["half_storey"] = cells.metres(cells.at_most(storey_m / 2)) or storey_m
     if not sizes.keys() >= set(Sizes.names()):
         # A size that the earlier release did not have is the one that it would have had, so that it fits the rest.
-        then = metrics_of(manifest["profile"], manifest["cast"][1:], holding=cell)
+        typed = {id: sizes[id] for id in ("module", "gap_impossible", "approach") if sizes.get(id)}
+        then = metrics_of(_with_typed(manifest["profile"], typed), manifest["cast"][1:], holding=cell)
         sizes = {row.id: row.value for row in then} | sizes
     return KeptKit(cell, {name: sizes[name] for name in Sizes.names()}, tiers)
 
 
-def build_keeping(earlier: ManifestRecord, profile: Profile, others: Sequence[Profile]) -> Build:
+def _with_typed(profile: Profile, sizes: Mapping[str, float | None]) -> Profile:
+    return profile.model_copy(update={"kit": profile.kit.model_copy(update=sizes)})
+
+
+def _kept_from_now(build: Build) -> Build:
+    """So that the next build, which keeps this kit, finds nothing to change."""
+    metrics = build.metrics
+    tiers = {id: tier for id, piece in build.kit.items() if (tier := piece.tier(metrics.cast.lead))}
+    return replace(build, kept=KeptKit(metrics.grid.cell, {id: metrics[id].value for id in Sizes.names()}, tiers))
+
+
+def build_keeping(earlier: ManifestRecord | None, profile: Profile, others: Sequence[Profile]) -> Build:
+    if earlier is None:
+        return _kept_from_now(build_of(metrics_of(profile, others)))
+    where = f"{profile.name}, kit.locked" if profile.kit.locked else Option("keep_kit")
     show, grid_m = profile.notation.show, earlier["grid"]["size"]
     if abs(grid_m - profile.grid) > 1e-9:
         what = f"the kit there is on a {show(grid_m)} grid, not {show(profile.grid)}"
-        fix = "do not keep the kit, or build on its grid"
-        raise refusal(Option("keep_kit"), what, fix, Option("grid", f"{grid_m:.10g}m"))
+        raise refusal(where, what, "do not keep the kit, or build on its grid", Option("grid", f"{grid_m:.10g}m"))
     kept = _kit_in(earlier)
     metrics = metrics_of(profile, others, holding=kept.cell)
     try:
         return build_of(metrics, kept)
-    except (LookupError, TypeError, ValueError, ArithmeticError, BadSize) as error:
+    except (LookupError, TypeError, ValueError, ArithmeticError) as error:
         what = f"the sizes in the earlier manifest do not make a kit ({error})"
-        fix = "restore manifest.json from version control, or do not keep the kit"
-        raise refusal(Option("keep_kit"), what, fix) from None
+        raise refusal(where, what, "restore manifest.json from version control, or do not keep the kit") from None
+
+
+def _unlike(kept: KeptKit, metrics: Metrics) -> dict[str, float]:
+    return {id: was for id, was in kept.sizes.items() if was and abs(was - (metrics[id].value or 0)) > SAME_M}
+
+
+def sizes_to_restore(earlier: ManifestRecord, metrics: Metrics) -> dict[str, float]:
+    """What `[kit]` must gain for these metrics to give the earlier kit. Typing one size can move others."""
+    kept, others = _kit_in(earlier), [mover.profile for mover in metrics.cast][1:]
+    needed, profile = _unlike(kept, metrics), metrics.profile
+    with contextlib.suppress(GymgenError):
+        while needed and (more := _unlike(kept, metrics_of(_with_typed(profile, needed), others))).keys() - needed:
+            needed |= more
+        return {id: needed[id] for id in KitSettings.model_fields if id in needed}
+    return {id: was for id, was in kept.sizes.items() if was}

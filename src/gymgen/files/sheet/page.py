@@ -13,16 +13,16 @@ from gymgen.files.sheet.sections import sections
 from gymgen.files.sheet.svg import Drawing
 from gymgen.files.sheet.views import drawing_from_above, piece_drawing
 from gymgen.world.build import Build
-from gymgen.world.geometry.materials import MATERIALS
+from gymgen.world.geometry.materials import palette_of
 
 _KINDS: tuple[ObstacleKind, ...] = ("gap", "ledge", "step", "slope")
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 
-def _style() -> str:
+def _style(metrics: Metrics) -> str:
     colours = (
-        f".{name} {{ fill: rgb{each.srgb}; background: rgb{each.srgb}; color: #101216; }}\n"
-        for name, each in MATERIALS.items()
+        f".{name} {{ fill: {each.hex}; background: {each.hex}; color: {each.ink}; }}\n"
+        for name, each in palette_of(metrics.profile.colors).items()
         if each.has_grid
     )
     return resource(__package__, "sheet.css").decode() + "".join(colours)
@@ -106,6 +106,6 @@ def sheet_html(build: Build) -> bytes:
         '<!doctype html>\n<html lang="en"><meta charset="utf-8"><meta name="generator" content="gymgen">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
-        f"<title>{escape(build.metrics.profile.name)}: level metrics</title>\n<style>\n{_style()}</style>"
+        f"<title>{escape(build.metrics.profile.name)}: level metrics</title>\n<style>\n{_style(build.metrics)}</style>"
     )
     return "\n".join([head, *_body(build), "</html>\n"]).encode()

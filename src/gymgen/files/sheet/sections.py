@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from gymgen.character.metrics.design import CROUCHED
+from gymgen.character.metrics.rules.openings import CROUCHED
 from gymgen.character.metrics.sheet import Metrics
 from gymgen.files.sheet.svg import Drawing
 

@@ -47,6 +47,10 @@ class Solid(Protocol):
 QUAD = (0, 1, 2, 0, 2, 3)
 
 
+class NoVolume(ValueError):
+    """A solid that is flat, or inside out."""
+
+
 @dataclass(frozen=True)
 class Box:
     x: Span
@@ -55,7 +59,7 @@ class Box:
 
     def __post_init__(self) -> None:
         if not (self.x[0] < self.x[1] and self.y[0] < self.y[1] and self.z[0] < self.z[1]):
-            raise ValueError(f"{self} has no volume")
+            raise NoVolume(self)
 
     def faces(self) -> list[Face]:
         a, b, c, d, e, f, g, h = itertools.product(self.x, self.y, self.z)

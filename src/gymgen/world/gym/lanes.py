@@ -11,6 +11,7 @@ from gymgen.character.profile.consistency import move_id
 from gymgen.world.geometry.lettering import Label
 from gymgen.world.geometry.solids import Point, Span
 from gymgen.world.gym.site import Site
+from gymgen.world.gym.spacing import Landing, shift_clear
 from gymgen.world.gym.station import Station
 from gymgen.world.kit.piece import Piece
 from gymgen.world.kit.placement import Placement
@@ -97,6 +98,17 @@ def titled(site: Site, station: Station, title: str) -> Station:
     return replace(station, labels=[*station.labels, label], front=max(station.front, site.grid.whole(height - top)))
 
 
+def _landings(site: Site, placement: Placement, trial: Trial) -> Iterator[Landing]:
+    _, height, _ = trial.goal
+    if not (height or trial.obstacle.jump):  # Its goal is on the gym's own floor.
+        return
+    # A step that is impossible to walk up can still be jumped onto.
+    is_too_high = site.cast.lead.band("ledge").tier(site.grid.metres(height)) == "impossible"
+    yield Landing.on(
+        placement, y=height, is_barred=trial.verdict.tier == "impossible" and (trial.obstacle.jump or is_too_high)
+    )
+
+
 def _alone(site: Site, lane: Lane) -> Station:
     """One lane, painted, labelled and judged."""
     verdicts = site.cast.judge(lane.obstacle)
@@ -104,24 +116,31 @@ def _alone(site: Site, lane: Lane) -> Station:
     trial = Trial(lane.id, lane.obstacle, verdicts, (lane.middle, 0, -approach), lane.goal)
     lines = caption(site, lane.obstacle, verdicts, lane.note)
     patch, label = plaque(site, lines, trial.verdict.tier, middle=lane.middle)
+    placement = Placement(lane.id, lane.piece.painted(trial.verdict.tier))
     return Station(
         lane.id,
         width=site.grid.whole(lane.piece.far_corner.x) + lane.margin,
         front=approach,
         depth=site.grid.whole(lane.length),
-        placements=[Placement(lane.id, lane.piece.painted(trial.verdict.tier)), *lane.props],
+        placements=[placement, *lane.props],
         trials=[trial],
         labels=[label, *_sign(site, lane, lines)],
         paint=[patch],
+        landings=list(_landings(site, placement, trial)),
     )
 
 
 def row(site: Site, id: str, title: str, lanes: Iterable[Lane]) -> Station | None:
     """Lanes from the player's left to their right, which is toward -X."""
-    from_right, x = [], 0
+    from_right: list[Station] = []
+    landings: list[Landing] = []
+    x = 0
     for lane in reversed(list(lanes)):
         placed = _alone(site, lane).moved_to(x=x, z=0)
+        x += shift_clear(site, placed.landings, landings, "+x")
+        placed = placed.moved_to(x=x, z=0) if x != placed.x else placed
         from_right.append(placed)
+        landings += placed.landings
         x += placed.width + site.slot
     if not from_right:
         return None
@@ -135,6 +154,7 @@ def row(site: Site, id: str, title: str, lanes: Iterable[Lane]) -> Station | Non
         trials=[trial for each in from_left for trial in each.trials],
         labels=[label for each in from_right for label in each.labels],
         paint=[patch for each in from_right for patch in each.paint],
+        landings=landings,
     )
     return titled(site, station, title)
 
@@ -150,7 +170,7 @@ def gate_sizes(site: Site, kind: ObstacleKind) -> dict[str, int]:
 
 def design_sizes(site: Site, kind: ObstacleKind) -> dict[str, int]:
     """The kit's size at each tier, smallest first. With a cast, also the main character's own, and the gates."""
-    sizes = {f"{kind}_{tier}": getattr(site.sizes, f"{kind}_{tier}") for tier in DESIGN_TIERS}
+    sizes = {f"{kind}_{tier}": getattr(site.design, f"{kind}_{tier}") for tier in DESIGN_TIERS}
     lead = site.cast.lead
     if not site.cast.is_solo and (kind == "step" or lead.can_jump):
         for tier in ("challenging", "impossible"):

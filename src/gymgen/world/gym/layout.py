@@ -9,83 +9,100 @@ from collections.abc import Iterable, Sequence
 from gymgen.world.geometry.blocks import Blocks
 from gymgen.world.geometry.solids import Box
 from gymgen.world.gym.site import Site
+from gymgen.world.gym.spacing import Direction, Landing, leap, shift_clear
 from gymgen.world.gym.station import Station
-from gymgen.world.gym.stations import blocks, building, gaps, hub, inclines, passages, speed
+from gymgen.world.gym.stations import gaps, hub, speed
+from gymgen.world.gym.table import SPEED, Place, chosen_ids, stations_at
 from gymgen.world.kit.piece import Piece
 from gymgen.world.kit.placement import Placement
 from gymgen.world.level import Group, Level
 
-LEFT, RIGHT = 1, -1  # The sign of x on each side of a player at the spawn.
-# The table of stations: the side of the hub that each file's stand on. Fixed, so that tuning moves little.
-SIDES = {LEFT: (blocks, inclines), RIGHT: (passages, building)}
 # In lanes.
-NARROWEST_SIDE = 14
+SIDE_WIDTH = 24
 BEHIND_SPAWN = 2  # Room for a third-person camera.
 
 
-def _present(stations: Iterable[Station | None]) -> list[Station]:
-    return [station for station in stations if station]
+def _landings(stations: Iterable[Station]) -> list[Landing]:
+    return [landing for station in stations for landing in station.landings]
 
 
-def _row_width(site: Site, row: Sequence[Station]) -> int:
-    return sum(station.width + site.lane for station in row) - site.lane
+def _next_to(site: Site, station: Station, row: Sequence[Station], *, outward: Direction, inner: int) -> Station:
+    """After the last of a row, or `inner` off the middle; and further, if there would be a hop between them."""
+    if outward == "+x":
+        x = row[-1].x + row[-1].width + site.lane if row else inner
+    else:
+        x = (row[-1].x - site.lane if row else -inner) - station.width
+    landings = [landing.moved((x - station.x, 0, 0)) for landing in station.landings]
+    shift = shift_clear(site, landings, _landings(row), outward)
+    return station.moved_to(x=x + shift if outward == "+x" else x - shift, z=0)
 
 
-def _in_rows(site: Site, stations: Sequence[Station], *, room: int) -> list[list[Station]]:
+def _in_rows(site: Site, stations: Sequence[Station], *, outward: Direction, inner: int) -> list[list[Station]]:
     """Each station goes in the first row that has space."""
+    room = max([SIDE_WIDTH * site.lane, *(station.width for station in stations)])
     rows: list[list[Station]] = []
     for station in stations:
-        with_space = [row for row in rows if _row_width(site, [*row, station]) <= room]
-        if with_space:
-            with_space[0].append(station)
+        for row in rows:
+            placed = _next_to(site, station, row, outward=outward, inner=inner)
+            if max(abs(placed.x), abs(placed.x + placed.width)) <= inner + room:
+                row.append(placed)
+                break
         else:
-            rows.append([station])
+            rows.append([_next_to(site, station, [], outward=outward, inner=inner)])
     return rows
 
 
-def _shelved(site: Site, stations: Sequence[Station], *, side: int, inner: int, room: int) -> list[Station]:
-    """Rows that fill outward, from `inner` off the middle."""
-    placed, z = [], 0
-    for row in _in_rows(site, stations, room=room):
-        z += max(station.front for station in row)
-        outward = inner
-        for station in row:
-            x = outward if side == LEFT else -outward - station.width
-            placed.append(station.moved_to(x=x, z=z))
-            outward += station.width + site.lane
-        z += max(station.depth for station in row) + site.lane
+def _behind(site: Site, row: Sequence[Station], before: Sequence[Station], *, z: int) -> list[Station]:
+    """A row with its obstacles at `z`; or further back, if there would be a hop to or from those before it."""
+    landings = [landing.moved((0, 0, z)) for landing in _landings(row)]
+    z += shift_clear(site, landings, _landings(before), "+z")
+    return [station.moved_to(x=station.x, z=z) for station in row]
+
+
+def _side(site: Site, place: Place, centre: Station) -> list[Station]:
+    """Rows that fill outward from the hub. The player's left is +X."""
+    outward: Direction = "+x" if place == "left" else "-x"
+    placed: list[Station] = []
+    end = 0
+    for row in _in_rows(site, stations_at(site, place), outward=outward, inner=centre.width // 2 + site.lane):
+        placed += _behind(site, row, [centre, *placed], z=end + max(station.front for station in row))
+        end = max(station.z + station.depth for station in placed) + site.lane
     return placed
 
 
 def _pit_row(site: Site) -> list[Station]:
-    """From left to right, with a way out at each end and in the middle."""
-    jumps = _present(gaps.stations(site))
+    """From left to right, with a way out at each end and before the last."""
+    jumps = stations_at(site, "pit")
     if not jumps:
         return []
     *others, last = jumps
     left, middle, right = (gaps.way_out(site, f"way_out_{name}") for name in ("left", "middle", "right"))
-    return [left, *reversed(others), middle, last, right]
+    row: list[Station] = []
+    for station in (left, *others, middle, last, right) if others else (left, last, right):
+        row.append(_next_to(site, station, row, outward="-x", inner=0))
+    half = site.grid.whole(-row[-1].x / 2)
+    return [station.moved_to(x=station.x + half, z=0) for station in row]
 
 
-def _along_edge(site: Site, row: Sequence[Station], *, edge: int) -> list[Station]:
-    placed = []
-    left = site.grid.whole(_row_width(site, row) / 2)
-    for station in row:
-        placed.append(station.moved_to(x=left - station.width, z=edge))
-        left -= station.width + site.lane
-    return placed
+def _fence_lines(site: Site, stations: Sequence[Station]) -> tuple[int, int, int, int]:
+    """The least and greatest x, and z. The fence's top can be walked, so it keeps clear of barred landings too."""
+    wall, whole = site.grid.whole(site.sizes.wall_thickness), site.grid.whole
+    border = site.lane + wall
+    xs = [x for station in stations for x in (station.x - border, station.x + station.width + border)]
+    zs = [-border - BEHIND_SPAWN * site.lane, *(station.z + station.depth + border for station in stations)]
+    for landing in (each for each in _landings(stations) if each.is_barred):
+        clear = leap(site, start_y=site.sizes.railing_height, end_y=landing.y) + wall
+        for ends, (low, high) in ((xs, landing.x), (zs, landing.z)):
+            ends += (-whole(clear - low), whole(high + clear))
+    return min(xs), max(xs), min(zs), max(zs)
 
 
-def _ground(site: Site, stations: Sequence[Station], *, edge: int) -> Group:
-    """The floor up to `edge`, the pit under whatever reaches past it, and a fence round both."""
+def _ground(site: Site, stations: Sequence[Station], *, edge: int | None) -> Group:
+    """The floor, the pit beyond `edge` if there is one, and a fence round both."""
     wall, top = site.sizes.wall_thickness, site.sizes.railing_height
-    border = site.lane + site.grid.whole(wall)
-    low = min(station.x for station in stations) - border
-    high = max(station.x + station.width for station in stations) + border
-    near = -border - BEHIND_SPAWN * site.lane
-    end = max(station.z + station.depth for station in stations)
-    has_pit = end > edge
-    far, pit = (end + border, -site.pit_depth) if has_pit else (edge, 0)
+    low, high, near, far = _fence_lines(site, stations)
+    has_pit = edge is not None
+    edge, pit = (far, 0) if edge is None else (edge, -site.pit_depth)
     bottom = pit - site.sizes.slab
     across, sides = (low, high), ((low, low + wall), (high - wall, high))
 
@@ -99,27 +116,21 @@ def _ground(site: Site, stations: Sequence[Station], *, edge: int) -> Group:
 
 
 def gym_of(site: Site) -> Level:
-    lane, whole = site.lane, site.grid.whole
-    centre, pit_row = hub.station(site), _pit_row(site)
-    sides = {
-        side: _present(station for family in families for station in family.stations(site))
-        for side, families in SIDES.items()
-    }
+    centre = hub.station(site)
+    centre = centre.moved_to(x=-centre.width // 2, z=0)
+    sides = [*_side(site, "left", centre), *_side(site, "right", centre)]
+    end = max(station.z + station.depth for station in (centre, *sides))
 
-    inner = centre.width // 2 + lane
-    widest = max(station.width for stations in sides.values() for station in stations)
-    room = max(widest, NARROWEST_SIDE * lane, whole(_row_width(site, pit_row) / 2) - inner)
-    beside_hub = [centre.moved_to(x=-centre.width // 2, z=0)]
-    for side, stations in sides.items():
-        beside_hub += _shelved(site, stations, side=side, inner=inner, room=room)
+    tracks = []
+    if SPEED in chosen_ids(site):
+        track = speed.station(site, room=centre.width + 2 * (SIDE_WIDTH + 1) * site.lane)
+        tracks.append(track.moved_to(x=-site.grid.whole(track.width / 2), z=end + site.lane))
+        end += site.lane + track.depth
 
-    track = speed.station(site, room=2 * (inner + room))
-    behind_rows = max(station.z + station.depth for station in beside_hub) + lane
-    track = track.moved_to(x=-whole(track.width / 2), z=behind_rows)
-    run_up = max((station.front for station in pit_row), default=lane)
-    edge = track.z + track.depth + run_up
+    pit_row = _pit_row(site)
+    run_up = max((station.front for station in pit_row), default=0)
+    pit_row = _behind(site, pit_row, [centre, *sides], z=end + run_up)
 
-    centre, *in_rows = beside_hub
-    stations = [centre, track, *in_rows, *_along_edge(site, pit_row, edge=edge)]
-    groups = (_ground(site, stations, edge=edge), *(station.group() for station in stations))
-    return Level("gym", site.grid, site.cast, spawn=(0, 0, 0), groups=groups)
+    stations = [centre, *tracks, *sides, *pit_row]
+    ground = _ground(site, stations, edge=pit_row[0].z if pit_row else None)
+    return Level("gym", site.grid, site.cast, spawn=(0, 0, 0), groups=(ground, *(each.group() for each in stations)))

@@ -21,6 +21,12 @@ class Site:
 
     @property
     def sizes(self) -> Sizes:
+        """For all that is not on trial. A typed size that stopped the character there would make a label false."""
+        return self.metrics.untyped_sizes
+
+    @property
+    def design(self) -> Sizes:
+        """The sizes that are on trial, as typed."""
         return self.metrics.sizes
 
     @property
@@ -42,7 +48,7 @@ class Site:
 
     @cached_property
     def slot(self) -> int:
-        """The space between lanes: too narrow to get stuck in."""
+        """The least space between lanes: too narrow to get stuck in."""
         radius_m = min(mover.profile.radius for mover in self.cast)
         return self.grid.at_most(radius_m) or max(1, self.grid.at_most(radius_m, 1))
 

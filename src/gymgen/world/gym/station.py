@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from gymgen.world.geometry.lettering import Label
+from gymgen.world.gym.spacing import Landing
 from gymgen.world.kit.placement import Placement
 from gymgen.world.level import Group, Paint, Trial
 
@@ -20,6 +21,7 @@ class Station:
     trials: Sequence[Trial] = ()
     labels: Sequence[Label] = ()
     paint: Sequence[Paint] = ()
+    landings: Sequence[Landing] = ()
     x: int = 0
     z: int = 0
     is_destination: bool = True
@@ -35,6 +37,7 @@ class Station:
             trials=[each.moved(by) for each in self.trials],
             labels=[each.moved(by) for each in self.labels],
             paint=[each.moved(by) for each in self.paint],
+            landings=[each.moved(by) for each in self.landings],
         )
 
     def group(self) -> Group:

@@ -5,12 +5,25 @@ from dataclasses import replace
 
 from gymgen.character.metrics.sheet import Metrics
 from gymgen.character.metrics.sizes import Sizes
-from gymgen.world.geometry.solids import scaled
-from gymgen.world.kit import corridors, fittings, floors, obstacles, openings, ramps, spiral, stairs, walls
+from gymgen.core.errors import refusal
+from gymgen.world.geometry.solids import NoVolume, scaled
+from gymgen.world.kit import (
+    corridors,
+    fittings,
+    floors,
+    obstacles,
+    openings,
+    pits,
+    ramps,
+    spiral,
+    stairs,
+    stairwells,
+    walls,
+)
 from gymgen.world.kit.mannequin import mannequin
-from gymgen.world.kit.piece import Piece, Recipe
+from gymgen.world.kit.piece import BadSize, Piece, Recipe, Socket
 
-FAMILIES = (floors, walls, openings, corridors, stairs, spiral, ramps, obstacles, fittings)
+FAMILIES = (floors, walls, openings, corridors, stairs, spiral, stairwells, ramps, obstacles, pits, fittings)
 Kit = Mapping[str, Piece]
 
 
@@ -19,24 +32,38 @@ def recipes(sizes: Sizes) -> dict[str, Recipe]:
 
 
 def made(recipe: Recipe, sizes: Sizes, chosen: Mapping[str, float] | None = None) -> Piece:
-    return replace(recipe.make(sizes, **{**recipe.sizes, **(chosen or {})}), id=recipe.id, summary=recipe.summary)
+    try:
+        piece = recipe.make(sizes, **{**recipe.sizes, **(chosen or {})})
+    except NoVolume:
+        raise BadSize("sizes that leave each of its parts some thickness") from None
+    return replace(piece, id=recipe.id, summary=recipe.summary)
 
 
-def _recounted(piece: Piece, factor: int) -> Piece:
+def recounted(piece: Piece, factor: int) -> Piece:
+    """On a fine grid `factor` times as fine."""
+    if factor == 1:
+        return piece
+
+    def finer(socket: Socket) -> Socket:
+        x, y, z = socket.at
+        return socket._replace(at=(factor * x, factor * y, factor * z))
+
     return replace(
         piece,
         solids=[scaled(solid, factor) for solid in piece.solids],
         colliders=[scaled(solid, factor) for solid in piece.colliders],
-        sockets=[
-            each._replace(at=(factor * each.at[0], factor * each.at[1], factor * each.at[2])) for each in piece.sockets
-        ],
+        sockets=[finer(socket) for socket in piece.sockets],
     )
 
 
 def kit_of(metrics: Metrics, sizes: Sizes) -> Kit:
     """A kept kit's `sizes` may be on a coarser fine grid. It is made on that one, so that no detail rounds anew."""
-    pieces = [made(recipe, sizes) for recipe in recipes(sizes).values()]
-    if (factor := metrics.grid.cell // sizes.grid.cell) > 1:
-        pieces = [_recounted(piece, factor) for piece in pieces]
+    pieces = []
+    for recipe in recipes(sizes).values():
+        try:
+            pieces.append(recounted(made(recipe, sizes), metrics.grid.cell // sizes.grid.cell))
+        except BadSize as need:
+            fix = "change the sizes that are typed there, or leave some of them out"
+            raise refusal(f"{metrics.profile.name}, [kit]", f"{recipe.id} needs {need}", fix) from None
     pieces += (mannequin(metrics.profile, metrics.grid, crouched=crouched) for crouched in (False, True))
     return {piece.id: piece for piece in pieces}

@@ -1,4 +1,4 @@
-"""Pillars, beams, railings and cover."""
+"""Pillars, beams, railings, cover and the cube."""
 
 import math
 from collections.abc import Iterator
@@ -44,6 +44,10 @@ def cover(sizes: Sizes, *, length: int, height: int, depth: int) -> Piece:
     return Piece([Box((0, length), (0, height), (0, depth))], sockets.ends(length))
 
 
+def cube(sizes: Sizes, *, width: int, height: int, length: int) -> Piece:
+    return Piece([Box((0, width), (0, height), (0, length))], sockets.around(sizes.grid, width=width, length=length))
+
+
 def recipes(sizes: Sizes) -> Iterator[Recipe]:
     grid = sizes.grid
     post = {"width": grid.whole(2 * sizes.wall_thickness, cells=2), "height": sizes.ceiling_height}
@@ -57,3 +61,5 @@ def recipes(sizes: Sizes) -> Iterator[Recipe]:
     wall = {"length": sizes.module // 2, "depth": grid.whole(sizes.body_width)}
     yield Recipe("cover_half", "Hides a crouched body", cover, wall | {"height": sizes.cover_half})
     yield Recipe("cover_full", "Hides a standing body", cover, wall | {"height": sizes.cover_full})
+    side = sizes.module // 4
+    yield Recipe("cube", "A plain block", cube, {"width": side, "height": side, "length": side})

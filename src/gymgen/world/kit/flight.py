@@ -3,12 +3,15 @@
 import itertools
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gymgen.character.metrics.sizes import Sizes
 from gymgen.character.motion.tiers import Obstacle
-from gymgen.world.geometry.solids import Cell, Point2
+from gymgen.character.profile.own_pieces import MOST_RISERS
+from gymgen.world.geometry.solids import Cell, Point2, Span
+from gymgen.world.kit.piece import require
 
+PITCH = ("riser", "steps", "tread")  # The ways in which a designer can size a flight.
 MOST_STEPS = 16  # Between landings.
 RISER_TOLERANCE = 1.6  # How far from the kit's riser, as a ratio, a riser may be for the sake of the fine grid.
 
@@ -28,7 +31,7 @@ def under(line: list[Point2]) -> list[Cell]:
 class Flight:
     rise: float
     steps: int
-    tread: int
+    tread: float  # Whole, unless a designer chose a flight that the fine grid does not hold.
     landing: int  # The length of a rest part of the way up.
     lip: int = 0
 
@@ -39,14 +42,52 @@ class Flight:
         ideal = max(fewest, round(rise / sizes.riser), 1)
         near = range(max(fewest, math.ceil(ideal / RISER_TOLERANCE)), math.floor(ideal * RISER_TOLERANCE) + 1)
         steps = min((count for count in near if rise % count == 0), key=lambda count: abs(count - ideal), default=ideal)
-        return cls(
-            rise, steps, math.ceil(round(rise / steps * sizes.tread / sizes.riser, 6)), sizes.stair_width, lip(sizes)
-        )
+        return cls.of_steps(rise, steps, sizes)
+
+    @classmethod
+    def of_steps(cls, rise: float, steps: int, sizes: Sizes) -> "Flight":
+        """At the kit's pitch, or a little gentler."""
+        tread = math.ceil(round(rise / steps * sizes.tread / sizes.riser, 6))
+        return cls(rise, steps, tread, sizes.stair_width, lip(sizes))
+
+    @classmethod
+    def chosen(
+        cls,
+        sizes: Sizes,
+        *,
+        rise: float,
+        steps: float | None = None,
+        riser: float | None = None,
+        tread: float | None = None,
+    ) -> "Flight":
+        """By a designer's step count or riser, if they give one. The risers are equal, and make the whole rise."""
+        if riser and not steps:
+            steps = max(1, round(rise / riser))
+        if steps is None:
+            flight = cls.climbing(rise, sizes)
+        else:
+            require(1 <= steps <= MOST_RISERS, f"from 1 to {MOST_RISERS} steps")
+            flight = cls.of_steps(rise, round(steps), sizes)
+        return replace(flight, tread=tread) if tread else flight
+
+    def in_length(self, length: int) -> "Flight":
+        """With the tread at which it is `length` long: whole, unless that leaves the top step much the deepest."""
+        tread = (length - (self.run - self.steps * self.tread)) / self.steps
+        require(tread > 0, "a length that holds its landings")
+        is_near_whole = (tread % 1) * self.steps <= tread // 1
+        return replace(self, tread=tread // 1 if is_near_whole else math.floor(tread * 1e6) / 1e6)
+
+    def halves(self) -> "tuple[Flight, Flight]":
+        """Below and above a turn."""
+        require(self.steps >= 2, "a rise of at least two steps")
+        count = (self.steps + 1) // 2
+        lower = replace(self, rise=self.height(count), steps=count)
+        return lower, replace(self, rise=round(self.rise - lower.rise, 6), steps=self.steps - count)
 
     def height(self, steps: int) -> float:
         return round(self.rise * steps / self.steps, 6)
 
-    def _parts(self) -> Iterator[tuple[int, int, int]]:
+    def _parts(self) -> Iterator[tuple[float, int, int]]:
         """Where each part between landings starts, and its first and last step."""
         parts = math.ceil(self.steps / MOST_STEPS)
         for part in range(parts):
@@ -54,16 +95,16 @@ class Flight:
             yield first * self.tread + part * self.landing, first, self.steps * (part + 1) // parts
 
     @property
-    def run(self) -> int:
+    def run(self) -> float:
         return self.lip + max(start + (last - first) * self.tread for start, first, last in self._parts())
 
-    def treads(self, length: int | None = None) -> list[tuple[tuple[int, int], float]]:
+    def treads(self, length: float | None = None) -> list[tuple[Span, float]]:
         """The span and height of each step. The top one takes up any slack to `length`."""
         fronts = [start + step * self.tread for start, first, last in self._parts() for step in range(last - first)]
         spans = itertools.pairwise([*fronts, length or self.run])
         return [(span, self.height(step + 1)) for step, span in enumerate(spans)]
 
-    def ramp(self, length: int | None = None) -> list[Point2]:
+    def ramp(self, length: float | None = None) -> list[Point2]:
         """A line through the foot of each riser, so that it is flush with the floor at both ends."""
         line: list[Point2] = []
         for start, first, last in self._parts():

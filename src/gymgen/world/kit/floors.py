@@ -33,9 +33,9 @@ def stairwell(sizes: Sizes) -> Piece:
         Box((0, width), y, (0, near)),
         Box((0, width), y, (near + run, length)),
         Box((0, side), y, (near, near + run)),
-        Box((width - side, width), y, (near, near + run)),
+        Box((side + sizes.stair_width, width), y, (near, near + run)),
     )
-    stairs = Socket("stairs", (width // 2, 0, near + run), "-z")
+    stairs = Socket("stairs", (side + sizes.grid.middle(sizes.stair_width), 0, near + run), "-z")
     return Piece([slab], (*sockets.around(sizes.grid, width=width, length=length), stairs), material="floor")
 
 

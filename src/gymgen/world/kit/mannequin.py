@@ -2,7 +2,7 @@
 
 import math
 
-from gymgen.character.metrics.design import CROUCHED
+from gymgen.character.metrics.rules.openings import CROUCHED
 from gymgen.character.profile.schema import Profile
 from gymgen.core.grid import Grid
 from gymgen.world.geometry.blocks import Blocks

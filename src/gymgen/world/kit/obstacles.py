@@ -9,6 +9,8 @@ from gymgen.world.geometry.solids import Box
 from gymgen.world.kit import sockets
 from gymgen.world.kit.piece import Piece, Recipe
 
+TIER_WORDS = {"comfortable": "an easy jump", "challenging": "the hardest sure jump", "impossible": "out of reach"}
+
 
 def block(kind: ObstacleKind, material: str, sizes: Sizes, *, width: int, length: int, height: int) -> Piece:
     edges = sockets.around(sizes.grid, width=width, length=length)
@@ -37,12 +39,11 @@ def recipes(sizes: Sizes) -> Iterator[Recipe]:
     if sizes.step_comfortable:
         usual = square | {"height": sizes.step_comfortable}
         yield Recipe("block_step", "A block to walk onto without jumping", partial(block, "step", "comfortable"), usual)
-    tiers = {"comfortable": "an easy jump", "challenging": "the hardest sure jump", "impossible": "out of reach"}
-    for tier, words in tiers.items():
+    for tier, words in TIER_WORDS.items():
         if height := getattr(sizes, f"ledge_{tier}"):
             make, usual = partial(block, "ledge", tier), square | {"height": height}
             yield Recipe(f"block_{tier}", f"A ledge that is {words}", make, usual, is_barrier=tier == "impossible")
-    for tier, words in tiers.items():
+    for tier, words in TIER_WORDS.items():
         if width := getattr(sizes, f"gap_{tier}"):
             make, usual = partial(gap, tier), {"width": sizes.stair_width, "gap": width, "approach": sizes.approach}
             yield Recipe(

@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Iterator
+from functools import partial
 
 from gymgen.character.metrics.sizes import Sizes
 from gymgen.character.motion.tiers import Obstacle
@@ -28,31 +29,41 @@ def _limits(sizes: Sizes, *, width: int, height: int) -> list[Obstacle]:
     return [Obstacle("door", sizes.grid.metres(width)), Obstacle("ceiling", sizes.grid.metres(height))]
 
 
-def _pierced(sizes: Sizes, *, length: int, width: int, sill: int, head: int) -> Blocks:
+def _pierced(sizes: Sizes, *, length: int, top: int, width: int, sill: int, head: int, short_by: int = 0) -> Blocks:
     left, right = _jambs(length=length, width=width)
-    top, z = sizes.ceiling_height, (0, sizes.wall_thickness)
+    z = (0, sizes.wall_thickness)
     require(head < top, "an opening whose top is below the ceiling")
-    under = [Box((left, right), (0, sill), z)] if sill else []
-    return Blocks.of(
-        Box((0, left), (0, top), z), Box((right, length), (0, top), z), Box((left, right), (head, top), z), *under
-    )
+    require(right <= length - short_by, "room for a wall's thickness beside the opening")
+    boxes = [Box((0, left), (0, top), z)]
+    if right < length - short_by:
+        boxes.append(Box((right, length - short_by), (0, top), z))
+    boxes.append(Box((left, right), (head, top), z))
+    if sill:
+        boxes.append(Box((left, right), (0, sill), z))
+    return Blocks.of(*boxes)
 
 
-def doorway(sizes: Sizes, *, length: int, width: int, height: int) -> Piece:
-    wall = _pierced(sizes, length=length, width=width, sill=0, head=height)
+def doorway(sizes: Sizes, *, top: int, length: int, width: int, height: int) -> Piece:
+    wall = _pierced(sizes, length=length, top=top, width=width, sill=0, head=height)
     return Piece([wall], _sockets(sizes, length), obstacles=_limits(sizes, width=width, height=height))
 
 
-def window(sizes: Sizes, *, length: int, width: int, sill: int, height: int) -> Piece:
-    return Piece([_pierced(sizes, length=length, width=width, sill=sill, head=sill + height)], sockets.ends(length))
+def butt_doorway(sizes: Sizes, *, top: int, length: int, width: int, height: int) -> Piece:
+    wall = _pierced(sizes, length=length, top=top, width=width, sill=0, head=height, short_by=sizes.wall_thickness)
+    *_, outside = _sockets(sizes, length)
+    return Piece([wall], (*sockets.butt_ends(length), outside), obstacles=_limits(sizes, width=width, height=height))
 
 
-def arch(sizes: Sizes, *, length: int, width: int, height: int) -> Piece:
+def window(sizes: Sizes, *, top: int, length: int, width: int, sill: int, height: int) -> Piece:
+    wall = _pierced(sizes, length=length, top=top, width=width, sill=sill, head=sill + height)
+    return Piece([wall], sockets.ends(length))
+
+
+def arch(sizes: Sizes, *, top: int, length: int, width: int, height: int) -> Piece:
     """The curve starts above `height`, so that the whole of the stated opening is clear."""
     left, right = _jambs(length=length, width=width)
-    top = sizes.ceiling_height
-    require(height < top, "an opening whose top is below the ceiling")
-    rise = min(width / 2, (top - height) * 0.75)
+    require(height < sizes.ceiling_height, "an opening whose top is below the ceiling")
+    rise = min(width / 2, (min(top, sizes.ceiling_height) - height) * 0.75)
     angles = [math.pi * i / ARCH_SEGMENTS for i in range(ARCH_SEGMENTS + 1)]
     curve = [(round(left + width * (1 - math.cos(a)) / 2, 6), round(height + rise * math.sin(a), 6)) for a in angles]
     cells: list[Cell] = [[(x, 0), (far, 0), (far, top), (x, top)] for x, far in ((0, left), (right, length))]
@@ -61,15 +72,27 @@ def arch(sizes: Sizes, *, length: int, width: int, height: int) -> Piece:
     return Piece([wall], _sockets(sizes, length), obstacles=_limits(sizes, width=width, height=height))
 
 
-def recipes(sizes: Sizes) -> Iterator[Recipe]:
-    full, door = {"length": sizes.module}, {"width": sizes.door_width, "height": sizes.door_height}
-    yield Recipe("doorway", "A wall with a single door", doorway, full | door)
-    half = max(sizes.module // 2, sizes.grid.whole(sizes.door_width + 2))
-    yield Recipe("doorway_half", "A half wall with a single door", doorway, {"length": half} | door)
-    yield Recipe("doorway_double", "A wall with a double door", doorway, full | door | {"width": 2 * sizes.door_width})
+def _family(sizes: Sizes, infix: str, *, top: int, note: str = "") -> Iterator[Recipe]:
+    full, half = {"length": sizes.module}, {"length": sizes.module // 2}
+    door = {"width": sizes.door_width, "height": sizes.door_height}
+    whole, short = partial(doorway, top=top), partial(butt_doorway, top=top)
+    # Where a half module is too short for the door, it is the least that holds it.
+    least = {"length": max(sizes.module // 2, sizes.grid.whole(sizes.door_width + 2))}
+    yield Recipe(f"doorway{infix}", f"A wall with a single door{note}", whole, full | door)
+    yield Recipe(f"doorway{infix}_half", f"A half wall with a single door{note}", whole, least | door)
+    for suffix, name, span in (("", "full", full), ("_half", "half", half)):
+        if sizes.door_width + 2 * sizes.wall_thickness <= span["length"]:
+            summary = f"A {name} doorway that stops at another wall{note}"
+            yield Recipe(f"doorway{infix}{suffix}_butt", summary, short, span | door)
+    double = {"width": min(2 * sizes.door_width, max(sizes.door_width, sizes.module - 2 * sizes.wall_thickness))}
+    yield Recipe(f"doorway{infix}_double", f"A wall with a double door{note}", whole, full | door | double)
     sill = min(sizes.railing_height, sizes.door_height // 2)
     pane = {"width": sizes.corridor_width, "sill": sill, "height": sizes.door_height - sill}
-    yield Recipe("window", "A wall with a window", window, full | pane)
-    yield Recipe(
-        "arch", "A wall with an arch as wide as a corridor", arch, full | door | {"width": sizes.corridor_width}
-    )
+    yield Recipe(f"window{infix}", f"A wall with a window{note}", partial(window, top=top), full | pane)
+    opening = full | door | {"width": sizes.corridor_width}
+    yield Recipe(f"arch{infix}", f"A wall with an arch as wide as a corridor{note}", partial(arch, top=top), opening)
+
+
+def recipes(sizes: Sizes) -> Iterator[Recipe]:
+    yield from _family(sizes, "", top=sizes.ceiling_height)
+    yield from _family(sizes, "_storey", top=sizes.storey, note=", a storey high")

@@ -88,6 +88,7 @@ class Recipe:
     summary: str
     make: Callable[..., Piece]
     sizes: Mapping[str, float] = field(default_factory=dict)
+    optional: tuple[str, ...] = ()  # More that a user may choose. They follow from the others unless given.
     is_barrier: bool = False  # It is meant to stop the character.
 
 

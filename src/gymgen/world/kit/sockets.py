@@ -25,6 +25,11 @@ def ends(length: int) -> tuple[Socket, Socket]:
     return Socket("left", (0, 0, 0), "-x"), Socket("right", (length, 0, 0), "+x")
 
 
+def butt_ends(length: int) -> tuple[Socket, Socket]:
+    """The far one turns the corner, so that a wall joined there is the one that this stops at."""
+    return Socket("left", (0, 0, 0), "-x"), Socket("right", (length, 0, 0), "+z")
+
+
 def fractions(module: int) -> tuple[tuple[str, str, int], ...]:
     """The suffix, name and length of each member of a family."""
     return ("", "full", module), ("_half", "half", module // 2), ("_quarter", "quarter", module // 4)

@@ -1,65 +1,62 @@
-"""Spiral stairs: three quarters of a turn round a column, with a landing over the entrance."""
+"""Spiral stairs. The kit's is three quarters of a turn round a column, with a landing over the entrance."""
 
-import math
 from collections.abc import Iterator
 
 from gymgen.character.metrics.sizes import Sizes
 from gymgen.character.motion.tiers import Obstacle
-from gymgen.world.geometry.solids import Box, Cell, Plate, Point, Point2, Prism, Solid
-from gymgen.world.kit.flight import Flight
+from gymgen.world.geometry.solids import Box, Solid
+from gymgen.world.kit.flight import PITCH, Flight
+from gymgen.world.kit.helix import QUARTER_DEG, Helix
 from gymgen.world.kit.piece import Piece, Recipe, Socket, require
+from gymgen.world.kit.placement import FACINGS
 
-TURN_RAD = 1.5 * math.pi
-FEWEST_SEGMENTS = 12
+TURN_DEG = 270
+LEAST_TURN_DEG = 15
 
 
-def spiral(sizes: Sizes, *, rise: int, width: int) -> Piece:
+def _limits(sizes: Sizes, helix: Helix) -> list[Obstacle]:
+    return [helix.flight.obstacle(sizes), Obstacle("corridor", sizes.grid.metres(helix.outer - helix.inner))]
+
+
+def _round_a_column(sizes: Sizes, helix: Helix) -> Piece:
+    rise, width = helix.flight.rise, helix.outer - helix.inner
     require(rise > sizes.slab, "a rise greater than the floor's thickness")
-    flight = Flight.climbing(rise, sizes)
-    # Steps are cut into segments, a multiple of three in all, so that the rim touches each side of the footprint.
-    cuts = next(
-        n for n in range(1, 3 * FEWEST_SEGMENTS) if n * flight.steps % 3 == 0 and n * flight.steps >= FEWEST_SEGMENTS
-    )
-    count = cuts * flight.steps
-    # The inner edge is the steepest line up, so that is where the tread has its full depth.
-    outer = sizes.grid.whole(flight.tread / cuts / math.sin(TURN_RAD / count) + width)
-    inner = outer - width
-
-    def rim(radius: float, segment: int) -> Point2:
-        angle = TURN_RAD * segment / count
-        return round(outer - radius * math.cos(angle), 6), round(outer + radius * math.sin(angle), 6)
-
-    def ramp(radius: float, segment: int) -> Point:
-        x, z = rim(radius, segment)
-        return x, round(rise * segment / count, 6), z
-
-    def wedge(i: int) -> Cell:
-        return rim(inner, i), rim(outer, i), rim(outer, i + 1), rim(inner, i + 1)
-
-    # The column is square in the entrance's quarter, to line the way in and the way out.
-    column = Prism.from_above([*(rim(inner, i) for i in range(count + 1)), (width, width)], y=(0, rise))
-    landing = Box((0, outer), (rise - sizes.slab, rise), (0, width))
-    solids: list[Solid] = [column, landing]
-    colliders = solids.copy()
-    for step in range(flight.steps):
-        cells = map(wedge, range(step * cuts, (step + 1) * cuts))
-        solids.append(Prism.from_above(*cells, y=(flight.height(max(0, step - 1)), flight.height(step + 1))))
-    for i in range(count):
-        a, b, c, d = ramp(inner, i), ramp(outer, i), ramp(outer, i + 1), ramp(inner, i + 1)
-        colliders += (Plate(top, flight.height(1)) for top in ((a, b, c), (a, c, d)))
+    fixed: list[Solid] = [helix.column(), Box((0, helix.outer), (rise - sizes.slab, rise), (0, width))]
     middle = sizes.grid.middle(width)
     return Piece(
-        solids,
+        [*fixed, *helix.steps()],
         (Socket("bottom", (middle, 0, 0), "-z"), Socket("top", (0, rise, middle), "-x")),
-        colliders=colliders,
-        obstacles=[
-            flight.obstacle(sizes),
-            Obstacle("corridor", sizes.grid.metres(width)),
-            Obstacle("ceiling", sizes.grid.metres(rise - sizes.slab)),
-        ],
+        colliders=[*fixed, *helix.ramp()],
+        obstacles=[*_limits(sizes, helix), Obstacle("ceiling", sizes.grid.metres(rise - sizes.slab))],
     )
+
+
+def _free_standing(sizes: Sizes, helix: Helix) -> Piece:
+    """Just the steps. The top has a socket only where it faces along an axis."""
+    flight, radius = helix.flight, helix.outer - sizes.grid.middle(helix.outer - helix.inner)
+    (x, z), (top_x, top_z) = helix.rim(radius, 0), helix.rim(radius, helix.segments)
+    ends = [Socket("bottom", (x, 0, z), "-z")]
+    quarters, left_over = divmod(helix.turn_deg, QUARTER_DEG)
+    if not left_over:
+        ends.append(Socket("top", (top_x, flight.rise, top_z), FACINGS[round(quarters) % 4]))
+    limits = _limits(sizes, helix)
+    if helix.turn_deg > TURN_DEG:  # It passes over its own start.
+        headroom = flight.rise * min(1, 360 / helix.turn_deg) - flight.height(2)
+        require(headroom > 0, "more than two steps to a turn")
+        limits.append(Obstacle("ceiling", sizes.grid.metres(headroom)))
+    return Piece(helix.steps(), ends, colliders=helix.ramp(), obstacles=limits)
+
+
+def spiral(sizes: Sizes, *, rise: int, width: int, angle: float, **pitch: float) -> Piece:
+    flight = Flight.chosen(sizes, rise=rise, **pitch)
+    require(
+        LEAST_TURN_DEG <= angle <= max(TURN_DEG, QUARTER_DEG * flight.steps),
+        "an angle of 15 degrees or more, and of at most 90 to a step",
+    )
+    helix = Helix.of(sizes, flight, width=width, turn_deg=angle)
+    return _round_a_column(sizes, helix) if angle == TURN_DEG else _free_standing(sizes, helix)
 
 
 def recipes(sizes: Sizes) -> Iterator[Recipe]:
-    usual = {"rise": sizes.storey, "width": sizes.stair_width}
-    yield Recipe("stairs_spiral", "One storey round a column, leaving toward -X", spiral, usual)
+    usual = {"rise": sizes.storey, "width": sizes.stair_width, "angle": TURN_DEG}
+    yield Recipe("stairs_spiral", "One storey round a column, leaving toward -X", spiral, usual, PITCH)

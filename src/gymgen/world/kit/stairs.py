@@ -1,14 +1,13 @@
 """Straight, L and U stairs. They collide as ramps: controllers judder on real steps, and Godot's cannot climb them."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from gymgen.character.metrics.sizes import Sizes
 from gymgen.character.motion.tiers import Obstacle
 from gymgen.world.geometry.blocks import Blocks
 from gymgen.world.geometry.solids import Box, Cell, Point2, Prism
 from gymgen.world.kit import sockets
-from gymgen.world.kit.flight import Flight, under
+from gymgen.world.kit.flight import PITCH, Flight, under
 from gymgen.world.kit.piece import Piece, Recipe, Socket, require
 
 
@@ -21,23 +20,17 @@ def steps(flight: Flight, *, width: int, length: int) -> Prism:
     return Prism.from_side(*cells, x=(0, width))
 
 
-def straight(sizes: Sizes, *, rise: int, width: int) -> Piece:
-    flight = Flight.climbing(rise, sizes)
-    length = sizes.grid.whole(flight.run)
+def straight(sizes: Sizes, *, rise: int, width: int, length: int | None = None, **pitch: float) -> Piece:
+    require(not (length and "tread" in pitch), "a length or a tread, but not both")
+    flight = Flight.chosen(sizes, rise=rise, **pitch)
+    flight = flight.in_length(length) if length else flight
+    length = length or sizes.grid.whole(flight.run)
     return Piece(
         [steps(flight, width=width, length=length)],
         sockets.through(sizes.grid, width=width, length=length, rise=rise),
         colliders=[Prism.from_side(*under(flight.ramp(length)), x=(0, width))],
         obstacles=_limits(sizes, flight, width),
     )
-
-
-def _halves(sizes: Sizes, rise: int) -> tuple[Flight, Flight]:
-    whole = Flight.climbing(rise, sizes)
-    require(whole.steps >= 2, "a rise of at least two steps")
-    count = (whole.steps + 1) // 2
-    lower = replace(whole, rise=whole.height(count), steps=count)
-    return lower, replace(whole, rise=round(rise - lower.rise, 6), steps=whole.steps - count)
 
 
 def _lower_half(flight: Flight, *, width: int, length: int, landing: Box) -> tuple[list[Box], list[Prism | Box]]:
@@ -50,8 +43,8 @@ def _upper_ramp(flight: Flight, *, length: int, start: int, direction: int, base
     return under(line)
 
 
-def l_shaped(sizes: Sizes, *, rise: int, width: int) -> Piece:
-    lower, upper = _halves(sizes, rise)
+def l_shaped(sizes: Sizes, *, rise: int, width: int, **pitch: float) -> Piece:
+    lower, upper = Flight.chosen(sizes, rise=rise, **pitch).halves()
     near, out = sizes.grid.whole(lower.run), sizes.grid.whole(width + upper.run) - width
     turn = (near, near + width)
     boxes, ramps = _lower_half(lower, width=width, length=near, landing=Box((0, width), (0, lower.rise), turn))
@@ -62,8 +55,8 @@ def l_shaped(sizes: Sizes, *, rise: int, width: int) -> Piece:
     return Piece([Blocks.of(*boxes)], ends, colliders=ramps, obstacles=_limits(sizes, lower, width))
 
 
-def u_shaped(sizes: Sizes, *, rise: int, width: int) -> Piece:
-    lower, upper = _halves(sizes, rise)
+def u_shaped(sizes: Sizes, *, rise: int, width: int, **pitch: float) -> Piece:
+    lower, upper = Flight.chosen(sizes, rise=rise, **pitch).halves()
     near, back = sizes.grid.whole(lower.run), (width, 2 * width)
     landing = Box((0, 2 * width), (0, lower.rise), (near, near + width))
     boxes, ramps = _lower_half(lower, width=width, length=near, landing=landing)
@@ -75,8 +68,9 @@ def u_shaped(sizes: Sizes, *, rise: int, width: int) -> Piece:
 
 
 def recipes(sizes: Sizes) -> Iterator[Recipe]:
-    storey = {"rise": sizes.storey, "width": sizes.stair_width}
-    yield Recipe("stairs_straight", "A straight flight up one storey", straight, storey)
-    yield Recipe("stairs_half", "A straight flight up half a storey", straight, storey | {"rise": sizes.half_storey})
-    yield Recipe("stairs_l", "One storey, with a quarter turn toward +X", l_shaped, storey)
-    yield Recipe("stairs_u", "One storey, with a half turn toward +X", u_shaped, storey)
+    storey, by_length = {"rise": sizes.storey, "width": sizes.stair_width}, (*PITCH, "length")
+    half = storey | {"rise": sizes.half_storey}
+    yield Recipe("stairs_straight", "A straight flight up one storey", straight, storey, by_length)
+    yield Recipe("stairs_half", "A straight flight up half a storey", straight, half, by_length)
+    yield Recipe("stairs_l", "One storey, with a quarter turn toward +X", l_shaped, storey, PITCH)
+    yield Recipe("stairs_u", "One storey, with a half turn toward +X", u_shaped, storey, PITCH)

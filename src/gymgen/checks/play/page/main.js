@@ -43,6 +43,9 @@ function send(time) {
 
 async function setStage(stage) {
   renderer.setModels(...await Promise.all(['gym.glb', 'body.glb'].map(loadModel)));
+  for (const [tier, colours] of Object.entries(stage.colours)) {
+    for (const [use, colour] of Object.entries(colours)) document.body.style.setProperty(`--${tier}-${use}`, colour);
+  }
   hud.showStage(stage, (request) => Object.assign(requests, request));
   hud.showNotice([profile && 'Profile reloaded.', ...stage.warnings].filter(Boolean).join(' '));
   profile = stage.profile;

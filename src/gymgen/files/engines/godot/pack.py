@@ -8,7 +8,7 @@ from gymgen.core.errors import Caution, Option
 from gymgen.files.engines.godot.starters import starters
 from gymgen.files.engines.hulls import hull_nodes
 from gymgen.files.folder import Destination, Folder, Output
-from gymgen.files.formats.gltf_document import glb, linked_images
+from gymgen.files.formats.gltf_document import Looks, glb
 from gymgen.files.formats.scene import Mesher, Node
 from gymgen.files.formats.textures import texture_files
 from gymgen.world.build import Build
@@ -35,11 +35,15 @@ def _group_node(mesher: Mesher, group: Group) -> Node:
 def pack(build: Build, destination: Destination) -> Output:
     folder, mesher, profile = Folder(), Mesher(build.metrics), build.metrics.profile
     # Godot would extract an embedded texture beside each file that has it.
-    folder.files.update(texture_files(mesher.grid))
-    folder.files["gym.glb"] = glb("gym", [_group_node(mesher, group) for group in build.gym.groups], linked_images(""))
+    folder.files.update(texture_files(mesher.grid, profile.colors))
+    folder.files["gym.glb"] = glb(
+        "gym", [_group_node(mesher, group) for group in build.gym.groups], Looks.linked(build.metrics, to_root="")
+    )
     piece_files = {id: [f"kit/{id}.glb"] for id in build.kit}
     for id, piece in build.kit.items():
-        folder.files[f"kit/{id}.glb"] = glb(id, list(_with_hulls(mesher, Placement(id, piece))), linked_images("../"))
+        folder.files[f"kit/{id}.glb"] = glb(
+            id, list(_with_hulls(mesher, Placement(id, piece))), Looks.linked(build.metrics, to_root="../")
+        )
     imported = list(folder.files)
     leftovers = (
         "The pack's models now share the textures in textures/. Once Godot has imported them, you can delete the "

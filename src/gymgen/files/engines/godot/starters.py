@@ -11,7 +11,7 @@ from gymgen.files.folder import Destination, Starter
 from gymgen.files.formats.gltf_document import ROUGHNESS
 from gymgen.files.formats.textures import texture_path
 from gymgen.world.build import Build
-from gymgen.world.geometry.materials import MATERIALS, exported_name
+from gymgen.world.geometry.materials import Material, exported_name, palette_of
 
 DEFAULT_CAPSULE_HEIGHT_M = 2
 SPAWN_CLEARANCE_M = 0.05
@@ -21,6 +21,7 @@ UID_LENGTH = 12  # The most that always fit in Godot's 63 bits.
 _TURNED_SPAWN = re.compile(
     rb'^\[node name="Spawn" .*\ntransform = Transform3D\(-1, 0, 0, 0, 1, 0, 0, 0, -1, 0, 0, 0\)', re.MULTILINE
 )
+_OWN_COLOUR = re.compile(rb"Color\((\d\.\d{4}, ){3}1\)")
 # Left to itself, Godot imports it with no mipmaps, and then compresses it, which smears the lines.
 _TEXTURE_IMPORT = b"""\
 [remap]
@@ -71,26 +72,32 @@ def _uid(seed: str) -> str:
     return "uid://" + "".join(digits)[:UID_LENGTH]
 
 
-def _material(name: str, uid: str) -> Starter:
+def _material(name: str, material: Material, uid: str) -> Starter:
     lines = [f'[gd_resource type="StandardMaterial3D" format=3 uid="{uid}"]\n']
-    if MATERIALS[name].has_grid:
+    if material.has_grid:
         lines.append(f'[ext_resource type="Texture2D" path="../{texture_path(name)}" id="1_grid"]\n')
         surface = 'albedo_texture = ExtResource("1_grid")\ntexture_filter = 5'  # Anisotropic, for long floors.
     else:
-        surface = "albedo_color = Color({:.4f}, {:.4f}, {:.4f}, 1)".format(*(c / 255 for c in MATERIALS[name].srgb))
+        surface = "albedo_color = Color({:.4f}, {:.4f}, {:.4f}, 1)".format(*(c / 255 for c in material.srgb))
     lines += ["[resource]", f'resource_name = "{exported_name(name)}"', surface, f"roughness = {ROUGHNESS}\n"]
-    return Starter("\n".join(lines).encode())
+    text = "\n".join(lines).encode()
+
+    def recoloured(data: bytes) -> bytes | None:
+        """Godot writes numbers in another way, so a file that differs only in such a colour is still gymgen's."""
+        return text if data != text and _OWN_COLOUR.sub(b"", data) == _OWN_COLOUR.sub(b"", text) else None
+
+    return Starter(text, mended=recoloured)
 
 
 def starters(build: Build, destination: Destination, paths: list[str]) -> dict[str, Starter]:
     """Models find their materials by uid, which holds wherever in a project the pack is put."""
     identity = destination.identity(build, is_root=lambda folder: (folder.parent / "project.godot").is_file())
     found, external = {"gym.tscn": _scene(build.metrics.profile)}, {}
-    for name in MATERIALS:
+    for name, material in palette_of(build.metrics.profile.colors).items():
         path = f"materials/{exported_name(name)}.tres"
         earlier = re.match(rb'\[gd_resource .* uid="(uid://[a-z0-9]+)"', destination.existing(path))
         uid = earlier[1].decode() if earlier else _uid(f"{identity}/{path}")
-        found[path] = _material(name, uid)
+        found[path] = _material(name, material, uid)
         external[exported_name(name)] = {"use_external/enabled": True, "use_external/path": uid}
     model_import = _MODEL_IMPORT.substitute(subresources=json.dumps({"materials": external}, indent=0)).encode()
     for path in paths:

@@ -10,7 +10,7 @@ from gymgen.core.grid import Grid
 from gymgen.core.resources import resource
 from gymgen.files.engines.hulls import hull_nodes
 from gymgen.files.folder import Destination, Folder, Output
-from gymgen.files.formats.gltf_document import embedded_images, glb
+from gymgen.files.formats.gltf_document import Looks, glb
 from gymgen.files.formats.scene import Mesher, Node
 from gymgen.files.manifest.model import ModelRecord
 from gymgen.world.build import Build
@@ -39,14 +39,14 @@ def _with_uv(mesh: Mesh) -> Mesh:
 def pack(build: Build, destination: Destination) -> Output:
     folder, mesher = Folder(), Mesher(build.metrics)
     grid = build.metrics.grid
-    images = embedded_images(grid, prefix="T_")  # Two assets in one folder cannot share a name.
+    looks = Looks.embedded(build.metrics, prefix="T_")  # Two assets in one folder cannot share a name.
     models: list[ModelRecord] = []
 
     def add(group: str, name: str, meshes: Sequence[Mesh], solids: Sequence[Placement] = ()) -> list[str]:
         if not meshes:
             return []
         hulls, path = hull_nodes(grid, solids, name=f"UCX_{name}_{{}}"), f"{group}/{name}.glb"
-        folder.files[path] = glb(name, [Node(name, meshes, is_solid=bool(hulls)), *hulls], images)
+        folder.files[path] = glb(name, [Node(name, meshes, is_solid=bool(hulls)), *hulls], looks)
         materials = sorted({exported_name(mesh.material) for mesh in meshes})
         models.append({"name": name, "path": path, "group": group, "hulls": len(hulls), "materials": materials})
         return [path]

@@ -1,1 +1,1 @@
-"""One file for each station, or family of them. `layout.SIDES` is their table."""
+"""One file for each station, or family of them. `gym/table.py` lists them."""

@@ -1,8 +1,9 @@
 """A two-storey building, put together from the kit by its sockets, so that the designer can walk the kit too."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
+from gymgen.character.motion.tiers import Obstacle
 from gymgen.world.geometry.solids import Point
 from gymgen.world.gym.lanes import caption, plaque, titled
 from gymgen.world.gym.site import Site
@@ -70,20 +71,27 @@ def _trials(site: Site, placements: Sequence[Placement]) -> list[Trial]:
     doorway, stairs = by_piece["doorway"], by_piece["stairs_straight"]
     clear = CLEARANCE * min(site.sizes.body_width, sizes.body_width)
 
-    def trial(id: str, placement: Placement, *, start: Point, goal: Point) -> Trial:
-        obstacle = placement.piece.obstacles[0]
-        return Trial(id, obstacle, site.cast.judge(obstacle), start, goal)
-
     door = doorway.socket("outside").at
     outside, inside = added(door, (0, 0, -sizes.module / 4)), added(door, (0, 0, sizes.wall_thickness + clear))
     below, above = added(stairs.socket("bottom").at, (0, 0, -clear)), added(stairs.socket("top").at, (0, 0, clear))
-    return [
-        trial("building_door", doorway, start=outside, goal=inside),
-        trial("building_stairs", stairs, start=below, goal=above),
-    ]
+    door_width, door_height = doorway.piece.obstacles
+    flight, stair_width = stairs.piece.obstacles
+    room = Obstacle("ceiling", sizes.grid.metres(sizes.ceiling_height))
+    landing = Obstacle("corridor", sizes.grid.metres(sizes.door_width))
+
+    def passes(*obstacles: Obstacle) -> bool:
+        return all(verdict.passable and not verdict.needs for each in obstacles for verdict in site.cast.judge(each))
+
+    # A trial claims one size, so there is none where a typed or kept size on its way would decide it instead.
+    trials = []
+    if passes(door_height, *by_piece["corridor_straight_half"].piece.obstacles):
+        trials.append(Trial("building_door", door_width, site.cast.judge(door_width), outside, inside))
+    if passes(stair_width, room, landing):
+        trials.append(Trial("building_stairs", flight, site.cast.judge(flight), below, above))
+    return trials
 
 
-def stations(site: Site) -> Iterator[Station]:
+def station(site: Site) -> Station:
     kit, sizes, module = site.kit, site.kit_sizes, site.kit_sizes.module
     # It stands on its own floors, which would flicker against the gym's if they were level with it.
     angle = min(ENTRANCE_DEG, site.sizes.slope_comfortable)
@@ -95,11 +103,11 @@ def stations(site: Site) -> Iterator[Station]:
     trials = _trials(site, placements)
 
     paint, labels = [], []
-    for trial, middle in zip(trials, (module + site.lane / 2, module - site.lane / 2), strict=True):
+    for trial, middle in zip(trials, (module + site.lane / 2, module - site.lane / 2), strict=False):
         lines = caption(site, trial.obstacle, trial.verdicts, trial.id.removeprefix("building_"))
         patch, label = plaque(site, lines, trial.verdict.tier, middle=middle)
         paint.append(patch)
         labels.append(label)
     _, _, front_wall = corner
     depth = site.grid.whole(front_wall + _length_in_modules(site) * module)
-    yield titled(site, Station("building", 2 * module, 0, depth, placements, trials, labels, paint), "the kit")
+    return titled(site, Station("building", 2 * module, 0, depth, placements, trials, labels, paint), "the kit")

@@ -4,7 +4,7 @@ Each row runs from its narrowest gap to its widest, so whoever falls in can alwa
 """
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 
 from gymgen.character.metrics.cast import Cast, shared
@@ -14,14 +14,16 @@ from gymgen.world.geometry.blocks import Blocks
 from gymgen.world.geometry.lettering import Label
 from gymgen.world.geometry.solids import Box
 from gymgen.world.gym.lanes import DESIGN_TIERS, LETTER, Lane, ability_limits, ascending, design_sizes, row
+from gymgen.world.gym.rulers import ruler_sizes
 from gymgen.world.gym.site import Site
+from gymgen.world.gym.spacing import Landing
 from gymgen.world.gym.station import Station
 from gymgen.world.gym.stations.arc import jump_arc
 from gymgen.world.kit import ramps
 from gymgen.world.kit.piece import Piece
 from gymgen.world.kit.placement import Placement
 
-RULER_CM = range(200, 801, 50)
+RULER_M = (2, 8)
 PIER_LENGTH = 1.5  # Lanes, at the least. The goal is half way along that.
 HIGHER_LANDING = 0.6  # Of the comfortable ledge.
 
@@ -102,26 +104,42 @@ def _headroom(site: Site, jumpers: Cast) -> list[Lane]:
     ]
 
 
-def stations(site: Site) -> Iterator[Station | None]:
-    jumpers, sizes = site.cast.jumpers, site.sizes
-    if not jumpers:
-        return
-    level = _piers(site, design_sizes(site, "gap"))
-    if site.cast.lead.can_jump:
-        level[0] = replace(level[0], props=[Placement("jump_arc", jump_arc(site))])
-    yield row(site, "gaps", "gaps", level)
-    abilities = ability_limits(site, "gap")
-    widths = {id: width for id, width, _ in abilities}
-    lanes = (_pier(site, id, width, end=_far_end(site, widths), using=needs) for id, width, needs in abilities)
-    yield row(site, "ability_gaps", "abilities", lanes)
-    if sizes.ledge_comfortable:
-        up_m = HIGHER_LANDING * site.grid.metres(sizes.ledge_comfortable)
-        rise = min(sizes.ledge_comfortable, site.grid.nearest(up_m))
-        yield row(site, "gaps_up", "gaps up", _off_level(site, jumpers, "up", rise))
-    yield row(site, "gaps_down", "gaps down", _off_level(site, jumpers, "down", -site.drop))
-    yield row(site, "headroom", "headroom", _headroom(site, jumpers))
-    rulers = {f"gap_ruler_{cm}cm": site.grid.nearest(cm / 100, 1) for cm in RULER_CM}
-    yield row(site, "gap_ruler", "ruler gaps", _piers(site, rulers))
+def level(site: Site) -> Station | None:
+    lanes = _piers(site, design_sizes(site, "gap"))
+    if lanes and site.cast.lead.can_jump:
+        lanes[0] = replace(lanes[0], props=[Placement("jump_arc", jump_arc(site))])
+    return row(site, "gaps", "gaps", lanes)
+
+
+def abilities(site: Site) -> Station | None:
+    limits = ability_limits(site, "gap")
+    widths = {limit.id: limit.size for limit in limits}
+    lanes = (_pier(site, id, width, end=_far_end(site, widths), using=needs) for id, width, needs in limits)
+    return row(site, "ability_gaps", "abilities", lanes)
+
+
+def up(site: Site) -> Station | None:
+    ledge, jumpers = site.sizes.ledge_comfortable, site.cast.jumpers
+    if not (ledge and jumpers):
+        return None
+    rise = min(ledge, site.grid.nearest(HIGHER_LANDING * site.grid.metres(ledge)))
+    return row(site, "gaps_up", "gaps up", _off_level(site, jumpers, "up", rise))
+
+
+def down(site: Site) -> Station | None:
+    jumpers = site.cast.jumpers
+    return row(site, "gaps_down", "gaps down", _off_level(site, jumpers, "down", -site.drop) if jumpers else ())
+
+
+def headroom(site: Site) -> Station | None:
+    jumpers = site.cast.jumpers
+    return row(site, "headroom", "headroom", _headroom(site, jumpers) if jumpers else ())
+
+
+def ruler(site: Site) -> Station | None:
+    impossible = site.sizes.gap_impossible
+    widths = ruler_sizes(site, "gap_ruler", usual_m=RULER_M, impossible=impossible) if impossible else {}
+    return row(site, "gap_ruler", "ruler gaps", _piers(site, widths))
 
 
 def way_out(site: Site, id: str) -> Station:
@@ -131,5 +149,13 @@ def way_out(site: Site, id: str) -> Station:
     placement = Placement(f"{id}_ramp", ramp, (site.lane, -site.pit_depth, length), turns=2)
     label = Label(("way out",), (site.lane / 2, 0, -LETTER * site.lane), LETTER * site.lane, site.lane)
     return Station(
-        id, site.lane, site.lane, length, [placement], labels=[label], is_destination=False, has_caption=False
+        id,
+        site.lane,
+        site.lane,
+        length,
+        [placement],
+        labels=[label],
+        landings=[Landing.on(placement)],
+        is_destination=False,
+        has_caption=False,
     )

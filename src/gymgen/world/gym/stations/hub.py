@@ -7,6 +7,7 @@ from gymgen.world.geometry.lettering import Label, spelt
 from gymgen.world.geometry.solids import Box, Prism
 from gymgen.world.gym.lanes import LETTER, MARGIN, TITLE
 from gymgen.world.gym.site import Site
+from gymgen.world.gym.spacing import Landing
 from gymgen.world.gym.station import Station
 from gymgen.world.kit.mannequin import footprint
 from gymgen.world.kit.piece import Piece
@@ -76,5 +77,13 @@ def station(site: Site) -> Station:
         placements.append(placement)
         labels.append(label)
     return Station(
-        "hub", width, 0, stand + grid.whole(max(cube, lane)), placements, labels=labels, paint=paint, has_caption=False
+        "hub",
+        width,
+        0,
+        stand + grid.whole(max(cube, lane)),
+        placements,
+        labels=labels,
+        paint=paint,
+        landings=[Landing.on(placements[0])],
+        has_caption=False,
     )

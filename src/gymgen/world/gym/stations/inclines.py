@@ -24,7 +24,7 @@ def _slope(site: Site, id: str, angle: float, *, is_barrier: bool = False) -> La
 
 
 def _slopes(site: Site) -> Iterator[Lane]:
-    sizes = site.sizes
+    sizes = site.design
     yield _slope(site, "slope_gentle", sizes.slope_comfortable / 2)
     yield _slope(site, "slope_comfortable", sizes.slope_comfortable)
     yield _slope(site, "slope_challenging", sizes.slope_challenging)
@@ -46,19 +46,21 @@ def _stairs(site: Site, id: str, flight: Flight, *, ramped: bool) -> Lane:
 
 
 def _flights(site: Site) -> Iterator[Lane]:
-    sizes = site.sizes
-    steps = max(2, sizes.half_storey // sizes.riser)
-    usual = Flight(steps * sizes.riser, steps, sizes.tread, sizes.stair_width)
+    design, grid = site.design, site.grid
+    steps = max(2, design.half_storey // design.riser)
+    usual = Flight(steps * design.riser, steps, design.tread, site.sizes.stair_width)
     yield _stairs(site, "stairs_comfortable", usual, ramped=True)
-    tread = site.grid.at_least(site.grid.metres(sizes.riser) / math.tan(math.radians(sizes.slope_challenging)), 1)
+    tread = grid.at_least(grid.metres(design.riser) / math.tan(math.radians(design.slope_challenging)), 1)
     yield _stairs(site, "stairs_steep", replace(usual, tread=tread), ramped=True)
-    for id, riser in (("stairs_stepped", sizes.step_comfortable), ("stairs_impossible", sizes.step_impossible)):
+    for id, riser in (("stairs_stepped", design.step_comfortable), ("stairs_impossible", design.step_impossible)):
         if riser:
-            yield _stairs(
-                site, id, Flight(REAL_STEPS * riser, REAL_STEPS, site.grid.whole(sizes.body_width), 0), ramped=False
-            )
+            flight = Flight(REAL_STEPS * riser, REAL_STEPS, grid.whole(site.sizes.body_width), landing=0)
+            yield _stairs(site, id, flight, ramped=False)
 
 
-def stations(site: Site) -> Iterator[Station | None]:
-    yield row(site, "slopes", "slopes", _slopes(site))
-    yield row(site, "stairs", "stairs", _flights(site))
+def slopes(site: Site) -> Station | None:
+    return row(site, "slopes", "slopes", _slopes(site))
+
+
+def flights(site: Site) -> Station | None:
+    return row(site, "stairs", "stairs", _flights(site))

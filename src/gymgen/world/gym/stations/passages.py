@@ -36,36 +36,40 @@ def _limits(site: Site, name: str, band: Band) -> dict[str, int]:
 
 
 def _ceilings(site: Site) -> dict[str, int]:
-    sizes = site.sizes
+    design = site.design
     heights = _limits(site, "ceiling", site.cast.band("ceiling"))
-    if sizes.crouch_ceiling:
+    if crouched := [mover.crouch_band for mover in site.cast if mover.crouch_band]:
         lowest = shared(mover.crouch_band or mover.band("ceiling") for mover in site.cast)
-        crouched = shared(mover.crouch_band for mover in site.cast if mover.crouch_band)
         heights |= {id: size for id, size in _limits(site, "ceiling", lowest).items() if id.endswith("impossible")}
-        heights |= {
-            "ceiling_crouch_lowest": site.grid.at_least(crouched.sure, 1),
-            "ceiling_crouch": sizes.crouch_ceiling,
-        }
-    heights |= {"ceiling_comfortable": sizes.door_height, "ceiling_room": sizes.ceiling_height}
+        heights["ceiling_crouch_lowest"] = site.grid.at_least(shared(crouched).sure, 1)
+    if design.crouch_ceiling:
+        heights["ceiling_crouch"] = design.crouch_ceiling
+    heights |= {"ceiling_comfortable": design.door_height, "ceiling_room": design.ceiling_height}
     return heights | gate_sizes(site, "ceiling")
 
 
-def stations(site: Site) -> Iterator[Station | None]:
-    sizes = site.sizes
-    doors = _limits(site, "door", site.cast.band("door")) | gate_sizes(site, "door")
-    doors |= {"door_comfortable": sizes.door_width, "door_double": 2 * sizes.door_width}
-    corridors = _limits(site, "corridor", site.cast.band("corridor"))
-    corridors |= {"corridor_tight": sizes.corridor_tight, "corridor_comfortable": sizes.corridor_width}
-    corridors |= {"corridor_wide": sizes.corridor_wide}
+def _by_width(site: Site, kind: ObstacleKind, widths: dict[str, int], *, depth: int) -> Iterator[Lane]:
+    for id, width in ascending(widths).items():
+        yield _passage(site, id, kind, width=width, height=site.sizes.door_height, depth=depth)
 
-    def by_width(kind: ObstacleKind, widths: dict[str, int], *, depth: int) -> Iterator[Lane]:
-        for id, width in ascending(widths).items():
-            yield _passage(site, id, kind, width=width, height=sizes.door_height, depth=depth)
 
-    ceilings = (
-        _passage(site, id, "ceiling", width=sizes.corridor_tight, height=height, depth=site.lane)
+def doors(site: Site) -> Station | None:
+    widths = _limits(site, "door", site.cast.band("door")) | gate_sizes(site, "door")
+    widths |= {"door_comfortable": site.design.door_width, "door_double": 2 * site.design.door_width}
+    return row(site, "doors", "doors", _by_width(site, "door", widths, depth=site.sizes.wall_thickness))
+
+
+def corridors(site: Site) -> Station | None:
+    design = site.design
+    widths = _limits(site, "corridor", site.cast.band("corridor"))
+    widths |= {"corridor_tight": design.corridor_tight, "corridor_comfortable": design.corridor_width}
+    widths |= {"corridor_wide": design.corridor_wide}
+    return row(site, "corridors", "corridors", _by_width(site, "corridor", widths, depth=site.sizes.module))
+
+
+def ceilings(site: Site) -> Station | None:
+    lanes = (
+        _passage(site, id, "ceiling", width=site.sizes.corridor_tight, height=height, depth=site.lane)
         for id, height in ascending(_ceilings(site)).items()
     )
-    yield row(site, "doors", "doors", by_width("door", doors, depth=sizes.wall_thickness))
-    yield row(site, "corridors", "corridors", by_width("corridor", corridors, depth=sizes.module))
-    yield row(site, "ceilings", "ceilings", ceilings)
+    return row(site, "ceilings", "ceilings", lanes)

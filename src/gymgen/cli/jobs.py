@@ -1,0 +1,60 @@
+"""Which builds a command makes: the one on its command line, or those of the nearest `gymgen.toml`."""
+
+import contextlib
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from gymgen.cli.job import Job
+from gymgen.cli.options import CastChoice
+from gymgen.cli.printing import note
+from gymgen.core.errors import GymgenError, Option, refusal
+
+
+@dataclass(frozen=True)
+class Jobs:
+    """Nothing is read until it is needed, so that it can be read again."""
+
+    asked: Job
+    project_file: Path | None = None
+
+    def read(self) -> list[Job]:
+        if not self.project_file:
+            return [self.asked]
+        from gymgen.cli.project_file import jobs_in
+
+        keep_kit, force = self.asked.keep_kit, self.asked.force
+        return [
+            replace(job, keep_kit=job.keep_kit or keep_kit, force=job.force or force)
+            for job in jobs_in(self.project_file)
+        ]
+
+    def sources(self) -> tuple[list[Path], bool]:
+        """The files that the builds are read from, and whether all of them could be found and parsed."""
+        own = [self.project_file] if self.project_file else []
+        try:
+            found = [job.choice.sources() for job in self.read()]
+        except GymgenError:
+            return own, False
+        return own + [path for paths, _ in found for path in paths], all(is_whole for _, is_whole in found)
+
+
+@contextlib.contextmanager
+def jobs_for(asked: Job) -> Iterator[Jobs]:
+    """A project's paths are from its own folder, so its builds are made there."""
+    if asked.choice.source:
+        yield Jobs(asked)
+        return
+    from gymgen.cli.project_file import NAME, nearest
+
+    path = nearest()
+    if not path:
+        what = f"no character is named, and there is no {NAME} in this folder or above it"
+        raise refusal("build", what, "start one with 'gymgen init', or name a profile", Option("profile", "hero"))
+    if replace(asked, keep_kit=False, force=False) != Job(CastChoice("", (), None, ())):
+        what = f"these options are for one build, and {path} may have several"
+        raise refusal("build", what, "put them in that file, or name a profile", Option("profile", "NAME"))
+    if path.parent != Path.cwd():
+        note(f"Following {path}. Paths below are from its folder.")
+    with contextlib.chdir(path.parent):
+        yield Jobs(asked, Path(path.name))
