@@ -1,10 +1,11 @@
 import re
 import runpy
+from pathlib import Path
 
 import pytest
-from support import ROOT, SHIPPED
+from support import ROOT, SHIPPED, run
 
-from gymgen.character.profile.schema import KitSettings, Profile, Rules
+from gymgen.character.profile.schema import Colors, KitSettings, Profile, Rules
 from gymgen.cli import COMMANDS
 
 PAGES = sorted([ROOT / "README.md", *(ROOT / "docs").rglob("*.md")])
@@ -30,10 +31,11 @@ def test_the_kits_table_is_the_codes():
 
 
 def test_every_command_setting_and_preset_is_documented():
-    settings = [*Profile.model_fields, *Rules.model_fields, *KitSettings.model_fields, *SHIPPED]
+    settings = [*Profile.model_fields, *Rules.model_fields, *KitSettings.model_fields, *Colors.model_fields, *SHIPPED]
+    pages = text("docs/profiles.md") + text("docs/studio.md")
 
     assert [name for name in COMMANDS if f"| `{name}" not in text("docs/commands.md")] == []
-    assert [name for name in settings if not re.search(rf"[`\[]{name}[`\]]", text("docs/profiles.md"))] == []
+    assert [name for name in settings if not re.search(rf"[`\[]{name}[`\]]", pages)] == []
 
 
 def test_the_python_example_runs(capsys):
@@ -46,3 +48,12 @@ def test_ci_runs_the_readmes_test_command():
     assert next(
         line for line in text("README.md").splitlines() if line.startswith("python3") and "pytest" in line
     ) in text(".ci/run")
+
+
+def test_the_studios_examples_build():
+    studio, project = re.findall(r"```toml\n(.*?)```", text("docs/studio.md"), re.S)
+    Path("kits").mkdir()
+    Path("kits/player.toml").write_text(studio, "utf-8")
+    Path("gymgen.toml").write_text(project, "utf-8")
+
+    assert run("build").exit_code == 0 and Path("SourceArt/Gym/kit/SM_wall_tall.glb").is_file()
