@@ -79,10 +79,12 @@ def test_a_mistake_in_any_build_is_named_and_none_is_written(text, said):
     assert not Path("output").exists()
 
 
-def test_options_for_one_build_need_a_profile():
+def test_options_for_one_build_need_a_profile_and_settings_reach_every_build():
     assert "no gymgen.toml" in refused("build")
     saved()
     assert "name a profile" in refused("build", "--engine", "unity")
+    run("build", "--set", "height=2")
+    assert manifest_in("Art/Gym")["profile"]["height"] == manifest_in("output/godot-godot")["profile"]["height"] == 2
 
 
 def test_init_starts_a_project_on_request_and_never_rewrites_one():

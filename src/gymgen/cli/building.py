@@ -14,12 +14,13 @@ from gymgen.cli import surprises
 from gymgen.cli.job import Job
 from gymgen.cli.jobs import Jobs
 from gymgen.cli.printing import error_text, note, warn
-from gymgen.cli.sheet_text import print_cast, print_tiers, print_title
+from gymgen.cli.sheet_text import print_cast, print_kit, print_tiers, print_title
 from gymgen.core.errors import GymgenError, Option, Problem, listing
 from gymgen.core.text import slug
 from gymgen.files.engines.packs import ENGINES
 from gymgen.files.folder import Output
 from gymgen.files.manifest.model import ManifestRecord
+from gymgen.files.manifest.names import MANIFEST
 from gymgen.files.output.kept_kit import build_keeping
 from gymgen.files.output.rebuild import Target
 from gymgen.world.build import Build, build_of
@@ -39,9 +40,14 @@ def _prepared(job: Job) -> Prepared:
     folder = job.out or Path("output", "-".join(filter(None, (slug(profile.name), job.engine))))
     target = Target(folder, job.formats, job.engine, job.force)
     earlier = target.earlier()
-    if job.keep_kit and not earlier:
+    is_keeping = job.keep_kit or profile.kit.locked
+    if is_keeping and not earlier and (folder / MANIFEST).exists():
+        warn(
+            [f"The manifest in {folder} cannot be read, so its kit cannot be kept. Restore it to get those sizes back."]
+        )
+    elif job.keep_kit and not earlier:
         note(f"There is no earlier build in {folder}, so there is no kit to keep.")
-    if job.keep_kit or profile.kit.locked:
+    if is_keeping:
         build = build_keeping(earlier, profile, others)
     else:
         build = build_of(metrics_of(profile, others))
@@ -114,6 +120,7 @@ def _write(prepared: Prepared, *, is_first: bool) -> None:
     print_title(build.metrics)
     if is_first:
         print_tiers(build.metrics)
+        print_kit(build.metrics, build.kit_sizes, is_kept=bool(build.kept))
         print_cast(build.metrics)
     if earlier:
         _explain(earlier, output)

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from gymgen.cli.job import Job
-from gymgen.cli.options import CastChoice
 from gymgen.cli.printing import note
 from gymgen.core.errors import GymgenError, Option, refusal
 
@@ -23,11 +22,12 @@ class Jobs:
             return [self.asked]
         from gymgen.cli.project_file import jobs_in
 
-        keep_kit, force = self.asked.keep_kit, self.asked.force
-        return [
-            replace(job, keep_kit=job.keep_kit or keep_kit, force=job.force or force)
-            for job in jobs_in(self.project_file)
-        ]
+        return [self._as_asked(job) for job in jobs_in(self.project_file)]
+
+    def _as_asked(self, job: Job) -> Job:
+        asked = self.asked
+        choice = replace(job.choice, settings=job.choice.settings + asked.choice.settings)
+        return replace(job, choice=choice, keep_kit=job.keep_kit or asked.keep_kit, force=job.force or asked.force)
 
     def sources(self) -> tuple[list[Path], bool]:
         """The files that the builds are read from, and whether all of them could be found and parsed."""
@@ -51,7 +51,7 @@ def jobs_for(asked: Job) -> Iterator[Jobs]:
     if not path:
         what = f"no character is named, and there is no {NAME} in this folder or above it"
         raise refusal("build", what, "start one with 'gymgen init', or name a profile", Option("profile", "hero"))
-    if replace(asked, keep_kit=False, force=False) != Job(CastChoice("", (), None, ())):
+    if asked.out or asked.formats or asked.engine or asked.choice.grid or asked.choice.others:
         what = f"these options are for one build, and {path} may have several"
         raise refusal("build", what, "put them in that file, or name a profile", Option("profile", "NAME"))
     if path.parent != Path.cwd():

@@ -53,6 +53,9 @@ def command(
             else f"{obstacle.kind} {size}"
         )
         click.echo(f"  {what}: {metrics.cast.lead.judge(obstacle).tier}")
+    if piece.way_round:
+        depth, tier = metrics.units.show(piece.way_round.size), metrics.cast.lead.judge(piece.way_round).tier
+        click.echo(f"  climbing out, {depth}: {tier}")
     click.echo(f"Wrote {out}.")
     warn((*custom.warnings, *target.warnings(update)))
     if earlier:

@@ -5,6 +5,7 @@ import itertools
 import click
 
 from gymgen.character.metrics.sheet import Metrics
+from gymgen.character.metrics.sizes import Sizes
 from gymgen.character.metrics.tables import gate_rows, metric_row, passage_rows
 from gymgen.character.motion.tiers import TIERS
 from gymgen.cli.printing import heading, table
@@ -31,9 +32,14 @@ def print_tiers(metrics: Metrics) -> None:
     size = {metric.id: metric_row(metrics, metric)[1] for metric in metrics}
     rows = [(kind, *(size[f"{kind}_{tier}"] for tier in tiers)) for kind in ("gap", "ledge", "step", "slope")]
     table([("", *tiers), *rows], right=(1, 2, 3))
+
+
+def print_kit(metrics: Metrics, sizes: Sizes, *, is_kept: bool) -> None:
+    show = metrics.show
     click.echo(
-        f"  door {size['door_width']} x {size['door_height']}, corridor {size['corridor_width']}, "
-        f"ceiling {size['ceiling_height']}, storey {size['storey']}, module {size['module']}"
+        f"  {'kept kit: ' if is_kept else ''}door {show(sizes.door_width)} x {show(sizes.door_height)}, "
+        f"corridor {show(sizes.corridor_width)}, ceiling {show(sizes.ceiling_height)}, storey {show(sizes.storey)}, "
+        f"module {show(sizes.module)}"
     )
 
 

@@ -33,7 +33,10 @@ def of_kept_kit(earlier: ManifestRecord, build: Build, target: Target) -> Iterat
         return
     metrics = build.metrics
     if sizes := sizes_to_restore(earlier, metrics):
-        lines = "".join(f"\n    {id} = {metrics.units.exactly(size, metrics[id].kind)}" for id, size in sizes.items())
+        lines, typed = "", metrics.profile.kit.sizes
+        for id, size in sizes.items():
+            remark = "  # in place of what you typed" if id in typed else ""
+            lines += f"\n    {id} = {metrics.units.exactly(size, metrics[id].kind)}{remark}"
         yield (
             f"The kit in {target.folder} was kept, and this build resizes it. To have those sizes again, put these "
             f"lines in the profile, and build again. (locked = true keeps a kit on every build.)\n    [kit]{lines}"

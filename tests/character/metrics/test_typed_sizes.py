@@ -55,9 +55,19 @@ def test_a_studios_sizes_are_measured_in_its_pieces():
     assert not [each for each in build.warnings if each.startswith("Your")]
 
 
-def test_typing_a_door_changes_no_wall_floor_or_module():
+def test_typing_a_door_changes_no_wall_floor_stair_or_module():
     plain, typed = sheet(), sheet(door_width=0.91)
-    structure = ("wall_thickness", "floor_thickness", "storey", "module", "ledge_comfortable", "cover_half")
+    structure = (
+        "wall_thickness",
+        "floor_thickness",
+        "storey",
+        "module",
+        "ledge_comfortable",
+        "cover_half",
+        "riser",
+        "tread",
+        "step_comfortable",
+    )
 
     assert [typed[id].value for id in structure] == [plain[id].value for id in structure]
 

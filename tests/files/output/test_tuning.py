@@ -157,3 +157,19 @@ def test_a_build_that_resizes_a_kept_kit_first_gives_the_lines_that_restore_it()
 
     assert said.index("this build resizes it") < said.index("Wrote")
     assert resized != was == shapes()
+
+
+@pytest.mark.parametrize("setting", ["riser=0.18", "wall_thickness=0.12", "door_width=0.93"])
+def test_a_locked_kit_with_typed_sizes_is_fresh_after_its_first_build(setting):
+    run(*LOCKED, f"--set=kit.{setting}")
+
+    assert run(*LOCKED, f"--set=kit.{setting}", "--check").exit_code == 0
+
+
+def test_a_locked_kit_is_not_reshaped_by_a_finer_grid_nor_lost_in_silence():
+    run(*LOCKED)
+
+    assert "reshaped" not in run(*LOCKED, "--set", "kit.door_width=0.6").stdout
+    assert "pit_impossible was made impossible, and is now c" in run(*LOCKED, "--set", "mantle_reach=1.6").stderr
+    Path("out/manifest.json").write_text("<<<<<<< ours", "utf-8")
+    assert "cannot be kept" in run(*LOCKED, "--force").stderr

@@ -108,3 +108,9 @@ def test_a_spiral_turns_by_its_angle(angle, facing):
     assert tops[-1] == 4.5 and piece.bounds[0] == (0, 0, 0)
     assert [socket.facing for socket in piece.sockets] == list(filter(None, ["-z", facing]))
     assert all(solid_mesh(solid.faces()).is_watertight for solid in piece.solids)
+
+
+def test_a_pit_that_can_be_climbed_out_of_or_has_no_run_up_is_warned_about():
+    assert flight("pit_impossible", depth=2)[2].warnings == ()
+    assert "no barrier: a 0.5 m ledge" in " ".join(flight("pit_impossible", depth=0.5)[2].warnings)
+    assert "its run-up is 0.125 m" in " ".join(flight("pit_challenging", length=6)[2].warnings)

@@ -17,6 +17,7 @@ Recorder = Callable[[Cast, Snapper], None]
 FINE_ENOUGH = 1 / 24  # Of the body's height: about a third of a riser.
 RULER_STEP_M = 0.5
 MOST_TRIED = 12  # Grids that hold the typed sizes, in search of one that also holds good risers.
+SHAPES_STAIRS = ("storey", "ceiling_height", "floor_thickness", "riser", "tread")
 # The parts of a typed size that are built too.
 PARTS = {"module": 4, "storey": 2, "ceiling_height": 2, "floor_thickness": 2}
 
@@ -25,10 +26,8 @@ def _coarsest_m(cast: Cast) -> float:
     return FINE_ENOUGH * min(mover.profile.height for mover in cast)
 
 
-def _usual_grids(cast: Cast, size_m: Fraction, holding: int) -> list[Grid]:
+def _usual_grids(cast: Cast, size_m: Fraction) -> list[Grid]:
     """The coarsest that is fine enough comes first, and of those, one that holds the metric rulers."""
-    if holding:
-        return [Grid(size_m, cell) for cell in range(holding, max(holding, USUAL_MOST_CELL) + 1, holding)]
     grids = [Grid(size_m, cell) for cell in subdivisions(size_m)]
     enough = [grid for grid in grids if grid.fine_m <= _coarsest_m(cast)] or grids[-1:]
     return sorted(enough, key=lambda grid: not grid.holds(RULER_STEP_M, 1))
@@ -59,14 +58,19 @@ def _detail(cell: int, *, usual: int) -> int:
     return max(step for step in range(1, max(1, cell // usual) + 1) if cell % (2 * step) == 0)
 
 
-def _for_the_body(cast: Cast, size_m: Fraction, holding: int) -> list[Snapper]:
+def _for_the_body(cast: Cast, size_m: Fraction) -> list[Snapper]:
     typed = {id: size for id, size in cast.lead.profile.kit.sizes.items() if not follows_movement(id)}
-    usual, unit = _usual_grids(cast, size_m, holding), _unit(size_m, typed, multiple_of=holding or 2)
+    usual, unit = _usual_grids(cast, size_m), _unit(size_m, typed, multiple_of=2)
     snappers = [Snapper(grid, typed) for grid in usual if grid.cell % unit == 0]
-    if typed:
-        fewest = min(grid.cell for grid in usual)
-        cells = [cell for cell in range(unit, MOST_CELL + 1, unit) if cell >= fewest][:MOST_TRIED] or [unit]
-        snappers += (Snapper(Grid(size_m, cell), typed, detail=_detail(cell, usual=usual[0].cell)) for cell in cells)
+    if not typed:
+        return snappers
+    fewest = min(grid.cell for grid in usual)
+    cells = [cell for cell in range(unit, MOST_CELL + 1, unit) if cell >= fewest][:MOST_TRIED] or [unit]
+    snappers += (Snapper(Grid(size_m, cell), typed, detail=_detail(cell, usual=usual[0].cell)) for cell in cells)
+    # Unless the stairs are typed, a grid that also holds the usual one leaves them as they were.
+    both = math.lcm(unit, usual[0].cell)
+    if both <= MOST_CELL and typed.keys().isdisjoint(SHAPES_STAIRS):
+        snappers.insert(0, Snapper(Grid(size_m, both), typed, detail=both // usual[0].cell))
     return snappers
 
 
@@ -93,12 +97,9 @@ def _first_that_holds(cast: Cast, snappers: list[Snapper], rules: Recorder, *, l
     return snap
 
 
-def snapped(cast: Cast, size_m: Fraction, holding: int = 0) -> tuple[Snapper, list[Metric]]:
-    """Raises `TooCoarse` where no fine grid under `size_m` holds every size.
-
-    `holding` is an earlier kit's fine counts to a cell, where the fine grid must hold that kit too.
-    """
-    snappers = _for_the_body(cast, size_m, holding)
+def snapped(cast: Cast, size_m: Fraction) -> tuple[Snapper, list[Metric]]:
+    """Raises `TooCoarse` where no fine grid under `size_m` holds every size."""
+    snappers = _for_the_body(cast, size_m)
     usual = [each for each in snappers if each.grid.cell <= USUAL_MOST_CELL] or snappers[:1]
     body = _first_that_holds(cast, snappers, body_sizes, last_resort=max(usual, key=lambda each: each.grid.cell))
     snappers = _for_movement(cast, body)

@@ -1,5 +1,6 @@
 """A cast's metrics on a grid: the finished sheet."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -100,14 +101,15 @@ def cast_of(profile: Profile, others: Sequence[Profile] = ()) -> Cast:
     return Cast(tuple(map(Mover, (profile, *others))))
 
 
-def metrics_of(profile: Profile, others: Sequence[Profile] = (), *, holding: int = 0) -> Metrics:
+def metrics_of(profile: Profile, others: Sequence[Profile] = (), *, holding: int = 1) -> Metrics:
     """`holding` is an earlier kit's fine counts to a cell, where the fine grid must hold that kit too."""
     cast, size_m = cast_of(profile, others), exact(profile.grid)
     try:
-        snap, sizes = snapped(cast, size_m, holding)
+        snap, sizes = snapped(cast, size_m)
         by_rule = untyped(cast, snap) if snap.typed else {row.id: row.value for row in sizes}
     except TooCoarse as error:
         raise _too_coarse(cast, size_m, error) from None
     lead = cast.lead
     rows = (*figures.textbook(lead), *figures.bounds(lead), *sizes, *figures.engine_settings(lead))
-    return Metrics(cast, snap.grid, rows, Sizes.of(snap.grid, by_rule))
+    grid = Grid(size_m, math.lcm(snap.grid.cell, holding))
+    return Metrics(cast, grid, rows, Sizes.of(grid, by_rule))

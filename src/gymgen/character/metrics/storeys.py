@@ -21,20 +21,23 @@ def _cost(storey: int, steps: int, *, grid: Grid, lowest: int, ideal_riser: floa
     )
 
 
-def _candidates(grid: Grid, lowest: int, is_fixed: bool) -> Iterator[tuple[int, int]]:
+def _candidates(grid: Grid, lowest: int, is_fixed: bool, step: int) -> Iterator[tuple[int, int]]:
     for steps in STEP_COUNTS:
         if is_fixed:
             yield from [] if lowest % steps else [(lowest, steps)]
             continue
         for cells in (1, 2):
-            unit = math.lcm(steps, cells * grid.cell)
+            unit = math.lcm(steps * step, cells * grid.cell)
             yield math.ceil(lowest / unit) * unit, steps
 
 
 def storey_and_riser(
-    grid: Grid, *, lowest: int, is_fixed: bool, ideal_riser: float, riser_limit: int
+    grid: Grid, *, lowest: int, is_fixed: bool, ideal_riser: float, riser_limit: int, step: int
 ) -> tuple[int, int] | None:
-    legal = [(storey, steps) for storey, steps in _candidates(grid, lowest, is_fixed) if storey <= steps * riser_limit]
+    """The riser is a multiple of `step`."""
+    legal = [
+        (storey, steps) for storey, steps in _candidates(grid, lowest, is_fixed, step) if storey <= steps * riser_limit
+    ]
     if not legal:
         return None
     storey, steps = min(legal, key=lambda pair: _cost(*pair, grid=grid, lowest=lowest, ideal_riser=ideal_riser))

@@ -69,9 +69,16 @@ def _values(manifest: ManifestRecord) -> dict[str, float | None]:
     return {metric["id"]: metric["value"] for metric in manifest["metrics"]}
 
 
-def _shape(piece: PieceRecord) -> object:
-    limits = [(limit["kind"], limit["size"], limit["span"]) for limit in piece["limits"]]
-    return piece["colliders"], piece["sockets"], limits
+def _has_same_shape(old: PieceRecord, new: PieceRecord) -> bool:
+    def limits(piece: PieceRecord) -> list[tuple[str, float, float]]:
+        return [(limit["kind"], limit["size"], limit["span"]) for limit in piece["limits"]]
+
+    def coordinates(piece: PieceRecord) -> list[float]:
+        return [value for each in piece["colliders"] for value in (*each["min"], *each["max"], *each["points"])]
+
+    before, after = coordinates(old), coordinates(new)
+    is_near = len(before) == len(after) and all(abs(a - b) < SAME for a, b in zip(before, after, strict=True))
+    return is_near and (old["sockets"], limits(old)) == (new["sockets"], limits(new))
 
 
 def _piece_change(old: PieceRecord | None, new: PieceRecord | None) -> str | None:
@@ -79,7 +86,7 @@ def _piece_change(old: PieceRecord | None, new: PieceRecord | None) -> str | Non
         return "added" if new else "removed"
     if (old["min"], old["max"]) != (new["min"], new["max"]):
         return "resized"
-    return "reshaped" if _shape(old) != _shape(new) else None
+    return None if _has_same_shape(old, new) else "reshaped"
 
 
 def _gym(manifest: ManifestRecord) -> object:

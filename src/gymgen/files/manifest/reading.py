@@ -38,7 +38,7 @@ _KINDS: dict[str, ObstacleKind] = {kind: kind for kind in get_args(ObstacleKind)
 
 
 def _damaged(path: Path, how: str) -> GymgenError:
-    fix = "restore it from version control, or run the build again, and force it"
+    fix = "restore it from version control, or run the build again, and force it, which keeps no kit"
     return refusal(path, f"this manifest is damaged ({how})", fix, Option("force"))
 
 

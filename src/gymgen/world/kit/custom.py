@@ -47,7 +47,11 @@ def _limit(mover: Mover, obstacle: Obstacle) -> str:
 
 
 def _misfits(metrics: Metrics, piece: Piece, recipe: Recipe) -> Iterator[str]:
-    for obstacle in piece.obstacles:
+    if piece.run_up_m < (needed_m := metrics["approach"].raw or 0):
+        short, needed = map(metrics.units.show, (piece.run_up_m, needed_m))
+        yield f"{piece.id}: its run-up is {short}, and the jump needs {needed}, so join a floor to its start."
+    ways_round = [piece.way_round] if piece.way_round and recipe.is_barrier else []
+    for obstacle in (*piece.obstacles, *ways_round):
         size = metrics.units.show(obstacle.size, obstacle.measure)
         for mover, verdict in zip(metrics.cast, metrics.cast.judge(obstacle), strict=True):
             tier = f"a {size} {obstacle.kind} is {verdict.tier} for {mover.profile.name}"

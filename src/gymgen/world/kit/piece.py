@@ -1,6 +1,7 @@
 """A piece: solids at a pivot, with the sockets that join it to others."""
 
 import copy
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -29,6 +30,8 @@ class Piece:
     sockets: Sequence[Socket] = ()
     colliders: Sequence[Solid] = ()  # Where it collides as something other than its solids.
     obstacles: Sequence[Obstacle] = ()  # What a character must manage in order to use it.
+    way_round: Obstacle | None = None  # What gets past it without those, as the climb out of a pit does.
+    run_up_m: float = math.inf  # Before its gap.
     material: str = "wall"
     is_solid: bool = True  # False for a mannequin.
     id: str = ""
@@ -73,8 +76,9 @@ class Piece:
         return twin
 
     def tier(self, mover: Mover) -> Tier | None:
-        """That of its hardest obstacle."""
-        return max((mover.judge(obstacle).tier for obstacle in self.obstacles), key=TIERS.index, default=None)
+        """That of its hardest obstacle, unless there is an easier way round."""
+        tier = max((mover.judge(obstacle).tier for obstacle in self.obstacles), key=TIERS.index, default=None)
+        return min(tier, mover.judge(self.way_round).tier, key=TIERS.index) if tier and self.way_round else tier
 
     def socket(self, id: str) -> Socket:
         return next(socket for socket in self.sockets if socket.id == id)

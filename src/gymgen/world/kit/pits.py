@@ -26,7 +26,15 @@ def pit(material: str, sizes: Sizes, *, width: int, length: int, gap: int, depth
         Box(across, (bottom, 0), (edge + gap, length)),
     )
     ends = sockets.through(sizes.grid, width=width, length=length)
-    return Piece([shape], ends, obstacles=[Obstacle("gap", sizes.grid.metres(gap))], material=material)
+    metres = sizes.grid.metres
+    return Piece(
+        [shape],
+        ends,
+        obstacles=[Obstacle("gap", metres(gap))],
+        way_round=Obstacle("ledge", metres(depth)),
+        run_up_m=metres(edge),
+        material=material,
+    )
 
 
 def pit_side(sizes: Sizes, *, length: int, depth: int) -> Piece:

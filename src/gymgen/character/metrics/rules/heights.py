@@ -90,13 +90,16 @@ def _around_typed_riser(snap: Snapper, cast: Cast, riser: int, *, lowest: int, f
 
 def _stairs(snap: Snapper, cast: Cast, *, lowest: int, fixed: int | None) -> _Stairs:
     grid, height_m = snap.grid, cast.most(lambda each: each.height)
+    step = 1 if fixed or snap.is_last_resort else snap.detail
     for limit_m, rule in _riser_limits_m(snap, cast):
-        limit, ideal_m = grid.at_most(limit_m, 1), min(IDEAL_RISER * height_m, limit_m)
+        limit, ideal_m = grid.at_most(limit_m, step), min(IDEAL_RISER * height_m, limit_m)
         if riser := snap.fixed("riser"):
             storey = _around_typed_riser(snap, cast, riser, lowest=lowest, fixed=fixed)
             return _Stairs(storey, riser, ideal_m, max(limit, riser), limit_m, rule if limit >= riser else "the riser")
         ideal = grid.counts(ideal_m)
-        if found := storey_and_riser(grid, lowest=lowest, is_fixed=bool(fixed), ideal_riser=ideal, riser_limit=limit):
+        if found := storey_and_riser(
+            grid, lowest=lowest, is_fixed=bool(fixed), ideal_riser=ideal, riser_limit=limit, step=step
+        ):
             storey, riser = found
             if riser >= LOWEST_RISER * ideal or not fixed or snap.is_last_resort:
                 return _Stairs(storey, riser, ideal_m, limit, limit_m, rule)
