@@ -27,7 +27,17 @@ from gymgen.core.units import Units
 
 LONGEST_CHAIN = 16
 MOST_PROBLEMS = 30
-_EXAMPLES = {"height": "1.8", "radius": "0.3", "run_speed": "5.5", "name": '"dodge"'}
+_EXAMPLES = {
+    "height": "1.8",
+    "radius": "0.3",
+    "run_speed": "5.5",
+    "name": '"dodge"',
+    "speed": "20",
+    "time": "0.15",
+    "fall_speed": "2",
+    "up": "7",
+    "out": "5",
+}
 
 Overrides = Mapping[str, Mapping[str, object]]  # Settings, oldest first, under what messages call their origin.
 
@@ -120,6 +130,11 @@ def _notes(profile: Profile) -> Iterator[str]:
     if profile.gravity and profile.gravity > 4 * EARTH_GRAVITY_MPS2:
         times = profile.gravity / EARTH_GRAVITY_MPS2
         yield f"Gravity is {times:.1f} times Earth's, so props that fall at the usual rate will seem to float."
+    if profile.controller == "godot" and profile.step_height:
+        yield (
+            "Godot's move_and_slide does not step up, so step_height is taken as 0. If your script adds a step-up, "
+            "take out the controller setting."
+        )
     if 0 < profile.max_slope < 1.6:
         yield f'max_slope is {profile.max_slope:g} degrees. If that is radians, write "{profile.max_slope:g} rad".'
 
@@ -188,4 +203,7 @@ def load(source: str, overrides: Overrides | None = None, *, where: str = "profi
 
     oldest, *later = layers
     doubts = [text for key, text in oldest.notes.items() if not any(key in layer.values for layer in later)]
-    return Loaded(profile, (*doubts, *resolved.notes, *_notes(profile)), resolved.stated)
+    notes = (*doubts, *resolved.notes, *_notes(profile))
+    if profile.controller == "godot":
+        profile = profile.model_copy(update={"step_height": 0.0})
+    return Loaded(profile, notes, resolved.stated)

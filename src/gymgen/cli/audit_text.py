@@ -7,7 +7,7 @@ import click
 import numpy as np
 
 from gymgen.character.importers.values import number
-from gymgen.character.motion.tiers import TIERS
+from gymgen.character.motion.tiers import PASSABLE, TIERS
 from gymgen.character.profile.schema import OWN_UNIT
 from gymgen.checks.audit.findings import Finding, area_text, move_text
 from gymgen.checks.audit.overlay import map_png, overlay_glb
@@ -121,7 +121,7 @@ def print_report(audit: Audit, axes: Axes, level: LevelMesh, folder: Path) -> No
             (move.verdict.tier, move_text(units, move), f"from {at(move.start)}", "<- hardest" * (move is goal.hardest))
             for move in goal.route
         ]
-        table(moves or [("no route" if goal.tier == "impossible" else "on foot all the way",)])
+        table(moves or [("no route" if goal.tier not in PASSABLE else "on foot all the way",)])
     listed, found = list(enumerate(_listed(audit), 1)), [*audit.changes, *audit.findings]
     for kind, title in TITLES.items():
         if rows := [

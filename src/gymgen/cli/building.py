@@ -10,11 +10,12 @@ from typing import NamedTuple
 import click
 
 from gymgen.character.metrics.sheet import metrics_of
+from gymgen.character.metrics.tables import controller_gain
 from gymgen.cli import surprises
 from gymgen.cli.job import Job
 from gymgen.cli.jobs import Jobs
 from gymgen.cli.printing import error_text, note, warn
-from gymgen.cli.sheet_text import print_cast, print_kit, print_tiers, print_title
+from gymgen.cli.sheet_text import print_abilities, print_cast, print_kit, print_tiers, print_title
 from gymgen.core.errors import GymgenError, Option, Problem, listing
 from gymgen.core.text import slug
 from gymgen.files.engines.packs import ENGINES
@@ -47,10 +48,7 @@ def _prepared(job: Job) -> Prepared:
         )
     elif job.keep_kit and not earlier:
         note(f"There is no earlier build in {folder}, so there is no kit to keep.")
-    if is_keeping:
-        build = build_keeping(earlier, profile, others)
-    else:
-        build = build_of(metrics_of(profile, others))
+    build = build_keeping(earlier, profile, others) if is_keeping else build_of(metrics_of(profile, others))
     return Prepared(build, target, target.output(build), earlier)
 
 
@@ -106,6 +104,8 @@ def _print_next_step(prepared: Prepared) -> None:
     click.echo(
         f"The gym is {width} x {length} with {len(build.gym.trials)} trials; the kit has {len(build.kit)} pieces."
     )
+    if target.engine != "unreal" and (gain := controller_gain(build.metrics)):
+        click.echo(gain)
     click.echo(f"Next: {output.next_step}.")
     if not target.engine:
         *others, last = ENGINES
@@ -121,6 +121,7 @@ def _write(prepared: Prepared, *, is_first: bool) -> None:
     if is_first:
         print_tiers(build.metrics)
         print_kit(build.metrics, build.kit_sizes, is_kept=bool(build.kept))
+        print_abilities(build.metrics)
         print_cast(build.metrics)
     if earlier:
         _explain(earlier, output)

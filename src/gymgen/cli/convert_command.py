@@ -7,8 +7,9 @@ from gymgen.core.errors import BadValue, quoted, refusal
 @click.command("convert", context_settings={"ignore_unknown_options": True})
 @click.argument("words", nargs=-1, required=True, metavar="VALUE UNIT")
 @options.profile_option(required=False, help="Take uu, frame and bare numbers from this profile.")
-@click.option("--set", "settings", multiple=True, metavar="KEY=VALUE", help="Change one of its values. Repeatable.")
-def command(words: tuple[str, ...], profile: str | None, settings: tuple[str, ...]) -> None:
+@options.settings
+@options.without
+def command(words: tuple[str, ...], profile: str | None, settings: tuple[str, ...], without: tuple[str, ...]) -> None:
     """Convert a length, speed, acceleration, time or angle.
 
     \b
@@ -20,7 +21,7 @@ def command(words: tuple[str, ...], profile: str | None, settings: tuple[str, ..
     if len(words) < 2:
         raise refusal("convert", "it needs a value and a unit", "write it like: gymgen convert 256ut m")
     value, target = " ".join(word for word in words[:-1] if word.lower() != "to"), words[-1]
-    units = options.CastChoice(profile, settings, None, ()).profiles()[0].notation if profile else Units()
+    units = options.CastChoice(profile, settings, None, (), without).profiles()[0].notation if profile else Units()
     try:
         kind, size = units.measure(target)
         if not (profile or split(value)[1]):

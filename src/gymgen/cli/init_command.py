@@ -35,9 +35,10 @@ def _joins_project(profile: Path, wanted: bool | None) -> bool:
 @click.command("init")
 @click.argument("name")
 @click.option("--from", "source", default="hero", show_default=True, metavar="NAME|FILE", help="The profile to copy.")
-@click.option("--set", "settings", multiple=True, metavar="KEY=VALUE", help="Change one of its values. Repeatable.")
+@options.settings
+@options.without
 @click.option("--project/--no-project", default=None, help="Also start a gymgen.toml. Default: ask, at a terminal.")
-def command(name: str, source: str, settings: tuple[str, ...], project: bool | None) -> None:
+def command(name: str, source: str, settings: tuple[str, ...], without: tuple[str, ...], project: bool | None) -> None:
     """Write kits/NAME.toml, a commented profile to edit."""
     from gymgen.character.loading import load
     from gymgen.character.profile.template import template
@@ -47,7 +48,8 @@ def command(name: str, source: str, settings: tuple[str, ...], project: bool | N
     loaded = load(source, {"--set": options.pairs(settings, flag="--set", example="height=1.7")}, where="--from")
     stem = slug(name.removesuffix(".toml"))
     path = Path("kits", f"{stem}.toml")
-    text = template(loaded.profile, header=f"{stem}, started from {loaded.profile.name}.", jump_keys=loaded.jump_keys)
+    profile = options.taken_away(loaded.profile, without, where="--without")
+    text = template(profile, header=f"{stem}, started from {loaded.profile.name}.", jump_keys=loaded.jump_keys)
     create(path, text.encode(), fix="edit that file, or choose another name")
     for text in loaded.notes:
         note(text)

@@ -26,7 +26,11 @@ class Jobs:
 
     def _as_asked(self, job: Job) -> Job:
         asked = self.asked
-        choice = replace(job.choice, settings=job.choice.settings + asked.choice.settings)
+        choice = replace(
+            job.choice,
+            settings=job.choice.settings + asked.choice.settings,
+            without=job.choice.without + asked.choice.without,
+        )
         return replace(job, choice=choice, keep_kit=job.keep_kit or asked.keep_kit, force=job.force or asked.force)
 
     def sources(self) -> tuple[list[Path], bool]:

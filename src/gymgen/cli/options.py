@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from gymgen.cli.printing import argument, note, warn
-from gymgen.core.errors import quoted, refusal
+from gymgen.core.errors import BadValue, quoted, refusal
 from gymgen.files.formats.table import DEFAULT_FORMATS, FORMATS
 
 if TYPE_CHECKING:
@@ -19,6 +19,12 @@ if TYPE_CHECKING:
 Command = Callable[..., None]
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, in metres, seconds and degrees.")
 force = click.option("--force", is_flag=True, help="Replace files that were edited, or that are in the way.")
+settings = click.option(
+    "--set", "settings", multiple=True, metavar="KEY=VALUE", help="Change one of its values. Repeatable."
+)
+without = click.option(
+    "--without", multiple=True, metavar="ABILITY", help="Take an ability away, such as dash. Repeatable."
+)
 formats = click.option(
     "--format",
     "formats",
@@ -56,6 +62,20 @@ def pairs(texts: Iterable[str], *, flag: str, example: str) -> dict[str, str]:
     return found
 
 
+def taken_away(profile: "Profile", names: Iterable[str], *, where: str) -> "Profile":
+    from gymgen.character.profile.abilities import without
+
+    for name in names:
+        try:
+            lesser = without(profile, [name])
+        except BadValue as error:
+            raise error.at(where) from None
+        if lesser.model_dump() == profile.model_dump():
+            note(f"{profile.name} has no {name} to take away.")
+        profile = lesser
+    return profile
+
+
 @dataclass(frozen=True)
 class CastChoice:
     """What the user asked for. Nothing is read until it is needed, so that it can be read again."""
@@ -64,6 +84,7 @@ class CastChoice:
     settings: tuple[str, ...]
     grid: str | None
     others: tuple[str, ...]
+    without: tuple[str, ...] = ()
     origin: str = ""  # The place in gymgen.toml that asked for it, if the command line did not.
 
     def _where(self, option: str) -> str:
@@ -79,7 +100,9 @@ class CastChoice:
         others = [load(other, where=self._where("with")) for other in self.others]
         for text in (text for loaded in (main, *others) for text in loaded.notes):
             note(text)
-        return main.profile, [loaded.profile for loaded in others]
+        return taken_away(main.profile, self.without, where=self._where("without")), [
+            loaded.profile for loaded in others
+        ]
 
     def sources(self) -> tuple[list[Path], bool]:
         """The files that the profiles are read from, and whether all of them could be found and parsed."""
@@ -98,9 +121,8 @@ def cast_choice(*, grid: bool = True, cast: bool = True, required: bool = True) 
     """Adds the options, and passes them on as one `CastChoice`. With no profile, its source is empty."""
     options = [
         profile_option(required=required, help="The character: see 'gymgen profiles'."),
-        click.option(
-            "--set", "settings", multiple=True, metavar="KEY=VALUE", help="Change one of its values. Repeatable."
-        ),
+        settings,
+        without,
     ]
     if grid:
         options.append(
@@ -115,11 +137,12 @@ def cast_choice(*, grid: bool = True, cast: bool = True, required: bool = True) 
         def run(
             profile: str | None,
             settings: tuple[str, ...],
+            without: tuple[str, ...],
             grid: str | None = None,
             others: tuple[str, ...] = (),
             **rest: Any,
         ) -> None:
-            command(CastChoice(profile or "", settings, grid, others), **rest)
+            command(CastChoice(profile or "", settings, grid, others, without), **rest)
 
         decorated: Command = run
         for option in reversed(options):

@@ -65,6 +65,7 @@ _READERS: dict[str, Callable[[object], Any]] = {
     "profile": _text,
     "with": _texts,
     "set": _settings,
+    "without": _texts,
     "grid": str,
     "out": lambda value: Path(_text(value).replace("\\", "/")),
     "engine": lambda value: _one_of(value, ENGINES),
@@ -88,7 +89,12 @@ def _job(table: Mapping[str, object], where: str, problems: list[Problem]) -> Jo
     if "profile" not in map(key_of, table):
         problems.append(Problem(where, "'profile' is missing", 'add a line such as profile = "hero"'))
     choice = CastChoice(
-        values.get("profile", ""), values.get("set", ()), values.get("grid"), values.get("with", ()), where
+        values.get("profile", ""),
+        values.get("set", ()),
+        values.get("grid"),
+        values.get("with", ()),
+        values.get("without", ()),
+        where,
     )
     return Job(
         choice,

@@ -6,7 +6,7 @@ import click
 
 from gymgen.character.metrics.sheet import Metrics
 from gymgen.character.metrics.sizes import Sizes
-from gymgen.character.metrics.tables import gate_rows, metric_row, passage_rows
+from gymgen.character.metrics.tables import ability_rows, gate_rows, metric_row, passage_rows
 from gymgen.character.motion.tiers import TIERS
 from gymgen.cli.printing import heading, table
 
@@ -31,7 +31,8 @@ def print_tiers(metrics: Metrics) -> None:
     tiers = [tier for tier in TIERS if tier != "uncertain"]
     size = {metric.id: metric_row(metrics, metric)[1] for metric in metrics}
     rows = [(kind, *(size[f"{kind}_{tier}"] for tier in tiers)) for kind in ("gap", "ledge", "step", "slope")]
-    table([("", *tiers), *rows], right=(1, 2, 3))
+    left_out = ", ".join(dict.fromkeys(name for mover in metrics.cast for name in mover.profile.unmodelled))
+    table([("", *tiers, f"but for {left_out}" if left_out else ""), *((*row, "") for row in rows)], right=(1, 2, 3))
 
 
 def print_kit(metrics: Metrics, sizes: Sizes, *, is_kept: bool) -> None:
@@ -41,6 +42,17 @@ def print_kit(metrics: Metrics, sizes: Sizes, *, is_kept: bool) -> None:
         f"corridor {show(sizes.corridor_width)}, ceiling {show(sizes.ceiling_height)}, storey {show(sizes.storey)}, "
         f"module {show(sizes.module)}"
     )
+
+
+def print_abilities(metrics: Metrics) -> None:
+    if rows := ability_rows(metrics):
+        heading("By ability. A gate is impossible without it")
+        table(rows, right=range(1, len(rows[0])))
+    if metrics.cast.lead.chimney_band:
+        widths = (
+            f"{metric_row(metrics, metrics[f'chimney_{tier}'])[1]} {tier}" for tier in TIERS if tier != "uncertain"
+        )
+        click.echo(f"  chimney: {', '.join(widths)}")
 
 
 def print_cast(metrics: Metrics) -> None:

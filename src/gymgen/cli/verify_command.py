@@ -6,7 +6,7 @@ import click
 
 from gymgen.cli import options
 from gymgen.cli.exits import stopping_at_once
-from gymgen.cli.printing import table, warn
+from gymgen.cli.printing import note, table, warn
 
 if TYPE_CHECKING:
     from gymgen.checks.playtest.verify import Result
@@ -20,6 +20,7 @@ def _record(result: "Result") -> dict[str, object]:
         "agrees": not result.fault,
         "window": window_s and round(window_s, 4),
         "measured": result.verdict.measured,
+        "by_controller": result.verdict.by_controller,
         "fault": result.fault or None,
     }
 
@@ -27,6 +28,8 @@ def _record(result: "Result") -> dict[str, object]:
 def _row(name: str, result: "Result") -> tuple[str, ...]:
     window_s, verdict = result.outcome.window_s, result.verdict
     remark = "measured in your engine" if verdict.measured else " + ".join(verdict.needs)
+    if verdict.by_controller:
+        remark = f"{remark} (rests on the named controller)".strip()
     return (
         name,
         verdict.tier,
@@ -76,4 +79,8 @@ def command(folder: Path, as_json: bool) -> None:
             else f"All {len(played)} labels hold"
         )
         click.echo(f"\n{verdict} (in Rapier, on {source}).")
+    if resting := sum(trial.verdict.by_controller for trial in gym.trials):
+        note(
+            f"{resting} labels rest on the {manifest['profile'].controller} controller: Rapier is not held against them."
+        )
     sys.exit(1 if false else 0)

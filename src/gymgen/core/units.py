@@ -155,3 +155,7 @@ class Units:
     def exactly(self, value: float, kind: Kind = "length") -> str:
         """As a bare number that reads back as the same size."""
         return f"{value / float(self.bare_size(kind)):.10g}"
+
+    def roughly(self, length_m: float) -> str:
+        """To three figures, in the user's unit."""
+        return number_text(float(f"{length_m / float(self.bare_size('length')):.3g}"))

@@ -54,7 +54,7 @@ def _advice(cast: Cast, size_m: Fraction, text: str) -> Advice:
     drifts = {row.id: abs(row.value / row.raw - 1) for row in rows if row.id in HELD and row.value and row.raw}
     uncertain: dict[str, int] = {}
     for kind in BANDS if cast.jumpers else BANDS[2:]:
-        band = cast.band(kind)
+        band = cast.bounded.band(kind)
         multiples = range(grid.cell, grid.beyond(max(band.sure, band.never)), grid.cell)
         uncertain[kind] = sum(band.tier(grid.metres(counts)) == "uncertain" for counts in multiples)
     drift = sum(drifts.values()) / len(drifts)

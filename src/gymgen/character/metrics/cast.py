@@ -41,6 +41,10 @@ class Cast:
         movers = tuple(mover for mover in self if mover.can_jump)
         return Cast(movers) if movers else None
 
+    @property
+    def bounded(self) -> "Cast":
+        return Cast(tuple(mover.bounded for mover in self))
+
     def most(self, value: Callable[[Profile], float]) -> float:
         return max(value(mover.profile) for mover in self)
 

@@ -7,6 +7,7 @@ from gymgen.character.metrics.boom import Boom
 from gymgen.character.metrics.cast import Cast
 from gymgen.character.metrics.metric import Metric
 from gymgen.character.metrics.rules.obstacles import GENTLEST_RAMP_DEG
+from gymgen.character.motion.controllers import named_controller
 from gymgen.character.motion.mover import Mover
 from gymgen.character.motion.tiers import PASSABLE, TIERS, Band, ObstacleKind, Tier, measure_of
 from gymgen.core.grid import Grid
@@ -52,7 +53,8 @@ def _judged(mover: Mover, cast: Cast, noun: str, size: float, band: Band, *, kin
     tier, units = band.tier(size), cast.lead.profile.notation
     if meant == "impossible":
         is_right = tier == meant
-        better = f"{_round_figure(units, band.never + 1e-6, kind, upward=True)} is impossible"
+        past = "none" if math.isinf(band.never) else _round_figure(units, band.never + 1e-6, kind, upward=True)
+        better = f"{past} is impossible"
     else:
         is_right = TIERS.index(tier) <= TIERS.index(meant)
         bound, word = (band.comfortable, "comfortable") if tier in PASSABLE else (band.sure, "sure")
@@ -144,9 +146,26 @@ def _movement(mover: Mover) -> Iterator[str]:
             yield f"{text}, well short of what this profile gives. Does it list an ability that the game lacks?"
 
 
+def qualifications(mover: Mover) -> Iterator[str]:
+    """What a character's labels do not say."""
+    profile = mover.profile
+    if profile.unmodelled:
+        left_out = ", ".join(profile.unmodelled)
+        yield f'"Impossible" leaves out {left_out}: {profile.name} may get past a barrier that way.'
+    if mover.climbs_without_end:
+        yield (
+            f"{profile.name} may climb one wall without end, so no ledge, and no gap to a wall, is called impossible. "
+            "If the game limits that, set wall_jump.count, or wall_jump.same_wall = false."
+        )
+    if profile.controller != "any" and not named_controller(profile):
+        needed = "a capsule" if profile.controller == "godot" else "a capsule with a step_height and air_step"
+        yield f"The {profile.controller} bounds were measured only for {needed}, so the wide ones are used."
+
+
 def cautions(cast: Cast, grid: Grid, rows: Rows) -> Iterator[str]:
     yield from _snapping(cast, grid, rows)
     yield from _typed(cast, grid, rows)
     for mover in cast:
         yield from _rooms(mover, rows)
         yield from _movement(mover)
+        yield from qualifications(mover)

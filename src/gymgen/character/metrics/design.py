@@ -5,10 +5,10 @@ the body are settled first, on a fine grid of their own, so that tuning the move
 """
 
 from gymgen.character.metrics.cast import Cast
-from gymgen.character.metrics.rules import footprint, heights, obstacles, openings, pits
+from gymgen.character.metrics.rules import abilities, footprint, heights, obstacles, openings, pits
 from gymgen.character.metrics.snapping import Snapper
 
-_MOVEMENT = ("gap_", "ledge_", "step_", "slope_", "pit_", "approach", "jump_headroom")
+_MOVEMENT = ("gap_", "ledge_", "step_", "slope_", "pit_", "chimney_", "approach", "jump_headroom")
 
 
 def follows_movement(id: str) -> bool:
@@ -21,5 +21,5 @@ def body_sizes(cast: Cast, snap: Snapper) -> None:
 
 
 def movement_sizes(cast: Cast, snap: Snapper) -> None:
-    for rules in (obstacles, pits):
+    for rules in (obstacles, abilities, pits):
         rules.record(snap, cast)

@@ -7,6 +7,7 @@ from functools import partial
 
 from gymgen.character.metrics.metric import Metric, figure
 from gymgen.character.motion import walking
+from gymgen.character.motion.controllers import named_controller
 from gymgen.character.motion.mover import Mover
 from gymgen.character.motion.tiers import ObstacleKind, measure_of
 
@@ -19,7 +20,7 @@ def textbook(mover: Mover) -> Iterator[Metric]:
     profile, arc = mover.profile, mover.arc
     row = partial(figure, group="Textbook")
     air_s = arc.air_time_s()
-    cut = replace(arc, gravity_mps2=arc.gravity_mps2 * profile.jump_cut_gravity_multiplier)
+    cut = replace(arc, gravity_mps2=arc.gravity_mps2 * profile.jump_cut_gravity_multiplier, hold_s=0)
     apex_m = arc.ticked_height_m(tick_s=1 / profile.tick_rate, lead=VELOCITY_LEAD[profile.integrator])
     integrator = "the lowest of the integrators" if profile.integrator == "any" else profile.integrator
     rows = [
@@ -59,16 +60,29 @@ _BOUND_RULES: dict[ObstacleKind, tuple[str, str]] = {
 }
 
 
+def _as_named(rule: str, mover: Mover, kind: ObstacleKind) -> str:
+    if kind not in ("gap", "ledge", "step") or not named_controller(mover.profile):
+        return rule
+    return f"fitted to {mover.profile.controller}"
+
+
 def bounds(mover: Mover) -> Iterator[Metric]:
     for kind, rules in _BOUND_RULES.items():
         band, is_measured = mover.band(kind), mover.measurement(kind) is not None
         if is_measured:
             rules = ("measured in your engine", "just past what you measured")
-        for side, value, rule in zip(("sure", "never"), (band.sure, band.never), rules, strict=True):
-            metric = figure(f"{kind}_{side}", "Bounds", value, rule, measure_of(kind))
+        sure = band.sure
+        if kind == "gap" and not is_measured:
+            sure = max(map(mover.jumps.gap_sure_m, mover.techniques))
+        for side, value, rule in zip(("sure", "never"), (sure, band.never), rules, strict=True):
+            metric = figure(f"{kind}_{side}", "Bounds", value, _as_named(rule, mover, kind), measure_of(kind))
+            if math.isinf(value):
+                metric = figure(metric.id, "Bounds", None, "one wall can be climbed without end")
             yield replace(metric, measured=is_measured)
+    yield figure("gap_playable", "Bounds", mover.band("gap").sure, "the widest sure gap that leaves time to press jump")
     run_m = mover.reach_m("gap", mover.techniques[0])
-    yield figure("gap_sure_run", "Bounds", run_m, "cleared by every controller, with a plain jump at a run")
+    rule = _as_named("cleared by every controller, with a plain jump at a run", mover, "gap")
+    yield figure("gap_sure_run", "Bounds", run_m, rule)
     crouch = mover.crouch_band
     yield figure("crouch_sure", "Bounds", crouch.sure if crouch else None, "every controller crouches under")
     yield figure("crouch_never", "Bounds", crouch.never if crouch else None, "none crouches under less")

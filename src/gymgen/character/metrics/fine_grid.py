@@ -9,7 +9,7 @@ from fractions import Fraction
 from gymgen.character.metrics.cast import Cast
 from gymgen.character.metrics.design import body_sizes, follows_movement, movement_sizes
 from gymgen.character.metrics.metric import Metric
-from gymgen.character.metrics.snapping import Snapper, TooCoarse
+from gymgen.character.metrics.snapping import GROUP, Snapper, TooCoarse
 from gymgen.core.grid import MOST_CELL, USUAL_MOST_CELL, Grid, subdivisions
 
 Recorder = Callable[[Cast, Snapper], None]
@@ -104,8 +104,10 @@ def snapped(cast: Cast, size_m: Fraction) -> tuple[Snapper, list[Metric]]:
     body = _first_that_holds(cast, snappers, body_sizes, last_resort=max(usual, key=lambda each: each.grid.cell))
     snappers = _for_movement(cast, body)
     snap = _first_that_holds(cast, snappers, movement_sizes, last_resort=snappers[-1])
-    rows = sorted(snap.rows.values(), key=lambda row: not follows_movement(row.id))
-    return snap, rows if cast.is_solo else [replace(row, rule=f"{row.rule} (whole cast)") for row in rows]
+    rows = sorted(snap.rows.values(), key=lambda row: (row.group != GROUP, not follows_movement(row.id)))
+    if not cast.is_solo:
+        rows = [replace(row, rule=f"{row.rule} (whole cast)") if row.group == GROUP else row for row in rows]
+    return snap, rows
 
 
 def untyped(cast: Cast, snap: Snapper) -> Mapping[str, float | None]:

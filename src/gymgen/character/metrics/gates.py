@@ -29,6 +29,8 @@ def gates(cast: Cast, grid: Grid) -> Iterator[Gate]:
         for mover in cast:
             own, others = _band(mover, kind), [_band(other, kind).never for other in cast if other is not mover]
             low_m, high_m = (own.sure, min(others)) if own.is_opening else (max(others), own.sure)
+            if low_m >= high_m + grid.fine_m:
+                continue
             for size in (grid.nearest((low_m + high_m) / 2, step) for step in (grid.cell, 1)):
                 verdicts = zip(cast, cast.judge(Obstacle(kind, grid.metres(size))), strict=True)
                 if all(each.passable if who is mover else each.tier == "impossible" for who, each in verdicts):

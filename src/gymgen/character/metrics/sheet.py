@@ -31,7 +31,7 @@ class Metrics:
     cast: Cast
     grid: Grid
     rows: tuple[Metric, ...]
-    untyped_sizes: Sizes  # What the rules give with nothing in [kit]. These are sure to suit the cast.
+    untyped_sizes: Sizes  # What the rules give with nothing in [kit], and with a limit to every climb.
 
     def __iter__(self) -> Iterator[Metric]:
         return iter(self.rows)
@@ -106,7 +106,8 @@ def metrics_of(profile: Profile, others: Sequence[Profile] = (), *, holding: int
     cast, size_m = cast_of(profile, others), exact(profile.grid)
     try:
         snap, sizes = snapped(cast, size_m)
-        by_rule = untyped(cast, snap) if snap.typed else {row.id: row.value for row in sizes}
+        is_usable = not (snap.typed or any(mover.climbs_without_end for mover in cast))
+        by_rule = {row.id: row.value for row in sizes} if is_usable else untyped(cast.bounded, snap)
     except TooCoarse as error:
         raise _too_coarse(cast, size_m, error) from None
     lead = cast.lead

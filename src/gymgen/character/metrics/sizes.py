@@ -6,6 +6,8 @@ from typing import Any
 
 from gymgen.core.grid import Grid
 
+GATES = ("gap_gate_", "ledge_gate_")
+
 
 @dataclass(frozen=True)
 class Sizes:
@@ -17,7 +19,7 @@ class Sizes:
     gap_impossible: int | None
     ledge_comfortable: int | None
     ledge_challenging: int | None
-    ledge_impossible: int
+    ledge_impossible: int | None
     step_comfortable: int | None
     step_challenging: int | None
     step_impossible: int
@@ -47,16 +49,28 @@ class Sizes:
     half_storey: int
     pit_length: int | None
     pit_depth: int | None
+    gates: Mapping[str, int]  # By id, those that there are: `gap_gate_dash` and so on.
 
     @classmethod
     def names(cls) -> list[str]:
-        return [field.name for field in fields(cls)[1:]]
+        return [field.name for field in fields(cls) if field.name not in ("grid", "gates")]
+
+    @classmethod
+    def among(cls, values: Mapping[str, float | None]) -> dict[str, float | None]:
+        """Those of some metrics' values that a kit is made from."""
+        gates = {id: value for id, value in values.items() if value and id.startswith(GATES)}
+        return {name: values[name] for name in cls.names()} | gates
 
     @classmethod
     def of(cls, grid: Grid, values: Mapping[str, float | None]) -> "Sizes":
-        sizes: dict[str, Any] = {name: values[name] for name in cls.names()}
-        lengths = {name: value for name, value in sizes.items() if value is not None and not name.startswith("slope")}
-        return cls(grid, **sizes | {name: round(grid.counts(value)) for name, value in lengths.items()})
+        sizes: dict[str, Any] = cls.among(values)
+        sizes |= {id: round(grid.counts(value)) for id, value in sizes.items() if value and not id.startswith("slope")}
+        gates = {id: sizes.pop(id) for id in list(sizes) if id.startswith(GATES)}
+        return cls(grid, **sizes, gates=gates)
+
+    def gates_of(self, kind: str) -> dict[str, int]:
+        """By the ability's part of the id."""
+        return {id.removeprefix(f"{kind}_gate_"): size for id, size in self.gates.items() if id.startswith(kind)}
 
     @property
     def slab(self) -> int:

@@ -1,5 +1,6 @@
 """Putting a size on the user's grid; or on halves, quarters or the fine grid, where that would change it too much."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
@@ -60,6 +61,9 @@ class Snapper:
         """Changes a size that was not typed, to suit another."""
         self.rows[id] = replace(self.rows[id], value=self.grid.metres(counts), rule=why, on_fine_grid=False)
 
+    def regroup(self, id: str, group: str) -> None:
+        self.rows[id] = replace(self.rows[id], group=group)
+
     def absent(self, id: str, reason: str, *, is_left_out: bool = False) -> None:
         if id in self.typed:
             self.record(id, 0, None, TYPED)
@@ -88,6 +92,10 @@ class Snapper:
         return self.record(id, counts, raw_m, f"{rule}, rounded up")
 
     def barrier(self, id: str, band: Band, rule: str, *, wants_grid: bool = True) -> int:
+        """0, where there is none."""
+        if math.isinf(band.never):
+            self.absent(id, "one wall can be climbed without end")
+            return self[id]
         steps = self.steps(self.detail) if wants_grid else [self.detail]
         limit_m = MOST_OVERSHOOT * band.never + self.grid.metres(self.detail)
         options = [self.grid.beyond(band.never, step) for step in steps]
@@ -119,10 +127,10 @@ class Snapper:
         return self.record(id, counts, raw_m, f"{rule}, rounded down", wants_grid=wants_grid)
 
 
-def tier_size(grid: Grid, band: Band, tier: Tier) -> int | None:
+def tier_size(grid: Grid, band: Band, tier: Tier, *, detail: int = 1) -> int | None:
     """A size in `tier` for a trial that is not a design size, or None where the grid or the band has none."""
     try:
-        snap = Snapper(grid)
-        return snap.barrier(tier, band, "") if tier == "impossible" else snap.passable(tier, band, tier, "")
+        snap = Snapper(grid, detail=detail)
+        return (snap.barrier(tier, band, "") if tier == "impossible" else snap.passable(tier, band, tier, "")) or None
     except TooCoarse:
         return None

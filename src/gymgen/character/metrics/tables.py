@@ -2,8 +2,11 @@
 
 from gymgen.character.metrics.gates import gates
 from gymgen.character.metrics.metric import Metric
+from gymgen.character.metrics.rules.abilities import KINDS, ability_ids
 from gymgen.character.metrics.sheet import Metrics
-from gymgen.character.motion.tiers import TIERS, Obstacle, ObstacleKind
+from gymgen.character.motion.controllers import NAMED, named_controller
+from gymgen.character.motion.mover import Mover
+from gymgen.character.motion.tiers import PASSABLE, TIERS, Obstacle, ObstacleKind
 
 _SHARED: dict[str, ObstacleKind] = {
     **{f"{kind}_{tier}": kind for kind in ("gap", "ledge", "step") for tier in TIERS if tier != "uncertain"},
@@ -42,3 +45,30 @@ def gate_rows(metrics: Metrics) -> list[tuple[str, ...]]:
         for gate in gates(metrics.cast, metrics.grid)
     ]
     return rows or [("none: these characters are too alike",)]
+
+
+def ability_rows(metrics: Metrics) -> list[list[str]]:
+    """Each ability's sizes, under a row of headings. Nothing, for a character who has none."""
+    ids = ability_ids(metrics.cast.lead)
+    columns = [(kind, word) for kind in KINDS for word in (*PASSABLE, "gate")]
+    shown = {metric.id: metric_row(metrics, metric)[1] for metric in metrics}
+    rows = [[name or id, *(shown.get(f"{kind}_{word}_{id}", "") for kind, word in columns)] for id, name in ids.items()]
+    return [["", *(f"{word} {kind}" for kind, word in columns)], *rows] if rows[1:] else []
+
+
+def controller_gain(metrics: Metrics) -> str:
+    """How narrow the uncertain ledges would be with each controller named. Empty where that is no help."""
+    profile, units = metrics.profile, metrics.units
+    if profile.controller != "any" or not metrics.cast.lead.can_jump or metrics.cast.lead.climbs_without_end:
+        return ""
+
+    def span(mover: Mover) -> str:
+        band = mover.band("ledge")
+        return f"{units.roughly(band.sure)} to {units.roughly(band.never)} {units.length}"
+
+    gains = []
+    for name in NAMED:
+        named = profile.model_copy(update={"controller": name} | ({"step_height": 0.0} if name == "godot" else {}))
+        if named_controller(named):
+            gains.append(f'{span(Mover(named))} with controller = "{name}"')
+    return f"Ledges of {span(metrics.cast.lead)} are uncertain: {', or '.join(gains)}." if gains else ""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from gymgen.character.motion import walking
+from gymgen.character.motion.abilities import wall_jump
 from gymgen.character.motion.arc import Arc
 from gymgen.character.motion.jumps import JumpBounds
 from gymgen.character.motion.technique import Technique
@@ -45,6 +46,31 @@ class Mover:
             return self
         return Mover(self.profile.model_copy(update={"measured": Measured.model_construct()}))
 
+    @cached_property
+    def in_any_controller(self) -> "Mover":
+        return (
+            self if self.profile.controller == "any" else Mover(self.profile.model_copy(update={"controller": "any"}))
+        )
+
+    @property
+    def climbs_without_end(self) -> bool:
+        return math.isinf(wall_jump.kicks_on_one_wall(self.profile))
+
+    @cached_property
+    def bounded(self) -> "Mover":
+        """The same character with one wall jump, where it has no limit: something to size a gym or a chart by."""
+        if not (self.climbs_without_end and self.profile.wall_jump):
+            return self
+        return Mover(
+            self.profile.model_copy(update={"wall_jump": self.profile.wall_jump.model_copy(update={"count": 1})})
+        )
+
+    @cached_property
+    def abilities(self) -> dict[str, tuple[Technique, ...]]:
+        """By name, the techniques that use one ability alone, slowest first."""
+        names = dict.fromkeys(need for technique in self.techniques for need in technique.needs)
+        return {name: tuple(each for each in self.techniques if each.needs == (name,)) for name in names}
+
     @property
     def can_jump(self) -> bool:
         return self.profile.jump_velocity is not None
@@ -65,7 +91,7 @@ class Mover:
     @property
     def free_jump_ceiling_m(self) -> float:
         """The lowest ceiling that a plain jump surely does not touch."""
-        return self.band("ceiling").sure + self.jumps.highest_apex_m(self.arc)
+        return self.band("ceiling").sure + self.jumps.highest_apex_m(self.techniques[0].most_arcs[0])
 
     def measurement(self, kind: str) -> float | None:
         found: float | None = getattr(self.profile.measured, "door" if kind == "corridor" else kind, None)
@@ -107,19 +133,30 @@ class Mover:
 
     def _sure_gap_m(self, technique: Technique, rise_m: float, ceiling_m: float) -> float:
         room_m = ceiling_m - self.band("ceiling").sure if ceiling_m < math.inf else math.inf
-        return self.jumps.gap_sure_m(technique, rise_m=rise_m, room_m=room_m)
+        return self.jumps.gap_playable_m(technique, rise_m=rise_m, room_m=room_m)
+
+    def _comfortable_gap_m(self, technique: Technique, rise_m: float, ceiling_m: float) -> float:
+        rules = self.profile.rules
+        is_low = ceiling_m < math.inf and ceiling_m < self.free_jump_ceiling_m - EPSILON
+        if is_low or (rise_m > 0 and rise_m > self._comfortable_ledge_m(technique) + EPSILON):
+            return 0
+        if technique.needs and ceiling_m < math.inf:
+            return 0
+        sure_m = self.jumps.gap_sure_m(technique, rise_m=rise_m)
+        window_m = max(technique.sure_mps, technique.ground_mps if technique.needs else 0) * rules.jump_window
+        return max(0, min(rules.gap_comfort * sure_m, sure_m - window_m))
+
+    def _comfortable_ledge_m(self, technique: Technique) -> float:
+        if not technique.needs:
+            return self.band("ledge").comfortable
+        return self.profile.rules.ledge_comfort * self.jumps.ledge_sure_m(technique)
 
     def _estimated_gap_band(self, rise_m: float, ceiling_m: float) -> Band:
-        profile, run = self.profile, self.techniques[0]
-        sure_m = [self._sure_gap_m(technique, rise_m, ceiling_m) for technique in self.techniques]
+        profile = self.profile
+        sure_m = max(self._sure_gap_m(technique, rise_m, ceiling_m) for technique in self.techniques)
         room_m = max(0, ceiling_m - (profile.crouch_height or profile.height))
         never_m = max(self.jumps.gap_never_m(each, rise_m=rise_m, room_m=room_m) for each in self.techniques)
-        comfortable_m = min(profile.rules.gap_comfort * sure_m[0], sure_m[0] - run.sure_mps * profile.rules.jump_window)
-        if ceiling_m < math.inf and ceiling_m < self.free_jump_ceiling_m - EPSILON:
-            comfortable_m = 0
-        if rise_m > 0 and rise_m > self.band("ledge").comfortable + EPSILON:
-            comfortable_m = 0
-        return Band(max(0, comfortable_m), max(sure_m), never_m)
+        return Band(self._comfortable_gap_m(self.techniques[0], rise_m, ceiling_m), sure_m, never_m)
 
     def gap_band(self, *, rise_m: float = 0, ceiling_m: float = math.inf) -> Band:
         level = self.band("gap")
@@ -129,18 +166,44 @@ class Mover:
         # A measurement on the level says little about other jumps, so it only ever widens their uncertain band.
         weaker = min(1, level.sure / estimated.sure) if estimated.sure else 1
         weaker = weaker if rise_m <= self.band("ledge").sure + EPSILON else 0
-        never_m = band.never * max(1, level.never / estimated.never)
+        never_m = band.never * (level.never / estimated.never if level.never > estimated.never else 1)
         if never_m < 0 <= self.band("ledge").never - rise_m:
             never_m = level.never
         return Band(band.comfortable * weaker, band.sure * weaker, never_m)
 
+    def _measured_share(self, kind: ObstacleKind) -> float:
+        return min(1, self.band(kind).sure / (self.estimate.band(kind).sure or 1))
+
     def reach_m(self, kind: ObstacleKind, technique: Technique) -> float:
         """The widest level gap, or the highest ledge, that one technique surely clears."""
-        reach_m = self.jumps.ledge_sure_m(technique) if kind == "ledge" else self.jumps.gap_sure_m(technique)
-        return reach_m * min(1, self.band(kind).sure / (self.estimate.band(kind).sure or 1))
+        reach_m = self.jumps.ledge_sure_m(technique) if kind == "ledge" else self.jumps.gap_playable_m(technique)
+        return reach_m * self._measured_share(kind)
+
+    def _is_routine(self, technique: Technique) -> bool:
+        """One ability at a time, and no faster than a run."""
+        return len(technique.needs) <= 1 and technique.ground_mps <= self.profile.run_speed
+
+    def band_with(self, kind: ObstacleKind, name: str | None) -> Band:
+        """Of a level gap or a ledge, for one ability alone, or for a plain jump."""
+        own = self.abilities[name] if name else [each for each in self.techniques if not each.needs]
+        whole = self.band(kind)
+        if not name:
+            return Band(
+                whole.comfortable, max(whole.comfortable, *(self.reach_m(kind, each) for each in own)), whole.never
+            )
+        easy_m = self._easy_m(Obstacle(kind, 0), own[0])
+        return Band(easy_m, max(self.reach_m(kind, each) for each in own), whole.never)
+
+    def _easy_m(self, obstacle: Obstacle, technique: Technique) -> float:
+        """The largest such obstacle that an ability makes comfortable."""
+        if not self._is_routine(technique):
+            return 0
+        if obstacle.kind == "ledge":
+            return self._comfortable_ledge_m(technique) * self._measured_share("ledge")
+        return self._comfortable_gap_m(technique, obstacle.rise_m, obstacle.ceiling_m) * self._measured_share("gap")
 
     def _jump_verdict(
-        self, band: Band, size_m: float, reach_m: Callable[[Technique], float], using: tuple[str, ...]
+        self, obstacle: Obstacle, band: Band, size_m: float, reach_m: Callable[[Technique], float]
     ) -> Verdict:
         tier = band.tier(size_m)
         reaches_m = [reach_m(technique) for technique in self.techniques]
@@ -151,8 +214,40 @@ class Mover:
         # The simplest technique that will do. A measurement stretches or shrinks them all alike.
         wanted_m = min(best_m, max(size_m, size_m * best_m / (band.sure or 1)))
         enough = [each for each, m in zip(self.techniques, reaches_m, strict=True) if m >= wanted_m - EPSILON]
-        technique = next((each for each in enough if using and each.needs == using), enough[0])
-        return Verdict("challenging" if technique.needs else tier, technique.sure_mps, technique.needs)
+        technique = next((each for each in enough if obstacle.using and each.needs == obstacle.using), enough[0])
+        if technique.needs:
+            tier = "comfortable" if size_m <= self._easy_m(obstacle, technique) + EPSILON else "challenging"
+        return Verdict(tier, technique.sure_mps, technique.needs)
+
+    @cached_property
+    def chimney_band(self) -> Band | None:
+        """Of the width between two walls that are too high to get up by either alone."""
+        profile = self.profile
+        if not profile.wall_jump:
+            return None
+        unaided = (each for each in self.techniques if "wall_jump" not in each.needs)
+        never_m = max(self.jumps.gap_never_m(wall_jump.kicking_off(each, profile)) for each in unaided)
+        comfortable_m, sure_m = (
+            wall_jump.sure_width_m(profile, gain) for gain in (wall_jump.COMFORTABLE_GAIN, wall_jump.SURE_GAIN)
+        )
+        return Band(comfortable_m, sure_m, math.inf if self.climbs_without_end else never_m)
+
+    def chimney_climb_m(self, gain: float) -> float:
+        """The highest chimney that is sure, where each kick gains that share of its height."""
+        return self.in_any_controller.jumps.ledge_sure_m(self.techniques[0]) + wall_jump.sure_climb_m(
+            self.profile, gain
+        )
+
+    def _chimney_verdict(self, chimney: Obstacle) -> Verdict:
+        band, height_m, speed_mps = self.chimney_band, chimney.rise_m, self.profile.run_speed
+        tier = band.tier(chimney.size) if band else "impossible"
+        if tier == "impossible":  # Then it is only a ledge.
+            return self._verdict(Obstacle("ledge", height_m))
+        gains = {"comfortable": wall_jump.COMFORTABLE_GAIN, "challenging": wall_jump.SURE_GAIN}
+        has_room = chimney.size >= self.band("corridor").sure
+        if tier in gains and has_room and height_m <= self.chimney_climb_m(gains[tier]) + EPSILON:
+            return Verdict(tier, speed_mps, ("wall_jump",))
+        return Verdict("uncertain", self.top_speed_mps)
 
     def _walking_verdict(self, band: Band, size: float, *, speed_mps: float | None = None) -> Verdict:
         tier = band.tier(size)
@@ -178,20 +273,20 @@ class Mover:
     def _verdict(self, obstacle: Obstacle) -> Verdict:
         match obstacle.kind:
             case "gap" | "headroom":
-                rise_m = obstacle.rise_m
-                width_m, ceiling_m = (
-                    (obstacle.size, math.inf) if obstacle.kind == "gap" else (obstacle.span_m, obstacle.size)
-                )
+                rise_m, ceiling_m = obstacle.rise_m, obstacle.ceiling_m
+                width_m = obstacle.size if obstacle.kind == "gap" else obstacle.span_m
                 band = self.gap_band(rise_m=rise_m, ceiling_m=ceiling_m)
                 return self._jump_verdict(
-                    band, width_m, lambda each: self._sure_gap_m(each, rise_m, ceiling_m), obstacle.using
+                    obstacle, band, width_m, lambda each: self._sure_gap_m(each, rise_m, ceiling_m)
                 )
+            case "chimney":
+                return self._chimney_verdict(obstacle)
             case "ledge" if self.can_jump and obstacle.size <= min(
                 self.band("step").sure, self.band("ledge").comfortable
             ):
                 return Verdict("comfortable", self.techniques[0].sure_mps)
             case "ledge":
-                return self._jump_verdict(self.band("ledge"), obstacle.size, self.jumps.ledge_sure_m, obstacle.using)
+                return self._jump_verdict(obstacle, self.band("ledge"), obstacle.size, self.jumps.ledge_sure_m)
             case "ceiling":
                 return self._ceiling_verdict(obstacle.size)
             case "stairs":
@@ -202,6 +297,9 @@ class Mover:
     def judge(self, obstacle: Obstacle) -> Verdict:
         """The tier of an obstacle that has a full run-up, and how to get past it."""
         verdict = self._verdict(obstacle)
+        if self.in_any_controller is not self and verdict.tier != "uncertain":
+            anywhere = self.in_any_controller.judge(obstacle)
+            verdict = replace(verdict, by_controller=replace(anywhere, measured=False) != verdict)
         if self.estimate is self:
             return verdict
         estimated = self.estimate.judge(obstacle)

@@ -3,12 +3,13 @@
 import itertools
 from collections.abc import Iterator
 
-from gymgen.character.motion.abilities import air_jump, crouch_jump, mantle, moves, speed_boost
+from gymgen.character.motion.abilities import air_jump, crouch_jump, dash, glide, mantle, moves, speed_boost, wall_jump
 from gymgen.character.motion.technique import Technique
 from gymgen.character.profile.schema import Profile
 
 LAUNCHES = (speed_boost, moves)  # Each has `launches(profile)`.
-IN_THE_AIR = (crouch_jump, air_jump, mantle)  # Each has `is_in(profile)` and `added_to(technique, profile)`.
+# Each has `is_in(profile)` and `added_to(technique, profile)`. A glide shapes the falls that a dash has split.
+IN_THE_AIR = (crouch_jump, air_jump, mantle, dash, glide, wall_jump)
 
 
 def _launches(profile: Profile) -> Iterator[Technique]:

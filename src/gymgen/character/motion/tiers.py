@@ -1,5 +1,6 @@
 """The vocabulary of labels: an obstacle, the band of sizes that decides it, and the verdict."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal, get_args
 
@@ -9,7 +10,7 @@ Tier = Literal["comfortable", "challenging", "uncertain", "impossible"]
 TIERS: tuple[Tier, ...] = get_args(Tier)
 PASSABLE: tuple[Tier, ...] = ("comfortable", "challenging")
 MEANINGS = dict(zip(TIERS, ("easy at a run", "hard but sure", "do not build", "never possible"), strict=True))
-ObstacleKind = Literal["gap", "ledge", "step", "slope", "stairs", "door", "corridor", "ceiling", "headroom"]
+ObstacleKind = Literal["gap", "ledge", "step", "slope", "stairs", "door", "corridor", "ceiling", "headroom", "chimney"]
 EPSILON = 1e-7  # Sizes that were snapped onto a bound must not fall off it by float error.
 
 
@@ -21,7 +22,7 @@ def measure_of(kind: str) -> Kind:
 class Obstacle:
     kind: ObstacleKind
     size: float  # Metres; degrees for a slope.
-    rise_m: float = 0  # A gap's landing above its take-off.
+    rise_m: float = 0  # A gap's landing above its take-off, or a chimney's height.
     span_m: float = 0  # The gap under a `headroom` ceiling, or the tread of `stairs`.
     ramped: bool = False  # Stairs that collide as a ramp.
     using: tuple[str, ...] = ()  # The abilities that it is there to try, even if a plain jump would do.
@@ -31,8 +32,13 @@ class Obstacle:
         return measure_of(self.kind)
 
     @property
+    def ceiling_m(self) -> float:
+        """Over a gap."""
+        return self.size if self.kind == "headroom" else math.inf
+
+    @property
     def jump(self) -> bool:
-        return self.kind in ("gap", "ledge", "headroom")
+        return self.kind in ("gap", "ledge", "headroom", "chimney")
 
 
 @dataclass(frozen=True)
@@ -41,6 +47,7 @@ class Verdict:
     speed_mps: float
     needs: tuple[str, ...] = ()
     measured: bool = False  # The tier rests on the designer's playtest, not on the bounds.
+    by_controller: bool = False  # It holds in the controller that the profile names, and may not in another.
 
     @property
     def passable(self) -> bool:

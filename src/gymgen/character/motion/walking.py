@@ -2,6 +2,7 @@
 
 import math
 
+from gymgen.character.motion.controllers import named_controller
 from gymgen.character.motion.tiers import Band
 from gymgen.character.profile.schema import Profile
 
@@ -19,6 +20,14 @@ def body_width_m(profile: Profile) -> float:
 
 
 def step_band(profile: Profile) -> Band:
+    fit = named_controller(profile)
+    if not (fit and fit.step_m):
+        return any_step_band(profile)
+    sure_m, never_m = fit.step_m
+    return Band(profile.rules.step_comfort * sure_m, sure_m, never_m)
+
+
+def any_step_band(profile: Profile) -> Band:
     sure_m = max(0, profile.step_height - max(STEP_MARGIN_M, 1.25 * profile.skin))
     # A capsule that has stepped up rides its round foot over more still.
     rounding_m = profile.radius if profile.shape == "capsule" else OPENING_MARGIN_M

@@ -1,28 +1,23 @@
 """Checks between the values of a profile, each of which is in range by itself."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from gymgen.character.profile.abilities import has, move_id
 from gymgen.character.profile.fields import unit_hint
 from gymgen.character.profile.schema import Profile, Ruler
-from gymgen.core.text import unaccented
 from gymgen.core.units import Kind
 
 HIGHEST_JUMP = 15  # Body heights. Past this, the value is almost surely in centimetres.
 LONGEST_REACH = 5  # Body heights, likewise.
-ABILITY_NAMES = ("crouch", "mantle", "air_jump", "crouch_jump", "speed_boost")
+# Any other ability's name is free for a move, in a profile that lacks that ability.
+RESERVED_NAMES = ("crouch", "mantle", "air_jump", "crouch_jump", "speed_boost")
 
 
 class Conflict(NamedTuple):
     keys: tuple[str, ...]  # The settings involved.
     what: str
     fix: str
-
-
-def move_id(name: str) -> str:
-    """A move's name as part of an id. It may be empty."""
-    return re.sub(r"[^a-z0-9]+", "_", unaccented(name).lower()).strip("_")
 
 
 def _limits(profile: Profile) -> Iterator[tuple[str, float, str, str, Kind]]:
@@ -57,7 +52,7 @@ def conflicts(profile: Profile) -> Iterator[Conflict]:
             "sprint_speed {} is below run_speed {}".format(*speeds),
             "raise sprint_speed (it is a speed, not a multiplier), or set it to none",
         )
-    for key in ("air_jumps", "crouch_lift", "moves"):
+    for key in ("air_jumps", "crouch_lift", "moves", "jump_hold_time", "wall_jump"):
         if getattr(profile, key) and profile.gravity is None:
             yield Conflict((key,), f"{key} needs a jump", f"add jump_height and gravity, or remove {key}")
     if profile.camera.distance is None and profile.camera.height is not None:
@@ -69,7 +64,7 @@ def conflicts(profile: Profile) -> Iterator[Conflict]:
         if ruler.start and ruler.to and ruler.start > ruler.to:
             keys = (f"gym.{name}.from", f"gym.{name}.to")
             yield Conflict(keys, f"gym.{name} runs backwards", "make 'from' the lesser size, and 'to' the greater")
-    taken = set(ABILITY_NAMES)
+    taken = {*RESERVED_NAMES, *(name for name in ("dash", "glide", "wall_jump") if has(profile, name))}
     for move in profile.moves:
         name = move_id(move.name) or move.name
         if name in taken:

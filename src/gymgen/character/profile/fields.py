@@ -1,8 +1,10 @@
 """The kinds of value that a profile holds, and how each is read from what the user typed."""
 
+import inspect
 import re
 from dataclasses import dataclass
-from typing import Any
+from types import UnionType
+from typing import Any, get_args
 
 from pydantic import BaseModel, GetCoreSchemaHandler
 from pydantic.fields import FieldInfo
@@ -91,7 +93,9 @@ def keys_of(table: type[BaseModel]) -> dict[str, FieldInfo]:
 def table_in(table: type[BaseModel], key: str) -> type[BaseModel] | None:
     """The table that a key holds, if it holds one."""
     field = keys_of(table).get(key)
-    return type(field.default) if field and isinstance(field.default, BaseModel) else None
+    annotation = field.annotation if field else None
+    choices = get_args(annotation) if isinstance(annotation, UnionType) else (annotation,)
+    return next((each for each in choices if inspect.isclass(each) and issubclass(each, BaseModel)), None)
 
 
 def quantity_of(table: type[BaseModel], key: str) -> Quantity | None:
@@ -120,11 +124,12 @@ class TurnRate(Quantity):
 @dataclass(frozen=True)
 class Count(Reader):
     high: int
+    low: int = 0
 
     def read(self, value: object, units: Units) -> int:
         number, suffix = split(value)
-        if suffix or number.denominator != 1 or not 0 <= number <= self.high:
-            raise BadValue(f"{quoted(value)} is not a count", f"give a whole number from 0 to {self.high}")
+        if suffix or number.denominator != 1 or not self.low <= number <= self.high:
+            raise BadValue(f"{quoted(value)} is not a count", f"give a whole number from {self.low} to {self.high}")
         return int(number)
 
 
@@ -167,9 +172,11 @@ class Names(Reader):
         words = re.findall(r"[^,\[\]\"']+", value) if isinstance(value, str) else value
         if not isinstance(words, list | tuple) or len(words) > self.most or not all(isinstance(w, str) for w in words):
             raise BadValue(
-                f"{quoted(value)} is not a list of up to {self.most} names", 'write it like ["gaps", "steps"]'
+                f"{quoted(value)} is not a list of up to {self.most} names", 'write it like ["first", "second"]'
             )
-        return tuple(re.sub(r"[\s-]+", "_", plain(word))[:LONGEST_NAME] for word in words if word.strip())
+        return tuple(
+            re.sub(r"[\s-]+", "_", printable(plain(word)).strip())[:LONGEST_NAME] for word in words if word.strip()
+        )
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from gymgen.character.profile import own_pieces
+from gymgen.character.profile.abilities import unmodelled_advice
 from gymgen.character.profile.fields import Entry, key_of, keys_of, table_in
 from gymgen.character.profile.schema import OWN_UNIT, KitSettings, Measured, Move, Profile, exact
 from gymgen.core.errors import BadValue, GymgenError, Problem, quoted, refusal, suggestion
@@ -48,10 +49,18 @@ def _advice(key: str, table: type[BaseModel]) -> str:
     """In TOML a key below a [table] belongs to it, so a right key is often in the wrong place."""
     if table is not Profile and key_of(key) in map(key_of, keys_of(Profile)):
         return "move it to the top of the file, above the first [table]"
-    for name in keys_of(Profile):
+    for name, info in keys_of(Profile).items():
         other = table_in(Profile, name)
-        if other and other is not table and key_of(key) in map(key_of, keys_of(other)):
+        if (
+            other
+            and key_of(key).startswith(key_of(name))
+            and (rest := key_of(key).removeprefix(key_of(name))) in keys_of(other)
+        ):
+            return f"put {rest} under [{name}], or write {name}.{rest}"
+        if other and info.default and other is not table and key_of(key) in map(key_of, keys_of(other)):
             return f"put it under [{name}], or write {name}.{key}"
+    if table is Profile and (advice := unmodelled_advice(key)):
+        return advice
     return suggestion(key, keys_of(table), "see docs/profiles.md for the settings")
 
 
@@ -80,7 +89,7 @@ def _flattened(
         key, inner = prefix + name, table_in(table, name)
         if inner is None or is_unset(value):
             values[key] = value
-        elif isinstance(value, dict):
+        elif isinstance(value, dict) and (value or keys_of(table)[name].default):
             values |= _flattened(value, inner, where, problems, f"{key}.")
         else:
             example = next(iter(keys_of(inner)))

@@ -10,6 +10,7 @@ from gymgen.character.profile.fields import Choice, Colour, Count, Name, Names, 
 from gymgen.core.units import Units
 
 Shape = Literal["capsule", "cylinder", "box"]
+ControllerName = Literal["any", "godot", "physx"]
 Integrator = Literal["any", "gravity-first", "midpoint", "move-first"]
 
 EARTH_GRAVITY_MPS2 = 9.81  # What a character with no jump falls under.
@@ -276,6 +277,41 @@ class Move(Table):
     """Upward, at take-off."""
 
 
+class Dash(Table):
+    """Level motion at `speed` for `time`, and then the ordinary speed again. A jump ends it."""
+
+    speed: Annotated[float, Quantity("speed", 0.05, 300)]
+    """While it lasts."""
+    time: Annotated[float, Quantity("time", 0.01, 5)]
+    """How long it lasts."""
+    gravity: Annotated[bool, Switch()] = False
+    """Without it, vertical speed is zero during a dash, and starts from zero after."""
+    air: Annotated[int, Count(8)] = 1
+    """How many may act off the ground between landings, counting one that runs off an edge."""
+
+
+class Glide(Table):
+    """Falling is capped while it is held."""
+
+    fall_speed: Annotated[float, Quantity("speed", 0.1, 50, either_sign=True)]
+    """The fastest fall."""
+    speed: Annotated[float | None, SPEED] = None
+    """Forward. Null for the same as in the air."""
+
+
+class WallJump(Table):
+    """A launch from a wall."""
+
+    up: Annotated[float, LAUNCH]
+    """Its upward speed."""
+    out: Annotated[float, SPEED]
+    """Its speed along the wall's normal."""
+    count: Annotated[int | None, Count(100, low=1)] = None
+    """How many between landings. Null for no limit."""
+    same_wall: Annotated[bool, Switch()] = True
+    """One wall may be used twice in a row."""
+
+
 class OwnUnit(Table):
     name: str
     """What it is called."""
@@ -343,6 +379,8 @@ class Profile(Table):
     """On the way down."""
     jump_cut_gravity_multiplier: Annotated[float, Quantity("ratio", 1, 20)] = 1
     """On the way up, once jump is released."""
+    jump_hold_time: Annotated[float, Quantity("time", 0, 2)] = 0
+    """While jump is held, up to this long, the launch speed is kept and gravity waits."""
     terminal_fall_speed: Annotated[float | None, Quantity("speed", 0.5, 300, either_sign=True, usual=(2, 300))] = None
     """The fastest fall."""
     air_speed: Annotated[float | None, SPEED] = None
@@ -365,6 +403,16 @@ class Profile(Table):
     moves: tuple[Move, ...] = ()
     """Other ways to leave the ground."""
 
+    dash: Dash | None = None
+    """A burst of speed."""
+    glide: Glide | None = None
+    """A slowed fall."""
+    wall_jump: WallJump | None = None
+    """A launch from a wall."""
+    unmodelled: Annotated[tuple[str, ...], Names(most=16)] = ()
+    """Ways of moving that no label allows for."""
+    controller: Annotated[ControllerName, Choice(get_args(ControllerName))] = "any"
+    """The one controller whose bounds are used."""
     tick_rate: Annotated[float, TICK_RATE] = 60
     """Movement updates a second."""
     integrator: Annotated[Integrator, Choice(get_args(Integrator))] = "any"

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 
-from gymgen.character.profile.fields import kind_of
+from gymgen.character.profile.fields import kind_of, table_in
 from gymgen.character.profile.own_pieces import size_kind
 from gymgen.character.profile.schema import JUMP, Profile, Table
 
@@ -37,6 +37,7 @@ GROUPS: dict[str, dict[str, tuple[str, object]]] = {
         "gravity": ("on the way up", 20),
         "fall_gravity_multiplier": ("gravity on the way down", 1.5),
         "jump_cut_gravity_multiplier": ("gravity on the way up, once the button is released", 2),
+        "jump_hold_time": ("how long holding jump keeps the launch speed", 0.2),
         "terminal_fall_speed": ("", 50),
         "air_speed": ("where the air has its own top speed", 4),
         "air_control": ("0 is none, 1 is as on the ground", 0.5),
@@ -48,11 +49,18 @@ GROUPS: dict[str, dict[str, tuple[str, object]]] = {
         "air_jumps": ("1 for a double jump", 1),
         "air_jump_velocity": ("if it differs from the first jump's", 6),
         "crouch_lift": ("how far a mid-air crouch raises the feet", 0.4),
+        "unmodelled": ("any other way of moving, such as a grapple", ["grapple"]),
     },
     "Ticks": {
+        "controller": ("godot or physx narrows the uncertain band: see docs/tiers.md", "any"),
         "tick_rate": ("movement updates a second", 60),
         "integrator": ("any, gravity-first, midpoint or move-first", "any"),
     },
+}
+ABILITY_TABLES: dict[str, dict[str, float]] = {
+    "dash": {"speed": 20, "time": 0.15},
+    "glide": {"fall_speed": 2},
+    "wall_jump": {"up": 7.0, "out": 5.0},
 }
 
 
@@ -83,6 +91,14 @@ def _tables(profile: Profile) -> Iterator[str]:
     for name, value in profile:
         if isinstance(value, Table):
             yield from _table(f"[{name}]", value, profile)
+    for name, example in ABILITY_TABLES.items():
+        if not getattr(profile, name):
+            yield f"\n# [{name}]"
+            table = table_in(Profile, name) or Profile
+            yield from (
+                f"# {key} = {profile.notation.exactly(value, kind_of(table, key) or 'ratio')}"
+                for key, value in example.items()
+            )
     for piece in profile.pieces:
         yield f"\n[pieces.{piece.id}]\nfrom = {json.dumps(piece.source)}"
         for size in piece.sizes:

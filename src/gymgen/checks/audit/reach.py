@@ -63,7 +63,7 @@ class Reach:
 
     @classmethod
     def of(cls, spans: Spans, mover: Mover, start: Floats | None, progress: Progress) -> "Reach":
-        height_m = mover.profile.height
+        height_m, mover = mover.profile.height, mover.bounded
         easy, sure, never = (Limits.of(mover, bound, spans.cell_m) for bound in ("comfortable", "sure", "never"))
 
         def survey(bound: str, limits: Limits, easy: Limits) -> Survey:
@@ -156,12 +156,17 @@ class Reach:
         possibly = self.possible.search(starts[starts >= 0], extra_m=np.where(self.is_backed, 0.0, HARD_MOVE_COST_M))
         return self.sure.search(sure_start, easy=True), surely, possibly
 
+    @property
+    def _beyond(self) -> int:
+        """The tier of what no route was found to. Wall jumps between two walls are not searched, so may lead there."""
+        return TIERS.index("uncertain" if self.mover.profile.wall_jump else "impossible")
+
     @cached_property
     def tiers(self) -> Ints:
         """By span, an index into `TIERS`; -1 where the body cannot stand."""
         patch = self.possible.survey.patches.of_span
         easy, sure, possible = (np.append(np.isfinite(search.distances_m), False) for search in self.searches)
-        tiers = np.select([easy[self.sure_patch], sure[self.sure_patch], possible[patch]], [0, 1, 2], 3)
+        tiers = np.select([easy[self.sure_patch], sure[self.sure_patch], possible[patch]], [0, 1, 2], self._beyond)
         return np.where((patch >= 0) | (self.sure_patch >= 0), tiers, -1)
 
     @cached_property
@@ -213,6 +218,8 @@ class Reach:
         tier = TIERS[self.tiers[span]]
         if tier != "uncertain":
             return Goal(name, at, tier, self._sure_route(span))
+        if not np.isfinite(np.append(self.searches[2].distances_m, np.inf)[self.possible.survey.patches.of_span[span]]):
+            return Goal(name, at, tier, ())
         doubts, sure = self.doubts(span), np.flatnonzero(np.isin(self.tiers, (0, 1)))
         if not len(sure):
             return Goal(name, at, tier, doubts)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from gymgen.character.metrics.cautions import qualifications
 from gymgen.character.motion.mover import Mover
 from gymgen.character.motion.tiers import PASSABLE
 from gymgen.checks.audit.changes import changes_of
@@ -74,6 +75,9 @@ def _warnings(triangles: Floats, mover: Mover) -> Iterator[str | Caution]:
         show = profile.notation.show
         sizes = f"The level is {show(size_m[::2].max())} across, for a body {show(profile.height)} tall."
         yield Caution(f"{sizes} Check the file's unit.", Option("unit"))
+    yield from qualifications(mover)
+    if profile.wall_jump:
+        yield "Routes by wall jumps are not searched, so what has no other route is called uncertain, not impossible."
     facing = facings(triangles)
     up, down, sideways = (np.maximum(each, 0).sum() for each in (facing[:, 1], -facing[:, 1], facing[:, 2]))
     if up < 0.1 * down:

@@ -35,6 +35,8 @@ class Controls(BaseModel):
     boost: bool = False
     crouch: bool = False
     jump: bool = False
+    glide: bool = False
+    dash: bool = False  # Pressed since the last frame.
     tapped: bool = False  # Jump was pressed since the last frame, even if it has been released again.
     move: Annotated[int, Field(ge=0)] | None = None
     look: tuple[Axis, Axis, Axis] = (0, 0, 1)
@@ -56,6 +58,7 @@ class Session:
         self._replay: deque[State] = deque()
         self._unspent_s, self._tapped, self._is_described = 0.0, False, False
         self._move: int | None = None
+        self._dash = False
         self._sent = (0, 0)  # Which jump's trail the page has, and how much of it.
         self._load(latest.stage)
         self._state = self._before = self._character.spawned(self._home_m())
@@ -114,7 +117,8 @@ class Session:
             wish = Input(
                 controls.x / length, controls.z / length, controls.gait, controls.boost, jump, controls.crouch, move
             )
-            self._state, self._move = self._character.step(self._state, wish), None
+            wish = wish._replace(dash=self._dash, glide=controls.glide)
+            self._state, self._move, self._dash = self._character.step(self._state, wish), None, False
         self._readout.watch(self._before, self._state, self._character.tick_s)
 
     def _view(self, look: Point) -> JsonObject:
@@ -162,6 +166,7 @@ class Session:
             self._tapped or controls.tapped,
             self._move if controls.move is None else controls.move,
         )
+        self._dash = self._dash or controls.dash
         self._unspent_s += min(controls.seconds, LONGEST_FRAME_S)
         while self._unspent_s >= self._character.tick_s:
             self._unspent_s -= self._character.tick_s

@@ -37,9 +37,23 @@ class Behaviour:
     def before_steering(self, state: State, wish: Input) -> None:
         pass
 
+    def air_speed_mps(self, state: State, wish: Input) -> float | None:
+        """What the stick steers toward in the air, in place of the usual speed."""
+        return None
+
     def launches(self, state: State, wish: Input) -> bool:
         """Whether it has thrown the character into the air. Only the first that would, does."""
         return False
+
+    def when_launched(self, state: State, *, by: "Behaviour") -> None:
+        pass
+
+    def before_travel(self, state: State, wish: Input) -> None:
+        pass
+
+    def rise_m(self, state: State, wish: Input) -> float | None:
+        """The height gained on this tick in the air, in place of what gravity gives. The first to give one counts."""
+        return None
 
     def on_the_ground(self, state: State) -> None:
         pass

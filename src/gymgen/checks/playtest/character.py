@@ -8,16 +8,30 @@ import math
 from gymgen.character.profile.schema import EARTH_GRAVITY_MPS2, Profile
 from gymgen.checks.playtest.abilities.air_jump import AirJump
 from gymgen.checks.playtest.abilities.crouch import Crouch
+from gymgen.checks.playtest.abilities.dash import Dashing
+from gymgen.checks.playtest.abilities.glide import Gliding
+from gymgen.checks.playtest.abilities.held_jump import HeldJump
 from gymgen.checks.playtest.abilities.jump import PlainJump
 from gymgen.checks.playtest.abilities.mantle import Mantle
 from gymgen.checks.playtest.abilities.moves import Moves
+from gymgen.checks.playtest.abilities.wall_jump import Kicking
 from gymgen.checks.playtest.behaviour import Behaviour, Bodies
 from gymgen.checks.playtest.physics import BLOCKED, World
 from gymgen.checks.playtest.state import Input, State, toward
 from gymgen.world.geometry.solids import Point
 
 # The table of abilities, in the order in which they may act.
-BEHAVIOURS: tuple[type[Behaviour], ...] = (Crouch, Moves, PlainJump, AirJump, Mantle)
+BEHAVIOURS: tuple[type[Behaviour], ...] = (
+    Crouch,
+    Dashing,
+    Gliding,
+    Moves,
+    PlainJump,
+    Kicking,
+    AirJump,
+    HeldJump,
+    Mantle,
+)
 QUICKEST_AIR_TURN_S = 0.1  # With no acceleration time, partial air control would otherwise be as good as full.
 SETTLING = 1 / 20  # Of the height: how far above or below a spawn its floor may be.
 
@@ -47,7 +61,8 @@ class Character:
         if state.grounded:
             speed_mps = self.top_speed_mps(wish, crouched=state.crouched)
         else:
-            speed_mps = state.move_mps or profile.air_speed or self.top_speed_mps(wish)
+            special = (each.air_speed_mps(state, wish) for each in self._behaviours)
+            speed_mps = next(filter(None, special), None) or profile.air_speed or self.top_speed_mps(wish)
         wanted_x, wanted_z = wish.x * speed_mps, wish.z * speed_mps
         is_slowing = math.hypot(wanted_x, wanted_z) < math.hypot(state.vx, state.vz) - 1e-9
         time_s = profile.decel_time if is_slowing else profile.accel_time
@@ -68,6 +83,9 @@ class Character:
 
     def _fall_m(self, state: State, wish: Input) -> float:
         """Applies a tick of gravity, and returns the height gained in it."""
+        for each in self._behaviours:
+            if (rise_m := each.rise_m(state, wish)) is not None:
+                return rise_m
         profile, before_mps = self.profile, state.vy
         gravity = profile.gravity or EARTH_GRAVITY_MPS2
         is_cut = state.cuttable and not wish.jump
@@ -107,8 +125,12 @@ class Character:
             each.before_steering(state, wish)
         self._steer(state, wish)
         self._remember_press(state, wish)
-        if any(each.launches(state, wish) for each in behaviours):
+        if launcher := next((each for each in behaviours if each.launches(state, wish)), None):
             state.grounded, state.launched, state.press_age = False, True, None
+            for each in behaviours:
+                each.when_launched(state, by=launcher)
+        for each in behaviours:
+            each.before_travel(state, wish)
 
         is_blocked = self._travel(state, wish)
         if state.grounded:

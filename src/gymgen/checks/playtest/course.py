@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from gymgen.checks.playtest.abilities.jump import can_launch
 from gymgen.checks.playtest.character import Character
-from gymgen.checks.playtest.state import Gait, Input, State
+from gymgen.checks.playtest.state import Input, State
+from gymgen.checks.playtest.tactic import Jumper, Tactic
 from gymgen.world.geometry.solids import Point
 
 TOLERANCE = 0.06  # Of the body's height: how near the goal counts as there.
@@ -18,21 +19,6 @@ WAIT_TICKS = 3  # Waiting any longer against a wall before jumping changes nothi
 LONGEST_RUN_S = 120.0
 PROGRESS = 0.01  # Of the tolerance: the least advance that counts.
 STILL = 1e-3  # Of the radius: a tick's movement below which the body is standing.
-
-
-@dataclass(frozen=True)
-class Tactic:
-    """What the player does, apart from when they jump."""
-
-    gait: Gait = "run"
-    boost: bool = False
-    crouch: bool = False  # All the way.
-    tuck: bool = False  # Crouch in mid-air.
-    mantle: bool = False
-    move: int | None = None
-    air_jump_after_s: float | None = None  # Counted from each apex.
-    flying_start: bool = False
-    speed_mps: float = math.inf  # The run-up is no faster than this.
 
 
 @dataclass(frozen=True)
@@ -47,27 +33,6 @@ class Line(NamedTuple):
     x: float
     z: float
     length_m: float
-
-
-class _Jumper:
-    """The player's thumb on the jump button, from a take-off to its landing."""
-
-    def __init__(self, character: Character, tactic: Tactic) -> None:
-        self._character, self._tactic, self._falling_s = character, tactic, 0.0
-
-    def has_air_jump(self, state: State) -> bool:
-        return self._tactic.air_jump_after_s is not None and state.air_jumps_used < self._character.profile.air_jumps
-
-    def taking_off(self, wish: Input) -> Input:
-        return wish._replace(jump=self._tactic.move is None, move=self._tactic.move)
-
-    def flying(self, wish: Input, state: State) -> Input:
-        tactic, is_rising = self._tactic, state.vy > 0
-        self._falling_s = 0 if is_rising else self._falling_s + self._character.tick_s
-        has_waited = self._falling_s > (tactic.air_jump_after_s or 0)
-        presses_again = self.has_air_jump(state) and has_waited and not state.jump_held
-        keeps_holding = is_rising and state.cuttable
-        return wish._replace(jump=presses_again or keeps_holding, crouch=tactic.crouch or tactic.tuck)
 
 
 @dataclass(frozen=True)
@@ -100,7 +65,7 @@ class Course:
         on_ground = in_air._replace(x=line.x * share, z=line.z * share)
         over_goal = in_air._replace(x=0, z=0)
 
-        jumper, states = _Jumper(character, tactic), [state]
+        jumper, states = Jumper(character, tactic), [state]
         furthest_m, stalled_s, reached = -math.inf, 0.0, False
         for tick in range(round(LONGEST_RUN_S / character.tick_s)):
             x, y, z = state.feet

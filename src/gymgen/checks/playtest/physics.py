@@ -55,7 +55,11 @@ class World:
 
 class Hit(NamedTuple):
     distance_m: float
-    normal_y: float
+    normal: Point
+
+    @property
+    def normal_y(self) -> float:
+        return self.normal[1]
 
 
 class Sweep(NamedTuple):
@@ -107,7 +111,10 @@ class Body:
     def ray(self, origin: Point, direction: Point, reach_m: float) -> Hit | None:
         ray = rapier.Ray(self._scaled(origin), direction)
         found = self._queries.cast_ray_and_get_normal(ray, reach_m * self._scale, True)
-        return Hit(found[1].toi / self._scale, found[1].normal.y) if found else None
+        if not found:
+            return None
+        _, hit = found
+        return Hit(hit.toi / self._scale, (hit.normal.x, hit.normal.y, hit.normal.z))
 
     def is_over_steep_ground(self, feet: Point) -> bool:
         """Rapier calls any touch from below "grounded", so that alone would let repeated jumps climb a cliff."""

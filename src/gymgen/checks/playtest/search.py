@@ -5,10 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from gymgen.character.profile.schema import Profile
-from gymgen.checks.playtest.course import Course, Run, Tactic
+from gymgen.checks.playtest.course import Course, Run
+from gymgen.checks.playtest.tactic import Tactic
 
 # When to use an air jump, in times-to-apex after the last apex. Early gains height; late gains distance.
 AIR_JUMP_WAITS = (0.8, 0, 0.55, 1.1, 0.3, 1.5, 2.2, 3.5)
+DASH_WAITS = (0.55, 0, 0.3, 0.15, 0.9)
+FEW_WAITS = 2  # Of each, against a barrier, where several abilities would make too many.
 # Against a barrier, every late take-off is tried, since those go farthest, and a sample of the earlier ones.
 LATE_TAKE_OFFS_S = 0.3
 EARLY_SAMPLES = 16
@@ -20,8 +23,15 @@ class Outcome:
     window_s: float | None = None  # How long there is to press jump, where a jump was needed and worked.
 
 
-def _air_jump_tactics(profile: Profile, tactic: Tactic) -> list[Tactic]:
-    return [replace(tactic, air_jump_after_s=wait * (profile.time_to_apex or 0)) for wait in AIR_JUMP_WAITS]
+def _timings(profile: Profile, tactic: Tactic, *, air_jump: bool, dash: bool, is_brief: bool = False) -> list[Tactic]:
+    """`tactic` with each moment for its air jumps and its dash."""
+    apex_s, count = (profile.time_to_apex or 0) + profile.jump_hold_time / 2, FEW_WAITS if is_brief else None
+    jumps = [wait * apex_s for wait in AIR_JUMP_WAITS[:count]] if air_jump else [None]
+    dashes = [wait * apex_s for wait in DASH_WAITS[:count]] if dash else [None]
+    return [
+        replace(tactic, air_jump_after_s=jump_s, dash_after_s=dash_s)
+        for jump_s, dash_s in itertools.product(jumps, dashes)
+    ]
 
 
 def stated_tactics(profile: Profile, *, speed_mps: float, needs: Sequence[str]) -> list[Tactic]:
@@ -32,9 +42,11 @@ def stated_tactics(profile: Profile, *, speed_mps: float, needs: Sequence[str]) 
         crouch="crouch" in needs,
         tuck="crouch_jump" in needs,
         mantle="mantle" in needs,
+        glide="glide" in needs,
+        kicks="and_cross" if "wall_jump" in needs else "none",
         move=next((i for i, move in enumerate(profile.moves) if move.name in needs), None),
     )
-    return _air_jump_tactics(profile, tactic) if "air_jump" in needs else [tactic]
+    return _timings(profile, tactic, air_jump="air_jump" in needs, dash="dash" in needs and bool(profile.dash))
 
 
 def _tucks(profile: Profile) -> tuple[bool, ...]:
@@ -51,9 +63,16 @@ def best_tactics(profile: Profile, *, jump: bool) -> Iterator[Tactic]:
         if profile.crouch_height:
             yield replace(best, crouch=True)
         return
-    for move, tuck in itertools.product((None, *range(len(profile.moves))), _tucks(profile)):
-        tactic = replace(best, move=move, tuck=tuck)
-        yield from _air_jump_tactics(profile, tactic) if profile.air_jumps else (tactic,)
+    moves, glides = (None, *range(len(profile.moves))), (True, False) if profile.glide else (False,)
+    is_brief = bool(profile.air_jumps and (profile.dash or profile.glide or profile.wall_jump))
+    for move, tuck, glide in itertools.product(moves, _tucks(profile), glides):
+        tactic = replace(best, move=move, tuck=tuck, glide=glide, kicks="and_return")
+        for timed in _timings(
+            profile, tactic, air_jump=bool(profile.air_jumps), dash=bool(profile.dash), is_brief=is_brief
+        ):
+            yield timed
+            if profile.wall_jump:
+                yield replace(timed, kicks="and_cross")
 
 
 def _sampled(take_offs: list[int], *, tick_s: float) -> list[int]:

@@ -18,6 +18,8 @@ class Input(NamedTuple):
     crouch: bool = False
     move: int | None = None  # The index of the move to start.
     mantle: bool = True  # Whether to grab a ledge that is in reach.
+    dash: bool = False  # Start one.
+    glide: bool = False  # Held.
 
     @property
     def heading(self) -> tuple[float, float] | None:
@@ -43,6 +45,13 @@ class State:
     crouched: bool = False
     lifted: bool = False
     mantle_to: Point | None = None
+    hold_ticks: int = 0  # Left of a held jump.
+    dash_ticks: int = 0  # Left of a dash.
+    dash_heading: tuple[float, float] = (0, 0)
+    is_dash_counted: bool = False
+    air_dashes_used: int = 0
+    kicks_used: int = 0
+    kicked_normal: Point | None = None  # Of the last wall.
 
     def copy(self) -> "State":
         return State(*[getattr(self, name) for name in self.__slots__])

@@ -35,7 +35,7 @@ def _character(world: World, profile: Profile, integrator: str) -> Character:
 
 
 def _fault(trial: Trial, verdict: Verdict, outcome: Outcome, tick_s: float) -> str:
-    if verdict.measured or verdict.tier == "uncertain":
+    if verdict.measured or verdict.by_controller or verdict.tier == "uncertain":
         return ""
     if verdict.tier == "impossible":
         return "the character got past it" if outcome.run.reached else ""

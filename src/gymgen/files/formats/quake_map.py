@@ -118,7 +118,7 @@ class _Writer:
 
 def _clear_height(level: Level) -> int:
     """What the best jump needs over the highest thing in the level."""
-    return level.grid.beyond(max(mover.band("ledge").never + 2 * mover.profile.height for mover in level.cast))
+    return level.grid.beyond(max(mover.band("ledge").never + 2 * mover.profile.height for mover in level.cast.bounded))
 
 
 def _shell(level: Level) -> Iterator[Box]:

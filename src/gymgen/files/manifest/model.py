@@ -95,6 +95,9 @@ class VerdictRecord(Record):
     speed: Annotated[float, about("The run-up at which it is passed, or the most that was allowed for.", gt=0, le=1000)]
     needs: Annotated[list[str], about("The abilities with which it is passed.")]
     measured: Annotated[bool, about("The tier rests on the profile's `[measured]` table.", default=False)]
+    by_controller: Annotated[
+        bool, about("It holds in the profile's `controller`, and may not in another.", default=False)
+    ]
 
 
 class CastVerdictRecord(VerdictRecord):
@@ -106,9 +109,9 @@ class CastVerdictRecord(VerdictRecord):
 class ClaimRecord(VerdictRecord):
     """An obstacle, and its verdict for the main character."""
 
-    kind: Annotated[str, about("gap, ledge, step, slope, stairs, door, corridor, ceiling or headroom.")]
+    kind: Annotated[str, about("gap, ledge, step, slope, stairs, door, corridor, ceiling, headroom or chimney.")]
     size: Annotated[Length, about("The length that decides it; for a slope, degrees.")]
-    rise: Annotated[Metres, about("How far a gap's landing is above its take-off.", default=0)]
+    rise: Annotated[Metres, about("A gap's landing above its take-off, or a chimney's height.", default=0)]
     span: Annotated[Length, about("The gap under a `headroom` ceiling, or the tread of `stairs`.", default=0)]
     ramped: Annotated[bool, about("These `stairs` collide as a ramp.", default=False)]
     jump: Annotated[bool, about("The player may jump.")]

@@ -132,7 +132,7 @@ def _placement(record: PlacementRecord) -> Placement:
 
 
 def _verdict(record: VerdictRecord) -> Verdict:
-    return Verdict(record["tier"], record["speed"], tuple(record["needs"]), record["measured"])
+    return Verdict(record["tier"], record["speed"], tuple(record["needs"]), record["measured"], record["by_controller"])
 
 
 def _trial(record: TrialRecord, obstacle: Obstacle) -> Trial:

@@ -30,6 +30,7 @@ def _verdict(verdict: Verdict) -> model.VerdictRecord:
         "speed": rounded(verdict.speed_mps),
         "needs": list(verdict.needs),
         "measured": verdict.measured,
+        "by_controller": verdict.by_controller,
     }
 
 

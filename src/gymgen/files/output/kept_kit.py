@@ -34,7 +34,7 @@ def _kit_in(manifest: ManifestRecord) -> KeptKit:
         typed = {id: sizes[id] for id in ("module", "gap_impossible", "approach") if sizes.get(id)}
         then = metrics_of(_with_typed(manifest["profile"], typed), manifest["cast"][1:], holding=cell)
         sizes = {row.id: row.value for row in then} | sizes
-    return KeptKit(cell, {name: sizes[name] for name in Sizes.names()}, tiers)
+    return KeptKit(cell, Sizes.among(sizes), tiers)
 
 
 def _with_typed(profile: Profile, sizes: Mapping[str, float | None]) -> Profile:
@@ -45,7 +45,7 @@ def _kept_from_now(build: Build) -> Build:
     """So that the next build, which keeps this kit, finds nothing to change."""
     metrics = build.metrics
     tiers = {id: tier for id, piece in build.kit.items() if (tier := piece.tier(metrics.cast.lead))}
-    return replace(build, kept=KeptKit(metrics.grid.cell, {id: metrics[id].value for id in Sizes.names()}, tiers))
+    return replace(build, kept=KeptKit(metrics.grid.cell, Sizes.among({row.id: row.value for row in metrics}), tiers))
 
 
 def build_keeping(earlier: ManifestRecord | None, profile: Profile, others: Sequence[Profile]) -> Build:
@@ -66,7 +66,8 @@ def build_keeping(earlier: ManifestRecord | None, profile: Profile, others: Sequ
 
 
 def _unlike(kept: KeptKit, metrics: Metrics) -> dict[str, float]:
-    return {id: was for id, was in kept.sizes.items() if was and abs(was - (metrics[id].value or 0)) > SAME_M}
+    typable = {id: kept.sizes[id] for id in Sizes.names()}
+    return {id: was for id, was in typable.items() if was and abs(was - (metrics[id].value or 0)) > SAME_M}
 
 
 def sizes_to_restore(earlier: ManifestRecord, metrics: Metrics) -> dict[str, float]:
@@ -77,4 +78,4 @@ def sizes_to_restore(earlier: ManifestRecord, metrics: Metrics) -> dict[str, flo
         while needed and (more := _unlike(kept, metrics_of(_with_typed(profile, needed), others))).keys() - needed:
             needed |= more
         return {id: needed[id] for id in KitSettings.model_fields if id in needed}
-    return {id: was for id, was in kept.sizes.items() if was}
+    return {id: was for id in Sizes.names() if (was := kept.sizes[id])}

@@ -20,9 +20,9 @@ def _tick_m(metrics: Metrics, length_m: float) -> float:
 
 
 def _bands(drawing: Drawing, metrics: Metrics) -> None:
-    mover, (low_m, high_m) = metrics.cast.lead, drawing.y
+    mover, (low_m, high_m) = metrics.cast.lead.bounded, drawing.y
     ledge = mover.band("ledge")
-    drawing.box((0, drawing.x[1]), drawing.y, "impossible")
+    drawing.box((0, drawing.x[1]), drawing.y, "uncertain" if metrics.cast.lead.climbs_without_end else "impossible")
     for tier, bound in (("uncertain", "never"), ("challenging", "sure"), ("comfortable", "comfortable")):
         top_m = min(high_m, getattr(ledge, bound))
         rises = [low_m + (top_m - 1e-6 - low_m) * i / LEVELS for i in range(LEVELS + 1)]
@@ -38,7 +38,7 @@ def _arc(drawing: Drawing, arc: Arc, speed_mps: float, name: str, style: str = "
 
 
 def jump_drawing(metrics: Metrics) -> Drawing:
-    mover, profile, show = metrics.cast.lead, metrics.profile, metrics.units.show
+    mover, profile, show = metrics.cast.lead.bounded, metrics.profile, metrics.units.show
     y = (-0.6 * max(profile.height, mover.band("ledge").sure), 1.15 * mover.band("ledge").never)
     x = (-2.5 * profile.radius, 1.06 * mover.gap_band(rise_m=y[0]).never)
     scale = min(LARGEST_PX[0] / (x[1] - x[0]), LARGEST_PX[1] / (y[1] - y[0]))
@@ -52,7 +52,7 @@ def jump_drawing(metrics: Metrics) -> Drawing:
     for speed_mps, gait in {speed: gait for gait, speed in speeds.items()}.items():
         _arc(drawing, mover.arc, speed_mps, gait)
     if profile.jump_cut_gravity_multiplier > 1:
-        cut = replace(mover.arc, gravity_mps2=mover.arc.gravity_mps2 * profile.jump_cut_gravity_multiplier)
+        cut = replace(mover.arc, gravity_mps2=mover.arc.gravity_mps2 * profile.jump_cut_gravity_multiplier, hold_s=0)
         _arc(drawing, cut, speeds["run"], "short hop", "arc dashed")
 
     for i, tier in enumerate(("comfortable", "challenging", "impossible")):

@@ -1,11 +1,12 @@
 """The page itself. Every piece of text is escaped where it enters the markup."""
 
 import itertools
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 
 from gymgen.character.metrics.sheet import Metrics
-from gymgen.character.metrics.tables import gate_rows, metric_row, passage_rows
+from gymgen.character.metrics.tables import ability_rows, gate_rows, metric_row, passage_rows
 from gymgen.character.motion.tiers import MEANINGS, TIERS, ObstacleKind, measure_of
 from gymgen.core.resources import resource
 from gymgen.files.sheet.jumps import jump_drawing
@@ -55,7 +56,9 @@ def _tiers(metrics: Metrics) -> Iterator[str]:
         band, measure = metrics.cast.band(kind), measure_of(kind)
         yield f"</tr><tr><th>{kind.title()}</th>"
         for tier in TIERS:
-            if tier == "uncertain":
+            if tier == "uncertain" and math.isinf(band.never):
+                text = f"over {metrics.units.show(round(band.sure, 2))}"
+            elif tier == "uncertain":
                 sure, never = (round(bound, 1 if kind == "slope" else 2) for bound in (band.sure, band.never))
                 text = f"{metrics.units.number(sure, measure)} to {metrics.units.show(never, measure)}"
             else:
@@ -72,6 +75,10 @@ def _body(build: Build) -> Iterator[str]:
     yield f"<p>{escape(f'Level metrics on a {grid}{others}.')}</p>"
     yield from (f"<p><b>Note:</b> {escape(text)}</p>" for text in build.warnings)
     yield "".join(_tiers(metrics))
+    if by_ability := ability_rows(metrics):
+        head, *abilities = by_ability
+        yield "<h2>Sizes for each ability</h2><p>A gate is impossible without that ability, and sure with it.</p>"
+        yield _table(head, abilities)
     if metrics.cast.lead.can_jump:
         caption = (
             "Colour is the tier of a landing whose near edge is there, using every ability. The arcs follow a point "

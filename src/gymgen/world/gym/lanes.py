@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from gymgen.character.metrics.rules.abilities import ability_ids
 from gymgen.character.metrics.snapping import tier_size
-from gymgen.character.motion.technique import Technique
 from gymgen.character.motion.tiers import Obstacle, ObstacleKind, Tier, Verdict
-from gymgen.character.profile.consistency import move_id
+from gymgen.character.profile.abilities import PLAIN, move_id
 from gymgen.world.geometry.lettering import Label
 from gymgen.world.geometry.solids import Point, Span
 from gymgen.world.gym.site import Site
@@ -36,6 +36,7 @@ class Lane:
     goal: Point
     sign: Span | None = None  # The heights between which its front has room for lettering.
     sign_z: float = 0
+    start_z: float | None = None  # Where the trial does not start before the obstacle.
     props: Sequence[Placement] = ()
     note: str = ""
     margin: int = 0  # Room for props, on its +X side.
@@ -53,6 +54,7 @@ class AbilityLimit(NamedTuple):
     id: str
     size: int
     needs: tuple[str, ...]
+    note: str = ""
 
 
 def caption(site: Site, obstacle: Obstacle, verdicts: Sequence[Verdict], note: str = "") -> tuple[str, ...]:
@@ -62,6 +64,8 @@ def caption(site: Site, obstacle: Obstacle, verdicts: Sequence[Verdict], note: s
     how = [need.replace("_", " ") for need in verdict.needs]
     if verdict.passable and not how and verdict.speed_mps > site.metrics.profile.run_speed:
         how = ["sprint"]
+    if verdict.tier == "impossible" and site.metrics.profile.unmodelled:
+        how = [f"but for {' or '.join(site.metrics.profile.unmodelled)}".replace("_", " ")]
     _, *others = (
         f"{mover.profile.name[:LONGEST_NAME]}: {each.tier}" for mover, each in zip(site.cast, verdicts, strict=True)
     )
@@ -113,7 +117,13 @@ def _alone(site: Site, lane: Lane) -> Station:
     """One lane, painted, labelled and judged."""
     verdicts = site.cast.judge(lane.obstacle)
     approach = site.sizes.approach if lane.obstacle.jump else min(site.sizes.approach, WALKING_APPROACH * site.lane)
-    trial = Trial(lane.id, lane.obstacle, verdicts, (lane.middle, 0, -approach), lane.goal)
+    trial = Trial(
+        lane.id,
+        lane.obstacle,
+        verdicts,
+        (lane.middle, 0, -approach if lane.start_z is None else lane.start_z),
+        lane.goal,
+    )
     lines = caption(site, lane.obstacle, verdicts, lane.note)
     patch, label = plaque(site, lines, trial.verdict.tier, middle=lane.middle)
     placement = Placement(lane.id, lane.piece.painted(trial.verdict.tier))
@@ -183,32 +193,20 @@ def ascending(sizes: dict[str, int]) -> dict[str, int]:
     return {id: sizes[id] for id in sorted(sizes, key=sizes.__getitem__)}
 
 
-def _ability_limit(site: Site, kind: ObstacleKind, technique: Technique, *, plain_m: float) -> AbilityLimit | None:
-    """None for an ability that is no help with this kind of obstacle."""
-    lead, grid = site.cast.lead, site.grid
-    reach_m = lead.reach_m(kind, technique)
-    size = grid.at_most(reach_m)
-    if grid.metres(size) <= plain_m:  # The grid would round its gain away.
-        size = grid.at_most(reach_m, 1)
-    # A dodge is worth trying across a gap, even one that a jump would clear.
-    is_worth_trying = reach_m > plain_m or (technique.is_move and kind == "gap")
-    if not (size and is_worth_trying):
-        return None
-    (name,) = technique.needs
-    if technique.is_move:
-        rank = [move.name for move in lead.profile.moves].index(name)
-        name = f"move_{move_id(name) or rank}"
-    return AbilityLimit(f"{kind}_{name}", size, technique.needs)
+def _ability_lanes(site: Site, kind: ObstacleKind, id: str, name: str | None) -> Iterator[AbilityLimit]:
+    moves, needs = [move.name for move in site.metrics.profile.moves], (name,) if name else ()
+    limit_id = f"move_{move_id(name) or moves.index(name)}" if name in moves else id
+    lanes = {f"{kind}_comfortable_{id}": f"{kind}_comfortable_{id}", f"{kind}_{limit_id}": f"{kind}_challenging_{id}"}
+    for lane_id, metric_id in lanes.items():
+        if size_m := site.metrics[metric_id].value:
+            yield AbilityLimit(lane_id, site.grid.nearest(size_m, 1), needs)
+    if gate := site.design.gates_of(kind).get(id):
+        yield AbilityLimit(f"{kind}_gate_{id}", gate, (), note=f"{id} gate")
 
 
 def ability_limits(site: Site, kind: ObstacleKind) -> list[AbilityLimit]:
-    """The limit of each ability by itself, and of the plain jump to compare it with. None without an ability."""
-    lead = site.cast.lead
-    if kind == "gap" and not lead.can_jump:
+    """Each ability's own sizes and its gate, with the plain jump's to compare them with. None without an ability."""
+    by_id = {id: list(_ability_lanes(site, kind, id, name)) for id, name in ability_ids(site.cast.lead).items()}
+    if not any(lanes for id, lanes in by_id.items() if id != PLAIN):
         return []
-    fastest = {each.needs: each for each in lead.techniques if len(each.needs) <= 1}
-    plain_m = lead.reach_m(kind, fastest.pop(()))
-    limits = [limit for each in fastest.values() if (limit := _ability_limit(site, kind, each, plain_m=plain_m))]
-    if limits and (plain := site.grid.at_most(plain_m)):
-        limits.insert(0, AbilityLimit(f"{kind}_plain", plain, ()))
-    return sorted(limits, key=lambda limit: limit.size)
+    return sorted((lane for lanes in by_id.values() for lane in lanes), key=lambda limit: limit.size)

@@ -57,7 +57,12 @@ class Site:
         """How far below the take-off the lower landings are."""
         return self.grid.nearest(LOWER_LANDING * self.metrics.profile.height)
 
+    @property
+    def too_high(self) -> int:
+        """A height that stops everyone; or anyone who kicks a wall only once, where some have no limit."""
+        return self.sizes.ledge_impossible or self.sizes.storey
+
     @cached_property
     def pit_depth(self) -> int:
         """A pit from which the lowest landing could be climbed would be a way across."""
-        return self.grid.whole(self.drop + self.sizes.ledge_impossible)
+        return self.grid.whole(self.drop + self.too_high)

@@ -6,7 +6,7 @@ from typing import Literal
 from gymgen.core.errors import GymgenError, Problem, quoted, suggestion
 from gymgen.world.gym.site import Site
 from gymgen.world.gym.station import Station
-from gymgen.world.gym.stations import blocks, building, camera, gaps, inclines, passages
+from gymgen.world.gym.stations import blocks, building, camera, chimneys, gaps, inclines, passages
 
 Place = Literal["left", "right", "pit"]
 
@@ -19,6 +19,7 @@ STATIONS: dict[str, tuple[Place, Callable[[Site], Station | None]]] = {
     "cover": ("left", blocks.cover),
     "slopes": ("left", inclines.slopes),
     "stairs": ("left", inclines.flights),
+    "chimneys": ("left", chimneys.station),
     "doors": ("right", passages.doors),
     "corridors": ("right", passages.corridors),
     "ceilings": ("right", passages.ceilings),

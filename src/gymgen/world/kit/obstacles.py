@@ -49,3 +49,6 @@ def recipes(sizes: Sizes) -> Iterator[Recipe]:
             yield Recipe(
                 f"gap_{tier}", f"A run-up and a landing that is {words}", make, usual, is_barrier=tier == "impossible"
             )
+    for name, height in sizes.gates_of("ledge").items():
+        make, usual = partial(block, "ledge", "challenging"), square | {"height": height}
+        yield Recipe(f"block_gate_{name}", f"A ledge that needs {name}", make, usual)

@@ -52,4 +52,7 @@ def recipes(sizes: Sizes) -> Iterator[Recipe]:
             yield Recipe(
                 f"pit_{tier}", f"A pit that is {words}", partial(pit, tier), usual, is_barrier=tier == "impossible"
             )
+    for name, gap in sizes.gates_of("gap").items():
+        usual = {"width": sizes.module, "gap": gap, **shared}
+        yield Recipe(f"pit_gate_{name}", f"A pit that needs {name}", partial(pit, "challenging"), usual)
     yield Recipe("wall_pit", "The side of a pit, under the floor beside it", pit_side, shared)

@@ -35,7 +35,7 @@ def recipes(sizes: Sizes) -> Iterator[Recipe]:
     yield Recipe(
         "ramp_steep", "Half a storey at the steepest sure slope", ramp, half | {"angle": sizes.slope_challenging}
     )
-    if sizes.slope_impossible:
+    if sizes.slope_impossible and sizes.ledge_impossible:
         # A steep ramp is no barrier unless it is also too high to jump onto.
         usual = half | {
             "rise": sizes.grid.whole(max(sizes.storey, sizes.ledge_impossible)),

@@ -77,6 +77,7 @@ def _family(sizes: Sizes, id: str, *, height: int, reach: str, note: str = "") -
 
 def recipes(sizes: Sizes) -> Iterator[Recipe]:
     yield from _family(sizes, "wall", height=sizes.ceiling_height, reach="floor to ceiling")
-    usual = {"length": sizes.module, "height": max(sizes.ledge_impossible, sizes.ceiling_height)}
-    yield Recipe("wall_unclimbable", "A wall that no jump or ability gets over", barrier, usual, is_barrier=True)
+    if sizes.ledge_impossible:
+        usual = {"length": sizes.module, "height": max(sizes.ledge_impossible, sizes.ceiling_height)}
+        yield Recipe("wall_unclimbable", "A wall that no jump or ability gets over", barrier, usual, is_barrier=True)
     yield from _family(sizes, "wall_storey", height=sizes.storey, reach="a storey high", note=", a storey high")

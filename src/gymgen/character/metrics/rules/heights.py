@@ -10,6 +10,7 @@ from gymgen.character.metrics.rules.fitting import contradiction, fit, shown
 from gymgen.character.metrics.rules.obstacles import GENTLEST_RAMP_DEG, SMALLEST_OBSTACLE
 from gymgen.character.metrics.snapping import Snapper, TooCoarse
 from gymgen.character.metrics.storeys import storey_and_riser, storey_of_risers
+from gymgen.character.motion.walking import any_step_band
 from gymgen.character.profile.own_pieces import MOST_RISERS
 from gymgen.character.profile.schema import Profile
 
@@ -66,7 +67,8 @@ def _storey_over(snap: Snapper, least: int) -> int:
 
 def _riser_limits_m(snap: Snapper, cast: Cast) -> Iterator[tuple[float, str]]:
     """Stairs collide as ramps, so where the grid cannot hold a riser below the step, a higher one will do."""
-    height_m, step_m = cast.most(lambda each: each.height), cast.band("step").sure
+    height_m = cast.most(lambda each: each.height)
+    step_m = min(any_step_band(mover.profile).sure for mover in cast)  # So that naming a controller moves no stairs.
     highest_m, rule = HIGHEST_RISER * height_m, f"at most {HIGHEST_RISER:g} x height"
     if "riser_limit" in snap.typed:
         yield snap.typed["riser_limit"], ""

@@ -10,7 +10,8 @@ PIT_MODULES = 4
 
 
 def record(snap: Snapper, cast: Cast) -> None:
-    widest = max(snap[f"gap_{tier}"] for tier in ("comfortable", "challenging", "impossible"))
+    gates = [id for id in snap.rows if id.startswith("gap_gate_")]
+    widest = max(snap[id] for id in ("gap_comfortable", "gap_challenging", "gap_impossible", *gates))
     if not widest:
         snap.absent("pit_length", "there are no gaps")
         snap.absent("pit_depth", "there are no gaps")
@@ -23,4 +24,4 @@ def record(snap: Snapper, cast: Cast) -> None:
     if length < widest + 2 * footing:
         what = f"a pit_length of {shown(snap, cast, length)} cannot hold a gap of {shown(snap, cast, widest)}"
         raise contradiction(cast, what, f"make it {shown(snap, cast, math.ceil(needed / module) * module)} or more")
-    snap.barrier("pit_depth", cast.band("ledge"), "beyond ledge_never")
+    snap.barrier("pit_depth", cast.bounded.band("ledge"), "beyond ledge_never")

@@ -12,5 +12,13 @@ def is_in(profile: Profile) -> bool:
 
 
 def added_to(technique: Technique, profile: Profile) -> Technique:
-    again = (Arc.of(profile, profile.air_jump_velocity),) * profile.air_jumps
-    return replace(technique, needs=(*technique.needs, "air_jump"), arcs=technique.arcs + again)
+    again = Arc.of(profile, profile.air_jump_velocity or profile.jump_velocity)
+    # Unreal's air jumps can be held like the first, and most scripts' cannot.
+    held = replace(again, hold_s=profile.jump_hold_time and profile.jump_hold_time + 1 / profile.tick_rate)
+    return replace(
+        technique,
+        needs=(*technique.needs, "air_jump"),
+        sure_arcs=technique.sure_arcs + (again,) * profile.air_jumps,
+        most_arcs=technique.most_arcs + (held,) * profile.air_jumps,
+        presses=technique.presses + profile.air_jumps,
+    )

@@ -11,4 +11,11 @@ def is_in(profile: Profile) -> bool:
 
 
 def added_to(technique: Technique, profile: Profile) -> Technique:
-    return replace(technique, needs=(*technique.needs, "crouch_jump"), lift_m=profile.crouch_lift or 0)
+    lift_m = profile.crouch_lift or 0
+    return replace(
+        technique,
+        needs=(*technique.needs, "crouch_jump"),
+        sure_reach_m=technique.sure_reach_m + lift_m,
+        most_reach_m=technique.most_reach_m + lift_m,
+        is_fitted=False,
+    )

@@ -12,11 +12,13 @@ def launches(profile: Profile) -> Iterator[Technique]:
     run = Technique.running(profile, profile.run_speed)
     fastest = Technique.running(profile, profile.sprint_speed or profile.run_speed, boost=boost)
     for move in profile.moves:
+        arc = Arc.of(profile, profile.jump_velocity if move.jump_velocity is None else move.jump_velocity)
         yield Technique(
             needs=(move.name,),
             ground_mps=run.ground_mps,
             sure_mps=move.speed or run.sure_mps,
             most_mps=max((move.speed or 0) * boost, fastest.most_mps),
-            arcs=(Arc.of(profile, move.jump_velocity),),
+            sure_arcs=(arc,),
+            most_arcs=(arc,),
             is_move=True,
         )

@@ -41,7 +41,9 @@ export function steerMenu(pressed) {
 }
 
 function keysFor(profile) {
-  const jump = [profile.jump_velocity && 'jump', profile.air_jumps && 'again in the air', profile.mantle_reach && 'mantle'];
+  const jump = [profile.jump_velocity && (profile.jump_hold_time ? 'jump (hold for higher)' : 'jump'),
+    profile.air_jumps && 'again in the air', profile.wall_jump && 'off a wall',
+    profile.mantle_reach && 'mantle'];
   return [
     ['WASD', 'move'],
     ['Click', 'look'],
@@ -49,6 +51,8 @@ function keysFor(profile) {
     ['Shift', profile.sprint_speed && 'sprint'],
     ['X', profile.walk_speed && 'walk'],
     ['C', profile.crouch_lift ? 'crouch, also in the air' : profile.crouch_height && 'crouch'],
+    ['E', profile.dash && 'dash'],
+    ['Q', profile.glide && 'hold to glide'],
     ['B', profile.speed_boost && 'boost'],
     ...profile.moves.map((move, i) => [`${i + 1}`, move.name]),
     ['V', 'view'],

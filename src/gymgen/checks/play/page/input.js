@@ -7,13 +7,13 @@ const STEEPEST_LOOK = 1.5;
 const KEYS = {
   KeyW: 'forward', ArrowUp: 'forward', KeyS: 'back', ArrowDown: 'back', KeyA: 'left', KeyD: 'right',
   ArrowLeft: 'turnLeft', ArrowRight: 'turnRight', Space: 'jump', ShiftLeft: 'sprint', ShiftRight: 'sprint',
-  KeyX: 'walk', KeyC: 'crouch', KeyB: 'boost', KeyV: 'view', KeyR: 'again', KeyM: 'menu',
+  KeyX: 'walk', KeyC: 'crouch', KeyB: 'boost', KeyE: 'dash', KeyQ: 'glide', KeyV: 'view', KeyR: 'again', KeyM: 'menu',
   ...Object.fromEntries([1, 2, 3, 4, 5, 6, 7, 8].map((n) => [`Digit${n}`, `move${n}`])),
 };
 // By their places on a standard gamepad.
 const BUTTONS = {
   0: 'jump', 1: 'crouch', 2: 'move1', 3: 'view', 4: 'boost', 5: 'move2', 6: 'walk', 7: 'sprint',
-  8: 'again', 9: 'menu', 10: 'sprint', 12: 'previous', 13: 'next',
+  8: 'again', 9: 'menu', 10: 'sprint', 11: 'dash', 14: 'glide', 12: 'previous', 13: 'next',
 };
 
 export class Controls {

@@ -32,6 +32,8 @@ function send(time) {
     z,
     gait: held.has('sprint') ? 'sprint' : held.has('walk') ? 'walk' : 'run',
     boost: held.has('boost'),
+    dash: pressed.has('dash'),
+    glide: held.has('glide'),
     crouch: held.has('crouch'),
     jump: held.has('jump'),
     tapped: pressed.has('jump'),

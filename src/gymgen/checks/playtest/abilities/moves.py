@@ -10,6 +10,9 @@ class Moves(Behaviour):
     def is_in(profile: Profile) -> bool:
         return bool(profile.moves)
 
+    def air_speed_mps(self, state: State, wish: Input) -> float | None:
+        return state.move_mps
+
     def launches(self, state: State, wish: Input) -> bool:
         if wish.move is None or not state.grounded:
             return False

@@ -39,12 +39,15 @@ def ledges(site: Site) -> Station | None:
 
 
 def ruler(site: Site) -> Station | None:
-    heights = ruler_sizes(site, "block_ruler", usual_m=RULER_M, impossible=site.sizes.ledge_impossible)
+    heights = ruler_sizes(site, "block_ruler", usual_m=RULER_M, impossible=site.too_high)
     return row(site, "block_ruler", "ruler blocks", _blocks(site, _climb(site), heights))
 
 
 def abilities(site: Site) -> Station | None:
-    lanes = (_block(site, id, "ledge", height, using=needs) for id, height, needs in ability_limits(site, "ledge"))
+    lanes = (
+        replace(_block(site, id, "ledge", height, using=needs), note=note)
+        for id, height, needs, note in ability_limits(site, "ledge")
+    )
     return row(site, "ability_ledges", "abilities", lanes)
 
 

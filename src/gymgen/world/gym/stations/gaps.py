@@ -74,7 +74,7 @@ def _roofed(site: Site, id: str, width: int, *, ceiling: int, end: int) -> Lane:
     outer, top = site.grid.whole(site.lane + 2 * post), ceiling + post
     # The roof would be a way across, so the board on its front is too high to climb.
     sign = max(top, ceiling + site.lane // 2)
-    board = max(sign, site.sizes.ledge_impossible)
+    board = max(sign, site.too_high)
     posts = [
         Box(x, (0, ceiling), (z, z + post)) for x in ((0, post), (outer - post, outer)) for z in (near, end - post)
     ]
@@ -114,7 +114,10 @@ def level(site: Site) -> Station | None:
 def abilities(site: Site) -> Station | None:
     limits = ability_limits(site, "gap")
     widths = {limit.id: limit.size for limit in limits}
-    lanes = (_pier(site, id, width, end=_far_end(site, widths), using=needs) for id, width, needs in limits)
+    lanes = (
+        replace(_pier(site, id, width, end=_far_end(site, widths), using=needs), note=note)
+        for id, width, needs, note in limits
+    )
     return row(site, "ability_gaps", "abilities", lanes)
 
 

@@ -18,7 +18,7 @@ REAL_STEPS = 4
 def _slope(site: Site, id: str, angle: float, *, is_barrier: bool = False) -> Lane:
     sizes = site.sizes
     # High enough that the angle decides, and not a step or a hop onto the top.
-    rise = site.grid.whole(max(sizes.cover_half, sizes.ledge_impossible if is_barrier else sizes.step_impossible))
+    rise = site.grid.whole(max(sizes.cover_half, site.too_high if is_barrier else sizes.step_impossible))
     piece = ramps.ramp(sizes, rise=rise, width=site.lane, angle=angle, is_barrier=is_barrier, top=site.lane)
     return Lane(id, piece, piece.obstacles[0], goal=(site.lane / 2, rise, piece.far_corner.z - site.lane / 2))
 

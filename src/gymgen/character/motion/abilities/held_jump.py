@@ -1,0 +1,14 @@
+"""A jump that keeps its launch speed while the button is held. It is part of the plain jump, and so needs no name."""
+
+from dataclasses import replace
+
+from gymgen.character.motion.arc import Arc
+from gymgen.character.profile.schema import Profile
+
+
+def arcs(profile: Profile) -> tuple[Arc, Arc]:
+    """The sure jump and the highest. A script's timer may count the launch's own tick, or run one over."""
+    arc, tick_s = Arc.of(profile), 1 / profile.tick_rate
+    if not arc.hold_s:
+        return arc, arc
+    return replace(arc, hold_s=max(0, arc.hold_s - tick_s)), replace(arc, hold_s=arc.hold_s + tick_s)
