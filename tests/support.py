@@ -55,6 +55,21 @@ def random_settings(seed, *, abilities=False):
     return settings
 
 
+def agile_settings(seed):
+    """A random character with two of the held jump, dash, glide and wall jump, and perhaps an older ability."""
+    rng, settings = random.Random(seed), random_settings(seed)
+    run = settings["run_speed"]
+    dash = {"speed": run * rng.uniform(2, 4), "time": rng.uniform(0.1, 0.3), "gravity": rng.random() < 0.4}
+    extras = {
+        "jump_hold_time": rng.uniform(0.05, 0.2),
+        "dash": dash | {"air": rng.choice([1, 1, 2])},
+        "glide": {"fall_speed": rng.uniform(2, 4)},
+        "wall_jump": {"up": rng.uniform(6, 9), "out": run, "same_wall": rng.random() < 0.3},
+    }
+    older = rng.choice([{}, {"air_jumps": 1}, {"mantle_reach": 0.8}])
+    return settings | dict(rng.sample(sorted(extras.items()), 2)) | older
+
+
 def small_settings(seed):
     """A creature of 15 to 80 cm. Half of them keep the default skin, which is thick for such a body."""
     rng = random.Random(seed)

@@ -80,7 +80,5 @@ def command(folder: Path, as_json: bool) -> None:
         )
         click.echo(f"\n{verdict} (in Rapier, on {source}).")
     if resting := sum(trial.verdict.by_controller for trial in gym.trials):
-        note(
-            f"{resting} labels rest on the {manifest['profile'].controller} controller: Rapier is not held against them."
-        )
+        note(f"{resting} labels rest on the {manifest['profile'].controller} controller: Rapier is not held to them.")
     sys.exit(1 if false else 0)

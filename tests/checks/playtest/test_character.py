@@ -1,5 +1,7 @@
 """The character does what its profile says. Each expected value is a number in the profile."""
 
+import itertools
+
 import numpy as np
 import pytest
 import trimesh
@@ -100,3 +102,46 @@ def test_a_character_and_its_world_scaled_together_move_alike(scale):
         return np.array([(*np.divide(state.feet, k), state.grounded) for state in states])
 
     assert path(scale) == pytest.approx(path(1), abs=2e-3)
+
+
+def test_a_held_jump_adds_its_launch_speed_times_its_time():
+    plain, held = character(integrator="midpoint"), character(integrator="midpoint", jump_hold_time=0.2)
+    gain = apex(played(held, [Input(jump=True)] * 60)) - apex(played(plain, [Input(jump=True)] * 60))
+
+    assert gain == pytest.approx(0.2 * held.profile.jump_velocity, rel=0.1)
+
+
+@pytest.mark.parametrize("gravity", [False, True])
+def test_a_dash_covers_its_speed_times_its_time_and_is_level_without_gravity(gravity):
+    who = character(dash={"speed": 20, "time": 0.2, "gravity": gravity})
+    jump = AHEAD._replace(jump=True)
+    states = played(who, [jump] * 22 + [AHEAD._replace(dash=True)] + [AHEAD] * 11)
+    before, after = states[22].feet, states[-1].feet
+
+    assert after[2] - before[2] == pytest.approx(4, rel=0.02)
+    assert (after[1] == pytest.approx(before[1], abs=0.01)) is not gravity
+
+
+@pytest.mark.parametrize("allowed", [0, 1, 2])
+def test_only_so_many_dashes_act_in_the_air(allowed):
+    who = character(dash={"speed": 30, "time": 0.05, "air": allowed})
+    states = played(who, [AHEAD._replace(jump=True)] * 20 + ([AHEAD._replace(dash=True)] + [AHEAD] * 4) * 3)
+
+    assert sum(b.feet[2] - a.feet[2] > 0.4 for a, b in itertools.pairwise(states)) == 3 * allowed
+
+
+def test_a_glide_caps_the_fall_only_while_it_is_held():
+    who = character(glide={"fall_speed": 2})
+    states = played(who, [Input(jump=True)] * 22 + [Input(glide=True)] * 20 + [Input()] * 5)
+
+    assert states[42].feet[1] - states[36].feet[1] == pytest.approx(-0.2, rel=0.02)
+    assert states[-1].vy < -3
+
+
+@pytest.mark.parametrize(("wall_z", "kicks"), [(0.4, True), (9, False)])
+def test_a_wall_jump_launches_up_and_away_from_a_wall_that_is_touched(wall_z, kicks):
+    who = character(FLOOR, ((-5, 0, wall_z), (5, 9, 10)), wall_jump={"up": 7, "out": 4})
+    jump = AHEAD._replace(jump=True)
+    last = played(who, [jump] * 24 + [AHEAD, jump])[-1]
+
+    assert (last.vy > 6 and last.vz < -3) is kicks

@@ -5,7 +5,18 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import SHIPPED, built, manifest_in, profile, random_settings, refused, run, run_json, small_settings
+from support import (
+    SHIPPED,
+    agile_settings,
+    built,
+    manifest_in,
+    profile,
+    random_settings,
+    refused,
+    run,
+    run_json,
+    small_settings,
+)
 
 import gymgen
 
@@ -28,6 +39,20 @@ def test_every_label_is_true_for_a_random_character(seed):
     gymgen.write(gymgen.build(profile(**random_settings(seed, abilities=seed >= 4))), "out", formats=["glb"])
 
     assert false_labels("out") == {}
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_every_label_is_true_for_a_character_with_combined_abilities(seed):
+    gymgen.write(gymgen.build(profile(**agile_settings(seed))), "out", formats=["glb"])
+
+    assert false_labels("out") == {}
+
+
+def test_a_label_that_rests_on_a_named_controller_is_not_held_against_rapier():
+    gymgen.write(built("hero", controller="godot"), "out", formats=["glb"])
+    result = run("verify", "out")
+
+    assert result.exit_code == 0 and "rest on the godot controller" in result.stdout + result.stderr
 
 
 @pytest.mark.parametrize("seed", [1, 3, 4, 8])

@@ -8,7 +8,7 @@ import numpy as np
 import trimesh
 from support import manifest_in, program, tool
 
-COMFORT_WINDOW_S = 0.2
+WINDOWS_S = {"comfortable": 0.2, "challenging": 0.08}
 
 
 def _character(profile, *, crouched):
@@ -52,6 +52,10 @@ def _requests(trial, profile, triangles):
         "phases": 2,
         "exhaustive": (trial["tier"], trial["kind"]) == ("comfortable", "gap"),
     }
+    if profile["controller"] == "physx":
+        is_timed = trial["kind"] == "gap" and not is_barrier
+        yield request | {"engine": "physx", "physxClimbing": "eCONSTRAINED", "exhaustive": is_timed}
+        return
     yield request | {"engine": "jolt"}
     yield request | {"engine": "physx", "physxClimbing": "eEASY" if is_barrier else "eCONSTRAINED"}
 
@@ -60,7 +64,7 @@ def _is_true(trial, request, answer):
     if answer["reachable"] is (trial["tier"] == "impossible"):
         return False
     windows_s = [(len(ticks) + 1) / request["hz"] for ticks in answer["wins"] if -1 not in ticks]
-    return not request["exhaustive"] or min(windows_s, default=COMFORT_WINDOW_S) >= COMFORT_WINDOW_S
+    return not request["exhaustive"] or all(each >= WINDOWS_S[trial["tier"]] for each in windows_s)
 
 
 def refereed(folder):

@@ -78,6 +78,18 @@ def test_the_pack_imports_cleanly_plays_from_spawn_and_every_firm_label_is_true(
         assert [each["id"] for each in firm if set(passed[each["id"]]) != {each["tier"] != "impossible"}] == []
 
 
+@pytest.mark.parametrize("seed", [2, 3])
+def test_the_narrow_labels_of_godot_are_true_in_godot(tmp_path, seed):
+    game = Game(tmp_path, *random_settings(seed), "--set=controller=godot", "--grid=0.02")
+    narrow = [trial for trial in game.manifest["trials"] if trial.get("by_controller")]
+
+    assert {"gap", "ledge"} <= {trial["kind"] for trial in narrow}
+    for physics in PHYSICS:
+        passed = game.task("trials", physics, trials=narrow)
+
+        assert [each["id"] for each in narrow if set(passed[each["id"]]) != {each["tier"] != "impossible"}] == []
+
+
 def test_what_godot_or_the_user_rewrites_is_written_once():
     run(*BUILD, "--out", "game")
     theirs = ["gym.tscn", "materials/gym_wall.tres", "kit/wall.glb.import"]

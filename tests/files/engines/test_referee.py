@@ -25,6 +25,17 @@ def test_every_firm_label_is_true_in_physx_and_jolt(name):
     assert [attempt for attempt, is_true in held.items() if not is_true] == []
 
 
+@pytest.mark.parametrize("seed", range(30, 34))
+def test_the_narrow_labels_of_physx_are_true_in_physx(seed):
+    settings = random_settings(seed)
+    settings |= {"controller": "physx", "step_height": settings["step_height"] or 0.3, "grid": 0.01}
+    gymgen.write(gymgen.build(profile(**settings)), "out", formats=["glb"])
+    held = refereed("out")
+
+    assert len(held) > 35 and any(trial.get("by_controller") for trial in manifest_in("out")["trials"])
+    assert [attempt for attempt, is_true in held.items() if not is_true] == []
+
+
 def test_the_referee_finds_a_false_label_of_either_kind():
     gymgen.write(built("hero"), "out", formats=["glb"])
     manifest = manifest_in("out")
