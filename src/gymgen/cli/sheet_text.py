@@ -46,13 +46,12 @@ def print_kit(metrics: Metrics, sizes: Sizes, *, is_kept: bool) -> None:
 
 def print_abilities(metrics: Metrics) -> None:
     if rows := ability_rows(metrics):
-        heading("By ability. A gate is impossible without it")
+        heading(f"By ability, for {metrics.profile.name}. A gate is impossible without it")
         table(rows, right=range(1, len(rows[0])))
     if metrics.cast.lead.chimney_band:
-        widths = (
-            f"{metric_row(metrics, metrics[f'chimney_{tier}'])[1]} {tier}" for tier in TIERS if tier != "uncertain"
-        )
-        click.echo(f"  chimney: {', '.join(widths)}")
+        rows_by_tier = {tier: metrics[f"chimney_{tier}"] for tier in TIERS if tier != "uncertain"}
+        widths = [f"{metric_row(metrics, row)[1]} {tier}" for tier, row in rows_by_tier.items() if row.value]
+        click.echo(f"  chimney: {', '.join(widths) or 'none is sure'}")
 
 
 def print_cast(metrics: Metrics) -> None:

@@ -85,3 +85,35 @@ def test_a_key_for_what_cannot_be_modelled_points_to_unmodelled(key):
 
 def test_without_refuses_a_name_that_is_no_ability():
     assert "dash" in refused("build", "--profile", "hero", "--without", "dsah")
+
+
+@pytest.mark.parametrize(
+    ("settings", "key", "values"),
+    [
+        ({"jump_velocity": 4, "gravity": 40, "jump_hold_time": 0.5}, "wall_jump.up", range(4, 24)),
+        ({"glide": {"fall_speed": 1, "speed": 30}}, "speed_boost", (1, 1.5, 2)),
+        ({"moves": [{"name": "leap", "speed": 30}]}, "jump_hold_time", (0, 0.1, 0.3)),
+    ],
+    ids=["kick-beside-a-long-hold", "boosted-glide", "held-move"],
+)
+def test_more_of_an_ability_always_widens_the_never_gap(settings, key, values):
+    wall = {"wall_jump.out": 5, "wall_jump.same_wall": False} if key.startswith("wall") else {}
+    gaps = [Mover(profile("hero", **settings, **wall, **{key: value})).band("gap").never for value in values]
+
+    assert gaps == sorted(set(gaps))
+
+
+def test_a_kick_and_a_mantle_add_up_with_no_air_control():
+    kicker = profile("hero", air_control=0, mantle_reach=1.5, wall_jump={"up": 10, "out": 0.5})
+
+    assert Mover(kicker).band("ledge").never > kicker.jump_height + 10**2 / (2 * kicker.gravity) + 1.5
+
+
+def test_no_label_under_a_low_ceiling_names_an_ability_that_adds_nothing():
+    run("build", "--profile", "godot", "--set", "controller=godot", "--set", "glide.fall_speed=2", "--out", "out")
+
+    assert trials_in("out")["headroom_challenging"]["needs"] == []
+
+
+def test_a_wrong_key_in_an_abilitys_table_is_told_the_right_ones():
+    assert "speed, time, gravity, air" in refused("build", *DASH, "--set", "dash.distance=4")

@@ -69,6 +69,6 @@ def controller_gain(metrics: Metrics) -> str:
     gains = []
     for name in NAMED:
         named = profile.model_copy(update={"controller": name} | ({"step_height": 0.0} if name == "godot" else {}))
-        if named_controller(named):
+        if named_controller(named) and span(Mover(named)) != span(metrics.cast.lead):
             gains.append(f'{span(Mover(named))} with controller = "{name}"')
     return f"Ledges of {span(metrics.cast.lead)} are uncertain: {', or '.join(gains)}." if gains else ""

@@ -69,6 +69,9 @@ class JumpBounds:
     def ledge_never_m(self, technique: Technique) -> float:
         return self._ledge_never_m(technique, self._fit(technique).never)
 
+    def _bumps(self, technique: Technique, room_m: float) -> bool:
+        return room_m < sum(map(self.highest_apex_m, technique.most_arcs[: len(technique.sure_arcs)]))
+
     def _bumped_gap_m(self, technique: Technique, *, rise_m: float, room_m: float) -> float:
         """The worst case under a ceiling: the head hits early and the jump ends there. No ability is counted on."""
         arc, ((overhang_m, _),) = technique.sure_arcs[0], self._wide.sure.grips
@@ -100,14 +103,14 @@ class JumpBounds:
         """With perfect timing. `room_m` is how far the head can surely rise before it meets a ceiling."""
         if rise_m > self.ledge_sure_m(technique) or room_m < max(rise_m, 0):
             return 0
-        if room_m < sum(map(self.highest_apex_m, technique.most_arcs[: len(technique.sure_arcs)])):
+        if self._bumps(technique, room_m):
             return self._bumped_gap_m(technique, rise_m=rise_m, room_m=room_m)
         return max(self._sure_gaps_m(technique, self._fit(technique).sure, rise_m), default=0)
 
     def gap_playable_m(self, technique: Technique, *, rise_m: float = 0, room_m: float = math.inf) -> float:
         """The widest sure gap that also leaves a person time to press jump."""
         sure_m = self.gap_sure_m(technique, rise_m=rise_m, room_m=room_m)
-        if self._fit(technique) is self._wide:
+        if self._fit(technique, is_roofed=self._bumps(technique, room_m)) is self._wide:
             return sure_m
         return max(0, sure_m - technique.ground_mps * HUMAN_WINDOW_S)
 

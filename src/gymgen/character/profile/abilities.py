@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from gymgen.character.profile.fields import key_of
 from gymgen.character.profile.schema import Profile
-from gymgen.core.errors import BadValue, quoted, suggestion
+from gymgen.core.errors import BadValue, quoted
 from gymgen.core.text import unaccented
 
 # By the name in a trial's `needs`. An ability is taken away by giving its settings their defaults.
@@ -62,7 +62,7 @@ def without(profile: Profile, names: Iterable[str]) -> Profile:
         }
         known = [*SETTINGS, *(move.name for move in profile.moves), *profile.unmodelled]
         if key not in map(key_of, known):
-            raise BadValue(f"there is no ability called {quoted(name)}", suggestion(name, known))
+            raise BadValue(f"there is no ability called {quoted(name)}", f"give one of {', '.join(known)}")
         for settings in (each for ability, each in SETTINGS.items() if key_of(ability) == key):
             changes |= {setting: Profile.model_fields[setting].default for setting in settings}
         profile = profile.model_copy(update=changes)

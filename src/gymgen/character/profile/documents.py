@@ -75,7 +75,7 @@ def label(path: Path) -> str:
 def _syntax_error(where: str, text: str, message: str, line: int, *, is_json: bool) -> GymgenError:
     lines = text.split("\n")
     shown = lines[min(line, len(lines)) - 1].strip()
-    fix = 'write each setting once, on its own line, with any text or unit in quotes: height = "180 cm"'
+    fix = 'write each setting once, on its own line, and any text or unit in quotes: height = 1.8, or "180 cm"'
     if is_json:
         fix = "JSON needs quoted keys and a comma between items, and allows no comment or last comma"
     elif re.search(r"=\s*#", shown):

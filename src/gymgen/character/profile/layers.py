@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from gymgen.character.profile import own_pieces
 from gymgen.character.profile.abilities import unmodelled_advice
 from gymgen.character.profile.fields import Entry, key_of, keys_of, table_in
-from gymgen.character.profile.schema import OWN_UNIT, KitSettings, Measured, Move, Profile, exact
+from gymgen.character.profile.schema import OWN_UNIT, Dash, Glide, KitSettings, Measured, Move, Profile, WallJump, exact
 from gymgen.core.errors import BadValue, GymgenError, Problem, quoted, refusal, suggestion
 from gymgen.core.units import Units, plain
 
@@ -30,6 +30,7 @@ _OTHER_NAMES: dict[type[BaseModel], dict[str, str]] = {
         "lowest_ceiling": "ceiling",
     },
 }
+TO_THE_TOP = "move it to the top of the file, above the first [table]"
 
 
 @dataclass(frozen=True)
@@ -47,8 +48,12 @@ def is_unset(value: object) -> bool:
 
 def _advice(key: str, table: type[BaseModel]) -> str:
     """In TOML a key below a [table] belongs to it, so a right key is often in the wrong place."""
-    if table is not Profile and key_of(key) in map(key_of, keys_of(Profile)):
-        return "move it to the top of the file, above the first [table]"
+    is_top_key = key_of(key) in map(key_of, keys_of(Profile))
+    if table in (Dash, Glide, WallJump):
+        own = suggestion(key, keys_of(table), f"this table takes {', '.join(keys_of(table))}")
+        return f"{own}; or, if it is the character's own, {TO_THE_TOP}" if is_top_key else own
+    if table is not Profile and is_top_key:
+        return TO_THE_TOP
     for name, info in keys_of(Profile).items():
         other = table_in(Profile, name)
         if (

@@ -26,11 +26,12 @@ def _surely(profile: Profile, dash: Dash, leap: Leap) -> Leap:
 def _at_most(profile: Profile, dash: Dash, leap: Leap) -> Leap:
     # With none in the air, one on the ground still carries its last tick over the edge.
     dashing_s = dash.air * dash.time + max(1, dash.air) / profile.tick_rate
+    speed_mps = dash.speed * (profile.speed_boost or 1)
     if dash.gravity:
         aloft_s = math.inf if profile.glide else leap.time_s + profile.coyote_time
-        return leap._replace(extra_m=leap.extra_m + max(0, dash.speed - leap.mps) * min(dashing_s, aloft_s))
+        return leap._replace(extra_m=leap.extra_m + max(0, speed_mps - leap.mps) * min(dashing_s, aloft_s))
     count = len(leap.falls_m) + dash.air
-    return leap._replace(falls_m=(sum(leap.falls_m) / count,) * count, extra_m=leap.extra_m + dash.speed * dashing_s)
+    return leap._replace(falls_m=(sum(leap.falls_m) / count,) * count, extra_m=leap.extra_m + speed_mps * dashing_s)
 
 
 def is_in(profile: Profile) -> bool:

@@ -29,9 +29,9 @@ def _surely(profile: Profile, glide: Glide, leap: Leap) -> Leap:
     return leap._replace(extra_m=leap.extra_m + gain_mps * gliding_s)
 
 
-def _at_most(glide: Glide, leap: Leap) -> Leap:
+def _at_most(profile: Profile, glide: Glide, leap: Leap) -> Leap:
     """Some games give the glide's speed on the way up too."""
-    return _capped(glide, leap)._replace(mps=max(leap.mps, glide.speed or 0))
+    return _capped(glide, leap)._replace(mps=max(leap.mps, (glide.speed or 0) * (profile.speed_boost or 1)))
 
 
 def is_in(profile: Profile) -> bool:
@@ -44,7 +44,7 @@ def added_to(technique: Technique, profile: Profile) -> Technique:
         technique,
         needs=(*technique.needs, "glide"),
         sure_aids=(*technique.sure_aids, partial(_surely, profile, profile.glide)),
-        most_aids=(*technique.most_aids, partial(_at_most, profile.glide)),
+        most_aids=(*technique.most_aids, partial(_at_most, profile, profile.glide)),
         presses=technique.presses + 1,
         is_fitted=False,
     )

@@ -32,7 +32,7 @@ def kicks_on_one_wall(profile: Profile) -> float:
     """How many could gain height there. Any way of steering might bring the body back to it."""
     wall_jump = profile.wall_jump
     if not wall_jump or not (profile.air_control or profile.dash or profile.air_jumps):
-        return 0
+        return int(bool(wall_jump and profile.mantle_reach))  # A hand may still reach back to the top.
     return (wall_jump.count or math.inf) if wall_jump.same_wall else 1
 
 
@@ -42,14 +42,17 @@ def is_in(profile: Profile) -> bool:
 
 def added_to(technique: Technique, profile: Profile) -> Technique:
     assert profile.wall_jump
+    # One may also drop off the edge, and kick off from the wall below it. So the launch is given the longer rise of
+    # the two, and the greater height: a held jump may be the lower and yet the longer.
     kick, (first, *later) = _kick(profile), technique.most_arcs
+    longer = max(first, kick, key=lambda arc: arc.apex_s)
+    higher_m = max(first.height_m, kick.height_m) - longer.height_m
     return replace(
         technique,
         needs=(*technique.needs, "wall_jump"),
-        # One may also drop off the edge, and kick off from the wall below it.
-        most_mps=max(technique.most_mps, profile.wall_jump.out),
-        most_arcs=(max(first, kick, key=lambda arc: arc.height_m), *later),
-        most_reach_m=technique.most_reach_m + kicks_on_one_wall(profile) * _highest_kick_m(profile),
+        most_mps=max(technique.most_mps, profile.wall_jump.out * (profile.speed_boost or 1)),
+        most_arcs=(longer, *later),
+        most_reach_m=technique.most_reach_m + higher_m + kicks_on_one_wall(profile) * _highest_kick_m(profile),
         is_fitted=False,
     )
 
@@ -76,7 +79,7 @@ def kicking_off(technique: Technique, profile: Profile) -> Technique:
     _, *later = technique.most_arcs
     return replace(
         technique,
-        most_mps=max(technique.most_mps, profile.wall_jump.out),
+        most_mps=max(technique.most_mps, profile.wall_jump.out * (profile.speed_boost or 1)),
         most_arcs=(_kick(profile), *later),
         is_fitted=False,
     )
