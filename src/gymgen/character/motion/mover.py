@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from gymgen.character.motion import walking
 from gymgen.character.motion.abilities import wall_jump
@@ -151,7 +151,12 @@ class Mover:
             return self.band("ledge").comfortable
         return self.profile.rules.ledge_comfort * self.jumps.ledge_sure_m(technique)
 
-    def _estimated_gap_band(self, rise_m: float, ceiling_m: float) -> Band:
+    @cached_property
+    def _estimated_gap_band(self) -> Callable[[float, float], Band]:
+        """Laying out a gym asks for the same few many times."""
+        return lru_cache(maxsize=1024)(self._estimate_gap_band)
+
+    def _estimate_gap_band(self, rise_m: float, ceiling_m: float) -> Band:
         profile = self.profile
         sure_m = max(self._sure_gap_m(technique, rise_m, ceiling_m) for technique in self.techniques)
         room_m = max(0, ceiling_m - (profile.crouch_height or profile.height))
