@@ -9,8 +9,10 @@ from pathlib import Path
 import numpy as np
 
 from gymgen.character.motion.mover import Mover
-from gymgen.checks.audit.report import Axes, audit_of
-from gymgen.files.meshes.level import LevelMesh
+from gymgen.checks.audit.audit import audit_of
+from gymgen.checks.audit.request import Request
+from gymgen.files.meshes.level import level_of
+from gymgen.files.meshes.parts import Part
 
 QUADS = np.array([(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)])
 TRIANGLES = QUADS[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
@@ -32,15 +34,15 @@ def turn(seed):
     return lambda points: np.asarray(points, float) @ [(cos, 0, -sin), (0, 1, 0), (sin, 0, cos)] + offset
 
 
-def audited(parts, profile, start=None, goal=None, *, against=None, place=np.asarray):
-    return audit_of(
-        Path("level"),
-        LevelMesh(place(np.concatenate(parts)), {}, {}, 0),
-        Axes(),
-        [Mover(each) for each in (profile, against) if each],
+def audited(parts, profile, start=None, *goals, against=None, place=np.asarray):
+    """`parts` are arrays of triangles: a list of them, or a dict by name."""
+    named = parts.items() if isinstance(parts, dict) else (("", each) for each in parts)
+    level = level_of(Path("level"), [Part((name,), {"": place(each)}, np.zeros(3)) for name, each in named])
+    request = Request(
         start=None if start is None else place(np.array(start, float)),
-        goals={} if goal is None else {"goal": place(np.array(goal, float))},
+        goals={f"goal {i}": place(np.array(goal, float)) for i, goal in enumerate(goals)},
     )
+    return audit_of(Path("level"), level, [Mover(each) for each in (profile, against) if each], request)
 
 
 def _room(rng):

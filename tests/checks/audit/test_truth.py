@@ -13,13 +13,6 @@ import gymgen
 from gymgen.files.meshes.level import read_level
 
 PASSABLE = {"comfortable", "challenging"}
-# Sampling may turn any answer into "uncertain", and may do nothing else.
-ALLOWED = {
-    "comfortable": {*PASSABLE, "uncertain"},
-    "challenging": {*PASSABLE, "uncertain"},
-    "uncertain": {"uncertain"},
-    "impossible": {"impossible", "uncertain"},
-}
 
 
 def cropped(triangles, xs, zs):
@@ -45,8 +38,8 @@ def lanes(source):
             yield trial, cropped(triangles, xs, (trial["start"][2] - body_m, trial["goal"][2] + body_m))
 
 
-@pytest.mark.parametrize("source", ["hero", "heavy", "kid"])
-def test_each_lane_of_the_gym_gets_its_own_label_or_uncertain(source):
+@pytest.mark.parametrize("source", ["hero", "heavy", "kid", "godot"])
+def test_each_lane_of_the_gym_gets_its_own_label(source):
     jumper = profile(source)
     walker = jumper.model_copy(update=dict.fromkeys(["jump_velocity", "jump_height", "time_to_apex"]))
     found = {}
@@ -55,10 +48,7 @@ def test_each_lane_of_the_gym_gets_its_own_label_or_uncertain(source):
         found[trial["id"]] = (trial["tier"], audit.goals[0].tier)
 
     assert len(found) > 50
-    assert {id: tiers for id, tiers in found.items() if tiers[1] not in ALLOWED[tiers[0]]} == {}
-    # The other tiers are built right on their bounds, where a cell's width decides.
-    assert [id for id, tiers in found.items() if tiers == ("comfortable", "uncertain")] == []
-    assert sum(label == tier for label, tier in found.values()) > 2 / 3 * len(found)
+    assert {id: tiers for id, tiers in found.items() if tiers[0] != tiers[1]} == {}
 
 
 def course(rng, bounds, radius_m, barrier):

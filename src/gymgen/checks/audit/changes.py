@@ -1,67 +1,77 @@
 """What a change of profile did to a level: routes that were lost, and skips that opened."""
 
+import math
 from collections.abc import Iterator, Sequence
+from typing import Literal
 
-import numpy as np
-
-from gymgen.character.motion.tiers import PASSABLE, TIERS, Obstacle
-from gymgen.checks.audit.findings import SAME_PLACE, Finding, area_text, areas, merged, move_text, smallest_area_m2
-from gymgen.checks.audit.reach import Goal, Reach
+from gymgen.character.motion.tiers import Obstacle
+from gymgen.checks.audit.areas import areas, smallest_area_m2
+from gymgen.checks.audit.findings import SAME_PLACE, Finder, Finding, merged
+from gymgen.checks.audit.goals import Goal
+from gymgen.checks.audit.grades import Grade, is_sure
+from gymgen.checks.audit.links import Link
+from gymgen.checks.audit.patches import NOWHERE
+from gymgen.checks.audit.reach import Reach
+from gymgen.checks.audit.wording import area_text, move_text
+from gymgen.world.geometry.mesh import Floats
 
 DETOUR = 2.0  # A move is a shortcut if the other character must go this many times as far,
 DETOUR_HEIGHTS = 8  # and this many body heights more.
-MOST_COMPARED = 2000
+MOST_SEARCHES = 2000
+Change = Literal["lost_route", "new_skip"]
 
 
-def _goal_changes(new: Sequence[Goal], old: Sequence[Goal]) -> Iterator[Finding]:
+def _goal_changes(finder: Finder, new: Sequence[Goal], old: Sequence[Goal]) -> Iterator[Finding]:
     for now, before in zip(new, old, strict=True):
-        is_lost = before.tier in PASSABLE and now.tier not in PASSABLE
-        if is_lost or (before.tier not in PASSABLE and TIERS.index(now.tier) < TIERS.index(before.tier)):
-            yield Finding(
-                "lost_route" if is_lost else "new_skip",
-                now.at,
-                f"{now.name} was {before.tier}, and is now {now.tier}",
-                np.inf,
-            )
+        is_lost, is_opened = before.is_sure and not now.is_sure, not before.is_sure and now.grade < before.grade
+        if is_lost or is_opened:
+            text, hardest = f"{now.name} was {before.tier}, and is now {now.tier}", (before if is_lost else now).hardest
+            text += f"; its way {'was' if is_lost else 'is'} by {move_text(finder.units, hardest)}" if hardest else ""
+            meshes = finder.meshes(hardest.source, hardest.target) if hardest else ()
+            yield Finding("lost_route" if is_lost else "new_skip", now.at, text, math.inf, meshes)
 
 
-def _only(one: Reach, other: Reach, kind: str) -> Iterator[Finding]:
-    """Places and shortcuts that `one` has and `other` lacks. Both are on the same spans."""
-    units, is_gain = one.mover.profile.notation, kind == "new_skip"
-    if one.start is not None:
-        gained = (one.tiers >= 0) & (
-            ((one.tiers <= 1) & ~np.isin(other.tiers, (0, 1))) | (is_gain & (one.tiers == 2) & (other.tiers == 3))
-        )
-        for span, area_m2 in areas(one, gained):
-            at = one.spans.points[span]
-            was, now = (TIERS[each.tiers[each.span_under(at)]] for each in ((other, one) if is_gain else (one, other)))
-            yield Finding(kind, at, f"{area_text(units, area_m2)} were {was}, and are now {now}", area_m2)
+def _places(finder: Finder, other: Reach, kind: Change) -> Iterator[Finding]:
+    """Those that the finder's character gets to, and the other does not. Both were surveyed on the same columns."""
+    one = finder.reach
+    own, others = one.grades, other.grades[other.survey.patches.covering[one.survey.patches.middles]]
+    only_sure = is_sure(own) & ~is_sure(others)
+    only_possible = one.has_route & (others == Grade.IMPOSSIBLE)
+    for area in areas(one, only_sure | only_possible if kind == "new_skip" else only_sure):
+        patch = one.survey.patches.covering[area.span]
+        was, now = (others[patch], own[patch]) if kind == "new_skip" else (own[patch], others[patch])
+        text = f"{area_text(finder.units, area.size_m2)} were {Grade(was).tier}, and are now {Grade(now).tier}"
+        yield Finding(kind, one.columns.point(area.span), text, area.size_m2, finder.meshes(area.span))
 
-    areas_m2 = one.sure.survey.patches.region_cells * one.spans.cell_m**2
-    searches = {}
-    for link in one.sure.links[:MOST_COMPARED]:
-        here, there = other.sure_patch[[link.source, link.target]]
-        is_small = min(areas_m2[one.sure_patch[link.source]], areas_m2[link.landing_patch]) < smallest_area_m2(one)
-        is_named = one.start is not None and not (one.tiers[link.source] <= 1 and 0 <= other.tiers[link.target] <= 1)
-        if (
-            min(here, there) < 0
-            or is_small
-            or is_named
-            or other.mover.judge(Obstacle("gap", link.gap_m + 2 * one.spans.cell_m, link.rise_m)).passable
-        ):
+
+def _is_anothers_too(link: Link, other: Reach) -> bool:
+    is_ledge = link.gap_m == 0 and link.rise_m > 0
+    obstacle = Obstacle("ledge", link.rise_m) if is_ledge else Obstacle("gap", link.gap_m, link.rise_m)
+    return link.kind in ("drop", "link") or other.mover.judge(obstacle).passable
+
+
+def _shortcuts(finder: Finder, other: Reach, kind: Change) -> Iterator[Finding]:
+    """Sure moves of the finder's character, between floors that the other must go a long way round to join."""
+    one, units, distances_m = finder.reach, finder.units, dict[int, Floats]()
+    size_m2 = one.survey.patches.region_cells * one.survey.cell_m**2
+    for link in (link for link in one.network.links if link.verdict.passable):
+        own_patches, (here, there) = (each.survey.patches.covering[[link.source, link.target]] for each in (one, other))
+        is_small = size_m2[own_patches].min() < smallest_area_m2(one)
+        is_visited = not one.has_start or (is_sure(one.grades[own_patches[0]]) and is_sure(other.grades[there]))
+        if is_small or not is_visited or NOWHERE in (here, there) or _is_anothers_too(link, other):
             continue
-        if here not in searches:
-            searches[here] = other.sure.search(np.array([here])).distances_m
-        move, round_m = one.leg_of(link), float(searches[here][there])
-        if round_m > DETOUR * np.linalg.norm(move.end - move.start) + DETOUR_HEIGHTS * one.mover.profile.height:
-            way = f"a way round of about {units.show(round(round_m))}" if np.isfinite(round_m) else "no other way"
-            change = f"is now sure; there was {way}" if is_gain else f"is no longer sure; there is {way}"
-            text = f"{move_text(units, move)} {change}"
-            yield Finding(kind, move.start, text, min(round_m, 1e3))
+        if here not in distances_m and len(distances_m) < MOST_SEARCHES:
+            distances_m[here] = other.network.search(here, Grade.CHALLENGING, by_length=True).distances_m
+        round_m = float(distances_m[here][there]) if here in distances_m else 0
+        if round_m > DETOUR * math.dist(link.start, link.end) + DETOUR_HEIGHTS * one.mover.profile.height:
+            way = f"a way round of about {units.show(round(round_m))}" if math.isfinite(round_m) else "no other way"
+            change = f"is now sure; there was {way}" if kind == "new_skip" else f"is no longer sure; there is {way}"
+            meshes = finder.meshes(link.source, link.target)
+            yield Finding(kind, link.start, f"{move_text(units, link)} {change}", min(round_m, 1e3), meshes)
 
 
-def changes_of(new: Reach, old: Reach, new_goals: Sequence[Goal], old_goals: Sequence[Goal]) -> list[Finding]:
-    places = merged(
-        [*_only(old, new, "lost_route"), *_only(new, old, "new_skip")], 3 * SAME_PLACE * new.mover.profile.height
-    )
-    return [*_goal_changes(new_goals, old_goals), *places]
+def changes_of(new: Finder, old: Finder, new_goals: Sequence[Goal], old_goals: Sequence[Goal]) -> list[Finding]:
+    found = [*_shortcuts(old, new.reach, "lost_route"), *_shortcuts(new, old.reach, "new_skip")]
+    if new.reach.has_start:
+        found += [*_places(old, new.reach, "lost_route"), *_places(new, old.reach, "new_skip")]
+    return [*_goal_changes(new, new_goals, old_goals), *merged(found, 3 * SAME_PLACE * new.reach.mover.profile.height)]

@@ -3,19 +3,27 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from gymgen.character.motion.tiers import Obstacle
-from gymgen.checks.audit.patches import components, pairs_of, spread
-from gymgen.checks.audit.reach import Leg, Reach
-from gymgen.checks.audit.spans import Flags, least_of, middles
+from gymgen.checks.audit.areas import areas, roofs_and_wall_tops, sizes_m2, smallest_area_m2
+from gymgen.checks.audit.arrays import Array, Flags, least_of
+from gymgen.checks.audit.columns import SIDES
+from gymgen.checks.audit.grades import Grade, is_sure
+from gymgen.checks.audit.links import Link
+from gymgen.checks.audit.patches import spread
+from gymgen.checks.audit.reach import Reach
+from gymgen.checks.audit.scene import Scene
+from gymgen.checks.audit.wording import area_text, move_text
 from gymgen.core.units import Units
+from gymgen.files.meshes.parts import NO_NAME
 from gymgen.world.geometry.mesh import Floats, Ints
 
-SMALLEST_AREA = 0.6  # Square body heights: about 2 m2 for a human. Less is a ledge or a prop's top.
 SAME_PLACE = 2.0  # Body heights.
-LONGEST_PASSAGE_CELLS = 60
+LONGEST_PASSAGE_CELLS = 40
+MOST_MESHES = 3
 
 
 @dataclass(frozen=True)
@@ -24,163 +32,185 @@ class Finding:
     at: Floats
     message: str
     weight: float
-
-
-def area_text(units: Units, area_m2: float) -> str:
-    return f"{area_m2 / float(units.bare_size('length')) ** 2:,.0f} square {units.length}"
-
-
-def move_text(units: Units, move: Leg) -> str:
-    gap, rise = (units.show(round(abs(size_m), 1)) for size_m in (move.gap_m, move.rise_m))
-    is_level, has_gap = round(move.rise_m, 1) == 0, round(move.gap_m, 1) > 0.3
-    if move.kind == "walk":
-        return "a tight passage, high step or steep slope"
-    if move.kind == "drop" or (move.rise_m < 0 and not has_gap and not is_level):
-        return f"a {rise} drop"
-    what = (
-        f"a {gap} gap" + ("" if is_level else f" to {rise} {'higher' if move.rise_m > 0 else 'lower'}")
-        if has_gap or is_level
-        else f"a {rise} ledge"
-    )
-    return what + (f" ({' + '.join(move.verdict.needs)})" if move.verdict.needs else "")
+    meshes: tuple[str, ...] = ()
+    is_aside: bool = False  # It is about a roof or the top of a wall, so it ranks below the rest.
 
 
 def merged(findings: Iterable[Finding], apart_m: float) -> list[Finding]:
-    kept: list[Finding] = []
-    for finding in sorted(findings, key=lambda each: -each.weight):
-        if all(math.dist(finding.at, each.at) > apart_m for each in kept if each.kind == finding.kind):
-            kept.append(finding)
-    return kept
+    kept: dict[str, list[Finding]] = {}
+    ranked = sorted(findings, key=lambda each: (each.is_aside, -each.weight))
+    for finding in ranked:
+        alike = kept.setdefault(finding.kind, [])
+        if all(math.dist(finding.at, each.at) > apart_m for each in alike):
+            alike.append(finding)
+    is_kept = {id(each) for alike in kept.values() for each in alike}
+    return [each for each in ranked if id(each) in is_kept]
 
 
-def smallest_area_m2(reach: Reach) -> float:
-    return SMALLEST_AREA * reach.mover.profile.height**2
+@dataclass(frozen=True)
+class Finder:
+    reach: Reach
+    scene: Scene
 
+    @property
+    def units(self) -> Units:
+        return self.reach.mover.profile.notation
 
-def areas(reach: Reach, among: Flags) -> Iterator[tuple[int, float]]:
-    """The middle span and the size of each connected stretch of `among` that is worth naming."""
-    spans, survey = reach.spans, reach.sure.survey
-    among = among & (survey.patches.of_span >= 0)
-    a, b, _ = pairs_of(survey.floors, among)
-    members = np.flatnonzero(among)
-    group = np.unique(components(len(spans), a, b)[members], return_inverse=True)[1]
-    counts = np.bincount(group)
-    is_hollow = np.bincount(group, spans.is_covered_by_a_top[members]) > counts / 2
-    for i, middle in enumerate(middles(group, spans.points[members]).tolist()):
-        if counts[i] * spans.cell_m**2 >= smallest_area_m2(reach) and not is_hollow[i]:
-            yield int(members[middle]), float(counts[i]) * spans.cell_m**2
+    def meshes(self, *spans: int | Ints) -> tuple[str, ...]:
+        """Those that the spans' tops are on, in that order."""
+        names = (name for each in spans for name in self.scene.names_at(self.reach.columns.face[each]))
+        return tuple(dict.fromkeys(name for name in names if name != NO_NAME))[:MOST_MESHES]
 
+    @cached_property
+    def _cut_off(self) -> Flags:
+        """By patch. With no start, those that no other floor leads to."""
+        reach = self.reach
+        if reach.has_start:
+            return ~reach.has_route
+        loops, moves = reach.possible_loops, reach.network.moves
+        entered = loops[moves.target][loops[moves.source] != loops[moves.target]]
+        largest = np.bincount(loops, reach.survey.patches.cells * reach.is_shown).argmax()
+        return ~np.isin(loops, [*entered, largest])
 
-def _loop_areas_m2(reach: Reach) -> Floats:
-    """The last is 0, for a loop of -1."""
-    return np.append(np.bincount(reach.sure.loops, reach.sure.survey.patches.areas_m2), 0)
-
-
-def _loop_of(reach: Reach) -> Ints:
-    """By span, in the sure network."""
-    loops: Ints = np.append(reach.sure.loops, -1)[reach.sure_patch]
-    return loops
-
-
-def _unreachable(reach: Reach) -> Iterator[Finding]:
-    units, network = reach.mover.profile.notation, reach.possible
-    if reach.start is None:
-        loops, patch = network.loops, network.survey.patches.of_span
-        entered = loops[network.ends[1]][loops[network.ends[0]] != loops[network.ends[1]]]
-        largest = np.bincount(loops, network.survey.patches.areas_m2).argmax()
-        among, why = (
-            np.append(~np.isin(loops, [*entered, largest]), False)[patch],
-            "cannot be reached from anywhere else",
+    @cached_property
+    def is_aside(self) -> Flags:
+        """By patch: a roof or the top of a wall, with no sure way up."""
+        reach = self.reach
+        is_doubtful = reach.has_route & ~is_sure(reach.grades)
+        return roofs_and_wall_tops(reach, self.scene, self._cut_off) | roofs_and_wall_tops(
+            reach, self.scene, is_doubtful
         )
-    else:
-        among, why = reach.tiers == 3, "cannot be reached"
-    for span, area_m2 in areas(reach, among):
-        yield Finding("unreachable", reach.spans.points[span], f"{area_text(units, area_m2)} {why}", area_m2)
 
+    @cached_property
+    def _loop_sizes_m2(self) -> Floats:
+        """By patch: the size of all that it can surely go to and come back from."""
+        return sizes_m2(self.reach, self.reach.sure_loops)[self.reach.sure_loops]
 
-def _one_way(reach: Reach) -> Iterator[Finding]:
-    units, loop_of, areas_m2 = reach.mover.profile.notation, _loop_of(reach), _loop_areas_m2(reach)
-    patch, loops = reach.possible.survey.patches.of_span, reach.possible.loops
-    best: dict[int, Finding] = {}
-    for link in reach.sure.links:
-        here, there = loop_of[link.source], loop_of[link.target]
-        is_used = reach.start is None or reach.tiers[link.source] <= 1
-        if here != there and is_used and link.rise_m < 0 and areas_m2[here] >= smallest_area_m2(reach):
-            way = "no sure way" if loops[patch[link.source]] == loops[patch[link.target]] else "no way"
-            text = f"{move_text(units, reach.leg_of(link))} into {area_text(units, areas_m2[there])}, with {way} back"
+    def _patches(self, link: Link) -> tuple[int, int]:
+        covering = self.reach.survey.patches.covering
+        return int(covering[link.source]), int(covering[link.target])
+
+    def unreachable(self) -> Iterator[Finding]:
+        reach = self.reach
+        why = "cannot be reached" if reach.beyond is Grade.IMPOSSIBLE else "has no route, unless by wall jumps"
+        why += "" if reach.has_start else " from anywhere else"
+        for area in areas(reach, self._cut_off):
+            is_aside = bool(self.is_aside[area.patches[0]])
+            text = f"{area_text(self.units, area.size_m2)}{' of roof or wall top' * is_aside} {why}"
+            meshes = self.meshes(area.span, reach.survey.patches.middles[area.patches])
+            yield Finding("unreachable", reach.columns.point(area.span), text, area.size_m2, meshes, is_aside)
+
+    def one_way(self) -> Iterator[Finding]:
+        reach, sizes, smallest_m2, best = (
+            self.reach,
+            self._loop_sizes_m2,
+            smallest_area_m2(self.reach),
+            dict[int, Finding](),
+        )
+        for link in reach.network.links:
+            here, there = self._patches(link)
+            is_used = is_sure(reach.grades[here]) and reach.is_shown[here] and not self.is_aside[here]
+            is_large = sizes[here] >= smallest_m2 and sizes[there] >= smallest_m2 / 4
+            is_drop = link.verdict.passable and link.rise_m < 0 and link.kind != "link"
+            if not (is_drop and is_used and is_large) or reach.sure_loops[here] == reach.sure_loops[there]:
+                continue
+            way = "no sure way" if reach.possible_loops[here] == reach.possible_loops[there] else "no way"
+            text = f"{move_text(self.units, link)} into {area_text(self.units, sizes[there])}, with {way} back"
             # The largest area lost, by the shortest drop.
-            finding = Finding("one_way", reach.spans.points[link.target], text, areas_m2[here] - link.gap_m)
-            best[there] = max(best.get(there, finding), finding, key=lambda each: each.weight)
-    yield from (finding for loop, finding in best.items() if areas_m2[loop] >= smallest_area_m2(reach) / 4)
+            finding = Finding(
+                "one_way", link.end, text, sizes[here] - link.gap_m, self.meshes(link.source, link.target)
+            )
+            loop = int(reach.sure_loops[there])
+            best[loop] = max(best.get(loop, finding), finding, key=lambda each: each.weight)
+        yield from best.values()
 
+    def _is_in_the_band(self, link: Link) -> bool:
+        """Whether its sizes alone make it uncertain."""
+        mover = self.reach.mover
+        is_ledge = link.gap_m == 0 and link.rise_m > 0
+        obstacle = Obstacle("ledge", link.rise_m) if is_ledge else Obstacle("gap", link.gap_m, link.rise_m)
+        return link.kind == "walk" or not mover.judge(obstacle).passable
 
-def _doubt(reach: Reach, move: Leg, area_m2: float) -> Finding:
-    units, mover = reach.mover.profile.notation, reach.mover
-    is_size = move.kind == "walk" or mover.judge(Obstacle("gap", move.gap_m, move.rise_m)).tier == "uncertain"
-    why = "which only some engines can make" if is_size else "which is too cramped to be sure of"
-    kind = "walk" if move.kind == "walk" else "ledge" if move.rise_m > mover.band("ledge").sure else "jump"
-    text = f"{area_text(units, area_m2)} lie past {move_text(units, move)}, {why}"
-    return Finding(f"uncertain_{kind}", move.start, text, area_m2)
+    def _doubt(self, link: Link, size_m2: float, *, is_aside: bool) -> Finding:
+        is_ledge = link.rise_m > self.reach.mover.band("ledge").sure
+        kind = "walk" if link.kind == "walk" else "ledge" if is_ledge else "jump"
+        why = "which only some engines can make" if self._is_in_the_band(link) else "which is too cramped to be sure of"
+        what = f"{area_text(self.units, size_m2)}{' of roof or wall top' * is_aside}"
+        text = f"{what} lie past {move_text(self.units, link)}, {why}"
+        return Finding(f"uncertain_{kind}", link.start, text, size_m2, self.meshes(link.source, link.target), is_aside)
 
+    def uncertain_routes(self) -> Iterator[Finding]:
+        """Each uncertain area counts against the first doubtful move on the way there."""
+        reach, behind = self.reach, dict[tuple[int, int], tuple[Link, float, bool]]()
+        for area in areas(reach, reach.has_route & (reach.grades == Grade.UNCERTAIN)):
+            leg = next(leg for leg in reach.legs(reach.moves_to(area.span)) if leg.grade is Grade.UNCERTAIN)
+            _, size_m2, is_aside = behind.get((leg.source, leg.target), (leg, 0, True))
+            behind[leg.source, leg.target] = leg, size_m2 + area.size_m2, is_aside and self.is_aside[area.patches[0]]
+        return (self._doubt(leg, size_m2, is_aside=bool(is_aside)) for leg, size_m2, is_aside in behind.values())
 
-def _uncertain_routes(reach: Reach) -> Iterator[Finding]:
-    """Each uncertain area counts against the first doubtful move on the way there."""
-    behind: dict[tuple[float, ...], tuple[Leg, float]] = {}
-    for span, area_m2 in areas(reach, reach.tiers == 2):
-        move = reach.doubts(span)[0]
-        key = (*move.start.tolist(), *move.end.tolist())
-        behind[key] = move, area_m2 + behind.get(key, (move, 0))[1]
-    return (_doubt(reach, *each) for each in behind.values())
+    def uncertain_links(self) -> Iterator[Finding]:
+        """With no start: the easiest move onto each floor, among those whose size is in the uncertain band."""
+        reach, sizes, best = self.reach, self._loop_sizes_m2, dict[int, Finding]()
+        for link in sorted(reach.doubtful_links, key=lambda each: each.effort):
+            here, there = self._patches(link)
+            is_large = min(sizes[here], sizes[there]) >= smallest_area_m2(reach) and reach.is_shown[[here, there]].all()
+            loop = int(reach.sure_loops[there])
+            if is_large and loop not in best and not self.is_aside[here] and self._is_in_the_band(link):
+                best[loop] = self._doubt(link, sizes[there], is_aside=False)
+        yield from best.values()
 
+    def ways_round(self) -> Iterator[Finding]:
+        best = dict[int, Finding]()
+        for link in sorted(self.reach.ways_round, key=lambda each: each.effort):
+            _, there = self._patches(link)
+            if (size_m2 := self._loop_sizes_m2[there]) >= smallest_area_m2(self.reach) and not self.is_aside[there]:
+                text = f"{area_text(self.units, size_m2)} may be reached by steering round a wall in mid-air"
+                finding = Finding("way_round", link.start, text, size_m2, self.meshes(link.source, link.target))
+                best.setdefault(int(self.reach.sure_loops[there]), finding)
+        yield from best.values()
 
-def _uncertain_links(reach: Reach) -> Iterator[Finding]:
-    """With no start: the easiest move onto each floor, among those whose size is in the uncertain band."""
-    loop_of, areas_m2 = _loop_of(reach), _loop_areas_m2(reach)
-    best: dict[int, Leg] = {}
-    for link in sorted(reach.doubtful_links, key=lambda each: each.gap_m + 3 * max(0, each.rise_m)):
-        here, there = loop_of[link.source], loop_of[link.target]
-        is_large = min(areas_m2[here], areas_m2[there]) >= smallest_area_m2(reach)
-        if is_large and reach.mover.judge(Obstacle("gap", link.gap_m, link.rise_m)).tier == "uncertain":
-            best.setdefault(there, reach.leg_of(link))
-    return (_doubt(reach, move, areas_m2[loop]) for loop, move in best.items())
+    def _rooms(self) -> Array:
+        """By span. Roomy floors grow into the cramped floor round them, widest first, so two meet in a passage."""
+        reach, survey, patches = self.reach, self.reach.survey, self.reach.survey.patches
+        is_room = reach.is_shown & (patches.region_cells * survey.cell_m**2 >= smallest_area_m2(reach))
+        rooms: Array = np.where(is_room, patches.regions, 0).astype(np.int32)[patches.of_span]
+        rooms[patches.grades != Grade.COMFORTABLE] = 0
+        for grade in (Grade.CHALLENGING, Grade.UNCERTAIN, Grade.IMPOSSIBLE):
+            waiting = np.flatnonzero((rooms == 0) & is_sure(survey.ground.footing) & (patches.grades <= grade))
+            spread(rooms, survey.ground, waiting, cells=LONGEST_PASSAGE_CELLS, step=Grade.CHALLENGING)
+        return rooms
 
+    def _passage(self, spans: Ints, weight: float) -> Iterator[Finding]:
+        survey, columns = self.reach.survey, self.reach.columns
+        at, radius_m = columns.point(spans[0]), survey.body.radius_m
+        overhead, sideways = survey.ground.overhead[spans].max(), survey.room.grades[spans].max()
+        if overhead >= max(sideways, Grade.CHALLENGING):
+            size = self.units.show(round(columns.headroom_m(spans).min(), 2))
+            text = f"a passage {size} high is {Grade(overhead).tier}"
+            yield Finding("low", at, text, weight, self.meshes(spans[0] + 1, spans[0]))
+        elif sideways > Grade.COMFORTABLE:
+            size = self.units.show(round(float(survey.room.width_m[spans].min()), 2))
+            plan = np.concatenate([at[::2] + SIDES * radii * radius_m for radii in (1, 1.5, 2)])
+            walls = columns.at(plan, np.full(len(plan), at[1] + survey.body.widest_to_m))
+            meshes = self.meshes(walls.span[walls.floor > at[1] + survey.body.steps.sure])
+            yield Finding("narrow", at, f"a passage about {size} wide is {Grade(sideways).tier}", weight, meshes)
 
-def _passages(reach: Reach) -> Iterator[Finding]:
-    """Roomy floors grow into the cramped floor round them. Where two of them meet, there is a passage."""
-    spans, mover, floors, patches = reach.spans, reach.mover, reach.sure.survey.floors, reach.sure.survey.patches
-    rooms = np.where(patches.is_easy, patches.region_of_span, -1)
-    areas_m2 = np.bincount(patches.regions, patches.areas_m2)
-    rooms[np.append(areas_m2 < smallest_area_m2(reach), True)[rooms]] = -1
-    rooms = spread(rooms, floors, floors.is_floor, LONGEST_PASSAGE_CELLS)
-    a, b, _ = pairs_of(floors, rooms >= 0)
-    a, b = a[rooms[a] != rooms[b]], b[rooms[a] != rooms[b]]
-    pair = np.minimum(rooms[a], rooms[b]) * len(areas_m2) + np.maximum(rooms[a], rooms[b])
-    headroom_m, clearance_m = (
-        np.minimum(spans.headroom[a], spans.headroom[b]),
-        np.minimum(floors.clearance_m[a], floors.clearance_m[b]),
-    )
-    ease = np.minimum(headroom_m / floors.limits.headroom_m, clearance_m / floors.limits.clearance_m)
-    is_visited = np.bincount(patches.regions, np.isfinite(reach.searches[1].distances_m)) > 0
-    for i in least_of(pair, -np.minimum(ease, 9)).tolist():
-        if reach.start is not None and not (is_visited[rooms[a[i]]] or is_visited[rooms[b[i]]]):
-            continue
-        low, narrow = (
-            Obstacle("ceiling", min(float(headroom_m[i]), 1e3)),
-            Obstacle("door", min(2 * float(clearance_m[i]) + spans.cell_m / 2, 1e3)),
+    def passages(self) -> Iterator[Finding]:
+        reach, survey, rooms = self.reach, self.reach.survey, self._rooms()
+        a, b, step = survey.ground.pairs(rooms != 0)
+        is_border = (rooms[a] != rooms[b]) & is_sure(step)
+        spans = np.stack([a[is_border], b[is_border]], axis=1)
+        first, second = np.sort(rooms[spans], axis=1).T.astype(np.int64)
+        width_m = np.minimum(survey.room.width_m[spans].min(axis=1), 99)
+        easiest = least_of(
+            first * len(survey.patches) + second, 100.0 * survey.patches.grades[spans].max(axis=1) - width_m
         )
-        for kind, word, obstacle in (("low", "high", low), ("narrow", "wide", narrow)):
-            if (tier := mover.judge(obstacle).tier) != "comfortable":
-                size, weight = (
-                    mover.profile.notation.show(round(obstacle.size, 2)),
-                    min(areas_m2[rooms[a[i]]], areas_m2[rooms[b[i]]]),
-                )
-                yield Finding(kind, spans.points[a[i]], f"a passage about {size} {word} is {tier}", float(weight))
-                break
+        size_m2 = sizes_m2(reach, survey.patches.regions)
+        is_visited = np.bincount(survey.patches.regions, is_sure(reach.grades)) > 0
+        for i in easiest[is_visited[first[easiest]] | is_visited[second[easiest]]].tolist():
+            yield from self._passage(spans[i], float(min(size_m2[first[i]], size_m2[second[i]])))
 
-
-def findings_of(reach: Reach) -> list[Finding]:
-    if not len(reach.sure.survey.patches):
-        return []
-    uncertain = _uncertain_links if reach.start is None else _uncertain_routes
-    found = [finding for find in (_one_way, uncertain, _passages, _unreachable) for finding in find(reach)]
-    return merged(found, SAME_PLACE * reach.mover.profile.height)
+    def findings(self) -> list[Finding]:
+        uncertain = self.uncertain_routes() if self.reach.has_start else self.uncertain_links()
+        found = [*self.one_way(), *uncertain, *self.ways_round(), *self.passages(), *self.unreachable()]
+        return merged(found, SAME_PLACE * self.reach.mover.profile.height)

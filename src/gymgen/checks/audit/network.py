@@ -6,78 +6,76 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csgraph
 
-from gymgen.checks.audit.links import Link, Survey
-from gymgen.checks.audit.patches import components, graph
-from gymgen.checks.audit.spans import Flags, least_of
+from gymgen.checks.audit.arrays import Table, components, graph, least_of
+from gymgen.checks.audit.grades import Grade, Grades
+from gymgen.checks.audit.links import Link
+from gymgen.checks.audit.survey import Survey
 from gymgen.world.geometry.mesh import Floats, Ints
 
-JUMP_COST_M = 5.0  # A route takes a walk this much longer over a jump.
+JUMP_COST_M = 5.0  # A route takes a walk this much longer over a jump,
+GRADE_COSTS_M = np.array([0, 1e4, 1e8])  # and any detour rather than one more hard move.
+NO_MOVE = NO_LINK = -1
 
 
 @dataclass(frozen=True)
-class Network:
-    """Moves are numbered: each walk one way, each walk back, then the links."""
-
-    survey: Survey
-    links: list[Link]
-
-    @cached_property
-    def ends(self) -> Ints:
-        patches = self.survey.patches
-        jumps = np.array([(patches.of_span[link.source], link.landing_patch) for link in self.links], np.int64)
-        return np.hstack([patches.walks, patches.walks[::-1], jumps.reshape(-1, 2).T])
-
-    @cached_property
-    def is_easy(self) -> Flags:
-        walks = self.survey.patches.is_easy_walk
-        return np.concatenate(
-            [walks, walks, np.array([link.verdict.tier == "comfortable" for link in self.links], bool)]
-        )
-
-    @cached_property
-    def costs_m(self) -> Floats:
-        centres, first_link = self.survey.patches.centres, self.ends.shape[1] - len(self.links)
-        lengths_m: Floats = np.linalg.norm(centres[self.ends[0]] - centres[self.ends[1]], axis=1) + 1e-3
-        lengths_m[first_link:] += JUMP_COST_M
-        return lengths_m
-
-    @cached_property
-    def loops(self) -> Ints:
-        """By patch: those that can each be reached from the other share a number."""
-        return components(len(self.survey.patches), *self.ends, strong=True)
-
-    def link(self, move: int) -> Link | None:
-        index = move - (self.ends.shape[1] - len(self.links))
-        return self.links[index] if index >= 0 else None
-
-    def crossing(self, move: int) -> int:
-        """A span where a walk passes from one patch to the next."""
-        crossings = self.survey.patches.crossings
-        return int(crossings[move % len(crossings)])
-
-    def search(self, starts: Ints, *, easy: bool = False, extra_m: Floats | float = 0) -> "Search":
-        count, costs_m = len(self.survey.patches), self.costs_m + extra_m
-        moves = np.flatnonzero(self.is_easy | (not easy))
-        moves = moves[least_of(self.ends[0, moves] * count + self.ends[1, moves], costs_m[moves])]
-        if not len(starts):
-            return Search(np.full(count, np.inf), np.full(count, -1), self.ends[0])
-        matrix = graph(count, self.ends[0, moves], self.ends[1, moves], costs_m[moves])
-        distances_m, parents, _ = csgraph.dijkstra(matrix, indices=starts, min_only=True, return_predecessors=True)
-        used = moves[parents[self.ends[1, moves]] == self.ends[0, moves]]
-        arrivals = np.full(count, -1)
-        arrivals[self.ends[1, used]] = used
-        return Search(distances_m, arrivals, self.ends[0])
+class Moves(Table):
+    source: Ints  # Patches.
+    target: Ints
+    grade: Grades
+    link: Ints
+    spans: Ints  # (n, 2): where it leaves one patch and enters the other.
 
 
 @dataclass(frozen=True)
 class Search:
     distances_m: Floats  # By patch. Infinite where it was not reached.
-    _arrivals: Ints
-    _sources: Ints
+    _arrivals: Ints  # By patch, the move that it was reached by.
+    _moves: Moves
 
-    def moves_to(self, patch: int) -> list[int]:
+    def moves_to(self, patch: int) -> Moves:
         moves = []
-        while (move := int(self._arrivals[patch])) >= 0:
+        while (move := int(self._arrivals[patch])) != NO_MOVE:
             moves.append(move)
-            patch = int(self._sources[move])
-        return moves[::-1]
+            patch = int(self._moves.source[move])
+        return self._moves[np.array(moves[::-1], np.int64)]
+
+
+@dataclass(frozen=True)
+class Network:
+    survey: Survey
+    links: list[Link]
+
+    @cached_property
+    def moves(self) -> Moves:
+        walks, covering = self.survey.patches.walks, self.survey.patches.covering
+        ends = np.array([(link.source, link.target) for link in self.links], np.int64).reshape(-1, 2)
+        spans = np.vstack([walks.spans, walks.spans[:, ::-1], ends])
+        source, target = covering[spans].T.astype(np.int64)
+        grade = np.concatenate([walks.grade, walks.grade, np.array([link.grade for link in self.links], np.int8)])
+        return Moves(source, target, grade, np.r_[np.full(2 * len(walks), NO_LINK), np.arange(len(ends))], spans)
+
+    @cached_property
+    def _lengths_m(self) -> Floats:
+        moves, middles = self.moves, self.survey.columns.points(self.survey.patches.middles[1:])
+        apart_m = np.linalg.norm(middles[moves.source - 1] - middles[moves.target - 1], axis=1)
+        return np.asarray(apart_m + 1e-3 + JUMP_COST_M * (moves.link != NO_LINK))
+
+    def loops(self, grade: Grade) -> Ints:
+        """By patch: those that can each be reached from the other, at that grade, share a number."""
+        moves = self.moves[self.moves.grade <= grade]
+        return components(len(self.survey.patches), moves.source, moves.target, strong=True)
+
+    def search(self, start: int, grade: Grade, *, by_length: bool = False) -> Search:
+        """From a patch, by moves of that grade or easier."""
+        count, costs_m = (
+            len(self.survey.patches),
+            self._lengths_m + (0 if by_length else GRADE_COSTS_M[self.moves.grade]),
+        )
+        allowed = np.flatnonzero(self.moves.grade <= grade)
+        allowed = allowed[least_of(self.moves.source[allowed] * count + self.moves.target[allowed], costs_m[allowed])]
+        moves = self.moves[allowed]
+        matrix = graph(count, moves.source, moves.target, costs_m[allowed])
+        distances_m, parents = csgraph.dijkstra(matrix, indices=np.array(start), return_predecessors=True)
+        used, arrivals = np.flatnonzero(parents[moves.target] == moves.source), np.full(count, NO_MOVE)
+        arrivals[moves.target[used]] = used
+        return Search(distances_m, arrivals, moves)

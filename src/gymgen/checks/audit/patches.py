@@ -1,74 +1,59 @@
 """Floors in patches a few metres across, joined by walking. Routes are found among these, not among cells."""
 
+import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse import csgraph
 
-from gymgen.checks.audit.floors import Floors, Limits
-from gymgen.checks.audit.spans import Flags, Spans, least_of, middles
+from gymgen.checks.audit.arrays import Array, Flags, Table, components, graph, least_of, middles
+from gymgen.checks.audit.body import Body
+from gymgen.checks.audit.columns import Columns
+from gymgen.checks.audit.grades import Grade, Grades, is_possible
+from gymgen.checks.audit.ground import Ground
+from gymgen.checks.audit.tiles import TILE_BITS
+from gymgen.checks.audit.walls import Room
 from gymgen.world.geometry.mesh import Floats, Ints
 
-TILE_CELLS = 64
-NEAR_HOPS = 3  # A jump between patches that are this few walks apart is no shortcut.
+NOWHERE = 0  # The patch of a span where the body cannot be. Nothing leads to it.
+PATCH_BITS = 5  # A patch stays within a square of this many bits of cells.
+SPANS_AT_ONCE = 250_000
+NEAR_WALKS = 3  # A jump between patches that are this few walks apart is no shortcut.
 
 
-def graph(count: int, a: Ints, b: Ints, weights: Floats | None = None) -> "sparse.csr_array[np.float64]":
-    return sparse.csr_array((np.ones(len(a)) if weights is None else weights, (a, b)), shape=(count, count))
+@dataclass(frozen=True)
+class Walks(Table):
+    """Each two patches that touch, once, by the easiest place to cross."""
 
-
-def components(count: int, a: Ints, b: Ints, *, strong: bool = False) -> Ints:
-    labels = csgraph.connected_components(graph(count, a, b), connection="strong" if strong else "weak")[1]
-    return labels.astype(np.int64)
-
-
-def pairs_of(floors: Floors, among: Flags) -> tuple[Ints, Ints, Floats]:
-    """Each link between two of `among`, once, with its step."""
-    side, a = np.nonzero(among & (floors.neighbours[:2] >= 0) & among[floors.neighbours[:2]])
-    return a, floors.neighbours[side, a].astype(np.int64), floors.steps_m[side, a].astype(np.float64)
-
-
-def spread(labels: Ints, floors: Floors, among: Flags, cells: int) -> Ints:
-    """`labels`, handed on to unlabelled spans of `among` for a number of cells."""
-    labels, waiting = labels.copy(), np.flatnonzero(among & (labels < 0))
-    for _ in range(cells):
-        others = floors.neighbours[:, waiting]
-        found = np.where(others >= 0, labels[others], -1).max(axis=0, initial=-1)
-        labels[waiting] = found
-        beside = floors.neighbours[:, waiting[found >= 0]]
-        waiting = np.unique(beside[(beside >= 0) & among[beside] & (labels[beside] < 0)]).astype(np.int64)
-    return labels
+    a: Ints
+    b: Ints
+    grade: Grades
+    spans: Ints  # (n, 2): one on each side.
 
 
 @dataclass(frozen=True)
 class Patches:
-    of_span: Ints  # -1 where the body does not fit.
-    is_easy: Flags  # By span: comfortable to stand on.
-    centres: Floats
+    grades: Grades  # By span: of standing there.
+    of_span: Array
+    # As `of_span`, and with the floor beside walls, which the body covers though its middle is never over it.
+    covering: Array
+    middles: Ints  # By patch, a span.
     cells: Ints
-    cell_m: float
-    walks: Ints  # (2, n) pairs of patches, each once.
-    is_easy_walk: Flags
-    crossings: Ints  # For each walk, a span on the border.
+    walks: Walks
 
     def __len__(self) -> int:
-        return len(self.centres)
+        return len(self.middles)
+
+    def joined_at(self, grade: Grade) -> Ints:
+        """By patch: those that are joined by walks of that grade, or easier ones, share a number."""
+        walks = self.walks[self.walks.grade <= grade]
+        return components(len(self), walks.a, walks.b)
 
     @cached_property
     def regions(self) -> Ints:
-        """By patch: those that are joined by comfortable walking share a number."""
-        return components(len(self), *self.walks[:, self.is_easy_walk])
-
-    @cached_property
-    def region_of_span(self) -> Ints:
-        regions: Ints = np.append(self.regions, -1)[self.of_span]
-        return regions
-
-    @property
-    def areas_m2(self) -> Floats:
-        return self.cells.astype(np.float64) * self.cell_m**2
+        return self.joined_at(Grade.COMFORTABLE)
 
     @cached_property
     def region_cells(self) -> Floats:
@@ -76,52 +61,75 @@ class Patches:
         return np.bincount(self.regions, self.cells).astype(np.float64)[self.regions]
 
     @cached_property
-    def near_keys(self) -> Ints:
-        """Sorted `a * count + b` for each two patches that are a short, comfortable walk apart."""
-        one = graph(len(self), *self.walks[:, self.is_easy_walk])
-        one = one + one.T + sparse.eye_array(len(self), format="csr")
-        reach = one
-        for _ in range(NEAR_HOPS - 1):
-            reach = reach @ one
-        a, b = reach.nonzero()
+    def _near_pairs(self) -> Ints:
+        walks = self.walks[self.walks.grade == Grade.COMFORTABLE]
+        one = graph(len(self), walks.a, walks.b)
+        within = one = one + one.T + sparse.eye_array(len(self), format="csr")
+        for _ in range(NEAR_WALKS - 1):
+            within = within @ one
+        a, b = within.nonzero()
         return np.sort(a.astype(np.int64) * len(self) + b)
 
+    def are_near(self, a: Array, b: Array) -> Flags:
+        """Whether they are a short, comfortable walk apart."""
+        pairs, near = a.astype(np.int64) * len(self) + b, self._near_pairs
+        return np.asarray(near[np.minimum(np.searchsorted(near, pairs), len(near) - 1)] == pairs)
 
-def patches_of(spans: Spans, floors: Floors, easy: Limits) -> Patches:
-    """`easy` is at least as strict as the limits that `floors` was made with."""
-    fits = floors.fits(spans, floors.limits)
-    is_easy = fits & floors.fits(spans, easy)
-    x, z = np.divmod(spans.column, spans.rows)
-    tile = x // TILE_CELLS * spans.rows + z // TILE_CELLS
-    a, b, step_m = pairs_of(floors, fits)
-    is_easy_link, is_in_tile = is_easy[a] & is_easy[b] & (step_m <= easy.step_m), tile[a] == tile[b]
 
-    inner = is_easy_link & is_in_tile
-    labels = np.where(is_easy, components(len(spans), a[inner], b[inner]), -1)
-    # The strip along a wall belongs with the room. A squeeze is then a border between two patches.
-    labels = spread(labels, floors, fits, round(easy.clearance_m / spans.cell_m) + 1)
-    rest = (labels[a] < 0) & (labels[b] < 0) & is_in_tile
-    labels = np.where(fits & (labels < 0), len(spans) + components(len(spans), a[rest], b[rest]), labels)
+def spread(labels: Array, ground: Ground, waiting: Ints, *, cells: int, step: Grade | Grades) -> None:
+    """Hands labels on to the `waiting` spans, for a number of cells, over steps of that grade or easier."""
+    neighbours = np.where(ground.steps[:, waiting] <= step, ground.neighbours[:, waiting], 0)
+    for _ in range(cells):
+        found = labels[neighbours].max(axis=0, initial=0)
+        if not found.any():
+            break
+        labels[waiting] = found
+        waiting, neighbours = waiting[found == 0], neighbours[:, found == 0]
 
-    members = np.flatnonzero(fits)
-    _, patch, counts = np.unique(labels[members], return_inverse=True, return_counts=True)
-    of_span = np.full(len(spans), -1)
-    of_span[members] = patch
-    points = spans.points[members]
-    centres = points[middles(patch, points)]
 
-    border = np.flatnonzero(of_span[a] != of_span[b])
-    ends = np.sort([of_span[a[border]], of_span[b[border]]], axis=0)
-    best = least_of(
-        ends[0] * len(counts) + ends[1], -1e3 * is_easy_link[border] - np.minimum(floors.clearance_m[a[border]], 99)
-    )
-    return Patches(
-        of_span,
-        is_easy,
-        centres,
-        counts,
-        spans.cell_m,
-        ends[:, best],
-        is_easy_link[border[best]],
-        a[border[best]],
-    )
+def _whole_tiles(columns: Columns) -> Iterator[slice]:
+    x, z = columns.x >> TILE_BITS, columns.z >> TILE_BITS
+    starts = np.flatnonzero((x[1:] != x[:-1]) | (z[1:] != z[:-1])) + 1
+    ends = [*starts[np.unique(starts // SPANS_AT_ONCE, return_index=True)[1]].tolist(), len(columns)]
+    return map(slice, [0, *ends], ends)
+
+
+def _label_new(labels: Array, columns: Columns, ground: Ground, among: Flags, grade: Grade) -> None:
+    """Each connected stretch of `among` within one square gets a label of its own."""
+    for spans in _whole_tiles(columns):
+        a, b, step = ground.pairs(among, spans)
+        is_in_square = ((columns.x[a] ^ columns.x[b]) | (columns.z[a] ^ columns.z[b])) >> PATCH_BITS == 0
+        kept, members = is_in_square & (step <= grade), np.flatnonzero(among[spans])
+        stretches = components(spans.stop - spans.start, a[kept] - spans.start, b[kept] - spans.start)[members]
+        labels[members + spans.start] = labels.max() + 1 + np.unique(stretches, return_inverse=True)[1]
+
+
+def _walks(ground: Ground, room: Room, grades: Grades, labels: Array) -> Walks:
+    side, a = np.nonzero((labels != NOWHERE) & (labels[ground.neighbours[:2]] != labels))
+    b = ground.neighbours[side, a]
+    side, a, b = (each[labels[b] != NOWHERE] for each in (side, a, b))
+    grade = np.maximum(np.maximum(grades[a], grades[b]), ground.steps[side, a])
+    first, second = np.sort([labels[a], labels[b]], axis=0).astype(np.int64)
+    width_m = np.minimum(np.minimum(room.width_m[a], room.width_m[b]), 99)
+    best = least_of(first * (labels.max() + 1) + second, 100.0 * grade - width_m)
+    return Walks(first, second, grade, np.stack([a, b], axis=1))[best]
+
+
+def patches_of(columns: Columns, ground: Ground, room: Room, body: Body) -> Patches:
+    """The strip along a wall belongs with the room, so a squeeze is a border between two patches."""
+    underfoot = ground.grades(slice(None))
+    grades, labels = np.maximum(underfoot, room.grades), np.zeros(len(columns), np.int32)
+    strip_cells = math.ceil(body.openings.comfortable / 2 / columns.cell_m)
+    for grade in (Grade.COMFORTABLE, Grade.CHALLENGING, Grade.UNCERTAIN):
+        if grade > Grade.COMFORTABLE:
+            strips = np.flatnonzero((grades == grade) & ((underfoot < grade) | ground.is_crest))
+            step = np.where(ground.is_crest[strips], np.int8(grade), np.int8(grade - 1))
+            spread(labels, ground, strips, cells=strip_cells, step=step)
+        _label_new(labels, columns, ground, (grades == grade) & (labels == NOWHERE), grade)
+
+    covering, beside_walls = labels.copy(), np.flatnonzero(is_possible(underfoot) & (labels == NOWHERE))
+    spread(covering, ground, beside_walls, cells=math.ceil(body.radius_m / columns.cell_m), step=Grade.CHALLENGING)
+    cells = np.bincount(covering, minlength=1)
+    cells[NOWHERE] = 0
+    centres = middles(labels, np.stack([columns.x, columns.z], axis=1))
+    return Patches(grades, labels, covering, centres, cells, _walks(ground, room, grades, labels))

@@ -1,39 +1,44 @@
-"""A level file as the triangles that a character collides with, and its named markers."""
+"""A level file as the meshes that a character collides with, its named markers, and what was left out."""
 
 import re
 import struct
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
-from gymgen.core.errors import refusal
+from gymgen.core.errors import Option, refusal
 from gymgen.core.text import read_bytes
+from gymgen.files.meshes.collision import Collision, collision_of
+from gymgen.files.meshes.markers import Markers, markers_of
 from gymgen.files.meshes.obj_reader import obj_parts
 from gymgen.files.meshes.parts import LARGEST_FILE_BYTES, Part
 from gymgen.world.geometry.mesh import Floats
 
 FARTHEST = 1e9
-# Unreal's prefixes, Godot's suffixes, and the usual words.
-_COLLIDER = re.compile(
-    r"^u(?:cx|bx|sp|cp)_(?P<unreal>.*)"
-    r"|^(?P<other>.*?)(?:^|[-_$ .])(?:(?:conv)?colonly|collisions?|colliders?)[-_ .\d]*$"
-)
 _NOT_SOLID = re.compile(r"(?:^|[-_$ .])(?:noimp|nocol|no_?collision|non_?solid|triggers?|labels)[-_ .\d]*$")
-_SPAWN = re.compile(
-    r"(?:^|[-_ .])(?:(?:player[-_ ]?)?spawn(?:[-_ ]?point)?|player[-_ ]?start)[-_ .\d]*$|^start$|^spawn[-_ ]player$"
-)
-_GOAL = re.compile(r"^goals?(?:$|[-_ .\d])|^(?:exit|finish)[-_ .\d]*$")
 
 
 @dataclass(frozen=True)
 class LevelMesh:
     """In the file's own units and axes."""
 
-    triangles: Floats
-    spawns: dict[str, Floats]
-    goals: dict[str, Floats]
-    collider_count: int  # Collision meshes that were used in place of what is drawn.
+    collision: Collision
+    markers: Markers
+    not_solid: list[Part]  # By the file's own word.
+    ignored: dict[str, list[str]]  # For each of the user's patterns, the nodes and materials that it left out.
+
+    @cached_property
+    def solids(self) -> dict[Part, Floats]:
+        """Each part that collides, with its triangles facing outward."""
+        return {part: _outward(part.triangles) for part in (*self.collision.colliders, *self.collision.drawn)}
+
+    @property
+    def triangles(self) -> Floats:
+        return np.concatenate(list(self.solids.values()))
 
 
 @np.errstate(all="ignore")  # A vertex that is not a number is refused below, with a better message.
@@ -50,44 +55,9 @@ def _parts(path: Path) -> list[Part]:
         from gymgen.files.meshes.gltf_reader import gltf_parts
 
         return gltf_parts(path, data)
-    except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError, struct.error) as error:
+    except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RuntimeError, struct.error) as error:
         reason = error if type(error) is ValueError else "its structure is not valid"
         raise refusal(path, f"this file is damaged or cannot be read: {reason}", "export it again") from None
-
-
-def _collision(parts: list[Part]) -> tuple[list[Part], int]:
-    """Each collision mesh stands in for the mesh that it names or belongs to; a whole layer of them, for everything."""
-    colliders, drawn, owners, has_layer = [], [], set(), False
-    for part in parts:
-        names = [name.lower() for name in part.names]
-        match = next(filter(None, map(_COLLIDER.search, reversed(names))), None)
-        if not match:
-            drawn.append(part)
-            continue
-        colliders.append(part)
-        owner, depth = match["unreal"] or match["other"] or "", names.index(match.string)
-        owners |= {owner, re.sub(r"_\d+$", "", owner), *(names[depth - 1 : depth] if depth else ())}
-        has_layer |= not owner and (depth == 0 or depth < len(names) - 1)
-    if has_layer:
-        return colliders, len(colliders)
-    return colliders + [part for part in drawn if not part.names or part.names[-1].lower() not in owners], len(
-        colliders
-    )
-
-
-def _markers(parts: list[Part], pattern: re.Pattern[str]) -> dict[str, Floats]:
-    found = [part for part in parts if part.names and pattern.search(part.names[-1].lower())]
-    groups = {part.names[:-1] for part in found}
-    markers: dict[str, Floats] = {}
-    for part in (part for part in found if part.names not in groups):
-        name = part.names[-1]
-        at = (
-            (part.triangles.min(axis=(0, 1)) + part.triangles.max(axis=(0, 1))) / 2
-            if len(part.triangles)
-            else part.origin
-        )
-        markers[f"{name} ({len(markers) + 1})" if name in markers else name] = at
-    return markers
 
 
 def _outward(triangles: Floats) -> Floats:
@@ -105,22 +75,43 @@ def _outward(triangles: Floats) -> Floats:
     return np.concatenate([triangles, triangles[:, ::-1]]) if is_flipped else triangles
 
 
-def read_level(path: Path) -> LevelMesh:
-    parts = _parts(path)
-    solid = [
-        part
-        for part in parts
-        if part.is_solid
-        and len(part.triangles)
-        and not any(_NOT_SOLID.search(name.lower()) for name in part.names)
-        and not any(_SPAWN.search(name.lower()) for name in part.names[-1:])
-    ]
-    used, collider_count = _collision(solid)
-    if not used:
+def _without(parts: list[Part], pattern: str) -> tuple[list[Part], list[str]]:
+    """What is left, and the names that matched. Brackets are plain text, as they are common in names."""
+    glob = pattern.lower().replace("[", "[[]")
+
+    def matching(names: Sequence[str]) -> list[str]:
+        return [name for name in names if name and fnmatchcase(name.lower(), glob)]
+
+    kept, found = [], []
+    for part in parts:
+        nodes, materials = matching(part.names), matching(list(part.surfaces))
+        found += nodes[:1] or materials
+        if not nodes:
+            surfaces = {name: each for name, each in part.surfaces.items() if name not in materials}
+            kept.append(replace(part, surfaces=surfaces, origin=part.bounds.mean(axis=0)) if materials else part)
+    return kept, list(dict.fromkeys(found))
+
+
+def level_of(path: Path, parts: list[Part], ignore: Sequence[str] = ()) -> LevelMesh:
+    ignored = {}
+    for pattern in ignore:
+        parts, ignored[pattern] = _without(parts, pattern)
+    if not all((np.abs(part.bounds) < FARTHEST).all() for part in parts):
+        what = "it has a vertex that is not a number, or is absurdly far away"
+        raise refusal(path, what, "delete it, and export again")
+
+    def is_solid(part: Part) -> bool:
+        return part.is_solid and not any(_NOT_SOLID.search(name.lower()) for name in part.names)
+
+    meshes = [part for part in parts if len(part.triangles)]
+    solid = list(filter(is_solid, meshes))
+    if not solid and any(ignored.values()):
+        raise refusal(Option("ignore"), f"it leaves nothing solid in {path}", "use a narrower pattern")
+    if not solid:
         raise refusal(path, "it holds no solid triangles", "check that the level's meshes were part of the export")
-    if not all((np.abs(part.triangles) < FARTHEST).all() for part in used):
-        raise refusal(
-            path, "it has a vertex that is not a number, or is absurdly far away", "delete it, and export again"
-        )
-    triangles = np.concatenate([_outward(part.triangles) for part in used])
-    return LevelMesh(triangles, _markers(parts, _SPAWN), _markers(parts, _GOAL), collider_count)
+    return LevelMesh(collision_of(solid), markers_of(parts), [part for part in meshes if not is_solid(part)], ignored)
+
+
+def read_level(path: Path, ignore: Sequence[str] = ()) -> LevelMesh:
+    """`ignore` has patterns, with * and ?, for the names of nodes and materials to leave out."""
+    return level_of(path, _parts(path), ignore)

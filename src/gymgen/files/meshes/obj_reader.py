@@ -46,10 +46,19 @@ def _corner(word: str, count: int) -> int:
     return index - 1 if index > 0 else count + index
 
 
+def _surface(corners: Floats, faces: list[list[int]]) -> Floats:
+    if max(map(max, faces)) >= len(corners):
+        raise ValueError("a face uses a vertex that is not there")
+    by_size = defaultdict(list)
+    for face in faces:
+        by_size[len(face)].append(face)
+    return np.concatenate([part for alike in by_size.values() for part in _triangles(corners[np.array(alike)])])
+
+
 def obj_parts(path: Path, data: bytes) -> list[Part]:
     points: list[tuple[float, float, float]] = []
-    faces: dict[tuple[str, str], dict[int, list[list[int]]]] = defaultdict(lambda: defaultdict(list))
-    names, count = ("", ""), 0
+    faces: dict[tuple[str, str], dict[str, list[list[int]]]] = defaultdict(lambda: defaultdict(list))
+    owner, group, material, count = "", "", "", 0
     for number, line in enumerate(decoded(data).replace("\\\n", " ").split("\n"), 1):
         tag, *words = line.partition("#")[0].split() or ("",)
         try:
@@ -58,19 +67,20 @@ def obj_parts(path: Path, data: bytes) -> list[Part]:
                 x, y, z = (float(word.replace(",", ".")) for word in words[:3])
                 points.append((x, y, z))
             elif tag == "f" and len(words) >= 3:
-                faces[names][len(words)].append([_corner(word, len(points)) for word in words])
+                faces[owner, group][material].append([_corner(word, len(points)) for word in words])
                 count += len(words) - 2
         except ValueError:
             raise refusal(f"{path}, line {number}", f"cannot read {quoted(line)}", "export the file again") from None
-        if tag in ("o", "g"):
-            names = (" ".join(words), "") if tag == "o" else (names[0], " ".join(words))
+        if tag == "o":
+            owner, group = " ".join(words), ""
+        elif tag == "g":
+            group = " ".join(words)
+        elif tag == "usemtl":
+            material = " ".join(words)
         if count > MOST_TRIANGLES:
             raise too_many_triangles(path, count)
     corners, parts = np.array(points, np.float64).reshape(-1, 3), []
-    for names, by_size in faces.items():
-        if max(max(map(max, each)) for each in by_size.values()) >= len(corners):
-            raise ValueError("a face uses a vertex that is not there")
-        triangles = np.concatenate([part for each in by_size.values() for part in _triangles(corners[np.array(each)])])
-        low, high = triangles.min(axis=(0, 1)), triangles.max(axis=(0, 1))
-        parts.append(Part(tuple(filter(None, names)), triangles, (low + high) / 2))
+    for names, by_material in faces.items():
+        surfaces = {material: _surface(corners, each) for material, each in by_material.items()}
+        parts.append(Part(tuple(filter(None, names)), surfaces, np.zeros(3)))
     return parts

@@ -1,0 +1,172 @@
+"""The easiest way to each goal: onto its floor, up against its mesh, or through the air to touch it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+
+from gymgen.character.motion.mover import Mover
+from gymgen.character.motion.tiers import Tier, Verdict
+from gymgen.checks.audit.arrays import directions, least_of, lengths
+from gymgen.checks.audit.body import FLAT_M
+from gymgen.checks.audit.columns import VOID
+from gymgen.checks.audit.faces import in_space
+from gymgen.checks.audit.flight import Flights, flown
+from gymgen.checks.audit.grades import Grade, is_sure
+from gymgen.checks.audit.links import Link
+from gymgen.checks.audit.measuring import (
+    Lines,
+    Sizes,
+    is_open_above,
+    jump_verdict,
+    over_the_way,
+    run_ups,
+    take_off_heights,
+)
+from gymgen.checks.audit.patches import NOWHERE
+from gymgen.checks.audit.possible_moves import is_in_range
+from gymgen.checks.audit.reach import Reach
+from gymgen.checks.audit.scene import Scene, Target
+from gymgen.world.geometry.mesh import Floats, Ints
+
+TAKE_OFFS = 200  # The most patches from which a goal in the air is tried.
+TOUCH = 0.97  # Of the body's height: how far up it surely touches.
+
+
+@dataclass(frozen=True)
+class Goal:
+    name: str
+    at: Floats
+    grade: Grade
+    route: Sequence[Link] = ()
+    span: int = VOID  # The last floor of the route.
+    is_near_a_floor: bool = True
+
+    @property
+    def tier(self) -> Tier:
+        return self.grade.tier
+
+    @property
+    def is_sure(self) -> bool:
+        return self.grade <= Grade.CHALLENGING
+
+    @property
+    def hardest(self) -> Link | None:
+        return max(self.route, key=lambda leg: (leg.grade, leg.effort[-1]), default=None)
+
+
+def _apart_m(reach: Reach, spans: Ints, target: Target) -> Floats:
+    plan = reach.columns.plan(spans)
+    return lengths(plan - np.clip(plan, *target.box[:, ::2]))
+
+
+def _floors_near(reach: Reach, target: Target, within_m: float) -> Ints:
+    columns, tiling = reach.columns, reach.columns.tiling
+    (x0, z0), (x1, z1) = tiling.in_cells(target.box[:, ::2] + [[-within_m], [within_m]]).tolist()
+    is_near = (columns.x >= x0 - 1) & (columns.x <= x1) & (columns.z >= z0 - 1) & (columns.z <= z1)
+    return np.flatnonzero(is_near & (reach.survey.patches.covering != NOWHERE))
+
+
+def _floors_of(reach: Reach, scene: Scene, target: Target) -> Ints:
+    """Those on which the goal is reached by standing."""
+    survey, body, tops = reach.survey, reach.survey.body, reach.columns.top
+    if target.how == "point":
+        spans, apart_m = survey.under(target.at, within_m=2 * body.radius_m)
+        is_in_reach = tops[spans] >= target.at[1] - body.height_m
+        spans, costs = spans[is_in_reach], (3 * apart_m + np.abs(tops[spans] - target.at[1]))[is_in_reach]
+        return np.asarray(spans[np.argsort(costs)[:1]])
+    spans = _floors_near(reach, target, body.radius_m + survey.cell_m)
+    is_on_it = (scene.mesh_of[reach.columns.face[spans]] == target.mesh) & reach.is_shown[
+        survey.patches.covering[spans]
+    ]
+    if target.how == "stood on" and is_on_it.any():
+        return np.asarray(spans[is_on_it])
+    is_beside = (_apart_m(reach, spans, target) <= body.radius_m + survey.cell_m) & (
+        survey.patches.of_span[spans] != NOWHERE
+    )
+    is_level_with = (tops[spans] <= target.box[1, 1] + FLAT_M) & (tops[spans] + body.height_m >= target.box[0, 1])
+    return np.asarray(spans[is_on_it | (is_beside & is_level_with)])
+
+
+@lru_cache(maxsize=4)
+def _with_no_ledge(mover: Mover) -> Mover:
+    """The character without what only helps it onto an edge."""
+    changes = {"controller": "any", "mantle_reach": None, "wall_jump": None, "crouch_lift": 0}
+    return Mover(mover.estimate.profile.model_copy(update=changes))
+
+
+def _sure_touches(reach: Reach, spans: Ints, point: Floats) -> Iterator[Link]:
+    survey, body, plan = reach.survey, reach.survey.body, reach.columns.plan(spans)
+    gap_m, feet = lengths(point[::2] - plan), np.full(len(spans), point[1] - TOUCH * body.height_m)
+    lines = Lines(spans, spans, spans, plan, directions(point[::2] - plan), gap_m)
+    starts, take_off, none = run_ups(survey, lines), take_off_heights(survey, lines), np.zeros(len(spans))
+    highest, ceiling = over_the_way(survey, lines, lead_m=none + body.radius_m, past_m=none, landing=feet)
+    ends = in_space(np.tile(point[::2], (len(spans), 1)), feet)
+    for i in np.flatnonzero(is_open_above(survey, ends, lines.heading, up_to=np.maximum(take_off, highest))).tolist():
+        # The sheet's gap ends at an edge, which the body lands on before its middle is over it.
+        far_m = 0 if gap_m[i] <= body.radius_m else float(gap_m[i]) + body.radius_m + survey.cell_m
+        sizes = Sizes(far_m, float(highest[i] - take_off[i]), float(ceiling[i] - take_off[i]), float(starts.last_m[i]))
+        verdict = jump_verdict(_with_no_ledge(body.mover), sizes)
+        if verdict.passable:
+            start, span = starts.end[i] if far_m else reach.columns.point(spans[i]), int(spans[i])
+            yield Link("jump", start, ends[i], span, span, verdict, float(gap_m[i]), sizes.rise_m, about="touch")
+
+
+def _possible_touches(reach: Reach, spans: Ints, point: Floats, target: Target) -> Iterator[Link]:
+    survey, body, count = reach.survey, reach.survey.body, len(spans)
+    starts, ends = in_space(reach.columns.plan(spans), reach.columns.top[spans]), np.tile(point, (count, 1))
+    gap_m, rise_m = (
+        np.maximum(_apart_m(reach, spans, target) - survey.cell_m, 0),
+        point[1] - body.height_m - starts[:, 1],
+    )
+    slack_m = lengths((ends - starts)[:, ::2]) - gap_m
+    flights = replace(Flights.between(starts, ends, slack_m=slack_m), hang_m=np.full(count, body.height_m))
+    is_made = flown(survey, flights, minds_width=True).arrives
+    is_made &= is_in_range(survey, gap_m=gap_m, rise_m=rise_m, ceiling_m=np.full(count, np.inf))
+    verdict = Verdict("uncertain", body.mover.top_speed_mps)
+    for i in np.flatnonzero(is_made).tolist():
+        end, span = point - (0, body.height_m, 0), int(spans[i])
+        yield Link("jump", starts[i], end, span, span, verdict, float(gap_m[i]), float(rise_m[i]), about="touch")
+
+
+def _touches(reach: Reach, target: Target) -> list[Link]:
+    """Jumps that touch a goal in the air, from the nearest place in each patch that has a route."""
+    survey, point = reach.survey, target.at.copy()
+    point[1] = target.box[0, 1] - (FLAT_M if target.mesh is None else 5 * FLAT_M)
+    spans = _floors_near(reach, target, survey.body.at_most.gaps_m[-1])
+    spans = spans[reach.has_route[survey.patches.covering[spans]]]
+    range_m = survey.body.at_most.gap_m(point[1] - survey.body.height_m - reach.columns.top[spans])
+    spans, range_m = spans[range_m > 0], range_m[range_m > 0]
+    efforts = lengths(reach.columns.plan(spans) - point[::2]) / range_m
+
+    def nearest(among: Ints) -> Ints:
+        best = among[least_of(survey.patches.covering[spans[among]], efforts[among])]
+        return spans[best[np.argsort(efforts[best])[:TAKE_OFFS]]]
+
+    can_jump = survey.stands(spans) & is_sure(reach.grades[survey.patches.covering[spans]])
+    sure = _sure_touches(reach, nearest(np.flatnonzero(can_jump)), point)
+    return list(sure) or list(_possible_touches(reach, nearest(np.arange(len(spans))), point, target))
+
+
+def _by_standing(reach: Reach, target: Target, spans: Ints) -> Goal:
+    grades = reach.grades[reach.survey.patches.covering[spans]]
+    easiest = spans[grades == grades.min()]
+    span = int(easiest[lengths(reach.columns.plan(easiest) - target.at[::2]).argmin()])
+    return Goal(target.name, target.at, reach.grade_at(span), reach.legs(reach.moves_to(span)), span)
+
+
+def _by_touch(reach: Reach, target: Target, touch: Link) -> Goal:
+    route = [*reach.legs(reach.moves_to(touch.source)), touch]
+    return Goal(target.name, target.at, max(reach.grade_at(touch.source), touch.grade), route, touch.source)
+
+
+def goal_of(reach: Reach, scene: Scene, target: Target) -> Goal:
+    floors = _floors_of(reach, scene, target)
+    found = [_by_standing(reach, target, floors)] if len(floors) else []
+    is_in_the_air = not found or (target.how == "touched" and not found[0].is_sure)
+    if is_in_the_air and (touches := _touches(reach, target)):
+        easiest = min(touches, key=lambda each: (max(reach.grade_at(each.source), each.grade), each.effort))
+        found.append(_by_touch(reach, target, easiest))
+    none = Goal(target.name, target.at, reach.beyond, is_near_a_floor=False)
+    return min(found, key=lambda goal: goal.grade, default=none)

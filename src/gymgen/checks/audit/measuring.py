@@ -1,0 +1,174 @@
+"""A straight jump's real gap, rise, ceiling and run-up, and the tier that the sheet gives those sizes."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from gymgen.character.motion.mover import Mover
+from gymgen.character.motion.tiers import Obstacle, Verdict
+from gymgen.checks.audit.arrays import Array, Flags, Table, leading
+from gymgen.checks.audit.body import FLAT_M
+from gymgen.checks.audit.columns import VOID
+from gymgen.checks.audit.faces import Strips, in_space
+from gymgen.checks.audit.grades import ROUNDING_M, is_sure
+from gymgen.checks.audit.survey import Survey
+from gymgen.world.geometry.mesh import Floats, Ints
+
+STRIDE_CELLS = 0.7  # Between samples along a line: less than any wall's thickness in cells.
+OVERREACH_CELLS = 1.5  # How far a floor's cells may go on past its real edge.
+RUN_UP_S = 0.3  # At top speed, after reaching it.
+FOOT_RADII = 0.7  # Half the side of the square that fits in the body.
+SPEED_STEPS = 10  # A short run-up's speed is rounded down to one of these, so that most movers are already made.
+NOT_SURE = Verdict("uncertain", 0)
+
+
+@dataclass(frozen=True)
+class Lines(Table):
+    """Jumps to be measured: from the edge of one floor, along a heading, to the edge of another."""
+
+    key: Ints  # Lines with one key make the same connection.
+    source: Array  # Spans at those edges.
+    target: Array
+    take_off: Floats  # (n, 2)
+    heading: Floats
+    gap_m: Floats
+
+
+@dataclass(frozen=True)
+class Runways(Table):
+    """The unbroken floor along a line from a point, as far as the body fits on it."""
+
+    first_m: Floats  # To where it first fits. Infinite if it never does.
+    last_m: Floats  # To the last place that is surely floor.
+    end: Floats  # (n, 3): that place.
+    span: Array  # Where it first fits.
+
+
+class Sizes(NamedTuple):
+    gap_m: float
+    rise_m: float
+    ceiling_m: float  # Above the take-off.
+    run_up_m: float
+    is_narrow_landing: bool = False
+
+
+def runways(survey: Survey, spans: Array, origin: Floats, heading: Floats, *, length_m: float) -> Runways:
+    """`spans` are at the origins."""
+    columns, stride_m, each = survey.columns, STRIDE_CELLS * survey.cell_m, np.arange(len(spans))
+    path = np.zeros((math.ceil(length_m / stride_m) + 1, len(spans)), np.int32)
+    path[0], live = spans, each
+    for i in range(1, len(path)):
+        before = path[i - 1, live]
+        span = columns.at(origin[live] + heading[live] * i * stride_m, columns.top[before] + 2 * survey.cell_m).span
+        most_m = np.maximum(columns.lean_m(span), columns.lean_m(before)) + 3 * FLAT_M
+        goes_on = is_sure(survey.ground.footing[span]) & (np.abs(columns.top[span] - columns.top[before]) <= most_m)
+        live = live[goes_on]
+        path[i, live] = span[goes_on]
+
+    fits, rank = survey.fits(path), np.arange(len(path))[:, None]
+    first = np.minimum(leading(~fits), len(path) - 1)
+    last_fit = leading(fits | (rank < first)) - 1
+    floor_count = leading(path != VOID)
+    last_floor = np.where(floor_count < len(path), floor_count - 1 - OVERREACH_CELLS / STRIDE_CELLS, np.inf)
+    last = np.maximum(np.minimum(last_fit, last_floor), 0.2)
+    heights = columns.points(path[np.maximum(np.round(last).astype(np.int64), 0), each])[:, 1]
+    return Runways(
+        first_m=np.where(fits.any(axis=0), first * stride_m, np.inf),
+        last_m=last * stride_m,
+        end=in_space(origin + heading * (last * stride_m)[:, None], heights),
+        span=path[first, each],
+    )
+
+
+def run_ups(survey: Survey, lines: Lines) -> Runways:
+    mover = survey.body.mover
+    length_m = (
+        mover.run_up_m + max(RUN_UP_S, mover.profile.rules.jump_window) * mover.top_speed_mps + survey.body.radius_m
+    )
+    return runways(survey, lines.source, lines.take_off, -lines.heading, length_m=length_m)
+
+
+def take_off_heights(survey: Survey, lines: Lines) -> Floats:
+    return survey.columns.top[lines.source] - survey.columns.lean_m(lines.source)
+
+
+def over_the_way(
+    survey: Survey, lines: Lines, *, lead_m: Floats, past_m: Floats, landing: Floats
+) -> tuple[Floats, Floats]:
+    """The highest thing to be cleared, and the lowest ceiling, from `lead_m` before the edge to `past_m` after the gap.
+
+    Both are measured across the body's whole width.
+    """
+    body, take_off = survey.body, take_off_heights(survey, lines)
+    higher = np.maximum(take_off, landing)
+    # Ground beside the edge is cleared by any jump.
+    clear_m = np.minimum(1.5 * body.radius_m, np.maximum(lines.gap_m, 0) + past_m / 2)
+    ends_m = [(-lead_m, clear_m), (clear_m, lines.gap_m + past_m)]
+    strips = [
+        Strips(lines.take_off + lines.heading * a[:, None], lines.heading, np.maximum(b - a, 1e-3)) for a, b in ends_m
+    ]
+    floors, ceilings = survey.columns.faces.floors_and_ceilings(
+        Strips.joined(strips),
+        half_width_m=body.openings.sure / 2 - FLAT_M,
+        below=np.tile(np.minimum(take_off, landing), 2),
+        middle=np.tile(higher + body.height_m / 2, 2),
+        above=np.tile(take_off + body.mover.band("ledge").never + body.standing_m, 2),
+    )
+    at_edge, beyond = floors.reshape(2, -1)
+    ground_m = 3 * FLAT_M + 5 * survey.columns.lean_m(lines.source)
+    highest = np.maximum(beyond, np.where(at_edge > take_off + ground_m, at_edge, -np.inf))
+    return np.maximum(highest, landing), ceilings.reshape(2, -1).min(axis=0)
+
+
+def is_open_above(survey: Survey, feet: Floats, heading: Floats, *, up_to: Floats) -> Flags:
+    """Whether a body can come down onto each place, from a height."""
+    body, half_m = survey.body, FOOT_RADII * survey.body.radius_m
+    squares = Strips(feet[:, ::2] - heading * half_m, heading, np.full(len(feet), 2 * half_m))
+    top = np.maximum(up_to, feet[:, 1]) + body.height_m / 2
+    floor, _ = survey.columns.faces.floors_and_ceilings(
+        squares, half_width_m=half_m, below=feet[:, 1], middle=top, above=top
+    )
+    return floor <= feet[:, 1] + body.steps.sure + body.radius_m * body.slopes.sure
+
+
+@lru_cache(maxsize=64)
+def _held_to(mover: Mover, speed_mps: float) -> Mover:
+    """The character as a short run-up leaves it."""
+    profile = mover.profile
+    sprint_mps = profile.sprint_speed and min(profile.sprint_speed, speed_mps)
+    changes = {"run_speed": min(profile.run_speed, speed_mps), "sprint_speed": sprint_mps, "speed_boost": None}
+    return Mover(profile.model_copy(update=changes))
+
+
+def _obstacle(mover: Mover, sizes: Sizes) -> Obstacle:
+    gap_m, rise_m = max(0, sizes.gap_m - ROUNDING_M), sizes.rise_m - math.copysign(ROUNDING_M, sizes.rise_m)
+    rise_m = 0 if abs(sizes.rise_m) <= ROUNDING_M else rise_m
+    if rise_m > 0 and gap_m <= mover.profile.radius:  # The body is against the ledge before it has left the floor.
+        return Obstacle("ledge", rise_m)
+    if math.isinf(sizes.ceiling_m):
+        return Obstacle("gap", gap_m, rise_m)
+    return Obstacle("headroom", sizes.ceiling_m + ROUNDING_M, rise_m, gap_m)
+
+
+def jump_verdict(mover: Mover, sizes: Sizes) -> Verdict:
+    profile, obstacle = mover.profile, _obstacle(mover, sizes)
+    room_m = sizes.ceiling_m + ROUNDING_M - mover.band("ceiling").sure
+    if room_m < max(0, sizes.rise_m) or sizes.rise_m - ROUNDING_M > mover.band("ledge").sure:
+        return NOT_SURE
+    if sizes.run_up_m < mover.run_up_m:
+        share = math.floor(SPEED_STEPS * math.sqrt(sizes.run_up_m / mover.run_up_m)) / SPEED_STEPS
+        mover = _held_to(mover, mover.top_speed_mps * max(share, 1 / SPEED_STEPS))
+    verdict = mover.judge(obstacle)
+    is_hurried = sizes.gap_m > 2 * profile.radius and sizes.run_up_m < profile.rules.jump_window * verdict.speed_mps
+    if verdict.passable and (is_hurried or sizes.is_narrow_landing):
+        return replace(verdict, tier="challenging")
+    return verdict
+
+
+def drop_verdict(mover: Mover, sizes: Sizes) -> Verdict:
+    """Of walking off an edge."""
+    verdict = mover.judge(Obstacle("ceiling", min(sizes.ceiling_m + ROUNDING_M, 1e6)))
+    return replace(verdict, tier="challenging") if verdict.passable and sizes.is_narrow_landing else verdict

@@ -1,0 +1,213 @@
+"""Moves that might work: at the best speed, with every ability, and with every doubt settled for the player."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+import shapely
+
+from gymgen.character.motion.tiers import Verdict
+from gymgen.checks.audit.arrays import Array, Flags, Table, least_of, leftward, lengths, ranks_in
+from gymgen.checks.audit.body import FLAT_M
+from gymgen.checks.audit.brinks import Brinks, brinks_of, facing_pairs
+from gymgen.checks.audit.faces import in_space
+from gymgen.checks.audit.flight import Flights, flown
+from gymgen.checks.audit.grades import ROUNDING_M, Grade
+from gymgen.checks.audit.links import Link
+from gymgen.checks.audit.measuring import OVERREACH_CELLS
+from gymgen.checks.audit.network import Network
+from gymgen.checks.audit.patches import NOWHERE
+from gymgen.checks.audit.survey import Survey
+from gymgen.checks.audit.wanted import Wanted
+from gymgen.world.geometry.mesh import Floats, Ints
+
+LENGTHS_RADII = (4, 12)
+ROUNDS = (range(2), range(2, 10))  # Which of the lines from each patch to each loop are tried, easiest first.
+FLOOR_TRIES = 4
+LARGE_FLOOR_CELLS = 80
+FACING = -0.35  # A jump may run along an edge, or even a little behind it.
+FAN = (0, -0.9, 0.9)  # Radians from square to a brink, in which floors with no brink of their own are looked for.
+FAN_GROWTH = 1.4  # From each distance that is tried to the next.
+BOWS_RADII = (3, 8)  # How far out over the drop a player may steer, to get round a wall.
+SURELY_IN_RANGE = 0.7  # Of the envelope. A longer jump is judged on its exact sizes.
+NO_BRINK = -1
+
+
+@dataclass(frozen=True)
+class _Tries(Table):
+    source: Array  # Spans.
+    target: Array  # Where the body comes to rest.
+    start: Floats  # (n, 3)
+    end: Floats
+    slack_m: Floats
+    source_brink: Ints
+    target_brink: Ints
+
+    @property
+    def apart_m(self) -> Floats:
+        return lengths((self.end - self.start)[:, ::2])
+
+    @property
+    def rise_m(self) -> Floats:
+        return self.end[:, 1] - self.start[:, 1]
+
+
+def _inner_points(survey: Survey, brinks: Brinks, heights: Floats) -> Floats:
+    """The middles of their cells, since a lip may be in a cell of a wall."""
+    return in_space(survey.columns.plan(brinks.span), heights)
+
+
+def _between_brinks(survey: Survey, brinks: Brinks, wanted: Wanted) -> Iterator[_Tries]:
+    starts, ends = _inner_points(survey, brinks, brinks.highest), _inner_points(survey, brinks, brinks.lowest)
+    slack_m = brinks.extent_m + survey.cell_m
+    for a, b in facing_pairs(brinks, survey.body.at_most, cosine=FACING, band_m=2 * survey.body.height_m):
+        is_news = wanted(brinks.span[a], brinks.span[b])
+        a, b = a[is_news], b[is_news]
+        yield _Tries(brinks.span[a], brinks.span[b], starts[a], ends[b], slack_m[a] + slack_m[b], a, b)
+
+
+def _fanned(survey: Survey, brinks: Brinks, wanted: Wanted) -> Iterator[_Tries]:
+    """Down from each brink to the floors before it, and up from those."""
+    columns, body, covering = survey.columns, survey.body, survey.patches.covering
+    starts, ends = _inner_points(survey, brinks, brinks.highest), _inner_points(survey, brinks, brinks.lowest)
+    nearest_m, farthest_m = body.radius_m, max(body.at_most.gaps_m[-1], 2 * body.radius_m)
+    count = math.ceil(math.log(farthest_m / nearest_m, FAN_GROWTH)) + 1
+    for turn in FAN:
+        heading = brinks.outward * math.cos(turn) + leftward(brinks.outward) * math.sin(turn)
+        for out_m in np.geomspace(nearest_m, farthest_m, count).tolist():
+            plan = brinks.lip + heading * out_m
+            floor = columns.at(plan, columns.top[brinks.span] + FLAT_M).span
+            rest, slack_m = survey.rests[floor], np.full(len(floor), 2 * survey.cell_m)
+            # A floor with an edge that faces this way is measured from that edge, which is nearer than this point.
+            is_below = (covering[rest] != NOWHERE) & (columns.top[floor] < brinks.highest - FLAT_M)
+            drop_m, point, every = (
+                brinks.highest - columns.top[floor],
+                in_space(plan, columns.top[floor]),
+                np.arange(len(floor)),
+            )
+            none = np.full(len(floor), NO_BRINK)
+
+            down = np.flatnonzero(is_below & (out_m <= body.at_most.gap_m(-drop_m)))
+            down = down[wanted(brinks.span[down], rest[down])]
+            yield _Tries(brinks.span, rest, starts, point, slack_m, every, none)[down]
+            up = np.flatnonzero(is_below & survey.ground.is_perch[floor] & (out_m <= body.at_most.gap_m(brinks.lowest - point[:, 1])))
+            up = up[wanted(floor[up], brinks.span[up])]
+            yield _Tries(floor, brinks.span, point, ends, slack_m, none, every)[up]
+
+
+def _efforts(survey: Survey, tries: _Tries) -> Floats:
+    return tries.apart_m / np.maximum(survey.body.at_most.gap_m(tries.rise_m), survey.cell_m)
+
+
+def _ranks(survey: Survey, tries: _Tries, wanted: Wanted) -> Ints:
+    return ranks_in(wanted.groups(tries.source, tries.target), _efforts(survey, tries))
+
+
+def _gaps_m(survey: Survey, brinks: Brinks, tries: _Tries) -> Floats:
+    """The least that each can be: exact between two brinks that have outlines."""
+    gaps_m = tries.apart_m - tries.slack_m
+    both = np.flatnonzero((tries.source_brink != NO_BRINK) & (tries.target_brink != NO_BRINK))
+    exact_m = shapely.distance(brinks.outline[tries.source_brink[both]], brinks.outline[tries.target_brink[both]])
+    gaps_m[both] = np.fmax(exact_m, gaps_m[both])
+    return np.maximum(gaps_m, 0)
+
+
+def is_in_range(survey: Survey, *, gap_m: Floats, rise_m: Floats, ceiling_m: Floats) -> Flags:
+    """By the sheet's own bounds, where it is close."""
+    mover, envelope_m = survey.body.mover, survey.body.at_most.gap_m(rise_m)
+    is_roofed = ceiling_m < mover.band("ledge").never + survey.body.height_m
+    holds = (gap_m <= envelope_m) & (rise_m <= mover.band("ledge").never + ROUNDING_M)
+    is_close = gap_m > np.where(is_roofed, SURELY_IN_RANGE / 2, SURELY_IN_RANGE) * envelope_m
+    for i in np.flatnonzero(holds & is_close).tolist():
+        rise = 0 if abs(rise_m[i]) < ROUNDING_M else float(rise_m[i]) - ROUNDING_M
+        band = mover.gap_band(rise_m=rise, ceiling_m=float(ceiling_m[i]) if is_roofed[i] else math.inf)
+        holds[i] = gap_m[i] <= band.never + ROUNDING_M
+    return holds
+
+
+def _made(survey: Survey, brinks: Brinks, tries: _Tries, wanted: Wanted, *, bow_m: Floats) -> Iterator[Link]:
+    """One for each connection that some try makes. The cheap tests come first."""
+    flights = replace(Flights.between(tries.start, tries.end, slack_m=tries.slack_m), bow_m=bow_m)
+    is_open = flown(survey, flights).arrives
+    tries, flights = tries[is_open], flights[is_open]
+    gaps_m = _gaps_m(survey, brinks, tries)
+    path_m = np.hypot(gaps_m, 2 * np.maximum(np.abs(flights.bow_m) - 2 * survey.body.radius_m, 0))
+    waiting = np.flatnonzero(path_m <= survey.body.at_most.gap_m(tries.rise_m))
+    verdict = Verdict("uncertain", survey.body.mover.top_speed_mps)
+    pairs = wanted.pairs(tries.source, tries.target)
+    while len(waiting):
+        first = waiting[least_of(pairs[waiting], path_m[waiting])]
+        arrives, ceiling = flown(survey, flights[first], minds_width=True)
+        made, ceiling_m = first[arrives], (ceiling - tries.start[first, 1])[arrives]
+        made = made[is_in_range(survey, gap_m=path_m[made], rise_m=tries.rise_m[made], ceiling_m=ceiling_m)]
+        sources, targets = tries.source[made], tries.target[made]
+        starts, ends = survey.columns.points(sources), survey.columns.points(targets)
+        for i, (source, target) in enumerate(zip(sources.tolist(), targets.tolist(), strict=True)):
+            gap_m = float(gaps_m[made[i]])
+            gap_m = gap_m if gap_m > OVERREACH_CELLS * survey.cell_m else 0
+            yield Link("jump", starts[i], ends[i], source, target, verdict, gap_m, float(ends[i, 1] - starts[i, 1]))
+        waiting = np.setdiff1d(waiting, first)
+        waiting = waiting[~np.isin(pairs[waiting], pairs[made])]
+
+
+def _outward_sides(brinks: Brinks, tries: _Tries) -> Floats:
+    """1 where the drop is to the left of the line, and -1 where it is to the right."""
+    left = leftward((tries.end - tries.start)[:, ::2])
+    outward = brinks.outward[tries.source_brink] + brinks.outward[tries.target_brink]
+    return np.where((left * outward).sum(axis=1) >= 0, 1.0, -1.0)
+
+
+@dataclass(frozen=True)
+class Doubts:
+    """Every move that is within range and that no sure route stands in for. Few of them need be followed."""
+
+    sure: Network
+    brinks: Brinks
+    tries: _Tries
+
+    @classmethod
+    def of(cls, sure: Network) -> "Doubts":
+        survey, wanted = sure.survey, Wanted.beyond(sure, Grade.CHALLENGING)
+        brinks = brinks_of(survey, surely=False)
+        found = [*_fanned(survey, brinks, wanted), *_between_brinks(survey, brinks, wanted)]
+        return cls(sure, brinks, _Tries.joined(found))
+
+    def _straight(self, tries: _Tries, wanted: Wanted, ranks: range) -> Iterator[Link]:
+        tries = tries[wanted(tries.source, tries.target)]
+        rank = _ranks(self.sure.survey, tries, wanted)
+        tries = tries[(rank >= ranks.start) & (rank < ranks.stop)]
+        return _made(self.sure.survey, self.brinks, tries, wanted, bow_m=np.zeros(len(tries)))
+
+    def between_floors(self) -> list[Link]:
+        """From one large floor to another. A designer must hear of these, even where a string of sills would do."""
+        survey, loops = self.sure.survey, self.sure.loops(Grade.CHALLENGING)
+        is_large = (np.bincount(loops, survey.patches.cells) >= LARGE_FLOOR_CELLS)[loops]
+        ends = np.stack([self.tries.source, self.tries.target])
+        tries = self.tries[(is_large[survey.patches.covering[ends]] & survey.fits(ends)).all(axis=0)]
+        return list(self._straight(tries, Wanted.beyond(self.sure, Grade.CHALLENGING), range(FLOOR_TRIES)))
+
+    def links(self) -> list[Link]:
+        """Short moves are followed first, and join up most of the loops, so that few long ones are news."""
+        survey, links = self.sure.survey, self.between_floors()
+        tries, shortest_m = self.tries, -1.0
+        for radii in (*LENGTHS_RADII, math.inf):
+            longest_m = radii * survey.body.radius_m
+            for ranks in ROUNDS:
+                wanted = Wanted.beyond(Network(survey, [*self.sure.links, *links]), Grade.UNCERTAIN)
+                tries = tries[wanted(tries.source, tries.target)]
+                links += self._straight(
+                    tries[(tries.apart_m > shortest_m) & (tries.apart_m <= longest_m)], wanted, ranks
+                )
+            shortest_m = longest_m
+        return links
+
+    def steered(self, known: Network, is_from: Flags, is_to: Flags) -> Iterator[Link]:
+        """Round a wall, by steering out over a drop and back, between two sets of patches."""
+        survey, tries, wanted = known.survey, self.tries, Wanted.beyond(known, Grade.UNCERTAIN)
+        is_wanted = is_from[survey.patches.covering[tries.source]] & is_to[survey.patches.covering[tries.target]]
+        tries = tries[is_wanted & (tries.source_brink != NO_BRINK) & (tries.target_brink != NO_BRINK)]
+        tries = tries[_ranks(survey, tries, wanted) < FLOOR_TRIES]
+        for radii in BOWS_RADII if survey.body.mover.profile.air_control else ():
+            bow_m = _outward_sides(self.brinks, tries) * radii * survey.body.radius_m
+            yield from _made(survey, self.brinks, tries, wanted, bow_m=bow_m)

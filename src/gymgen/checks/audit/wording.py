@@ -1,0 +1,55 @@
+"""The words that the terminal and the report share."""
+
+from gymgen.checks.audit.links import Link
+from gymgen.checks.audit.scene import Role
+from gymgen.core.units import Units
+
+TITLES = {
+    "lost_route": "Routes that were lost",
+    "new_skip": "Skips that opened",
+    "one_way": "One-way drops",
+    "uncertain_jump": "Jumps that depend on the engine",
+    "uncertain_ledge": "Ledges that depend on the engine",
+    "uncertain_walk": "Steps, slopes and squeezes that depend on the engine",
+    "way_round": "Barriers that a player may steer round",
+    "narrow": "Narrow passages",
+    "low": "Low passages",
+    "unreachable": "Unreachable areas",
+}
+ROLES: dict[Role, str] = {
+    "spawn": "Spawn",
+    "goals": "Goals",
+    "links": "Links",
+    "collision": "Collision meshes",
+    "replaced": "Replaced by collision meshes",
+    "markers": "Markers, so not solid",
+    "not_solid": "Not solid, by name or by flag",
+    "ignored": "Ignored",
+    "scenery": "Scenery, too far away to matter",
+}
+NO_START = "There is no start, so no route is judged. Add --from=X,Y,Z, or a node called spawn."
+SMALLEST_GAP_M = 0.3  # A smaller one is not worth a mention beside a ledge or a drop.
+
+
+def area_text(units: Units, area_m2: float) -> str:
+    return f"{area_m2 / float(units.bare_size('length')) ** 2:,.0f} square {units.length}"
+
+
+def _size_text(units: Units, link: Link) -> str:
+    gap, rise = (f"{units.roughly(round(abs(size_m), 3))} {units.length}" for size_m in (link.gap_m, link.rise_m))
+    is_level, has_gap = abs(link.rise_m) < 0.05, link.gap_m > SMALLEST_GAP_M
+    if link.about == "touch":
+        return "a jump to touch it" + (f", {gap} out" if has_gap else "") + (f", {rise} up" if link.rise_m > 0 else "")
+    if is_level:
+        return f"a {gap} gap"
+    if has_gap:
+        return f"a {gap} gap to {rise} {'higher' if link.rise_m > 0 else 'lower'}"
+    return f"a {rise} {'ledge' if link.rise_m > 0 else 'drop'}"
+
+
+def move_text(units: Units, link: Link) -> str:
+    if link.kind == "walk":
+        return link.about
+    if link.kind == "link":
+        return f"the link {link.about}"
+    return _size_text(units, link) + (f" ({' + '.join(link.verdict.needs)})" if link.verdict.needs else "")
