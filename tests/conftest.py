@@ -1,4 +1,6 @@
+import contextlib
 import os
+import shutil
 
 import pytest
 from support import built
@@ -29,3 +31,32 @@ def hero_folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("hero")
     gymgen.write(built("hero"), folder, formats=("glb", "gltf", "obj"))
     return folder
+
+
+@pytest.fixture(scope="session")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or pytest.skip("Chromium is not installed")
+    playwright = pytest.importorskip("playwright.sync_api", reason="Playwright has no build for this platform")
+    flags = [
+        "--disable-quic",
+        "--disable-background-networking",
+        "--use-angle=swiftshader",
+        "--enable-unsafe-swiftshader",
+    ]
+    with (
+        playwright.sync_playwright() as driver,
+        contextlib.closing(driver.chromium.launch(executable_path=chromium, args=flags)) as running,
+    ):
+        yield running
+
+
+@pytest.fixture
+def page(browser):
+    """Small, since it is drawn without a GPU. The test fails if the console shows an error."""
+    errors = []
+    with contextlib.closing(browser.new_page(viewport={"width": 480, "height": 320})) as page:
+        page.set_default_timeout(60_000)
+        page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        yield page
+    assert errors == []

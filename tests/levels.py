@@ -66,6 +66,22 @@ def dungeon(columns, rows, seed=0):
     return [part + np.array((12 * i, 0, 12 * j)) for i in range(columns) for j in range(rows) for part in _room(rng)]
 
 
+def hills(width_m):
+    """Rolling ground, of about 25 degrees at its steepest, with a vertex every 2 m."""
+    x, z = np.meshgrid(*[np.arange(-width_m / 2, width_m / 2 + 1, 2)] * 2, indexing="ij")
+    y = 4 * np.sin(x / 19) * np.cos(z / 27) + np.sin(x / 6 + 1) * np.sin(z / 8) + 0.2 * np.sin(x / 1.9 + z / 2.3) - 2
+    points = np.stack([x, y, z], axis=-1)
+    quads = np.stack([points[:-1, :-1], points[:-1, 1:], points[1:, 1:], points[1:, :-1]], axis=2).reshape(-1, 4, 3)
+    return quads[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3, 3)
+
+
+def terrain(width_m):
+    """Hills, with a rock or a hut to every 400 square metres."""
+    rng, ground = random.Random(0), hills(width_m)
+    spots = [(rng.choice(ground)[0], rng.choice([1, 1, 2, 5])) for _ in range(width_m**2 // 400)]
+    return [ground, *(box((0, size), (-1, size * rng.uniform(0.5, 1.2)), (0, size)) + at for at, size in spots)]
+
+
 def write_obj(name, objects):
     """`objects` maps each name to its polygons."""
     lines, count = [], 0

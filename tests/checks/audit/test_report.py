@@ -92,8 +92,8 @@ def test_the_largest_area_comes_first_and_the_list_stays_short():
 
     result = run("audit", write_obj("level.obj", islands), *HERO, "--from=1,0,1")
 
-    assert "Unreachable areas (and 3 smaller, in --json)" in result.stdout
-    assert "1.  at 97,0,5 " in result.stdout
+    assert "Unreachable areas (and 3 smaller, in the report)" in result.stdout
+    assert re.search(r"1\.  at .* 20 square m cannot be reached \(i8\)", result.stdout)
 
 
 def test_without_a_start_links_and_findings_are_still_reported():
@@ -204,6 +204,11 @@ def test_the_gym_has_its_own_spawn(hero_folder):
         (["--unit", "furlong"], "--unit"),
         (["--unit", "100m"], "past the limit"),
         (["--against", "nobody"], "--against"),
+        (["--link=1,2,3"], "six numbers"),
+        (["--box=0,0,0"], "six numbers"),
+        (["--box=90,0,90,99,9,99"], "nothing of the level is in it"),
+        (["--box=2,-1,-3,9,3,3", "--from=-10,0,0"], "inside the box"),
+        (["--ignore", "*"], "leaves nothing solid"),
     ],
 )
 def test_mistakes_are_refused_and_write_nothing(arguments, words):

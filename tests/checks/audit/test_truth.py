@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from levels import audited, box, dungeon, floor, turn
+from levels import audited, box, dungeon, floor, hills, turn
 from support import built, manifest_in, profile, random_settings
 from trimesh.intersections import slice_faces_plane
 
@@ -137,15 +137,94 @@ def test_rapier_makes_the_links_that_are_called_sure(source):
     from gymgen.checks.playtest.search import search, stated_tactics
 
     character = profile(source, integrator="gravity-first")
-    audit = audited(dungeon(2, 2), character, place=turn(3))
-    player = Character(World(audit.triangles), character)
+    audit = audited(dungeon(3, 2), character, place=turn(3))
+    player = Character(World(audit.played), character)
 
     def is_made(link):
         plans = stated_tactics(character, speed_mps=link.verdict.speed_mps, needs=link.verdict.needs)
         course = Course(player, tuple(link.start.tolist()), tuple(link.end.tolist()))
         return search(course, plans, jump=link.kind != "drop").run.reached
 
-    links = random.Random(0).sample([link for link in audit.links if link.verdict.passable], 40)
+    links = random.Random(0).sample([link for link in audit.links if link.verdict.passable], 60)
 
     assert {link.kind for link in links} == {"jump", "drop"}
-    assert sum(map(is_made, links)) >= 0.95 * len(links)
+    assert sum(map(is_made, links)) >= 0.98 * len(links)
+
+
+RUN_UP, YARD = floor((-8, 0), zs=(-2, 2)), box((-8, 8), (-0.5, 0), (-4, 4))
+BODY = {"height": 1.8, "radius": 0.3, "run_speed": 5}
+
+
+def goal_in(parts, character, goal, seed=0, start=(-7, 0, 0)):
+    return audited(parts, character, start, goal, place=turn(seed)).goals[0]
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    ("bound", "inside", "outside"), [("sure", "challenging", "uncertain"), ("never", "uncertain", "impossible")]
+)
+@pytest.mark.parametrize("kind", ["gap", "ledge"])
+def test_a_centimetre_either_side_of_a_bound_changes_the_tier_at_any_heading(kind, bound, inside, outside, seed):
+    hero = profile("hero")
+    bound_m = next(each.value for each in gymgen.get_metrics(hero) if each.id == f"{kind}_{bound}")
+
+    def tier(size_m):
+        x, y = (size_m, 0) if kind == "gap" else (0, size_m)
+        return goal_in([RUN_UP, floor((x, x + 4), y, zs=(-2, 2))], hero, (x + 2, y, 0), seed).tier
+
+    assert (tier(bound_m - 0.01), tier(bound_m + 0.01)) == (inside, outside)
+
+
+@pytest.mark.parametrize("top_m", [0.9, 1.6, 2.4, 3.2])
+def test_a_floating_platform_is_judged_like_a_solid_one(top_m):
+    character = profile(**BODY, jump_height=1.2, gravity=20, air_jumps=1)
+
+    def judged(bottom_m):
+        goal = goal_in([YARD, box((0, 4), (bottom_m, top_m), (-2, 2))], character, (2, top_m, 0))
+        return goal.tier, [move.verdict.needs for move in goal.route if move.verdict.passable]
+
+    assert judged(top_m - 0.2) == judged(0)
+
+
+def test_blocks_as_wide_as_the_body_can_be_climbed():
+    blocks = [box((i, 6), (i, i + 1), (-2, 2)) for i in range(3)]
+    wide = profile(height=2, radius=0.5, run_speed=6, jump_height=1.6, gravity=23)
+
+    assert goal_in([YARD, *blocks], wide, (4, 3, 0)).tier in PASSABLE
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(("riser_m", "tread_m"), [(0.17, 0.28), (0.25, 0.4), (0.3, 0.35)])
+def test_stairs_that_can_be_walked_are_not_jumped(riser_m, tread_m, seed):
+    steps = [box((tread_m * i, 7), (riser_m * i, riser_m * (i + 1)), (-1, 1)) for i in range(10)]
+
+    goal = goal_in([RUN_UP, *steps], profile("hero"), (6, 10 * riser_m, 0), seed)
+
+    assert goal.tier in PASSABLE
+    assert {move.kind for move in goal.route} <= {"walk"}
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(("apart_m", "tiers"), [(0.26, {"impossible"}), (0.5, {"impossible"}), (0.9, PASSABLE)])
+def test_bars_stop_a_body_that_is_wider_than_their_gaps(apart_m, tiers, seed):
+    bars = [box((0, 0.1), (0, 5), (z, z + 0.1)) for z in np.arange(-4, 4, apart_m + 0.1)]
+    sides = [box((-8, 8), (-1, 5), zs) for zs in ((-4.5, -3.9), (3.9, 4.5))]
+
+    assert goal_in([YARD, *bars, *sides], profile("hero"), (4, 0, 0), seed).tier in tiers
+
+
+def test_a_hillside_has_no_jumps():
+    audit = audited([hills(24)], profile("hero"), (0, 3, 0))
+
+    assert audit.links == []
+    assert audit.findings == []
+
+
+def test_tufts_beside_the_line_end_a_run_up():
+    """A body is wider than the line that it runs along, and a stumble loses the speed that the gap needs."""
+    lane, far = floor((-12, 0), zs=(-0.4, 0.4)), floor((5.2, 9))
+    tufts = [box((-1.52, -1.5), (0, 0.6), zs) for zs in ((-0.28, -0.26), (0.26, 0.28))]
+    slow = profile("hero", accel_time=1)
+
+    assert goal_in([lane, far], slow, (7, 0, 0), start=(-0.6, 0, 0)).is_sure
+    assert not goal_in([lane, far, *tufts], slow, (7, 0, 0), start=(-0.6, 0, 0)).is_sure

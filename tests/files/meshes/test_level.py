@@ -61,13 +61,22 @@ def test_a_collision_mesh_stands_in_for_its_own_mesh_and_no_other(name):
 
     level = from_nodes(*({"name": name, "mesh": mesh} for name, mesh in nodes.items()))
 
-    assert (volume(level), level.collider_count) == (pytest.approx(8 + 27), 1)
+    assert (volume(level), len(level.collision.colliders)) == (pytest.approx(8 + 27), 1)
 
 
-def test_a_collision_layer_stands_in_for_everything():
-    level = from_nodes({"name": "Art", "mesh": CUBE}, {"name": "Collision", "children": [{"mesh": 2 * CUBE}]})
+def test_a_group_of_colliders_stands_for_the_art_that_lies_where_they_do():
+    art = [{"name": "Rock", "mesh": CUBE + 0.5}, {"name": "Fence", "mesh": CUBE + 5}]
 
-    assert volume(level) == pytest.approx(8)
+    level = from_nodes(*art, {"name": "Collision", "children": [{"mesh": 2 * CUBE}]})
+
+    assert volume(level) == pytest.approx(8 + 1)
+    assert [part.name for part in level.collision.covered] == ["Rock"]
+
+
+def test_a_material_can_be_ignored_without_the_rest_of_its_mesh():
+    Path("level.obj").write_text(f"{CLEAN}usemtl Trigger\nv 0 5 0\nf 1 2 4\n", "utf-8")
+
+    assert [len(read_level(Path("level.obj"), ignore).triangles) for ignore in ([], ["trig*"])] == [2, 1]
 
 
 @pytest.mark.parametrize("flipped", [slice(None), slice(4, 8)], ids=["inside out", "top and bottom"])
@@ -80,11 +89,12 @@ def test_a_block_with_flipped_faces_has_a_top(flipped):
     assert 1 in tops
 
 
-def test_a_spawn_with_a_mesh_is_a_marker_and_no_obstacle():
-    level = read_level(write_obj("level.obj", {"floor": CUBE, "spawn": CUBE + 4}))
-
-    assert volume(level) == pytest.approx(1)
-    assert level.spawns["spawn"] == pytest.approx([4.5] * 3)
+@pytest.mark.parametrize(
+    ("name", "is_spawn"),
+    [("PlayerStart", True), ("spawn.001", True), ("Red_Spawn", True), ("Enemy_Spawn", False), ("Starter", False)],
+)
+def test_only_the_players_spawn_is_a_spawn(name, is_spawn):
+    assert bool(from_nodes({"mesh": CUBE}, {"name": name}).markers.spawns) == is_spawn
 
 
 @pytest.mark.parametrize("first", range(8))
@@ -158,7 +168,7 @@ def test_a_buffer_anywhere_else_is_refused(uri):
         ("level.obj", b"v 0 0 0\nf 1 2 3\n", "not there"),
         ("level.obj", CLEAN.replace("1.5", "nan").encode(), "not a number"),
         ("level.glb", b"version https://git-lfs", "git lfs pull"),
-        ("level.gltf", b'{"extensionsRequired": ["KHR_draco_mesh_compression"]}', "that option off"),
+        ("level.gltf", b'{"extensionsRequired": ["EXT_meshopt_compression"]}', "EXT_meshopt_compression"),
         ("level.gltf", b'{"nodes": [{"children": [0]}], "scenes": [{"nodes": [0]}]}', "loop"),
         ("level.gltf", b"[" * 100_000, "damaged"),
     ],

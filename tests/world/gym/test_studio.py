@@ -97,11 +97,10 @@ def test_the_audit_finds_no_way_onto_a_barred_landing():
     world = [
         placed_triangles(each, collision=True) * grid.fine_m for each in build.gym.placements if each.piece.is_solid
     ]
-    reach = audited(world, build.metrics.profile, start=(0, 0, 0), goal=(0, 0, 1)).reach
-    tiers = {id: reach.goal(id, np.array(grid.point_m(trial.goal))).tier for id, trial in trials.items()}
+    ids = [f"{kind}_{tier}" for kind in ("gap", "ledge") for tier in ("comfortable", "impossible")]
+    goals = audited(world, build.metrics.profile, (0, 0, 0), *(grid.point_m(trials[id].goal) for id in ids)).goals
 
-    assert {tiers["gap_comfortable"], tiers["ledge_comfortable"]} <= {"comfortable", "challenging"}
-    assert {tiers["gap_impossible"], tiers["ledge_impossible"]} <= {"uncertain", "impossible"}
+    assert [goal.is_sure for goal in goals] == [True, False, True, False]
 
 
 def test_the_camera_station_shows_a_boom_that_is_clear_under_each_ceiling():

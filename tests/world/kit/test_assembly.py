@@ -208,7 +208,7 @@ def test_a_tower_does_not_flicker_and_is_walked_to_the_top(name, bay):
     triangles = np.concatenate([placed_triangles(each, collision=True) for each in placements]) * metrics.grid.fine_m
     inside = metrics.sizes.wall_thickness + metrics.sizes.door_width / 2
     start, goal = (metrics.grid.point_m((piece.socket("bottom").at[0], y, inside)) for y in (0, 2 * site.storey))
-    (top,) = audited([triangles], metrics.profile, start=start, goal=goal).goals
+    (top,) = audited([triangles], metrics.profile, start, goal).goals
 
     assert flickering_area(placements) < 1e-3
     assert top.tier in ("comfortable", "challenging") and top.route == []

@@ -11,7 +11,7 @@ from gymgen.checks.audit.arrays import Array, Flags
 from gymgen.checks.audit.faces import NO_FLOOR, Boxes, Faces, in_space
 from gymgen.checks.audit.raster import GENTLE, Runs, rasterised
 from gymgen.checks.audit.tiles import TILE_BITS, TILE_CELLS, Shares, Tiling
-from gymgen.world.geometry.mesh import Floats, Ints
+from gymgen.world.geometry.mesh import Floats
 
 VOID = 0  # The span under a point with nothing under it. It is no floor, so every table by span can be asked about it.
 SIDES = np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])  # Opposite sides are two apart.

@@ -75,6 +75,14 @@ def _steps(columns: Columns, body: Body, a: Array, b: Array, slopes: Grades, fee
     return as_slopes
 
 
+def _next_to(columns: Columns, spans: Ints, side: Array, lift_m: Floats) -> Array:
+    """The floor that a raised foot comes down on. If it meets a low lintel, the floor under that."""
+    slot = columns.beside(spans, side, lift_m)
+    is_lintel = (slot.floor > columns.top[spans] + lift_m) & (columns.bottom[slot.span] > columns.top[spans] + FLAT_M)
+    slot.span[is_lintel] = columns.beside(spans[is_lintel], side, FLAT_M).span
+    return slot.span
+
+
 def _cramped_stairs(columns: Columns, body: Body, ground: Ground, side: int) -> Ints:
     """Spans before a step that, with those right after it, is too steep a climb to be sure of."""
     onward, cells = ground.neighbours[side], math.ceil(2 * body.radius_m / columns.cell_m)
@@ -109,7 +117,7 @@ def ground_of(columns: Columns, body: Body) -> Ground:
     for some in chunks(len(floors)):
         for side in (0, 1):
             a = floors[some]
-            b = columns.beside(a, SIDES[side], np.minimum(lift_m, headroom_m[a] - FLAT_M)).span
+            b = _next_to(columns, a, SIDES[side], np.minimum(lift_m, headroom_m[a] - FLAT_M))
             is_open = is_possible(footing[b]) & (columns.ceiling[b] > columns.top[a] + CRAWLWAY * body.height_m)
             a, b = a[is_open], b[is_open]
             step = _steps(columns, body, a, b, slopes, feet)

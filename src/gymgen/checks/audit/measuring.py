@@ -9,7 +9,7 @@ import numpy as np
 
 from gymgen.character.motion.mover import Mover
 from gymgen.character.motion.tiers import Obstacle, Verdict
-from gymgen.checks.audit.arrays import Array, Flags, Table, leading
+from gymgen.checks.audit.arrays import Array, Flags, Table, leading, leftward
 from gymgen.checks.audit.body import FLAT_M
 from gymgen.checks.audit.columns import VOID
 from gymgen.checks.audit.faces import Strips, in_space
@@ -21,6 +21,8 @@ STRIDE_CELLS = 0.7  # Between samples along a line: less than any wall's thickne
 OVERREACH_CELLS = 1.5  # How far a floor's cells may go on past its real edge.
 RUN_UP_S = 0.3  # At top speed, after reaching it.
 FOOT_RADII = 0.7  # Half the side of the square that fits in the body.
+BUMP_RADII = 0.2
+FOOTHOLD_RADII = 0.15  # Half the width of the narrowest floor that is sure.
 SPEED_STEPS = 10  # A short run-up's speed is rounded down to one of these, so that most movers are already made.
 NOT_SURE = Verdict("uncertain", 0)
 
@@ -55,16 +57,23 @@ class Sizes(NamedTuple):
     is_narrow_landing: bool = False
 
 
-def runways(survey: Survey, spans: Array, origin: Floats, heading: Floats, *, length_m: float) -> Runways:
-    """`spans` are at the origins."""
+def runways(
+    survey: Survey, spans: Array, origin: Floats, heading: Floats, *, length_m: float, is_run_on: bool = False
+) -> Runways:
+    """`spans` are at the origins. One that `is_run_on` also ends at any bump that would slow the body."""
     columns, stride_m, each = survey.columns, STRIDE_CELLS * survey.cell_m, np.arange(len(spans))
     path = np.zeros((math.ceil(length_m / stride_m) + 1, len(spans)), np.int32)
     path[0], live = spans, each
+    sides = [leftward(heading) * way * survey.cell_m for way in (-1, 1)] if is_run_on else []
     for i in range(1, len(path)):
         before = path[i - 1, live]
-        span = columns.at(origin[live] + heading[live] * i * stride_m, columns.top[before] + 2 * survey.cell_m).span
+        plan = origin[live] + heading[live] * i * stride_m
+        span = columns.at(plan, columns.top[before] + 2 * survey.cell_m).span
         most_m = np.maximum(columns.lean_m(span), columns.lean_m(before)) + 3 * FLAT_M
         goes_on = is_sure(survey.ground.footing[span]) & (np.abs(columns.top[span] - columns.top[before]) <= most_m)
+        for aside in sides:
+            beside = columns.at(plan + aside[live], columns.top[before] + survey.body.radius_m * 2).floor
+            goes_on &= beside <= columns.top[span] + 3 * columns.lean_m(span) + BUMP_RADII * survey.body.radius_m
         live = live[goes_on]
         path[i, live] = span[goes_on]
 
@@ -88,7 +97,7 @@ def run_ups(survey: Survey, lines: Lines) -> Runways:
     length_m = (
         mover.run_up_m + max(RUN_UP_S, mover.profile.rules.jump_window) * mover.top_speed_mps + survey.body.radius_m
     )
-    return runways(survey, lines.source, lines.take_off, -lines.heading, length_m=length_m)
+    return runways(survey, lines.source, lines.take_off, -lines.heading, length_m=length_m, is_run_on=True)
 
 
 def take_off_heights(survey: Survey, lines: Lines) -> Floats:
@@ -132,6 +141,20 @@ def is_open_above(survey: Survey, feet: Floats, heading: Floats, *, up_to: Float
         squares, half_width_m=half_m, below=feet[:, 1], middle=top, above=top
     )
     return floor <= feet[:, 1] + body.steps.sure + body.radius_m * body.slopes.sure
+
+
+def floor_heights(survey: Survey, feet: Floats, heading: Floats) -> Floats:
+    """Of the triangles under each place. Infinitely low unless there is floor a little to both sides of it.
+
+    Cells go on past a floor's real edge, so by them alone a line could run beside it, over nothing.
+    """
+    aside, margin_m = leftward(heading) * FOOTHOLD_RADII * survey.body.radius_m, 2 * survey.cell_m
+    plan, y = np.concatenate([feet[:, ::2] + aside, feet[:, ::2] - aside]), np.tile(feet[:, 1], 2)
+    dots = Strips(plan, np.tile(heading, (2, 1)), np.full(len(plan), 1e-3))
+    floors, _ = survey.columns.faces.floors_and_ceilings(
+        dots, half_width_m=1e-3, below=y - margin_m, middle=y + margin_m, above=y + margin_m
+    )
+    return np.asarray(np.where(floors >= y - margin_m, floors, -np.inf).reshape(2, -1).mean(axis=0))
 
 
 @lru_cache(maxsize=64)

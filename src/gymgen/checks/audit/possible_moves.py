@@ -72,28 +72,26 @@ def _fanned(survey: Survey, brinks: Brinks, wanted: Wanted) -> Iterator[_Tries]:
     columns, body, covering = survey.columns, survey.body, survey.patches.covering
     starts, ends = _inner_points(survey, brinks, brinks.highest), _inner_points(survey, brinks, brinks.lowest)
     nearest_m, farthest_m = body.radius_m, max(body.at_most.gaps_m[-1], 2 * body.radius_m)
-    count = math.ceil(math.log(farthest_m / nearest_m, FAN_GROWTH)) + 1
+    distances_m = np.geomspace(nearest_m, farthest_m, math.ceil(math.log(farthest_m / nearest_m, FAN_GROWTH)) + 1)
     for turn in FAN:
-        heading = brinks.outward * math.cos(turn) + leftward(brinks.outward) * math.sin(turn)
-        for out_m in np.geomspace(nearest_m, farthest_m, count).tolist():
-            plan = brinks.lip + heading * out_m
-            floor = columns.at(plan, columns.top[brinks.span] + FLAT_M).span
-            rest, slack_m = survey.rests[floor], np.full(len(floor), 2 * survey.cell_m)
-            # A floor with an edge that faces this way is measured from that edge, which is nearer than this point.
-            is_below = (covering[rest] != NOWHERE) & (columns.top[floor] < brinks.highest - FLAT_M)
-            drop_m, point, every = (
-                brinks.highest - columns.top[floor],
-                in_space(plan, columns.top[floor]),
-                np.arange(len(floor)),
-            )
-            none = np.full(len(floor), NO_BRINK)
+        headings = brinks.outward * math.cos(turn) + leftward(brinks.outward) * math.sin(turn)
+        brink, out_m = np.tile(np.arange(len(brinks)), len(distances_m)), np.repeat(distances_m, len(brinks))
+        plan, above = brinks.lip[brink] + headings[brink] * out_m[:, None], columns.top[brinks.span[brink]] + FLAT_M
+        floor = columns.at(plan, above).span
+        is_below = (covering[survey.rests[floor]] != NOWHERE) & (columns.top[floor] < brinks.highest[brink] - FLAT_M)
+        brink, out_m, plan, floor, above = (each[is_below] for each in (brink, out_m, plan, floor, above))
 
-            down = np.flatnonzero(is_below & (out_m <= body.at_most.gap_m(-drop_m)))
-            down = down[wanted(brinks.span[down], rest[down])]
-            yield _Tries(brinks.span, rest, starts, point, slack_m, every, none)[down]
-            up = np.flatnonzero(is_below & survey.ground.is_perch[floor] & (out_m <= body.at_most.gap_m(brinks.lowest - point[:, 1])))
-            up = up[wanted(floor[up], brinks.span[up])]
-            yield _Tries(floor, brinks.span, point, ends, slack_m, none, every)[up]
+        # A floor with an edge right here is measured from that edge, exactly.
+        before = columns.at(plan - headings[brink] * OVERREACH_CELLS * survey.cell_m, above).floor
+        is_inner = (before > columns.top[floor] - body.steps.never) | ~survey.ground.is_perch[floor]
+        point, rest, span = in_space(plan, columns.top[floor]), survey.rests[floor], brinks.span[brink]
+        slack_m, none = np.full(len(floor), 2 * survey.cell_m), np.full(len(floor), NO_BRINK)
+
+        is_down = is_inner & (out_m <= body.at_most.gap_m(point[:, 1] - brinks.highest[brink])) & wanted(span, rest)
+        yield _Tries(span, rest, starts[brink], point, slack_m, brink, none)[is_down]
+        is_up = is_inner & survey.ground.is_perch[floor] & wanted(floor, span)
+        is_up &= out_m <= body.at_most.gap_m(brinks.lowest[brink] - point[:, 1])
+        yield _Tries(floor, span, point, ends[brink], slack_m, none, brink)[is_up]
 
 
 def _efforts(survey: Survey, tries: _Tries) -> Floats:
@@ -104,13 +102,16 @@ def _ranks(survey: Survey, tries: _Tries, wanted: Wanted) -> Ints:
     return ranks_in(wanted.groups(tries.source, tries.target), _efforts(survey, tries))
 
 
-def _gaps_m(survey: Survey, brinks: Brinks, tries: _Tries) -> Floats:
-    """The least that each can be: exact between two brinks that have outlines."""
-    gaps_m = tries.apart_m - tries.slack_m
-    both = np.flatnonzero((tries.source_brink != NO_BRINK) & (tries.target_brink != NO_BRINK))
-    exact_m = shapely.distance(brinks.outline[tries.source_brink[both]], brinks.outline[tries.target_brink[both]])
-    gaps_m[both] = np.fmax(exact_m, gaps_m[both])
-    return np.maximum(gaps_m, 0)
+def _gaps_m(brinks: Brinks, tries: _Tries) -> Floats:
+    """The least that each can be: exact wherever its brinks have outlines."""
+
+    def shapes(brink: Ints, points: Floats) -> Array:
+        found, is_point = brinks.outline[brink], brink == NO_BRINK
+        found[is_point] = shapely.points(points[is_point, ::2])
+        return np.asarray(found)
+
+    exact_m = shapely.distance(shapes(tries.source_brink, tries.start), shapes(tries.target_brink, tries.end))
+    return np.asarray(np.maximum(np.fmax(exact_m, tries.apart_m - tries.slack_m), 0))
 
 
 def is_in_range(survey: Survey, *, gap_m: Floats, rise_m: Floats, ceiling_m: Floats) -> Flags:
@@ -131,7 +132,7 @@ def _made(survey: Survey, brinks: Brinks, tries: _Tries, wanted: Wanted, *, bow_
     flights = replace(Flights.between(tries.start, tries.end, slack_m=tries.slack_m), bow_m=bow_m)
     is_open = flown(survey, flights).arrives
     tries, flights = tries[is_open], flights[is_open]
-    gaps_m = _gaps_m(survey, brinks, tries)
+    gaps_m = _gaps_m(brinks, tries)
     path_m = np.hypot(gaps_m, 2 * np.maximum(np.abs(flights.bow_m) - 2 * survey.body.radius_m, 0))
     waiting = np.flatnonzero(path_m <= survey.body.at_most.gap_m(tries.rise_m))
     verdict = Verdict("uncertain", survey.body.mover.top_speed_mps)

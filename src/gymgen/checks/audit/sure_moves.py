@@ -20,6 +20,7 @@ from gymgen.checks.audit.measuring import (
     Lines,
     Sizes,
     drop_verdict,
+    floor_heights,
     is_open_above,
     jump_verdict,
     over_the_way,
@@ -140,6 +141,14 @@ def _measured(survey: Survey, lines: Lines) -> Iterator[tuple[int, Link]]:
     touch_down = lines.take_off + lines.heading * (lines.gap_m + on_m)[:, None]
     ends = runways(survey, lines.target, touch_down, lines.heading, length_m=LANDING_RADII * radius_m)
     kept: Flags = (starts.first_m <= np.where(is_ledge & is_climb, 2 * radius_m, 0)) & np.isfinite(ends.first_m)
+    lines, starts, ends, back_m, on_m = lines[kept], starts[kept], ends[kept], back_m[kept], on_m[kept]
+
+    start_y, end_y = (floor_heights(survey, each.end, lines.heading) for each in (starts, ends))
+    kept = np.isfinite(start_y + end_y)
+    starts, ends = (
+        replace(starts, end=in_space(starts.end[:, ::2], start_y)),
+        replace(ends, end=in_space(ends.end[:, ::2], end_y)),
+    )
     lines, starts, ends, back_m, on_m = lines[kept], starts[kept], ends[kept], back_m[kept], on_m[kept]
 
     take_off, landing = take_off_heights(survey, lines), columns.top[lines.target]

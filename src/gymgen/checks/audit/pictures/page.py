@@ -98,7 +98,8 @@ def _controls(plans: FloorPlans) -> Iterator[str]:
             height = reach.mover.profile.notation.show(round(float(np.median(reach.columns.top[floors])), 1) + 0.0)
             yield f'<button data-show="{i}" title="Most of this storey is at that height">{escape(height)}</button>'
     yield '</span><span><button id="out" aria-label="Zoom out">-</button>'
-    yield '<button id="in" aria-label="Zoom in">+</button><button id="fit">Fit</button></span></nav><div id="scale"></div>'
+    yield '<button id="in" aria-label="Zoom in">+</button><button id="fit">Fit</button></span></nav>'
+    yield '<div id="scale"></div>'
 
 
 def _key(audit: Audit) -> Iterator[str]:
