@@ -1,7 +1,7 @@
 """Working on groups of rows at once."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from typing import Any, Self
 
 import numpy as np
@@ -24,7 +24,10 @@ class Table:
         return len(getattr(self, fields(self)[0].name))
 
     def __getitem__(self, which: Array | slice) -> Self:
-        return replace(self, **{each.name: getattr(self, each.name)[which] for each in fields(self)})
+        if isinstance(which, slice):
+            return type(self)(*(getattr(self, each.name)[which] for each in fields(self)))
+        rows = np.flatnonzero(which) if which.dtype == bool else which
+        return type(self)(*(getattr(self, each.name).take(rows, axis=0) for each in fields(self)))
 
     @classmethod
     def joined(cls, tables: list[Self]) -> Self:
@@ -53,23 +56,31 @@ def batches(weights: Array, most: int) -> Iterator[slice]:
 
 def numbered(*keys: Array) -> Ints:
     """From 0, with one number for each distinct combination of the keys."""
-    number = np.zeros(len(keys[0]), np.int64)
+    number, count = np.zeros(len(keys[0]), np.int64), 1
     for key in keys if len(number) else ():
-        number = np.unique(number * (int(np.ptp(key)) + 1) + (key - key.min()), return_inverse=True)[1]
-    return number
+        size = int(np.ptp(key)) + 1
+        if count * size >= 2**63:
+            number, count = numbered(number), len(number)
+        number, count = number * size + (key - key.min()), count * size
+    return np.unique(number, return_inverse=True)[1]
 
 
 def ranks_in(groups: Array, costs: Array) -> Ints:
     """Each row's place in its group, cheapest first."""
     order, ranks = np.lexsort((costs, groups)), np.empty(len(groups), np.int64)
-    ranks[order] = ranges(np.unique(groups, return_counts=True)[1])[1]
+    ranks[order] = ranges(np.diff(_starts(groups[order]), append=len(groups)))[1]
     return ranks
+
+
+def _starts(ordered: Array) -> Ints:
+    """Where each run of equal values begins."""
+    return np.flatnonzero(np.diff(ordered, prepend=ordered[:1] - 1))
 
 
 def least_of(groups: Array, costs: Array) -> Ints:
     """The index of the least cost in each group, in the order of the groups."""
     order = np.lexsort((costs, groups))
-    return order[np.unique(groups[order], return_index=True)[1]]
+    return order[_starts(groups[order])]
 
 
 def lowest_by(groups: Array, values: Array, count: int) -> Floats:
@@ -96,7 +107,7 @@ def leading(holds: Flags) -> Ints:
 
 
 def lengths(vectors: Floats) -> Floats:
-    return np.asarray(np.hypot(vectors[..., 0], vectors[..., 1]))
+    return np.asarray(np.sqrt(vectors[..., 0] ** 2 + vectors[..., 1] ** 2))  # Several times quicker than hypot.
 
 
 def directions(vectors: Floats) -> Floats:

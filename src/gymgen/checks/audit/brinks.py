@@ -117,6 +117,7 @@ def facing_pairs(brinks: Brinks, envelope: Envelope, *, cosine: float, band_m: f
         (some, cKDTree(brinks.lip[some])) for some in (np.flatnonzero(bands == band) for band in np.unique(bands))
     ]
     by_height, slack_m = np.argsort(brinks.highest), 2 * brinks.extent_m.max(initial=0)
+    x, z, out_x, out_z = np.vstack([brinks.lip.T, brinks.outward.T]).copy()
     for some in chunks(len(brinks), SOURCES_AT_ONCE):
         sources = by_height[some]
         tree = cKDTree(brinks.lip[sources])
@@ -125,11 +126,11 @@ def facing_pairs(brinks: Brinks, envelope: Envelope, *, cosine: float, band_m: f
             if range_m < 0:
                 continue
             near = tree.sparse_distance_matrix(layer, range_m + slack_m, output_type="ndarray")
-            a, b, apart_m = sources[near["i"]], targets[near["j"]], near["v"]
-            extent_m = brinks.extent_m[a] + brinks.extent_m[b]
-            is_in_range = apart_m - extent_m <= envelope.gap_m(brinks.lowest[b] - brinks.highest[a])
-            a, b, apart_m = a[is_in_range], b[is_in_range], apart_m[is_in_range]
-            offset, least_m = brinks.lip[b] - brinks.lip[a], cosine * apart_m - 1e-6
-            leaves, arrives = (offset * brinks.outward[a]).sum(axis=1), -(offset * brinks.outward[b]).sum(axis=1)
-            is_facing = (leaves >= least_m) & (arrives >= least_m) & (a != b)
-            yield a[is_facing], b[is_facing]
+            a, b, apart_m = sources.take(near["i"]), targets.take(near["j"]), near["v"]
+            dx, dz, least_m = x.take(b) - x.take(a), z.take(b) - z.take(a), cosine * apart_m - 1e-6
+            leaves, arrives = (dx * out_x.take(each) + dz * out_z.take(each) for each in (a, b))
+            facing = np.flatnonzero((leaves >= least_m) & (-arrives >= least_m) & (a != b))
+            a, b = a.take(facing), b.take(facing)
+            gap_m = apart_m.take(facing) - brinks.extent_m.take(a) - brinks.extent_m.take(b)
+            is_in_range = gap_m <= envelope.gap_m(brinks.lowest.take(b) - brinks.highest.take(a))
+            yield a[is_in_range], b[is_in_range]

@@ -83,7 +83,7 @@ class Columns:
     def __len__(self) -> int:
         return len(self.top)
 
-    @property
+    @cached_property
     def cell_m(self) -> float:
         return self.tiling.cell_m
 
@@ -92,27 +92,38 @@ class Columns:
         """From the lowest top to the highest."""
         return float(np.ptp(self.top[1:])) if len(self) > 1 else 0
 
-    def in_cell(self, x: Array, z: Array, y: Floats) -> Slot:
+    def lowest_in(self, x: Array, z: Array) -> Array:
+        """The first span of each cell's column, or VOID."""
         across, deep = self._tile_ranks.shape
         tile_x = np.minimum(np.maximum((x >> TILE_BITS) - self._first_tile[0], 0), across - 1)
         tile_z = np.minimum(np.maximum((z >> TILE_BITS) - self._first_tile[1], 0), deep - 1)
         rank = self._tile_ranks.take(tile_x * deep + tile_z)
-        lowest = self._lowest.take(((rank << TILE_BITS) + (x & _IN_TILE) << TILE_BITS) + (z & _IN_TILE))
-        bottom = self.bottom.take(lowest)
-        span = np.where(bottom > y, VOID, lowest)
-        rising = np.flatnonzero(self.ceiling.take(span) <= y)
+        column = ((rank << TILE_BITS) + (x & _IN_TILE) << TILE_BITS) + (z & _IN_TILE)
+        return np.asarray(self._lowest.take(column))
+
+    def lowest_at(self, plan: Floats) -> Array:
+        x, z = (np.floor(self.tiling.in_cells(plan[..., axis])).astype(np.int64) for axis in (0, 1))
+        return self.lowest_in(x, z)
+
+    def slot(self, lowest: Array, y: Floats) -> Slot:
+        """At a height in each column, which is given by its first span."""
+        span, ceiling = np.zeros(len(lowest), np.intp), self.bottom.take(lowest)
+        rising = (ceiling <= y).nonzero()[0]
+        higher = lowest.take(rising).astype(np.intp)
         while len(rising):
-            span[rising] += 1
-            rising = rising[self.ceiling[span[rising]] <= y[rising]]
-        return Slot(span, self.top.take(span), np.where(span == VOID, bottom, self.ceiling.take(span)))
+            span[rising] = higher
+            ceiling[rising] = above = self.ceiling.take(higher)
+            goes_on = (above <= y.take(rising)).nonzero()[0]
+            rising, higher = rising.take(goes_on), higher.take(goes_on) + 1
+        return Slot(span, self.top.take(span), ceiling)
 
     def at(self, plan: Floats, y: Floats) -> Slot:
-        x, z = np.floor(self.tiling.in_cells(plan)).astype(np.int64).T
-        return self.in_cell(x, z, y)
+        return self.slot(self.lowest_at(plan), y)
 
     def beside(self, spans: Array | slice, offset: Array, up_m: Floats | float) -> Slot:
         """What a foot meets that is raised by `up_m`, and moved by some cells in x and z."""
-        return self.in_cell(self.x[spans] + int(offset[0]), self.z[spans] + int(offset[1]), self.top[spans] + up_m)
+        lowest = self.lowest_in(self.x[spans] + int(offset[0]), self.z[spans] + int(offset[1]))
+        return self.slot(lowest, self.top[spans] + up_m)
 
     def plan(self, spans: Array) -> Floats:
         """The middles of their cells."""

@@ -1,5 +1,6 @@
 """The level's triangles, indexed so that sizes can be measured on them exactly."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -25,31 +26,44 @@ def between(a: Floats, b: Floats, low: Floats | float, high: Floats | float) -> 
     return np.maximum(np.minimum(first, second), 0), np.minimum(np.maximum(first, second), 1)
 
 
-def over_unit_square(corners: Floats) -> tuple[Floats, Floats, Floats]:
-    """For (3 corners, 3 axes, n) triangles: the lowest and highest of each over the square from 0 to 1 in x and z,
-    and a point of it there, in plan. The lowest is infinite where it misses the square."""
-    count = corners.shape[2]
-    low, high, (sum_x, sum_z, found) = np.full(count, np.inf), np.full(count, -np.inf), np.zeros((3, count))
-
-    def include(is_in: Flags, x: Floats | float, y: Floats, z: Floats | float) -> None:
-        np.minimum(low, np.where(is_in, y, np.inf), out=low)
-        np.maximum(high, np.where(is_in, y, -np.inf), out=high)
-        for total, value in ((sum_x, x), (sum_z, z), (found, 1.0)):
-            total += value * is_in
-
+def _clipped(corners: Floats) -> Iterator[tuple[Flags, Floats | float, Floats, Floats | float]]:
+    """Each point that may be a corner of what is over the square: whether it is, and its x, y and z."""
     a, b, c = corners
     for p, q in ((a, b), (b, c), (c, a)):
         (enter_x, leave_x), (enter_z, leave_z) = between(p[0], q[0], 0, 1), between(p[2], q[2], 0, 1)
-        enter, leave = np.maximum(enter_x, enter_z), np.minimum(leave_x, leave_z)
+        enter, leave, edge = np.maximum(enter_x, enter_z), np.minimum(leave_x, leave_z), q - p
+        is_in = enter <= leave
         for share in (enter, leave):
-            include(enter <= leave, *(p + np.clip(share, 0, 1) * (q - p)))
+            x, y, z = p + share * is_in * edge
+            yield is_in, x, y, z
     u, v = b - a, c - a
     area = u[0] * v[2] - u[2] * v[0]
-    area = np.where(np.abs(area) < 1e-9, np.nan, area)
+    per_area = 1 / np.where(np.abs(area) < 1e-9, np.nan, area)
     for x, z in ((0, 0), (1, 0), (0, 1), (1, 1)):
-        s, t = ((x - a[0]) * v[2] - (z - a[2]) * v[0]) / area, ((z - a[2]) * u[0] - (x - a[0]) * u[2]) / area
-        include((s >= 0) & (t >= 0) & (s + t <= 1), x, a[1] + s * u[1] + t * v[1], z)
-    return low, high, np.stack([sum_x, sum_z], axis=1) / np.maximum(found, 1)[:, None]
+        dx, dz = (x - a[0]) * per_area, (z - a[2]) * per_area
+        s, t = dx * v[2] - dz * v[0], dz * u[0] - dx * u[2]
+        yield (s >= 0) & (t >= 0) & (s + t <= 1), x, a[1] + s * u[1] + t * v[1], z
+
+
+def _lowest_and_highest(heights: list[Floats]) -> tuple[Floats, Floats]:
+    return np.fmin.reduce(heights, initial=np.inf), np.fmax.reduce(heights, initial=-np.inf)
+
+
+def heights_over_unit_square(corners: Floats) -> tuple[Floats, Floats]:
+    """For (3 corners, 3 axes, n) triangles: the lowest and highest of each over the square from 0 to 1 in x and z.
+
+    The lowest is infinite where it misses the square.
+    """
+    return _lowest_and_highest([np.where(is_in, y, np.nan) for is_in, _, y, _ in _clipped(corners)])
+
+
+def over_unit_square(corners: Floats) -> tuple[Floats, Floats, Floats]:
+    """As `heights_over_unit_square`, with a point of each triangle there, in plan."""
+    heights, (sum_x, sum_z, found) = [], np.zeros((3, corners.shape[2]))
+    for is_in, x, y, z in _clipped(corners):
+        heights.append(np.where(is_in, y, np.nan))
+        sum_x, sum_z, found = sum_x + x * is_in, sum_z + z * is_in, found + is_in
+    return *_lowest_and_highest(heights), np.stack([sum_x, sum_z], axis=1) / np.maximum(found, 1)[:, None]
 
 
 @dataclass(frozen=True)
@@ -99,6 +113,11 @@ class Faces:
         return Boxes(self.triangles.min(axis=1), self.triangles.max(axis=1))
 
     @cached_property
+    def _by_axis(self) -> Floats:
+        """(3 axes, 3 corners, n)"""
+        return np.ascontiguousarray(self.triangles.transpose(2, 1, 0))
+
+    @cached_property
     def _tree(self) -> shapely.STRtree:
         low, high = self.bounds.low, self.bounds.high
         return shapely.STRtree(shapely.box(low[:, 0], low[:, 2], high[:, 0], high[:, 2]))
@@ -107,8 +126,9 @@ class Faces:
         """Each box, with each triangle whose own box meets it."""
         low, high = boxes.low, boxes.high
         box, face = self._tree.query(shapely.box(low[:, 0], low[:, 2], high[:, 0], high[:, 2]))
-        is_level_with = (self.bounds.high[face, 1] >= low[box, 1]) & (self.bounds.low[face, 1] <= high[box, 1])
-        return box[is_level_with], face[is_level_with]
+        bottoms, tops = self.bounds.low[:, 1], self.bounds.high[:, 1]
+        level = np.flatnonzero((tops[face] >= low[:, 1][box]) & (bottoms[face] <= high[:, 1][box]))
+        return box.take(level), face.take(level)
 
     def _segments(self, boxes: Boxes, steepest: float) -> tuple[Ints, Floats]:
         box, face = self.near(boxes)
@@ -142,12 +162,12 @@ class Faces:
         corner = strips.start - across / 2
         corners = np.stack([corner, corner + along, corner + across, corner + along + across])
         strip, face = self.near(Boxes(in_space(corners.min(axis=0), below), in_space(corners.max(axis=0), above)))
-        x, y, z = self.triangles[face].transpose(2, 1, 0)
-        x, z = x - corner[strip, 0], z - corner[strip, 1]
-        u, v = ((x * side[strip, 0] + z * side[strip, 1]) / (side**2).sum(axis=1)[strip] for side in (along, across))
-        is_over = (u.max(axis=0) >= 0) & (u.min(axis=0) <= 1) & (v.max(axis=0) >= 0) & (v.min(axis=0) <= 1)
-        low, high, _ = over_unit_square(np.stack([u, y, v], axis=1)[:, :, is_over])
-        return strip[is_over], low, high
+        x, y, z = self._by_axis.take(face, axis=2)
+        x, z = x - corner[:, 0].take(strip), z - corner[:, 1].take(strip)
+        scaled = ((side / (side**2).sum(axis=1, keepdims=True)).T.take(strip, axis=1) for side in (along, across))
+        u, v = (x * per_x + z * per_z for per_x, per_z in scaled)
+        over = np.flatnonzero((u.max(axis=0) >= 0) & (u.min(axis=0) <= 1) & (v.max(axis=0) >= 0) & (v.min(axis=0) <= 1))
+        return strip[over], *heights_over_unit_square(np.stack([u, y, v], axis=1).take(over, axis=2))
 
     def floors_and_ceilings(
         self, strips: Strips, *, half_width_m: float, below: Floats, middle: Floats, above: Floats

@@ -16,7 +16,7 @@ from gymgen.checks.audit.links import Link
 from gymgen.checks.audit.patches import spread
 from gymgen.checks.audit.reach import Reach
 from gymgen.checks.audit.scene import Scene
-from gymgen.checks.audit.wording import area_text, move_text
+from gymgen.checks.audit.wording import area_text, move_text, opening_text
 from gymgen.core.units import Units
 from gymgen.files.meshes.parts import NO_NAME
 from gymgen.world.geometry.mesh import Floats, Ints
@@ -101,16 +101,13 @@ class Finder:
             yield Finding("unreachable", reach.columns.point(area.span), text, area.size_m2, meshes, is_aside)
 
     def one_way(self) -> Iterator[Finding]:
-        reach, sizes, smallest_m2, best = (
-            self.reach,
-            self._loop_sizes_m2,
-            smallest_area_m2(self.reach),
-            dict[int, Finding](),
-        )
+        reach, sizes = self.reach, self._loop_sizes_m2
+        smallest_m2, best = smallest_area_m2(reach), dict[int, Finding]()
         for link in reach.network.links:
             here, there = self._patches(link)
             is_used = is_sure(reach.grades[here]) and reach.is_shown[here] and not self.is_aside[here]
-            is_large = sizes[here] >= smallest_m2 and sizes[there] >= smallest_m2 / 4
+            # With no start, a small perch is as likely to be a prop as a place that the player would miss.
+            is_large = sizes[here] >= smallest_m2 * (1 if reach.has_start else 10) and sizes[there] >= smallest_m2 / 4
             is_drop = link.verdict.passable and link.rise_m < 0 and link.kind != "link"
             if not (is_drop and is_used and is_large) or reach.sure_loops[here] == reach.sure_loops[there]:
                 continue
@@ -189,11 +186,12 @@ class Finder:
             text = f"a passage {size} high is {Grade(overhead).tier}"
             yield Finding("low", at, text, weight, self.meshes(spans[0] + 1, spans[0]))
         elif sideways > Grade.COMFORTABLE:
-            size = self.units.show(round(float(survey.room.width_m[spans].min()), 2))
+            width_m = float(survey.room.width_m[spans].min())
             plan = np.concatenate([at[::2] + SIDES * radii * radius_m for radii in (1, 1.5, 2)])
             walls = columns.at(plan, np.full(len(plan), at[1] + survey.body.widest_to_m))
             meshes = self.meshes(walls.span[walls.floor > at[1] + survey.body.steps.sure])
-            yield Finding("narrow", at, f"a passage about {size} wide is {Grade(sideways).tier}", weight, meshes)
+            text = f"{opening_text(survey.body, width_m, Grade(sideways))} is {Grade(sideways).tier}"
+            yield Finding("narrow", at, text, weight, meshes)
 
     def passages(self) -> Iterator[Finding]:
         reach, survey, rooms = self.reach, self.reach.survey, self._rooms()

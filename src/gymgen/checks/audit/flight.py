@@ -15,7 +15,9 @@ from gymgen.checks.audit.survey import Survey
 from gymgen.checks.audit.walls import widths_between
 from gymgen.world.geometry.mesh import Floats, Ints
 
+AT_ONCE = 5000
 SLOTS_BELOW = 2  # How many openings under the first are tried.
+LEG_STRIDES = 10  # How many are prepared at once. More would waste work on flights that have ended.
 _COMPASS = np.array([(math.cos(turn), math.sin(turn)) for turn in np.arange(8) * math.tau / 8])
 
 
@@ -47,7 +49,7 @@ class Flown(NamedTuple):
     ceiling: Floats  # The highest over each.
 
 
-def _opening(survey: Survey, plan: Floats, *, low: Floats, high: Floats, aim: Floats) -> tuple[Slot, Flags]:
+def _opening(survey: Survey, lowest: Array, *, low: Floats, high: Floats, aim: Floats) -> tuple[Slot, Flags]:
     """A slot that the body fits in with its feet between two heights: that at `aim`, the one above, or one below."""
     columns, body_m = survey.columns, survey.body.ceilings.never - survey.cell_m
 
@@ -58,56 +60,80 @@ def _opening(survey: Survey, plan: Floats, *, low: Floats, high: Floats, aim: Fl
         slot.span[which], slot.floor[which], slot.ceiling[which] = other
         is_open[which] = holds(other, which)
 
-    slot = columns.at(plan, aim + FLAT_M)
+    slot = columns.slot(lowest, aim + FLAT_M)
     is_open = holds(slot, slice(None))
-    if len(roofed := np.flatnonzero(~is_open & (slot.ceiling <= high))):
-        above = columns.at(plan[roofed], slot.ceiling[roofed])
+    shut = (~is_open).nonzero()[0]
+    if len(shut) and len(roofed := shut[slot.ceiling[shut] <= high[shut]]):
+        above = columns.slot(lowest[roofed], slot.ceiling[roofed])
         is_above = holds(above, roofed)
         replaced(roofed[is_above], Slot(*(each[is_above] for each in above)))
-    for _ in range(SLOTS_BELOW):
-        if len(shut := np.flatnonzero(~is_open & (slot.span != VOID) & (columns.bottom[slot.span] >= low + body_m))):
-            replaced(shut, columns.at(plan[shut], columns.bottom[slot.span[shut]] - 1e-6))
+    for _ in range(SLOTS_BELOW if len(shut) else 0):
+        spans = slot.span[shut]
+        if not len(shut := shut[~is_open[shut] & (spans != VOID) & (columns.bottom[spans] >= low[shut] + body_m)]):
+            break
+        replaced(shut, columns.slot(lowest[shut], columns.bottom[slot.span[shut]] - 1e-6))
     return slot, is_open
+
+
+class _Leg(NamedTuple):
+    """What is known ahead of the next few strides of some flights. Each is (strides, flights)."""
+
+    plan: Floats
+    lowest: Array  # The column there.
+    most: Floats  # The highest that the feet can be, by the jump alone.
+    is_at_end: Flags  # The last cell may be the landing's own, or that of something beside it.
+    is_past_end: Flags
+
+
+def _leg(survey: Survey, flights: Flights, first_stride: int) -> _Leg:
+    cell_m, offset = survey.cell_m, (flights.end - flights.start)[:, ::2]
+    length_m = np.hypot(lengths(offset), 2 * flights.bow_m)
+    along_m = (first_stride + np.arange(LEG_STRIDES))[:, None] * STRIDE_CELLS * cell_m
+    share = np.minimum(along_m / np.maximum(length_m, 1e-9), 1)[..., None]
+    plan = flights.start[:, ::2] + offset * share
+    if flights.bow_m.any():
+        plan += leftward(directions(offset)) * flights.bow_m[:, None] * (1 - np.abs(2 * share - 1))
+    return _Leg(
+        plan=plan,
+        lowest=survey.columns.lowest_at(plan),
+        most=flights.start[:, 1] + survey.body.at_most.rise_m(along_m - flights.slack_m) + cell_m,
+        is_at_end=along_m >= length_m - OVERREACH_CELLS * cell_m,
+        is_past_end=along_m >= length_m,
+    )
 
 
 def _followed(survey: Survey, flights: Flights, *, keeps_high: bool, trail: list[_Trail] | None) -> tuple[Flown, Flags]:
     """Follows the range of heights that the feet could be at. Also says which went under what they might go over."""
-    body, cell_m, count = survey.body, survey.cell_m, len(flights)
-    body_m, offset = body.ceilings.never - cell_m, (flights.end - flights.start)[:, ::2]
-    aside, length_m = (
-        leftward(directions(offset)) * flights.bow_m[:, None],
-        np.hypot(lengths(offset), 2 * flights.bow_m),
-    )
-    take_off, needed = flights.start[:, 1], flights.end[:, 1] - flights.hang_m
+    body, count, body_m = survey.body, len(flights), survey.body.ceilings.never - survey.cell_m
     arrives, had_choice, highest_ceiling = np.zeros(count, bool), np.zeros(count, bool), np.full(count, -np.inf)
 
-    live, low, cap = np.arange(count), take_off, np.full(count, np.inf)
-    high = np.maximum(survey.columns.at(flights.start[:, ::2], take_off + FLAT_M).ceiling - body_m, take_off)
-    along_m = 0.0
+    live, low, cap, stride = np.arange(count), flights.start[:, 1], np.full(count, np.inf), 1
+    high = np.maximum(survey.columns.at(flights.start[:, ::2], low + FLAT_M).ceiling - body_m, low)
     while len(live):
-        along_m += STRIDE_CELLS * cell_m
-        share = np.minimum(along_m / np.maximum(length_m[live], 1e-9), 1)[:, None]
-        plan = flights.start[live, ::2] + offset[live] * share + aside[live] * (1 - np.abs(2 * share - 1))
-        most = np.minimum(cap, take_off[live] + body.at_most.rise_m(along_m - flights.slack_m[live]) + cell_m)
-        high = np.minimum(high, most)
-        slot, is_open = _opening(
-            survey, plan, low=low, high=high, aim=high if keeps_high else np.clip(flights.end[live, 1], low, high)
-        )
-        had_choice[live[slot.ceiling <= high]] = True
-        highest_ceiling[live] = np.maximum(highest_ceiling[live], slot.ceiling)
-        low, high = slot.floor, np.minimum(slot.ceiling - body_m, most)
-        # Once forced below its take-off it is falling, and does not come back up.
-        cap = np.where(high < take_off[live], np.minimum(cap, high + body.recovery_m), cap)
-        if trail is not None:
-            trail.append(
-                _Trail(live, plan, np.maximum(low, np.minimum(take_off, needed)[live] - body.recovery_m), high)
-            )
-        # The last cell may be the landing's own, or that of something beside it.
-        is_there = is_open & (along_m >= length_m[live] - OVERREACH_CELLS * cell_m)
-        is_there &= (slot.floor <= flights.end[live, 1] + body.steps.never) & (slot.ceiling > flights.end[live, 1])
-        arrives[live[is_there & (most >= needed[live] - cell_m)]] = True
-        goes_on = is_open & ~arrives[live] & (along_m < length_m[live]) & (most >= needed[live] - cell_m)
-        live, low, high, cap = live[goes_on], low[goes_on], high[goes_on], cap[goes_on]
+        some = flights[live]
+        take_off, landing, needed = some.start[:, 1], some.end[:, 1], some.end[:, 1] - some.hang_m
+        is_on, is_there = np.ones(len(live), bool), np.zeros(len(live), bool)
+        chose, ceiling = had_choice[live], highest_ceiling[live]
+        for plan, lowest, by_jump, is_at_end, is_past_end in zip(*_leg(survey, some, stride), strict=True):
+            most = np.minimum(cap, by_jump)
+            high = np.where(is_on, np.minimum(high, most), -np.inf)
+            aim = high if keeps_high else np.minimum(np.maximum(landing, low), high)
+            slot, is_open = _opening(survey, lowest * is_on, low=low, high=high, aim=aim)
+            chose |= slot.ceiling <= high
+            np.maximum(ceiling, slot.ceiling, out=ceiling, where=is_on)
+            low, high = slot.floor, np.minimum(slot.ceiling - body_m, most)
+            # Once forced below its take-off it is falling, and does not come back up.
+            cap = np.where(high < take_off, np.minimum(cap, high + body.recovery_m), cap)
+            if trail is not None:
+                feet = np.maximum(low, np.minimum(take_off, needed) - body.recovery_m)
+                trail.append(_Trail(live, plan, feet, high)[is_on])
+            is_on &= is_open & (most >= needed - survey.cell_m)
+            is_there |= is_on & is_at_end & (slot.floor <= landing + body.steps.never) & (slot.ceiling > landing)
+            is_on &= ~(is_there | is_past_end)
+            if not is_on.any():
+                break
+        arrives[live], had_choice[live], highest_ceiling[live] = is_there, chose, ceiling
+        live, low, high, cap, stride = live[is_on], low[is_on], high[is_on], cap[is_on], stride + LEG_STRIDES
     return Flown(arrives, highest_ceiling), had_choice
 
 
@@ -152,5 +178,11 @@ def _either_way(survey: Survey, flights: Flights, *, minds_width: bool) -> Flown
 
 def flown(survey: Survey, flights: Flights, *, minds_width: bool = False) -> Flown:
     """The body is taken as a pole, unless it `minds_width`, which takes several times as long."""
-    parts = [_either_way(survey, flights[some], minds_width=minds_width) for some in chunks(len(flights), 20_000)]
+    parts = [_either_way(survey, flights[some], minds_width=minds_width) for some in chunks(len(flights), AT_ONCE)]
     return Flown(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def is_plainly_open(survey: Survey, flights: Flights) -> Flags:
+    """As `flown`, but quicker, since it gives up on a flight that took the wrong side of something overhead."""
+    parts = (_followed(survey, flights[some], keeps_high=False, trail=None) for some in chunks(len(flights), AT_ONCE))
+    return np.concatenate([found.arrives for found, _ in parts])

@@ -29,11 +29,11 @@ class Grade(IntEnum):
 
 
 def is_sure(grades: Grades) -> NDArray[np.bool_]:
-    return grades <= Grade.CHALLENGING
+    return grades <= Grade.CHALLENGING.value  # numpy would widen the array to compare it with an enum.
 
 
 def is_possible(grades: Grades) -> NDArray[np.bool_]:
-    return grades <= Grade.UNCERTAIN
+    return grades <= Grade.UNCERTAIN.value
 
 
 def graded(band: Band, sizes: Array, *, generous: Array | None = None, rounding: float = ROUNDING_M) -> Grades:

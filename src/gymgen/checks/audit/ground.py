@@ -31,25 +31,31 @@ class Ground:
 
     def pairs(self, among: Flags, spans: slice = slice(0, None)) -> tuple[Ints, Array, Grades]:
         """Each two neighbours that are both in `among`, once, with their step."""
-        side, a = np.nonzero(among[spans] & among[self.neighbours[:2, spans]])
-        a += spans.start
-        return a, self.neighbours[side, a], self.steps[side, a]
+        own = np.flatnonzero(among[spans]) + spans.start
+        others = self.neighbours[:2].take(own, axis=1).ravel()
+        kept = among.take(others)
+        return np.tile(own, 2)[kept], others[kept], self.steps[:2].take(own, axis=1).ravel()[kept]
 
 
 def _feet(columns: Columns, slopes: Grades, has_room: Flags, step_m: float) -> Floats:
     """The height that each span is stepped from. A steep face within a step of a gentler floor is part of that step."""
     feet = np.where(has_room & (slopes == Grade.COMFORTABLE), columns.top, np.nan)
+    waiting = np.flatnonzero(has_room & np.isnan(feet))
+    below = np.array([columns.beside(waiting, side, FLAT_M).span for side in SIDES])
+    is_near = (columns.top[waiting] - columns.top[below] <= step_m).any(axis=0)
+    waiting, below = waiting[is_near], below[:, is_near]
     for grade in (Grade.COMFORTABLE, Grade.CHALLENGING):
         is_new = has_room & (slopes == grade) & np.isnan(feet)
         feet[is_new] = columns.top[is_new]
-        waiting = np.flatnonzero(has_room & (slopes > grade) & np.isnan(feet))
-        below = np.array([columns.beside(waiting, side, FLAT_M).span for side in SIDES])
         for _ in range(math.ceil(step_m / columns.cell_m) + 1):
-            rises_m = columns.top[waiting] - feet[below]
-            found = np.where((rises_m >= -FLAT_M) & (rises_m <= step_m), feet[below], -np.inf).max(axis=0)
-            is_found = np.isfinite(found)
-            feet[waiting[is_found]] = found[is_found]
-            waiting, below = waiting[~is_found], below[:, ~is_found]
+            has_foot = ~np.isnan(feet)
+            asked = np.flatnonzero(has_foot.take(below).any(axis=0) & ~has_foot.take(waiting))
+            theirs = feet.take(below[:, asked])
+            rises_m = columns.top[waiting[asked]] - theirs
+            found = np.where((rises_m >= -FLAT_M) & (rises_m <= step_m), theirs, -np.inf).max(axis=0)
+            if not np.isfinite(found).any():
+                break
+            feet[waiting[asked]] = np.where(np.isfinite(found), found, np.nan)
     return feet
 
 

@@ -17,6 +17,7 @@ from gymgen.checks.audit.patches import NOWHERE
 from gymgen.checks.audit.possible_moves import Doubts
 from gymgen.checks.audit.sure_moves import sure_links
 from gymgen.checks.audit.survey import Survey
+from gymgen.checks.audit.wording import opening_text
 from gymgen.world.geometry.mesh import Ints
 
 _REACHED_AT = (Grade.COMFORTABLE, Grade.CHALLENGING, Grade.UNCERTAIN)
@@ -124,7 +125,7 @@ class Reach:
             return f"a {np.degrees(np.arctan(gradient)):.0f} degree slope" if is_slope else "a steep edge"
         step_m = float(np.ptp(columns.top[spans]))
         if survey.room.grades[spans].max() >= grade and step_m <= survey.body.steps.sure:
-            return f"a {units.show(round(float(survey.room.width_m[spans].min()), 2))} opening"
+            return opening_text(survey.body, float(survey.room.width_m[spans].min()), grade)
         is_too_high = Grade.of(self.mover.judge(Obstacle("step", step_m)).tier) >= grade
         return f"a {units.show(round(step_m, 2))} step" if is_too_high else "steep stairs"
 

@@ -118,8 +118,9 @@ def _warnings(level: LevelMesh, request: Request) -> Iterator[str | Caution]:
     spawns, loose_ends, covered = level.markers.spawns, level.markers.loose_ends, level.collision.covered
     if request.start is None and len(spawns) > 1:
         yield Caution(f"The level has {len(spawns)} spawns, and {spawns[0].name} is used.", Option("start"))
-    if covered:
-        yield f"Collision meshes lie where these do, and stand in for them: {listing(_names(covered), most=8)}."
+    shapes = {part.names for part in level.collision.colliders if part.is_shape}
+    if names := dict.fromkeys(part.name for part in covered if part.names not in shapes):
+        yield f"Collision meshes lie where these do, and stand in for them: {listing(list(names), most=8)}."
     if loose_ends:
         yield f"These nodes are named as one end of a link, and have no other end: {listing(_names(loose_ends))}."
     for pattern in (pattern for pattern, names in level.ignored.items() if not names):

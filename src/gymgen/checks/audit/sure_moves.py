@@ -11,7 +11,7 @@ from gymgen.checks.audit.body import FLAT_M
 from gymgen.checks.audit.brinks import Brinks, brinks_of, facing_pairs
 from gymgen.checks.audit.columns import VOID
 from gymgen.checks.audit.faces import in_space, nearest_on
-from gymgen.checks.audit.flight import Flights, flown
+from gymgen.checks.audit.flight import Flights, is_plainly_open
 from gymgen.checks.audit.grades import Grade, is_sure
 from gymgen.checks.audit.links import Kind, Link
 from gymgen.checks.audit.measuring import (
@@ -121,7 +121,7 @@ def _across(survey: Survey, brinks: Brinks, pairs: _Pairs, *, is_squared: bool) 
     """The line from lip to lip, unless it is blocked. A squared one has its ends moved to face each other."""
     a, b = brinks[pairs.source], brinks[pairs.target]
     flights = Flights.between(in_space(a.lip, a.highest), in_space(b.lip, b.highest), slack_m=a.extent_m + b.extent_m)
-    is_open = flown(survey, flights).arrives
+    is_open = is_plainly_open(survey, flights)
     pairs, a, b = pairs[is_open], a[is_open], b[is_open]
     take_off, lip = a.lip, b.lip
     if is_squared:
@@ -132,56 +132,78 @@ def _across(survey: Survey, brinks: Brinks, pairs: _Pairs, *, is_squared: bool) 
     return Lines(pairs.key, a.span, b.span, take_off, heading, gap_m)
 
 
-def _measured(survey: Survey, lines: Lines) -> Iterator[tuple[int, Link]]:
-    body, columns, radius_m = survey.body, survey.columns, survey.body.radius_m
+@dataclass(frozen=True)
+class _Ways(Table):
+    """Lines that have floor to start from and floor to land on."""
+
+    line: Ints
+    start: Floats  # (n, 3): where the run-up begins.
+    end: Floats
+    source: Array  # Spans where the body fits, nearest to each edge.
+    target: Array
+    run_up_m: Floats
+    landing_m: Floats
+
+
+def _ways(survey: Survey, lines: Lines) -> _Ways:
+    columns, radius_m = survey.columns, survey.body.radius_m
     is_climb = columns.top[lines.target] > columns.top[lines.source]
     is_ledge = lines.gap_m == 0  # Then the lower floor's cells begin a little way out from it.
     back_m, on_m = (np.where(is_ledge & each, OVERREACH_CELLS * survey.cell_m, 0) for each in (is_climb, ~is_climb))
     starts = run_ups(survey, replace(lines, take_off=lines.take_off - lines.heading * back_m[:, None]))
     touch_down = lines.take_off + lines.heading * (lines.gap_m + on_m)[:, None]
     ends = runways(survey, lines.target, touch_down, lines.heading, length_m=LANDING_RADII * radius_m)
-    kept: Flags = (starts.first_m <= np.where(is_ledge & is_climb, 2 * radius_m, 0)) & np.isfinite(ends.first_m)
-    lines, starts, ends, back_m, on_m = lines[kept], starts[kept], ends[kept], back_m[kept], on_m[kept]
+    has_ends = (starts.first_m <= np.where(is_ledge & is_climb, 2 * radius_m, 0)) & np.isfinite(ends.first_m)
+    run_up_m, landing_m = starts.last_m + back_m, ends.last_m + on_m
+    return _Ways(np.arange(len(lines)), starts.end, ends.end, starts.span, ends.span, run_up_m, landing_m)[has_ends]
 
-    start_y, end_y = (floor_heights(survey, each.end, lines.heading) for each in (starts, ends))
-    kept = np.isfinite(start_y + end_y)
-    starts, ends = (
-        replace(starts, end=in_space(starts.end[:, ::2], start_y)),
-        replace(ends, end=in_space(ends.end[:, ::2], end_y)),
-    )
-    lines, starts, ends, back_m, on_m = lines[kept], starts[kept], ends[kept], back_m[kept], on_m[kept]
 
+def _on_real_floor(survey: Survey, lines: Lines, ways: _Ways) -> _Ways:
+    """With their ends moved onto the triangles, less those with an end that has none under it."""
+    ends = np.concatenate([ways.start, ways.end])
+    ends[:, 1] = floor_heights(survey, ends, np.tile(lines.heading[ways.line], (2, 1)))
+    start, end = np.split(ends, 2)
+    return replace(ways, start=start, end=end)[np.isfinite(start[:, 1] + end[:, 1])]
+
+
+def _sizes(survey: Survey, lines: Lines, ways: _Ways) -> Iterator[tuple[int, Sizes]]:
+    """Of each way that is within range and can be landed on. `lines` has an entry for each."""
+    body, columns, radius_m = survey.body, survey.columns, survey.body.radius_m
     take_off, landing = take_off_heights(survey, lines), columns.top[lines.target]
-    lead_m, past_m = np.minimum(starts.last_m + back_m, 2 * radius_m), on_m + np.minimum(ends.last_m, radius_m)
+    lead_m, past_m = np.minimum(ways.run_up_m, 2 * radius_m), np.minimum(ways.landing_m, 1.5 * radius_m)
     highest, ceiling = over_the_way(survey, lines, lead_m=lead_m, past_m=past_m, landing=landing)
     # A landing that slopes up is met at its edge.
-    highest = np.where(highest <= landing + 4 * columns.lean_m(lines.target), landing, highest)
-    can_land = is_open_above(survey, ends.end, lines.heading, up_to=take_off)
-    is_narrow = (ends.last_m + on_m + OVERREACH_CELLS * survey.cell_m < radius_m).tolist()
-    stands = survey.stands(starts.span) & survey.stands(ends.span)
-    underfoot = np.maximum(survey.ground.footing[starts.span], survey.ground.footing[ends.span])
+    rise_m = np.where(highest <= landing + 4 * columns.lean_m(lines.target), landing, highest) - take_off
+    kept = np.flatnonzero(lines.gap_m <= np.maximum(body.surely.gap_m(rise_m), radius_m))
+    kept = kept[is_open_above(survey, ways.end[kept], lines.heading[kept], up_to=take_off[kept])]
+    is_narrow = ways.landing_m + OVERREACH_CELLS * survey.cell_m < radius_m
+    sizes = (each[kept].tolist() for each in (lines.gap_m, rise_m, ceiling - take_off, ways.run_up_m, is_narrow))
+    return zip(kept.tolist(), map(Sizes, *sizes), strict=True)
 
-    is_in_range = lines.gap_m <= np.maximum(body.surely.gap_m(highest - take_off), radius_m)
-    easiest: dict[int, Link] = {}
-    gaps_m, rises_m, ceilings_m = lines.gap_m.tolist(), (highest - take_off).tolist(), (ceiling - take_off).tolist()
-    for i in np.flatnonzero(can_land & is_in_range).tolist():
-        key = int(lines.key[i])
-        if key in easiest and (easiest[key].grade is Grade.COMFORTABLE or easiest[key].gap_m < gaps_m[i] - radius_m):
+
+def _measured(survey: Survey, lines: Lines) -> Iterator[tuple[int, Link]]:
+    """Each link that the lines make, with its key."""
+    mover, radius_m, footing = survey.body.mover, survey.body.radius_m, survey.ground.footing
+    rises_m = survey.columns.top[lines.target] - take_off_heights(survey, lines)
+    lines = lines[lines.gap_m <= np.maximum(survey.body.surely.gap_m(rises_m), radius_m)]
+    ways = _on_real_floor(survey, lines, _ways(survey, lines))
+    lines, easiest = lines[ways.line], dict[int, Link]()
+    stands = survey.stands(ways.source) & survey.stands(ways.target)
+    underfoot = np.maximum(footing[ways.source], footing[ways.target])
+    drops_m = survey.columns.top[lines.target] - take_off_heights(survey, lines)
+    for i, sizes in _sizes(survey, lines, ways):
+        key, is_drop = int(lines.key[i]), sizes.gap_m <= radius_m and sizes.rise_m <= 3 * FLAT_M
+        known = easiest.get(key)
+        is_bettered = known and (known.grade is Grade.COMFORTABLE or known.gap_m < sizes.gap_m - radius_m)
+        if is_bettered or not (is_drop or stands[i]):
             continue
-        sizes = Sizes(gaps_m[i], rises_m[i], ceilings_m[i], float(starts.last_m[i] + back_m[i]), is_narrow[i])
-        kind: Kind = "drop" if sizes.gap_m <= radius_m and sizes.rise_m <= 3 * FLAT_M else "jump"
-        if kind == "jump" and not stands[i]:
-            continue
-        verdict = drop_verdict(body.mover, sizes) if kind == "drop" else jump_verdict(body.mover, sizes)
+        verdict = drop_verdict(mover, sizes) if is_drop else jump_verdict(mover, sizes)
         if verdict.passable:
             verdict = replace(verdict, tier=Grade(max(Grade.of(verdict.tier), underfoot[i])).tier)
-            kind = "mantle" if "mantle" in verdict.needs else kind
-            rise_m = float(landing[i] - take_off[i]) if kind == "drop" else sizes.rise_m
-            link = Link(
-                kind, starts.end[i], ends.end[i], int(starts.span[i]), int(ends.span[i]), verdict, sizes.gap_m, rise_m
-            )
-            easiest[key] = link
-            yield key, link
+            kind: Kind = "drop" if is_drop else "mantle" if "mantle" in verdict.needs else "jump"
+            rise_m, spans = float(drops_m[i]) if is_drop else sizes.rise_m, (int(ways.source[i]), int(ways.target[i]))
+            easiest[key] = Link(kind, ways.start[i], ways.end[i], *spans, verdict, sizes.gap_m, rise_m)
+            yield key, easiest[key]
 
 
 def sure_links(survey: Survey) -> list[Link]:

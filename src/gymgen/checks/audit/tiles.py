@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gymgen.checks.audit.arrays import Array, Flags, Table
-from gymgen.checks.audit.faces import NO_FLOOR, Boxes, Faces, in_space, over_unit_square
+from gymgen.checks.audit.faces import NO_FLOOR, Boxes, Faces, heights_over_unit_square, in_space
 from gymgen.world.geometry.mesh import Floats, Ints, facings
 
 TILE_BITS = 6
@@ -70,12 +70,9 @@ class Tiling:
         in_box = np.flatnonzero((low <= high).all(axis=1))
         tile, face = faces.near(Boxes(low, high)[in_box])
         tile = in_box[tile]
-        local = (faces.triangles[face] - in_space(corner[tile], np.zeros(len(tile)))[:, None]) / (
-            self.tile_m,
-            1,
-            self.tile_m,
-        )
-        lowest, highest, _ = over_unit_square(local.transpose(1, 2, 0))
+        local = faces.triangles[face]
+        local[:, :, ::2] = (local[:, :, ::2] - corner[tile, None]) / self.tile_m
+        lowest, highest = heights_over_unit_square(local.transpose(1, 2, 0))
         return Shares(tiles[tile], face, lowest, highest)[lowest <= highest]
 
     def cells_touched(self, faces: Faces, face: Ints) -> Floats:

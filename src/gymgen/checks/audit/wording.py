@@ -1,5 +1,7 @@
 """The words that the terminal and the report share."""
 
+from gymgen.checks.audit.body import Body
+from gymgen.checks.audit.grades import Grade
 from gymgen.checks.audit.links import Link
 from gymgen.checks.audit.scene import Role
 from gymgen.core.units import Units
@@ -33,6 +35,13 @@ SMALLEST_GAP_M = 0.3  # A smaller one is not worth a mention beside a ledge or a
 
 def area_text(units: Units, area_m2: float) -> str:
     return f"{area_m2 / float(units.bare_size('length')) ** 2:,.0f} square {units.length}"
+
+
+def opening_text(body: Body, width_m: float, grade: Grade) -> str:
+    """One that is too narrow and yet may be passed is a sill, or is only narrow at the knee or over the head."""
+    if grade is Grade.UNCERTAIN and width_m < body.openings.never:
+        return "a squeeze past a wall or a low obstacle"
+    return f"a {body.mover.profile.notation.show(round(width_m, 2))} opening"
 
 
 def _size_text(units: Units, link: Link) -> str:

@@ -9,6 +9,7 @@ from PIL import Image
 
 from gymgen.checks.audit.arrays import Array
 from gymgen.checks.audit.audit import Audit
+from gymgen.checks.audit.columns import VOID
 from gymgen.checks.audit.grades import Grade
 from gymgen.world.geometry.materials import Palette, palette_of
 from gymgen.world.geometry.mesh import Floats, Ints
@@ -89,18 +90,24 @@ class FloorPlans:
         for some in (floors[is_aside], floors[~is_aside]):  # Within a column, spans are in order of height.
             seen[self._pixels(some)] = some
 
-        tops, is_seen = np.where(seen, reach.columns.top[seen], np.nan).reshape(height, width), seen > 0
-        is_edge, most_m = np.zeros((height, width), bool), reach.survey.body.steps.sure + 1.5 * self.size_m[0] / width
-        is_edge[1:] |= np.abs(tops[1:] - tops[:-1]) > most_m
-        is_edge[:, 1:] |= np.abs(tops[:, 1:] - tops[:, :-1]) > most_m
-        tops, patch = tops.ravel()[is_seen], covering[seen[is_seen]]
-        if len(tops):
-            light = 1 - (1 - LOWEST_LIGHT) * (tops.max() - tops) / max(np.ptp(tops), reach.survey.body.height_m)
-            light[is_edge.ravel()[is_seen]] = EDGE_LIGHT
-            colours = np.array([self.palette[grade.tier].srgb for grade in Grade], np.float32)[reach.grades]
-            colours[self.audit.finder.is_aside & ~reach.has_route] = ROOF
-            pixels[is_seen, :3], pixels[is_seen, 3] = colours[patch] * light[:, None].astype(np.float32), 255
+        where = np.flatnonzero(seen)
+        colours = np.array([self.palette[grade.tier].srgb for grade in Grade], np.float32)[reach.grades]
+        colours[self.audit.finder.is_aside & ~reach.has_route] = ROOF
+        lit = colours.take(covering[seen[where]], axis=0) * self._light(seen, where)[:, None]
+        pixels[where] = np.c_[lit.astype(np.uint8), np.full(len(where), 255, np.uint8)]
         return pixels.reshape(height, width, 4)
+
+    def _light(self, seen: Ints, where: Ints) -> Floats:
+        """Of the pixels that show a floor: higher is lighter, and the edge of a drop is dark."""
+        columns, body, width = self.audit.reach.columns, self.audit.reach.survey.body, int(self._frame[2][0])
+        tops = columns.top[seen[where]]
+        depths_m = tops.max(initial=-np.inf) - tops
+        light = 1 - (1 - LOWEST_LIGHT) * depths_m / depths_m.max(initial=body.height_m)
+        most_m = body.steps.sure + 1.5 * self.size_m[0] / width
+        for back in (1, width):
+            before = seen[np.maximum(where - back, 0)]
+            light[(before != VOID) & (np.abs(tops - columns.top[before]) > most_m)] = EDGE_LIGHT
+        return np.asarray(light)
 
     @cached_property
     def whole(self) -> Image.Image:

@@ -19,11 +19,13 @@ PAPER, INK = (250, 250, 250), (16, 18, 22)
 def png(image: Image.Image) -> bytes:
     note, data = PngImagePlugin.PngInfo(), io.BytesIO()
     note.add_text("Software", "gymgen")
-    image.save(data, "PNG", pnginfo=note, compress_level=2)
+    image.save(data, "PNG", pnginfo=note, compress_level=1)
     return data.getvalue()
 
 
-def map_png(plans: FloorPlans, routes: list[list[Stretch]], links: list[Link], numbered: list[Finding]) -> bytes:
+def map_image(
+    plans: FloorPlans, routes: list[list[Stretch]], links: list[Link], numbered: list[Finding]
+) -> Image.Image:
     """`numbered` are marked with their places in that list, counting from 1."""
     zoom = max(1, LONGEST_SIDE_PX // max(plans.whole.size))
     floors = plans.whole.resize((plans.whole.width * zoom, plans.whole.height * zoom), Image.Resampling.NEAREST)
@@ -60,4 +62,4 @@ def map_png(plans: FloorPlans, routes: list[list[Stretch]], links: list[Link], n
         left = MARGIN_PX + KEY_PX * i
         draw.rectangle((left, 14, left + 16, 30), plans.palette[tier].srgb, INK)
         draw.text((left + 22, 22), tier, INK, font, "lm")
-    return png(image)
+    return image
