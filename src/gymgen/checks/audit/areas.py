@@ -63,21 +63,24 @@ def roofs_and_wall_tops(reach: Reach, scene: Scene, among: Flags) -> Flags:
     stretch = _stretches(reach, among)
     group = stretch[survey.patches.covering[spans]]
 
-    def count(holds: Flags) -> Floats:
+    def count(holds: Flags | Floats) -> Floats:
         return np.bincount(group, holds, len(among)).astype(np.float64)
 
     is_edge = (survey.ground.neighbours[:, spans] == VOID).any(axis=0)
     is_on_a_wall = is_edge & (columns.top[spans] - columns.bottom[spans] >= body.height_m)
     below = columns.at(columns.plan(spans), columns.top[spans] - 0.9 * body.height_m).span
     is_over_a_floor = reach.is_shown[survey.patches.covering[below]]
-    is_named = np.array([bool(_OVERHEAD_NAME.search(name)) for name in scene.meshes])[
-        scene.mesh_of[columns.face[spans]]
-    ]
+    named = np.array([bool(_OVERHEAD_NAME.search(name)) for name in scene.meshes])
+    is_named = named[scene.mesh_of[columns.face[spans]]]
 
     cells, edge_cells = count(np.ones(len(spans), bool)), count(is_edge)
     width_m = 2 * cells / np.maximum(edge_cells, 1) * survey.cell_m  # Of a strip, which has two edges.
     length_m = cells * survey.cell_m**2 / np.maximum(width_m, survey.cell_m)
     is_thin = (width_m <= WIDEST_WALL_RADII * body.radius_m) & (length_m > 6 * width_m)
     is_walled = count(is_on_a_wall) >= WALLED_SHARE * edge_cells
-    is_such = (is_walled & (is_thin | (count(is_over_a_floor) > cells / 2))) | (count(is_named) > cells / 2)
+    is_over_floors = count(is_over_a_floor) > cells / 2
+    # A shell of single faces has no walls to stand on. Its top is open to the sky, and hides most of what is under it.
+    under_cells = count(survey.patches.region_cells[survey.patches.covering[below]] * is_over_a_floor)
+    is_a_lid = (count(np.isinf(columns.ceiling[spans])) > cells / 2) & (count(is_over_a_floor) ** 2 > under_cells / 2)
+    is_such = (is_walled & is_thin) | (is_over_floors & (is_walled | is_a_lid)) | (count(is_named) > cells / 2)
     return np.asarray(among & is_such[stretch])

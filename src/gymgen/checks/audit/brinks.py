@@ -107,10 +107,12 @@ def brinks_of(survey: Survey, *, surely: bool) -> Brinks:
     )
 
 
-def facing_pairs(brinks: Brinks, envelope: Envelope, *, cosine: float, band_m: float) -> Iterator[tuple[Ints, Ints]]:
+def facing_pairs(
+    brinks: Brinks, envelope: Envelope, *, cosine: float, band_m: float
+) -> Iterator[tuple[Ints, Ints, Floats]]:
     """Sources and targets that may be within a jump, and whose `outward` is at least `cosine` toward each other.
 
-    Targets go by bands of height, since the range depends on the drop.
+    Each comes with how far apart its lips are. Targets go by bands of height, since the range depends on the drop.
     """
     bands = np.floor(brinks.lowest / band_m)
     layers = [
@@ -130,7 +132,7 @@ def facing_pairs(brinks: Brinks, envelope: Envelope, *, cosine: float, band_m: f
             dx, dz, least_m = x.take(b) - x.take(a), z.take(b) - z.take(a), cosine * apart_m - 1e-6
             leaves, arrives = (dx * out_x.take(each) + dz * out_z.take(each) for each in (a, b))
             facing = np.flatnonzero((leaves >= least_m) & (-arrives >= least_m) & (a != b))
-            a, b = a.take(facing), b.take(facing)
-            gap_m = apart_m.take(facing) - brinks.extent_m.take(a) - brinks.extent_m.take(b)
+            a, b, apart_m = a.take(facing), b.take(facing), apart_m.take(facing)
+            gap_m = apart_m - brinks.extent_m.take(a) - brinks.extent_m.take(b)
             is_in_range = gap_m <= envelope.gap_m(brinks.lowest.take(b) - brinks.highest.take(a))
-            yield a[is_in_range], b[is_in_range]
+            yield a[is_in_range], b[is_in_range], apart_m[is_in_range]

@@ -1,8 +1,10 @@
 """Moves that might work: at the best speed, with every ability, and with every doubt settled for the player."""
 
+import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import shapely
@@ -44,7 +46,7 @@ class _Tries(Table):
     source_brink: Ints
     target_brink: Ints
 
-    @property
+    @cached_property
     def apart_m(self) -> Floats:
         return lengths((self.end - self.start)[:, ::2])
 
@@ -53,18 +55,35 @@ class _Tries(Table):
         return self.end[:, 1] - self.start[:, 1]
 
 
+@dataclass(frozen=True)
+class _Pairs(Table):
+    """Brinks that face each other. There are very many, so only those that are followed are made into tries."""
+
+    source: Array  # Spans.
+    target: Array
+    source_brink: Ints
+    target_brink: Ints
+    apart_m: Floats
+
+
 def _inner_points(survey: Survey, brinks: Brinks, heights: Floats) -> Floats:
     """The middles of their cells, since a lip may be in a cell of a wall."""
     return in_space(survey.columns.plan(brinks.span), heights)
 
 
-def _between_brinks(survey: Survey, brinks: Brinks, wanted: Wanted) -> Iterator[_Tries]:
+def _facing(survey: Survey, brinks: Brinks, wanted: Wanted) -> Iterator[_Pairs]:
+    none = np.zeros(0, np.int64)
+    yield _Pairs(none, none, none, none, np.zeros(0))
+    for a, b, apart_m in facing_pairs(brinks, survey.body.at_most, cosine=FACING, band_m=2 * survey.body.height_m):
+        pairs = _Pairs(brinks.span.take(a), brinks.span.take(b), a, b, apart_m)
+        yield pairs[wanted(pairs.source, pairs.target)]
+
+
+def _between(survey: Survey, brinks: Brinks, pairs: _Pairs) -> _Tries:
+    a, b = pairs.source_brink, pairs.target_brink
     starts, ends = _inner_points(survey, brinks, brinks.highest), _inner_points(survey, brinks, brinks.lowest)
-    slack_m = brinks.extent_m + survey.cell_m
-    for a, b in facing_pairs(brinks, survey.body.at_most, cosine=FACING, band_m=2 * survey.body.height_m):
-        is_news = wanted(brinks.span[a], brinks.span[b])
-        a, b = a[is_news], b[is_news]
-        yield _Tries(brinks.span[a], brinks.span[b], starts[a], ends[b], slack_m[a] + slack_m[b], a, b)
+    slack_m = brinks.extent_m[a] + brinks.extent_m[b] + 2 * survey.cell_m
+    return _Tries(pairs.source, pairs.target, starts.take(a, axis=0), ends.take(b, axis=0), slack_m, a, b)
 
 
 def _fanned(survey: Survey, brinks: Brinks, wanted: Wanted) -> Iterator[_Tries]:
@@ -165,17 +184,28 @@ class Doubts:
 
     sure: Network
     brinks: Brinks
-    tries: _Tries
+    pairs: _Pairs
+    fanned: _Tries
 
     @classmethod
     def of(cls, sure: Network) -> "Doubts":
         survey, wanted = sure.survey, Wanted.beyond(sure, Grade.CHALLENGING)
         brinks = brinks_of(survey, surely=False)
-        found = [*_fanned(survey, brinks, wanted), *_between_brinks(survey, brinks, wanted)]
-        return cls(sure, brinks, _Tries.joined(found))
+        pairs = _Pairs.joined(list(_facing(survey, brinks, wanted)))
+        return cls(sure, brinks, pairs, _Tries.joined(list(_fanned(survey, brinks, wanted))))
+
+    def _tries(self, is_wanted: Callable[[Array, Array], Flags], *, over_m: float, up_to_m: float) -> _Tries:
+        """Those of some lengths, between spans that are wanted."""
+
+        def chosen(among: _Pairs | _Tries) -> Ints:
+            apart_m = among.apart_m
+            rows = np.flatnonzero((apart_m > over_m) & (apart_m <= up_to_m))
+            return rows[is_wanted(among.source.take(rows), among.target.take(rows))]
+
+        between = _between(self.sure.survey, self.brinks, self.pairs[chosen(self.pairs)])
+        return _Tries.joined([self.fanned[chosen(self.fanned)], between])
 
     def _straight(self, tries: _Tries, wanted: Wanted, ranks: range) -> Iterator[Link]:
-        tries = tries[wanted(tries.source, tries.target)]
         rank = _ranks(self.sure.survey, tries, wanted)
         tries = tries[(rank >= ranks.start) & (rank < ranks.stop)]
         return _made(self.sure.survey, self.brinks, tries, wanted, bow_m=np.zeros(len(tries)))
@@ -184,30 +214,24 @@ class Doubts:
         """From one large floor to another. A designer must hear of these, even where a string of sills would do."""
         survey, loops = self.sure.survey, self.sure.loops(Grade.CHALLENGING)
         is_large = (np.bincount(loops, survey.patches.cells) >= LARGE_FLOOR_CELLS)[loops]
-        ends = np.stack([self.tries.source, self.tries.target])
-        tries = self.tries[(is_large[survey.patches.covering[ends]] & survey.fits(ends)).all(axis=0)]
+        is_floor = is_large[survey.patches.covering] & survey.fits(slice(None))
+        tries = self._tries(lambda a, b: is_floor.take(a) & is_floor.take(b), over_m=-1, up_to_m=math.inf)
         return list(self._straight(tries, Wanted.beyond(self.sure, Grade.CHALLENGING), range(FLOOR_TRIES)))
 
     def links(self) -> list[Link]:
         """Short moves are followed first, and join up most of the loops, so that few long ones are news."""
         survey, links = self.sure.survey, self.between_floors()
-        tries, shortest_m = self.tries, -1.0
-        for radii in (*LENGTHS_RADII, math.inf):
-            longest_m = radii * survey.body.radius_m
-            for ranks in ROUNDS:
-                wanted = Wanted.beyond(Network(survey, [*self.sure.links, *links]), Grade.UNCERTAIN)
-                tries = tries[wanted(tries.source, tries.target)]
-                links += self._straight(
-                    tries[(tries.apart_m > shortest_m) & (tries.apart_m <= longest_m)], wanted, ranks
-                )
-            shortest_m = longest_m
+        lengths_m = (-1, *(radii * survey.body.radius_m for radii in LENGTHS_RADII), math.inf)
+        for (over_m, up_to_m), ranks in itertools.product(itertools.pairwise(lengths_m), ROUNDS):
+            wanted = Wanted.beyond(Network(survey, [*self.sure.links, *links]), Grade.UNCERTAIN)
+            links += self._straight(self._tries(wanted, over_m=over_m, up_to_m=up_to_m), wanted, ranks)
         return links
 
     def steered(self, known: Network, is_from: Flags, is_to: Flags) -> Iterator[Link]:
         """Round a wall, by steering out over a drop and back, between two sets of patches."""
-        survey, tries, wanted = known.survey, self.tries, Wanted.beyond(known, Grade.UNCERTAIN)
-        is_wanted = is_from[survey.patches.covering[tries.source]] & is_to[survey.patches.covering[tries.target]]
-        tries = tries[is_wanted & (tries.source_brink != NO_BRINK) & (tries.target_brink != NO_BRINK)]
+        survey, wanted = known.survey, Wanted.beyond(known, Grade.UNCERTAIN)
+        leaves, enters = (survey.patches.covering[spans] for spans in (self.pairs.source, self.pairs.target))
+        tries = _between(survey, self.brinks, self.pairs[is_from[leaves] & is_to[enters]])
         tries = tries[_ranks(survey, tries, wanted) < FLOOR_TRIES]
         for radii in BOWS_RADII if survey.body.mover.profile.air_control else ():
             bow_m = _outward_sides(self.brinks, tries) * radii * survey.body.radius_m

@@ -113,6 +113,8 @@ class Reach:
     @cached_property
     def ways_round(self) -> list[Link]:
         """Jumps that steer round a wall to where no straight one goes. They change no tier, but are reported."""
+        if not self.has_start:
+            return []
         return list(self.doubts.steered(self.network, self.has_route, self.is_shown & ~self.has_route))
 
     def _hardship(self, spans: Ints, grade: Grade) -> str:

@@ -16,10 +16,10 @@ class Axes:
     up: str = "y"
 
     def to_metres(self, points: Floats) -> Floats:
-        return (points.reshape(-1, 3) @ _UP[self.up] * self.unit_m).reshape(points.shape)
+        return np.reshape(points.reshape(-1, 3) @ _UP[self.up] * self.unit_m, points.shape)
 
     def to_file(self, points: Floats) -> Floats:
-        return (points.reshape(-1, 3) @ _UP[self.up].T / self.unit_m).reshape(points.shape)
+        return np.reshape(points.reshape(-1, 3) @ _UP[self.up].T / self.unit_m, points.shape)
 
     def box_in_metres(self, corners: Floats) -> Floats:
         """As its least and its greatest corner."""

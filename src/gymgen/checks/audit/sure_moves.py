@@ -1,12 +1,13 @@
 """Climbs, drops and jumps that will work, with the run-up, the headroom and the landing that are really there."""
 
+import itertools
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gymgen.checks.audit.arrays import Array, Flags, Table, directions, lengths, ranks_in
+from gymgen.checks.audit.arrays import Array, Flags, Table, directions, least_of, lengths, numbered, ranks_in
 from gymgen.checks.audit.body import FLAT_M
 from gymgen.checks.audit.brinks import Brinks, brinks_of, facing_pairs
 from gymgen.checks.audit.columns import VOID
@@ -33,6 +34,8 @@ from gymgen.world.geometry.mesh import Floats, Ints
 
 ROUNDS = (2, 6, 18)  # How many lines have been tried for each connection by the end of each round.
 SHORTCUT_CELLS = 1500  # Between floors larger than this, each place to cross is kept, since it may be a shortcut.
+PERCH_CELLS = 30  # A floor smaller than this is a sill or a post.
+PERCH_NEIGHBOURS = 6  # How many floors it is jumped to from, and from it to: the easiest.
 FACING = 0.2  # The cosine of the widest angle at which a sure jump leaves or meets an edge.
 SCAN_RADII = 12  # How far from a brink its floor is looked for.
 LANDING_RADII = 2
@@ -102,11 +105,21 @@ def _cramped_m(survey: Survey, spans: Array) -> Floats:
     return np.maximum(survey.body.openings.comfortable - survey.room.width_m[spans], 0).astype(np.float64)
 
 
+def _is_worth_trying(survey: Survey, brinks: Brinks, pairs: _Pairs, effort: Floats) -> Flags:
+    """A room's sills and props are all within a jump of each other, and most such jumps lead nowhere new."""
+    patches, connection = survey.patches, numbered(pairs.key)
+    easiest = least_of(connection, effort)
+    ends = brinks.patch[[pairs.source[easiest], pairs.target[easiest]]]
+    is_perch = patches.region_cells[ends] < PERCH_CELLS
+    is_near = np.array([ranks_in(regions, effort[easiest]) < PERCH_NEIGHBOURS for regions in patches.regions[ends]])
+    return np.asarray(~is_perch.any(axis=0) | (is_perch & is_near).any(axis=0))[connection]
+
+
 def _gaps(survey: Survey, brinks: Brinks) -> tuple[_Pairs, Floats]:
     """With how hard each is."""
     body, none = survey.body, np.zeros(0, np.int64)
     found, efforts, cramped_m = [_Pairs(none, none, none)], [np.zeros(0)], _cramped_m(survey, brinks.span)
-    for a, b in facing_pairs(brinks, body.surely, cosine=FACING, band_m=2 * body.height_m):
+    for a, b, _ in facing_pairs(brinks, body.surely, cosine=FACING, band_m=2 * body.height_m):
         pairs = _Pairs(_keys(survey, brinks.patch[a], brinks.patch[b]), a, b)
         a, b = a[pairs.key >= 0], b[pairs.key >= 0]
         apart_m = lengths(brinks.lip[b] - brinks.lip[a]) + cramped_m[a] + cramped_m[b]
@@ -114,7 +127,9 @@ def _gaps(survey: Survey, brinks: Brinks) -> tuple[_Pairs, Floats]:
         is_tried = ranks_in(pairs.key[pairs.key >= 0], effort) < ROUNDS[-1]
         found.append(pairs[pairs.key >= 0][is_tried])
         efforts.append(effort[is_tried])
-    return _Pairs.joined(found), np.concatenate(efforts)
+    pairs, effort = _Pairs.joined(found), np.concatenate(efforts)
+    kept = _is_worth_trying(survey, brinks, pairs, effort)
+    return pairs[kept], effort[kept]
 
 
 def _across(survey: Survey, brinks: Brinks, pairs: _Pairs, *, is_squared: bool) -> Lines:
@@ -212,17 +227,17 @@ def sure_links(survey: Survey) -> list[Link]:
     edge_ranks, pair_ranks = ranks_in(edges.key, edge_efforts), ranks_in(pairs.key, pair_efforts)
 
     def keep_easiest(lines: Lines) -> None:
-        for key, link in _measured(survey, lines):
+        for key, link in _measured(survey, lines) if len(lines) else ():
             best[key] = min(best.get(key, link), link, key=lambda each: each.effort)
 
-    def is_wanted(keys: Ints, ranks: Ints, first: int, last: int) -> Flags:
+    def is_due(keys: Ints, ranks: Ints, first: int, last: int) -> Flags:
         is_last_round = last == ROUNDS[-1]
         solved = [key for key, link in best.items() if is_last_round or link.grade is Grade.COMFORTABLE]
         return (ranks >= first) & (ranks < last) & ~np.isin(keys, solved)
 
-    for first, last in zip((0, *ROUNDS), ROUNDS, strict=False):
-        keep_easiest(edges[is_wanted(edges.key, edge_ranks, first, last)])
-        keep_easiest(_across(survey, brinks, pairs[is_wanted(pairs.key, pair_ranks, first, last)], is_squared=True))
+    for first, last in itertools.pairwise((0, *ROUNDS)):
+        keep_easiest(edges[is_due(edges.key, edge_ranks, first, last)])
+        keep_easiest(_across(survey, brinks, pairs[is_due(pairs.key, pair_ranks, first, last)], is_squared=True))
     # Squaring a line may have moved it to a corner with no run-up.
     unsolved = pairs[(pair_ranks < ROUNDS[0]) & ~np.isin(pairs.key, list(best))]
     keep_easiest(_across(survey, brinks, unsolved, is_squared=False))

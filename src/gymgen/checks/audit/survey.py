@@ -39,7 +39,7 @@ class Survey:
     def cell_m(self) -> float:
         return self.columns.cell_m
 
-    def fits(self, spans: Array) -> Flags:
+    def fits(self, spans: Array | slice) -> Flags:
         """Whether the body can surely be there, if only crouched."""
         return is_sure(self.patches.grades[spans])
 

@@ -32,29 +32,30 @@ class Wanted:
     """In a loop of patches, each can be reached from the rest. Call it with spans."""
 
     _covering: Array
-    _loops: Ints
+    _loops: Ints  # By patch.
+    _count: int
     _leads_to: Array | None
 
     @classmethod
     def beyond(cls, network: Network, grade: Grade) -> "Wanted":
         loops, moves = network.loops(grade), network.moves[network.moves.grade <= grade]
-        count = int(loops.max()) + 1
+        count, covering = int(loops.max()) + 1, network.survey.patches.covering
         table = _leads_to(count, loops[moves.source], loops[moves.target]) if count <= MOST_LOOPS else None
-        return cls(network.survey.patches.covering, loops, table)
+        return cls(covering, loops, count, table)
 
     def loop_of(self, spans: Array) -> Ints:
-        return np.asarray(self._loops[self._covering[spans]])
+        return self._loops.take(self._covering.take(spans))
 
     def __call__(self, source: Array, target: Array) -> Flags:
         here, there = self.loop_of(source), self.loop_of(target)
         if self._leads_to is None:
             return np.asarray(here != there)
-        return np.asarray(self._leads_to[here, there >> 3] >> (there & 7) & 1 == 0)
+        return np.asarray(self._leads_to.take(here * self._leads_to.shape[1] + (there >> 3)) >> (there & 7) & 1 == 0)
 
     def pairs(self, source: Array, target: Array) -> Ints:
         """A number for each two loops."""
-        return self.loop_of(source) * len(self._loops) + self.loop_of(target)
+        return self.loop_of(source) * self._count + self.loop_of(target)
 
     def groups(self, source: Array, target: Array) -> Ints:
         """A number for each patch and loop."""
-        return np.asarray(self._covering[source].astype(np.int64) * len(self._loops) + self.loop_of(target))
+        return np.asarray(self._covering[source].astype(np.int64) * self._count + self.loop_of(target))

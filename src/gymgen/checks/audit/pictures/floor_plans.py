@@ -15,7 +15,7 @@ from gymgen.world.geometry.materials import Palette, palette_of
 from gymgen.world.geometry.mesh import Floats, Ints
 
 LONGEST_SIDE_PX = 1600
-MOST_STOREYS = 12
+MOST_STOREYS = 10
 LEAST_OVERLAP = 4  # Square body heights of one floor over another, for them to be two storeys.
 WALL, ROOF = (60, 63, 70), (150, 154, 162)
 LOWEST_LIGHT, EDGE_LIGHT = 0.8, 0.6
@@ -58,6 +58,7 @@ class FloorPlans:
         while len(lower) and len(cuts_m) < MOST_STOREYS - 1:
             heights = np.unique(np.floor(upper / body.radius_m - 0.5)) * body.radius_m
             parted = np.searchsorted(np.sort(lower), heights) - np.searchsorted(np.sort(upper), heights)
+            parted[(np.abs(heights[:, None] - cuts_m) < body.height_m).any(axis=1)] = 0
             if parted.max() * columns.cell_m**2 < LEAST_OVERLAP * body.height_m**2:
                 break
             cuts_m.append(float(heights[parted.argmax()]))
