@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 import numpy as np
-from levels import dungeon, write_obj
+from levels import dungeon, terrain, write_obj
 from support import ROOT, TOOLS
 
 RUNS = 5
@@ -101,30 +101,29 @@ def watching():
 
 
 def auditing():
-    def audit(columns, rows):
-        level = write_obj(
-            Path(scratch.name, f"{columns}x{rows}.obj"), {"level": np.concatenate(dungeon(columns, rows))}
-        )
-        return (*GYMGEN, "audit", "--profile", "hero", "--json", level)
+    def level(name, parts):
+        return write_obj(Path(scratch.name, f"{name}.obj"), {"level": np.concatenate(parts)})
 
-    small, large = audit(4, 3), audit(12, 10)
-    if (TOOLS / "node").exists():
+    def audit(path, *options):
+        return (*GYMGEN, "audit", path, "--profile", "hero", "--out", path.with_suffix(""), *options)
+
+    def baked(path):
         agent = {"cs": 0.1, "ch": 0.05, "walkableHeight": 36, "walkableClimb": 7, "walkableRadius": 3}
         bake = ("node", ROOT / "tests/files/engines/node_tools.cjs", "bake")
-        request = json.dumps({"path": str(small[-1]), "config": agent})
-        yield ratio(
-            "audit / Recast's bake",
-            lambda: seconds(*small),
-            lambda: seconds(*bake, cwd=TOOLS / "node", stdin=request),
-            10,
-            runs=3,
-        )
+        return seconds(*bake, cwd=TOOLS / "node", stdin=json.dumps({"path": str(path), "config": agent}))
+
+    rooms, hills = level("rooms", dungeon(4, 3)), level("hills", terrain(200))
+    indoors, outdoors = audit(rooms), audit(hills, "--from=0,9,0")
+    if (TOOLS / "node").exists():
+        yield ratio("audit of a dungeon / Recast's bake", lambda: seconds(*indoors), lambda: baked(rooms), 4)
+        yield ratio("audit of 200 m of terrain / the same", lambda: seconds(*outdoors), lambda: baked(hills), 1.5, 3)
     else:
         print("audit / Recast's bake: not measured, since Recast is not installed. .ci/run installs it")
-    yield memory("audit, peak memory", small, 1024)
-    yield ratio("audit of 10x the area / audit", lambda: seconds(*large), lambda: seconds(*small), 11, runs=1)
-    if sys.platform != "win32":
-        yield report("the same, in peak memory", peak_mb(*large) / peak_mb(*small), 11, "x")
+    yield memory("audit of that terrain, peak memory", outdoors, 1024)
+    written_mb = sum(each.stat().st_size for each in hills.with_suffix("").glob("*")) / 2**20
+    yield report("the same, written", written_mb, 25, "MB")
+    larger = audit(level("more rooms", dungeon(12, 10)))
+    yield ratio("audit of 10x the dungeon / audit", lambda: seconds(*larger), lambda: seconds(*indoors), 11, runs=1)
 
 
 GROUPS = {"build": building, "verify": verifying, "watch": watching, "audit": auditing}

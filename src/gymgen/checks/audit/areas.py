@@ -15,6 +15,7 @@ from gymgen.world.geometry.mesh import Floats, Ints
 SMALLEST_AREA = 0.6  # Square body heights: about 2 m2 for a human. Less is a sill or a prop's top.
 WIDEST_WALL_RADII = 4
 WALLED_SHARE = 0.3  # Of its edge, under which there must be a wall for it to be a roof.
+INDOOR_SHARE = 0.9
 _OVERHEAD_NAME = re.compile(r"roof|ceiling", re.IGNORECASE)
 
 
@@ -56,6 +57,13 @@ def areas(reach: Reach, among: Flags) -> Iterator[Area]:
         yield Area(span, float(size_m2[number]), members[group == i])
 
 
+def _is_indoors(reach: Reach) -> Flags:
+    """By patch: whether nearly all of its region has something overhead."""
+    patches = reach.survey.patches
+    roofed_cells = np.bincount(patches.covering, np.isfinite(reach.columns.ceiling))
+    return np.asarray(np.bincount(patches.regions, roofed_cells)[patches.regions] > INDOOR_SHARE * patches.region_cells)
+
+
 def roofs_and_wall_tops(reach: Reach, scene: Scene, among: Flags) -> Flags:
     """By patch, those of `among` where no player is meant to go: they stand on walls, and are thin or over a room."""
     survey, columns, body = reach.survey, reach.columns, reach.survey.body
@@ -63,7 +71,7 @@ def roofs_and_wall_tops(reach: Reach, scene: Scene, among: Flags) -> Flags:
     stretch = _stretches(reach, among)
     group = stretch[survey.patches.covering[spans]]
 
-    def count(holds: Flags | Floats) -> Floats:
+    def count(holds: Flags) -> Floats:
         return np.bincount(group, holds, len(among)).astype(np.float64)
 
     is_edge = (survey.ground.neighbours[:, spans] == VOID).any(axis=0)
@@ -79,8 +87,8 @@ def roofs_and_wall_tops(reach: Reach, scene: Scene, among: Flags) -> Flags:
     is_thin = (width_m <= WIDEST_WALL_RADII * body.radius_m) & (length_m > 6 * width_m)
     is_walled = count(is_on_a_wall) >= WALLED_SHARE * edge_cells
     is_over_floors = count(is_over_a_floor) > cells / 2
-    # A shell of single faces has no walls to stand on. Its top is open to the sky, and hides most of what is under it.
-    under_cells = count(survey.patches.region_cells[survey.patches.covering[below]] * is_over_a_floor)
-    is_a_lid = (count(np.isinf(columns.ceiling[spans])) > cells / 2) & (count(is_over_a_floor) ** 2 > under_cells / 2)
-    is_such = (is_walled & is_thin) | (is_over_floors & (is_walled | is_a_lid)) | (count(is_named) > cells / 2)
+    # A vault stands on no wall of its own, but it has the sky over it and an indoor floor under it.
+    is_over_a_room = is_over_a_floor & _is_indoors(reach)[survey.patches.covering[below]]
+    is_a_lid = count(is_over_a_room & np.isinf(columns.ceiling[spans])) > cells / 2
+    is_such = (is_walled & (is_thin | is_over_floors)) | is_a_lid | (count(is_named) > cells / 2)
     return np.asarray(among & is_such[stretch])

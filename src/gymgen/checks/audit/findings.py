@@ -100,25 +100,28 @@ class Finder:
             meshes = self.meshes(area.span, reach.survey.patches.middles[area.patches])
             yield Finding("unreachable", reach.columns.point(area.span), text, area.size_m2, meshes, is_aside)
 
+    def _is_worth_a_warning(self, here: int, there: int, exits: set[int]) -> bool:
+        """Of a drop between two patches. `exits` are the loops that have a sure way on."""
+        reach, sizes, smallest_m2 = self.reach, self._loop_sizes_m2, smallest_area_m2(self.reach)
+        is_used = is_sure(reach.grades[here]) and reach.is_shown[here] and not self.is_aside[here]
+        # With no start, a small perch is as likely to be a prop as a place that the player would miss.
+        is_missed = sizes[here] >= smallest_m2 * (1 if reach.has_start else 10)
+        is_a_trap = reach.sure_loops[there] not in exits
+        return bool(is_used and is_missed and sizes[there] >= smallest_m2 / (4 if is_a_trap else 1))
+
     def one_way(self) -> Iterator[Finding]:
-        reach, sizes = self.reach, self._loop_sizes_m2
-        smallest_m2, best = smallest_area_m2(reach), dict[int, Finding]()
-        for link in reach.network.links:
-            here, there = self._patches(link)
-            is_used = is_sure(reach.grades[here]) and reach.is_shown[here] and not self.is_aside[here]
-            # With no start, a small perch is as likely to be a prop as a place that the player would miss.
-            is_large = sizes[here] >= smallest_m2 * (1 if reach.has_start else 10) and sizes[there] >= smallest_m2 / 4
-            is_drop = link.verdict.passable and link.rise_m < 0 and link.kind != "link"
-            if not (is_drop and is_used and is_large) or reach.sure_loops[here] == reach.sure_loops[there]:
+        reach, sizes, loops, best = self.reach, self._loop_sizes_m2, self.reach.sure_loops, dict[int, Finding]()
+        sure = [(link, *self._patches(link)) for link in reach.network.links if link.verdict.passable]
+        onward = [(link, here, there) for link, here, there in sure if loops[here] != loops[there]]
+        exits = {int(loops[here]) for _, here, _ in onward}
+        for link, here, there in onward:
+            if link.rise_m >= 0 or link.kind == "link" or not self._is_worth_a_warning(here, there, exits):
                 continue
             way = "no sure way" if reach.possible_loops[here] == reach.possible_loops[there] else "no way"
             text = f"{move_text(self.units, link)} into {area_text(self.units, sizes[there])}, with {way} back"
-            # The largest area lost, by the shortest drop.
-            finding = Finding(
-                "one_way", link.end, text, sizes[here] - link.gap_m, self.meshes(link.source, link.target)
-            )
-            loop = int(reach.sure_loops[there])
-            best[loop] = max(best.get(loop, finding), finding, key=lambda each: each.weight)
+            weight = sizes[here] - link.gap_m  # The largest area lost, by the shortest drop.
+            finding = Finding("one_way", link.end, text, weight, self.meshes(link.source, link.target))
+            best[loops[there]] = max(best.get(loops[there], finding), finding, key=lambda each: each.weight)
         yield from best.values()
 
     def _is_in_the_band(self, link: Link) -> bool:

@@ -22,6 +22,7 @@ OVERREACH_CELLS = 1.5  # How far a floor's cells may go on past its real edge.
 RUN_UP_S = 0.3  # At top speed, after reaching it.
 FOOT_RADII = 0.7  # Half the side of the square that fits in the body.
 BUMP_RADII = 0.2
+ASIDE_CELLS = (-1.7, -0.85, 0.85, 1.7)  # Where a run-up is searched for bumps: across the body, which is 4 wide.
 FOOTHOLD_RADII = 0.15  # Half the width of the narrowest floor that is sure.
 SPEED_STEPS = 10  # A short run-up's speed is rounded down to one of these, so that most movers are already made.
 NOT_SURE = Verdict("uncertain", 0)
@@ -64,7 +65,7 @@ def runways(
     columns, stride_m, each = survey.columns, STRIDE_CELLS * survey.cell_m, np.arange(len(spans))
     path = np.zeros((math.ceil(length_m / stride_m) + 1, len(spans)), np.int32)
     path[0], live = spans, each
-    sides = [leftward(heading) * way * survey.cell_m for way in (-1, 1)] if is_run_on else []
+    sides = [leftward(heading) * way * survey.cell_m for way in ASIDE_CELLS] if is_run_on else []
     for i in range(1, len(path)):
         before = path[i - 1, live]
         plan = origin[live] + heading[live] * i * stride_m
