@@ -3,7 +3,6 @@
 It is made as plain JSON. Importing pygltflib's document model and encoding it would add a tenth to every build.
 """
 
-import json
 import math
 import struct
 from collections.abc import Sequence
@@ -12,6 +11,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from pydantic_core import to_json
 
 from gymgen.character.metrics.sheet import Metrics
 from gymgen.character.profile.schema import Colors
@@ -171,7 +171,7 @@ class GltfDocument:
         self._lists["buffers"] = [{**place, "byteLength": len(self.blob)}]
         root = {"asset": {"generator": "gymgen", "version": "2.0"}, "scene": 0}
         root |= {key: items for key, items in self._lists.items() if items}
-        return json.dumps(dict(sorted(root.items())), separators=(",", ":"), check_circular=False).encode()
+        return to_json(dict(sorted(root.items())))
 
 
 def glb(name: str, nodes: Sequence[Node], looks: Looks) -> bytes:

@@ -1,61 +1,76 @@
 """Wavefront OBJ and its material library."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import PurePosixPath
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from pydantic_core import to_json
 
 from gymgen.character.profile.schema import Colors
 from gymgen.files.formats.scene import Model, Node, leaves
 from gymgen.files.formats.textures import texture_files, texture_path
 from gymgen.world.geometry.materials import exported_name, palette_of
-from gymgen.world.geometry.mesh import Floats, Ints
+from gymgen.world.geometry.mesh import Floats, Ints, Mesh
 from gymgen.world.kit.placement import turn_matrix
 
 
-def _lines(pattern: str, rows: NDArray[Any]) -> str:
-    return pattern * len(rows) % tuple(rows.ravel().tolist())
+def _numbers(tag: bytes, rows: Floats) -> bytes:
+    """By way of JSON, which pydantic writes several times faster than Python formats numbers."""
+    text = to_json((rows.round(6) + 0.0).tolist())[2:-2].replace(b"],[", b" \n" + tag + b" ").replace(b",", b" ")
+    return (b"%s %s \n" % (tag, text)).replace(b".0 ", b" ").replace(b" \n", b"\n")
 
 
-def _numbers(tag: str, rows: Floats) -> str:
-    return _lines(tag + " %.10g" * rows.shape[1] + "\n", rows.round(6) + 0.0)
+class _Shape(NamedTuple):
+    """What is the same wherever a mesh is placed."""
+
+    points: Floats
+    corners: Ints  # For each corner of each triangle: its point, its UV if it has one, and its normal.
+    uv_lines: bytes
 
 
-def _welded(positions: Floats) -> tuple[Floats, Ints]:
+@lru_cache(maxsize=512)  # A piece is in its own file, in the showroom, and perhaps in the gym.
+def _shape(mesh: Mesh) -> _Shape:
     """OBJ keeps normals apart from positions, so corners can be shared, and the mesh arrives closed."""
-    index: dict[tuple[float, ...], int] = {}
-    corner_of = [index.setdefault(point, len(index)) for point in map(tuple, positions.round(6).tolist())]
-    return np.array(list(index)), np.array(corner_of)
+    points, point_of = mesh.positions, mesh.triangles
+    if mesh.material != "lettering":  # That shares no corners, and is most of the file.
+        index: dict[tuple[float, ...], int] = {}
+        welded = [index.setdefault(point, len(index)) for point in map(tuple, points.round(6).tolist())]
+        points, point_of = np.array(list(index)), np.array(welded)[mesh.triangles]
+    if mesh.uv is None:
+        return _Shape(points, np.stack([point_of, mesh.face_of[mesh.triangles]], axis=2), b"")
+    corners = np.stack([point_of, mesh.triangles, mesh.face_of[mesh.triangles]], axis=2)
+    return _Shape(points, corners, _numbers(b"vt", mesh.uv))
+
+
+@lru_cache(maxsize=512)
+def _normal_lines(mesh: Mesh, turns: int) -> bytes:
+    return _numbers(b"vn", mesh.face_normals @ turn_matrix(turns))
 
 
 def _obj(nodes: Sequence[Node], *, library: str) -> bytes:
-    text = ["# gymgen: metres, right-handed, +Y up\n", f"mtllib {library}\n" if library else ""]
-    text.append("vt 0 0\n")  # For faces that have no UVs: some importers cannot mix faces with and without.
-    corners, uvs, normals = 1, 2, 1
+    text = [b"# gymgen: metres, right-handed, +Y up\n", f"mtllib {library}\n".encode("ascii") if library else b""]
+    text.append(b"vt 0 0\n")  # For faces that have no UVs: some importers cannot mix faces with and without.
+    points, uvs, normals = 1, 2, 1
     for node in leaves(nodes):
         # Blender splits on "o"; Unity and Unreal on "g".
-        text.append(f"o {node.name}\ng {node.name}\n")
+        text.append(f"o {node.name}\ng {node.name}\n".encode("ascii"))
         for mesh in node.meshes:
-            is_lettering = mesh.material == "lettering"  # It shares no corners, and is most of the file.
-            points, corner_of = (
-                (mesh.positions, np.arange(len(mesh.positions))) if is_lettering else _welded(mesh.positions)
-            )
-            text.append(_numbers("v", points @ turn_matrix(node.turns) + node.at_m))
-            text.append(_numbers("vn", mesh.face_normals @ turn_matrix(node.turns)))
-            columns = [corner_of[mesh.triangles] + corners, mesh.face_of[mesh.triangles] + normals]
-            corners, normals = corners + len(points), normals + len(mesh.face_normals)
-            if mesh.uv is not None:
-                text.append(_numbers("vt", mesh.uv))
-                columns.insert(1, mesh.triangles + uvs)
-                uvs += len(mesh.uv)
+            shape = _shape(mesh)
+            text.append(_numbers(b"v", shape.points @ turn_matrix(node.turns) + node.at_m))
+            text += (_normal_lines(mesh, node.turns), shape.uv_lines)
             if mesh.material:
-                text.append(f"usemtl {exported_name(mesh.material)}\n")
-            corner = " %d/1/%d" if mesh.uv is None else " %d/%d/%d"
-            text.append(_lines(f"f{corner * 3}\n", np.stack(columns, axis=2)))
-    return "".join(text).encode("ascii")
+                text.append(f"usemtl {exported_name(mesh.material)}\n".encode("ascii"))
+            corner, firsts = (
+                (b" %d/1/%d", (points, normals)) if mesh.uv is None else (b" %d/%d/%d", (points, uvs, normals))
+            )
+            text.append(
+                (b"f" + corner * 3 + b"\n") * len(shape.corners) % tuple((shape.corners + firsts).ravel().tolist())
+            )
+            points, normals = points + len(shape.points), normals + len(mesh.face_normals)
+            uvs += 0 if mesh.uv is None else len(mesh.uv)
+    return b"".join(text)
 
 
 @cache

@@ -22,7 +22,8 @@ class Drawing:
         return left + (point[0] - self.x[0]) * self.px_per_m, top + (self.y[1] - point[1]) * self.px_per_m
 
     def _points(self, points: Iterable[Point2]) -> str:
-        return " ".join([f"{x:.1f},{y:.1f}" for x, y in map(self._px, points)])
+        (left, top), scale = self._px((0, 0)), self.px_per_m
+        return " ".join([f"{left + x * scale:.1f},{top - y * scale:.1f}" for x, y in points])
 
     def polygon(self, points: Iterable[Point2], style: str) -> None:
         self._parts.append(f'<polygon class="{style}" points="{self._points(points)}"/>')

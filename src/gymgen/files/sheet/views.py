@@ -2,14 +2,17 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from gymgen.files.sheet.svg import Drawing
-from gymgen.world.geometry.solids import Face, Point, Point2, Span, doubled_area
+from gymgen.world.geometry.solids import Face, Point, Point2, Span
 from gymgen.world.kit.piece import Piece
 from gymgen.world.level import Level
 
 LEVEL_WIDTH_PX, LEVEL_HEIGHT_PX = 900, 640
 SPAWN_PX = 6
 THUMBNAIL_PX = 64
+TOWARD = (-0.522, 0.5, -0.696)  # The viewer of a thumbnail: the direction that `_projected` flattens.
 
 
 def drawing_from_above(level: Level) -> Drawing:
@@ -54,9 +57,13 @@ class _Part(NamedTuple):
     high: Point
 
 
-def _is_behind(a: _Part, b: _Part) -> bool:
-    """Seen from above, on the side of least x and z."""
-    return a.low[0] >= b.high[0] or a.high[1] <= b.low[1] or a.low[2] >= b.high[2]
+def _behind(parts: list[_Part]) -> list[set[int]]:
+    """For each part, those that it may hide, seen from above on the side of least x and z."""
+    if len(parts) == 1:
+        return [set()]
+    low, high = np.array([part.low for part in parts]).T, np.array([part.high for part in parts]).T
+    hides = (low[0] >= high[0, :, None]) | (high[1] <= low[1, :, None]) | (low[2] >= high[2, :, None])
+    return [{i for i, is_hidden in enumerate(row) if is_hidden} for row in (hides & ~hides.T).tolist()]
 
 
 def _back_to_front(piece: Piece) -> list[_Part]:
@@ -65,11 +72,12 @@ def _back_to_front(piece: Piece) -> list[_Part]:
         x, y, z = zip(*(point for face in faces[:2] for point in face.points), strict=True)  # The two ends.
         parts.append(_Part(faces, (min(x), min(y), min(z)), (max(x), max(y), max(z))))
     parts.sort(key=lambda part: part.high[1] - part.low[0] - part.low[2])
-    ordered = []
-    while parts:
-        free = (a for a in parts if not any(_is_behind(b, a) and not _is_behind(a, b) for b in parts))
-        ordered.append(next(free, parts[0]))
-        parts.remove(ordered[-1])
+    ordered, behind = [], _behind(parts)
+    waiting = list(range(len(parts)))
+    while waiting:
+        first = next((i for i in waiting if behind[i].isdisjoint(waiting)), waiting[0])
+        ordered.append(parts[first])
+        waiting.remove(first)
     return ordered
 
 
@@ -78,8 +86,8 @@ def _projected(point: Point) -> Point2:
     return (0.6 * z - 0.8 * x, 0.87 * y + 0.3 * x + 0.4 * z)
 
 
-def _shade(face: Face) -> str:
-    x, y, z = face.normal
+def _shade(normal: Point) -> str:
+    x, y, z = normal
     if y > 0.9:
         return "top"
     return "front" if abs(z) > abs(x) else "side"
@@ -88,8 +96,9 @@ def _shade(face: Face) -> str:
 def piece_drawing(piece: Piece) -> Drawing:
     shown = []
     for face in (face for part in _back_to_front(piece) for face in part.faces):
-        if doubled_area([_projected(face.points[i]) for i in face.triangles[:3]]) > 0:
-            shown.append((list(map(_projected, face.points)), _shade(face)))
+        normal = face.normal
+        if normal[0] * TOWARD[0] + normal[1] * TOWARD[1] + normal[2] * TOWARD[2] > 1e-9:
+            shown.append((list(map(_projected, face.points)), _shade(normal)))
     x, y = ((min(values), max(values)) for values in zip(*(point for ring, _ in shown for point in ring), strict=True))
     drawing = Drawing(x, y, THUMBNAIL_PX / max((x[1] - x[0]) / 1.3, y[1] - y[0]), (1, 1, 1, 1))
     for ring, shade in shown:
