@@ -1,9 +1,8 @@
 """From a profile's name to a `Profile`: follow `extends`, apply overrides, and report every problem at once."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
@@ -42,8 +41,7 @@ _EXAMPLES = {
 Overrides = Mapping[str, Mapping[str, object]]  # Settings, oldest first, under what messages call their origin.
 
 
-@dataclass(frozen=True)
-class Loaded:
+class Loaded(NamedTuple):
     profile: Profile
     notes: tuple[str, ...]  # What followed from an override, and what the user may not expect.
     jump_keys: tuple[str, ...]  # The two jump values that were stated.
@@ -104,7 +102,7 @@ def _nested(entries: Mapping[str, Entry]) -> dict[str, Any]:
             inner[name] = entry
         elif key == "moves" and isinstance(entry.value, list):
             document[key] = [
-                {each: replace(entry, value=value) for each, value in move.items() if not is_unset(value)}
+                {each: entry._replace(value=value) for each, value in move.items() if not is_unset(value)}
                 for move in entry.value
             ]
         elif key not in (*JUMP, "extends", "unit", "units"):

@@ -3,7 +3,6 @@
 import contextlib
 import os
 import time
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -140,7 +139,7 @@ def _write(prepared: Prepared, *, is_first: bool) -> None:
 
 
 def check(jobs: Jobs) -> bool:
-    verdicts = [_is_up_to_date(each) for each in _all_prepared([replace(job, force=False) for job in jobs.read()])]
+    verdicts = [_is_up_to_date(each) for each in _all_prepared([job._replace(force=False) for job in jobs.read()])]
     return all(verdicts)
 
 

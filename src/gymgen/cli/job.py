@@ -1,13 +1,12 @@
 """One build that the user asked for, on the command line or in `gymgen.toml`."""
 
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from gymgen.cli.options import CastChoice
 
 
-@dataclass(frozen=True)
-class Job:
+class Job(NamedTuple):
     choice: CastChoice
     out: Path | None = None
     formats: tuple[str, ...] = ()

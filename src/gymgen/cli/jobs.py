@@ -2,16 +2,15 @@
 
 import contextlib
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from gymgen.cli.job import Job
 from gymgen.cli.printing import note
 from gymgen.core.errors import GymgenError, Option, refusal
 
 
-@dataclass(frozen=True)
-class Jobs:
+class Jobs(NamedTuple):
     """Nothing is read until it is needed, so that it can be read again."""
 
     asked: Job
@@ -26,12 +25,11 @@ class Jobs:
 
     def _as_asked(self, job: Job) -> Job:
         asked = self.asked
-        choice = replace(
-            job.choice,
+        choice = job.choice._replace(
             settings=job.choice.settings + asked.choice.settings,
             without=job.choice.without + asked.choice.without,
         )
-        return replace(job, choice=choice, keep_kit=job.keep_kit or asked.keep_kit, force=job.force or asked.force)
+        return job._replace(choice=choice, keep_kit=job.keep_kit or asked.keep_kit, force=job.force or asked.force)
 
     def sources(self) -> tuple[list[Path], bool]:
         """The files that the builds are read from, and whether all of them could be found and parsed."""

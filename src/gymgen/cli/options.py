@@ -2,9 +2,8 @@
 
 import functools
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
@@ -76,8 +75,7 @@ def taken_away(profile: "Profile", names: Iterable[str], *, where: str) -> "Prof
     return profile
 
 
-@dataclass(frozen=True)
-class CastChoice:
+class CastChoice(NamedTuple):
     """What the user asked for. Nothing is read until it is needed, so that it can be read again."""
 
     source: str

@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from gymgen.character.metrics.sheet import Metrics
 from gymgen.core.errors import Caution
@@ -20,8 +21,7 @@ from gymgen.world.build import Build
 from gymgen.world.kit.custom import Custom
 
 
-@dataclass(frozen=True)
-class Starter:
+class Starter(NamedTuple):
     """A file that is written once, since the engine or the user then rewrites it."""
 
     data: bytes
@@ -40,8 +40,7 @@ class Output:
     notices: dict[str, str] = field(default_factory=dict)  # By path: what to know when that file arrives or changes.
 
 
-@dataclass(frozen=True)
-class Destination:
+class Destination(NamedTuple):
     """The folder that a pack is for. An engine's references must outlast a rebuild, so a pack may look at it."""
 
     path: Path

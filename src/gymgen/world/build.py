@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from gymgen.character.metrics.sheet import Metrics
 from gymgen.character.metrics.sizes import Sizes
@@ -16,8 +17,7 @@ from gymgen.world.level import Level
 from gymgen.world.showroom import Showroom, showroom_of
 
 
-@dataclass(frozen=True)
-class KeptKit:
+class KeptKit(NamedTuple):
     """A kit that was made for an earlier profile: the sizes that it was made to, and each piece's tier then."""
 
     cell: int  # Fine counts to a cell of the grid.

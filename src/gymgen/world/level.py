@@ -1,8 +1,9 @@
 """A level: a spawn, named groups of placements, and trials. Formats, packs, the sheet and the checks all take one."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from gymgen.character.metrics.cast import Cast
 from gymgen.character.motion.tiers import Obstacle, Verdict
@@ -12,8 +13,7 @@ from gymgen.world.geometry.solids import QUAD, Face, Point, Span
 from gymgen.world.kit.placement import Placement, added
 
 
-@dataclass(frozen=True)
-class Trial:
+class Trial(NamedTuple):
     """Stand at `start` and run straight at `goal`."""
 
     id: str
@@ -28,11 +28,10 @@ class Trial:
         return self.verdicts[0]
 
     def moved(self, by: Point) -> "Trial":
-        return replace(self, start=added(self.start, by), goal=added(self.goal, by))
+        return self._replace(start=added(self.start, by), goal=added(self.goal, by))
 
 
-@dataclass(frozen=True)
-class Paint:
+class Paint(NamedTuple):
     """A coloured patch on the ground, to write on."""
 
     material: str
@@ -42,15 +41,14 @@ class Paint:
 
     def moved(self, by: Point) -> "Paint":
         (left, right), (near, far), (x, _, z) = self.x, self.z, by
-        return replace(self, x=(left + x, right + x), z=(near + z, far + z))
+        return self._replace(x=(left + x, right + x), z=(near + z, far + z))
 
     def face(self, grid: Grid) -> Face:
         (left, right), (near, far), y = self.x, self.z, grid.counts(LIFT_M / 2)
         return Face([(left, y, near), (left, y, far), (right, y, far), (right, y, near)], QUAD)
 
 
-@dataclass(frozen=True)
-class Group:
+class Group(NamedTuple):
     """A part of a level that has a name in the engine's outliner, such as a station of the gym."""
 
     id: str

@@ -1,7 +1,7 @@
 """The room that a third-person camera needs."""
 
 import math
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from gymgen.character.profile.schema import Profile
 
@@ -10,8 +10,7 @@ EYE = 0.9
 PROBE = 0.1  # The ball that keeps a camera off walls: Unreal's is 12 cm, and Cinemachine's 20.
 
 
-@dataclass(frozen=True)
-class Boom:
+class Boom(NamedTuple):
     length_m: float
     pivot_m: float
     pitch_deg: float

@@ -20,7 +20,7 @@ def textbook(mover: Mover) -> Iterator[Metric]:
     profile, arc = mover.profile, mover.arc
     row = partial(figure, group="Textbook")
     air_s = arc.air_time_s()
-    cut = replace(arc, gravity_mps2=arc.gravity_mps2 * profile.jump_cut_gravity_multiplier, hold_s=0)
+    cut = arc._replace(gravity_mps2=arc.gravity_mps2 * profile.jump_cut_gravity_multiplier, hold_s=0)
     apex_m = arc.ticked_height_m(tick_s=1 / profile.tick_rate, lead=VELOCITY_LEAD[profile.integrator])
     integrator = "the lowest of the integrators" if profile.integrator == "any" else profile.integrator
     rows = [

@@ -1,7 +1,7 @@
 """Sizes that let exactly one member of a cast through."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from gymgen.character.metrics.cast import Cast
 from gymgen.character.motion.mover import Mover
@@ -11,8 +11,7 @@ from gymgen.core.grid import Grid
 KINDS: tuple[ObstacleKind, ...] = ("gap", "ledge", "step", "door", "ceiling")
 
 
-@dataclass(frozen=True)
-class Gate:
+class Gate(NamedTuple):
     kind: ObstacleKind
     name: str
     low_m: float  # Every size between these two is sure for `name`, and impossible for all the others.

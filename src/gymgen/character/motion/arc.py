@@ -1,13 +1,12 @@
 """The path of a point through the air, with no ticks and no body."""
 
 import math
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from gymgen.character.profile.schema import EARTH_GRAVITY_MPS2, Profile
 
 
-@dataclass(frozen=True)
-class Arc:
+class Arc(NamedTuple):
     launch_mps: float
     gravity_mps2: float
     fall_gravity_mps2: float

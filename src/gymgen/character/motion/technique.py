@@ -1,7 +1,6 @@
 """One way of crossing a gap or gaining a ledge: a launch, and what is used in the air."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from gymgen.character.motion.abilities import held_jump
@@ -35,8 +34,7 @@ class Leap(NamedTuple):
 Aid = Callable[[Leap], Leap]
 
 
-@dataclass(frozen=True)
-class Technique:
+class Technique(NamedTuple):
     """Each thing that games differ on has two values: what is sure, and the most that it could be."""
 
     needs: tuple[str, ...]

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 from gymgen.core.units import Kind
 
@@ -54,8 +54,7 @@ class Verdict:
         return self.tier in PASSABLE
 
 
-@dataclass(frozen=True)
-class Band:
+class Band(NamedTuple):
     """Where the tiers change along one dimension. An opening gets harder as it shrinks; all else, as it grows."""
 
     comfortable: float

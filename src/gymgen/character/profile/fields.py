@@ -4,7 +4,7 @@ import inspect
 import re
 from dataclasses import dataclass
 from types import UnionType
-from typing import Any, get_args
+from typing import Any, NamedTuple, get_args
 
 from pydantic import BaseModel, GetCoreSchemaHandler
 from pydantic.fields import FieldInfo
@@ -17,8 +17,7 @@ from gymgen.core.units import Kind, Units, plain, split
 LONGEST_NAME = 100
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     """One value as it was written, with its file and the units in force there."""
 
     value: object

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from gymgen.character.profile.fields import Entry
 from gymgen.character.profile.layers import is_unset
@@ -21,8 +21,7 @@ HOLDS = {
 }
 
 
-@dataclass(frozen=True)
-class Jump:
+class Jump(NamedTuple):
     values: Mapping[str, float]  # All four, or none for a character who cannot jump.
     stated: tuple[str, ...] = ()  # The two from which the others follow.
     notes: tuple[str, ...] = ()

@@ -6,7 +6,6 @@ It is made as plain JSON. Importing pygltflib's document model and encoding it w
 import math
 import struct
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -45,8 +44,7 @@ _ROTATIONS = (None, [0, _ROOT_HALF, 0, _ROOT_HALF], [0, 1, 0, 0], [0, -_ROOT_HAL
 _V_DOWN, _V_FROM_TOP = np.array((1.0, -1.0)), np.array((0.0, 1.0))
 
 
-@dataclass(frozen=True)
-class Looks:
+class Looks(NamedTuple):
     """A document's colours, and where its textures are."""
 
     colors: Colors
@@ -84,8 +82,8 @@ def _indices(mesh: Mesh) -> _Column:
 
 @lru_cache(maxsize=512)  # A piece is in its own file, in the showroom, and perhaps in the gym.
 def _columns(mesh: Mesh) -> dict[str, _Column]:
-    positions = mesh.positions.astype("<f4")
-    bounds = {"max": positions.max(axis=0).tolist(), "min": positions.min(axis=0).tolist()}
+    by_axis = mesh.positions.T.astype("<f4", order="C")
+    bounds = {"max": by_axis.max(axis=1).tolist(), "min": by_axis.min(axis=1).tolist()}
     columns = {"POSITION": _vectors(mesh.positions, **bounds), "NORMAL": _vectors(mesh.normals)}
     for name, uv in (("TEXCOORD_0", mesh.uv), ("TEXCOORD_1", mesh.lightmap_uv)):
         if uv is not None:

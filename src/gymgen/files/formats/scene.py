@@ -17,8 +17,7 @@ from gymgen.world.kit.placement import Placement
 from gymgen.world.level import Group, Level
 
 
-@dataclass(frozen=True)
-class Node:
+class Node(NamedTuple):
     """A group stands at the origin, so a mesh's `at_m` is also its place in the world."""
 
     name: str
@@ -83,7 +82,7 @@ class Mesher:
     def _colliding(self, placement: Placement) -> Node:
         piece = placement.piece
         mesh = mesh_of(piece.collision_faces, "", scale_m=self.grid.fine_m) if piece.colliders else self.mesh(piece)
-        return replace(self.placed(placement), meshes=[replace(mesh, material="", uv=None)], mesh_name="")
+        return self.placed(placement)._replace(meshes=[replace(mesh, material="", uv=None)], mesh_name="")
 
     def labels(self, group: Group) -> Iterator[Node]:
         patches = defaultdict(list)

@@ -6,8 +6,8 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from gymgen.core.errors import GymgenError
 from gymgen.core.text import read_text
@@ -40,8 +40,7 @@ def is_inside(folder: Path, path: str) -> bool:
     return (folder / path).parent.resolve().is_relative_to(folder.resolve())
 
 
-@dataclass(frozen=True)
-class Ledger:
+class Ledger(NamedTuple):
     """For each path, the hashes of what gymgen has written there."""
 
     hashes: Mapping[str, frozenset[str]]

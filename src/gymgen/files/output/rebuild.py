@@ -3,8 +3,8 @@
 import contextlib
 import os
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from gymgen.core.errors import Caution, GymgenError, Option, listing, refusal
 from gymgen.files.engines.packs import ENGINES, pack_for
@@ -23,8 +23,7 @@ def _listed(files: Iterable[FileRecord]) -> list[tuple[str, str]]:
     return [(file["path"], file["sha256"]) for file in files]
 
 
-@dataclass(frozen=True)
-class Target:
+class Target(NamedTuple):
     folder: Path
     formats: Collection[str] = ()
     engine: str | None = None
@@ -78,7 +77,7 @@ class Target:
         with self.held():
             earlier = self.earlier()
             update = self.update(output, earlier)
-            apply(self.folder, update)
+            apply(self.folder, update, dict(_listed(output.manifest["files"])))
         return update, earlier
 
     def write_piece(self, files: dict[str, bytes], *, index: str) -> tuple[Update, OneOffRecord | None]:
@@ -90,7 +89,7 @@ class Target:
                 raise refusal(self.folder / index, what, fix, Option("folder"), Option("force"))
             listed = _listed(earlier["hashes"]) if earlier else []
             update = update_for(self.folder, files, index=index, listed=listed, force=self.force, prune=False)
-            apply(self.folder, update)
+            apply(self.folder, update, {})
         return update, earlier
 
     def warnings(self, update: Update) -> Iterator[str | Caution]:

@@ -125,7 +125,8 @@ def _sweep(folder: Path) -> None:
                 partial.unlink()
 
 
-def apply(folder: Path, update: Update) -> None:
+def apply(folder: Path, update: Update, hashes: Mapping[str, str]) -> None:
+    """`hashes` are those of the new files that are already known."""
     update.read_only = [
         path for path in (*update.mends, *update.writes, *update.removals) if is_read_only(folder / path)
     ]
@@ -134,7 +135,8 @@ def apply(folder: Path, update: Update) -> None:
     try:
         _sweep(folder)
         if update.writes or update.removals:
-            entries = [*update.ledger.entries, *((path, digest(data)) for path, data in update.writes.items())]
+            written = ((path, hashes.get(path) or digest(data)) for path, data in update.writes.items())
+            entries = [*update.ledger.entries, *written]
             write_whole(folder / JOURNAL, json.dumps(entries).encode())
         # Starters first: Unity gives a file a GUID of its own if it sees it without its .meta.
         for path, data in (update.starters | update.mends | update.writes).items():

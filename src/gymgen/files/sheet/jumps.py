@@ -1,7 +1,6 @@
 """The jump from the side: the tier of a landing at every distance and height, under the textbook arcs."""
 
 import math
-from dataclasses import replace
 
 from gymgen.character.metrics.sheet import Metrics
 from gymgen.character.motion.arc import Arc
@@ -52,7 +51,7 @@ def jump_drawing(metrics: Metrics) -> Drawing:
     for speed_mps, gait in {speed: gait for gait, speed in speeds.items()}.items():
         _arc(drawing, mover.arc, speed_mps, gait)
     if profile.jump_cut_gravity_multiplier > 1:
-        cut = replace(mover.arc, gravity_mps2=mover.arc.gravity_mps2 * profile.jump_cut_gravity_multiplier, hold_s=0)
+        cut = mover.arc._replace(gravity_mps2=mover.arc.gravity_mps2 * profile.jump_cut_gravity_multiplier, hold_s=0)
         _arc(drawing, cut, speeds["run"], "short hop", "arc dashed")
 
     for i, tier in enumerate(("comfortable", "challenging", "impossible")):

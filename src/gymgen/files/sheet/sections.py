@@ -1,7 +1,7 @@
 """The body beside the things that it has to fit. All share one scale."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from gymgen.character.metrics.rules.openings import CROUCHED
 from gymgen.character.metrics.sheet import Metrics
@@ -11,8 +11,7 @@ STOREY_PX = 130
 STEPS_SHOWN = 4
 
 
-@dataclass(frozen=True)
-class _Sections:
+class _Sections(NamedTuple):
     metrics: Metrics
 
     def size(self, id: str) -> float:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -79,8 +79,7 @@ def _corners_by_plane(planes: Mapping[Plane, list[Rectangle]]) -> dict[tuple[int
     return seen
 
 
-@dataclass(frozen=True)
-class Blocks:
+class Blocks(NamedTuple):
     """The boxes may overlap. Each is one collider, so give a walking surface as one box."""
 
     boxes: tuple[Box, ...]

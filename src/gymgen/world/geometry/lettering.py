@@ -1,7 +1,6 @@
 """Labels as flat geometry, which survives every importer."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple
 
@@ -20,8 +19,7 @@ FLOOR = ((-1, 0, 0), (0, 0, 1), (0, 1, 0))
 WALL = ((-1, 0, 0), (0, 1, 0), (0, 0, -1))
 
 
-@dataclass(frozen=True)
-class Label:
+class Label(NamedTuple):
     """Centred lines of text. Lengths are in fine-grid counts, like the solids that it is written on."""
 
     lines: tuple[str, ...]
@@ -31,7 +29,7 @@ class Label:
     on_floor: bool = True
 
     def moved(self, by: Point) -> "Label":
-        return replace(self, at=(self.at[0] + by[0], self.at[1] + by[1], self.at[2] + by[2]))
+        return self._replace(at=(self.at[0] + by[0], self.at[1] + by[1], self.at[2] + by[2]))
 
 
 @cache
@@ -92,6 +90,7 @@ def lettering(labels: Sequence[Label], *, scale_m: float, material: str = "lette
     flat = np.concatenate([line.points for line in lines]) * np.array([[line.size] for line in lines])[line_of]
     flat[:, 1] -= np.array([line.down for line in lines])[line_of]
     flat *= scale_m
-    positions = flat[:, :1] * right[line_of] + flat[:, 1:] * up[line_of] + origins[line_of]
+    right, up, origins = (each.take(line_of, axis=0) for each in (right, up, origins))
+    positions = flat[:, :1] * right + flat[:, 1:] * up + origins
     triangles = _joined([(len(line.points), line.triangles) for line in lines])
     return Mesh(material, positions.round(5), sides[line_of], np.array((WALL[2], FLOOR[2]), np.float64), triangles)

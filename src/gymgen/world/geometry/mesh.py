@@ -28,7 +28,7 @@ class Mesh:
 
     @property
     def normals(self) -> Floats:
-        return self.face_normals[self.face_of]
+        return self.face_normals.take(self.face_of, axis=0)
 
     @cached_property
     def lightmap_uv(self) -> Floats | None:

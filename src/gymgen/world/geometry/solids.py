@@ -103,8 +103,7 @@ def _corners(ring: shapely.Geometry) -> Cell:
     return [(x, y) for x, y in shapely.get_coordinates(ring)[:-1].tolist()]
 
 
-@dataclass(frozen=True)
-class Prism:
+class Prism(NamedTuple):
     """Convex 2D cells, joined edge to edge and swept along an axis."""
 
     axis: Literal["x", "y", "z"]
@@ -159,8 +158,7 @@ class Prism:
         return [Prism(self.axis, (cell,), self.span) for cell in self.cells]
 
 
-@dataclass(frozen=True)
-class Plate:
+class Plate(NamedTuple):
     """A triangle at any tilt, thickened straight down. Twisted ramps are made of these."""
 
     top: tuple[Point, Point, Point]
@@ -190,8 +188,7 @@ class Hull(NamedTuple):
         return (self,)
 
 
-@dataclass(frozen=True)
-class _Scaled:
+class _Scaled(NamedTuple):
     solid: Solid
     factor: int
 

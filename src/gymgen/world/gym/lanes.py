@@ -1,7 +1,6 @@
 """Most stations are a row of lanes, each with one obstacle, its label and its trial."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from gymgen.character.metrics.rules.abilities import ability_ids
@@ -26,8 +25,7 @@ MARGIN = 0.06
 WALKING_APPROACH = 2  # Where no jump needs a run-up.
 
 
-@dataclass(frozen=True)
-class Lane:
+class Lane(NamedTuple):
     """In its own space, a lane starts at x = 0 and its obstacle at z = 0."""
 
     id: str
@@ -99,7 +97,7 @@ def titled(site: Site, station: Station, title: str) -> Station:
     height = TITLE * site.lane
     top = min((patch.z[0] for patch in station.paint), default=0) - height / 2
     label = Label((title,), (station.width / 2, 0, top), height, station.width)
-    return replace(station, labels=[*station.labels, label], front=max(station.front, site.grid.whole(height - top)))
+    return station._replace(labels=[*station.labels, label], front=max(station.front, site.grid.whole(height - top)))
 
 
 def _landings(site: Site, placement: Placement, trial: Trial) -> Iterator[Landing]:

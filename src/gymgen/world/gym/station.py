@@ -1,7 +1,7 @@
 """A station while the gym is laid out: what stands in it, what it claims, and the ground that it takes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from gymgen.world.geometry.lettering import Label
 from gymgen.world.gym.spacing import Landing
@@ -9,8 +9,7 @@ from gymgen.world.kit.placement import Placement
 from gymgen.world.level import Group, Paint, Trial
 
 
-@dataclass(frozen=True)
-class Station:
+class Station(NamedTuple):
     """Its obstacles begin at z = 0. It needs clear ground for `front` before that, and is `depth` long after."""
 
     id: str
@@ -29,8 +28,7 @@ class Station:
 
     def moved_to(self, *, x: int, z: int) -> "Station":
         by = (x - self.x, 0, z - self.z)
-        return replace(
-            self,
+        return self._replace(
             x=x,
             z=z,
             placements=[each.moved(by) for each in self.placements],

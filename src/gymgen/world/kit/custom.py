@@ -1,7 +1,7 @@
 """A piece at sizes of the user's choosing: a one-off, or one of the profile's own."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from gymgen.character.metrics.sheet import Metrics
@@ -26,8 +26,7 @@ class BuiltSize(NamedTuple):
     kind: Kind
 
 
-@dataclass(frozen=True)
-class Custom:
+class Custom(NamedTuple):
     piece: Piece
     sizes: tuple[BuiltSize, ...]  # Every size that could be chosen.
     warnings: tuple[str, ...]

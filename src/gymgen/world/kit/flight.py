@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from gymgen.character.metrics.sizes import Sizes
 from gymgen.character.motion.tiers import Obstacle
@@ -27,8 +27,7 @@ def under(line: list[Point2]) -> list[Cell]:
     return [list(dict.fromkeys([(run[0][0], 0), (run[-1][0], 0), *reversed(run)])) for run in runs]
 
 
-@dataclass(frozen=True)
-class Flight:
+class Flight(NamedTuple):
     rise: float
     steps: int
     tread: float  # Whole, unless a designer chose a flight that the fine grid does not hold.
@@ -68,21 +67,21 @@ class Flight:
         else:
             require(1 <= steps <= MOST_RISERS, f"from 1 to {MOST_RISERS} steps")
             flight = cls.of_steps(rise, round(steps), sizes)
-        return replace(flight, tread=tread) if tread else flight
+        return flight._replace(tread=tread) if tread else flight
 
     def in_length(self, length: int) -> "Flight":
         """With the tread at which it is `length` long: whole, unless that leaves the top step much the deepest."""
         tread = (length - (self.run - self.steps * self.tread)) / self.steps
         require(tread > 0, "a length that holds its landings")
         is_near_whole = (tread % 1) * self.steps <= tread // 1
-        return replace(self, tread=tread // 1 if is_near_whole else math.floor(tread * 1e6) / 1e6)
+        return self._replace(tread=tread // 1 if is_near_whole else math.floor(tread * 1e6) / 1e6)
 
     def halves(self) -> "tuple[Flight, Flight]":
         """Below and above a turn."""
         require(self.steps >= 2, "a rise of at least two steps")
         count = (self.steps + 1) // 2
-        lower = replace(self, rise=self.height(count), steps=count)
-        return lower, replace(self, rise=round(self.rise - lower.rise, 6), steps=self.steps - count)
+        lower = self._replace(rise=self.height(count), steps=count)
+        return lower, self._replace(rise=round(self.rise - lower.rise, 6), steps=self.steps - count)
 
     def height(self, steps: int) -> float:
         return round(self.rise * steps / self.steps, 6)

@@ -1,7 +1,7 @@
 """Steps that wind about a vertical axis, starting on its -X side and heading along +Z."""
 
 import math
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from gymgen.character.metrics.sizes import Sizes
 from gymgen.world.geometry.solids import Cell, Plate, Point, Point2, Prism, Solid
@@ -11,8 +11,7 @@ QUARTER_DEG = 90
 WIDEST_SEGMENT_DEG = 22.5
 
 
-@dataclass(frozen=True)
-class Helix:
+class Helix(NamedTuple):
     flight: Flight
     turn_deg: float
     cuts: int  # Segments to a step.
@@ -33,7 +32,7 @@ class Helix:
         outer = sizes.grid.whole(flight.tread / cuts / math.sin(segment_rad) + width)
         helix = cls(flight, turn_deg, cuts, outer - width, outer, (0, 0))
         rim = [helix.rim(outer, segment) for segment in range(helix.segments + 1)]
-        return replace(helix, axis=(outer, 0.0 - min(z for _, z in rim)))
+        return helix._replace(axis=(outer, 0.0 - min(z for _, z in rim)))
 
     @property
     def segments(self) -> int:

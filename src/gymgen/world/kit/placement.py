@@ -1,8 +1,8 @@
 """A piece in a level, and joining one to another by their sockets."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,8 +29,7 @@ def turn_matrix(turns: int) -> Floats:
     return np.array([turned(axis, turns) for axis in ((1, 0, 0), (0, 1, 0), (0, 0, 1))], np.float64)
 
 
-@dataclass(frozen=True)
-class Placement:
+class Placement(NamedTuple):
     id: str
     piece: Piece
     at: Point = (0, 0, 0)
@@ -38,7 +37,7 @@ class Placement:
     is_mapped: bool = True  # False for what would hide the rest in a view from above, such as a roof.
 
     def moved(self, by: Point) -> "Placement":
-        return replace(self, at=added(self.at, by))
+        return self._replace(at=added(self.at, by))
 
     def point(self, local: Point) -> Point:
         return added(self.at, turned(local, self.turns))

@@ -7,7 +7,6 @@ above its foot, so bays stack into a tower.
 import itertools
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from gymgen.character.metrics.sizes import Sizes
@@ -27,8 +26,7 @@ class _Area(NamedTuple):
     z: Span
 
 
-@dataclass(frozen=True)
-class _Leg:
+class _Leg(NamedTuple):
     """A straight run of steps, each two risers thick."""
 
     flight: Flight
@@ -197,7 +195,7 @@ def spiral(sizes: Sizes, *, width: int, **pitch: float) -> Piece:
     inner, outer = helix.inner, helix.outer
     bay = _Bay(sizes, width=2 * outer, length=2 * outer)
     x, z = bay.width // 2, bay.length // 2
-    helix = replace(helix, axis=(x, z))
+    helix = helix._replace(axis=(x, z))
     holes = [
         _Area((x - outer, x), (z, z + outer)),
         _Area((x, x + outer), (z - outer, z + outer)),

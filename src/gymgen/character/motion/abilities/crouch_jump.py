@@ -1,7 +1,5 @@
 """A crouch in mid-air, which draws the feet up."""
 
-from dataclasses import replace
-
 from gymgen.character.motion.technique import Technique
 from gymgen.character.profile.schema import Profile
 
@@ -12,8 +10,7 @@ def is_in(profile: Profile) -> bool:
 
 def added_to(technique: Technique, profile: Profile) -> Technique:
     lift_m = profile.crouch_lift or 0
-    return replace(
-        technique,
+    return technique._replace(
         needs=(*technique.needs, "crouch_jump"),
         sure_reach_m=technique.sure_reach_m + lift_m,
         most_reach_m=technique.most_reach_m + lift_m,

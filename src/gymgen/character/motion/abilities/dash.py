@@ -1,7 +1,6 @@
 """A burst of level speed in mid-air. Without gravity it also stops the fall, which then starts again from rest."""
 
 import math
-from dataclasses import replace
 from functools import partial
 
 from gymgen.character.motion.technique import Leap, Technique
@@ -40,8 +39,7 @@ def is_in(profile: Profile) -> bool:
 
 def added_to(technique: Technique, profile: Profile) -> Technique:
     assert profile.dash
-    return replace(
-        technique,
+    return technique._replace(
         needs=(*technique.needs, "dash"),
         sure_aids=(*technique.sure_aids, partial(_surely, profile, profile.dash)),
         most_aids=(*technique.most_aids, partial(_at_most, profile, profile.dash)),

@@ -1,7 +1,6 @@
 """A fall whose speed is capped, perhaps with a forward speed of its own."""
 
 import math
-from dataclasses import replace
 from functools import partial
 
 from gymgen.character.motion.technique import Leap, Technique
@@ -11,7 +10,7 @@ SLOWEST_TURN_S = 0.1  # With partial air control and no acceleration time, to ga
 
 
 def _capped(glide: Glide, leap: Leap) -> Leap:
-    return leap._replace(falling=replace(leap.falling, terminal_mps=min(leap.falling.terminal_mps, glide.fall_speed)))
+    return leap._replace(falling=leap.falling._replace(terminal_mps=min(leap.falling.terminal_mps, glide.fall_speed)))
 
 
 def _speeding_up_s(profile: Profile, gain_mps: float) -> float:
@@ -40,8 +39,7 @@ def is_in(profile: Profile) -> bool:
 
 def added_to(technique: Technique, profile: Profile) -> Technique:
     assert profile.glide
-    return replace(
-        technique,
+    return technique._replace(
         needs=(*technique.needs, "glide"),
         sure_aids=(*technique.sure_aids, partial(_surely, profile, profile.glide)),
         most_aids=(*technique.most_aids, partial(_at_most, profile, profile.glide)),

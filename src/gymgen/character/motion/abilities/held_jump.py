@@ -1,7 +1,5 @@
 """A jump that keeps its launch speed while the button is held. It is part of the plain jump, and so needs no name."""
 
-from dataclasses import replace
-
 from gymgen.character.motion.arc import Arc
 from gymgen.character.profile.schema import Profile
 
@@ -11,4 +9,4 @@ def arcs(profile: Profile) -> tuple[Arc, Arc]:
     arc, tick_s = Arc.of(profile), 1 / profile.tick_rate
     if not arc.hold_s:
         return arc, arc
-    return replace(arc, hold_s=max(0, arc.hold_s - tick_s)), replace(arc, hold_s=arc.hold_s + tick_s)
+    return arc._replace(hold_s=max(0, arc.hold_s - tick_s)), arc._replace(hold_s=arc.hold_s + tick_s)

@@ -1,7 +1,5 @@
 """Grabbing a ledge that is within reach of the feet."""
 
-from dataclasses import replace
-
 from gymgen.character.motion.technique import Technique
 from gymgen.character.profile.schema import Profile
 
@@ -14,8 +12,7 @@ def is_in(profile: Profile) -> bool:
 
 def added_to(technique: Technique, profile: Profile) -> Technique:
     reach_m = profile.mantle_reach or 0
-    return replace(
-        technique,
+    return technique._replace(
         needs=(*technique.needs, "mantle"),
         sure_reach_m=technique.sure_reach_m + SURE_SHARE * reach_m,
         most_reach_m=technique.most_reach_m + reach_m,

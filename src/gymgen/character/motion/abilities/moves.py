@@ -1,7 +1,6 @@
 """The profile's own ways of leaving the ground, such as a dodge."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from gymgen.character.motion.arc import Arc
 from gymgen.character.motion.technique import Technique
@@ -20,6 +19,6 @@ def launches(profile: Profile) -> Iterator[Technique]:
             sure_mps=move.speed or run.sure_mps,
             most_mps=max((move.speed or 0) * boost, fastest.most_mps),
             sure_arcs=(arc,),
-            most_arcs=(replace(arc, hold_s=run.most_arcs[0].hold_s) if arc.launch_mps else arc,),  # It may be held too.
+            most_arcs=(arc._replace(hold_s=run.most_arcs[0].hold_s) if arc.launch_mps else arc,),  # It may be held too.
             is_move=True,
         )

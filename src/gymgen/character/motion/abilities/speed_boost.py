@@ -1,7 +1,6 @@
 """A power-up that multiplies the speed."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from gymgen.character.motion.technique import Technique
 from gymgen.character.profile.schema import Profile
@@ -10,4 +9,4 @@ from gymgen.character.profile.schema import Profile
 def launches(profile: Profile) -> Iterator[Technique]:
     if profile.speed_boost and profile.speed_boost > 1:
         boosted = Technique.running(profile, profile.sprint_speed or profile.run_speed, boost=profile.speed_boost)
-        yield replace(boosted, needs=("speed_boost",))
+        yield boosted._replace(needs=("speed_boost",))

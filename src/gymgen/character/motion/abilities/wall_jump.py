@@ -5,7 +5,6 @@ What is sure is a chimney: two facing walls, each kick carrying the body to the 
 """
 
 import math
-from dataclasses import replace
 
 from gymgen.character.motion.arc import Arc
 from gymgen.character.motion.technique import Technique
@@ -47,8 +46,7 @@ def added_to(technique: Technique, profile: Profile) -> Technique:
     kick, (first, *later) = _kick(profile), technique.most_arcs
     longer = max(first, kick, key=lambda arc: arc.apex_s)
     higher_m = max(first.height_m, kick.height_m) - longer.height_m
-    return replace(
-        technique,
+    return technique._replace(
         needs=(*technique.needs, "wall_jump"),
         most_mps=max(technique.most_mps, profile.wall_jump.out * (profile.speed_boost or 1)),
         most_arcs=(longer, *later),
@@ -77,8 +75,7 @@ def kicking_off(technique: Technique, profile: Profile) -> Technique:
     """The furthest that `technique` could carry, were its launch a kick."""
     assert profile.wall_jump
     _, *later = technique.most_arcs
-    return replace(
-        technique,
+    return technique._replace(
         most_mps=max(technique.most_mps, profile.wall_jump.out * (profile.speed_boost or 1)),
         most_arcs=(_kick(profile), *later),
         is_fitted=False,

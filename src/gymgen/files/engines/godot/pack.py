@@ -21,7 +21,7 @@ _HINT = re.compile(r"_(?:(?:conv)?col(?:only)?|occ(?:only)?|navmesh|vehicle|whee
 
 def _with_hulls(mesher: Mesher, placement: Placement) -> Iterator[Node]:
     if _HINT.search(placement.id):
-        placement = replace(placement, id=f"{placement.id}_lane")
+        placement = placement._replace(id=f"{placement.id}_lane")
     yield mesher.placed(placement)
     # Hulls, not triangles: on those, Godot Physics often stops a capsule at the foot of a slope within its limit.
     yield from hull_nodes(mesher.grid, [placement], name=f"{placement.id}_hull_{{}}-convcolonly")

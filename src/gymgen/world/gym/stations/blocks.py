@@ -1,7 +1,5 @@
 """Steps to walk up, ledges to jump onto, the ruler blocks, and cover."""
 
-from dataclasses import replace
-
 from gymgen.character.motion.tiers import Obstacle, ObstacleKind
 from gymgen.world.geometry.solids import Box
 from gymgen.world.gym.lanes import Lane, ability_limits, design_sizes, row
@@ -45,7 +43,7 @@ def ruler(site: Site) -> Station | None:
 
 def abilities(site: Site) -> Station | None:
     lanes = (
-        replace(_block(site, id, "ledge", height, using=needs), note=note)
+        _block(site, id, "ledge", height, using=needs)._replace(note=note)
         for id, height, needs, note in ability_limits(site, "ledge")
     )
     return row(site, "ability_ledges", "abilities", lanes)
@@ -56,5 +54,5 @@ def cover(site: Site) -> Station | None:
     for name, figure in (("half", "mannequin_crouched"), ("full", "mannequin")):
         lane = _block(site, f"cover_{name}", _climb(site), getattr(site.design, f"cover_{name}"))
         beside = Placement(f"cover_{name}_mannequin", site.kit[figure], (site.lane + side, 0, side), turns=2)
-        lanes.append(replace(lane, props=[beside], note=f"{name} cover", margin=side))
+        lanes.append(lane._replace(props=[beside], note=f"{name} cover", margin=side))
     return row(site, "cover", "cover", lanes)

@@ -1,7 +1,6 @@
 """A two-storey building, put together from the kit by its sockets, so that the designer can walk the kit too."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from gymgen.character.motion.tiers import Obstacle
 from gymgen.world.geometry.solids import Point
@@ -58,7 +57,7 @@ def _storeys(site: Site, corner: Point) -> list[Placement]:
         Placement("building_railing", kit["railing_half"], beside_stairs, turns=1),
         Placement("building_ceiling", kit["ceiling"], landing.point((0, 0, (tiles - 1) * module))),
     ]
-    return [*lower, *(replace(each, is_mapped=False) for each in upper)]
+    return [*lower, *(each._replace(is_mapped=False) for each in upper)]
 
 
 def _length_in_modules(site: Site) -> int:

@@ -5,7 +5,6 @@ Each row runs from its narrowest gap to its widest, so whoever falls in can alwa
 
 import math
 from collections.abc import Mapping
-from dataclasses import replace
 
 from gymgen.character.metrics.cast import Cast, shared
 from gymgen.character.metrics.snapping import tier_size
@@ -107,7 +106,7 @@ def _headroom(site: Site, jumpers: Cast) -> list[Lane]:
 def level(site: Site) -> Station | None:
     lanes = _piers(site, design_sizes(site, "gap"))
     if lanes and site.cast.lead.can_jump:
-        lanes[0] = replace(lanes[0], props=[Placement("jump_arc", jump_arc(site))])
+        lanes[0] = lanes[0]._replace(props=[Placement("jump_arc", jump_arc(site))])
     return row(site, "gaps", "gaps", lanes)
 
 
@@ -115,7 +114,7 @@ def abilities(site: Site) -> Station | None:
     limits = ability_limits(site, "gap")
     widths = {limit.id: limit.size for limit in limits}
     lanes = (
-        replace(_pier(site, id, width, end=_far_end(site, widths), using=needs), note=note)
+        _pier(site, id, width, end=_far_end(site, widths), using=needs)._replace(note=note)
         for id, width, needs, note in limits
     )
     return row(site, "ability_gaps", "abilities", lanes)

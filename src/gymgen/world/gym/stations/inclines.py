@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
 
 from gymgen.world.geometry.solids import Prism
 from gymgen.world.gym.lanes import Lane, row
@@ -51,7 +50,7 @@ def _flights(site: Site) -> Iterator[Lane]:
     usual = Flight(steps * design.riser, steps, design.tread, site.sizes.stair_width)
     yield _stairs(site, "stairs_comfortable", usual, ramped=True)
     tread = grid.at_least(grid.metres(design.riser) / math.tan(math.radians(design.slope_challenging)), 1)
-    yield _stairs(site, "stairs_steep", replace(usual, tread=tread), ramped=True)
+    yield _stairs(site, "stairs_steep", usual._replace(tread=tread), ramped=True)
     for id, riser in (("stairs_stepped", design.step_comfortable), ("stairs_impossible", design.step_impossible)):
         if riser:
             flight = Flight(REAL_STEPS * riser, REAL_STEPS, grid.whole(site.sizes.body_width), landing=0)
