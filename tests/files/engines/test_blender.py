@@ -7,8 +7,9 @@ from support import manifest_in, run, tool
 
 def test_blender_loads_the_pack_and_a_second_run_updates_placed_copies(hero_folder):
     python = tool("blender/bin/python", "Blender")
-    run("build", "--profile", "hero", "--engine", "blender", "--out", "pack")
-    run("build", "--profile", "hero", "--engine", "blender", "--out", "tuned", "--set", "jump_height=2")
+    build = ("build", "--profile", "hero", "--engine", "blender", "--set", "gym.block_ruler.to=2")  # Of one length.
+    run(*build, "--out", "pack")
+    run(*build, "--out", "tuned", "--set", "jump_height=2")
     manifest, tuned = manifest_in("pack"), {metric["id"]: metric["value"] for metric in manifest_in("tuned")["metrics"]}
     command = [python, Path(__file__).with_name("in_blender.py"), "pack", "tuned", hero_folder]
     result = subprocess.run(command, capture_output=True, text=True)
