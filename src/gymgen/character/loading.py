@@ -174,7 +174,17 @@ def load(source: str, overrides: Overrides | None = None, *, where: str = "profi
     """`where` is what messages call the place that `source` came from."""
     paths: list[Path] = []
     own, *parents = _chain(source, paths, where)
-    layers = [*reversed(parents), own, *_override_layers(overrides or {})]
+    return _resolved(own, parents, list(_override_layers(overrides or {})), paths[0])
+
+
+def load_settings(settings: Mapping[str, object], *, where: str, name: str, parent: str | None) -> Profile:
+    """From values in metres, over the profile that they extend. Keys in a table are written as `dash.speed`."""
+    parents = list(_chain(parent, [], where)) if parent else []
+    return _resolved(overrides_layer({"unit": "m", **settings}, where), parents, [], Path(f"{name}.toml")).profile
+
+
+def _resolved(own: Layer, parents: list[Layer], overrides: list[Layer], path: Path) -> Loaded:
+    layers = [*reversed(parents), own, *overrides]
     stack, units = _stacked(layers, parents=len(parents))
     entries = merged(stack)
 
@@ -183,7 +193,7 @@ def load(source: str, overrides: Overrides | None = None, *, where: str = "profi
     if not (problems and resolved.is_half):  # A misspelt jump key would also be reported as half a jump.
         problems += resolved.problems
     document = {
-        "name": (paths[0].stem or paths[0].resolve().name)[:LONGEST_NAME],
+        "name": (path.stem or path.resolve().name)[:LONGEST_NAME],
         **_nested(entries),
         **resolved.values,
         "pieces": own_pieces(entries, problems),
@@ -197,7 +207,7 @@ def load(source: str, overrides: Overrides | None = None, *, where: str = "profi
     else:
         problems += () if resolved.problems else _conflicts(profile, layers, own)
     if problems:
-        raise _refusal(problems, own, paths[0])
+        raise _refusal(problems, own, path)
 
     oldest, *later = layers
     doubts = [text for key, text in oldest.notes.items() if not any(key in layer.values for layer in later)]

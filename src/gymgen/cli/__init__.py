@@ -24,6 +24,7 @@ COMMANDS = (
     "verify",
     "diff",
     "import",
+    "measure",
     "play",
     "audit",
 )

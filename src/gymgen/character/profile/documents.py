@@ -67,9 +67,13 @@ def find(name: str, *, where: str, child: Path | None = None) -> Path:
     raise refusal(where, f"there is no profile called {quoted(name)}", fix)
 
 
+def is_shipped(path: Path) -> bool:
+    return path.parent == shipped_folder()
+
+
 def label(path: Path) -> str:
     """How messages name a file."""
-    return f"{path.stem} (shipped)" if path.parent == shipped_folder() else str(path)
+    return f"{path.stem} (shipped)" if is_shipped(path) else str(path)
 
 
 def _syntax_error(where: str, text: str, message: str, line: int, *, is_json: bool) -> GymgenError:

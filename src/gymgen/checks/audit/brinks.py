@@ -18,12 +18,12 @@ from gymgen.checks.audit.arrays import (
     lowest_by,
     numbered,
 )
-from gymgen.checks.audit.body import Envelope
 from gymgen.checks.audit.columns import SIDES
 from gymgen.checks.audit.faces import Boxes, in_space, nearest_on
 from gymgen.checks.audit.grades import is_sure
 from gymgen.checks.audit.patches import NOWHERE
 from gymgen.checks.audit.survey import Survey
+from gymgen.checks.envelope import Envelope
 from gymgen.world.geometry.mesh import Floats, Ints
 
 STRETCH_BITS = 3  # A brink stays within a square of this many bits of cells.

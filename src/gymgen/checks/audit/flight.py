@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from gymgen.checks.audit.arrays import Array, Flags, Table, chunks, directions, leftward, lengths
-from gymgen.checks.audit.body import FLAT_M
 from gymgen.checks.audit.columns import VOID, Slot
 from gymgen.checks.audit.grades import ROUNDING_M
 from gymgen.checks.audit.measuring import OVERREACH_CELLS, STRIDE_CELLS
 from gymgen.checks.audit.survey import Survey
 from gymgen.checks.audit.walls import widths_between
+from gymgen.checks.envelope import FLAT_M
 from gymgen.world.geometry.mesh import Floats, Ints
 
 AT_ONCE = 5000

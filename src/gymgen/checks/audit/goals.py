@@ -9,7 +9,6 @@ import numpy as np
 from gymgen.character.motion.mover import Mover
 from gymgen.character.motion.tiers import Tier, Verdict
 from gymgen.checks.audit.arrays import directions, least_of, lengths
-from gymgen.checks.audit.body import FLAT_M
 from gymgen.checks.audit.columns import VOID
 from gymgen.checks.audit.faces import in_space
 from gymgen.checks.audit.flight import Flights, flown
@@ -28,6 +27,7 @@ from gymgen.checks.audit.patches import NOWHERE
 from gymgen.checks.audit.possible_moves import is_in_range
 from gymgen.checks.audit.reach import Reach
 from gymgen.checks.audit.scene import Scene, Target
+from gymgen.checks.envelope import FLAT_M
 from gymgen.world.geometry.mesh import Floats, Ints
 
 TAKE_OFFS = 200  # The most patches from which a goal in the air is tried.

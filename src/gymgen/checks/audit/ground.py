@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from gymgen.checks.audit.arrays import Array, Flags, chunks
-from gymgen.checks.audit.body import FLAT_M, Body
+from gymgen.checks.audit.body import Body
 from gymgen.checks.audit.columns import SIDES, VOID, Columns
 from gymgen.checks.audit.grades import Grade, Grades, graded, is_possible, is_sure
+from gymgen.checks.envelope import FLAT_M
 from gymgen.world.geometry.mesh import Floats, Ints
 
 CRAWLWAY = 0.25  # Of the body's height. Anything lower is not even a passage that is too low.

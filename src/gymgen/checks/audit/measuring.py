@@ -10,11 +10,11 @@ import numpy as np
 from gymgen.character.motion.mover import Mover
 from gymgen.character.motion.tiers import Obstacle, Verdict
 from gymgen.checks.audit.arrays import Array, Flags, Table, leading, leftward
-from gymgen.checks.audit.body import FLAT_M
 from gymgen.checks.audit.columns import VOID
 from gymgen.checks.audit.faces import Strips, in_space
 from gymgen.checks.audit.grades import ROUNDING_M, is_sure
 from gymgen.checks.audit.survey import Survey
+from gymgen.checks.envelope import FLAT_M
 from gymgen.world.geometry.mesh import Floats, Ints
 
 STRIDE_CELLS = 0.7  # Between samples along a line: less than any wall's thickness in cells.

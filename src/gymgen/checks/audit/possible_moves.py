@@ -11,7 +11,6 @@ import shapely
 
 from gymgen.character.motion.tiers import Verdict
 from gymgen.checks.audit.arrays import Array, Flags, Table, least_of, leftward, lengths, ranks_in
-from gymgen.checks.audit.body import FLAT_M
 from gymgen.checks.audit.brinks import Brinks, brinks_of, facing_pairs
 from gymgen.checks.audit.faces import in_space
 from gymgen.checks.audit.flight import Flights, flown
@@ -22,6 +21,7 @@ from gymgen.checks.audit.network import Network
 from gymgen.checks.audit.patches import NOWHERE
 from gymgen.checks.audit.survey import Survey
 from gymgen.checks.audit.wanted import Wanted
+from gymgen.checks.envelope import FLAT_M
 from gymgen.world.geometry.mesh import Floats, Ints
 
 LENGTHS_RADII = (4, 12)

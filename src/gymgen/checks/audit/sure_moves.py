@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gymgen.checks.audit.arrays import Array, Flags, Table, directions, least_of, lengths, numbered, ranks_in
-from gymgen.checks.audit.body import FLAT_M
 from gymgen.checks.audit.brinks import Brinks, brinks_of, facing_pairs
 from gymgen.checks.audit.columns import VOID
 from gymgen.checks.audit.faces import in_space, nearest_on
@@ -30,6 +29,7 @@ from gymgen.checks.audit.measuring import (
     take_off_heights,
 )
 from gymgen.checks.audit.survey import Survey
+from gymgen.checks.envelope import FLAT_M
 from gymgen.world.geometry.mesh import Floats, Ints
 
 ROUNDS = (2, 6, 18)  # How many lines have been tried for each connection by the end of each round.

@@ -7,13 +7,14 @@ import numpy as np
 
 from gymgen.character.motion.mover import Mover
 from gymgen.checks.audit.arrays import Array, Flags, lengths
-from gymgen.checks.audit.body import FLAT_M, Body
+from gymgen.checks.audit.body import Body
 from gymgen.checks.audit.columns import SIDES, VOID, Columns
 from gymgen.checks.audit.faces import NO_FLOOR
 from gymgen.checks.audit.grades import ROUNDING_M, is_possible, is_sure
 from gymgen.checks.audit.ground import Ground, ground_of
 from gymgen.checks.audit.patches import NOWHERE, Patches, patches_of
 from gymgen.checks.audit.walls import Room, room_of
+from gymgen.checks.envelope import FLAT_M
 from gymgen.world.geometry.mesh import Floats, Ints
 
 SUNKEN = 1 / 3  # Of the body's height: how far under its floor a marker may be.

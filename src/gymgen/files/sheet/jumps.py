@@ -4,6 +4,7 @@ import math
 
 from gymgen.character.metrics.sheet import Metrics
 from gymgen.character.motion.arc import Arc
+from gymgen.core.units import Units
 from gymgen.files.sheet.svg import Drawing
 
 LARGEST_PX = (800, 330)
@@ -11,11 +12,20 @@ LEVELS = 24
 ARC_POINTS = 32
 
 
-def _tick_m(metrics: Metrics, length_m: float) -> float:
+def _tick_m(units: Units, length_m: float) -> float:
     """A round interval in the user's unit, of which about ten fit."""
-    unit_m = float(metrics.units.bare_size("length"))
+    unit_m = float(units.bare_size("length"))
     power = 10 ** math.floor(math.log10(length_m / unit_m / 10))
     return float(unit_m * power * next(step for step in (1, 2, 5, 10) if step * power * unit_m * 12 >= length_m))
+
+
+def scale_along(drawing: Drawing, units: Units) -> None:
+    """Distances from 0, under the drawing."""
+    tick_m, (bottom_m, _) = _tick_m(units, drawing.x[1]), drawing.y
+    for i in range(int(drawing.x[1] / tick_m) + 1):
+        x = i * tick_m
+        drawing.line([(x, bottom_m), (x, bottom_m - 5 / drawing.px_per_m)], "mark")
+        drawing.text((x, bottom_m), units.show(x) if i == 1 else units.number(x), shift_px=(0, 19))
 
 
 def _bands(drawing: Drawing, metrics: Metrics) -> None:
@@ -59,10 +69,5 @@ def jump_drawing(metrics: Metrics) -> Drawing:
             drawing.line([(gap_m, 0), (gap_m, -(10 + 15 * i) / scale)], "arc")
             anchor, shift = ("start", 4) if tier == "impossible" else ("end", -4)
             drawing.text((gap_m, 0), show(gap_m), shift_px=(shift, 14 + 15 * i), anchor=anchor, style="on-band")
-    tick_m = _tick_m(metrics, x[1])
-    for i in range(int(x[1] / tick_m) + 1):
-        drawing.line([(i * tick_m, y[0]), (i * tick_m, y[0] - 5 / scale)], "mark")
-        drawing.text(
-            (i * tick_m, y[0]), show(i * tick_m) if i == 1 else metrics.units.number(i * tick_m), shift_px=(0, 19)
-        )
+    scale_along(drawing, metrics.units)
     return drawing

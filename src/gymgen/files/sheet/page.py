@@ -8,16 +8,14 @@ from html import escape
 from gymgen.character.metrics.sheet import Metrics
 from gymgen.character.metrics.tables import ability_rows, gate_rows, metric_row, passage_rows
 from gymgen.character.motion.tiers import MEANINGS, TIERS, ObstacleKind, measure_of
-from gymgen.core.resources import resource
 from gymgen.files.sheet.jumps import jump_drawing
+from gymgen.files.sheet.markup import figure, page_html
 from gymgen.files.sheet.sections import sections
-from gymgen.files.sheet.svg import Drawing
 from gymgen.files.sheet.views import drawing_from_above, piece_drawing
 from gymgen.world.build import Build
 from gymgen.world.geometry.materials import palette_of
 
 _KINDS: tuple[ObstacleKind, ...] = ("gap", "ledge", "step", "slope")
-_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 
 def _style(metrics: Metrics) -> str:
@@ -26,7 +24,7 @@ def _style(metrics: Metrics) -> str:
         for name, each in palette_of(metrics.profile.colors).items()
         if each.has_grid
     )
-    return resource(__package__, "sheet.css").decode() + "".join(colours)
+    return "".join(colours)
 
 
 def _tier_in(text: str) -> str:
@@ -43,10 +41,6 @@ def _table(head: Sequence[str], rows: Iterable[Sequence[str]], styles: Sequence[
         + "</tr>\n<tr>".join([cells("th", head), *(cells("td", row) for row in rows)])
         + "</tr>\n</table>"
     )
-
-
-def _figure(drawing: Drawing, title: str, caption: str = "") -> str:
-    return f"<figure>{drawing.svg(title)}<figcaption><b>{escape(title)}</b>{escape(caption)}</figcaption></figure>\n"
 
 
 def _tiers(metrics: Metrics) -> Iterator[str]:
@@ -84,16 +78,16 @@ def _body(build: Build) -> Iterator[str]:
             "Colour is the tier of a landing whose near edge is there, using every ability. The arcs follow a point "
             "from the edge; a real body goes further, since it has width, coyote time and a step-up."
         )
-        yield "<h2>The jump</h2>" + _figure(jump_drawing(metrics), "Where a landing can be", caption)
+        yield "<h2>The jump</h2>" + figure(jump_drawing(metrics), "Where a landing can be", caption)
     yield '<h2>The body and its spaces</h2><div class="row">'
-    yield from (_figure(drawing, title) for title, drawing in sections(metrics))
-    yield "</div><h2>The gym</h2>" + _figure(
+    yield from (figure(drawing, title) for title, drawing in sections(metrics))
+    yield "</div><h2>The gym</h2>" + figure(
         drawing_from_above(build.gym), "Plan", "Every station is approached from below."
     )
     yield '<h2>The kit</h2><p>Width x height x length. Each is drawn to fit its cell.</p><div class="kit">'
     for piece in build.kit.values():
         sizes = [metrics.units.number(metrics.grid.metres(high - low)) for low, high in zip(*piece.bounds, strict=True)]
-        yield _figure(piece_drawing(piece), piece.id, f"{' x '.join(sizes)} {metrics.units.length}")
+        yield figure(piece_drawing(piece), piece.id, f"{' x '.join(sizes)} {metrics.units.length}")
     yield "</div>"
     for group, members in itertools.groupby(metrics, key=lambda metric: metric.group):
         rows = (metric_row(metrics, metric) for metric in members)
@@ -109,10 +103,4 @@ def _body(build: Build) -> Iterator[str]:
 
 
 def sheet_html(build: Build) -> bytes:
-    head = (
-        '<!doctype html>\n<html lang="en"><meta charset="utf-8"><meta name="generator" content="gymgen">\n'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
-        f"<title>{escape(build.metrics.profile.name)}: level metrics</title>\n<style>\n{_style(build.metrics)}</style>"
-    )
-    return "\n".join([head, *_body(build), "</html>\n"]).encode()
+    return page_html(f"{build.metrics.profile.name}: level metrics", _body(build), style=_style(build.metrics))

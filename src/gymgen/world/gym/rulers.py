@@ -19,7 +19,7 @@ def _default_step_m(span_m: float) -> float:
     return min(suitable or ROUND_STEPS_M[:1], key=lambda step: abs(math.log(step / STEP_M)))
 
 
-def _id(name: str, size_m: float) -> str:
+def size_id(name: str, size_m: float) -> str:
     millimetres = round(size_m * 1000)
     return f"{name}_{millimetres}mm" if millimetres % 10 else f"{name}_{millimetres // 10}cm"
 
@@ -43,5 +43,5 @@ def ruler_sizes(site: Site, name: str, *, usual_m: tuple[float, float], impossib
     sizes: dict[str, int] = {}
     for size_m in (start_m + i * step_m for i in range(count)):
         if (size := site.grid.nearest(size_m, 1)) not in sizes.values():
-            sizes[_id(name, size_m)] = size
+            sizes[size_id(name, size_m)] = size
     return sizes

@@ -6,7 +6,7 @@ from typing import Literal
 from gymgen.core.errors import GymgenError, Problem, quoted, suggestion
 from gymgen.world.gym.site import Site
 from gymgen.world.gym.station import Station
-from gymgen.world.gym.stations import blocks, building, camera, chimneys, gaps, inclines, passages
+from gymgen.world.gym.stations import blocks, building, calibration, camera, chimneys, gaps, inclines, passages
 
 Place = Literal["left", "right", "pit"]
 
@@ -25,6 +25,8 @@ STATIONS: dict[str, tuple[Place, Callable[[Site], Station | None]]] = {
     "ceilings": ("right", passages.ceilings),
     "building": ("right", building.station),
     "camera": ("right", camera.station),
+    "calibration": ("right", calibration.on_the_floor),
+    "calibration_gaps": ("pit", calibration.over_the_pit),
     "headroom": ("pit", gaps.headroom),
     "gaps_down": ("pit", gaps.down),
     "gaps_up": ("pit", gaps.up),
@@ -46,7 +48,7 @@ def chosen_ids(site: Site) -> tuple[str, ...]:
     ]
     if problems:
         raise GymgenError(*problems)
-    return ids
+    return (*ids, "calibration_gaps") if "calibration" in ids else ids
 
 
 def stations_at(site: Site, place: Place) -> list[Station]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from gymgen.core.errors import Caution, Option
+from gymgen.core.resources import resource
 from gymgen.files.engines.godot.starters import starters
 from gymgen.files.engines.hulls import hull_nodes
 from gymgen.files.folder import Destination, Folder, Output
@@ -15,6 +16,7 @@ from gymgen.world.build import Build
 from gymgen.world.kit.placement import Placement
 from gymgen.world.level import Group
 
+RECORDER = "gymgen_recorder.gd"
 # The importer acts on these endings, so a lane named after a user's move or character must not have one.
 _HINT = re.compile(r"_(?:(?:conv)?col(?:only)?|occ(?:only)?|navmesh|vehicle|wheel|rigid|noimp)[\d_]*$")
 
@@ -45,6 +47,7 @@ def pack(build: Build, destination: Destination) -> Output:
             id, list(_with_hulls(mesher, Placement(id, piece))), Looks.linked(build.metrics, to_root="../")
         )
     imported = list(folder.files)
+    folder.files[RECORDER] = resource(__package__, RECORDER)
     leftovers = (
         "The pack's models now share the textures in textures/. Once Godot has imported them, you can delete the "
         "copies that it made before, which are the files named *_gym_*.png."

@@ -12,6 +12,7 @@ from gymgen.files.formats.scene import Mesher
 from gymgen.world.build import Build
 
 SCRIPTS = ("GymgenManifest.cs", "GymgenPack.cs", "GymgenImporter.cs", "GymgenAssets.cs", "GymgenProfileButton.cs")
+RECORDER = "Runtime/GymgenRecorder.cs"
 REIMPORT_NOTICE = (
     "When Unity first sees this pack's scripts, it imports every model in the project again, since they add a step "
     "to model importing. That can take a while in a large game. Rebuilding the pack does not repeat it."
@@ -73,6 +74,11 @@ def _assembly(identity: str) -> bytes:
     return json.dumps(definition, indent=4).encode() + b"\n"
 
 
+def _runtime_assembly(identity: str) -> bytes:
+    definition = {"name": f"Gymgen.Pack{_guid(identity, '')[:12]}", "autoReferenced": False}
+    return json.dumps(definition, indent=4).encode() + b"\n"
+
+
 def _meta_text(guid: str, suffix: str) -> bytes:
     return f"fileFormatVersion: 2\nguid: {guid}\n{_IMPORTERS.get(suffix, '')}".encode()
 
@@ -96,10 +102,15 @@ def pack(build: Build, destination: Destination) -> Output:
     folder.add(mesher.level(build.gym, marks_spawn=False), ["obj"])
     piece_files = {id: folder.add(mesher.piece(piece, folder="kit"), ["obj"]) for id, piece in build.kit.items()}
     folder.files.update({f"Editor/{name}": resource(__package__, f"Editor/{name}") for name in SCRIPTS})
+    folder.files[RECORDER] = resource(__package__, RECORDER)
     output = folder.finished(build, piece_files, {"engine": "unity"})
-    starters = {"Editor/Gymgen.asmdef": Starter(_assembly(identity))}
+    starters = {
+        "Editor/Gymgen.asmdef": Starter(_assembly(identity)),
+        "Runtime/Gymgen.asmdef": Starter(_runtime_assembly(identity)),
+    }
     starters |= {
-        f"{path}.meta": _meta(identity, path) for path in (*output.files, *starters, "kit", "textures", "Editor")
+        f"{path}.meta": _meta(identity, path)
+        for path in (*output.files, *starters, "kit", "textures", "Editor", "Runtime")
     }
     is_in_project = '["assets"' in identity
     place = "switch to Unity" if is_in_project else f"move {destination.path} into your project's Assets folder"

@@ -20,7 +20,7 @@ from gymgen.world.geometry.solids import Face
 from gymgen.world.kit.placement import Placement
 from gymgen.world.level import Level
 
-SCRIPT = "gymgen_unreal.py"
+SCRIPT, RECORDER = "gymgen_unreal.py", "gymgen_recorder.py"
 
 
 def _merged(grid: Grid, placements: Sequence[Placement]) -> list[Mesh]:
@@ -63,7 +63,7 @@ def pack(build: Build, destination: Destination) -> Output:
         id: add("kit", f"SM_{id}", [mesher.mesh(piece)], [Placement(id, piece)]) for id, piece in build.kit.items()
     }
     add_level(build.gym)
-    folder.files[SCRIPT] = resource(__package__, SCRIPT)
+    folder.files.update({name: resource(__package__, name) for name in (SCRIPT, RECORDER)})
     return replace(
         folder.finished(build, piece_files, {"engine": "unreal", "models": models}),
         next_step=f"in Unreal, choose Tools > Execute Python Script, pick {destination.path / SCRIPT}, and press Play",

@@ -23,22 +23,22 @@ def _climb(site: Site) -> ObstacleKind:
     return "ledge" if site.cast.jumpers or site.metrics.profile.mantle_reach else "step"
 
 
-def _blocks(site: Site, kind: ObstacleKind, heights: dict[str, int]) -> list[Lane]:
+def block_lanes(site: Site, kind: ObstacleKind, heights: dict[str, int]) -> list[Lane]:
     return [_block(site, id, kind, height) for id, height in heights.items()]
 
 
 def steps(site: Site) -> Station | None:
-    return row(site, "steps", "steps", _blocks(site, "step", design_sizes(site, "step")))
+    return row(site, "steps", "steps", block_lanes(site, "step", design_sizes(site, "step")))
 
 
 def ledges(site: Site) -> Station | None:
     heights = design_sizes(site, "ledge") if _climb(site) == "ledge" else {}
-    return row(site, "ledges", "ledges", _blocks(site, "ledge", heights))
+    return row(site, "ledges", "ledges", block_lanes(site, "ledge", heights))
 
 
 def ruler(site: Site) -> Station | None:
     heights = ruler_sizes(site, "block_ruler", usual_m=RULER_M, impossible=site.too_high)
-    return row(site, "block_ruler", "ruler blocks", _blocks(site, _climb(site), heights))
+    return row(site, "block_ruler", "ruler blocks", block_lanes(site, _climb(site), heights))
 
 
 def abilities(site: Site) -> Station | None:

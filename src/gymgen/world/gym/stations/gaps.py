@@ -47,7 +47,7 @@ def _pier(site: Site, id: str, width: int, *, end: int, rise: int = 0, using: tu
     )
 
 
-def _piers(site: Site, widths: dict[str, int], rise: int = 0) -> list[Lane]:
+def pier_lanes(site: Site, widths: dict[str, int], rise: int = 0) -> list[Lane]:
     return [
         _pier(site, id, size, end=_far_end(site, widths, rise), rise=rise) for id, size in ascending(widths).items()
     ]
@@ -64,7 +64,7 @@ def _off_level(site: Site, jumpers: Cast, name: str, rise: int) -> list[Lane]:
     for tier in DESIGN_TIERS:
         if width := _width_in(site, jumpers, tier, rise_m=site.grid.metres(rise)):
             widths[f"gap_{name}_{tier}"] = width
-    return _piers(site, widths, rise)
+    return pier_lanes(site, widths, rise)
 
 
 def _roofed(site: Site, id: str, width: int, *, ceiling: int, end: int) -> Lane:
@@ -104,7 +104,7 @@ def _headroom(site: Site, jumpers: Cast) -> list[Lane]:
 
 
 def level(site: Site) -> Station | None:
-    lanes = _piers(site, design_sizes(site, "gap"))
+    lanes = pier_lanes(site, design_sizes(site, "gap"))
     if lanes and site.cast.lead.can_jump:
         lanes[0] = lanes[0]._replace(props=[Placement("jump_arc", jump_arc(site))])
     return row(site, "gaps", "gaps", lanes)
@@ -141,7 +141,7 @@ def headroom(site: Site) -> Station | None:
 def ruler(site: Site) -> Station | None:
     impossible = site.sizes.gap_impossible
     widths = ruler_sizes(site, "gap_ruler", usual_m=RULER_M, impossible=impossible) if impossible else {}
-    return row(site, "gap_ruler", "ruler gaps", _piers(site, widths))
+    return row(site, "gap_ruler", "ruler gaps", pier_lanes(site, widths))
 
 
 def way_out(site: Site, id: str) -> Station:

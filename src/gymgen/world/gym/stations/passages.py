@@ -53,10 +53,19 @@ def _by_width(site: Site, kind: ObstacleKind, widths: dict[str, int], *, depth: 
         yield _passage(site, id, kind, width=width, height=site.sizes.door_height, depth=depth)
 
 
+def door_lanes(site: Site, widths: dict[str, int]) -> Iterator[Lane]:
+    return _by_width(site, "door", widths, depth=site.sizes.wall_thickness)
+
+
+def ceiling_lanes(site: Site, heights: dict[str, int]) -> Iterator[Lane]:
+    for id, height in ascending(heights).items():
+        yield _passage(site, id, "ceiling", width=site.sizes.corridor_tight, height=height, depth=site.lane)
+
+
 def doors(site: Site) -> Station | None:
     widths = _limits(site, "door", site.cast.band("door")) | gate_sizes(site, "door")
     widths |= {"door_comfortable": site.design.door_width, "door_double": 2 * site.design.door_width}
-    return row(site, "doors", "doors", _by_width(site, "door", widths, depth=site.sizes.wall_thickness))
+    return row(site, "doors", "doors", door_lanes(site, widths))
 
 
 def corridors(site: Site) -> Station | None:
@@ -68,8 +77,4 @@ def corridors(site: Site) -> Station | None:
 
 
 def ceilings(site: Site) -> Station | None:
-    lanes = (
-        _passage(site, id, "ceiling", width=site.sizes.corridor_tight, height=height, depth=site.lane)
-        for id, height in ascending(_ceilings(site)).items()
-    )
-    return row(site, "ceilings", "ceilings", lanes)
+    return row(site, "ceilings", "ceilings", ceiling_lanes(site, _ceilings(site)))

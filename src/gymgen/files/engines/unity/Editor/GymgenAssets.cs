@@ -150,6 +150,10 @@ namespace Gymgen
                     spawn.transform.localPosition = floor + Vector3.up * lift;
                     spawn.hideFlags = HideFlags.None;
                     spawn.tag = "Respawn";
+                    // By its script, since each pack has a class of its own.
+                    var recorder = AssetDatabase.LoadAssetAtPath<MonoScript>(Pack.Folder + "/Runtime/GymgenRecorder.cs");
+                    if (recorder != null && recorder.GetClass() != null)
+                        instance.AddComponent(recorder.GetClass());
                 }
                 PrefabUtility.SaveAsPrefabAsset(instance, path);
             }

@@ -1,0 +1,144 @@
+"""The jump: its launch, its gravity up and down, and what letting go of the button does."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from gymgen.character.motion.controllers import APEX_SHIFT
+from gymgen.character.profile.schema import Integrator, Profile
+from gymgen.checks.measure.motion import Motion
+from gymgen.checks.measure.samples import Cluster, Flags, Value, clusters, greatest_repeated, usual
+from gymgen.world.geometry.mesh import Floats
+
+SAME_GRAVITY = 0.02
+ROUND_MPS = 0.0015  # How near a speed must be to one decimal place, to be the number that was typed.
+MISFIT = 0.025  # A jump that is this much higher or longer than its parabola is not one.
+
+
+class Jump(NamedTuple):
+    """As the parabola that the feet follow."""
+
+    launch_mps: float
+    gravity: float
+    hold_s: float
+    samples: int
+    is_fitted: bool = False
+
+    @property
+    def height_m(self) -> float:
+        return self.launch_mps * self.hold_s + self.launch_mps**2 / (2 * self.gravity)
+
+
+def _gravity_up(motion: Motion, is_launch: Flags) -> Cluster | None:
+    """Letting go makes it stronger, so it is the weakest that is common at a launch."""
+    first = motion.first_arcs.only(is_launch)
+    found = clusters(first.gravity, within=SAME_GRAVITY, weights=motion.track.seconds(first.steps))
+    return min(
+        (each for each in found if each.weight >= found[0].weight / 4), key=lambda each: each.value, default=None
+    )
+
+
+def _parabola(motion: Motion) -> Jump | None:
+    is_launch = motion.first_arcs.is_rising & np.isfinite(motion.floor_y)
+    if not (gravity := _gravity_up(motion, is_launch)):
+        return None
+    flights = np.flatnonzero(is_launch)[gravity.members]
+    first = motion.first_arcs.only(flights)
+    heights_m, seconds = first.apex_y - motion.floor_y[flights], motion.track.seconds(first.steps)
+    if held := motion.aloft.held:
+        highest = greatest_repeated(heights_m, within=0.01)
+        hold_s = (
+            (highest.value if highest else heights_m.max()) - held.speed_mps**2 / (2 * gravity.value)
+        ) / held.speed_mps
+        return Jump(held.speed_mps, gravity.value, max(0, float(hold_s)), len(held.steps.first))
+    launch = usual(first.rising_through(motion.floor_y[flights]), within=0.01, weights=seconds)
+    return launch and Jump(launch.value, gravity.value, 0, launch.size)
+
+
+def _highest_jumps(motion: Motion, jump: Jump) -> Flags:
+    """By flight: the plain ones that were held to the top."""
+    heights_m = np.where(motion.is_plain, motion.peak_y - motion.floor_y, 0)
+    launches_mps = motion.first_arcs.rising_through(motion.floor_y)
+    is_alike = np.abs(launches_mps / jump.launch_mps - 1) < 0.03 if not jump.hold_s else True
+    top = greatest_repeated(heights_m * is_alike, within=0.01)
+    least_m = 0.97 * max(jump.height_m, top.value if top else 0)
+    return np.asarray((heights_m > least_m) & (heights_m < least_m * 1.07))
+
+
+def _apex_t(motion: Motion, flights: Flags) -> Floats:
+    row, flight = motion.flights.only(flights).members()
+    at_peak = motion.track.y[row] >= motion.peak_y[flights][flight] - 1e-3
+    return np.bincount(flight, motion.track.t[row] * at_peak) / np.maximum(np.bincount(flight, at_peak), 1)
+
+
+def jump_of(motion: Motion) -> Jump | None:
+    """None unless some jump was held to its top. One that floats there gets the parabola of its height and time."""
+    if not (jump := _parabola(motion)) or not (is_full := _highest_jumps(motion, jump)).any():
+        return None
+    height_m = float(np.median((motion.peak_y - motion.floor_y)[is_full]))
+    if jump.hold_s or height_m < (1 + MISFIT) * jump.height_m:
+        return jump
+    first = motion.first_arcs.only(is_full)
+    launch_t = first.apex_t - first.rising_through(motion.floor_y[is_full]) / first.gravity
+    rise_s = float(np.median(_apex_t(motion, is_full) - launch_t))
+    return Jump(2 * height_m / rise_s, 2 * height_m / rise_s**2, 0, int(is_full.sum()), is_fitted=True)
+
+
+def integrator_of(motion: Motion, jump: Jump, known: Profile | None) -> Integrator:
+    """All three can give the same positions, with launch speeds half a tick of gravity apart, and so the same labels.
+
+    This is the profile's own, or else the one that makes the launch a round number, as a designer would have typed.
+    """
+    if not motion.track.tick_s:
+        return "any"
+    if jump.hold_s or jump.is_fitted:
+        return "midpoint"
+    if known and known.integrator != "any":
+        return known.integrator
+    named: tuple[Integrator, ...] = ("midpoint", "move-first", "gravity-first")
+    speeds = {each: typed_mps(motion, jump, jump.launch_mps, each) for each in named}
+    return next((each for each in named if abs(speeds[each] - round(speeds[each], 1)) < ROUND_MPS), "midpoint")
+
+
+def typed_mps(motion: Motion, jump: Jump, launch_mps: float, integrator: Integrator) -> float:
+    """The launch speed with which an integrator follows a parabola."""
+    return launch_mps - sum(APEX_SHIFT[integrator]) / 4 * jump.gravity * (motion.track.tick_s or 0)
+
+
+def _fall(motion: Motion, jump: Jump) -> Iterator[Value]:
+    track, falls = motion.track, motion.arcs.only(~motion.arcs.is_rising)
+    if not (gravity := usual(falls.gravity, within=SAME_GRAVITY, weights=track.seconds(falls.steps) ** 2)):
+        return
+    value = Value("fall_gravity_multiplier", gravity.value / jump.gravity, gravity.size, "falls")
+    if jump.is_fitted:
+        is_full = _highest_jumps(motion, jump)
+        last = motion.flights.end[is_full]
+        drops_m, falls_s = motion.peak_y[is_full] - track.y[last], track.t[last] - _apex_t(motion, is_full)
+        if (is_whole := drops_m > jump.height_m / 2).any():
+            share = np.median(2 * drops_m[is_whole] / falls_s[is_whole] ** 2) / jump.gravity
+            value = Value(value.key, float(share), int(is_whole.sum()), "falls", "fitted")
+    yield value._replace(value=1.0) if abs(float(value.value) - 1) < 0.005 else value
+
+
+def _cut(motion: Motion, jump: Jump) -> Iterator[Value]:
+    """Only where letting go strengthens gravity. A cut of the speed itself has no setting, and changes no label."""
+    rises = motion.arcs.only(motion.arcs.is_rising & (motion.arcs.gravity > 1.15 * jump.gravity))
+    cut = usual(rises.gravity, within=SAME_GRAVITY, weights=motion.track.seconds(rises.steps))
+    if cut and cut.size >= 2 and not jump.is_fitted:
+        yield Value("jump_cut_gravity_multiplier", cut.value / jump.gravity, cut.size, "short hops")
+
+
+def jump_values(motion: Motion, jump: Jump, integrator: Integrator) -> Iterator[Value]:
+    launch_mps = typed_mps(motion, jump, jump.launch_mps, integrator)
+    settings = {
+        "jump_height": launch_mps**2 / (2 * jump.gravity),
+        "jump_velocity": launch_mps,
+        "gravity": jump.gravity,
+    } | ({"jump_hold_time": jump.hold_s} if jump.hold_s else {})
+    for key, value in settings.items():
+        yield Value(key, value, jump.samples, "jumps", "fitted" if jump.is_fitted else "measured")
+    yield from _fall(motion, jump)
+    yield from _cut(motion, jump)
+    if motion.track.tick_s:
+        yield Value("integrator", integrator, jump.samples, "jumps", "fitted")
