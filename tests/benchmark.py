@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 from levels import dungeon, terrain, write_obj
+from recordings import PLAIN, one_after_another, saved, wander
 from support import ROOT, TOOLS
 
 RUNS = 5
@@ -126,7 +127,15 @@ def auditing():
     yield ratio("audit of 10x the dungeon / audit", lambda: seconds(*larger), lambda: seconds(*indoors), 11, runs=1)
 
 
-GROUPS = {"build": building, "verify": verifying, "watch": watching, "audit": auditing}
+def measuring():
+    play = wander(PLAIN | {"air_jumps": 1, "dash": {"speed": 20, "time": 0.15}}, seconds=180)
+    hour = saved(one_after_another([play] * 20), Path(scratch.name, "hour.csv"))
+    command, libraries = (*GYMGEN, "measure", hour), (sys.executable, "-c", "import numpy, scipy.optimize")
+    yield ratio("measure an hour / importing numpy, scipy", lambda: seconds(*command), lambda: seconds(*libraries), 5)
+    yield memory("measure an hour, peak memory", command, 300)
+
+
+GROUPS = {"build": building, "verify": verifying, "watch": watching, "audit": auditing, "measure": measuring}
 
 if __name__ == "__main__":
     compileall.compile_dir(ROOT / "src", quiet=1)  # As an installed copy is.

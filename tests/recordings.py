@@ -22,7 +22,7 @@ PLAIN = {
 def terraces(x, _z):
     """Every 40 m: a floor, a ramp up, a terrace with a sheer edge, and a lower floor with a ramp back."""
     x = abs(x) % 40
-    return np.interp(x, [0, 12, 16, 22, 22.001, 32, 36, 40], [0, 0, 2, 2, -1, -1, 0, 0])
+    return np.interp(x, [0, 12, 16, 22, 22 + 1e-9, 32, 36, 40], [0, 0, 2, 2, -1, -1, 0, 0])
 
 
 class Body:

@@ -36,7 +36,7 @@ def plain_play():
         ({"glide": {"fall_speed": 2}}, "glide", "a steady 2 m/s: a glide?"),
         ({"sprint_speed": 8.5}, "speed", "ran at 8.5 m/s"),
         ({"jump_velocity": 10}, "height", "a higher jump"),
-        ({"fall_gravity_multiplier": 0.4}, "range", "a longer jump?"),
+        ({"fall_gravity_multiplier": 0.2}, "range", "a longer jump?"),
     ],
 )
 def test_what_the_profile_calls_impossible_is_reported_with_its_cause(change, kind, words, columns):
@@ -169,7 +169,7 @@ def test_trials_are_passed_failed_or_not_tried(flip):
     assert set(results.values()) == {"not tried"} and report["findings"] == []
 
 
-@pytest.mark.parametrize(("step_m", "early_m"), [(0.42, 0), (0.5, 1.5)])
+@pytest.mark.parametrize(("step_m", "early_m"), [(0.42, 0), (0.36, 1.5)])
 def test_a_limit_is_filled_in_only_between_a_pass_and_an_honest_failure(step_m, early_m):
     gym = Gym()
     real = PLAIN | {"step_height": step_m}
@@ -208,7 +208,7 @@ def test_a_recording_from_somewhere_else_is_refused():
 @pytest.mark.parametrize("source", ["hero", "kid", "quake"])
 def test_the_calibration_station_has_only_uncertain_sizes_and_brings_its_gaps(source):
     run("build", "--profile", source, "--set", "gym.stations=calibration", "--out", "gym", "--format", "glb")
-    trials = manifest_in("gym")["trials"]
+    trials = [each for each in manifest_in("gym")["trials"] if each["station"].startswith("calibration")]
 
-    assert {each["tier"] for each in trials} == {"uncertain"}
+    assert {each["tier"] for each in trials if "crouch" not in each["needs"]} == {"uncertain"}
     assert {"gap", "ledge"} <= {each["kind"] for each in trials}

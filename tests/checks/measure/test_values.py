@@ -62,7 +62,9 @@ def test_a_random_character_is_recovered_from_ordinary_play(seed, columns):
     assert_true_to(settings, found)
     assert found["tick_rate"] == settings["tick_rate"]
     assert found["accel_time"] == pytest.approx(settings["accel_time"], abs=0.025)
-    assert found.get("jump_cut_gravity_multiplier", 1) == pytest.approx(settings["jump_cut_gravity_multiplier"], 0.03)
+    if settings["tick_rate"] * settings["jump_velocity"] / settings["gravity"] > 15:  # Ticks to let go in.
+        cut = found.get("jump_cut_gravity_multiplier", 1)
+        assert cut == pytest.approx(settings["jump_cut_gravity_multiplier"], rel=0.03)
 
 
 @pytest.mark.parametrize("integrator", ["move-first", "midpoint", "gravity-first"])

@@ -47,6 +47,8 @@ namespace UnityEngine
         public List<Component> components = new List<Component>();
         public GameObject() { transform = new Transform { gameObject = this }; }
         public T AddComponent<T>() where T : Component, new() { var added = new T(); components.Add(added); return added; }
+        public List<Type> types = new List<Type>();
+        public Component AddComponent(Type componentType) { types.Add(componentType); return null; }
         public T GetComponent<T>() { return components.OfType<T>().FirstOrDefault(); }
         public T[] GetComponentsInChildren<T>(bool includeInactive) { return transform.children.Values.SelectMany(each => each.components).Concat(components).OfType<T>().ToArray(); }
     }
@@ -92,6 +94,7 @@ namespace UnityEditor
     using UnityEngine;
     using UnityEngine.SceneManagement;
 
+    public class MonoScript : Object { public Type GetClass() { return typeof(MonoScript); } }
     public class InitializeOnLoadMethodAttribute : Attribute {}
     public class Editor { public Object target; public static event Action<Editor> finishedDefaultHeaderGUI { add {} remove {} } }
     public static class EditorApplication { public delegate void CallbackFunction(); public static CallbackFunction delayCall; public static bool isPlayingOrWillChangePlaymode; }
@@ -122,6 +125,8 @@ namespace UnityEditor
         public static string GUIDToAssetPath(string guid) { return guid; }
         public static T LoadAssetAtPath<T>(string assetPath) where T : Object
         {
+            if (assetPath.EndsWith(".cs"))
+                return File.Exists(assetPath) ? new MonoScript() as T : null;
             var isFlatTexture = File.Exists(assetPath + ".meta") && File.ReadAllText(assetPath + ".meta").Contains("textureShape: 1");
             return (isFlatTexture ? new Texture2D { name = assetPath } : assets.ContainsKey(assetPath) ? assets[assetPath] : null) as T;
         }
@@ -174,6 +179,7 @@ namespace UnityEditor
             if (EditorUtility.made != null)
             {
                 seen["spawn"] = EditorUtility.made.transform.localPosition;
+                seen["scripts"] = AssetDatabase.LoadAssetAtPath<GameObject>("Assets/Gym/gym.obj").types.Count;
                 var character = new GameObject();
                 var controller = character.AddComponent<CharacterController>();
                 controller.height = 2;

@@ -10,7 +10,9 @@ from pathlib import Path
 
 import pygltflib
 import pytest
-from support import contents, manifest_in, run, tool
+from support import contents, manifest_in, run, run_json, tool
+
+from gymgen.files.recording import read_recording
 
 PHYSICS = ("GodotPhysics3D", "Jolt Physics")
 BUILD = ("build", "--profile", "godot", "--engine", "godot")
@@ -119,3 +121,20 @@ def test_a_users_name_for_a_move_is_not_taken_as_an_import_hint():
     run("build", "--profile", "p.toml", "--engine", "godot", "--out", "game")
 
     assert "gap_move_cart_wheel_lane" in [node.name for node in pygltflib.GLTF2().load("game/gym.glb").nodes]
+
+
+def test_the_recorder_finds_the_player_and_its_file_gives_the_scripts_own_numbers(tmp_path):
+    game = Game(tmp_path)
+
+    log = game.godot("--fixed-fps", "60", "--quit-after", "2000", "-s", "godot_recorded.gd")
+    report = run_json("measure", "gymgen-recordings", "--gym", "gym")
+    (path,) = Path("gymgen-recordings").glob("*.csv")
+    game.godot("--import")
+
+    assert not re.search("ERROR|WARNING", log), log
+    typed = {"height": 1.6, "radius": 0.4, "max_slope": 45, "run_speed": 3.5, "jump_velocity": 5.5, "gravity": 14}
+    found = {each["key"]: each["value"] for each in report["values"]}
+    assert {key: found[key] for key in typed} == pytest.approx(typed, rel=0.002)
+    assert (found["tick_rate"], found["integrator"]) == (60, "move-first")
+    assert read_recording(path).feet[200] == pytest.approx([0, 0, 10], abs=0.15), "in the frame of the gym's files"
+    assert sorted(each.name for each in path.parent.iterdir()) == [".gdignore", path.name]

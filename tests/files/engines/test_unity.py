@@ -6,7 +6,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 import trimesh
-from support import contents, program, run
+from support import contents, program, run, run_json
+
+from gymgen.files.recording import read_recording
 
 PACK = Path("Assets/Gym")
 
@@ -74,6 +76,7 @@ def test_the_scripts_compile_and_put_each_collider_on_its_mirrored_mesh():
     assert controller["center"]["y"] == pytest.approx(0.9)
     assert seen["spawn"]["y"] > 1 + 0.02, "a new controller is 2 m tall and centred, and has a skin"
     assert seen["errors"] == []
+    assert seen["scripts"] == 1, "the recorder is on the gym's prefab"
 
 
 def test_a_material_has_its_texture_or_else_its_colour_and_the_users_own_is_kept():
@@ -131,3 +134,18 @@ def test_a_meta_file_is_written_once_whatever_the_options():
     assert build("--check").exit_code == 0
     assert "wall.obj.meta" not in build("--force", "--grid", "0.5m").output
     assert meta.read_bytes() == b"rewritten by Unity"
+
+
+@pytest.mark.parametrize("symbol", ["UNITY_EDITOR", "SHIPPED"])
+def test_the_recorder_logs_the_feet_in_the_editor_and_nothing_in_a_shipped_game(symbol):
+    build()
+    sources = [Path(__file__).with_name("UnityPlayStubs.cs"), PACK / "Runtime/GymgenRecorder.cs"]
+    subprocess.run([program("mcs"), "-warnaserror", f"-d:{symbol}", "-out:game.exe", *sources], check=True)
+    subprocess.run([program("mono"), "game.exe"], check=True)
+
+    assert Path("gymgen-recordings").exists() == (symbol == "UNITY_EDITOR")
+    for path in Path().glob("gymgen-recordings/*.csv"):
+        found = {each["key"]: each["value"] for each in run_json("measure", path)["values"]}
+        typed = {"height": 1.7, "radius": 0.35, "step_height": 0.25, "run_speed": 4, "jump_velocity": 6, "gravity": 15}
+        assert {key: found[key] for key in typed} == pytest.approx(typed, rel=0.02)
+        assert read_recording(path).feet[0] == pytest.approx([0.04, 0, 0], abs=0.01), "x is negated, as on import"

@@ -3,11 +3,16 @@
 import runpy
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 from unittest.mock import MagicMock
 
+import numpy as np
 import pygltflib
 import pytest
+from recordings import PLAIN, wander
 from support import manifest_in, run
+
+from gymgen.files.recording import read_recording
 
 
 class Properties:
@@ -196,3 +201,36 @@ def test_each_file_is_one_mesh_at_the_origin_with_its_hulls_as_siblings():
         assert [node.name for node in file.nodes] == [mesh.name for mesh in file.meshes] == names
         assert not {each.name for each in file.images} & {each.name for each in file.materials}
         assert not any(node.children or node.translation or node.rotation for node in file.nodes)
+
+
+def test_the_recorder_writes_a_file_while_the_game_plays_and_stops_when_run_again(monkeypatch):
+    run("build", "--profile", "unreal-third-person", "--engine", "unreal", "--out", "pack")
+    api, ticks = MagicMock(), []
+    monkeypatch.setitem(sys.modules, "unreal", api)
+    api.register_slate_post_tick_callback = lambda tick: ticks.append(tick) or tick
+    api.unregister_slate_post_tick_callback = ticks.remove
+    api.Paths.convert_relative_path_to_full.return_value = str(Path.cwd())
+    capsule = MagicMock(get_scaled_capsule_half_height=lambda: 96, get_scaled_capsule_radius=lambda: 42)
+    movement = Properties(max_step_height=45, walkable_floor_angle=44)
+    character = api.GameplayStatics.get_player_character.return_value = Properties(
+        capsule_component=capsule, character_movement=movement
+    )
+    world = api.get_editor_subsystem.return_value.get_game_world
+
+    runpy.run_path("pack/gymgen_recorder.py", run_name="__main__")
+    rows = wander(PLAIN, seconds=30)
+    for t, x, y, z, grounded in np.repeat(rows, 2, axis=0):  # The editor also ticks while the game's clock stands.
+        api.GameplayStatics.get_time_seconds = lambda _, t=t: t
+        character.get_actor_location = lambda at=(x, z, y + 0.9815): SimpleNamespace(
+            **dict(zip("xyz", np.multiply(at, 100), strict=True))
+        )
+        movement.is_moving_on_ground = lambda grounded=grounded: grounded
+        ticks[0](0.01)
+    world.return_value = None
+    ticks[0](0.01)
+    runpy.run_path("pack/gymgen_recorder.py", run_name="__main__")
+
+    (recording,) = map(read_recording, Path("gymgen-recordings").glob("*.csv"))
+    assert recording.feet == pytest.approx(rows[:, 1:4], abs=1e-4)
+    assert recording.body == {"height": 1.92, "radius": 0.42, "step_height": 0.45, "max_slope": 44}
+    assert ticks == [] and "gymgen_recorder" not in vars(api)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gymgen.checks.measure.samples import Flags, Stretches
+from gymgen.checks.measure.samples import Flags, Stretches, clusters
 from gymgen.checks.measure.track import Track
 from gymgen.world.geometry.mesh import Floats, Ints
 
@@ -47,6 +47,15 @@ def steady_falls(track: Track, rising: Floats) -> Stretches:
     return Stretches(first, end + 1)
 
 
+def _is_gravity(track: Track, arcs: Arcs) -> Flags:
+    """A hilltop, or a turn on a ramp, also bends the path. It does so weakly, and never twice alike."""
+    found = clusters(arcs.gravity, within=0.015, weights=arcs.gravity * track.seconds(arcs.steps))
+    is_real = arcs.gravity >= (found[0].value / 3 if found else 0)
+    for group in found:
+        is_real[group.members] |= group.size >= max(4, found[0].size / 4)
+    return is_real
+
+
 def arcs_of(track: Track) -> Arcs:
     steps = steady_falls(track, track.rising)
     row, arc = Stretches(steps.first, steps.end + 1).members()
@@ -62,5 +71,5 @@ def arcs_of(track: Track) -> Arcs:
         steps, gravity, middle_t + rising / gravity, y + rising**2 / (2 * gravity), track.rising[steps.first] > 0
     )
     if track.grounded is None:
-        return arcs
-    return arcs.only(steps.totals(track.grounded) < (steps.end - steps.first) / 2)  # The rest are hilltops.
+        return arcs.only(_is_gravity(track, arcs))
+    return arcs.only(steps.totals(track.grounded) < (steps.end - steps.first) / 2)

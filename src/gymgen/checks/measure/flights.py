@@ -12,7 +12,9 @@ from gymgen.world.geometry.mesh import Floats, Ints
 
 LONGEST_UNEXPLAINED_S = 0.2  # Between two arcs of one flight.
 LEAST_LAUNCH_MPS = 1.0  # Of upward speed gained at once.
-ON_TICK = 0.06  # Of a tick.
+ON_TICK = 0.03  # Of a tick.
+NEAR_THE_TOP_S = 0.08  # A landing so soon after rising is too rare to allow for.
+SURE_GAIN_MPS = 3.0
 SAME_FLOOR_M = 0.02
 
 
@@ -73,33 +75,60 @@ def _is_kick(track: Track, first: Ints) -> Flags:
     return np.asarray((speed > 1.5) & (((after - before) * after).sum(axis=1) > 0.4 * speed**2))
 
 
+class _Joints(NamedTuple):
+    """Where one arc follows another with no sign of a floor between."""
+
+    arc: Ints  # The later one.
+    before: Arcs
+    after: Arcs
+    between: Stretches
+
+    @classmethod
+    def of(cls, arcs: Arcs, is_air: Flags) -> "_Joints":
+        between = Stretches(np.minimum(arcs.steps.end[:-1], arcs.steps.first[1:]), arcs.steps.first[1:])
+        earlier = np.flatnonzero(between.totals(~is_air) == 0)
+        return cls(earlier + 1, arcs.only(earlier), arcs.only(earlier + 1), between.only(earlier))
+
+    @property
+    def is_direct(self) -> Flags:
+        return self.between.end - self.between.first <= 1
+
+
+def _is_no_bounce(track: Track, joints: _Joints, t: Floats, is_air: Flags) -> Flags:
+    """A jump on the very tick of landing looks much like one in mid-air."""
+    before, after, first = joints.before, joints.after, joints.after.steps.first
+    if track.grounded is not None:
+        has_every_row = track.dt[first - 1] <= 1.5 * (track.tick_s or np.median(track.dt))
+        is_seen = has_every_row & ~_touches(track, first)
+    else:
+        is_seen = np.zeros(len(first), bool)
+    is_off_floors = ~_touches(track, first) & ~_is_on_a_floor(track, is_air, after.y_at(t))
+    is_likely = is_off_floors & (after.rising_at(t) > before.rising_at(t) + SURE_GAIN_MPS)
+    is_near_the_top = is_likely & before.is_rising & (track.seconds(joints.between) <= NEAR_THE_TOP_S)
+    is_from_a_fall = is_likely & joints.is_direct & ~before.is_rising
+    if track.tick_s:
+        # A launch in the air begins on a tick, but a floor is met between two. Some bounces fall on one by chance.
+        is_on_tick = is_from_a_fall & (np.abs((t / track.tick_s + 0.5) % 1 - 0.5) <= ON_TICK)
+        is_from_a_fall = is_on_tick & (is_on_tick.sum() > is_from_a_fall.sum() / 3)
+    else:  # Only a character that is known to have air jumps gets the benefit of the doubt.
+        is_from_a_fall &= is_near_the_top.sum() >= 2
+    return np.asarray(is_seen | is_near_the_top | is_from_a_fall)
+
+
 def _gains(track: Track, arcs: Arcs, is_air: Flags, is_explained: Flags) -> tuple[AirLaunches, Ints]:
     """Each sudden gain of upward speed in a flight is a launch, or else a touch of the ground: the steps of those."""
-    later = np.arange(1, len(arcs.gravity))
-    between = Stretches(np.minimum(arcs.steps.end[:-1], arcs.steps.first[1:]), arcs.steps.first[1:])
-    is_joined = between.totals(~is_air) == 0
-    later, between = later[is_joined], between.only(is_joined)
-    before, after = arcs.only(later - 1), arcs.only(later)
-    first_t, is_direct = track.t[after.steps.first], between.end - between.first <= 1
-    is_after_aid = between.totals(is_explained) > 0  # A dash or a glide came between.
-    was_mps = np.where(is_direct, before.rising_at(first_t), track.rising[np.maximum(after.steps.first - 2, 0)])
-    is_gain = (
-        after.rising_at(first_t)
-        > np.minimum(was_mps, np.where(is_after_aid, np.inf, before.rising_at(first_t))) + LEAST_LAUNCH_MPS
-    )
+    joints = _Joints.of(arcs, is_air)
+    before, after, first = joints.before, joints.after, joints.after.steps.first
+    is_after_aid = joints.between.totals(is_explained) > 0  # A dash or a glide came between.
+    was_mps = np.where(is_after_aid, track.rising[np.maximum(first - 2, 0)], before.rising_at(track.t[first]))
+    is_gain = after.rising_at(track.t[first]) > was_mps + LEAST_LAUNCH_MPS
 
-    t = np.where(is_direct, _meeting_t(track, before, after), first_t)
-    # A launch in the air begins on a tick, where both parabolas have a row. A floor is met between two ticks.
-    is_on_tick = is_direct & (np.abs((t / track.tick_s + 0.5) % 1 - 0.5) <= ON_TICK) if track.tick_s else is_direct
-    is_whole = track.grounded is not None and track.dt[after.steps.first - 1] <= 1.5 * (track.tick_s or 0)
-    is_seen_aloft = is_whole & ~_touches(track, after.steps.first)
-    is_launch = is_gain & after.is_rising & ~_touches(track, after.steps.first)
-    is_launch &= is_seen_aloft | (is_on_tick & ~_is_on_a_floor(track, is_air, after.y_at(t)))
-    speed = np.where(is_direct, after.rising_at(t), np.nan)
-    launches = AirLaunches(
-        later[is_launch], t[is_launch], speed[is_launch], _is_kick(track, after.steps.first)[is_launch]
-    )
-    return launches, after.steps.first[is_gain & ~is_launch & (after.is_rising | ~is_after_aid)] - 1
+    t = np.where(joints.is_direct, _meeting_t(track, before, after), track.t[first])
+    is_launch = is_gain & after.is_rising & _is_no_bounce(track, joints, t, is_air)
+    is_timed = joints.is_direct | (track.dt[first - 1] <= 1.5 * (track.tick_s or 0))
+    speed = np.where(is_timed, after.rising_at(t), np.nan)
+    launches = AirLaunches(joints.arc[is_launch], t[is_launch], speed[is_launch], _is_kick(track, first)[is_launch])
+    return launches, first[is_gain & ~is_launch & (after.is_rising | ~is_after_aid)] - 1
 
 
 def _touches(track: Track, rows: Ints) -> Flags:

@@ -33,9 +33,11 @@ def _falling_s(track: Track, axis: int) -> float:
 
 def _check_up(recording: Recording, track: Track) -> None:
     _, travel_y, travel_z = np.nansum(np.abs(track.velocity) * track.dt[:, None], axis=0)
+    _, level_y, level_z = (np.abs(track.velocity) <= 2 * track.blur_mps[:, None]).mean(axis=0)
     y_s, z_s = _falling_s(track, 1), abs(_falling_s(track, 2))
-    is_sideways = y_s < CLEAR_S and travel_y > 10 and travel_z < travel_y / 20
-    if is_sideways or (z_s > max(CLEAR_S, 4 * abs(y_s)) and travel_y > travel_z / 4):
+    # A floor keeps the feet level for much of the time, and they go further over it than up and down.
+    is_z_likelier = level_z > level_y + 0.1 and travel_y > max(10, travel_z)
+    if is_z_likelier and (z_s > CLEAR_S or y_s < CLEAR_S):
         other = "z" if recording.up == "y" else "y"
         what = f"it was read with {recording.up} as up, but the player jumps and falls along {other}"
         raise refusal(recording.path, what, f"put this line at the top: # up = {other}")

@@ -1,5 +1,6 @@
 """The jump: its launch, its gravity up and down, and what letting go of the button does."""
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -92,7 +93,9 @@ def integrator_of(motion: Motion, jump: Jump, known: Profile | None) -> Integrat
     """
     if not motion.track.tick_s:
         return "any"
-    if jump.hold_s or jump.is_fitted:
+    if jump.hold_s:  # A hold lasts whole ticks, so a half that is left over is the integrator's.
+        return "move-first" if abs(jump.hold_s / motion.track.tick_s % 1 - 0.5) < 0.25 else "midpoint"
+    if jump.is_fitted:
         return "midpoint"
     if known and known.integrator != "any":
         return known.integrator
@@ -130,12 +133,11 @@ def _cut(motion: Motion, jump: Jump) -> Iterator[Value]:
 
 
 def jump_values(motion: Motion, jump: Jump, integrator: Integrator) -> Iterator[Value]:
-    launch_mps = typed_mps(motion, jump, jump.launch_mps, integrator)
-    settings = {
-        "jump_height": launch_mps**2 / (2 * jump.gravity),
-        "jump_velocity": launch_mps,
-        "gravity": jump.gravity,
-    } | ({"jump_hold_time": jump.hold_s} if jump.hold_s else {})
+    launch_mps = jump.launch_mps if jump.hold_s else typed_mps(motion, jump, jump.launch_mps, integrator)
+    settings = {"jump_height": launch_mps**2 / (2 * jump.gravity), "jump_velocity": launch_mps, "gravity": jump.gravity}
+    if jump.hold_s:
+        tick_s = motion.track.tick_s
+        settings["jump_hold_time"] = math.floor(jump.hold_s / tick_s + 0.25) * tick_s if tick_s else jump.hold_s
     for key, value in settings.items():
         yield Value(key, value, jump.samples, "jumps", "fitted" if jump.is_fitted else "measured")
     yield from _fall(motion, jump)

@@ -89,7 +89,10 @@ class _Lane:
         (_, y, z), goal_y, stands = self.feet[rows].T, self.trial.goal[1], self._stands[rows]
         is_opening = self.trial.obstacle.kind in OPENINGS
         past_z = self.high[2] if is_opening else self.low[2]
-        there = np.flatnonzero(stands & (np.abs(y - goal_y) <= ON_FLOOR_M) & (z >= past_z))
+        is_there = stands & (np.abs(y - goal_y) <= ON_FLOOR_M)
+        if self.trial.obstacle.jump:  # A jump right over it has passed it too.
+            is_there |= (y >= goal_y) & (z <= self.high[2])
+        there = np.flatnonzero(is_there & (z >= past_z))
         if not len(there):
             return None
         has_fallen = (stands & (y < min(goal_y, self.trial.start[1]) - self.mover.profile.height))[: there[0]].any()
