@@ -188,3 +188,13 @@ def test_noise_is_measured_or_refused_and_never_crashes(seed):
     rows = np.c_[np.cumsum(rng.choice([1 / 60, 1 / 60, 1 / 30], count)), steps.cumsum(axis=0), rng.random(count) < 0.5]
 
     assert run("measure", saved(rows[:, : rng.choice([4, 5])]), "--profile", "hero").exit_code in (0, 1, 2)
+
+
+def test_sliding_along_a_wall_with_two_keys_held_is_no_gait():
+    def plan(_body, t):
+        return (3.6, 3.6 * (t % 3 < 1.5)), {}
+
+    rows = scripted(PLAIN | {"accel_time": 0}, lambda *_: 0, (0, 0, 0), plan, seconds=20)
+    found = measured(one_after_another([rows]))
+
+    assert (found["run_speed"], found.get("sprint_speed")) == (pytest.approx(3.6 * 2**0.5, rel=0.01), None)

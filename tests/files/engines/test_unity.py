@@ -115,7 +115,7 @@ def test_two_packs_share_no_guid_and_no_assembly_name():
     names = {json.loads(path.read_text("ascii"))["name"] for path in Path("Assets").rglob("*.asmdef")}
 
     assert len(guids) == len(set(guids)) > 200
-    assert len(names) == 3
+    assert len(names) == 6
     assert all(Path(f"{path}.meta").exists() for path in PACK.rglob("*") if path.suffix != ".meta")
 
 

@@ -9,7 +9,8 @@ import numpy as np
 from gymgen.character.profile.schema import Profile
 from gymgen.checks.measure.bursts import SLOWEST_MPS, plateaus
 from gymgen.checks.measure.motion import Motion
-from gymgen.checks.measure.samples import Cluster, Stretches, Value, clusters, greatest_repeated
+from gymgen.checks.measure.samples import Cluster, Flags, Stretches, Value, clusters, greatest_repeated
+from gymgen.checks.measure.track import Track
 
 GAITS = ("walk_speed", "run_speed", "sprint_speed")
 SHORTEST_RUN_S = 0.25
@@ -19,11 +20,23 @@ FEWEST_RETURNS, LEAST_SHARE = 4, 0.2
 LARGEST_SPRINT = 2.8  # Times the run. Anything slower is a walk.
 SAME_SPEED = 0.03
 LONGEST_START_S = 4
+WALL_STEPS = 45  # How long before a steady run the wall may have been met.
 
 
 def steady_runs(motion: Motion) -> Stretches:
     is_on_foot = motion.is_level_ground & ~motion.bursts.mask(len(motion.is_air))
     return plateaus(motion.track, is_on_foot, least_s=SHORTEST_RUN_S)
+
+
+def _begins_at_a_wall(track: Track, runs: Stretches) -> Flags:
+    """A wall takes the speed toward it at once, and leaves the speed along it as it was."""
+    heading = track.velocity[runs.first, ::2] / track.speed[runs.first, None]
+    earlier = track.velocity[np.maximum(runs.first - np.arange(WALL_STEPS)[:, None], 0)]
+    along = earlier[..., 0] * heading[:, 0] + earlier[..., 2] * heading[:, 1]
+    across = np.abs(earlier[..., 0] * heading[:, 1] - earlier[..., 2] * heading[:, 0])
+    before, each = np.minimum((across > 0.1).argmax(axis=0) + 1, WALL_STEPS - 1), np.arange(len(heading))
+    speed = track.speed[runs.first]
+    return np.asarray((across[before, each] > 0.3 * speed) & (np.abs(along[before, each] / speed - 1) < 0.1))
 
 
 def speeds_of(motion: Motion) -> list[Cluster]:
@@ -37,7 +50,11 @@ def speeds_of(motion: Motion) -> list[Cluster]:
 
     def is_a_gait(group: Cluster) -> bool:
         share = group.weight / seconds.sum()
-        is_returned_to = is_a_return[group.members].sum() >= FEWEST_RETURNS and share >= LEAST_SHARE / 4
+        returns = is_a_return[group.members].sum()
+        # Two keys held against a wall give the same share of the speed every time.
+        if _begins_at_a_wall(track, runs.only(group.members)).sum() >= max(2, returns / 3):
+            return False
+        is_returned_to = returns >= FEWEST_RETURNS and share >= LEAST_SHARE / 4
         return group.value < (1 - SAME_SPEED) * top.value and (is_returned_to or share >= LEAST_SHARE)
 
     slower = list(filter(is_a_gait, found))
@@ -62,7 +79,8 @@ def _names(speeds: list[Cluster], known: Profile | None) -> tuple[str, ...]:
 def _accel_time(motion: Motion, speeds: list[Cluster], run_mps: float) -> Iterator[Value]:
     """By how far the body lags one that set off at full speed, which suits a curve as well as a straight ramp."""
     track, runs = motion.track, steady_runs(motion)
-    runs = runs.only(np.concatenate([each.members for each in speeds]))
+    shares = track.means(runs, track.speed)[:, None] / [each.value for each in speeds]
+    runs = runs.only(np.flatnonzero(np.abs(shares - 1).min(axis=1) < SAME_SPEED))
     rests = np.flatnonzero(track.speed < SLOWEST_MPS / 10)
     if not len(rests):
         return

@@ -89,7 +89,7 @@ def jump_of(motion: Motion) -> Jump | None:
 def integrator_of(motion: Motion, jump: Jump, known: Profile | None) -> Integrator:
     """All three can give the same positions, with launch speeds half a tick of gravity apart, and so the same labels.
 
-    This is the profile's own, or else the one that makes the launch a round number, as a designer would have typed.
+    This is the one that makes the launch a round number, as a designer would have typed, or else the profile's own.
     """
     if not motion.track.tick_s:
         return "any"
@@ -97,11 +97,14 @@ def integrator_of(motion: Motion, jump: Jump, known: Profile | None) -> Integrat
         return "move-first" if abs(jump.hold_s / motion.track.tick_s % 1 - 0.5) < 0.25 else "midpoint"
     if jump.is_fitted:
         return "midpoint"
-    if known and known.integrator != "any":
-        return known.integrator
-    named: tuple[Integrator, ...] = ("midpoint", "move-first", "gravity-first")
+    own: tuple[Integrator, ...] = (known.integrator,) if known and known.integrator != "any" else ()
+    named: tuple[Integrator, ...] = (*own, "midpoint", "move-first", "gravity-first")
     speeds = {each: typed_mps(motion, jump, jump.launch_mps, each) for each in named}
-    return next((each for each in named if abs(speeds[each] - round(speeds[each], 1)) < ROUND_MPS), "midpoint")
+    typed = {each: getattr(known, "jump_velocity", None) or 0 for each in own}
+    is_typed = {
+        each: min(abs(mps - round(mps, 1)), abs(mps - typed.get(each, 0))) < ROUND_MPS for each, mps in speeds.items()
+    }
+    return next((each for each in named if is_typed[each]), named[0])
 
 
 def typed_mps(motion: Motion, jump: Jump, launch_mps: float, integrator: Integrator) -> float:
@@ -126,7 +129,8 @@ def _fall(motion: Motion, jump: Jump) -> Iterator[Value]:
 
 def _cut(motion: Motion, jump: Jump) -> Iterator[Value]:
     """Only where letting go strengthens gravity. A cut of the speed itself has no setting, and changes no label."""
-    rises = motion.arcs.only(motion.arcs.is_rising & (motion.arcs.gravity > 1.15 * jump.gravity))
+    arcs = motion.arcs
+    rises = arcs.only(arcs.is_rising & (arcs.gravity > 1.15 * jump.gravity) & (arcs.steps.end - arcs.steps.first > 3))
     cut = usual(rises.gravity, within=SAME_GRAVITY, weights=motion.track.seconds(rises.steps))
     if cut and cut.size >= 2 and not jump.is_fitted:
         yield Value("jump_cut_gravity_multiplier", cut.value / jump.gravity, cut.size, "short hops")

@@ -7,7 +7,7 @@ import numpy as np
 
 from gymgen.checks.measure.arcs import Arcs, arcs_of
 from gymgen.checks.measure.bursts import bursts_of
-from gymgen.checks.measure.flights import AirLaunches, flights_of, level_steps
+from gymgen.checks.measure.flights import AirLaunches, flights_of
 from gymgen.checks.measure.samples import Flags, Stretches
 from gymgen.checks.measure.steady import Aloft, aloft_of
 from gymgen.checks.measure.track import Track
@@ -15,6 +15,7 @@ from gymgen.world.geometry.mesh import Floats, Ints
 
 LEAST_AIR_JUMP_MPS = 1.5
 LATEST_COYOTE_S = 0.5
+JITTER_MPS = 0.07  # A body on a floor is pushed in and out of it by about a millimetre.
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class Motion:
     @cached_property
     def is_level_ground(self) -> Flags:
         """By step."""
-        return ~self.is_air & level_steps(self.track)
+        return ~self.is_air & (np.abs(self.track.rising) <= 2 * self.track.blur_mps + JITTER_MPS)
 
     def flight_at(self, steps: Ints) -> Ints:
         """The one that each step is in, or else the last before it."""

@@ -5,12 +5,13 @@ from html import escape
 
 import numpy as np
 
+from gymgen.character.motion.controllers import APEX_SHIFT
 from gymgen.character.motion.mover import Mover
 from gymgen.character.profile.schema import Profile
 from gymgen.checks.envelope import Envelope
 from gymgen.checks.measure.measurement import Measurement
 from gymgen.files.sheet.jumps import scale_along
-from gymgen.files.sheet.markup import figure, page_html
+from gymgen.files.sheet.markup import page_html
 from gymgen.files.sheet.svg import Drawing
 from gymgen.world.geometry.mesh import Floats
 
@@ -51,7 +52,8 @@ def _drawing(paths: list[tuple[Floats, bool]], profile: Profile) -> Drawing:
         drawing.line(map(tuple, path.tolist()), "played" if is_plain else "played aided")
     drawing.line([(0, limit[0, 1]), *map(tuple, limit.tolist())], "limit")
 
-    arc = mover.arc
+    ticks_mps = sum(APEX_SHIFT[profile.integrator]) / 4 * mover.arc.gravity_mps2 / profile.tick_rate
+    arc = mover.arc._replace(launch_mps=mover.arc.launch_mps + ticks_mps * mover.can_jump)
     times_s = np.linspace(0, arc.air_time_s(), ARC_POINTS).tolist()
     for gait, speed_mps in (("run", profile.run_speed), ("sprint", profile.sprint_speed)):
         if speed_mps:
@@ -75,7 +77,7 @@ def jumps_html(measurement: Measurement) -> bytes | None:
         f"<h1>{escape(title)}</h1>",
         f"<p>{len(paths)} jumps, from the side, each from its own take-off. Plain ones are blue, and those with an "
         "ability are orange. The dashed arcs are the profile's, and it calls all beyond the red line impossible.</p>",
-        *(figure(_drawing(paths, profile), name) for name, profile in profiles.items()),
+        *(f"<h2>{escape(name)}</h2>{_drawing(paths, profile).svg(name)}" for name, profile in profiles.items()),
         *(f"<p><b>Not in the profile:</b> {escape(each.message)}</p>" for each in measurement.findings),
     ]
     return page_html(title, body, style=_STYLE)
