@@ -91,6 +91,7 @@ def test_a_declared_link_goes_one_way(link, tier):
     [
         ("Lift_A_from", "Lift_A_to", "comfortable"),
         ("ladder_bottom.001", "ladder_top.001", "comfortable"),
+        ("lift_a_from_1", "lift_a_to_1", "comfortable"),
         ("pad_to", "pad_from", "impossible"),
         ("lift_a_from", "lift_b_to", "impossible"),
     ],
@@ -130,3 +131,41 @@ def test_a_finding_names_its_meshes_and_a_roof_ranks_below_a_smaller_platform():
 
     lost = [each["meshes"] for each in report["findings"] if each["kind"] == "unreachable"]
     assert lost == [["yard"], ["Shelf"], ["Roof"]]
+
+
+def test_a_point_in_the_air_beside_a_floor_that_is_out_of_reach_can_still_be_touched():
+    level = {"yard": YARD, "ledge": box((1, 8), (0, 2.4), (-4, 4))}
+
+    assert audit(level, "--from=-7,0,0", "--to=0.6,2.5,0", "--to=4,2.4,0")[0] == ["comfortable", "impossible"]
+
+
+def test_a_wide_goal_is_touched_at_its_edge():
+    level = {"yard": YARD, "tower": box((3, 5), (0, 9), (-1, 1)), "goal_trigger": box((0, 8), (2.2, 3), (-4, 4))}
+
+    assert audit(level, "--from=-7,0,0")[0] == ["comfortable"]
+
+
+@pytest.mark.parametrize("goal", [{"goal": box((0.03, 0.5), (0, 0.5), (0, 0.5))}, {}], ids=["mesh", "point"])
+def test_a_goal_is_not_reached_through_glass(goal):
+    level = {"yard": YARD, "glass": box((0, 0.02), (-0.5, 8), (-14, 14))} | goal
+
+    assert audit(level, "--from=-7,0,0", *([] if goal else ["--to=0.1,0.5,0"]))[0][0] in ("uncertain", "impossible")
+
+
+@pytest.mark.parametrize(("y", "tier"), [(1.5, "comfortable"), (2.8, "challenging"), (9, "uncertain")])
+def test_a_link_that_begins_overhead_takes_a_jump(y, tier):
+    tiers, _, warnings = audit({"yard": YARD, "tower": TOWER}, "--from=-7,0,0", "--to=6,9,0", f"--link=-3,{y},0:4,9,0")
+
+    assert tiers == [tier] and ("too far above" in warnings) == (tier == "uncertain")
+
+
+def test_a_group_called_finish_is_where_its_meshes_are():
+    island = {"name": "Island", "mesh": box((30, 36), (-1, 0), (-3, 3))}
+    level = write_glb("level.glb", *gltf([{"mesh": YARD}, {"name": "Finish", "children": [island]}]))
+
+    assert audit(level, "--from=-7,0,0")[0] == ["impossible"]
+
+
+@pytest.mark.parametrize(("start", "is_warned"), [("4,1,0", True), ("-4,1,0", False)])
+def test_a_start_inside_a_solid_is_warned_of(start, is_warned):
+    assert ("inside a solid" in audit({"yard": YARD, "tower": TOWER}, f"--from={start}")[2]) == is_warned

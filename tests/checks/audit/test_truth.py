@@ -228,3 +228,28 @@ def test_tufts_beside_the_line_end_a_run_up():
 
     assert goal_in([lane, far], slow, (7, 0, 0), start=(-0.6, 0, 0)).is_sure
     assert not goal_in([lane, far, *tufts], slow, (7, 0, 0), start=(-0.6, 0, 0)).is_sure
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("is_roofed", [False, True], ids=["open", "chute"])
+def test_a_slope_too_steep_to_stand_on_can_be_slid_down(is_roofed, seed):
+    def sloping(ys, zs):
+        return box((0, 1), ys, zs) @ [(30, -40, 0), (0, 1, 0), (0, 0, 1)]
+
+    parts = [RUN_UP, sloping((-1, 0), (-1, 1)), box((30, 38), (-41, -40), (-2, 2))]
+    walls = [sloping((3, 4), (-1.5, 1.5)), sloping((-1, 3), (-1.5, -1)), sloping((-1, 3), (1, 1.5))]
+
+    assert goal_in(parts + walls * is_roofed, profile("hero"), (35, -40, 0), seed).tier != "impossible"
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(("width_m", "length_m", "is_sure"), [(1, 1, True), (0.48, 6, False), (0.55, 0.55, False)])
+def test_a_hatch_is_sure_only_if_the_body_fits_through_it(width_m, length_m, is_sure, seed):
+    ys, half_m = (3.8, 4), length_m / 2
+    deck = [box(xs, ys, (-4, 4)) for xs in ((-8, 0), (width_m, 8))]
+    deck += [box((0, width_m), ys, zs) for zs in ((-4, -half_m), (half_m, 4))]
+    walls = [box(xs, (0, 9), (-5, 5)) for xs in ((-9, -8), (8, 9))] + [
+        box((-9, 9), (0, 9), zs) for zs in ((-5, -4), (4, 5))
+    ]
+
+    assert goal_in([YARD, *deck, *walls], profile("hero"), (-5, 0, 0), seed, start=(-5, 4, 0)).is_sure == is_sure

@@ -64,6 +64,13 @@ def test_a_collision_mesh_stands_in_for_its_own_mesh_and_no_other(name):
     assert (volume(level), len(level.collision.colliders)) == (pytest.approx(8 + 27), 1)
 
 
+@pytest.mark.parametrize("name", ["Floor_1_collision", "UCX_Floor_1"])
+def test_a_number_in_the_name_of_a_mesh_is_part_of_it(name):
+    nodes = {"Floor": CUBE + 9, "Floor_1": CUBE, name: 2 * CUBE}
+
+    assert volume(from_nodes(*({"name": name, "mesh": mesh} for name, mesh in nodes.items()))) == pytest.approx(1 + 8)
+
+
 def test_a_group_of_colliders_stands_for_the_art_that_lies_where_they_do():
     art = [{"name": "Rock", "mesh": CUBE + 0.5}, {"name": "Fence", "mesh": CUBE + 5}]
 
@@ -84,7 +91,7 @@ def test_a_block_with_flipped_faces_has_a_top(flipped):
     block = CUBE.copy()
     block[flipped] = CUBE[flipped, ::-1]
 
-    tops, _ = heights_at(from_nodes({"mesh": block}).triangles, 0.3, 0.6)
+    tops, _ = heights_at(from_nodes({"mesh": np.concatenate([block, 5 * CUBE + 9])}).triangles, 0.3, 0.6)
 
     assert 1 in tops
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from gymgen.character.metrics.cautions import qualifications
 from gymgen.character.motion.mover import Mover
-from gymgen.character.motion.tiers import Verdict
+from gymgen.character.motion.tiers import Tier, Verdict
 from gymgen.checks.audit.changes import changes_of
 from gymgen.checks.audit.columns import VOID, Columns
 from gymgen.checks.audit.faces import NO_FLOOR
@@ -145,7 +145,7 @@ def _doubts_about_axes(triangles: Floats, mover: Mover) -> Iterator[str | Cautio
     up, down, sideways = (np.maximum(each, 0).sum() for each in (facing[:, 1], -facing[:, 1], facing[:, 2]))
     if up < 0.1 * down:
         yield "Almost every level face looks down. Its normals may be flipped."
-    elif size_m[1] > 2 * size_m[2] and sideways > 2 * up:
+    elif size_m[1] > 2 * size_m[2] and sideways > 6 * up:
         yield Caution("The level seems to be standing on its side. If Z is up in this file, say so.", Option("up", "z"))
 
 
@@ -163,12 +163,16 @@ def _no_floor(where: Option, point: Floats, scene: Scene, axes: Axes, mover: Mov
 
 
 def _declared_links(survey: Survey, scene: Scene) -> Iterator[Link]:
-    """Less those with an end where this body cannot stand."""
-    verdict = Verdict("comfortable", survey.body.mover.profile.run_speed)
-    for name, *ends in scene.declared:
-        source, target = map(survey.landing, ends)
+    """Less those with an end where this body cannot stand. One that begins overhead takes a jump to enter."""
+    mover = survey.body.mover
+    for name, entrance, way_out in scene.declared:
+        source, target = survey.landing(entrance), survey.landing(way_out)
         if VOID not in (source, target):
             start, end = survey.columns.points(np.array([source, target]))
+            overhead_m = float(entrance[1] - start[1]) - mover.profile.height
+            is_sure = overhead_m <= (mover.jumps.lowest_apex_m(mover.arc) if mover.can_jump else 0)
+            tier: Tier = "comfortable" if overhead_m <= 0 else "challenging" if is_sure else "uncertain"
+            verdict = Verdict(tier, mover.profile.run_speed)
             yield Link("link", start, end, source, target, verdict, rise_m=float(end[1] - start[1]), about=name)
 
 
@@ -191,6 +195,10 @@ def _warnings(reach: Reach, scene: Scene, request: Request, goals: list[Goal]) -
         steered = Reach(Network(reach.survey, [*reach.network.links, *reach.ways_round]), reach.doubts, reach.start)
         if names := [goal.name for goal in barred if steered.has_route[reach.survey.patches.covering[goal.span]]]:
             yield f"No straight jump leads to {listing(names)}, but a player may steer round a wall in mid-air."
+    if aloft := [link.about for link in reach.network.links if link.kind == "link" and not link.verdict.passable]:
+        yield f"These links begin too far above their floor for a plain jump, so they are uncertain: {listing(aloft)}."
+    if reach.is_buried:
+        yield Caution("The start seems to be inside a solid mesh.", Option("start"))
     used = {link.about for link in reach.network.links if link.kind == "link"}
     if unused := list(dict.fromkeys(link.name for link in scene.declared if link.name not in used)):
         yield f"These links have an end with no floor under it, and are left out: {listing(unused)}."

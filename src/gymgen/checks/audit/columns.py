@@ -15,6 +15,7 @@ from gymgen.world.geometry.mesh import Floats
 
 VOID = 0  # The span under a point with nothing under it. It is no floor, so every table by span can be asked about it.
 SIDES = np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])  # Opposite sides are two apart.
+AROUND = np.array([(x, z) for x in (-1, 0, 1) for z in (-1, 0, 1) if x or z])
 _IN_TILE = TILE_CELLS - 1
 
 

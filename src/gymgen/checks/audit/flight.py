@@ -103,7 +103,11 @@ def _leg(survey: Survey, flights: Flights, first_stride: int) -> _Leg:
 
 
 def _followed(survey: Survey, flights: Flights, *, keeps_high: bool, trail: list[_Trail] | None) -> tuple[Flown, Flags]:
-    """Follows the range of heights that the feet could be at. Also says which went under what they might go over."""
+    """Follows the heights that the feet could be at. Also says which went under what they might have gone over.
+
+    After each stride no real flight has its feet outside `low` to `high`: they are the floor, and the least of the
+    ceiling, the jump's own reach there, and `cap`. A flight ends when no opening holds the body between them.
+    """
     body, count, body_m = survey.body, len(flights), survey.body.ceilings.never - survey.cell_m
     arrives, had_choice, highest_ceiling = np.zeros(count, bool), np.zeros(count, bool), np.full(count, -np.inf)
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from gymgen.checks.audit.arrays import Array, Flags, chunks
 from gymgen.checks.audit.body import Body
-from gymgen.checks.audit.columns import SIDES, VOID, Columns
+from gymgen.checks.audit.columns import AROUND, SIDES, VOID, Columns
 from gymgen.checks.audit.grades import Grade, Grades, graded, is_possible, is_sure
 from gymgen.checks.envelope import FLAT_M
 from gymgen.world.geometry.mesh import Floats, Ints
@@ -15,7 +15,6 @@ from gymgen.world.geometry.mesh import Floats, Ints
 CRAWLWAY = 0.25  # Of the body's height. Anything lower is not even a passage that is too low.
 CREST_SHARE = 0.9  # Eight directions see at least this share of a slope's gradient.
 CREASE_CELLS = 0.15  # How far a top may be out where two slopes meet in its cell.
-_AROUND = np.array([(x, z) for x in (-1, 0, 1) for z in (-1, 0, 1) if x or z])
 
 
 @dataclass(frozen=True)
@@ -61,7 +60,7 @@ def _feet(columns: Columns, slopes: Grades, has_room: Flags, step_m: float) -> F
 
 
 def _crests(columns: Columns, body: Body, steep: Ints) -> Ints:
-    for offset in _AROUND:
+    for offset in AROUND:
         most_m = CREST_SHARE * body.slopes.never * columns.cell_m * math.hypot(*offset)
         steep = steep[columns.beside(steep, offset, body.widest_to_m).floor <= columns.top[steep] + most_m]
     return steep

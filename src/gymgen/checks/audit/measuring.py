@@ -134,14 +134,24 @@ def over_the_way(
 
 
 def is_open_above(survey: Survey, feet: Floats, heading: Floats, *, up_to: Floats) -> Flags:
-    """Whether a body can come down onto each place, from a height."""
-    body, half_m = survey.body, FOOT_RADII * survey.body.radius_m
-    squares = Strips(feet[:, ::2] - heading * half_m, heading, np.full(len(feet), 2 * half_m))
+    """Whether a body can come down onto each place, from a height. Its circle is tried as a square and a cross."""
+    body, faces = survey.body, survey.columns.faces
     top = np.maximum(up_to, feet[:, 1]) + body.height_m / 2
-    floor, _ = survey.columns.faces.floors_and_ceilings(
-        squares, half_width_m=half_m, below=feet[:, 1], middle=top, above=top
-    )
-    return floor <= feet[:, 1] + body.steps.sure + body.radius_m * body.slopes.sure
+    most = feet[:, 1] + body.steps.sure + body.radius_m * body.slopes.sure
+
+    def is_clear(among: Ints, along: Floats, *, half_length_m: float, half_width_m: float) -> Flags:
+        strips = Strips(feet[among, ::2] - along * half_length_m, along, np.full(len(among), 2 * half_length_m))
+        floor, _ = faces.floors_and_ceilings(
+            strips, half_width_m=half_width_m, below=most[among], middle=top[among], above=top[among]
+        )
+        return floor <= most[among]
+
+    half_m, whole_m = FOOT_RADII * body.radius_m, body.openings.sure / 2 - FLAT_M
+    is_open = is_clear(np.arange(len(feet)), heading, half_length_m=half_m, half_width_m=half_m)
+    falls = np.flatnonzero(is_open & (up_to > most))
+    for along in (heading[falls], leftward(heading[falls])):
+        is_open[falls] &= is_clear(falls, along, half_length_m=whole_m, half_width_m=FLAT_M)
+    return is_open
 
 
 def floor_heights(survey: Survey, feet: Floats, heading: Floats) -> Floats:

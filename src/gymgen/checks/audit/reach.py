@@ -99,6 +99,12 @@ class Reach:
         is_shown[NOWHERE] = False
         return is_shown
 
+    @property
+    def is_buried(self) -> bool:
+        """Whether all that can be reached from the start is under faces that look up."""
+        is_reached = self.has_route[self.survey.patches.covering]
+        return self.has_start and bool(self.columns.is_under_a_top[is_reached].all())
+
     @cached_property
     def shown_spans(self) -> Ints:
         return np.flatnonzero(self.is_shown[self.survey.patches.covering])

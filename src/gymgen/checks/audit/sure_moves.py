@@ -164,7 +164,8 @@ def _ways(survey: Survey, lines: Lines) -> _Ways:
     columns, radius_m = survey.columns, survey.body.radius_m
     is_climb = columns.top[lines.target] > columns.top[lines.source]
     is_ledge = lines.gap_m == 0  # Then the lower floor's cells begin a little way out from it.
-    back_m, on_m = (np.where(is_ledge & each, OVERREACH_CELLS * survey.cell_m, 0) for each in (is_climb, ~is_climb))
+    back_m = np.where(is_ledge & is_climb, OVERREACH_CELLS * survey.cell_m, 0)
+    on_m = np.where(is_ledge & ~is_climb, survey.body.openings.sure / 2, 0)
     starts = run_ups(survey, replace(lines, take_off=lines.take_off - lines.heading * back_m[:, None]))
     touch_down = lines.take_off + lines.heading * (lines.gap_m + on_m)[:, None]
     ends = runways(survey, lines.target, touch_down, lines.heading, length_m=LANDING_RADII * radius_m)
@@ -181,6 +182,15 @@ def _on_real_floor(survey: Survey, lines: Lines, ways: _Ways) -> _Ways:
     return replace(ways, start=start, end=end)[np.isfinite(start[:, 1] + end[:, 1])]
 
 
+def _rises_m(survey: Survey, lines: Lines) -> Floats:
+    """From floor to floor, whatever is between."""
+    return np.asarray(survey.columns.top[lines.target] - take_off_heights(survey, lines))
+
+
+def _is_in_range(survey: Survey, lines: Lines, rise_m: Floats) -> Flags:
+    return np.asarray(lines.gap_m <= np.maximum(survey.body.surely.gap_m(rise_m), survey.body.radius_m))
+
+
 def _sizes(survey: Survey, lines: Lines, ways: _Ways) -> Iterator[tuple[int, Sizes]]:
     """Of each way that is within range and can be landed on. `lines` has an entry for each."""
     body, columns, radius_m = survey.body, survey.columns, survey.body.radius_m
@@ -189,8 +199,11 @@ def _sizes(survey: Survey, lines: Lines, ways: _Ways) -> Iterator[tuple[int, Siz
     highest, ceiling = over_the_way(survey, lines, lead_m=lead_m, past_m=past_m, landing=landing)
     # A landing that slopes up is met at its edge.
     rise_m = np.where(highest <= landing + 4 * columns.lean_m(lines.target), landing, highest) - take_off
-    kept = np.flatnonzero(lines.gap_m <= np.maximum(body.surely.gap_m(rise_m), radius_m))
-    kept = kept[is_open_above(survey, ways.end[kept], lines.heading[kept], up_to=take_off[kept])]
+    kept = np.flatnonzero(_is_in_range(survey, lines, rise_m))
+    # One who steps off an edge comes down right beside it, so a hatch need be no wider than a door.
+    beside = in_space(lines.take_off + lines.heading * body.openings.sure / 2, ways.end[:, 1])
+    feet = np.where(((lines.gap_m == 0) & (rise_m < -body.height_m))[:, None], beside, ways.end)
+    kept = kept[is_open_above(survey, feet[kept], lines.heading[kept], up_to=take_off[kept])]
     is_narrow = ways.landing_m + OVERREACH_CELLS * survey.cell_m < radius_m
     sizes = (each[kept].tolist() for each in (lines.gap_m, rise_m, ceiling - take_off, ways.run_up_m, is_narrow))
     return zip(kept.tolist(), map(Sizes, *sizes), strict=True)
@@ -199,13 +212,12 @@ def _sizes(survey: Survey, lines: Lines, ways: _Ways) -> Iterator[tuple[int, Siz
 def _measured(survey: Survey, lines: Lines) -> Iterator[tuple[int, Link]]:
     """Each link that the lines make, with its key."""
     mover, radius_m, footing = survey.body.mover, survey.body.radius_m, survey.ground.footing
-    rises_m = survey.columns.top[lines.target] - take_off_heights(survey, lines)
-    lines = lines[lines.gap_m <= np.maximum(survey.body.surely.gap_m(rises_m), radius_m)]
+    lines = lines[_is_in_range(survey, lines, _rises_m(survey, lines))]
     ways = _on_real_floor(survey, lines, _ways(survey, lines))
     lines, easiest = lines[ways.line], dict[int, Link]()
     stands = survey.stands(ways.source) & survey.stands(ways.target)
     underfoot = np.maximum(footing[ways.source], footing[ways.target])
-    drops_m = survey.columns.top[lines.target] - take_off_heights(survey, lines)
+    drops_m = _rises_m(survey, lines)
     for i, sizes in _sizes(survey, lines, ways):
         key, is_drop = int(lines.key[i]), sizes.gap_m <= radius_m and sizes.rise_m <= 3 * FLAT_M
         known = easiest.get(key)

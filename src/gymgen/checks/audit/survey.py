@@ -8,17 +8,15 @@ import numpy as np
 from gymgen.character.motion.mover import Mover
 from gymgen.checks.audit.arrays import Array, Flags, lengths
 from gymgen.checks.audit.body import Body
-from gymgen.checks.audit.columns import SIDES, VOID, Columns
-from gymgen.checks.audit.faces import NO_FLOOR
-from gymgen.checks.audit.grades import ROUNDING_M, is_possible, is_sure
+from gymgen.checks.audit.columns import VOID, Columns
+from gymgen.checks.audit.grades import ROUNDING_M, is_sure
 from gymgen.checks.audit.ground import Ground, ground_of
 from gymgen.checks.audit.patches import NOWHERE, Patches, patches_of
+from gymgen.checks.audit.slides import rests_of
 from gymgen.checks.audit.walls import Room, room_of
-from gymgen.checks.envelope import FLAT_M
 from gymgen.world.geometry.mesh import Floats, Ints
 
 SUNKEN = 1 / 3  # Of the body's height: how far under its floor a marker may be.
-LONGEST_SLIDE_BITS = 12
 
 
 @dataclass(frozen=True)
@@ -50,16 +48,7 @@ class Survey:
     @cached_property
     def rests(self) -> Array:
         """By span, the one that a body put there ends on: itself, or the foot of a steep slope."""
-        columns, below = self.columns, np.arange(len(self.columns), dtype=np.int32)
-        is_steep = ~is_possible(self.ground.footing) & (columns.gradient < NO_FLOOR)
-        steep = np.flatnonzero(is_steep & is_possible(self.ground.overhead))
-        for side in SIDES:
-            other = columns.beside(steep, side, 0).span
-            is_lower = (other != VOID) & (columns.top[other] < columns.top[below[steep]] - FLAT_M)
-            below[steep[is_lower]] = other[is_lower]
-        for _ in range(LONGEST_SLIDE_BITS):
-            below[steep] = below[below[steep]]
-        return below
+        return rests_of(self.columns, self.ground, self.patches, self.body)
 
     def under(self, point: Floats, *, within_m: float) -> tuple[Ints, Floats]:
         """The spans that a body would come down on from round a point, and how far each is from it in plan."""

@@ -112,6 +112,7 @@ def _widths(nearest: _Nearest, ground: Ground, kind: _Wall) -> tuple[Array, Ints
     across_m[deciding] = widths_between(columns, wall[a[deciding]], wall[b[deciding]], bottom=bottom, top=top)
 
     width_m = 2 * nearest.distance_m
+    # At a passage's narrowest its own width replaces that estimate. Elsewhere on its middle line it may raise it.
     width_m[a[is_square]] = width_m[b[is_square]] = 0
     for spans in (a, b):
         np.maximum.at(width_m, spans, across_m.astype(np.float32))
@@ -155,5 +156,6 @@ def room_of(columns: Columns, ground: Ground, body: Body) -> Room:
     is_narrow = ~is_possible(grades) & is_possible(ground.overhead)
     is_narrow[in_passages] = False
     grades[_sills(nearest, body, np.flatnonzero(is_narrow))] = Grade.UNCERTAIN
+    # The two surveys count different things as walls. Where they contradict each other, neither is believed.
     grades[is_sure(graded(openings, width_m)) & ~is_possible(grades)] = Grade.UNCERTAIN
     return Room(width_m, grades)

@@ -50,7 +50,7 @@ def _size_text(units: Units, link: Link) -> str:
     if link.about == "touch":
         return "a jump to touch it" + (f", {gap} out" if has_gap else "") + (f", {rise} up" if link.rise_m > 0 else "")
     if is_level:
-        return f"a {gap} gap"
+        return f"a {gap} gap" if link.gap_m else "a squeeze or a hop past an obstacle"
     if has_gap:
         return f"a {gap} gap to {rise} {'higher' if link.rise_m > 0 else 'lower'}"
     return f"a {rise} {'ledge' if link.rise_m > 0 else 'drop'}"

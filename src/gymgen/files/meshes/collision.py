@@ -25,7 +25,7 @@ class Collision(NamedTuple):
     drawn: list[Part]  # The rest, which collide as they are drawn.
 
 
-def _owners(part: Part) -> set[str] | None:
+def _owners(part: Part, every_name: set[str]) -> set[str] | None:
     """The names of what a collider may stand for. None if it is no collider."""
     names = [name.lower() for name in part.names]
     if part.is_shape:
@@ -34,7 +34,9 @@ def _owners(part: Part) -> set[str] | None:
     if not match:
         return None
     owner = match["unreal"] or match["other"] or ""
-    return {owner, re.sub(r"_\d+$", "", owner), names[-1]} - {""}
+    if match["unreal"] and owner not in every_name:  # Unreal numbers the hulls of one mesh.
+        owner = re.sub(r"_\d+$", "", owner)
+    return {owner, names[-1]} - {""}
 
 
 def _covered(drawn: list[Part], colliders: list[Part]) -> list[Part]:
@@ -54,7 +56,8 @@ def _covered(drawn: list[Part], colliders: list[Part]) -> list[Part]:
 
 
 def collision_of(parts: list[Part]) -> Collision:
-    owners = {part: names for part in parts if (names := _owners(part)) is not None}
+    every_name = {part.name.lower() for part in parts}
+    owners = {part: names for part in parts if (names := _owners(part, every_name)) is not None}
     drawn = [part for part in parts if part not in owners]
     drawn_names, drawn_paths = {part.name.lower() for part in drawn}, {part.names for part in drawn}
 

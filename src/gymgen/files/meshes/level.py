@@ -9,6 +9,9 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from scipy.sparse import csgraph
 
 from gymgen.core.errors import Option, refusal
 from gymgen.core.text import read_bytes
@@ -61,18 +64,22 @@ def _parts(path: Path) -> list[Part]:
 
 
 def _outward(triangles: Floats) -> Floats:
-    """A closed mesh with faces that look inward is a room, or a block with flipped normals. It gets both sides."""
+    """A closed shell with faces that look inward is a room, or a block with flipped normals. It gets both sides."""
     corners = np.ascontiguousarray(triangles.reshape(-1, 3) + 0.0).view("V24").ravel()
     starts = np.unique(corners, return_inverse=True)[1].reshape(-1, 3)
     a, b = starts.ravel(), np.roll(starts, 1, axis=1).ravel()
     edges = np.unique(np.minimum(a, b) * len(corners) + np.maximum(a, b), return_inverse=True)[1]
-    if (np.bincount(edges, a != b) % 2).any():
-        return triangles
+    count, face = len(triangles), np.arange(len(a)) // 3
+    joins = sparse.csr_array((np.ones(len(a)), (face, count + edges)), shape=(count + len(a),) * 2)
+    shell = csgraph.connected_components(joins, directed=False)[1][:count]
+
+    def has(holds_by_edge: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        return np.bincount(shell[face], holds_by_edge[edges]) > 0
+
+    is_open, is_mixed = has(np.bincount(edges, a != b) % 2 > 0), has(np.bincount(edges, np.sign(a - b)) != 0)
     local = triangles - triangles[0, 0]
-    is_flipped = (
-        np.bincount(edges, np.sign(a - b)).any() or (np.cross(local[:, 1], local[:, 2]) * local[:, 0]).sum() < 0
-    )
-    return np.concatenate([triangles, triangles[:, ::-1]]) if is_flipped else triangles
+    is_inside_out = np.bincount(shell, (np.cross(local[:, 1], local[:, 2]) * local[:, 0]).sum(axis=1)) < 0
+    return np.concatenate([triangles, triangles[(~is_open & (is_mixed | is_inside_out))[shell], ::-1]])
 
 
 def _without(parts: list[Part], pattern: str) -> tuple[list[Part], list[str]]:

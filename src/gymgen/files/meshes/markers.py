@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
+
 from gymgen.files.meshes.parts import Part
 
 _NUMBER = r"[-_ .\d]*$"
@@ -16,7 +18,7 @@ _ANOTHERS = re.compile(
 _GOAL = re.compile(rf"^goals?(?:$|[-_ .\d])|^(?:exit|finish){_NUMBER}")
 _LINK_END = re.compile(
     r"^(?P<link>(?:link|lift|elevator|ladder|pad|teleporter)(?:[-_ .\d].*?)?)[-_ .](?P<end>from|to|bottom|top)"
-    r"(?P<copy>\.\d+)?$"
+    r"(?P<copy>[-_ .]?\d+)?$"
 )
 
 
@@ -33,11 +35,23 @@ class Markers(NamedTuple):
     loose_ends: list[Part]  # Of links whose other end is missing.
 
 
+def _meant(marker: Part, parts: list[Part]) -> Part:
+    """An empty that only holds meshes, far from its own pivot, stands for the largest of them."""
+    depth = len(marker.names)
+    held = [part for part in parts if len(part.triangles) and part.names[:depth] == marker.names]
+    if len(marker.triangles) or not held:
+        return marker
+    corners = np.concatenate([part.bounds for part in held])
+    low, high = corners.min(axis=0), corners.max(axis=0)
+    is_among_them = np.linalg.norm(marker.origin - np.clip(marker.origin, low, high)) <= (high - low).max() / 2
+    return marker if is_among_them else max(held, key=lambda part: float(np.ptp(part.bounds, axis=0).sum()))
+
+
 def _named(parts: list[Part], pattern: re.Pattern[str]) -> list[Part]:
     """A group of them is not one itself. A node that is both drawn and a shape counts once."""
     found = [part for part in parts if part.names and pattern.search(part.names[-1].lower()) and not part.is_shape]
     groups = {part.names[:-1] for part in found}
-    return [part for part in found if part.names not in groups]
+    return [_meant(part, parts) for part in found if part.names not in groups]
 
 
 def _links(name: str, ends: dict[str, Part]) -> Iterator[NamedLink]:
@@ -49,7 +63,7 @@ def _links(name: str, ends: dict[str, Part]) -> Iterator[NamedLink]:
 def markers_of(parts: list[Part]) -> Markers:
     ends: dict[str, dict[str, Part]] = defaultdict(dict)
     for part in _named(parts, _LINK_END):
-        if match := _LINK_END.search(part.name.lower()):
+        if match := next(filter(None, (_LINK_END.search(name.lower()) for name in reversed(part.names))), None):
             ends[match["link"] + (match["copy"] or "")][match["end"]] = part
     links = [link for name, each in ends.items() for link in _links(name, each)]
     used = {part for link in links for part in (link.start, link.end)}
