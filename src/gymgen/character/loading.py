@@ -1,6 +1,7 @@
 """From a profile's name to a `Profile`: follow `extends`, apply overrides, and report every problem at once."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from gymgen.character.profile.fields import LONGEST_NAME, Entry
 from gymgen.character.profile.layers import (
     Layer,
     entries_of,
+    guesses_in,
     is_unset,
     layer_of,
     merged,
@@ -57,7 +59,8 @@ def _chain(source: str, seen: list[Path], where: str) -> Iterator[Layer]:
 
             yield linked_layer(path, seen)
             return
-        layer = layer_of(documents.read(path), documents.label(path))
+        text, label = documents.text_of(path), documents.label(path)
+        layer = replace(layer_of(documents.parsed(path, text), label), notes=guesses_in(text, label))
         yield layer
         parent = parent_of(layer)
         if parent is None:
@@ -209,8 +212,12 @@ def _resolved(own: Layer, parents: list[Layer], overrides: list[Layer], path: Pa
     if problems:
         raise _refusal(problems, own, path)
 
-    oldest, *later = layers
-    doubts = [text for key, text in oldest.notes.items() if not any(key in layer.values for layer in later)]
+    doubts = [
+        text
+        for rank, layer in enumerate(layers, 1)
+        for key, text in layer.notes.items()
+        if not any(key in later.values for later in layers[rank:])
+    ]
     notes = (*doubts, *resolved.notes, *_notes(profile))
     if profile.controller == "godot":
         profile = profile.model_copy(update={"step_height": 0.0})

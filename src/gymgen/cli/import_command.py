@@ -11,11 +11,13 @@ from gymgen.cli.printing import argument, note, warn
 @click.option(
     "--out", type=click.Path(path_type=Path), metavar="FILE", help="Write the profile here, not to the screen."
 )
-@click.option("--character", metavar="NAME", help="Which one, where there are several.")
+@click.option(
+    "--character", metavar="NAME", help="Which one of several: its name, its file, or its number in the list."
+)
 @options.as_json
 def command(paths: tuple[Path, ...], out: Path | None, character: str | None, as_json: bool) -> None:
     """Read a profile out of a Unity, Unreal or Godot project."""
-    from gymgen.character.importers.linked import guesses, profile_text, stated
+    from gymgen.character.importers.linked import HOW_TO_MEASURE, guesses, profile_text, stated, unread
     from gymgen.character.importers.project import Project, shown
     from gymgen.character.importers.reading import import_character
     from gymgen.core.json_text import json_text
@@ -36,9 +38,11 @@ def command(paths: tuple[Path, ...], out: Path | None, character: str | None, as
             }
             for key, each in imported.values.items()
         ]
-        click.echo(
-            json_text({"character": imported.name, "values": values, "missing": list(imported.missing)}), nl=False
-        )
+        abilities = [
+            {"name": name, "file": shown(each.file), "line": each.line} for name, each in imported.abilities.items()
+        ]
+        report = {"character": imported.name, "values": values, "missing": list(imported.missing)}
+        click.echo(json_text(report | {"abilities": abilities, "unmodelled": list(imported.unmodelled)}), nl=False)
     elif out:
         click.echo(f"Wrote {out}: {len(imported.values)} values of {imported.name}, from {shown(imported.file)}.")
         click.echo(f"Next: read it through, then run: gymgen build --profile {argument(out)}")
@@ -48,3 +52,15 @@ def command(paths: tuple[Path, ...], out: Path | None, character: str | None, as
         note(text)
     warn(guesses(imported).values())
     warn([f"Not found: {', '.join(imported.missing)}. Fill in the lines marked MISSING."] if imported.missing else [])
+    if lines := unread(imported):
+        warn(
+            [
+                "\n  ".join(
+                    [
+                        "The numbers of these abilities were not read, so no label allows for them:",
+                        *lines,
+                        HOW_TO_MEASURE,
+                    ]
+                )
+            ]
+        )

@@ -107,7 +107,7 @@ def _job(table: Mapping[str, object], where: str, problems: list[Problem]) -> Jo
 
 
 def jobs_in(path: Path) -> list[Job]:
-    document = {key_of(key): value for key, value in documents.read(path).items()}
+    document = {key_of(key): value for key, value in documents.parsed(path, documents.text_of(path)).items()}
     tables = document.pop("build", [])
     tables = [tables] if isinstance(tables, dict) else tables
     problems = [Problem(str(path), f"{quoted(key)} is not inside a [[build]]", _EXAMPLE) for key in document]

@@ -19,6 +19,7 @@ NAMED_ENEMY = -5
 AMONG_SAMPLES = -2
 CLEAR_LEAD = 2  # By which one character must beat the next.
 
+_SAMPLES = "(sample|example|demo|addon|plugin|test|variant|old|walkthrough|tutorial|lesson|backup|starter)s?$"
 NEAREST_FOLDERS = 6  # Those further up are the user's disk, not the project.
 MOST_COMPARED = 8
 MOST_LISTED = 20
@@ -36,7 +37,7 @@ def _evidence(candidate: Candidate) -> int:
         + NAMED_PLAYER * mentions([candidate.name], "player$|hero$")
         + TAKES_INPUT * candidate.takes_input
         + NAMED_ENEMY * mentions([candidate.name], "enem|npc|ai$|bot$|monster|zombie|dummy|remote")
-        + AMONG_SAMPLES * mentions(folders, "samples?$|examples?$|demos?$|addons$|plugins$|tests?$|variant$|old$")
+        + AMONG_SAMPLES * mentions(folders, _SAMPLES)
     )
 
 
@@ -46,32 +47,53 @@ def _ranked(candidates: list[Candidate]) -> list[_Contender]:
         by_identity[candidate.identity].append(candidate)
     contenders = []
     for instances in by_identity.values():
-        starts_game = any(each.rank == Rank.IN_FIRST_LEVEL and _evidence(each) > 0 for each in instances)
+        starts_game = any(each.rank >= Rank.IN_THE_BUILD and _evidence(each) > 0 for each in instances)
         contenders.append(_Contender(max(map(_evidence, instances)) + IN_FIRST_LEVEL * starts_game, instances))
     return sorted(contenders, key=lambda contender: -contender.points)
 
 
-def _called(name: str, candidates: list[Candidate]) -> list[Candidate]:
-    if found := [each for each in candidates if each.name.lower() == name.lower()]:
+def _called(wanted: str, contenders: list[_Contender]) -> list[_Contender]:
+    """By name, by the end of its file's path, or by its number in the list."""
+    if wanted.isdecimal() and 1 <= int(wanted) <= len(contenders):
+        return [contenders[int(wanted) - 1]]
+    text = wanted.lower().replace("\\", "/")
+
+    def is_it(each: Candidate) -> bool:
+        return each.name.lower() == text or each.file.as_posix().lower().endswith(f"/{text}")
+
+    if found := _ranked([each for contender in contenders for each in contender.instances if is_it(each)]):
         return found
-    fix = suggestion(name, dict.fromkeys(each.name for each in candidates))
-    raise refusal(Option("character"), f"there is no character called {quoted(name)}", fix)
+    fix = suggestion(wanted, dict.fromkeys(each.name for contender in contenders for each in contender.instances))
+    raise refusal(Option("character"), f"there is no character called {quoted(wanted)}", fix)
 
 
-def _unclear(contenders: list[_Contender], where: str) -> GymgenError:
-    firsts = (contender.instances[0] for contender in contenders[:MOST_LISTED])
-    lines = "".join(f"\n    {printable(each.name)}  in {shown(each.file)}" for each in firsts)
-    what = f"it holds {len(contenders)} characters, and none is clearly the player:{lines}"
-    return refusal(
-        where, what, "give that character's own file, or name it when importing", Option("character", "NAME")
+def _unclear(tied: list[_Contender], every: list[_Contender], where: str) -> GymgenError:
+    numbers = {contender.instances[0].identity: number for number, contender in enumerate(every, 1)}
+    firsts = (contender.instances[0] for contender in tied[:MOST_LISTED])
+    lines = "".join(f"\n    {numbers[each.identity]}. {printable(each.name)}  in {shown(each.file)}" for each in firsts)
+    what = f"it holds {len(tied)} characters, and none is clearly the player:{lines}"
+    fix = "give that character's own file, or its name or number when importing"
+    return refusal(where, what, fix, Option("character", "NAME"))
+
+
+def _move_alike(contenders: list[_Contender]) -> bool:
+    """Skins of one character need no choice between them."""
+    readings = (contender.instances[0].read() for contender in contenders)
+    ways = (
+        {key: (each.value, each.word) for key, each in one.values.items()} | dict.fromkeys(one.abilities)
+        for one in readings
     )
+    first = next(ways)
+    return len(contenders) <= MOST_COMPARED and "run_speed" in first and all(each == first for each in ways)
 
 
 def chosen(candidates: list[Candidate], wanted: str | None, where: str) -> list[Candidate]:
     """Every instance of one character."""
-    best, *others = _ranked(_called(wanted, candidates) if wanted else candidates)
-    if others and (best.points <= 0 or best.points - others[0].points < CLEAR_LEAD):
-        raise _unclear([best, *others], where)
+    every = _ranked(candidates)
+    best, *others = _called(wanted, every) if wanted else every
+    tied = [each for each in others if best.points <= 0 or best.points - each.points < CLEAR_LEAD]
+    if tied and not _move_alike([best, *tied]):
+        raise _unclear([best, *others], every, where)
     # A variant of the player that serves as an enemy shares its identity, but not its evidence.
     most = max(map(_evidence, best.instances))
     return [each for each in best.instances if _evidence(each) > most - CLEAR_LEAD]
@@ -90,7 +112,9 @@ def agreed(instances: list[Candidate], project: Project) -> tuple[Candidate, Rea
     first, *others = _in_use(instances, project)
     reading = first.read()
     for other in others[:MOST_COMPARED]:
-        for key, found in other.read().values.items():
+        theirs = other.read()
+        reading.abilities = theirs.abilities | reading.abilities
+        for key, found in theirs.values.items():
             own = reading.values.get(key)
             if own and own.basis != "guessed" and not math.isclose(own.value, found.value, rel_tol=1e-3):
                 reading.values[key] = own.doubted(f"{other.name} in {shown(other.file)} has {found.value:g}")

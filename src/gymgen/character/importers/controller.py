@@ -1,16 +1,21 @@
 """A script-driven character's movement: by use where the script is there, and by name where it is not."""
 
+import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
+from functools import cached_property
 
+from gymgen.character.importers.code.abilities import dash_speed, signs_in
 from gymgen.character.importers.code.forms import Expr, Script
 from gymgen.character.importers.code.program import Program
 from gymgen.character.importers.code.speeds import speeds
 from gymgen.character.importers.code.terms import Term
+from gymgen.character.importers.code.timers import whole_coyote_time
 from gymgen.character.importers.code.vertical import Vertical
 from gymgen.character.importers.naming import by_name
-from gymgen.character.importers.values import Found, Values, mentions
+from gymgen.character.importers.signs import ability_values, signs_among, switched_off
+from gymgen.character.importers.values import Found, Reading, Sign, Signs, Values, mentions
 
 TAKES_INPUT = re.compile(r"\bInput\.|InputAction|InputSystem|PlayerInput|InputEvent|InputValue|InputHandler")
 JUMP_KEYS = ("jump_height", "time_to_apex", "jump_velocity")
@@ -30,11 +35,13 @@ class Controller:
     mass: Found | None = None
     pull: Found | None = None  # The engine's gravity, where it acts on the body by itself.
 
-    @property
+    @cached_property
     def program(self) -> Program:
         return Program(self.scripts, self.saved, self.engine)
 
-    def _fields(self) -> dict[str, Found]:
+    @cached_property
+    def settings(self) -> dict[str, Found]:
+        """The numbers that do not change in play, by name."""
         program, fields = self.program, {}
         for declaration in (each for each in program.statements if each.op == "let" and not each.function):
             terms = program.terms(Expr("name", declaration.target.text), declaration)
@@ -58,18 +65,61 @@ class Controller:
                 found[names[target.text]] = value if is_sure or not value else value.doubted("this may not be the body")
         return found
 
+    @cached_property
+    def _vertical(self) -> Vertical:
+        return Vertical(self.program, self.tick_s, self.mass, self.pull)
+
+    @cached_property
     def used(self) -> Values:
-        return Vertical(self.program, self.tick_s, self.mass, self.pull).values() | speeds(self.program, self.tick_s)
+        return self._vertical.values() | speeds(self.program, self.tick_s)
+
+    def abilities(self) -> Signs:
+        """Those that the settings do not switch off."""
+        signs, fixed = signs_in(self.scripts), self._fixed()
+        if not self.scripts:
+            signs = signs_among(Sign(each.file, each.line, name) for name, each in self.saved.items() if each.file)
+        for name, use in (("held_jump", self._vertical.held), ("launch", self._vertical.stray)):
+            if use:
+                signs[name] = Sign(use.statement.file, use.statement.line, use.statement.target.path or "a force")
+        return {name: sign for name, sign in signs.items() if name not in switched_off(fixed)}
+
+    def _fixed(self) -> dict[str, Found]:
+        return {name: each for name, each in self.settings.items() if not self.program.changes(name)}
+
+    def with_abilities(self, values: Values) -> Reading:
+        signs = self.abilities()
+        numbers = ability_values(signs, self._fixed(), values, dash_speed=dash_speed(self.program))
+        return Reading(values | numbers, signs)
 
     def values(self, *, trusted: Sequence[str] = ()) -> Values:
         """`trusted` are the keys whose names are enough, as they are in a script that is known to be stock."""
-        values = self.used()
-        named = by_name(self._fields())
+        values = self.used
+        named = by_name(self.settings)
         if "jump_velocity" in values:
             named = {key: each for key, each in named.items() if key not in JUMP_KEYS}
         if "run_speed" in values:
             # A gait that the script uses in a way that was not followed may still be named, if the run is the same.
             is_same = "run_speed" in named and named["run_speed"].value == values["run_speed"].value
             named = {key: each for key, each in named.items() if key not in SPEED_KEYS or is_same}
+        if self.scripts and "coyote_time" in named and "coyote_time" not in trusted:
+            named["coyote_time"] = whole_coyote_time(self.program, named["coyote_time"])
         why = "going by its name" if self.scripts else "going by its name, since the script was not found"
         return {key: each if key in (*trusted, *_PLAIN) else each.doubted(why) for key, each in named.items()} | values
+
+
+def merged(own: Values, whole: Values, *, newly_used: Set[str]) -> Values:
+    """What a body's own scripts give, checked against what they give with its states, parts and settings."""
+    values = dict(own)
+    for key, found in whole.items():
+        mine = own.get(key)
+        if mine is None or (mine.basis == "guessed" and (key in newly_used or found.basis != "guessed")):
+            values[key] = found
+        elif mine.basis != "guessed" and key in (*SPEED_KEYS, "jump_velocity", "gravity") and not _agree(mine, found):
+            values[key] = mine.doubted("a state or another part may change it")
+    if "jump_velocity" in newly_used:
+        values = {key: each for key, each in values.items() if key in whole or key not in JUMP_KEYS}
+    return values
+
+
+def _agree(mine: Found, found: Found) -> bool:
+    return math.isclose(mine.value, found.value) and found.basis != "guessed"

@@ -10,7 +10,7 @@ from gymgen.character.profile.schema import Profile
 # Ways of moving that a profile does not describe.
 SPECIAL = (
     "swim|water|climb|ladder|fly|freefly|wall|dash|slid|roll|dodge|glid|knock|grappl"
-    "|noclip|prone|vault|ledge|zip|dead|dive|jet"
+    "|noclip|prone|vault|ledge|zip|dead|dive|jet|mantl|rope|reel|hook|swing|tether|lunge"
 )
 _GAITS = {
     "crouch": "crouch|sneak|duck",
@@ -33,7 +33,8 @@ _NAMES = {
     "air_control": "air control",
     "jump_height": "jump height | max jump height",
     "time_to_apex": "time to apex | time to jump apex | jump time to peak | time to peak | seconds to peak",
-    "jump_velocity": "jump velocity | jump speed | jump force | jump power | jump strength | jump impulse",
+    "jump_velocity": "jump velocity | jump speed | jump force | jump power | jump strength | jump impulse"
+    " | jump up speed",
     "gravity": "gravity | gravity force | gravity down force | gravity strength | gravity acceleration",
     "fall_gravity_multiplier": "fall gravity multiplier | fall multiplier",
     "jump_cut_gravity_multiplier": "jump cut gravity multiplier | low jump multiplier",

@@ -15,7 +15,13 @@ MOST_FILES = 1_000_000
 # Caches, build output and installed packages. Hidden folders are skipped too.
 SKIPPED_AT_ROOT = {"library", "temp", "logs", "obj", "build", "builds", "packages", "saved", "usersettings"}
 SKIPPED = {"packagecache", "node_modules", "intermediate", "binaries", "deriveddatacache", "thirdparty", "__pycache__"}
-SUFFIXES = {".unity", ".prefab", ".asset", ".cs", ".tscn", ".tres", ".gd", ".godot", ".cpp", ".h", ".ini", ".uasset"}
+SKIPPED |= {
+    "_recovery",
+    "__externalactors__",
+    "__externalobjects__",
+}  # An editor's crash copies, and a map's own parts.
+SUFFIXES = {".unity", ".prefab", ".asset", ".cs", ".tscn", ".tres", ".gd", ".godot", ".cpp", ".h", ".ini"}
+SUFFIXES |= {".uasset", ".umap"}
 
 
 def _is_root(folder: Path) -> bool:
@@ -66,6 +72,7 @@ class Project:
                 raise refusal(path, "there is no such file or folder", "check the path, and quote it if it has spaces")
         self.given = [path.resolve() for path in given]
         self.used: set[Path] = set()  # What the result may depend on.
+        self._scripts: dict[Path, bytes] = {}
         self._walks: dict[tuple[Path, bool], list[Path]] = {}
 
     def _files_in(self, folder: Path, *, deep: bool) -> list[Path]:
@@ -108,14 +115,21 @@ class Project:
     def all_named(self, name: str) -> list[Path]:
         return self._by_name.get(name.lower(), [])
 
-    def peek(self, path: Path) -> bytes:
+    def head(self, path: Path, count: int) -> bytes:
         """For searching: a file that cannot be read holds nothing."""
         try:
             with path.open("rb") as file:
-                data = file.read(min(os.fstat(file.fileno()).st_size, LARGEST_FILE_BYTES))
+                return file.read(min(os.fstat(file.fileno()).st_size, count))
         except OSError:
             return b""
-        return decoded(data).encode() if b"\0" in data[:4] else data
+
+    def peek(self, path: Path) -> bytes:
+        """As `head`, for the whole of a text file. Scripts are searched many times, so they are kept."""
+        if (data := self._scripts.get(path)) is None:
+            data = self.head(path, LARGEST_FILE_BYTES)
+            data = decoded(data).encode() if b"\0" in data[:4] else data
+            self._scripts |= {path: data} if path.suffix.lower() in (".cs", ".gd") else {}
+        return data
 
     def text(self, path: Path, *, most_bytes: int = LARGEST_FILE_BYTES) -> str:
         self.used.add(path)

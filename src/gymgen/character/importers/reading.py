@@ -9,8 +9,8 @@ from gymgen.character.importers.godot import reader as godot
 from gymgen.character.importers.project import Project, shown
 from gymgen.character.importers.unity import reader as unity
 from gymgen.character.importers.unreal import reader as unreal
-from gymgen.character.importers.values import Found, Values
-from gymgen.character.profile.fields import quantity_of
+from gymgen.character.importers.values import Found, Signs, Values, all_doubted
+from gymgen.character.profile.fields import quantity_of, table_in
 from gymgen.character.profile.jump import solved
 from gymgen.character.profile.schema import JUMP, Profile
 from gymgen.core.errors import refusal
@@ -23,6 +23,8 @@ EASILY_MISTAKEN = (
     *("coyote_time", "jump_buffer_time", "air_control", "accel_time", "decel_time"),
     *("fall_gravity_multiplier", "jump_cut_gravity_multiplier", "terminal_fall_speed"),
 )
+NUMBERS = {"air_jump": "air_jumps", "dash": "dash.speed", "held_jump": "jump_hold_time"}
+NEED_A_JUMP = ("air_jumps", "air_jump_velocity", "jump_hold_time", "integrator")
 ZERO = 1e-6
 
 
@@ -34,6 +36,12 @@ class Imported:
     stated_jump: tuple[str, ...]  # Those of the jump's values from which the rest follow.
     missing: tuple[str, ...]
     notes: tuple[str, ...]
+    abilities: Signs
+
+    @property
+    def unmodelled(self) -> Signs:
+        """The abilities whose numbers were not read."""
+        return {name: sign for name, sign in self.abilities.items() if NUMBERS.get(name) not in self.values}
 
 
 def _whole_jump(values: Values) -> tuple[str, ...]:
@@ -49,7 +57,8 @@ def _whole_jump(values: Values) -> tuple[str, ...]:
 
 
 def _sensible(key: str, found: Found) -> Found | None:
-    quantity = quantity_of(Profile, key)
+    table, _, name = key.rpartition(".")
+    quantity = quantity_of((table and table_in(Profile, table)) or Profile, name)
     if not 0 <= found.value < math.inf:
         return None
     if quantity is None or quantity.is_usual(found.value):
@@ -71,7 +80,7 @@ def import_character(project: Project, wanted: str | None = None) -> Imported:
     candidates = next(filter(None, (engine.candidates(project) for engine in engines)), None)
     if not candidates:
         fix = (
-            "give a Unity prefab, scene or movement asset, a Godot 4 scene, an Unreal C++ character, or the project's "
+            "give a Unity prefab, scene or movement asset, a Godot 4 scene, an Unreal character, or the project's "
             "folder; or write a profile with 'gymgen init NAME'"
         )
         raise refusal(where, "no character was found here", fix)
@@ -84,6 +93,9 @@ def import_character(project: Project, wanted: str | None = None) -> Imported:
     missing = [key for key in REQUIRED if key not in values]
     if len(stated) < 2:
         missing += (key for key in JUMP if key not in values and key != "time_to_apex")
-    return Imported(
-        printable(candidate.name), candidate.file, _all_sensible(values), stated, tuple(missing), tuple(reading.notes)
-    )
+        values = {key: each for key, each in values.items() if key not in NEED_A_JUMP}
+    if "held_jump" in reading.abilities:
+        values = all_doubted(values, set(JUMP) - set(stated), "holding the button adds to it")
+    abilities = dict(sorted(reading.abilities.items()))
+    name, notes = printable(candidate.name), tuple(reading.notes)
+    return Imported(name, candidate.file, _all_sensible(values), stated, tuple(missing), notes, abilities)

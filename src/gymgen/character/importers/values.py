@@ -5,8 +5,9 @@ import re
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
+from functools import lru_cache
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Basis = Literal["read", "derived", "default", "guessed"]
 _CERTAINTY: tuple[Basis, ...] = ("read", "derived", "default", "guessed")
@@ -38,6 +39,10 @@ class Found:
         return replace(self, basis="guessed", remark=f"{self.remark}: {why}" if self.remark else why)
 
 
+def all_doubted(values: "Values", keys: Iterable[str], why: str) -> "Values":
+    return values | {key: values[key].doubted(why) for key in keys if key in values}
+
+
 def default(value: float | str, remark: str) -> Found:
     if isinstance(value, str):
         return Found(0, basis="default", remark=remark, word=value)
@@ -47,9 +52,21 @@ def default(value: float | str, remark: str) -> Found:
 Values = dict[str, Found]
 
 
+class Sign(NamedTuple):
+    """Where a project shows a way of moving."""
+
+    file: Path
+    line: int | None
+    text: str  # The name that shows it.
+
+
+Signs = dict[str, Sign]  # By ability.
+
+
 @dataclass
 class Reading:
     values: Values = field(default_factory=dict)
+    abilities: Signs = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
 
@@ -58,7 +75,8 @@ class Rank(IntEnum):
 
     DEFINITION = 0
     IN_A_LEVEL = 1
-    IN_FIRST_LEVEL = 2
+    IN_THE_BUILD = 2
+    IN_FIRST_LEVEL = 3
 
 
 @dataclass(frozen=True)
@@ -72,12 +90,19 @@ class Candidate:
     is_marked: bool = False  # By a Player tag or group, or as the game's default pawn.
     takes_input: bool = False
     rank: Rank = Rank.DEFINITION
+    parent: str = ""  # The C++ class under a Blueprint.
 
 
-def words(name: str) -> set[str]:
+@lru_cache(maxsize=1 << 16)
+def words(name: str) -> frozenset[str]:
     """`m_JumpForce`, `JUMP_FORCE` and `<JumpForce>k__BackingField` have the same words."""
+    return frozenset(phrase(name).split())
+
+
+def phrase(name: str) -> str:
+    """Its words in order, in lower case, with a space between."""
     name = re.sub(r"^<(.*)>k__BackingField$|^m_(?=.)", lambda match: match[1] or "", name)
-    return {word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)}
+    return " ".join(re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)).lower()
 
 
 def mentions(texts: Iterable[str], stems: str) -> bool:

@@ -123,9 +123,12 @@ def _is_deep(value: object, room: int) -> bool:
     return room == 0 or any(_is_deep(item, room - 1) for item in items)
 
 
-def read(path: Path) -> dict[str, Any]:
+def text_of(path: Path) -> str:
+    return read_text(path, where=label(path), most_bytes=LARGEST_FILE_BYTES).translate(_TYPOGRAPHY)
+
+
+def parsed(path: Path, text: str) -> dict[str, Any]:
     where = label(path)
-    text = read_text(path, where=where, most_bytes=LARGEST_FILE_BYTES).translate(_TYPOGRAPHY)
     is_json = text.lstrip().startswith("{") or path.suffix.lower() == ".json"
     # tomllib takes quadratic time over a key with thousands of dots.
     if not is_json and re.search(rf"^[^#=\n.]*(\.[^#=\n.]*){{{DEEPEST_NESTING}}}", text, re.MULTILINE):

@@ -13,6 +13,7 @@ from gymgen.character.profile.abilities import unmodelled_advice
 from gymgen.character.profile.fields import Entry, key_of, keys_of, table_in
 from gymgen.character.profile.schema import OWN_UNIT, Dash, Glide, KitSettings, Measured, Move, Profile, WallJump, exact
 from gymgen.core.errors import BadValue, GymgenError, Problem, quoted, refusal, suggestion
+from gymgen.core.text import printable
 from gymgen.core.units import Units, plain
 
 MOST_MOVES = 8
@@ -30,6 +31,7 @@ _OTHER_NAMES: dict[type[BaseModel], dict[str, str]] = {
         "lowest_ceiling": "ceiling",
     },
 }
+GUESSED = "GUESSED"  # In the comment after a value that an import was not sure of.
 TO_THE_TOP = "move it to the top of the file, above the first [table]"
 
 
@@ -193,3 +195,17 @@ def parent_of(layer: Layer) -> str | None:
     if not isinstance(parent, str):
         raise refusal(layer.where, "'extends' must name one profile", 'write it like extends = "hero"')
     return parent.strip()
+
+
+def guesses_in(text: str, where: str) -> dict[str, str]:
+    """By key, a reminder of each value that is still marked as a guess."""
+    found, table = {}, ""
+    for line in text.split("\n") if GUESSED in text else ():
+        if header := re.match(r"\s*\[+\s*([\w.]+)", line):
+            table = f"{header[1]}."
+        elif setting := re.match(rf"\s*(\w+)\s*=\s*([^#]*?)\s*#\s*{GUESSED}\b", line):
+            key = table + setting[1]
+            found[key] = (
+                f"{key} = {printable(setting[2])} in {where} is a guess. Check it, and delete the word {GUESSED}."
+            )
+    return found

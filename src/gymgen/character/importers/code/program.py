@@ -11,6 +11,9 @@ from gymgen.character.importers.code.terms import MOST_TERMS, UNKNOWN, Term, app
 from gymgen.character.importers.values import Found, mentions
 
 MOST_STEPS = 200_000  # Past this, whatever is left is unknown.
+# Past this for one expression, each variable is followed once, and not by every path. States that all read and
+# write the velocity have more paths than can be followed.
+EXACT_STEPS = 300
 DEEPEST = 14
 _EACH_FRAME = re.compile(r"(fixed)?update|_(physics_?)?process", re.IGNORECASE)
 _TIMESTEP = re.compile(
@@ -35,6 +38,8 @@ _MATHS: dict[str, Callable[..., float]] = {
     "degtorad": math.radians,
     "degreestoradians": math.radians,
 }
+_BOXED = ("value", "runtimevalue", "initialvalue")  # Of an asset that holds one number.
+_CAPS = ("limit_length", "limitlength", "clampmagnitude")
 _CONSTANTS = {"pi": math.pi, "tau": math.tau, "deg2rad": math.pi / 180, "true": 1.0, "false": 0.0}
 
 
@@ -44,12 +49,23 @@ def _axis_of(write: Statement) -> str:
     return "y" if write.target.text == "y" else "level"
 
 
+def _capped(terms: list[Term], caps: list[Term]) -> list[Term]:
+    """A vector's speeds once its length is limited. One that only grows ends at the limit."""
+    caps = [replace(each, is_free=True) for each in caps if each.sources and not (each.is_free or each.dt)]
+    if not caps:
+        return UNKNOWN
+    most = max(abs(each.value) for each in caps)
+    slower = [each for each in terms if each.sources and each.is_free and not each.dt and abs(each.value) <= most]
+    return slower or caps
+
+
 class Program(Scopes):
     """Scripts, with the values that the editor saved over their fields, and the engine's own constants."""
 
     def __init__(self, scripts: Sequence[Script], saved: Mapping[str, Found], engine: Mapping[str, Term]) -> None:
         super().__init__(scripts)
         self.saved, self._engine, self._steps = saved, engine, 0
+        self._depth, self._began, self._followed = 0, 0, dict[object, list[Term]]()
         self._saved_for = {script.file: script.saved for script in scripts if script.saved is not None}
 
     def _initial(self, name: str, declaration: Statement | None, trail: tuple[str, ...]) -> list[Term]:
@@ -138,7 +154,10 @@ class Program(Scopes):
         return [each for each in terms if each.value] or terms or self._returned(name, trail)
 
     def _under(self, statement: Statement, value: Expr, trail: tuple[str, ...]) -> list[Term]:
-        return [replace(each, when=(*each.when, *statement.when)) for each in self.terms(value, statement, trail)]
+        return [
+            replace(each, when=tuple(dict.fromkeys((*each.when, *statement.when))))
+            for each in self.terms(value, statement, trail)
+        ]
 
     def _returned(self, name: str, trail: tuple[str, ...]) -> list[Term]:
         return [
@@ -170,7 +189,14 @@ class Program(Scopes):
         is_circular = key in trail and (at.function.lower() not in SETUP or trail.count(key) > 1)
         if is_circular or _DIRECTIONS.fullmatch(name.lower()):
             return UNKNOWN
-        return self._variable(name, at, (*trail, key), is_own=key == name)
+        if expr.op == "member" and name.lower() in _BOXED and expr.args[0].text in self.saved:
+            return self._initial(expr.args[0].text, None, trail)
+        if self._steps - self._began <= EXACT_STEPS:
+            return self._variable(name, at, (*trail, key), is_own=key == name)
+        place = (key, at.file, at.function, at.line if key == name else 0)
+        if place not in self._followed:
+            self._followed[place] = self._variable(name, at, (*trail, key), is_own=key == name)
+        return self._followed[place]
 
     def _called(self, call: Expr, at: Statement, trail: tuple[str, ...]) -> list[Term]:
         name, (owner, *args) = call.text.lower(), call.args
@@ -188,6 +214,8 @@ class Program(Scopes):
             ]
         if name in _TARGETS and len(args) >= 2:
             return self.terms(call.args[_TARGETS[name]], at, trail)
+        if name in _CAPS and args:
+            return _capped(self.terms(call.args[-2], at, trail), self.terms(args[-1], at, trail))
         if name in _SAME_AS_RECEIVER:
             return self.terms(owner, at, trail)
         if (name in _SAME_AS_ARGUMENT or name in ("clamp", "clampf")) and args:
@@ -205,13 +233,19 @@ class Program(Scopes):
 
     def terms(self, expr: Expr, at: Statement, trail: tuple[str, ...] = ()) -> list[Term]:
         """Each alternative that `expr` can take, and each part of a sum that is not all constants."""
+        if not self._depth:
+            self._began, self._followed = self._steps, {}
         self._steps += 1
         if self._steps > MOST_STEPS or len(trail) > DEEPEST:
             return UNKNOWN
+        self._depth += 1
         try:
-            return list(dict.fromkeys(self._terms(expr, at, trail)))[:MOST_TERMS]
+            terms = self._terms(expr, at, trail)
+            return list(dict.fromkeys(terms))[:MOST_TERMS] if terms[1:] else list(terms)
         except (ArithmeticError, RecursionError):
             return UNKNOWN
+        finally:
+            self._depth -= 1
 
     def _terms(self, expr: Expr, at: Statement, trail: tuple[str, ...]) -> list[Term]:
         if expr.op == "number":

@@ -32,6 +32,9 @@ class Scopes:
             return all([each[expr.text] for each in self._integers if expr.text in each] or [False])
         return expr.op == "number" and expr.text.isdigit()
 
+    def is_parameter(self, name: str, at: Statement) -> bool:
+        return name in self._parameters.get((at.file, at.function), ())
+
     def callers(self, function: str) -> list[Statement]:
         return self._calls.get(function, [])
 

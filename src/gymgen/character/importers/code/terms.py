@@ -20,6 +20,9 @@ class Term:
     when: tuple[str, ...] = ()
     is_running: bool = False  # Its unknown factor is a total that grows each step, as a fall speed does.
 
+    def __hash__(self) -> int:
+        return hash((self.value, self.dt, self.is_free, self.when))  # Its sources are slow to hash, and seldom differ.
+
     @property
     def names(self) -> list[str]:
         return [source.remark for source in self.sources]
@@ -31,7 +34,7 @@ class Term:
             self.is_free or other.is_free,
             self.axis or other.axis,
             tuple(dict.fromkeys(self.sources + other.sources)),
-            self.when + other.when,
+            tuple(dict.fromkeys(self.when + other.when)),
             self.is_running or other.is_running,
         )
 

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from gymgen.character.importers.code.forms import Expr, Statement
 from gymgen.character.importers.code.program import Program
@@ -16,6 +17,8 @@ NOT_VELOCITY = (
 )
 _NEGATED = re.compile(r"(!|\bnot\b)\s*[\w.]+(\([^)]*\))?|[\w.]+\s*(==\s*false|!=\s*[\w.\"]+)")
 _SWITCH = "can$|enable|allow"
+_VELOCITIES = ("velocity", "linearvelocity")
+_MOVES: "WeakKeyDictionary[Program, list[tuple[Use, int]]]" = WeakKeyDictionary()
 
 
 def _ordinary(test: str) -> str:
@@ -38,7 +41,10 @@ class Use(NamedTuple):
 
     @property
     def context(self) -> list[str]:
-        return [*self.term.names, self.statement.function, *self.passed]
+        state = (
+            self.statement.file.stem if not mentions([self.statement.file.stem], "player|character|controller") else ""
+        )
+        return [*self.term.names, self.statement.function, *self.passed, state]
 
     @property
     def found(self) -> Found:
@@ -64,8 +70,21 @@ def unless_switched_off(found: Found, uses: list[Use], program: Program, ability
     return found
 
 
-def moves(program: Program) -> Iterator[tuple[Use, int]]:
+def _is_velocity(statement: Statement, program: Program) -> bool:
+    """The body's own, or one that a function is handed to fill in, as the Kinematic Character Controller does."""
+    variable = statement.target.variable
+    is_handed = program.is_parameter(variable.text, statement) and mentions([variable.text], "velocity|motion")
+    return statement.target.text != "y" and (is_handed or variable.text.lower().replace("_", "") in _VELOCITIES)
+
+
+def moves(program: Program) -> list[tuple[Use, int]]:
     """What reaches the body's motion, and the power of the timestep that a plain speed has there."""
+    if program not in _MOVES:
+        _MOVES[program] = list(_moves(program))
+    return _MOVES[program]
+
+
+def _moves(program: Program) -> Iterator[tuple[Use, int]]:
     for statement in program.statements:
         target, value = statement.target, statement.value
         is_call = statement.op == "call" and len(value.args) > 1 and value.args[0].op != "other"
@@ -76,7 +95,7 @@ def moves(program: Program) -> Iterator[tuple[Use, int]]:
             # Only the wanted velocity less the present one is a speed. Anything else is a push.
             if not any(each.is_free and each.value < 0 and not each.sources for each in terms):
                 continue
-        elif statement.op == "=" and re.search(r"(?i)(^|\.)(linear_?)?velocity(\.[xz])?$", target.path):
+        elif statement.op == "=" and _is_velocity(statement, program):
             terms, power = program.terms(value, statement), 0
         else:
             continue

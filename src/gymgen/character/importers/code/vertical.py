@@ -9,16 +9,30 @@ from functools import cached_property
 from gymgen.character.importers.code.forms import Expr, Statement
 from gymgen.character.importers.code.program import Program
 from gymgen.character.importers.code.terms import Term, negated
+from gymgen.character.importers.code.timers import hold_time
 from gymgen.character.importers.code.uses import NOT_VELOCITY, Use, choose, moves, unless_switched_off
 from gymgen.character.importers.naming import SPECIAL
-from gymgen.character.importers.values import Found, Values, mentions
+from gymgen.character.importers.values import Found, Values, all_doubted, mentions
 
 _VELOCITY = "vel|move|motion|dir|speed"
 _FALLING = re.compile(r"(\.y|vel\w*|speed\w*)\s*<=?\s*-?0|falling|\.fall\b", re.IGNORECASE)
 _RISING = re.compile(r"(\.y|vel\w*|speed\w*)\s*>=?\s*0", re.IGNORECASE)
 _PRESS = re.compile(r"pressed|getbutton|getkey|\bjump", re.IGNORECASE)
 _OTHER_JUMP = f"{SPECIAL}|double|second|extra|air|min$|cut|low|short|bounce|spring|pad$|stomp|super|long$|high$|crouch"
+LEAST_LAUNCH_MPS = 2
+_FIXED_TICK = re.compile("_physics_?process|fixedupdate", re.IGNORECASE)
 _JUMP = "jump|hop$|leap"
+_NOT_AT_THE_START = f"{SPECIAL}|release|crouch|duck"
+_WAITS_FOR_A_TIMER = re.compile(
+    r"(^else:|!|\bnot\b)[\s(]*\w*jump_?\w*(time|hold)|jump_?\w*time\w*\s*<=?\s*0", re.IGNORECASE
+)
+_HELD = re.compile(r"is_action_pressed|Get(Key|Button)\s*\(|IsPressed|held|holding", re.IGNORECASE)
+_ON_A_TIMER = re.compile(r"(time|duration|counter)\w*\s*[<>]|[<>]=?\s*\w*(time|duration)", re.IGNORECASE)
+_GRACE = re.compile(r"coyote|buffer|grace|cool|timeout|ground|floor", re.IGNORECASE)
+
+
+def _holding(use: Use) -> list[str]:
+    return [test for test in use.tests if not test.startswith("else:")]
 
 
 def _together(uses: list[Use]) -> list[Use]:
@@ -56,6 +70,8 @@ class Vertical:
         for expr in (expr for each in self.program.statements for expr in each.value.walk()):
             if expr.op == "call" and expr.text == "Vector3" and len(expr.args) == 4:
                 slots.append(expr.args[2])
+            elif expr.op == "call" and expr.text == "FVector" and len(expr.args) == 4:
+                slots.append(expr.args[3])
             elif expr.op == "*" and any(arg.text.lower() in ("up", "down") for arg in expr.args):
                 slots += expr.args
         return {each.text for slot in slots for each in slot.walk() if each.op == "name"}
@@ -105,6 +121,7 @@ class Vertical:
                             term = term.times(Term(self.mass.value, sources=(self.mass,)), -1)
                         yield Use(term, statement), mode in ("Force", "Acceleration")
 
+    @cached_property
     def _pulls(self) -> list[Use]:
         """Everything that may be gravity, in metres a second each second."""
         uses = [use for use in self._vertical_uses if use.term.dt == 1]
@@ -116,11 +133,23 @@ class Vertical:
             if statement.op != "=" and not term.dt and mentions(term.names, "grav") and not mentions(term.names, _JUMP)
         ]
 
+    @cached_property
+    def _waiting(self) -> list[Use]:
+        """Gravity that waits while a jump's timer runs."""
+        return [use for use in self._pulls if any(map(_WAITS_FOR_A_TIMER.search, use.tests)) and use.term.value < 0]
+
+    @cached_property
+    def _overwrites_the_body(self) -> bool:
+        """Whether a rigid body is given the script's own vertical speed on each tick, so that the engine's is lost."""
+        return any(
+            use.term.is_running and use.term.axis == "y" and not use.statement.when for use, _ in moves(self.program)
+        )
+
     def gravity(self) -> Values:
         rising: list[Use] = []
         falling: list[Use] = []
-        for use in self._pulls():
-            is_held = any(_PRESS.search(test) for test in use.tests if not test.startswith("else:"))
+        for use in self._pulls:
+            is_held = use not in self._waiting and any(map(_PRESS.search, _holding(use)))
             if is_held or mentions(use.context, f"{SPECIAL}|low|cut|apex|hang|slope|crouch|stick|slam|pound"):
                 continue
             is_falling = any((_RISING if test.startswith("else:") else _FALLING).search(test) for test in use.tests)
@@ -135,7 +164,7 @@ class Vertical:
             for use in rising
             for other in falling
         )
-        if self.pull and gravity:
+        if self.pull and gravity and not self._overwrites_the_body:
             gravity = gravity.giving(gravity.value + self.pull.value).doubted("added to the engine's gravity")
         gravity = gravity or self.pull
         if not gravity or not gravity.value:
@@ -157,31 +186,102 @@ class Vertical:
                 )
         return Use(term, own)
 
-    def jump(self) -> Values:
+    @cached_property
+    def _pushes(self) -> list[Use]:
+        """Every speed that is given at once, up or down."""
         step = Term(self.tick_s, sources=(Found(self.tick_s).doubted("taken as a force for one step"),))
-        pushes = [
+        forces = [
             Use(use.term.times(step), use.statement) if is_lasting else use
             for use, is_lasting in self._forces()
             if use.term.value > 0
         ]
+        return [use for use in (*self._vertical_uses, *forces) if use.term.dt == 0]
+
+    def _is_a_jump(self, use: Use) -> bool:
+        calls = [test for call in self.program.callers(use.statement.function) for test in call.when]
+        names = [*use.context, *calls, use.statement.owner, use.statement.file.stem]
+        return mentions(names, _JUMP) or any("just_pressed" in each for each in use.context)
+
+    def _less_the_hold_down(self, use: Use) -> Use:
+        """A jump that is added starts from the small speed that keeps the body on the floor."""
+        own = use.statement
+        for term, other in self._pushes if own.op == "+=" else ():
+            is_before = other.op == "=" and other.target == own.target and mentions(other.when, "ground|floor")
+            if is_before and -use.term.value < term.value < 0:
+                doubt = Found(1).doubted(f"added to the {term.value:g} that holds it to the floor")
+                return Use(
+                    replace(use.term, value=use.term.value + term.value, sources=(*use.term.sources, doubt)), own
+                )
+        return use
+
+    @cached_property
+    def _jumps(self) -> list[Use]:
         uses = []
-        for use in (*self._vertical_uses, *pushes):
-            term, context = use.term, use.context
-            calls = [test for call in self.program.callers(use.statement.function) for test in call.when]
-            is_jump = mentions([*context, *calls], _JUMP) or any("just_pressed" in each for each in context)
-            is_other = mentions([*term.names, use.statement.function], _OTHER_JUMP) or mentions(
-                context, f"{SPECIAL}|release"
-            )
+        for use in filter(self._is_a_jump, self._pushes):
+            term, own = use
+            is_other = mentions([*term.names, own.function, own.file.stem], _OTHER_JUMP)
             # Gravity by itself, or a little speed downwards, holds a body to the floor.
             is_hold = all(mentions([name], "grav|stick|terminal|fall") for name in term.names) and (
                 bool(term.sources) or term.value <= 1
             )
-            if term.dt == 0 and is_jump and not is_other and not (is_hold and not mentions(term.names, _JUMP)):
-                uses.append(self._scaled_next(use))
+            is_other = is_other or mentions(use.context, _NOT_AT_THE_START)
+            if not is_other and not (is_hold and not mentions(term.names, _JUMP)):
+                uses.append(self._less_the_hold_down(self._scaled_next(use)))
         uses = [use for use in uses if mentions(use.term.names, _JUMP)] or uses
-        uses.sort(key=lambda use: mentions(use.context, "sprint|run"))
-        found = choose(_together(uses), why="the script has more than one jump")
-        return {"jump_velocity": unless_switched_off(found, uses, self.program, _JUMP)} if found else {}
+        return sorted(uses, key=lambda use: mentions(use.context, "sprint|run"))
+
+    def jump(self) -> Values:
+        found = choose(_together(self._jumps), why="the script has more than one jump")
+        return {"jump_velocity": unless_switched_off(found, self._jumps, self.program, _JUMP)} if found else {}
+
+    @cached_property
+    def held(self) -> Use | None:
+        """Where holding the button keeps the body going up: gravity waits, or the jump is given again and again."""
+
+        def is_kept_up(use: Use) -> bool:
+            tests = [part for test in _holding(use) for part in re.split(r"&&|\band\b", test)]
+            is_timed = any(_ON_A_TIMER.search(test) and not _GRACE.search(test) for test in tests)
+            return use.term.value > 0 and is_timed and any(map(_HELD.search, tests)) and self._is_a_jump(use)
+
+        return next(iter(self._waiting), None) or next(filter(is_kept_up, (*self._pushes, *self._pulls)), None)
+
+    @cached_property
+    def stray(self) -> Use | None:
+        """An upward speed that is no jump, and belongs to no ability with a name."""
+        counted = {use.statement for use in self._jumps}
+        others = (use for use in self._pushes if use.statement not in counted and use.term.value > LEAST_LAUNCH_MPS)
+        known = f"{SPECIAL}|{_JUMP}|grav|stick|terminal|fall|step|stair|snap|mantl"
+        return next((use for use in others if not mentions([*use.context, use.statement.file.stem], known)), None)
+
+    def _misgiving(self) -> str:
+        """Why the jump may not be the plain parabola of the values that were read."""
+        if self.held:
+            return "holding the button changes the jump"
+        if any(
+            mentions(use.context, "apex|hang$|peak") and not mentions(use.term.names, "time") for use in self._pulls
+        ):
+            return "gravity changes near the top of a jump"
+        return ""
+
+    def integrator(self) -> Found | None:
+        """Where one function, on a fixed tick, has the jump, then the move, and gravity somewhere before that."""
+        pulls = [use for use in self._pulls if not mentions(use.context, SPECIAL)]
+        if not self._jumps or not _FIXED_TICK.fullmatch((jump := self._jumps[0].statement).function):
+            return None
+        if self.pull and not pulls:
+            return Found(0, jump.file, jump.line, "derived", "the physics engine's", "gravity-first")
+        here = [each for each in self.program.statements if (each.file, each.function) == (jump.file, jump.function)]
+        move = next((each for each in here if each.value.text in ("move_and_slide", "MoveAndSlide", "Move")), None)
+        if not (move and pulls and all(use.statement in here and use.statement.line < move.line for use in pulls)):
+            return None
+        # On the tick of a jump the body is still on the floor.
+        acts = {use.statement.line > jump.line and not mentions(use.tests, "floor|ground") for use in pulls}
+        word = "gravity-first" if acts == {True} else "move-first"
+        return (
+            Found(0, jump.file, jump.line, "derived", "the order of its lines", word)
+            if jump.line < move.line and len(acts) == 1
+            else None
+        )
 
     def _on_the_way(self, found: Found) -> Found:
         """The vertical speed may be multiplied again before it moves the body, as in `Move(move * speed)`."""
@@ -196,4 +296,9 @@ class Vertical:
 
     def values(self) -> Values:
         values = self.gravity() | self.jump()
-        return values | {key: self._on_the_way(values[key]) for key in ("gravity", "jump_velocity") if key in values}
+        values |= {key: self._on_the_way(values[key]) for key in ("gravity", "jump_velocity") if key in values}
+        if self.held in self._waiting and self.held and (hold := hold_time(self.program, " ".join(self.held.tests))):
+            values["jump_hold_time"] = hold.doubted("gravity waits for it")
+        if why := self._misgiving():
+            return all_doubted(values, ("gravity", "jump_velocity"), why)
+        return values | ({"integrator": found} if (found := self.integrator()) else {})

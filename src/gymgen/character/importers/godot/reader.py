@@ -4,22 +4,37 @@ import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 
+from gymgen.character.importers.code.abilities import MOVES_A_BODY
 from gymgen.character.importers.code.forms import Script
 from gymgen.character.importers.code.syntax import parse
 from gymgen.character.importers.code.terms import Term
-from gymgen.character.importers.controller import TAKES_INPUT, Controller
+from gymgen.character.importers.controller import TAKES_INPUT, Controller, merged
 from gymgen.character.importers.godot.scenes import Property, SceneNode, Scenes, Section
 from gymgen.character.importers.project import LARGEST_SCRIPT_BYTES, Project, shown
-from gymgen.character.importers.values import Candidate, Found, Rank, Reading, Values, default, mentions
+from gymgen.character.importers.signs import props_in
+from gymgen.character.importers.values import Candidate, Found, Rank, Reading, Values, all_doubted, default, mentions
 from gymgen.core.errors import refusal
 
 SUFFIXES = (".tscn", ".gd", ".godot")
-MOST_SCRIPTS = 40
+MOST_SCRIPTS = 80
+_CLASS_NAME = re.compile(rb"^\s*(?:@\w+(?:\(.*?\))?\s+)*(?:extends\s+\S+\s+)?class_name\s+(\w+)", re.MULTILINE)
+_MADE = re.compile(r'(\b\w+\.new|\bnew\s+\w+)\(|load\(\s*"([^"]+\.gd)"')
+# Ways of moving the body, or of stepping it up, that the bounds of `controller = "godot"` were not measured with.
+_OWN_MOTION = re.compile(
+    r"move_?and_?collide|test_?move|test_?motion|(?<![\w.])(self\.)?(global_)?(position(\.y)?|transform\.origin)\s*[+-]="
+    r"|step_?(up|height)|stair|floor_block_on_wall|up_direction\s*=",
+    re.IGNORECASE,
+)
 _SHAPES = {"CapsuleShape3D": "capsule", "CylinderShape3D": "cylinder", "BoxShape3D": "box"}
+_FITTED = ("radius", "max_slope", "run_speed", "jump_velocity", "gravity")
 Nodes = Mapping[tuple[str, ...], SceneNode]
+
+
+def _is_another_body(script: Script) -> bool:
+    return any(base.endswith(("Body3D", "Area3D")) for names in script.bases.values() for base in names)
 
 
 def _scale(nodes: Nodes, node: SceneNode) -> tuple[float, float]:
@@ -44,20 +59,34 @@ def _saved(properties: Mapping[str, Property]) -> dict[str, Found]:
 class _Reader:
     def __init__(self, project: Project) -> None:
         self.project, self.scenes = project, Scenes(project)
+        self._script = cache(lambda path: parse(path, project.text(path, most_bytes=LARGEST_SCRIPT_BYTES)))
 
     def _settings(self, near: Path) -> dict[str, Property]:
         path = self.project.named("project.godot", near=near)
         sections = self.scenes.sections(path) if path else []
         return {f"{section.tag}/{key}": value for section in sections for key, value in section.properties.items()}
 
+    @cached_property
+    def _classes(self) -> dict[str, Path]:
+        """The project's own, by name."""
+        matches = ((path, _CLASS_NAME.search(self.project.peek(path))) for path in self.project.by_suffix[".gd"])
+        named = {match[1].decode(): path for path, match in matches if match}
+        return {path.stem: path for path in self.project.by_suffix[".cs"]} | named
+
     def _base_of(self, script: Script) -> Path | None:
-        base = script.bases.get("", [""])[0]
-        if base.endswith(".gd"):
-            return self.scenes.resolved(base, script.file)
-        if not base or re.fullmatch(r"\w+3D|Node|Resource|RefCounted|Control", base):
-            return None
-        pattern = re.compile(rb"class_name\s+" + re.escape(base.encode()) + rb"\b")
-        return next((path for path in self.project.by_suffix[".gd"] if pattern.search(self.project.peek(path))), None)
+        base = next((names[0] for names in script.bases.values() if names), "")
+        return self.scenes.resolved(base, script.file) if base.endswith(".gd") else self._classes.get(base)
+
+    def _made_by(self, scripts: Sequence[Script]) -> Iterator[Path]:
+        """The scripts of states and settings that the code makes for itself, with no node in the scene."""
+        for script in scripts:
+            for made, loaded in _MADE.findall(script.text):
+                path = (
+                    self.scenes.resolved(loaded, script.file)
+                    if loaded
+                    else self._classes.get(made.split()[-1].removesuffix(".new"))
+                )
+                yield from [path] if path else []
 
     def _scripts_of(self, properties: Mapping[str, Property]) -> list[Script]:
         """The script, then each that it extends."""
@@ -74,14 +103,20 @@ class _Reader:
     def lineage(self, path: Path | None) -> list[Script]:
         scripts: list[Script] = []
         while path and path.suffix.lower() in (".gd", ".cs") and all(each.file != path for each in scripts):
-            scripts.append(parse(path, self.project.text(path, most_bytes=LARGEST_SCRIPT_BYTES)))
+            scripts.append(self._script(path))
             path = self._base_of(scripts[-1])
         return scripts
 
+    @staticmethod
+    def _add(controller: Controller, scripts: Sequence[Script], saved: Mapping[str, Found]) -> None:
+        known = {each.file for each in controller.scripts}
+        new = [each for each in scripts if each.file not in known][: MOST_SCRIPTS - len(known)]
+        controller.scripts += (replace(each, saved=saved) for each in new)
+
     def controller(self, near: Path, nodes: Sequence[SceneNode]) -> Controller:
-        settings = self._settings(near)
+        project = self._settings(near)
         gravity, ticks = (
-            settings.get(f"physics/{key}") for key in ("3d/default_gravity", "common/physics_ticks_per_second")
+            project.get(f"physics/{key}") for key in ("3d/default_gravity", "common/physics_ticks_per_second")
         )
         pull = (gravity and gravity.found("default_gravity")) or default(9.8, "default_gravity")
         rate = ticks and ticks.found("")
@@ -94,16 +129,15 @@ class _Reader:
         engine["physics/3d/default_gravity_vector"] = Term(-1, axis="y")
         controller = Controller(engine, 1 / (rate.value if rate and rate.value > 0 else 60))
         for node in nodes:
-            resources = filter(
-                None, (self.scenes.resource(value) for key, value in node.properties.items() if key != "script")
-            )
-            for properties in (
-                node.properties,
-                *(each.properties for each in resources if "script" in each.properties),
-            ):
-                saved = _saved(properties)
-                if len(controller.scripts) < MOST_SCRIPTS:
-                    controller.scripts += (replace(each, saved=saved) for each in self._scripts_of(properties))
+            resources = {key: self.scenes.resource(value) for key, value in node.properties.items() if key != "script"}
+            settings = {key: each.properties for key, each in resources.items() if each and "script" in each.properties}
+            # A resource that holds one number stands for that number.
+            boxed = {
+                key: replace(box, remark=key) for key, each in settings.items() if (box := _saved(each).get("value"))
+            }
+            for properties in (node.properties, *settings.values()):
+                saved = _saved(properties) | (boxed if properties is node.properties else {})
+                self._add(controller, self._scripts_of(properties), saved)
                 controller.saved = saved | controller.saved
         return controller
 
@@ -147,35 +181,62 @@ class _Reader:
             values = {key: each.doubted("the body has several shapes") for key, each in values.items()}
         return values | {"shape": Found(0, shape.file, shape.line, word=kind)}
 
-    def _movement(self, path: Path, nodes: Nodes, body: SceneNode, controller: Controller) -> Values:
-        values = controller.values()
-        if all(key in values and values[key].basis != "guessed" for key in ("run_speed", "jump_velocity", "gravity")):
-            return values
-        # Movement is often split among child nodes, as states or components. Any of them may do other things too.
-        below = (node for node in nodes.values() if node.path[: len(body.path)] == body.path)
-        whole = self.controller(path, [node for node in below if "script" in node.properties])
-        newly_used = whole.used().keys() - controller.used().keys()
-        for key, found in whole.values().items():
-            if key not in values or key in newly_used:
-                values[key] = found.doubted("with its child nodes")
-        return values
+    def _whole(self, path: Path, nodes: Nodes, body: SceneNode) -> Controller:
+        """Movement is often split among child nodes and objects, as states or parts."""
+        below = [node for node in nodes.values() if node.path[: len(body.path)] == body.path]
+
+        def is_a_part(node: SceneNode) -> bool:
+            scripts = self._scripts_of(node.properties)
+            names = [node.name, *(each.file.stem for each in scripts)]
+            return any(MOVES_A_BODY.search(each.text) for each in scripts) or mentions(names, "state|mov|abilit|stat")
+
+        whole = self.controller(path, [body, *(node for node in below if node is not body and is_a_part(node))])
+        for made in list(self._made_by(whole.scripts)):
+            self._add(whole, [each for each in self.lineage(made) if not _is_another_body(each)], {})
+        return whole
+
+    def _tick_rate(self, path: Path) -> Found:
+        stated = self._settings(path).get("physics/common/physics_ticks_per_second")
+        found = stated and stated.found("physics_ticks_per_second")
+        return found if found and found.value > 0 else default(60, "physics_ticks_per_second")
+
+    def _named_controller(self, nodes: Nodes, body: SceneNode, whole: Controller, values: Values) -> Values:
+        """Its narrow bounds are only as true as the numbers, so it is left out beside a guess."""
+        slides = [each for each in whole.program.statements if each.value.text in ("move_and_slide", "MoveAndSlide")]
+        shapes = (
+            self.scenes.resource(node.properties["shape"]) for node in nodes.values() if "shape" in node.properties
+        )
+        has_own = any(_OWN_MOTION.search(each.text) for each in whole.scripts) or any(
+            each and each.attributes.get("type") == "SeparationRayShape3D" for each in shapes
+        )
+        is_capsule = "shape" in values and values["shape"].word == "capsule" and "up_direction" not in body.properties
+        is_known = all(key in values and values[key].basis != "guessed" for key in _FITTED)
+        if has_own or not (slides and is_capsule and is_known):
+            return {}
+        return {
+            "controller": Found(0, slides[0].file, slides[0].line, "derived", "it moves by move_and_slide", "godot")
+        }
 
     def character(self, path: Path, nodes: Nodes, body: SceneNode) -> Reading:
-        controller = self.controller(path, [body])
+        controller, whole = self.controller(path, [body]), self._whole(path, nodes, body)
+        movement = controller.values()
+        if len(whole.scripts) > len(controller.scripts):
+            movement = merged(movement, whole.values(), newly_used=whole.used.keys() - controller.used.keys())
+        else:
+            whole = controller
         values = {
             "max_slope": default(45, "floor_max_angle"),
-            "skin": default(0.001, "safe_margin"),
+            "skin": controller.saved.get("safe_margin") or default(0.001, "safe_margin"),
             "step_height": default(0, "CharacterBody3D does not step up"),
-            "tick_rate": default(round(1 / controller.tick_s, 6), "physics_ticks_per_second"),
+            "tick_rate": self._tick_rate(path),
         }
-        movement = self._movement(path, nodes, body, controller)
         values |= {key: each for key, each in movement.items() if key not in ("height", "radius")}
-        if skin := controller.saved.get("safe_margin"):
-            values["skin"] = skin
         scripted = controller.set_at_start({"floor_max_angle": "max_slope", "FloorMaxAngle": "max_slope"})
         if slope := scripted.get("max_slope") or controller.saved.get("floor_max_angle"):
             values["max_slope"] = slope.giving(math.degrees(slope.value))
-        reading = Reading(values | self._shape(nodes, body, controller))
+        values |= self._shape(nodes, body, controller)
+        reading = whole.with_abilities(values | self._named_controller(nodes, body, whole, values))
+        reading.abilities = props_in(self.project, ".gd") | reading.abilities
         if not controller.scripts:
             reading.notes.append(f"The script of {body.name} was not found, so its speeds and jump could not be read.")
         return reading
@@ -208,7 +269,8 @@ class _Reader:
         controller.scripts = self.lineage(path)
         is_open = any("export" in script.text for script in controller.scripts)
         why = "the script's default, which a scene may override"
-        return Reading({key: each.doubted(why) if is_open else each for key, each in controller.values().items()})
+        reading = controller.with_abilities(controller.values())
+        return replace(reading, values=all_doubted(reading.values, reading.values if is_open else (), why))
 
 
 def candidates(project: Project) -> list[Candidate]:

@@ -146,6 +146,9 @@ class Scenes:
             )
         return self._has_body[path]
 
+    def _has_script(self, path: Path) -> bool:
+        return b'type="Script"' in self.project.peek(path)
+
     def nodes(self, path: Path, depth: int = 0) -> dict[tuple[str, ...], SceneNode]:
         if path in self._nodes:
             return self._nodes[path]
@@ -155,7 +158,9 @@ class Scenes:
             name, parent = section.attributes.get("name", ""), section.attributes.get("parent")
             at = _node_path(name, parent)
             source = self.file_of(section.attributes.get("instance", ""), path)
-            if source and depth < DEEPEST_INSTANCE and source.suffix.lower() == ".tscn" and self.has_body(source):
+            is_in_a_body = any(nodes[at[:i]].type == "CharacterBody3D" for i in range(len(at)) if at[:i] in nodes)
+            is_scene = source and depth < DEEPEST_INSTANCE and source.suffix.lower() == ".tscn"
+            if source and is_scene and (self.has_body(source) or (is_in_a_body and self._has_script(source))):
                 nodes |= {
                     at + inner: replace(node, path=at + inner) for inner, node in self.nodes(source, depth + 1).items()
                 }

@@ -81,7 +81,7 @@ class Document:
             raise refusal(where, "this is not valid YAML", "open and save it in Unity, or restore it") from None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Object:
     kind: int
     document: Document

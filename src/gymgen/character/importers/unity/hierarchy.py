@@ -33,6 +33,12 @@ class Hierarchy:
             chain.append(parent.links["m_GameObject"])
         return chain
 
+    def below(self, game_object: int) -> list[Object]:
+        """The scripts on everything under it."""
+        behaviours = (each for each in self.objects.values() if each.kind == unity.BEHAVIOUR)
+        under = (each for each in behaviours if game_object in self.lineage(each.links["m_GameObject"])[1:])
+        return [each for each in under if each.text("m_Enabled") != "0"]
+
     def scale(self, game_object: int, axis: str) -> float:
         scale = 1.0
         for transform in (each for id in self.lineage(game_object) for each in self.on(id, unity.TRANSFORM)):

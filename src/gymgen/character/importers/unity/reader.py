@@ -4,24 +4,37 @@ import itertools
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
+from gymgen.character.importers.code.abilities import MOVES_A_BODY
 from gymgen.character.importers.code.forms import Script
 from gymgen.character.importers.code.syntax import parse
 from gymgen.character.importers.code.terms import Term
-from gymgen.character.importers.controller import SPEED_KEYS, TAKES_INPUT, Controller
+from gymgen.character.importers.controller import SPEED_KEYS, TAKES_INPUT, Controller, merged
 from gymgen.character.importers.naming import by_name
 from gymgen.character.importers.project import LARGEST_SCRIPT_BYTES, Project
+from gymgen.character.importers.signs import props_in
 from gymgen.character.importers.unity import assets as unity
 from gymgen.character.importers.unity.assets import Assets, Object
 from gymgen.character.importers.unity.hierarchy import Hierarchy
-from gymgen.character.importers.values import Candidate, Found, Rank, Reading, Values, default, mentions, words
+from gymgen.character.importers.unity.related import Related
+from gymgen.character.importers.values import (
+    Candidate,
+    Found,
+    Rank,
+    Reading,
+    Values,
+    all_doubted,
+    default,
+    mentions,
+    words,
+)
 
 SUFFIXES = (".unity", ".prefab", ".asset", ".cs")
 MOST_TRIED = 8
 HEADER_BYTES = 4096
-MOST_SCRIPTS = 40
+MOST_SCRIPTS = 80
 LEAST_MASS_KG = 1e-7  # Unity allows no less.
 _BODY = {
     "height": "m_Height",
@@ -29,6 +42,13 @@ _BODY = {
     "step_height": "m_StepOffset",
     "max_slope": "m_SlopeLimit",
     "skin": "m_SkinWidth",
+}
+# The Kinematic Character Controller's motor sets its capsule from these.
+_MOTOR = {
+    "height": "CapsuleHeight",
+    "radius": "CapsuleRadius",
+    "step_height": "MaxStepHeight",
+    "max_slope": "MaxStableSlopeAngle",
 }
 _SET_BY_SCRIPT = {"height": "height", "radius": "radius", "stepOffset": "step_height", "slopeLimit": "max_slope"}
 # Fields that together identify a stock script, whose use of each name is known.
@@ -82,6 +102,7 @@ class _Reader:
     def __init__(self, project: Project) -> None:
         self.project, self.assets = project, Assets(project)
         self._scripts: dict[Path, Script] = {}
+        self.related = Related(project)
 
     def _setting(self, name: str, near: Path) -> Object | None:
         path = self.project.named(name, near=near)
@@ -97,7 +118,51 @@ class _Reader:
     def _script_of(self, behaviour: Object) -> Path | None:
         return self.assets.by_guid(behaviour.text("m_Script.guid"), ".cs")
 
-    def _controller(self, near: Path, behaviours: Sequence[Object], scripts: Sequence[Path] = ()) -> Controller:
+    def _linked(self, behaviour: Object) -> tuple[list[Object], dict[str, Found]]:
+        """The assets of settings that it points to; and, by field, those that hold one number."""
+        settings, boxed = list[Object](), dict[str, Found]()
+        for key, guid in behaviour.fields.items():
+            path = (
+                self.assets.by_guid(guid.text, ".asset") if key.endswith(".guid") and key != "m_Script.guid" else None
+            )
+            if not path or b"!u!114 " not in self.project.peek(path):
+                continue
+            name, asset = key.split(".")[-2], next(iter(self.assets.objects(path).values()))
+            if len(numbers := {each.value: each for each in _saved(asset).values()}) == 1 and mentions(
+                _saved(asset), "value"
+            ):
+                boxed[name] = replace(next(iter(numbers.values())), remark=name)
+            elif self.is_tuning(path):
+                settings += self.assets.objects(path).values()
+        return settings, boxed
+
+    def _instances_of(self, script: Path) -> list[Object]:
+        """The assets that were made from a script of settings."""
+        guid = re.search(rb"guid:\s*(\w{32})", self.project.peek(Path(f"{script}.meta")))
+        is_settings = guid and b"ScriptableObject" in self.project.peek(script)
+        paths = [path for path in self._tunings if guid and is_settings and guid[1] in self.project.peek(path)]
+        paths.sort(key=lambda path: not mentions([path.stem], "player|default"))
+        return [each for path in paths for each in self.assets.objects(path).values() if each.kind == unity.BEHAVIOUR]
+
+    @cached_property
+    def _tunings(self) -> list[Path]:
+        return list(filter(self.is_tuning, self.project.by_suffix[".asset"]))
+
+    def _whole(self, near: Path, behaviours: Sequence[Object], own: Controller) -> tuple[Controller, set[Path]]:
+        """With its other parts, its states and the settings that it is handed; and which files may be another's."""
+        parts = self._controller(near, behaviours)
+        others = self.related.to([script.file for script in parts.scripts])
+        handed = [self._instances_of(path) for path in others]
+        whole = self._controller(near, [*behaviours, *(assets[0] for assets in handed if assets)], more=others)
+        whole.mass, whole.pull = own.mass, own.pull
+        unsure = {assets[0].document.file for assets in handed if assets[1:]} | set(
+            filter(self.related.is_component, others)
+        )
+        return whole, unsure
+
+    def _controller(
+        self, near: Path, behaviours: Sequence[Object], scripts: Sequence[Path] = (), more: Sequence[Path] = ()
+    ) -> Controller:
         physics, time = self._setting("DynamicsManager.asset", near), self._setting("TimeManager.asset", near)
         gravity = (physics and physics.found("m_Gravity.y")) or default(-9.81, "")
         step = [
@@ -111,23 +176,18 @@ class _Reader:
         controller = Controller(engine, seconds or (count * under / over if over else 0) or 0.02)
         paths: list[tuple[Path, dict[str, Found]]] = [(path, {}) for path in scripts]
         for behaviour in behaviours:
-            guids = (
-                each.text
-                for key, each in behaviour.fields.items()
-                if key.endswith(".guid") and not key.startswith("m_Script")
-            )
-            linked = filter(None, (self.assets.by_guid(guid, ".asset") for guid in guids))
-            settings = [each for path in linked if self.is_tuning(path) for each in self.assets.objects(path).values()]
+            settings, boxed = self._linked(behaviour)
             for each in (behaviour, *settings):
-                saved = _saved(each)
+                saved = _saved(each) | (boxed if each is behaviour else {})
                 controller.saved = saved | controller.saved
-                if path := self._script_of(each):
+                if (path := self._script_of(each)) and "MaxStableSlopeAngle" not in saved:
                     paths.append((path, saved))
+        paths += ((path, controller.saved) for path in more)
         for path, saved in paths:  # It grows as base classes are found.
             if len(controller.scripts) < MOST_SCRIPTS and all(each.file != path for each in controller.scripts):
                 controller.scripts.append(script := _loaded(self._script(path), saved))
                 bases = (re.split(r"\W", base)[0] for names in script.bases.values() for base in names)
-                files = filter(None, (self.project.named(f"{base}.cs", near=path) for base in bases))
+                files = filter(None, (self.related.file_of(base, path) for base in bases))
                 paths += ((file, saved) for file in files)
         return controller
 
@@ -149,13 +209,17 @@ class _Reader:
         if saved.keys() >= _STARTER_ASSETS:
             reading.values.pop("terminal_fall_speed", None)  # Its test has the wrong sign, so it never applies.
             reading.notes.append(
-                "Starter Assets jumps 10 to 20% higher than its Jump Height. Play the gym, and add [measured]."
+                "Starter Assets jumps 10 to 20% higher than its Jump Height. 'gymgen measure' finds the real one."
             )
 
     def _body(self, scene: Hierarchy, shape: Object, controller: Controller) -> Values:
         owner = shape.links["m_GameObject"]
         across, up = max(scene.scale(owner, "x"), scene.scale(owner, "z")), scene.scale(owner, "y")
         values = {key: found for key, name in _BODY.items() if (found := shape.found(name))}
+        if "MaxStableSlopeAngle" in controller.saved:
+            values |= {key: controller.saved[name] for key, name in _MOTOR.items() if name in controller.saved}
+            if (steps := controller.saved.get("StepHandling")) and not steps.value:
+                values["step_height"] = steps
         for key, found in controller.set_at_start(_SET_BY_SCRIPT).items():
             if found or key in values:
                 values[key] = found or values[key].doubted("a script changes it when the game starts")
@@ -171,19 +235,31 @@ class _Reader:
     def character(self, path: Path, scene: Hierarchy, owner: int, shape: Object) -> Reading:
         behaviours = [each for id in scene.lineage(owner)[:2] for each in scene.on(id, unity.BEHAVIOUR)]
         own = scene.on(owner, unity.BEHAVIOUR)
-        controller = self._controller(
-            path, own if any(by_name(_saved(each)) for each in own) or not behaviours else behaviours
-        )
+        own = own if any(by_name(_saved(each)) for each in own) or not behaviours else behaviours
+        controller = self._controller(path, own)
         rigid = next(iter(scene.on(owner, unity.RIGID_BODY)), None) if shape.kind == unity.CAPSULE else None
         mass = rigid and rigid.found("m_Mass")
         controller.mass = mass if mass and mass.value >= LEAST_MASS_KG else None
         controller.pull = _pull(controller, rigid) if rigid else None
         reading = Reading()
         self._movement(controller, reading, is_kinematic=shape.kind == unity.CONTROLLER)
+
+        parts = [each for each in (*behaviours, *scene.below(owner)) if each not in own and self._moves_it(each)]
+        whole, unsure = self._whole(path, [*own, *parts], controller)
+        if len(whole.scripts) > len(controller.scripts):
+            values = whole.values()
+            doubtful = [key for key, each in values.items() if each.file in unsure]
+            values = all_doubted(values, doubtful, "it may be handed another")
+            reading.values = merged(reading.values, values, newly_used=whole.used.keys() - controller.used.keys())
+        else:
+            whole = controller
+        reading = replace(whole.with_abilities(reading.values), notes=reading.notes)
+        reading.abilities = props_in(self.project, ".cs") | reading.abilities
         if rigid and any((drag := rigid.found(key)) and drag.value for key in ("m_Drag", "m_LinearDamping")):
-            reading.notes.append("Its Rigidbody has drag, which shortens a jump. Play the gym, and add [measured].")
-        if controller.pull:
-            reading.values["tick_rate"] = Found(1 / controller.tick_s, basis="default", remark="Fixed Timestep")
+            reading.notes.append("Its Rigidbody has drag, which shortens a jump. 'gymgen measure' finds the real one.")
+            reading.values = all_doubted(reading.values, ["jump_velocity"], "drag shortens the jump")
+        if controller.pull or "integrator" in reading.values:
+            reading.values["tick_rate"] = self._tick_rate(path, controller.tick_s)
         for key, found in self._body(scene, shape, controller).items():
             stated = reading.values.get(key)
             is_disputed = stated and stated.basis != "guessed" and abs(stated.value - found.value) > 1e-3
@@ -192,9 +268,31 @@ class _Reader:
             )
         return reading
 
+    def _moves_it(self, behaviour: Object) -> bool:
+        """Whether a component of a parent or a child may be a state or an ability."""
+        path = self._script_of(behaviour)
+        if not path or mentions([path.stem], "cam|anim|audio|sound|footstep|sway|bob|recoil|ragdoll"):
+            return False
+        return bool(MOVES_A_BODY.search(self.project.peek(path).decode(errors="replace"))) or mentions(
+            [path.stem], "state"
+        )
+
+    def _tick_rate(self, near: Path, tick_s: float) -> Found:
+        time = self._setting("TimeManager.asset", near)
+        stated = (
+            next((each for key, each in time.fields.items() if key.startswith("Fixed Timestep")), None)
+            if time
+            else None
+        )
+        if stated is None:
+            return default(1 / tick_s, "Fixed Timestep")
+        return Found(1 / tick_s, stated.file, stated.line, "derived", "Fixed Timestep")
+
     def without_body(self, path: Path, behaviours: Sequence[Object], scripts: Sequence[Path] = ()) -> Reading:
         reading = Reading()
-        self._movement(self._controller(path, behaviours, scripts), reading, is_kinematic=False)
+        controller = self._controller(path, behaviours, scripts)
+        self._movement(controller, reading, is_kinematic=False)
+        reading = replace(controller.with_abilities(reading.values), notes=reading.notes)
         if scripts:
             why = "the script's default, which a prefab may override"
             reading.values = {
@@ -206,8 +304,11 @@ class _Reader:
         if path.suffix.lower() != ".unity":
             return Rank.DEFINITION
         settings = self._setting("EditorBuildSettings.asset", path)
-        first = settings.text("m_Scenes.0.path") if settings else ""
-        return Rank.IN_FIRST_LEVEL if first and path.as_posix().endswith(first) else Rank.IN_A_LEVEL
+        fields = settings.fields if settings else {}
+        listed = [each.text for key, each in fields.items() if key.endswith(".path") and each.text]
+        is_on = [each.text != "0" for key, each in fields.items() if key.endswith(".enabled")]
+        is_it = [path.as_posix().endswith(each) for each in itertools.compress(listed, is_on or itertools.repeat(True))]
+        return Rank.IN_FIRST_LEVEL if any(is_it[:1]) else Rank.IN_THE_BUILD if any(is_it) else Rank.IN_A_LEVEL
 
     def characters(self, path: Path) -> Iterator[Candidate]:
         scene, rank = Hierarchy(self.assets.objects(path)), self._rank(path)

@@ -66,14 +66,5 @@ def profile_values(
     if settings["JumpMaxCount"].value > 1:
         values["air_jumps"] = settings["JumpMaxCount"].giving(settings["JumpMaxCount"].value - 1)
     if settings["JumpMaxHoldTime"].value:
-        values["jump_height"] = values["jump_velocity"].giving(
-            _held_height_m(values, settings["JumpMaxHoldTime"].value)
-        )
-        values["jump_height"] = values["jump_height"].doubted("with the button held for JumpMaxHoldTime")
-        del values["jump_velocity"]
+        values["jump_hold_time"] = settings["JumpMaxHoldTime"]
     return values
-
-
-def _held_height_m(values: Values, hold_s: float) -> float:
-    speed, gravity = values["jump_velocity"].value, values["gravity"].value or math.inf
-    return speed * hold_s + speed**2 / (2 * gravity)

@@ -1,4 +1,4 @@
-"""Unreal: C++ characters and movement components, as their constructors and `BeginPlay` leave them."""
+"""Unreal: characters and movement components, as their constructors, `BeginPlay` and Blueprints leave them."""
 
 import math
 import re
@@ -7,14 +7,18 @@ from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 
+from gymgen.character.importers.code.abilities import signs_in
 from gymgen.character.importers.code.forms import Expr, Script, Statement
 from gymgen.character.importers.code.program import Program
 from gymgen.character.importers.code.syntax import parse
 from gymgen.character.importers.code.terms import Term
-from gymgen.character.importers.project import LARGEST_SCRIPT_BYTES, Project, shown
+from gymgen.character.importers.code.vertical import Vertical
+from gymgen.character.importers.project import LARGEST_SCRIPT_BYTES, Project
+from gymgen.character.importers.signs import ability_values, props_in
+from gymgen.character.importers.unreal import overrides
+from gymgen.character.importers.unreal.blueprints import Blueprint, Blueprints
 from gymgen.character.importers.unreal.profile import CM, profile_values
-from gymgen.character.importers.values import Candidate, Found, Reading, default, number
-from gymgen.core.errors import refusal
+from gymgen.character.importers.values import Candidate, Found, Reading, Values, all_doubted, default, number
 
 SUFFIXES = (".cpp", ".h", ".ini", ".uasset")
 DEEPEST_CALL = 2
@@ -43,13 +47,16 @@ _MACRO = re.compile(
 )
 _DECLARED = re.compile(r"\bclass\s+(?:\w+_API\s+)?(\w+)\s*(?:final\s*)?:\s*public\s+(\w+)")
 _CONSTRUCTED = re.compile(r"\b(\w+)::\1\s*\(")
+_COMPONENT = re.compile(r"CreateDefaultSubobject<\s*(\w+)\s*>")
+_JUMP_OVERRIDE = re.compile(r"void\s+\w+::Jump\s*\(")
 _SUBSTITUTED = re.compile(r"SetDefaultSubobjectClass<\s*(\w+)\s*>\s*\([^)]*CharacterMovementComponentName")
 
 
 class _Reader:
     def __init__(self, project: Project) -> None:
-        self.project = project
+        self.project, self.blueprints = project, Blueprints(project)
         self.bases: dict[str, str] = {}
+        self._parsed: dict[Path, Script] = {}
         self.files: dict[str, list[Path]] = {}
         self._texts = {
             path: project.peek(path).decode(errors="replace")
@@ -95,6 +102,11 @@ class _Reader:
         text = self.project.text(path, most_bytes=LARGEST_SCRIPT_BYTES)
         return parse(path, _MACRO.sub(lambda match: re.sub(r"[^\n]", " ", match[0]), text))
 
+    def _scripts(self, classes: list[str]) -> list[Script]:
+        paths = dict.fromkeys(path for name in classes for path in self.files[name])
+        self._parsed |= {path: self._script(path) for path in paths if path not in self._parsed}
+        return [self._parsed[path] for path in paths]
+
     def world(self, near: Path) -> dict[str, Found]:
         """Only these two numbers are ever taken from an .ini, which may hold secrets."""
         found = {
@@ -131,8 +143,7 @@ class _Reader:
         self, classes: list[str], movements: list[str], world: dict[str, Found]
     ) -> tuple[dict[str, Found], dict[str, Found]]:
         """The engine's settings and the project's own numeric members, after construction and `BeginPlay`."""
-        paths = dict.fromkeys(path for name in (*movements, *classes) for path in self.files[name])
-        scripts = [self._script(path) for path in paths]
+        scripts = self._scripts([*movements, *classes])
         statements = [each for script in scripts for each in script.statements]
         constants = [
             replace(script, statements=[each for each in script.statements if each.op in ("let", "return")])
@@ -185,19 +196,63 @@ class _Reader:
                 )
         return settings, members
 
-    def read(self, name: str) -> Reading:
+    def class_under(self, blueprint: Blueprint) -> str | None:
+        """The C++ class at the root of its lineage. Empty for the engine's, and None if it is no character."""
+        *_, name = self.blueprints.lineage(blueprint)[0].parent.rpartition(".")
+        if f"A{name}" in self.characters:
+            return f"A{name}"
+        return "" if name == "Character" or (blueprint.parts and name not in ("Actor", "Pawn")) else None
+
+    def _parts_of(self, classes: list[str]) -> list[str]:
+        """The project's components that the classes make, where an ability may live."""
+        made = (name for owner in classes for name in _COMPONENT.findall(self.text(owner)))
+        return [name for name in dict.fromkeys(made) if name in self.files]
+
+    def _own_jump(self, classes: list[str], blueprints: list[Blueprint], values: Values) -> Values:
+        """The engine's jump is only a guess for a character that never calls it."""
+        code = "\n".join(map(self.text, classes))
+        is_overridden = _JUMP_OVERRIDE.search(code) and not re.search(r"(Super|ACharacter)::(Do)?Jump\b", code)
+        is_called = re.search(r"::Jump\b|(?<![\w:])Jump\s*\(\s*\)\s*;", code) or any(
+            "Jump" in each.calls for each in blueprints
+        )
+        if not is_overridden and (is_called or not (blueprints or "SetupPlayerInputComponent" in code)):
+            return values
+        own = Vertical(Program(self._scripts(classes), {}, {}), tick_s=1 / 60).values() if is_overridden else {}
+        keys = [key for key in ("jump_velocity", "gravity") if key in own or key == "jump_velocity"]
+        values = values | {key: own[key].giving(own[key].value * CM) for key in keys if key in own}
+        return all_doubted(values, keys, "the character was not seen to use the engine's jump")
+
+    def _notes(self, blueprints: list[Blueprint], name: str) -> Iterator[str]:
+        if not blueprints:
+            yield "A Blueprint made from this class can override any of these values. Check its Details panel."
+        elif not name and not blueprints[0].parent.endswith(".Character"):
+            yield f"Its parent class, {blueprints[0].parent}, was not read, so the engine's defaults stand in for it."
+
+    def read(self, name: str, blueprint: Blueprint | None = None) -> Reading:
+        blueprints = self.blueprints.lineage(blueprint) if blueprint else []
         classes = self.lineage(name) if name in self.characters else []
         named = [each for owner in classes for each in _SUBSTITUTED.findall(self.text(owner))] if classes else [name]
         movements = self.lineage(named[-1]) if named and named[-1] in self.files else []
-        world = self.world(self.files[name][0])
+        world = self.world(blueprint.path if blueprint else self.files[name][0])
         settings, members = self._settings(classes, movements, world)
-        notes = ["A Blueprint made from this class can override any of these values. Check its Details panel."]
-        if named and not movements:
+        overrides.apply(blueprints, settings, members)
+        notes = list(self._notes(blueprints, name))
+        if any(named) and not movements:
             notes.append(
                 f"Its movement component, {named[-1]}, was not found, so the engine's defaults stand in for it."
             )
         picks_speed = any(_PICKS_SPEED.search(self.text(each)) for each in (*classes, *movements))
-        return Reading(profile_values(settings, members, world, picks_speed=picks_speed), notes)
+        values = profile_values(settings, members, world, picks_speed=picks_speed)
+        values = self._own_jump(classes, blueprints, values) if classes or blueprints else values
+        if not blueprints and (unread := next(iter(self.blueprints.unreadable.values()), None)):
+            notes.append(f"A Blueprint was not read. {unread.problems[0].where}: {unread.problems[0].what}.")
+            values = all_doubted(values, [key for key in values if values[key].file], "a Blueprint may override it")
+
+        code = self._scripts([*classes, *movements, *self._parts_of(classes)])
+        signs = {key: sign for key, sign in signs_in(code).items() if not sign.text.startswith("JumpMax")}
+        signs = props_in(self.project, ".uasset") | signs | overrides.signs_of(blueprints, settings)
+        fixed = {key: each for key, each in members.items() if key not in settings}
+        return Reading(ability_values(signs, fixed, values, dash_speed=None) | values, signs, notes)
 
 
 def _run(statements: list[Statement], owner: str, function: str, trail: tuple[str, ...] = ()) -> Iterator[Statement]:
@@ -209,6 +264,32 @@ def _run(statements: list[Statement], owner: str, function: str, trail: tuple[st
         if is_own and len(trail) < DEEPEST_CALL:
             inner = _run(statements, owner, call.text, (*trail, function))
             yield from (one._replace(when=each.when + one.when) for one in inner)
+
+
+def _blueprint_candidates(reader: _Reader, paths: list[Path], mode_code: str) -> Iterator[Candidate]:
+    """Less those that only serve as the base of others."""
+    blueprints = reader.blueprints
+    found = {
+        each.path: (each, name)
+        for each in blueprints.characters(paths)
+        if (name := reader.class_under(each)) is not None
+    }
+    pawn = blueprints.file_of(blueprints.default_pawn)
+    bases = {base.path for each, _ in found.values() for base in blueprints.lineage(each)[:-1]}
+    for each, name in found.values():
+        is_marked = each.path == pawn if pawn else bool(re.search(rf"/{re.escape(each.name)}\b", mode_code))
+        takes_input = any(one.takes_input for one in blueprints.lineage(each))
+        if is_marked or each.takes_input or each.path not in bases:
+            yield Candidate(
+                name=each.name,
+                file=each.path,
+                identity=each.path,
+                read=partial(reader.read, name, each),
+                is_marked=is_marked,
+                takes_input=takes_input
+                or bool(name and any("SetupPlayerInputComponent" in reader.text(one) for one in reader.lineage(name))),
+                parent=name,
+            )
 
 
 def candidates(project: Project) -> list[Candidate]:
@@ -244,11 +325,17 @@ def candidates(project: Project) -> list[Candidate]:
         )
         for name in names
     ]
-    if not found and (blueprint := next((path for path in entries if path.suffix.lower() == ".uasset"), None)):
-        fix = "start a profile from unreal-third-person with 'gymgen init', and copy the numbers from its Details panel"
-        raise refusal(
-            shown(blueprint), "a Blueprint is a binary file, and there is no C++ character to read instead", fix
-        )
+    assets = [path for path in entries if path.suffix.lower() == ".uasset"]
+    blueprints = list(_blueprint_candidates(reader, assets, code))
+    # A class that has a Blueprint is played as that, unless the game mode names the class itself.
+    extended = {name for each in blueprints if each.parent for name in reader.lineage(each.parent)}
+    is_pawn_a_blueprint = any(each.is_marked for each in blueprints)
+    found = [each for each in found if each.name not in extended or (each.is_marked and not is_pawn_a_blueprint)]
+    found = [replace(each, is_marked=each.is_marked and not is_pawn_a_blueprint) for each in found] + blueprints
+    pawn = reader.blueprints.file_of(reader.blueprints.default_pawn) if assets else None
+    unreadable = reader.blueprints.unreadable
+    if unreadable and (not found or pawn in unreadable or any(path in unreadable for path in project.given)):
+        raise unreadable.get(pawn or project.given[0]) or next(iter(unreadable.values()))
     for path in () if found else (path for path in project.given if path.suffix.lower() == ".ini"):
         pull = reader.world(path)["DefaultGravityZ"]
         gravity = pull.giving(abs(pull.value) * CM).doubted("the character may scale it")
