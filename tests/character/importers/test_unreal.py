@@ -2,7 +2,7 @@
 
 import pytest
 from game_projects import assert_guessed, assert_sure, imported, unreal_class, write
-from support import refused, run
+from support import run, run_json
 
 MOVE = "GetCharacterMovement()->"
 
@@ -73,5 +73,15 @@ def test_an_ini_gives_gravity_and_is_never_echoed(gravity, options):
     assert not any("hunter2" in run("import", given, *options).output for given in (".", path))
 
 
-def test_a_blueprint_says_what_to_do_instead():
-    assert "gymgen init" in refused("import", write("Content/BP_Hero.uasset", b"\xc1\x83\x2a\x9e\0\0\0\0"))
+def test_a_held_jump_and_a_second_jump_are_read():
+    report = run_json("import", unreal_class("AHero", "JumpMaxCount = 2; JumpMaxHoldTime = 0.25f;"))
+
+    assert_sure(imported("."), air_jumps=1, jump_hold_time=0.25)
+    assert ([each["name"] for each in report["abilities"]], report["unmodelled"]) == (["air_jump", "held_jump"], [])
+
+
+@pytest.mark.parametrize(("body", "basis"), [("Super::Jump();", "read"), ("Rise = 1;", "guessed")])
+def test_the_engines_jump_is_a_guess_for_a_class_that_replaces_it(body, basis):
+    path = unreal_class("AHero", f"{MOVE}JumpZVelocity = 500;", rest=f"void AHero::Jump() {{ {body} }}")
+
+    assert imported(path)["jump_velocity"]["basis"] == basis

@@ -3,6 +3,8 @@
 import math
 from collections import defaultdict
 from collections.abc import Hashable
+from itertools import takewhile
+from pathlib import Path
 from typing import NamedTuple
 
 from gymgen.character.importers.project import Project, shown
@@ -17,9 +19,10 @@ TAKES_INPUT = 2
 IN_FIRST_LEVEL = 2
 NAMED_ENEMY = -5
 AMONG_SAMPLES = -2
+AMONG_LESSONS = -4
 CLEAR_LEAD = 2  # By which one character must beat the next.
 
-_SAMPLES = "(sample|example|demo|addon|plugin|test|variant|old|walkthrough|tutorial|lesson|backup|starter)s?$"
+_SAMPLES = "(sample|example|demo|addon|plugin|test|variant|old|backup)s?$"
 NEAREST_FOLDERS = 6  # Those further up are the user's disk, not the project.
 MOST_COMPARED = 8
 MOST_LISTED = 20
@@ -30,13 +33,21 @@ class _Contender(NamedTuple):
     instances: list[Candidate]
 
 
+def _folders_in_the_game(file: Path) -> list[str]:
+    def is_below_the_top(folder: Path) -> bool:
+        return folder.name not in ("Assets", "Content", "Source") and not (folder / "project.godot").is_file()
+
+    return [folder.name for folder in takewhile(is_below_the_top, file.parents[:NEAREST_FOLDERS])]
+
+
 def _evidence(candidate: Candidate) -> int:
-    folders = candidate.file.parent.parts[-NEAREST_FOLDERS:]
+    folders = _folders_in_the_game(candidate.file)
     return (
         MARKED * candidate.is_marked
         + NAMED_PLAYER * mentions([candidate.name], "player$|hero$")
         + TAKES_INPUT * candidate.takes_input
         + NAMED_ENEMY * mentions([candidate.name], "enem|npc|ai$|bot$|monster|zombie|dummy|remote")
+        + AMONG_LESSONS * mentions(folders, "(walkthrough|lesson)s?$")
         + AMONG_SAMPLES * mentions(folders, _SAMPLES)
     )
 
@@ -91,7 +102,10 @@ def chosen(candidates: list[Candidate], wanted: str | None, where: str) -> list[
     """Every instance of one character."""
     every = _ranked(candidates)
     best, *others = _called(wanted, every) if wanted else every
-    tied = [each for each in others if best.points <= 0 or best.points - each.points < CLEAR_LEAD]
+    is_unlikely = best.points < 0 or (
+        best.points == 0 and bool(others) and "run_speed" not in best.instances[0].read().values
+    )
+    tied = [each for each in others if is_unlikely or best.points - each.points < CLEAR_LEAD]
     if tied and not _move_alike([best, *tied]):
         raise _unclear([best, *others], every, where)
     # A variant of the player that serves as an enemy shares its identity, but not its evidence.

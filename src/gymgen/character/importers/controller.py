@@ -14,8 +14,9 @@ from gymgen.character.importers.code.terms import Term
 from gymgen.character.importers.code.timers import whole_coyote_time
 from gymgen.character.importers.code.vertical import Vertical
 from gymgen.character.importers.naming import by_name
+from gymgen.character.importers.project import Project
 from gymgen.character.importers.signs import ability_values, signs_among, switched_off
-from gymgen.character.importers.values import Found, Reading, Sign, Signs, Values, mentions
+from gymgen.character.importers.values import Found, Reading, Sign, Signs, Values, all_doubted, mentions
 
 TAKES_INPUT = re.compile(r"\bInput\.|InputAction|InputSystem|PlayerInput|InputEvent|InputValue|InputHandler")
 JUMP_KEYS = ("jump_height", "time_to_apex", "jump_velocity")
@@ -40,14 +41,19 @@ class Controller:
         return Program(self.scripts, self.saved, self.engine)
 
     @cached_property
-    def settings(self) -> dict[str, Found]:
-        """The numbers that do not change in play, by name."""
+    def _starts(self) -> dict[str, Found]:
+        """What each field with a number holds as the game starts."""
         program, fields = self.program, {}
         for declaration in (each for each in program.statements if each.op == "let" and not each.function):
-            terms = program.terms(Expr("name", declaration.target.text), declaration)
-            # A timer or a flag may be named like a setting, but it changes.
-            if len(terms) == 1 and not (terms[0].is_free or terms[0].dt or program.changes(declaration.target.text)):
+            terms = program.terms(Expr("name", declaration.target.text), declaration._replace(function="_ready"))
+            if len(terms) == 1 and not (terms[0].is_free or terms[0].dt):
                 fields[declaration.target.text] = terms[0].found(declaration)
+        return fields
+
+    @cached_property
+    def settings(self) -> dict[str, Found]:
+        """By name. A timer or a flag may be named like a setting, but it changes."""
+        fields = {name: each for name, each in self._starts.items() if not self.program.changes(name)}
         return {name: each for name, each in self.saved.items() if "." not in name} | fields
 
     def set_at_start(self, names: Mapping[str, str]) -> dict[str, Found | None]:
@@ -73,7 +79,7 @@ class Controller:
     def used(self) -> Values:
         return self._vertical.values() | speeds(self.program, self.tick_s)
 
-    def abilities(self) -> Signs:
+    def abilities(self, project: Project) -> Signs:
         """Those that the settings do not switch off."""
         signs, fixed = signs_in(self.scripts), self._fixed()
         if not self.scripts:
@@ -81,27 +87,42 @@ class Controller:
         for name, use in (("held_jump", self._vertical.held), ("launch", self._vertical.stray)):
             if use:
                 signs[name] = Sign(use.statement.file, use.statement.line, use.statement.target.path or "a force")
-        return {name: sign for name, sign in signs.items() if name not in switched_off(fixed)}
+        off = switched_off(fixed, project.sets)
+        return {name: sign for name, sign in signs.items() if name not in off}
 
     def _fixed(self) -> dict[str, Found]:
         return {name: each for name, each in self.settings.items() if not self.program.changes(name)}
 
-    def with_abilities(self, values: Values) -> Reading:
-        signs = self.abilities()
-        numbers = ability_values(signs, self._fixed(), values, dash_speed=dash_speed(self.program))
+    def with_abilities(self, values: Values, project: Project) -> Reading:
+        signs = self.abilities(project)
+        # A counter of jumps may start full, and count down.
+        counters = {name: each.doubted("it changes in play") for name, each in self._starts.items() if each.value}
+        numbers = ability_values(signs, counters | self._fixed(), values, dash_speed=dash_speed(self.program))
         return Reading(values | numbers, signs)
 
     def values(self, *, trusted: Sequence[str] = ()) -> Values:
         """`trusted` are the keys whose names are enough, as they are in a script that is known to be stock."""
         values = self.used
         named = by_name(self.settings)
+        if (stated := named.get("jump_velocity")) and (found := values.get("jump_velocity")):
+            is_another = not mentions([found.remark], "jump") and not math.isclose(stated.value, found.value)
+            values = values | (
+                {"jump_velocity": stated.doubted("its use was not followed")} if is_another and not self.mass else {}
+            )
         if "jump_velocity" in values:
             named = {key: each for key, each in named.items() if key not in JUMP_KEYS}
         if "run_speed" in values:
             # A gait that the script uses in a way that was not followed may still be named, if the run is the same.
             is_same = "run_speed" in named and named["run_speed"].value == values["run_speed"].value
+            if values["run_speed"].basis == "guessed" and {"walk_speed", "run_speed"} <= named.keys():
+                values, is_same = {key: each for key, each in values.items() if key not in SPEED_KEYS}, True
             named = {key: each for key, each in named.items() if key not in SPEED_KEYS or is_same}
-        if self.scripts and "coyote_time" in named and "coyote_time" not in trusted:
+        graces = (each for name, each in self._starts.items() if mentions([name], "coyote") and 0 < each.value <= 0.5)
+        if "coyote_time" not in named and (
+            grace := next((each for each in graces if not mentions([each.remark], "wall")), None)
+        ):
+            named["coyote_time"] = grace.doubted("going by its name")
+        elif self.scripts and "coyote_time" in named and "coyote_time" not in trusted:
             named["coyote_time"] = whole_coyote_time(self.program, named["coyote_time"])
         why = "going by its name" if self.scripts else "going by its name, since the script was not found"
         return {key: each if key in (*trusted, *_PLAIN) else each.doubted(why) for key, each in named.items()} | values
@@ -116,6 +137,8 @@ def merged(own: Values, whole: Values, *, newly_used: Set[str]) -> Values:
             values[key] = found
         elif mine.basis != "guessed" and key in (*SPEED_KEYS, "jump_velocity", "gravity") and not _agree(mine, found):
             values[key] = mine.doubted("a state or another part may change it")
+    if "run_speed" in values and values["run_speed"].basis == "guessed":
+        values = all_doubted(values, SPEED_KEYS, "which gait is which is not sure")
     if "jump_velocity" in newly_used:
         values = {key: each for key, each in values.items() if key in whole or key not in JUMP_KEYS}
     return values

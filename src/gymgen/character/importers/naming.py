@@ -10,7 +10,7 @@ from gymgen.character.profile.schema import Profile
 # Ways of moving that a profile does not describe.
 SPECIAL = (
     "swim|water|climb|ladder|fly|freefly|wall|dash|slid|roll|dodge|glid|knock|grappl"
-    "|noclip|prone|vault|ledge|zip|dead|dive|jet|mantl|rope|reel|hook|swing|tether|lunge"
+    "|noclip|prone|vault|ledge|zip|dead|dive|jet|mantl|rope|reel|hook|swing|tether|lunge|pole"
 )
 _GAITS = {
     "crouch": "crouch|sneak|duck",

@@ -1,6 +1,7 @@
 """The files of a game project: found quickly, read once, and never from outside it."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
@@ -130,6 +131,11 @@ class Project:
             data = decoded(data).encode() if b"\0" in data[:4] else data
             self._scripts |= {path: data} if path.suffix.lower() in (".cs", ".gd") else {}
         return data
+
+    def sets(self, name: str) -> bool:
+        """Whether any script gives another object's field of this name a value."""
+        pattern = re.compile(rb"\." + re.escape(name.encode()) + rb"\s*([-+]?=[^=]|\+\+)")
+        return any(pattern.search(self.peek(path)) for suffix in (".gd", ".cs") for path in self.by_suffix[suffix])
 
     def text(self, path: Path, *, most_bytes: int = LARGEST_FILE_BYTES) -> str:
         self.used.add(path)

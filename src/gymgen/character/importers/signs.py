@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from gymgen.character.importers.project import Project
 from gymgen.character.importers.values import Found, Sign, Signs, Values, phrase
@@ -27,12 +27,15 @@ _PATTERNS = {
     "fly": (r"(free)?fly(ing)?|flight|jet ?pack|no ?clip", "braking|cam|in flight"),
     "swim": (r"swim\w*", "braking|can swim"),
     "ladder": (r"ladders?|climb(ing|able)?", "ledge|stair|step|wall|slope"),
-    "launch": (r"(jump|bounce|launch|boost) ?pad|trampoline|launch (character|player)|knock ?back|bounce", "cam|head"),
+    "launch": (
+        r"(jump|bounc|launch|boost|spring)\w* ?pad|trampoline|launch (character|player)|knock ?back|bounce",
+        "cam|head",
+    ),
 }
 _SIGNS = {
     name: (re.compile(rf"\b(?:{shows})\b"), re.compile(hides or "$^")) for name, (shows, hides) in _PATTERNS.items()
 }
-_SWITCH = re.compile(r"\b(enabled?|allow(ed)?|use|has|can)\b")
+_SWITCH = re.compile(r"\b(enabled?|allow(ed)?|can|use|player)\b")
 _EXTRA_COUNT = re.compile(
     r"((max|num|number|nb|amount)( of)? )?((air|extra|additional|double) jumps?|jumps? in air)"
     r"( count| amount| allowed| max)?"
@@ -59,18 +62,24 @@ def signs_among(names: Iterable[Sign]) -> Signs:
 
 
 def _named(settings: Mapping[str, Found], pattern: str | re.Pattern[str]) -> Found | None:
-    return next((each for name, each in settings.items() if re.fullmatch(pattern, phrase(name))), None)
+    found = (each for name, each in settings.items() if re.fullmatch(pattern, phrase(name)))
+    return min(found, key=lambda each: each.basis == "guessed", default=None)
 
 
-def switched_off(settings: Mapping[str, Found]) -> set[str]:
-    """Abilities with a switch that is off, or with a count that allows none. `settings` never change in play."""
-    switches = [(name, each.value) for name, each in settings.items() if _SWITCH.search(phrase(name))]
-    on, off = (
-        {one for name, value in switches if bool(value) == state for one in abilities_in(name)} for state in (1, 0)
-    )
+def _switched(name: str) -> str | None:
+    """The ability that a setting such as `can_dash` is for. `allow_air_dash` is for only a part of one."""
+    rest = _SWITCH.sub("", phrase(name)).strip()
+    is_a_switch = rest != phrase(name)
+    return next((ability for ability, (shows, _) in _SIGNS.items() if is_a_switch and shows.fullmatch(rest)), None)
+
+
+def switched_off(settings: Mapping[str, Found], is_set_elsewhere: Callable[[str], bool]) -> set[str]:
+    """Abilities with a switch that is off, or a count that allows none, unless a pickup may change that."""
+    settings = {name: each for name, each in settings.items() if abilities_in(name) and not is_set_elsewhere(name)}
+    off = {ability for name, each in settings.items() if not each.value and (ability := _switched(name))}
     extra, total = _named(settings, _EXTRA_COUNT), _named(settings, _TOTAL_COUNT)
     has_none = extra.value == 0 if extra else total is not None and total.value == 1
-    return (off - on) | ({"air_jump"} if has_none else set())
+    return off | ({"air_jump"} if has_none else set())
 
 
 def _air_jumps(settings: Mapping[str, Found], sign: Sign, values: Values) -> Iterator[tuple[str, Found]]:

@@ -9,6 +9,7 @@ from gymgen.character.importers.code.uses import Use, choose, moves, unless_swit
 from gymgen.character.importers.naming import SPECIAL, gait_of, speed_values
 from gymgen.character.importers.values import Found, Values, mentions
 
+LONGEST_STEP_M = 0.5  # Of a move with no timestep in it. A longer one has had its timestep elsewhere.
 _STEERING = "accel|decel|deaccel|fric|damp|drag|air|back|strafe|side|sens|grav|jump|force|turn|rot|aim|fall|terminal"
 _NOT_WALKING = f"{SPECIAL}|push|throw|kick|launch|shoot|attack"
 _FACTOR = "mult|modif|factor|ratio|scale|boost"
@@ -60,13 +61,15 @@ def speeds(program: Program, tick_s: float) -> Values:
     gaits: dict[str, list[Use]] = {}
     for use, power in moves(program):
         term = use.term
-        if not (term.is_free and term.axis != "y" and term.sources and term.value and term.dt - power in (0, 1)):
+        if not (term.is_free and term.axis != "y" and term.sources and term.value and term.dt - power in (-1, 0, 1)):
             continue
         if mentions(term.names, _STEERING) or mentions(use.context, _NOT_WALKING) or (gait := _gait(use)) is None:
             continue
-        if term.dt > power:
+        if term.dt < power and (abs(term.value) > LONGEST_STEP_M or not mentions(term.names, "speed")):
+            continue
+        if term.dt != power:
             step = Found(tick_s, remark="delta").doubted("this speed changes with the tick rate")
-            term = term.times(Term(tick_s, dt=-1, sources=(step,)))
+            term = term.times(Term(tick_s, dt=-1, sources=(step,)), term.dt - power)
         slower = [each for other in ("", "walk") if gait in ("run", "sprint") for each in gaits.get(other, ())]
         gaits.setdefault(gait, []).append(_on_top(Use(term, use.statement), slower))
     if "walk" in gaits and _is_only_a_start(gaits.get("", []), program):

@@ -7,7 +7,7 @@ from gymgen.character.importers.code.forms import Statement
 from gymgen.character.importers.code.program import Program
 from gymgen.character.importers.values import Found, mentions
 
-_STILL_RUNNING = re.compile(r"(\w+)\s*>=?\s*0")
+_NAME = re.compile(r"[A-Za-z_]\w*")
 
 
 def _counts_down(program: Program, name: str) -> bool:
@@ -31,13 +31,22 @@ def _uses(program: Program, name: str) -> list[Statement]:
     return [each for each in program.statements if each.function and has_it(each)]
 
 
+def _looked_at(program: Program, statement: Statement) -> Iterator[str]:
+    """The names in the tests that lead to a statement, and those that each of them is worked out from."""
+    for name in _NAME.findall(" ".join(test for test in statement.when if not test.startswith("else:"))):
+        yield name
+        for source in (each for each in program.statements if each.op in ("return", "=") and each.target.text == name):
+            yield from (part.text for part in source.value.walk() if part.op == "name")
+            yield from _NAME.findall(" ".join(source.when)) if source.op == "return" else ()
+
+
 def whole_coyote_time(program: Program, named: Found) -> Found:
     """A timer that starts only when another runs out makes their sum."""
     uses = _uses(program, named.remark)
     if not uses:
         return named.doubted("no script was seen to use it")
     for statement in (each for each in uses if each.op == "="):
-        for other in _STILL_RUNNING.findall(" ".join(test for test in statement.when if not test.startswith("else:"))):
+        for other in _looked_at(program, statement):
             is_a_grace = other != statement.target.text and _counts_down(program, other)
             if is_a_grace and (before := next(starts_of(program, other), None)):
                 return named.giving(named.value + before.value, before).doubted(f"it starts after {other} ends")

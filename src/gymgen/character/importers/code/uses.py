@@ -16,6 +16,7 @@ NOT_VELOCITY = (
     "pos|rot|scale|euler|angl|angular|cent|offset|cam|look|origin|mouse|pitch|size|bob|anim|recoil|input|bullet|proj"
 )
 _NEGATED = re.compile(r"(!|\bnot\b)\s*[\w.]+(\([^)]*\))?|[\w.]+\s*(==\s*false|!=\s*[\w.\"]+)")
+_FLAG = re.compile(r"(?!.*(?i:ground|floor|input|moving))[\w.]+")
 _SWITCH = "can$|enable|allow"
 _VELOCITIES = ("velocity", "linearvelocity")
 _MOVES: "WeakKeyDictionary[Program, list[tuple[Use, int]]]" = WeakKeyDictionary()
@@ -41,10 +42,13 @@ class Use(NamedTuple):
 
     @property
     def context(self) -> list[str]:
-        state = (
-            self.statement.file.stem if not mentions([self.statement.file.stem], "player|character|controller") else ""
-        )
-        return [*self.term.names, self.statement.function, *self.passed, state]
+        files = (self.statement.file, *(each.file for each in self.term.sources if each.file))
+        states = [
+            each.stem
+            for each in files
+            if not mentions([each.stem], "player$|character$|controller$") or mentions([each.stem], "state$")
+        ]
+        return [*self.term.names, self.statement.function, *self.passed, *states]
 
     @property
     def found(self) -> Found:
@@ -55,7 +59,13 @@ def choose(uses: list[Use], *, why: str) -> Found | None:
     """The plainest use. It is a fact only where every use agrees."""
     if not uses:
         return None
-    first = min(uses, key=lambda use: (use.found.basis == "guessed", len(use.term.sources) or math.inf)).found
+
+    def oddness(use: Use) -> tuple[bool, int, float]:
+        """A flag mostly starts off, so the branch that needs none is the one that is live at the start."""
+        flags = sum(bool(_FLAG.fullmatch(test)) for test in use.term.when)
+        return use.found.basis == "guessed", flags, len(use.term.sources) or math.inf
+
+    first = min(uses, key=oddness).found
     return first if all(math.isclose(abs(use.term.value), first.value) for use in uses) else first.doubted(why)
 
 

@@ -2,26 +2,22 @@
 
 import math
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from gymgen.character.importers.code.forms import Expr, Statement
-from gymgen.character.importers.code.program import Program
-from gymgen.character.importers.code.terms import Term, negated
+from gymgen.character.importers.code.terms import Term
 from gymgen.character.importers.code.timers import hold_time
-from gymgen.character.importers.code.uses import NOT_VELOCITY, Use, choose, moves, unless_switched_off
+from gymgen.character.importers.code.uses import Use, choose, moves, unless_switched_off
+from gymgen.character.importers.code.vertical_uses import JUMP_WORDS, VerticalUses
 from gymgen.character.importers.naming import SPECIAL
 from gymgen.character.importers.values import Found, Values, all_doubted, mentions
 
-_VELOCITY = "vel|move|motion|dir|speed"
 _FALLING = re.compile(r"(\.y|vel\w*|speed\w*)\s*<=?\s*-?0|falling|\.fall\b", re.IGNORECASE)
 _RISING = re.compile(r"(\.y|vel\w*|speed\w*)\s*>=?\s*0", re.IGNORECASE)
 _PRESS = re.compile(r"pressed|getbutton|getkey|\bjump", re.IGNORECASE)
 _OTHER_JUMP = f"{SPECIAL}|double|second|extra|air|min$|cut|low|short|bounce|spring|pad$|stomp|super|long$|high$|crouch"
 LEAST_LAUNCH_MPS = 2
 _FIXED_TICK = re.compile("_physics_?process|fixedupdate", re.IGNORECASE)
-_JUMP = "jump|hop$|leap"
 _NOT_AT_THE_START = f"{SPECIAL}|release|crouch|duck"
 _WAITS_FOR_A_TIMER = re.compile(
     r"(^else:|!|\bnot\b)[\s(]*\w*jump_?\w*(time|hold)|jump_?\w*time\w*\s*<=?\s*0", re.IGNORECASE
@@ -55,84 +51,7 @@ def _together(uses: list[Use]) -> list[Use]:
 
 
 @dataclass(frozen=True)
-class Vertical:
-    program: Program
-    tick_s: float
-    mass: Found | None = None  # Of a rigid body.
-    pull: Found | None = None  # The engine's gravity, where it acts on the body by itself.
-
-    @cached_property
-    def _vertical_scalars(self) -> set[str]:
-        """Variables that end up as the y of a vector."""
-        slots: list[Expr] = [
-            each.value for each in self.program.statements if each.target.text == "y" and each.op == "="
-        ]
-        for expr in (expr for each in self.program.statements for expr in each.value.walk()):
-            if expr.op == "call" and expr.text == "Vector3" and len(expr.args) == 4:
-                slots.append(expr.args[2])
-            elif expr.op == "call" and expr.text == "FVector" and len(expr.args) == 4:
-                slots.append(expr.args[3])
-            elif expr.op == "*" and any(arg.text.lower() in ("up", "down") for arg in expr.args):
-                slots += expr.args
-        return {each.text for slot in slots for each in slot.walk() if each.op == "name"}
-
-    @cached_property
-    def _totals(self) -> list[str]:
-        written = {each.target.text for each in self.program.statements if each.op in ("+=", "-=")}
-        return sorted(self._vertical_scalars & written)[:5]
-
-    def _vertical(self, statement: Statement) -> list[Term]:
-        """What a statement gives to the vertical speed."""
-        target = statement.target
-        if statement.op not in ("=", "+=", "-=") or not statement.function or mentions([target.path], NOT_VELOCITY):
-            return []
-        is_scalar = (
-            target.text == "y" and mentions([target.path], f"{_VELOCITY}|grav")
-        ) or target.text in self._vertical_scalars
-        if not (is_scalar or mentions([target.text], _VELOCITY)):
-            return []
-        own = (target.variable.text, f".{target.variable.text}")
-        # Other vertical speeds are read where they are written, so here they count as unknown.
-        terms = self.program.terms(statement.value, statement, (*own, *self._totals))
-        if statement.value.text.lower() in ("move_toward", "movetoward", "movetowards"):
-            terms = self.program.terms(statement.value.args[-1], statement, own)
-        terms = negated(terms) if statement.op == "-=" else terms
-        return [
-            term
-            for term in terms
-            if term.value and not term.is_free and (term.axis == "y" or (is_scalar and not term.axis))
-        ]
-
-    @cached_property
-    def _vertical_uses(self) -> list[Use]:
-        return [Use(term, each) for each in self.program.statements for term in self._vertical(each)]
-
-    def _forces(self) -> Iterator[tuple[Use, bool]]:
-        """A rigid body's vertical forces for each unit of its mass, and whether each acts over time."""
-        for statement in self.program.statements if self.mass else ():
-            call = statement.value
-            if self.mass and statement.op == "call" and call.text in ("AddForce", "AddRelativeForce") and call.args[1:]:
-                mode = call.args[-1].text if "ForceMode" in call.args[-1].path else "Force"
-                force = call.args[2] if len(call.args) > 3 else call.args[1]
-                for term in self.program.terms(force, statement):
-                    if term.value and not term.is_free and (term.axis == "y" or len(call.args) > 3):
-                        term = replace(term, value=term.value * self.tick_s**term.dt, dt=0) if term.dt else term
-                        if mode in ("Force", "Impulse"):
-                            term = term.times(Term(self.mass.value, sources=(self.mass,)), -1)
-                        yield Use(term, statement), mode in ("Force", "Acceleration")
-
-    @cached_property
-    def _pulls(self) -> list[Use]:
-        """Everything that may be gravity, in metres a second each second."""
-        uses = [use for use in self._vertical_uses if use.term.dt == 1]
-        uses += (use for use, is_lasting in self._forces() if is_lasting and use.term.value < 0)
-        rate = Found(1 / self.tick_s, remark="tick rate").doubted("this gravity changes with the tick rate")
-        return uses or [
-            Use(term.times(Term(rate.value, sources=(rate,))), statement)
-            for term, statement in self._vertical_uses
-            if statement.op != "=" and not term.dt and mentions(term.names, "grav") and not mentions(term.names, _JUMP)
-        ]
-
+class Vertical(VerticalUses):
     @cached_property
     def _waiting(self) -> list[Use]:
         """Gravity that waits while a jump's timer runs."""
@@ -154,6 +73,14 @@ class Vertical:
                 continue
             is_falling = any((_RISING if test.startswith("else:") else _FALLING).search(test) for test in use.tests)
             (falling if is_falling else rising).append(use)
+        lifts = [
+            use
+            for use in rising
+            if use.term.value > 0
+            and mentions(use.term.names, JUMP_WORDS)
+            and not mentions(use.term.names, "grav|time|height")
+        ]
+        rising = [use for use in rising if use not in lifts]
         if any(not mentions(use.term.names, "fall|down") for use in rising):
             falling += (use for use in rising if mentions(use.term.names, "fall|down"))
             rising = [use for use in rising if use not in falling]
@@ -163,12 +90,15 @@ class Vertical:
             use.statement != other.statement and other.statement.when[: len(use.statement.when)] == use.statement.when
             for use in rising
             for other in falling
-        )
+        ) and bool(falling)
         if self.pull and gravity and not self._overwrites_the_body:
             gravity = gravity.giving(gravity.value + self.pull.value).doubted("added to the engine's gravity")
         gravity = gravity or self.pull
         if not gravity or not gravity.value:
             return {"gravity": fall.doubted("it acts only while falling")} if fall else {}
+        if lifts and lifts[0].term.value < gravity.value:
+            fall = fall or gravity
+            gravity = gravity.giving(gravity.value - lifts[0].term.value).doubted("less the lift while jump is held")
         if not fall:
             return {"gravity": gravity}
         ratio = fall.giving(fall.value / gravity.value + is_added, gravity)
@@ -186,21 +116,10 @@ class Vertical:
                 )
         return Use(term, own)
 
-    @cached_property
-    def _pushes(self) -> list[Use]:
-        """Every speed that is given at once, up or down."""
-        step = Term(self.tick_s, sources=(Found(self.tick_s).doubted("taken as a force for one step"),))
-        forces = [
-            Use(use.term.times(step), use.statement) if is_lasting else use
-            for use, is_lasting in self._forces()
-            if use.term.value > 0
-        ]
-        return [use for use in (*self._vertical_uses, *forces) if use.term.dt == 0]
-
     def _is_a_jump(self, use: Use) -> bool:
         calls = [test for call in self.program.callers(use.statement.function) for test in call.when]
         names = [*use.context, *calls, use.statement.owner, use.statement.file.stem]
-        return mentions(names, _JUMP) or any("just_pressed" in each for each in use.context)
+        return mentions(names, JUMP_WORDS) or any("just_pressed" in each for each in use.context)
 
     def _less_the_hold_down(self, use: Use) -> Use:
         """A jump that is added starts from the small speed that keeps the body on the floor."""
@@ -208,7 +127,7 @@ class Vertical:
         for term, other in self._pushes if own.op == "+=" else ():
             is_before = other.op == "=" and other.target == own.target and mentions(other.when, "ground|floor")
             if is_before and -use.term.value < term.value < 0:
-                doubt = Found(1).doubted(f"added to the {term.value:g} that holds it to the floor")
+                doubt = Found(1).doubted(f"the jump is added to the {term.value:g} that holds it to the floor")
                 return Use(
                     replace(use.term, value=use.term.value + term.value, sources=(*use.term.sources, doubt)), own
                 )
@@ -225,14 +144,14 @@ class Vertical:
                 bool(term.sources) or term.value <= 1
             )
             is_other = is_other or mentions(use.context, _NOT_AT_THE_START)
-            if not is_other and not (is_hold and not mentions(term.names, _JUMP)):
+            if not is_other and not (is_hold and not mentions(term.names, JUMP_WORDS)):
                 uses.append(self._less_the_hold_down(self._scaled_next(use)))
-        uses = [use for use in uses if mentions(use.term.names, _JUMP)] or uses
+        uses = [use for use in uses if mentions(use.term.names, JUMP_WORDS)] or uses
         return sorted(uses, key=lambda use: mentions(use.context, "sprint|run"))
 
     def jump(self) -> Values:
         found = choose(_together(self._jumps), why="the script has more than one jump")
-        return {"jump_velocity": unless_switched_off(found, self._jumps, self.program, _JUMP)} if found else {}
+        return {"jump_velocity": unless_switched_off(found, self._jumps, self.program, JUMP_WORDS)} if found else {}
 
     @cached_property
     def held(self) -> Use | None:
@@ -250,7 +169,7 @@ class Vertical:
         """An upward speed that is no jump, and belongs to no ability with a name."""
         counted = {use.statement for use in self._jumps}
         others = (use for use in self._pushes if use.statement not in counted and use.term.value > LEAST_LAUNCH_MPS)
-        known = f"{SPECIAL}|{_JUMP}|grav|stick|terminal|fall|step|stair|snap|mantl"
+        known = f"{SPECIAL}|{JUMP_WORDS}|grav|stick|terminal|fall|step|stair|snap|mantl"
         return next((use for use in others if not mentions([*use.context, use.statement.file.stem], known)), None)
 
     def _misgiving(self) -> str:
@@ -298,7 +217,7 @@ class Vertical:
         values = self.gravity() | self.jump()
         values |= {key: self._on_the_way(values[key]) for key in ("gravity", "jump_velocity") if key in values}
         if self.held in self._waiting and self.held and (hold := hold_time(self.program, " ".join(self.held.tests))):
-            values["jump_hold_time"] = hold.doubted("gravity waits for it")
+            return values | {"jump_hold_time": hold.doubted("gravity waits for it")}
         if why := self._misgiving():
             return all_doubted(values, ("gravity", "jump_velocity"), why)
         return values | ({"integrator": found} if (found := self.integrator()) else {})

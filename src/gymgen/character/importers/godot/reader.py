@@ -235,7 +235,7 @@ class _Reader:
         if slope := scripted.get("max_slope") or controller.saved.get("floor_max_angle"):
             values["max_slope"] = slope.giving(math.degrees(slope.value))
         values |= self._shape(nodes, body, controller)
-        reading = whole.with_abilities(values | self._named_controller(nodes, body, whole, values))
+        reading = whole.with_abilities(values | self._named_controller(nodes, body, whole, values), self.project)
         reading.abilities = props_in(self.project, ".gd") | reading.abilities
         if not controller.scripts:
             reading.notes.append(f"The script of {body.name} was not found, so its speeds and jump could not be read.")
@@ -269,7 +269,7 @@ class _Reader:
         controller.scripts = self.lineage(path)
         is_open = any("export" in script.text for script in controller.scripts)
         why = "the script's default, which a scene may override"
-        reading = controller.with_abilities(controller.values())
+        reading = controller.with_abilities(controller.values(), self.project)
         return replace(reading, values=all_doubted(reading.values, reading.values if is_open else (), why))
 
 

@@ -105,7 +105,9 @@ class Scenes:
             return root.parent.joinpath(*parts)
         if exact:
             return exact[0]
-        return beside if beside and beside.parent == near.parent else None
+        # A project that was copied out of another keeps the addresses that it had there.
+        moved = [each for each in self.project.all_named(parts[-1]) if each.parts[-2:] == tuple(parts[-2:])]
+        return moved[0] if len(moved) == 1 else beside if beside and beside.parent == near.parent else None
 
     def _section_of(self, text: str, file: Path) -> Section | None:
         match = _REFERENCE.fullmatch(text)
