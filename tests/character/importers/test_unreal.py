@@ -80,7 +80,7 @@ def test_a_held_jump_and_a_second_jump_are_read():
     assert ([each["name"] for each in report["abilities"]], report["unmodelled"]) == (["air_jump", "held_jump"], [])
 
 
-@pytest.mark.parametrize(("body", "basis"), [("Super::Jump();", "read"), ("Rise = 1;", "guessed")])
+@pytest.mark.parametrize(("body", "basis"), [("Super::Jump();", "derived"), ("Rise = 1;", "guessed")])
 def test_the_engines_jump_is_a_guess_for_a_class_that_replaces_it(body, basis):
     path = unreal_class("AHero", f"{MOVE}JumpZVelocity = 500;", rest=f"void AHero::Jump() {{ {body} }}")
 

@@ -40,7 +40,8 @@ def _coyote_time(motion: Motion, air_jumps: float) -> Iterator[Value]:
     """With air jumps, a late jump is known only by all of them being left after it."""
     left = motion.per_flight(motion.launch_steps[is_air_jump(motion)])[motion.flight_at(motion.launch_steps)]
     late_s = motion.late_s[np.isfinite(motion.late_s) & (left >= air_jumps)]
-    if len(late_s):
+    # With no word of the ground, one alone may be a jump from a slope that was barely touched.
+    if len(late_s) > (motion.track.grounded is None):
         yield Value("coyote_time", round(float(late_s.max()), 3), len(late_s), "late jumps", "at least")
 
 
@@ -67,8 +68,10 @@ def _dash(motion: Motion) -> Iterator[Value]:
     parts = np.clip(np.nan_to_num((track.speed[ends] - beyond) / np.maximum(speed.value - beyond, 1)), 0, 1)
     is_split = track.dt[ends] > 1.5 * (track.tick_s or 0)
     times_s = track.seconds(dashes) + (parts * track.dt[ends] * is_split).sum(axis=0)
-    yield Value("dash.speed", speed.value, speed.size, "dashes")
-    yield Value("dash.time", round(float(np.quantile(times_s, 0.7, method="higher")), 3), speed.size, "dashes")
+    time_s = round(float(np.quantile(times_s, 0.7, method="higher")), 3)
+    is_steady = np.median(dashes.greatest(track.speed)) < 1.1 * speed.value
+    for key, value in {"dash.speed": speed.value, "dash.time": time_s}.items():
+        yield Value(key, value, speed.size, "dashes", "measured" if is_steady else "fitted")
 
     in_air = dashes.only(dashes.totals(motion.is_air) > 0.7 * (dashes.end - dashes.first))
     if count := len(in_air.first):

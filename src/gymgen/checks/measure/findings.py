@@ -9,8 +9,9 @@ from gymgen.character.motion.mover import Mover
 from gymgen.checks.envelope import Envelope
 from gymgen.checks.measure.abilities import is_air_jump
 from gymgen.checks.measure.bursts import faster_than
-from gymgen.checks.measure.gaits import SAME_SPEED, speeds_of, steady_runs
+from gymgen.checks.measure.gaits import SAME_SPEED, gaits_of, speeds_of, steady_runs
 from gymgen.checks.measure.motion import Motion
+from gymgen.checks.measure.oddities import blinks, carries
 from gymgen.checks.measure.samples import Flags, Stretches
 from gymgen.world.geometry.mesh import Floats, Ints
 
@@ -49,7 +50,8 @@ class Judge(NamedTuple):
 
     def speed(self) -> Iterator[Finding]:
         top_mps = self.mover.top_speed_mps
-        for gait in [each for each in speeds_of(self.motion) if each.value > (1 + SAME_SPEED) * top_mps][-1:]:
+        gaits = gaits_of(self.motion, self.mover.profile)
+        for gait in [each for each in gaits if each.value > (1 + SAME_SPEED) * top_mps][-1:]:
             row = int(steady_runs(self.motion).first[gait.members].min())
             text = f"ran at {self._speed(gait.value)}, and the profile's top speed is {self._speed(top_mps)}: a sprint?"
             yield self.finding("speed", row, text, cause="speed_boost", count=gait.size)
@@ -106,10 +108,17 @@ class Judge(NamedTuple):
         if has(bursts.end - 1):
             peak_mps = motion.flights.only(np.array([flight])).greatest(motion.track.speed)[0]
             return "dash", f", with a burst of {self._speed(peak_mps)}: a dash?"
+        if has(motion.launch_steps[~is_air_jump(motion) & np.isnan(motion.late_s)]):
+            return "wall_jump", ": a wall jump, or a stronger one?"
         if has(motion.launch_steps):
             return "air_jump", ": an air jump, or a stronger one?"
         if motion.aloft.glide and has(motion.aloft.glide.steps.first):
             return "glide", ": a glide, or a slower one?"
+        carried = carries(motion)
+        if has(carried.first[carried.totals(motion.track.rising * motion.track.dt) > SLACK_M]):
+            return "climb", ": a mantle, or a climb?"
+        if has(carried.first):
+            return "hover", ": a hover, or a wall run?"
         return otherwise
 
     def heights(self) -> Iterator[Finding]:
@@ -136,5 +145,33 @@ class Judge(NamedTuple):
             text = f"crossed {self._length(gaps_m[worst])}, where {self._length(most_m[worst])} is the most{why}"
             yield self.finding("range", int(start[worst]), text, cause=cause, count=count)
 
+    def carried(self) -> Iterator[Finding]:
+        track, steps = self.motion.track, carries(self.motion)
+        rises_m = track.y[steps.end] - track.y[steps.first]
+        is_climb = rises_m > SLACK_M
+        is_odd = (rises_m > self.mover.band("ledge").never) | (not self.mover.profile.mantle_reach)
+        if len(rows := steps.first[is_climb & is_odd]):
+            text = f"rose {self._length(rises_m[is_odd].max())} with no jump or slope: a mantle, a ladder or a lift?"
+            yield self.finding("climb", int(rows[0]), text, cause="climb", count=len(rows))
+        if len(rows := steps.first[~is_climb & is_odd]):
+            text = "hung in the air: a hover, a wall run or a ledge grab?"
+            yield self.finding("hover", int(rows[0]), text, cause="hover", count=len(rows))
+
+    def blinked(self) -> Iterator[Finding]:
+        if len(steps := blinks(self.motion)) > 1:
+            length_m = self.motion.track.apart_m(steps, steps + 1).max()
+            text = f"moved {self._length(length_m)} at once, in mid-air: a blink?"
+            yield self.finding("blink", int(steps[0]), text, cause="blink", count=len(steps))
+
     def findings(self) -> list[Finding]:
-        return [*self.ranges(), *self.heights(), *self.speed(), *self.bursts(), *self.launches(), *self.glide()]
+        kinds = (
+            self.ranges,
+            self.heights,
+            self.speed,
+            self.bursts,
+            self.launches,
+            self.glide,
+            self.carried,
+            self.blinked,
+        )
+        return [finding for kind in kinds for finding in kind()]

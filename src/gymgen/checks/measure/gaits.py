@@ -63,6 +63,13 @@ def speeds_of(motion: Motion) -> list[Cluster]:
     return [each for each in (walk, run, top) if each]
 
 
+def gaits_of(motion: Motion, known: Profile | None) -> list[Cluster]:
+    """Less the speeds that a profile has for something else: a crouch, or a dash that lasts as long as a sprint."""
+    others = {known.crouch_speed, known.dash.speed if known.dash else None} if known else set()
+    others -= {None, *(getattr(known, key, None) for key in GAITS)}
+    return [each for each in speeds_of(motion) if all(abs(each.value / (mps or 1) - 1) > SAME_SPEED for mps in others)]
+
+
 def _names(speeds: list[Cluster], known: Profile | None) -> tuple[str, ...]:
     """Those of the profile's gaits that they are nearest to, if it has as many."""
     stated = {key: speed for key in GAITS if (speed := getattr(known, key, None))}
@@ -72,6 +79,8 @@ def _names(speeds: list[Cluster], known: Profile | None) -> tuple[str, ...]:
 
     if len(stated) >= len(speeds):
         return min(itertools.combinations(stated, len(speeds)), key=misfit)
+    if known and len(speeds) == 2 and abs(speeds[1].value / known.run_speed - 1) < SAME_SPEED:
+        return GAITS[:2]
     has_walk = len(speeds) == 3 or speeds[-1].value > LARGEST_SPRINT * speeds[0].value
     return GAITS[0 if has_walk else 1 :]
 
@@ -111,7 +120,7 @@ def _air_speed(motion: Motion, top_mps: float) -> Iterator[Value]:
 
 
 def gait_values(motion: Motion, known: Profile | None) -> Iterator[Value]:
-    if not (speeds := speeds_of(motion)):
+    if not (speeds := gaits_of(motion, known)):
         return
     named = dict(zip(_names(speeds, known), speeds, strict=False))
     yield from (Value(key, each.value, each.size, "runs") for key, each in named.items())

@@ -14,6 +14,8 @@ from gymgen.world.geometry.mesh import Floats
 
 SAME_GRAVITY = 0.02
 ROUND_MPS = 0.0015  # How near a speed must be to one decimal place, to be the number that was typed.
+LEAST_FALL = 0.2  # Of a jump's height.
+DRAGGED = 1.08  # Times as much speed is lost in the first half of a rise as in the second.
 MISFIT = 0.025  # A jump that is this much higher or longer than its parabola is not one.
 
 
@@ -58,8 +60,9 @@ def _parabola(motion: Motion) -> Jump | None:
 
 
 def _highest_jumps(motion: Motion, jump: Jump) -> Flags:
-    """By flight: the plain ones that were held to the top."""
-    heights_m = np.where(motion.is_plain, motion.peak_y - motion.floor_y, 0)
+    """By flight: the plain ones that were held to the top. One that ends at its top may be a mantle."""
+    comes_down = motion.peak_y - motion.track.y[motion.flights.end] > LEAST_FALL * (motion.peak_y - motion.floor_y)
+    heights_m = np.where(motion.is_plain & comes_down, motion.peak_y - motion.floor_y, 0)
     launches_mps = motion.first_arcs.rising_through(motion.floor_y)
     is_alike = np.abs(launches_mps / jump.launch_mps - 1) < 0.03 if not jump.hold_s else True
     top = greatest_repeated(heights_m * is_alike, within=0.01)
@@ -73,12 +76,21 @@ def _apex_t(motion: Motion, flights: Flags) -> Floats:
     return np.bincount(flight, motion.track.t[row] * at_peak) / np.maximum(np.bincount(flight, at_peak), 1)
 
 
+def _is_dragged(motion: Motion, flights: Flags) -> bool:
+    track, (first, end) = motion.track, motion.first_arcs.only(flights).steps
+    steps = np.array([first, (first + end) // 2, end - 1])[:, end - first > 5]
+    if not steps.size:
+        return False
+    early, late = -np.diff(track.rising[steps], axis=0) / np.diff(track.t[steps] + track.dt[steps] / 2, axis=0)
+    return bool(np.median(early / late) > DRAGGED)
+
+
 def jump_of(motion: Motion) -> Jump | None:
-    """None unless some jump was held to its top. One that floats there gets the parabola of its height and time."""
+    """None unless some jump was held to its top. One that floats there, or is dragged, gets a fitted parabola."""
     if not (jump := _parabola(motion)) or not (is_full := _highest_jumps(motion, jump)).any():
         return None
     height_m = float(np.median((motion.peak_y - motion.floor_y)[is_full]))
-    if jump.hold_s or height_m < (1 + MISFIT) * jump.height_m:
+    if jump.hold_s or (height_m < (1 + MISFIT) * jump.height_m and not _is_dragged(motion, is_full)):
         return jump
     first = motion.first_arcs.only(is_full)
     launch_t = first.apex_t - first.rising_through(motion.floor_y[is_full]) / first.gravity

@@ -184,6 +184,6 @@ def measure(recordings: Sequence[Recording], known: Known | None = None, gym: Le
         judge = Judge(motion, Mover(by)) if by else None
         return [*judge.findings(), *_barriers_passed(judge, outcomes)] if judge else []
 
-    return Measurement(
-        motion, known, values, _missing(values, stated), profile, judged(profile), judged(stated), outcomes
-    )
+    admitted = stated.unmodelled if stated else ()
+    findings = [each for each in judged(stated) if each.cause not in admitted]
+    return Measurement(motion, known, values, _missing(values, stated), profile, judged(profile), findings, outcomes)
