@@ -18,7 +18,9 @@ from gymgen.files.engines.packs import ENGINES
     type=click.Choice(ENGINES, case_sensitive=False),
     help="Write a pack that plays on import in this engine.",
 )
-@click.option("--watch", is_flag=True, help="Build again whenever the profile is saved.")
+@click.option("--level", "levels", multiple=True, metavar="PLAN", help="Also build the level of a plan. Repeatable.")
+@click.option("--no-audit", is_flag=True, help="Do not check the levels' routes against their plans.")
+@click.option("--watch", is_flag=True, help="Build again whenever the profile or a plan is saved.")
 @click.option("--check", is_flag=True, help="Write nothing, and exit 1 if the folder is out of date.")
 @click.option("--keep-kit", is_flag=True, help="Hold the kit at the sizes that the folder already has.")
 @options.force
@@ -27,6 +29,8 @@ def command(
     out: Path | None,
     formats: tuple[str, ...],
     engine: str | None,
+    levels: tuple[str, ...],
+    no_audit: bool,
     watch: bool,
     check: bool,
     keep_kit: bool,
@@ -34,7 +38,8 @@ def command(
 ) -> None:
     """Write the gym, the kit and the manifest.
 
-    With no --profile, make every build of the nearest gymgen.toml.
+    With no --profile, make every build of the nearest gymgen.toml. Exits 1 if a goal of a level is easier or
+    harder than its plan says.
     """
     if watch and check:
         raise click.UsageError("--check runs once, so it cannot be used with --watch.")
@@ -42,11 +47,11 @@ def command(
     from gymgen.cli.job import Job
     from gymgen.cli.jobs import jobs_for
 
-    asked = Job(choice, out, formats, engine, keep_kit=keep_kit, force=force)
+    asked = Job(choice, out, formats, engine, keep_kit=keep_kit, force=force, levels=levels, audit=not no_audit)
     with jobs_for(asked) as jobs:
         if check:
             sys.exit(0 if building.check(jobs) else 1)
         elif watch:
             building.watch(jobs)
         else:
-            building.run(jobs)
+            sys.exit(0 if building.run(jobs) else 1)

@@ -13,6 +13,7 @@ from gymgen.character.metrics.tables import controller_gain
 from gymgen.cli import surprises
 from gymgen.cli.job import Job
 from gymgen.cli.jobs import Jobs
+from gymgen.cli.level_text import holds_its_intent, print_level
 from gymgen.cli.printing import error_text, note, warn
 from gymgen.cli.sheet_text import print_abilities, print_cast, print_kit, print_tiers, print_title
 from gymgen.core.errors import GymgenError, Option, Problem, listing
@@ -33,6 +34,7 @@ class Prepared(NamedTuple):
     target: Target
     output: Output
     earlier: ManifestRecord | None
+    is_audited: bool
 
 
 def _prepared(job: Job) -> Prepared:
@@ -48,7 +50,8 @@ def _prepared(job: Job) -> Prepared:
     elif job.keep_kit and not earlier:
         note(f"There is no earlier build in {folder}, so there is no kit to keep.")
     build = build_keeping(earlier, profile, others) if is_keeping else build_of(metrics_of(profile, others))
-    return Prepared(build, target, target.output(build), earlier)
+    build = job.with_its_levels(build)
+    return Prepared(build, target, target.output(build), earlier, job.audit)
 
 
 def _in_project(problem: Problem, job: Job) -> Problem:
@@ -86,7 +89,7 @@ def _explain(earlier: ManifestRecord, output: Output) -> None:
 
 
 def _is_up_to_date(prepared: Prepared) -> bool:
-    _, target, output, earlier = prepared
+    _, target, output, earlier, _ = prepared
     stale = target.update(output, earlier).stale
     if not stale:
         click.echo(f"{target.folder} is up to date.")
@@ -98,7 +101,7 @@ def _is_up_to_date(prepared: Prepared) -> bool:
 
 
 def _print_next_step(prepared: Prepared) -> None:
-    build, target, output, _ = prepared
+    build, target, output, *_ = prepared
     width, length = map(build.metrics.show, build.gym.extent)
     click.echo(
         f"The gym is {width} x {length} with {len(build.gym.trials)} trials; the kit has {len(build.kit)} pieces."
@@ -106,13 +109,15 @@ def _print_next_step(prepared: Prepared) -> None:
     if target.engine != "unreal" and (gain := controller_gain(build.metrics)):
         click.echo(gain)
     click.echo(f"Next: {output.next_step}.")
+    if build.levels:
+        click.echo(f"      {output.about_levels}.")
     if not target.engine:
         *others, last = ENGINES
         click.echo(f"      For a pack that plays on import, build with --engine {', '.join(others)} or {last}.")
 
 
 def _write(prepared: Prepared, *, is_first: bool) -> None:
-    build, target, output, earlier = prepared
+    build, target, output, earlier, _ = prepared
     if earlier:
         warn(surprises.of_kept_kit(earlier, build, target))
     update, earlier = target.write(output)
@@ -122,6 +127,8 @@ def _write(prepared: Prepared, *, is_first: bool) -> None:
         print_kit(build.metrics, build.kit_sizes, is_kept=bool(build.kept))
         print_abilities(build.metrics)
         print_cast(build.metrics)
+        for level in build.levels:
+            print_level(level)
     if earlier:
         _explain(earlier, output)
     if update.writes or update.removals:
@@ -138,16 +145,26 @@ def _write(prepared: Prepared, *, is_first: bool) -> None:
         note(output.notices[path])
 
 
-def check(jobs: Jobs) -> bool:
-    verdicts = [_is_up_to_date(each) for each in _all_prepared([job._replace(force=False) for job in jobs.read()])]
+def _levels_hold(prepared: Prepared) -> bool:
+    verdicts = [holds_its_intent(level) for level in prepared.build.levels if prepared.is_audited]
     return all(verdicts)
 
 
-def run(jobs: Jobs, *, is_first: bool = True) -> None:
-    for number, prepared in enumerate(_all_prepared(jobs.read())):
+def check(jobs: Jobs) -> bool:
+    ready = _all_prepared([job._replace(force=False) for job in jobs.read()])
+    verdicts = [holds(each) for each in ready for holds in (_is_up_to_date, _levels_hold)]
+    return all(verdicts)
+
+
+def run(jobs: Jobs, *, is_first: bool = True) -> bool:
+    """False if a level is not what its plan says. It is written all the same, to be looked at."""
+    ready = _all_prepared(jobs.read())
+    for number, prepared in enumerate(ready):
         if number:
             click.echo()
         _write(prepared, is_first=is_first)
+    verdicts = [_levels_hold(prepared) for prepared in ready]
+    return all(verdicts)
 
 
 def watch(jobs: Jobs) -> None:

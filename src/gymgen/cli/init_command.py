@@ -8,7 +8,7 @@ from gymgen.cli import options
 from gymgen.cli.printing import argument, note
 
 
-def _joins_project(profile: Path, wanted: bool | None) -> bool:
+def _joins_project(profile: Path, plan: Path | None, wanted: bool | None) -> bool:
     """Offers to start a gymgen.toml, and returns whether a bare build now makes this profile."""
     from gymgen.cli.project_file import NAME, entry_text, nearest, starter_text
     from gymgen.files.output.disk import create
@@ -16,7 +16,11 @@ def _joins_project(profile: Path, wanted: bool | None) -> bool:
     if wanted is False:
         return False
     if existing := nearest():
-        lines = entry_text(Path(os.path.relpath(profile, existing.parent)))
+        profile, plan = (
+            Path(os.path.relpath(profile, existing.parent)),
+            plan and Path(os.path.relpath(plan, existing.parent)),
+        )
+        lines = entry_text(profile, plan)
         click.echo(f"For a bare 'gymgen build' to make it, add this to {existing}:\n\n{lines}")
         return False
     if wanted is None and not (sys.stdin.isatty() and sys.stdout.isatty()):
@@ -27,9 +31,17 @@ def _joins_project(profile: Path, wanted: bool | None) -> bool:
             return False
     except click.Abort:
         raise KeyboardInterrupt from None
-    create(Path(NAME), starter_text(profile).encode(), fix="add a [[build]] to that file")
+    create(Path(NAME), starter_text(profile, plan).encode(), fix="add a [[build]] to that file")
     click.echo(f"Wrote {NAME}.")
     return True
+
+
+def _plan_to_copy(name: str) -> tuple[Path, str]:
+    from gymgen.character.profile.documents import text_of
+    from gymgen.files.plans.finding import USERS, find_plan
+
+    source = find_plan(name)
+    return USERS / source.name, text_of(source)
 
 
 @click.command("init")
@@ -37,8 +49,11 @@ def _joins_project(profile: Path, wanted: bool | None) -> bool:
 @click.option("--from", "source", default="hero", show_default=True, metavar="NAME|FILE", help="The profile to copy.")
 @options.settings
 @options.without
+@click.option("--level", metavar="PLAN", help="Also copy a plan into levels/, to edit: castle or course.")
 @click.option("--project/--no-project", default=None, help="Also start a gymgen.toml. Default: ask, at a terminal.")
-def command(name: str, source: str, settings: tuple[str, ...], without: tuple[str, ...], project: bool | None) -> None:
+def command(
+    name: str, source: str, settings: tuple[str, ...], without: tuple[str, ...], level: str | None, project: bool | None
+) -> None:
     """Write kits/NAME.toml, a commented profile to edit."""
     from gymgen.character.loading import load
     from gymgen.character.profile.template import template
@@ -50,9 +65,14 @@ def command(name: str, source: str, settings: tuple[str, ...], without: tuple[st
     path = Path("kits", f"{stem}.toml")
     profile = options.taken_away(loaded.profile, without, where="--without")
     text = template(profile, header=f"{stem}, started from {loaded.profile.name}.", jump_keys=loaded.jump_keys)
+    plan, plan_text = _plan_to_copy(level) if level else (None, "")
     create(path, text.encode(), fix="edit that file, or choose another name")
     for text in loaded.notes:
         note(text)
     click.echo(f"Wrote {path}.")
-    build = "gymgen build" if _joins_project(path, project) else f"gymgen build --profile {argument(stem)}"
+    if plan and not plan.exists():
+        create(plan, plan_text.encode(), fix="edit that file")
+        click.echo(f"Wrote {plan}.")
+    alone = f"gymgen build --profile {argument(stem)}" + (f" --level {argument(plan.stem)}" if plan else "")
+    build = "gymgen build" if _joins_project(path, plan, project) else alone
     click.echo(f"Next: put your character's numbers in it, then run: {build}")

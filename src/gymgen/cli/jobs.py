@@ -29,13 +29,14 @@ class Jobs(NamedTuple):
             settings=job.choice.settings + asked.choice.settings,
             without=job.choice.without + asked.choice.without,
         )
-        return job._replace(choice=choice, keep_kit=job.keep_kit or asked.keep_kit, force=job.force or asked.force)
+        keep_kit, force = job.keep_kit or asked.keep_kit, job.force or asked.force
+        return job._replace(choice=choice, keep_kit=keep_kit, force=force, audit=job.audit and asked.audit)
 
     def sources(self) -> tuple[list[Path], bool]:
         """The files that the builds are read from, and whether all of them could be found and parsed."""
         own = [self.project_file] if self.project_file else []
         try:
-            found = [job.choice.sources() for job in self.read()]
+            found = [job.sources() for job in self.read()]
         except GymgenError:
             return own, False
         return own + [path for paths, _ in found for path in paths], all(is_whole for _, is_whole in found)
@@ -53,7 +54,7 @@ def jobs_for(asked: Job) -> Iterator[Jobs]:
     if not path:
         what = f"no character is named, and there is no {NAME} in this folder or above it"
         raise refusal("build", what, "start one with 'gymgen init', or name a profile", Option("profile", "hero"))
-    if asked.out or asked.formats or asked.engine or asked.choice.grid or asked.choice.others:
+    if asked.out or asked.formats or asked.engine or asked.choice.grid or asked.choice.others or asked.levels:
         what = f"these options are for one build, and {path} may have several"
         raise refusal("build", what, "put them in that file, or name a profile", Option("profile", "NAME"))
     if path.parent != Path.cwd():

@@ -25,16 +25,19 @@ def nearest() -> Path | None:
     return next((folder / NAME for folder in (here, *here.parents) if (folder / NAME).is_file()), None)
 
 
-def entry_text(profile: Path) -> str:
+def entry_text(profile: Path, plan: Path | None) -> str:
+    levels = f"levels = [{json.dumps(plan.as_posix(), ensure_ascii=False)}]\n" if plan else ""
     return (
-        f"[[build]]\nprofile = {json.dumps(profile.as_posix(), ensure_ascii=False)}\n"
+        f"[[build]]\nprofile = {json.dumps(profile.as_posix(), ensure_ascii=False)}\n{levels}"
         f'# engine = "unity"    # or {", ".join(ENGINES[1:])}\n'
         '# out = "Assets/Gym"\n'
     )
 
 
-def starter_text(profile: Path) -> str:
-    return f"# 'gymgen build' makes every build below. Paths are from this file's folder.\n\n{entry_text(profile)}"
+def starter_text(profile: Path, plan: Path | None) -> str:
+    return (
+        f"# 'gymgen build' makes every build below. Paths are from this file's folder.\n\n{entry_text(profile, plan)}"
+    )
 
 
 def _text(value: object) -> str:
@@ -70,10 +73,12 @@ _READERS: dict[str, Callable[[object], Any]] = {
     "out": lambda value: Path(_text(value).replace("\\", "/")),
     "engine": lambda value: _one_of(value, ENGINES),
     "format": lambda value: tuple(_one_of(each, FORMATS) for each in _texts(value)),
+    "levels": _texts,
+    "no_audit": lambda value: Switch().read(value, Units()),
     "keep_kit": lambda value: Switch().read(value, Units()),
     "force": lambda value: Switch().read(value, Units()),
 }
-_KEYS = {key_of(key): key for key in _READERS} | {"formats": "format"}
+_KEYS = {key_of(key): key for key in _READERS} | {"formats": "format", "level": "levels"}
 
 
 def _job(table: Mapping[str, object], where: str, problems: list[Problem]) -> Job:
@@ -103,6 +108,8 @@ def _job(table: Mapping[str, object], where: str, problems: list[Problem]) -> Jo
         engine=values.get("engine"),
         keep_kit=values.get("keep_kit", False),
         force=values.get("force", False),
+        levels=values.get("levels", ()),
+        audit=not values.get("no_audit", False),
     )
 
 

@@ -52,16 +52,21 @@ def command(folder: Path, as_json: bool) -> None:
     from gymgen.checks.playtest.physics import World
     from gymgen.checks.playtest.verify import results
     from gymgen.core.json_text import json_text
-    from gymgen.files.manifest.reading import gym_in, read_manifest
+    from gymgen.files.manifest.reading import gym_in, levels_in, read_manifest
 
     manifest = read_manifest(folder)
-    gym = gym_in(manifest)
-    if unknown := len(manifest["trials"]) - len(gym.trials):
+    levels = [gym_in(manifest), *levels_in(manifest)]
+    trials = [(level, trial) for level in levels for trial in level.trials]
+    if unknown := sum(len(each["trials"]) for each in (manifest, *manifest["levels"])) - len(trials):
         warn([f"{unknown} trials are of a kind that this gymgen does not know, so they are not played."])
-    triangles, source = saved_triangles(folder if folder.is_dir() else folder.parent, gym)
-    world = World(triangles)
-    with click.progressbar(gym.trials, label="Playing trials", file=sys.stderr) as trials:
-        played = [(trial.id, list(results(world, gym, trial))) for trial in trials]
+    saved = {level: saved_triangles(folder if folder.is_dir() else folder.parent, level) for level in levels}
+    worlds = {level: World(triangles) for level, (triangles, _) in saved.items()}
+    source = ", ".join(dict.fromkeys(name for _, name in saved.values()))
+    with click.progressbar(trials, label="Playing trials", file=sys.stderr) as bar:
+        played = [
+            (f"{level.id}/{trial.id}" if level.folder else trial.id, list(results(worlds[level], level, trial)))
+            for level, trial in bar
+        ]
     false = [id for id, each in played if any(result.fault for result in each)]
     if as_json:
         records = [
@@ -79,6 +84,6 @@ def command(folder: Path, as_json: bool) -> None:
             else f"All {len(played)} labels hold"
         )
         click.echo(f"\n{verdict} (in Rapier, on {source}).")
-    if resting := sum(trial.verdict.by_controller for trial in gym.trials):
+    if resting := sum(trial.verdict.by_controller for _, trial in trials):
         note(f"{resting} labels rest on the {manifest['profile'].controller} controller: Rapier is not held to them.")
     sys.exit(1 if false else 0)

@@ -19,6 +19,7 @@ from gymgen.files.manifest.writing import manifest_of, one_off_of
 from gymgen.files.sheet.page import sheet_html
 from gymgen.world.build import Build
 from gymgen.world.kit.custom import Custom
+from gymgen.world.level import LEVELS
 
 
 class Starter(NamedTuple):
@@ -35,6 +36,7 @@ class Output:
     files: dict[str, bytes]
     manifest: ManifestRecord
     next_step: str = ""
+    about_levels: str = ""  # Where they are, and which of their files a rebuild replaces.
     starters: dict[str, Starter] = field(default_factory=dict)
     warnings: tuple[Caution, ...] = ()
     notices: dict[str, str] = field(default_factory=dict)  # By path: what to know when that file arrives or changes.
@@ -79,7 +81,7 @@ class Folder:
         self.files["sheet.html"] = sheet_html(build)
         self.files[SCHEMA] = resource("gymgen.files.manifest", SCHEMA)
         manifest = manifest_of(build, self.files, piece_files, pack)
-        return Output(self.files | {MANIFEST: json_text(manifest).encode()}, manifest)
+        return Output(self.files | {MANIFEST: json_text(manifest, spread=["levels"]).encode()}, manifest)
 
 
 def _overview_formats(formats: Collection[str]) -> list[str]:
@@ -89,13 +91,15 @@ def _overview_formats(formats: Collection[str]) -> list[str]:
 
 def plain_folder(build: Build, formats: Collection[str], destination: Destination) -> Output:
     folder, mesher = Folder(), Mesher(build.metrics)
-    folder.add(mesher.level(build.gym), formats)
-    if overview_formats := _overview_formats(formats):
-        folder.add(mesher.collision(build.gym), overview_formats)
-        folder.add(mesher.showroom(build.showroom.group), overview_formats)
+    overview_formats = _overview_formats(formats)
+    for level in (build.gym, *build.levels):
+        folder.add(mesher.level(level), formats)
+        folder.add(mesher.collision(level), overview_formats)
+    folder.add(mesher.showroom(build.showroom.group), overview_formats)
     piece_files = {id: folder.add(mesher.piece(piece, folder="kit"), formats) for id, piece in build.kit.items()}
     next_step = f"open {destination.path / 'sheet.html'}, or walk the gym with 'gymgen play'"
-    return replace(folder.finished(build, piece_files, {}), next_step=next_step)
+    about_levels = f"Each level is in {destination.path / LEVELS}. A rebuild replaces those files, so edit the plan"
+    return replace(folder.finished(build, piece_files, {}), next_step=next_step, about_levels=about_levels)
 
 
 def piece_folder(metrics: Metrics, custom: Custom, formats: Collection[str]) -> tuple[dict[str, bytes], OneOffRecord]:

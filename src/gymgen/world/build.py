@@ -1,13 +1,14 @@
 """Everything that one run makes, before it is turned into files."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from gymgen.character.metrics.sheet import Metrics
 from gymgen.character.metrics.sizes import Sizes
 from gymgen.character.motion.tiers import Tier
+from gymgen.core.errors import GymgenError, Problem
 from gymgen.core.grid import Grid
 from gymgen.world.gym.layout import gym_of
 from gymgen.world.gym.site import Site
@@ -15,6 +16,9 @@ from gymgen.world.kit.catalogue import Kit, kit_of
 from gymgen.world.kit.custom import own_pieces
 from gymgen.world.level import Level
 from gymgen.world.showroom import Showroom, showroom_of
+
+if TYPE_CHECKING:
+    from gymgen.world.plans.plan import Plan
 
 
 class KeptKit(NamedTuple):
@@ -35,6 +39,7 @@ class Build:
     gym: Level
     kept: KeptKit | None = None
     piece_warnings: tuple[str, ...] = ()
+    levels: tuple[Level, ...] = ()  # From plans.
 
     @cached_property
     def showroom(self) -> Showroom:
@@ -59,6 +64,8 @@ class Build:
     def _world_warnings(self) -> Iterator[str]:
         metrics = self.metrics
         limit_m, size = metrics.profile.rules.world_size, max(self.gym.extent)
+        for level in (each for each in self.levels if limit_m and metrics.grid.metres(max(each.extent)) > limit_m):
+            yield f"The level {level.id} is {metrics.show(max(level.extent))} long, which is past rules.world_size."
         if limit_m and metrics.grid.metres(size) > limit_m:
             yield (
                 f"The gym is {metrics.show(size)} long, and this engine's world ends at {metrics.units.show(limit_m)} "
@@ -76,3 +83,24 @@ def build_of(metrics: Metrics, kept: KeptKit | None = None) -> Build:
     kit = {**kit, **{custom.piece.id: custom.piece for custom in own}}
     warnings = tuple(text for custom in own for text in custom.warnings)
     return Build(metrics, kit, kit_sizes, gym_of(Site(metrics, kit, kit_sizes)), kept, warnings)
+
+
+def with_levels(build: Build, plans: "Sequence[Plan]") -> Build:
+    """The kit gains the pieces that they need. The mistakes of all the plans are raised at once."""
+    from gymgen.world.plans.layout import planned
+
+    kit, levels, warnings, problems = dict(build.kit), [], list(build.piece_warnings), list[Problem]()
+    for plan in plans:
+        try:
+            level, pieces, notes = planned(plan, build.metrics, build.kit, build.kit_sizes)
+        except GymgenError as error:
+            problems += error.problems
+            continue
+        what = "it needs a piece called {}, which [pieces] also has"
+        problems += (Problem(plan.where, what.format(id), "rename that one") for id in pieces if id in build.kit)
+        kit |= pieces
+        levels.append(level)
+        warnings += notes
+    if problems:
+        raise GymgenError(*problems)
+    return replace(build, kit=kit, levels=tuple(levels), piece_warnings=tuple(warnings))

@@ -1,16 +1,19 @@
 """A level: a spawn, named groups of placements, and trials. Formats, packs, the sheet and the checks all take one."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from gymgen.character.metrics.cast import Cast
-from gymgen.character.motion.tiers import Obstacle, Verdict
+from gymgen.character.motion.tiers import Obstacle, Tier, Verdict
 from gymgen.core.grid import Grid
 from gymgen.world.geometry.lettering import LIFT_M, Label
 from gymgen.world.geometry.solids import QUAD, Face, Point, Span
 from gymgen.world.kit.placement import Placement, added
+
+LEVELS = "levels"  # The folder for those that are made from plans.
 
 
 class Trial(NamedTuple):
@@ -61,6 +64,38 @@ class Group(NamedTuple):
     caption_at: Point | None = None  # Where its name goes in the view from above.
 
 
+class LevelRoom(NamedTuple):
+    id: str
+    low: Point
+    high: Point
+    storeys: range
+    place: Point | None  # Where to stand in it, if anywhere is free.
+    is_spawn: bool = False
+    is_goal: bool = False
+
+    @property
+    def group(self) -> str:
+        """Not its own id, which an engine or the audit may take for a marker's."""
+        return f"room_{self.id}"
+
+
+class LevelLink(NamedTuple):
+    """How two rooms are joined, as it was built."""
+
+    id: str  # That of its group.
+    start: str
+    end: str
+    by: str
+    needs: str  # The ability that it is impossible without, if it is a gate.
+    hardest: Trial
+    moves: int
+    path: Sequence[Point]
+
+    @property
+    def tier(self) -> Tier:
+        return self.hardest.verdict.tier
+
+
 @dataclass(frozen=True, eq=False)
 class Level:
     """Every point is in counts of `grid`, and every verdict is for `cast`. The player starts facing +Z."""
@@ -70,6 +105,32 @@ class Level:
     cast: Cast
     spawn: Point
     groups: tuple[Group, ...]
+    folder: str = ""  # Within an output folder.
+    rooms: tuple[LevelRoom, ...] = ()  # Only a level from a plan has these.
+    links: tuple[LevelLink, ...] = ()
+
+    @property
+    def stem(self) -> str:
+        """Its path in an output folder, with no suffix."""
+        return f"{self.folder}/{self.id}" if self.folder else self.id
+
+    @property
+    def goals(self) -> dict[str, Point]:
+        """By the name of each one's node."""
+        return {f"goal_{room.id}": room.place for room in self.rooms if room.is_goal and room.place}
+
+    def place_of(self, point_m: Iterable[float]) -> str:
+        """The nearest room, or the top of it."""
+        at = [self.grid.counts(each) for each in point_m]
+
+        def apart(room: LevelRoom) -> tuple[float, float]:
+            nearest = [min(max(each, low), high) for each, low, high in zip(at, room.low, room.high, strict=True)]
+            return round(math.dist(at, nearest)), -room.low[1]
+
+        room = min(self.rooms, key=apart)
+        if at[1] > room.high[1] - 1:
+            return f"the top of {room.id}"
+        return f"near {room.id}" if apart(room)[0] else room.id
 
     @property
     def placements(self) -> Iterator[Placement]:

@@ -11,16 +11,14 @@ from gymgen.world.level import Level
 
 
 def triangles_of(level: Level) -> Floats:
-    solids = (placement for placement in level.placements if placement.piece.is_solid)
-    faces = (face for placement in solids for face in placement.faces(placement.piece.collision_faces))
-    corners = [face.points[i] for face in faces for i in face.triangles]
-    return np.array(corners, np.float64).reshape(-1, 3, 3) * level.grid.fine_m
+    solids = [placement.collision_triangles for placement in level.placements if placement.piece.is_solid]
+    return np.concatenate([np.empty((0, 3, 3)), *solids]) * level.grid.fine_m
 
 
 def saved_triangles(folder: Path, level: Level) -> tuple[Floats, str]:
     """Those of the file that an engine would be given, and its name. A pack has no such file."""
     for suffix in (name for name, each in FORMATS.items() if each.overviews != "never"):
-        path = folder / f"{level.id}_collision.{suffix}"
+        path = folder / f"{level.stem}_collision.{suffix}"
         if path.exists():
             return read_level(path).triangles, path.name
     return triangles_of(level), "the manifest's colliders"

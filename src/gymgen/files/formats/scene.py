@@ -65,6 +65,7 @@ class Mesher:
 
     metrics: Metrics
     _meshes: dict[Piece, Mesh] = field(default_factory=dict)
+    _colliders: dict[Piece, Mesh] = field(default_factory=dict)
 
     @property
     def grid(self) -> Grid:
@@ -81,8 +82,10 @@ class Mesher:
 
     def _colliding(self, placement: Placement) -> Node:
         piece = placement.piece
-        mesh = mesh_of(piece.collision_faces, "", scale_m=self.grid.fine_m) if piece.colliders else self.mesh(piece)
-        return self.placed(placement)._replace(meshes=[replace(mesh, material="", uv=None)], mesh_name="")
+        if piece not in self._colliders:
+            mesh = mesh_of(piece.collision_faces, "", scale_m=self.grid.fine_m) if piece.colliders else self.mesh(piece)
+            self._colliders[piece] = replace(mesh, material="", uv=None)
+        return self.placed(placement)._replace(meshes=[self._colliders[piece]], mesh_name="")
 
     def labels(self, group: Group) -> Iterator[Node]:
         patches = defaultdict(list)
@@ -95,19 +98,17 @@ class Mesher:
     def group(self, group: Group) -> Node:
         return Node(group.id, children=[*map(self.placed, group.placements), *self.labels(group)])
 
-    def _spawn(self, level: Level) -> Node:
-        return Node("spawn", at_m=self.grid.point_m(level.spawn))
+    def _markers(self, level: Level) -> list[Node]:
+        return [Node(name, at_m=self.grid.point_m(at)) for name, at in {"spawn": level.spawn, **level.goals}.items()]
 
     def level(self, level: Level, *, marks_spawn: bool = True) -> Model:
         """A pack marks the spawn in its engine's own way."""
-        nodes = [self.group(group) for group in level.groups]
-        if marks_spawn:
-            nodes.append(self._spawn(level))
-        return Model(level.id, self.metrics, nodes, level.groups, level, family=level.id)
+        nodes = [*map(self.group, level.groups), *(self._markers(level) if marks_spawn else ())]
+        return Model(level.stem, self.metrics, nodes, level.groups, level, family=level.id)
 
     def collision(self, level: Level) -> Model:
         nodes = [self._colliding(placement) for placement in level.placements if placement.piece.is_solid]
-        return Model(f"{level.id}_collision", self.metrics, [*nodes, self._spawn(level)])
+        return Model(f"{level.stem}_collision", self.metrics, [*nodes, *self._markers(level)])
 
     def showroom(self, group: Group) -> Model:
         return Model("kit", self.metrics, self.group(group).children, [group], family="gym")

@@ -170,6 +170,50 @@ class PlacementRecord(Record):
     colliders: Annotated[Colliders, about("What it collides as, in its own space.")]
 
 
+class RoomRecord(Record):
+    """A room of a level. Its box is its footprint, from its floor to the top of its last storey."""
+
+    id: Annotated[Id, about("Its name in the plan.")]
+    min: Annotated[Vector, about("The least corner of its box.")]
+    max: Annotated[Vector, about("The greatest corner of its box.")]
+
+
+class GoalRecord(Record):
+    """A place that the player is meant to reach."""
+
+    id: Annotated[Id, about("The name of its node: `goal_` and that of its room.")]
+    at: Annotated[Vector, about("Where the feet are.")]
+
+
+LinkRecord = TypedDict(
+    "LinkRecord",
+    {
+        "id": Annotated[Id, about("The group that its placements and trials are in.")],
+        "from": Annotated[Id, about("A room.")],
+        "to": Annotated[Id, about("The other room.")],
+        "by": Annotated[str, about("Its kind, as in the plan.")],
+        "tier": Annotated[Tier, about("That of its hardest move.")],
+        "needs": Annotated[str | None, about("The ability that it is impossible without, if it is a gate.")],
+        "moves": Annotated[int, about("How many jumps, blocks or straight legs it has.")],
+        "size": Annotated[Length, about("Of its hardest move.")],
+        "at": Annotated[Vector, about("Where its first trial ends.")],
+    },
+)
+LinkRecord.__doc__ = "How two rooms of a level are joined, as it was built."
+
+
+class LevelRecord(Record):
+    """A level that was made from a plan."""
+
+    id: Annotated[Id, about("Its name, and that of its files in `levels`.")]
+    spawn: Annotated[SpawnRecord, about("In the room that has `spawn`.")]
+    goals: Annotated[list[GoalRecord], about("One in each room that has `goal`.")]
+    rooms: Annotated[list[RoomRecord], about("Its rooms.")]
+    links: Annotated[list[LinkRecord], about("Its links, in the plan's order.")]
+    placements: Annotated[list[PlacementRecord], about("Each is a copy of a piece of the kit.")]
+    trials: Annotated[list[TrialRecord], about("One for each jump, block or straight leg of each link.")]
+
+
 class MaterialRecord(Record):
     """A material of the meshes."""
 
@@ -258,6 +302,7 @@ class ManifestRecord(PackRecord, MetricsRecord):
     stations: Annotated[list[StationRecord], about("The gym's stations.", default=[])]
     placements: Annotated[list[PlacementRecord], about("The gym's meshes.")]
     trials: Annotated[list[TrialRecord], about("The gym's claims.")]
+    levels: NotRequired[Annotated[list[LevelRecord], about("The levels made from plans.", default=[])]]
     kept_kit: NotRequired[Annotated[KeptKitRecord | None, about("Where an earlier kit was kept.", default=None)]]
     files: Annotated[list[FileRecord], about("The other files of the build.")]
 

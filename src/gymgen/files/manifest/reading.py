@@ -21,6 +21,7 @@ from gymgen.core.text import read_text
 from gymgen.files.manifest.model import (
     ClaimRecord,
     ColliderRecord,
+    LevelRecord,
     ManifestRecord,
     OneOffRecord,
     PlacementRecord,
@@ -31,9 +32,9 @@ from gymgen.files.manifest.names import FORMAT, MANIFEST, VERSION
 from gymgen.world.geometry.solids import Box, Hull, Point, Solid
 from gymgen.world.kit.piece import Piece
 from gymgen.world.kit.placement import Placement
-from gymgen.world.level import Group, Level, Trial
+from gymgen.world.level import LEVELS, Group, Level, Trial
 
-LARGEST_MANIFEST_BYTES = 32 * 1024 * 1024
+LARGEST_MANIFEST_BYTES = 64 * 1024 * 1024
 _KINDS: dict[str, ObstacleKind] = {kind: kind for kind in get_args(ObstacleKind)}
 
 
@@ -74,7 +75,8 @@ def _contradictions(manifest: ManifestRecord) -> Iterator[str]:
             yield "a profile's unit is not known"
         yield from (conflict.what for conflict in conflicts(profile))
     names = [profile.name for profile in manifest["cast"]]
-    if any([verdict["name"] for verdict in trial["by"]] != names for trial in manifest["trials"]):
+    trials = (trial for level in (manifest, *manifest["levels"]) for trial in level["trials"])
+    if any([verdict["name"] for verdict in trial["by"]] != names for trial in trials):
         yield "a trial's verdicts are not those of the cast"
 
 
@@ -140,15 +142,25 @@ def _trial(record: TrialRecord, obstacle: Obstacle) -> Trial:
     return Trial(record["id"], obstacle, verdicts, _point(record["start"]), _point(record["goal"]))
 
 
-def gym_in(manifest: ManifestRecord) -> Level:
+def _level(id: str, record: ManifestRecord | LevelRecord, manifest: ManifestRecord) -> Level:
     """Its colliders and its trials, counted in metres."""
     placements, trials = defaultdict(list), defaultdict(list)
-    for placement in manifest["placements"]:
+    for placement in record["placements"]:
         if placement["colliders"]:
             placements[placement["station"]].append(_placement(placement))
-    for trial in manifest["trials"]:
+    for trial in record["trials"]:
         if obstacle := obstacle_in(trial):
             trials[trial["station"]].append(_trial(trial, obstacle))
-    groups = tuple(Group(id, placements[id], trials[id]) for id in {**placements, **trials})
+    groups = tuple(Group(name, placements[name], trials[name]) for name in {**placements, **trials})
     cast = Cast(tuple(map(Mover, (manifest["profile"], *manifest["cast"][1:]))))
-    return Level("gym", Grid(Fraction(1), 1), cast, _point(manifest["spawn"]["at"]), groups)
+    folder = "" if record is manifest else LEVELS
+    return Level(id, Grid(Fraction(1), 1), cast, _point(record["spawn"]["at"]), groups, folder)
+
+
+def gym_in(manifest: ManifestRecord) -> Level:
+    return _level("gym", manifest, manifest)
+
+
+def levels_in(manifest: ManifestRecord) -> list[Level]:
+    """Those that were made from plans."""
+    return [_level(record["id"], record, manifest) for record in manifest["levels"]]

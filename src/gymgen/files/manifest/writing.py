@@ -19,7 +19,7 @@ from gymgen.world.geometry.solids import Box, Point, Solid
 from gymgen.world.kit.custom import Custom
 from gymgen.world.kit.piece import Piece
 from gymgen.world.kit.placement import Placement
-from gymgen.world.level import Group, Trial
+from gymgen.world.level import Group, Level, LevelLink, Trial
 
 _YAWS: tuple[Literal[0, 90, 180, 270], ...] = (0, 90, 180, 270)
 
@@ -122,6 +122,38 @@ class _Writer:
     def stations(self, groups: Iterable[Group]) -> list[model.StationRecord]:
         return [{"id": each.id, "at": self.point(each.viewpoint), "facing": "+z"} for each in groups if each.viewpoint]
 
+    def placements(self, level: Level) -> list[model.PlacementRecord]:
+        return [self.placement(group, each) for group in level.groups for each in group.placements]
+
+    def trials(self, level: Level) -> list[model.TrialRecord]:
+        return [self.trial(group, trial) for group in level.groups for trial in group.trials]
+
+    def link(self, link: LevelLink) -> model.LinkRecord:
+        return {
+            "id": link.id,
+            "from": link.start,
+            "to": link.end,
+            "by": link.by,
+            "tier": link.tier,
+            "needs": link.needs or None,
+            "moves": link.moves,
+            "size": link.hardest.obstacle.size,
+            "at": self.point(link.path[1]),
+        }
+
+    def level(self, level: Level) -> model.LevelRecord:
+        return {
+            "id": level.id,
+            "spawn": {"at": self.point(level.spawn), "facing": "+z"},
+            "goals": [{"id": id, "at": self.point(at)} for id, at in level.goals.items()],
+            "rooms": [
+                {"id": room.id, "min": self.point(room.low), "max": self.point(room.high)} for room in level.rooms
+            ],
+            "links": [self.link(link) for link in level.links],
+            "placements": self.placements(level),
+            "trials": self.trials(level),
+        }
+
 
 def _files(files: Mapping[str, bytes]) -> list[model.FileRecord]:
     return [{"path": path, "sha256": hashlib.sha256(data).hexdigest()} for path, data in sorted(files.items())]
@@ -151,11 +183,14 @@ def manifest_of(
         "pieces": [writer.piece(piece, piece_files[id]) for id, piece in build.kit.items()],
         "spawn": {"at": [value and gym.grid.metres(value) for value in gym.spawn], "facing": "+z"},
         "stations": writer.stations(gym.groups),
-        "placements": [writer.placement(group, each) for group in gym.groups for each in group.placements],
-        "trials": [writer.trial(group, trial) for group in gym.groups for trial in group.trials],
+        "placements": writer.placements(gym),
+        "trials": writer.trials(gym),
+        "levels": [writer.level(level) for level in build.levels],
         "kept_kit": _kept_kit(build.kept) if build.kept else None,
         "files": _files(files),
     }
+    if not build.levels:
+        del manifest["levels"]
     if not build.kept:
         del manifest["kept_kit"]
     return manifest

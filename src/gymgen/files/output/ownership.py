@@ -20,7 +20,8 @@ _BINARY = tuple(f".{suffix}" for each in FORMATS.values() for suffix in each.bin
 _SUFFIXES = "|".join(sorted({suffix for each in FORMATS.values() for suffix in (*each.text, *each.binary)}))
 # Every path that any build writes. A manifest is only a file in the folder, so its word alone deletes nothing.
 GENERATED = re.compile(
-    rf"(?:gym|gym_collision|kit|(?:kit|gym|textures)/(?:SM_)?[a-z][a-z0-9_]*)\.(?:{_SUFFIXES})"
+    rf"(?:gym|gym_collision|kit|(?:kit|gym|levels|textures)/(?:SM_)?[a-z][a-z0-9_]*)\.(?:{_SUFFIXES})"
+    r"|levels/[a-z][a-z0-9_]*\.tscn"
     r"|(?:Editor|Runtime)/Gymgen[A-Za-z]+\.cs|gymgen_[a-z]+\.(?:py|gd)|sheet\.html|manifest\.schema\.json"
 )
 SIGNATURE = b"gymgen"  # Every generated file has this in it.

@@ -8,6 +8,7 @@ from html import escape
 from gymgen.character.metrics.sheet import Metrics
 from gymgen.character.metrics.tables import ability_rows, gate_rows, metric_row, passage_rows
 from gymgen.character.motion.tiers import MEANINGS, TIERS, ObstacleKind, measure_of
+from gymgen.files.sheet.floor_plans import LINK_HEAD, floor_plans, link_row
 from gymgen.files.sheet.jumps import jump_drawing
 from gymgen.files.sheet.markup import figure, page_html
 from gymgen.files.sheet.sections import sections
@@ -21,6 +22,7 @@ _KINDS: tuple[ObstacleKind, ...] = ("gap", "ledge", "step", "slope")
 def _style(metrics: Metrics) -> str:
     colours = (
         f".{name} {{ fill: {each.hex}; background: {each.hex}; color: {each.ink}; }}\n"
+        f".route-{name} {{ stroke: {each.hex}; }}\n"
         for name, each in palette_of(metrics.profile.colors).items()
         if each.has_grid
     )
@@ -84,6 +86,10 @@ def _body(build: Build) -> Iterator[str]:
     yield "</div><h2>The gym</h2>" + figure(
         drawing_from_above(build.gym), "Plan", "Every station is approached from below."
     )
+    for level in build.levels:
+        yield f"<h2>The level {level.id}</h2><p>Seen from above: x runs to the right, and z down the page.</p>"
+        yield from (figure(drawing, title) for title, drawing in floor_plans(level))
+        yield _table(LINK_HEAD, (link_row(level, link) for link in level.links))
     yield '<h2>The kit</h2><p>Width x height x length. Each is drawn to fit its cell.</p><div class="kit">'
     for piece in build.kit.values():
         sizes = [metrics.units.number(metrics.grid.metres(high - low)) for low, high in zip(*piece.bounds, strict=True)]

@@ -6,7 +6,7 @@ from dataclasses import replace
 from gymgen.character.metrics.sheet import Metrics
 from gymgen.character.metrics.sizes import Sizes
 from gymgen.core.errors import refusal
-from gymgen.world.geometry.solids import NoVolume, scaled
+from gymgen.world.geometry.solids import NoVolume, Point, scaled
 from gymgen.world.kit import (
     corridors,
     fittings,
@@ -21,7 +21,7 @@ from gymgen.world.kit import (
     walls,
 )
 from gymgen.world.kit.mannequin import mannequin
-from gymgen.world.kit.piece import BadSize, Piece, Recipe, Socket
+from gymgen.world.kit.piece import BadSize, Piece, Recipe
 
 FAMILIES = (floors, walls, openings, corridors, stairs, spiral, stairwells, ramps, obstacles, pits, fittings)
 Kit = Mapping[str, Piece]
@@ -44,15 +44,16 @@ def recounted(piece: Piece, factor: int) -> Piece:
     if factor == 1:
         return piece
 
-    def finer(socket: Socket) -> Socket:
-        x, y, z = socket.at
-        return socket._replace(at=(factor * x, factor * y, factor * z))
+    def finer(point: Point) -> Point:
+        x, y, z = point
+        return factor * x, factor * y, factor * z
 
     return replace(
         piece,
         solids=[scaled(solid, factor) for solid in piece.solids],
         colliders=[scaled(solid, factor) for solid in piece.colliders],
-        sockets=[finer(socket) for socket in piece.sockets],
+        sockets=[socket._replace(at=finer(socket.at)) for socket in piece.sockets],
+        waypoints=[finer(point) for point in piece.waypoints],
     )
 
 

@@ -29,7 +29,7 @@ def _limits(sizes: Sizes, *, width: int, height: int) -> list[Obstacle]:
     return [Obstacle("door", sizes.grid.metres(width)), Obstacle("ceiling", sizes.grid.metres(height))]
 
 
-def _pierced(sizes: Sizes, *, length: int, top: int, width: int, sill: int, head: int, short_by: int = 0) -> Blocks:
+def pierced(sizes: Sizes, *, length: int, top: int, width: int, sill: int, head: int, short_by: int = 0) -> Blocks:
     left, right = _jambs(length=length, width=width)
     z = (0, sizes.wall_thickness)
     require(head < top, "an opening whose top is below the ceiling")
@@ -44,29 +44,30 @@ def _pierced(sizes: Sizes, *, length: int, top: int, width: int, sill: int, head
 
 
 def doorway(sizes: Sizes, *, top: int, length: int, width: int, height: int) -> Piece:
-    wall = _pierced(sizes, length=length, top=top, width=width, sill=0, head=height)
+    wall = pierced(sizes, length=length, top=top, width=width, sill=0, head=height)
     return Piece([wall], _sockets(sizes, length), obstacles=_limits(sizes, width=width, height=height))
 
 
 def butt_doorway(sizes: Sizes, *, top: int, length: int, width: int, height: int) -> Piece:
-    wall = _pierced(sizes, length=length, top=top, width=width, sill=0, head=height, short_by=sizes.wall_thickness)
+    wall = pierced(sizes, length=length, top=top, width=width, sill=0, head=height, short_by=sizes.wall_thickness)
     *_, outside = _sockets(sizes, length)
     return Piece([wall], (*sockets.butt_ends(length), outside), obstacles=_limits(sizes, width=width, height=height))
 
 
 def window(sizes: Sizes, *, top: int, length: int, width: int, sill: int, height: int) -> Piece:
-    wall = _pierced(sizes, length=length, top=top, width=width, sill=sill, head=sill + height)
+    wall = pierced(sizes, length=length, top=top, width=width, sill=sill, head=sill + height)
     return Piece([wall], sockets.ends(length))
 
 
-def arch(sizes: Sizes, *, top: int, length: int, width: int, height: int) -> Piece:
+def arch(sizes: Sizes, *, top: int, length: int, width: int, height: int, short_by: int = 0) -> Piece:
     """The curve starts above `height`, so that the whole of the stated opening is clear."""
     left, right = _jambs(length=length, width=width)
     require(height < sizes.ceiling_height, "an opening whose top is below the ceiling")
     rise = min(width / 2, (min(top, sizes.ceiling_height) - height) * 0.75)
     angles = [math.pi * i / ARCH_SEGMENTS for i in range(ARCH_SEGMENTS + 1)]
     curve = [(round(left + width * (1 - math.cos(a)) / 2, 6), round(height + rise * math.sin(a), 6)) for a in angles]
-    cells: list[Cell] = [[(x, 0), (far, 0), (far, top), (x, top)] for x, far in ((0, left), (right, length))]
+    jambs = ((0, left), (right, length - short_by))
+    cells: list[Cell] = [[(x, 0), (far, 0), (far, top), (x, top)] for x, far in jambs if x < far]
     cells += ([a, b, (b[0], top), (a[0], top)] for a, b in itertools.pairwise(curve))
     wall = Prism.from_front(*cells, z=(0, sizes.wall_thickness))
     return Piece([wall], _sockets(sizes, length), obstacles=_limits(sizes, width=width, height=height))

@@ -32,6 +32,7 @@ class Piece:
     obstacles: Sequence[Obstacle] = ()  # What a character must manage in order to use it.
     way_round: Obstacle | None = None  # What gets past it without those, as the climb out of a pit does.
     run_up_m: float = math.inf  # Before its gap.
+    waypoints: Sequence[Point] = ()  # Of a stairwell: a straight run from each to the next goes up it.
     material: str = "wall"
     is_solid: bool = True  # False for a mannequin.
     id: str = ""

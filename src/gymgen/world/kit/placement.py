@@ -46,6 +46,11 @@ class Placement(NamedTuple):
         return [Face([self.point(point) for point in face.points], face.triangles) for face in local]
 
     @property
+    def collision_triangles(self) -> Floats:
+        corners = [face.points[i] for face in self.piece.collision_faces for i in face.triangles]
+        return np.asarray(np.array(corners, np.float64).reshape(-1, 3, 3) @ turn_matrix(self.turns) + self.at)
+
+    @property
     def bounds(self) -> tuple[Point, Point]:
         (ax, ay, az), (bx, by, bz) = map(self.point, self.piece.bounds)
         return (min(ax, bx), ay, min(az, bz)), (max(ax, bx), by, max(az, bz))

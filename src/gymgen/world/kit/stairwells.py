@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 from gymgen.character.metrics.sizes import Sizes
 from gymgen.character.motion.tiers import Obstacle
 from gymgen.world.geometry.blocks import Blocks
-from gymgen.world.geometry.solids import Box, Cell, Point2, Prism, Solid, Span
+from gymgen.world.geometry.solids import Box, Cell, Point, Point2, Prism, Solid, Span
 from gymgen.world.kit.flight import PITCH, Flight
 from gymgen.world.kit.helix import Helix
 from gymgen.world.kit.piece import Facing, Piece, Recipe, Socket
@@ -40,6 +40,14 @@ class _Leg(NamedTuple):
     def area(self) -> _Area:
         along = (min(self.start, self.end), max(self.start, self.end))
         return _Area(self.across, along) if self.axis == "z" else _Area(along, self.across)
+
+    def ends(self, margin: float, beyond: float) -> tuple[Point, Point]:
+        """In the middle of its lane: `margin` before its foot, and `beyond` past its head."""
+        sign, lane = 1 if self.end > self.start else -1, sum(self.across) / 2
+        foot, head, top = self.start - sign * margin, self.end + sign * beyond, round(self.base + self.flight.rise, 6)
+        if self.axis == "z":
+            return (lane, self.base, foot), (lane, top, head)
+        return (foot, self.base, lane), (head, top, lane)
 
     def _prism(self, cells: Sequence[Cell]) -> Prism:
         """From cells of (distance, height) above its foot."""
@@ -135,11 +143,14 @@ def _piece(bay: _Bay, legs: Sequence[_Leg], turn: _Area | None, ends: Sequence[S
         holes.append(turn)
         landings.append(Box(turn.x, (max(0, flight.rise - flight.height(2)), flight.rise), turn.z))
     floors: list[Solid] = [bay.floor(holes), *landings]
+    margins = [_walkway(bay.sizes) / 2, *[width / 2] * bool(turn), _walkway(bay.sizes) / 2]
+    waypoints = (end for leg, room in zip(legs, itertools.pairwise(margins), strict=True) for end in leg.ends(*room))
     return Piece(
         [*floors, *(leg.steps() for leg in legs)],
         ends,
         colliders=[*floors, *(leg.ramp() for leg in legs)],
         obstacles=_limits(bay.sizes, flight, width),
+        waypoints=list(dict.fromkeys(waypoints)),
     )
 
 

@@ -1,0 +1,1 @@
+"""A level's plan, read from its file; and the plans that are shipped."""

@@ -1,0 +1,26 @@
+"""Where a plan's file is."""
+
+import os
+from pathlib import Path
+
+from gymgen.core.errors import Option, quoted, refusal, suggestion
+
+SHIPPED = Path(__file__).resolve().with_name("shipped")
+USERS = Path("levels")
+
+
+def plans_in(folder: Path) -> dict[str, Path]:
+    return {path.stem.lower(): path for path in sorted(folder.glob("*.toml"))}
+
+
+def find_plan(name: str) -> Path:
+    """A path, else a plan in `levels/`, else a shipped one."""
+    text = name.replace("\\", "/")
+    for path in (text, f"{text}.toml"):
+        if os.path.isfile(path):  # noqa: PTH113 - this one takes any text without raising.
+            return Path(path)
+    known = plans_in(SHIPPED) | plans_in(USERS)
+    if found := known.get(text.lower().removesuffix(".toml")):
+        return found
+    fix = suggestion(text, known, f"give the path of a .toml file, or one of: {', '.join(known)}")
+    raise refusal(Option("level"), f"there is no plan called {quoted(name)}", fix)

@@ -1,0 +1,114 @@
+"""A level that was made from a plan, storey by storey, with each link in the colour of its tier."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from gymgen.character.motion.tiers import TIERS
+from gymgen.files.sheet.svg import Drawing
+from gymgen.world.geometry.solids import Point, Point2, Span
+from gymgen.world.kit.piece import Piece
+from gymgen.world.level import Level, LevelLink, LevelRoom
+
+LARGEST_PX = (900, 520)
+MOST_PX_TO_A_BODY = 30
+LINK_HEAD = ("Link", "By", "Tier", "Built as")
+CUT = 0.3  # Of the body's height: below the top of any opening.
+_WALLS = ("wall", "doorway", "arch", "plan_")
+_NOUNS = {"gap": "jump", "ledge": "block"}
+
+
+def moves_text(level: Level, link: LevelLink) -> str:
+    obstacle, verdict = link.hardest.obstacle, link.hardest.verdict
+    size = level.cast.lead.profile.notation.show(obstacle.size, obstacle.measure)
+    if link.by == "window":
+        return "barred"
+    if not obstacle.jump or not verdict.passable:
+        return f"{'riser' if obstacle.kind == 'stairs' else obstacle.kind} {size}"
+    how = f", a gate for {link.needs}" if link.needs else f", with {' + '.join(verdict.needs)}" * bool(verdict.needs)
+    return f"{link.moves} {_NOUNS[obstacle.kind]}{'s' * (link.moves > 1)}, the hardest {size}{how}"
+
+
+def link_row(level: Level, link: LevelLink) -> tuple[str, ...]:
+    return f"{link.start} to {link.end}", link.by, link.tier, moves_text(level, link)
+
+
+@lru_cache(maxsize=256)
+def _parts(piece: Piece) -> list[Piece]:
+    return [Piece([hull]) for hull in piece.hulls]
+
+
+class _FloorPlan:
+    """As the plan is written and an editor's top view shows it: +X is to the right, so +Z is down."""
+
+    def __init__(self, level: Level) -> None:
+        self.level, metres = level, level.grid.metres
+        low, high = level.bounds
+        fit = min(most / metres(size) for most, size in zip(LARGEST_PX, level.extent, strict=True))
+        scale = min(fit, MOST_PX_TO_A_BODY / level.cast.lead.profile.height)
+        self.drawing = Drawing(*self._spans(low, high), scale, margin_px=(6, 76, 36, 6))
+
+    def _spot(self, point: Point) -> Point2:
+        x, _, z = self.level.grid.point_m(point)
+        return x, -z
+
+    def _spans(self, low: Point, high: Point) -> tuple[Span, Span]:
+        (left, top), (right, bottom) = self._spot(low), self._spot(high)
+        return (left, right), (bottom, top)
+
+    def _box(self, low: Point, high: Point, style: str, title: str = "") -> None:
+        self.drawing.box(*self._spans(low, high), style, title=title)
+
+    def rooms(self, storey: int) -> list[LevelRoom]:
+        """Those of other storeys are outlined, to place it by."""
+        for room in self.level.rooms:
+            style = "floor" if room.storeys[0] == storey else "void" if storey in room.storeys else "outline"
+            self._box(room.low, room.high, style, room.id)
+        return [room for room in self.level.rooms if storey in room.storeys]
+
+    def pieces(self, floor: float, *, cut: float) -> None:
+        """Each collider that a cut at that height goes through, and each that is lower but stands on this floor."""
+        for placement in (each for each in self.level.placements if each.piece.material != "floor"):
+            (_, bottom, _), (_, top, _) = placement.bounds
+            for part in _parts(placement.piece) if bottom <= cut and top >= floor else ():
+                low, high = placement._replace(piece=part).bounds
+                if placement.piece.material in TIERS and low[1] <= floor:
+                    self._box(low, high, f"{placement.piece.material} edged")
+                elif low[1] <= cut < high[1]:
+                    self._box(low, high, "cut")
+                elif low[1] <= floor <= high[1] and not placement.piece.id.startswith(_WALLS):
+                    self._box(low, high, "wall edged")
+
+    def link(self, link: LevelLink) -> None:
+        path = [self._spot(point) for point in link.path]
+        self.drawing.line(path, "route-edge")
+        self.drawing.line(path, f"route route-{link.tier}")
+        if link.hardest.obstacle.jump:
+            (ax, ay), (bx, by) = path[0], path[-1]
+            text = f"needs {link.needs}" if link.needs else link.tier
+            self.drawing.text(((ax + bx) / 2, (ay + by) / 2), text, shift_px=(0, -9), style="haloed small")
+
+    def name(self, room: LevelRoom) -> None:
+        (left, right), (bottom, top) = self._spans(room.low, room.high)
+        marks = ("spawn",) * room.is_spawn + ("goal",) * room.is_goal
+        middle = self._spot(room.place) if room.place else ((left + right) / 2, (bottom + top) / 2)
+        self.drawing.text(middle, room.id, style="haloed")
+        if marks:
+            self.drawing.text(middle, ", ".join(marks), shift_px=(0, 12), style="haloed small")
+
+
+def floor_plans(level: Level) -> Iterator[tuple[str, Drawing]]:
+    """One for each storey that has a floor, lowest first."""
+    by_id, units = {room.id: room for room in level.rooms}, level.cast.lead.profile.notation
+    for storey, floor in sorted({room.storeys[0]: room.low[1] for room in level.rooms}.items()):
+        plan = _FloorPlan(level)
+        rooms = plan.rooms(storey)
+        plan.pieces(floor, cut=floor + level.grid.counts(CUT * level.cast.lead.profile.height))
+        for link in level.links:
+            if storey in (by_id[link.start].storeys[0], by_id[link.end].storeys[0]):
+                plan.link(link)
+        for room in (each for each in rooms if each.storeys[0] == storey):
+            plan.name(room)
+        drawing, (width_m, length_m) = plan.drawing, map(level.grid.metres, level.extent)
+        drawing.width_mark(drawing.x, drawing.y[0], f"x: {units.show(width_m)}")
+        drawing.height_mark(drawing.x[1], drawing.y, f"z: {units.show(length_m)}")
+        yield f"Storey {storey}", drawing

@@ -1,0 +1,5 @@
+"""A level from a plan: rooms that stay where they are put, and links that are sized for the character.
+
+`layout` runs the steps. A `Lattice` says which room has each half-module cell, and where the walls are. Each link in
+`links/` then offers places for itself, and the `Draft` takes the first that fits. Last, `shell` closes the rooms.
+"""

@@ -1,0 +1,130 @@
+"""A corridor of the kit's tiles, by the shortest way over free ground."""
+
+import heapq
+import itertools
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from gymgen.character.motion.tiers import Obstacle
+from gymgen.core.errors import BadValue
+from gymgen.world.geometry.solids import Point
+from gymgen.world.kit.placement import Placement
+from gymgen.world.plans.cells import Edge, PlanCell
+from gymgen.world.plans.draft import Crowded, Draft, Way
+from gymgen.world.plans.links.openings import doorstep, mouth, on_one_storey, threshold
+from gymgen.world.plans.plan import PlanLink, PlanRoom
+
+TURN_COST = 6  # In cells of straight corridor.
+OFF_CENTRE_COST, OFF_MARK_COST = 0.1, 50  # For each cell by which a mouth misses the middle of a side, or `at`.
+WIDEST_DETOUR = 16  # Cells beyond the two rooms.
+
+
+class _Step(NamedTuple):
+    """From one cross-section of the corridor to the next."""
+
+    start: Edge
+    end: Edge
+
+    @property
+    def is_turn(self) -> bool:
+        return self.start.turns != self.end.turns
+
+    @property
+    def cells(self) -> list[PlanCell]:
+        return self.start.cells_ahead(2 if self.is_turn else 1)
+
+
+def _steps(edge: Edge) -> Iterator[_Step]:
+    yield _Step(edge, edge.advanced(1))
+    yield _Step(edge, Edge(*edge.vertex(2, 2), edge.storey, (edge.turns + 1) % 4, 2))
+    yield _Step(edge, Edge(*edge.vertex(0), edge.storey, (edge.turns + 3) % 4, 2))
+
+
+def _mouths(draft: Draft, room: PlanRoom, at: tuple[float, float] | None) -> dict[Edge, float]:
+    """Those that are free, with what each costs."""
+
+    def cost(slot: Edge, side: Edge) -> float:
+        (x, z), weight = ((2 * at[0], 2 * at[1]), OFF_MARK_COST) if at else (side.middle, OFF_CENTRE_COST)
+        return weight * (abs(slot.middle[0] - x) + abs(slot.middle[1] - z))
+
+    if max(room.footprint.width, room.footprint.length) < 2:
+        raise BadValue(f"a corridor is a module wide, and '{room.id}' has no side that long", "make that room larger")
+    costs = {slot: cost(slot, side) for side in room.footprint.sides(room.storey) for slot in side.parts(2)}
+    return {
+        slot: each
+        for slot, each in costs.items()
+        if draft.fits(Way((), openings=mouth(draft, slot), clear=[doorstep(draft, room, slot)]))
+    }
+
+
+def _route(draft: Draft, link: PlanLink) -> list[_Step]:
+    """By A*. It is empty if there is none."""
+    one, goal = link.start.footprint, link.end.footprint
+    xs = range(min(one.left, goal.left) - WIDEST_DETOUR, max(one.right, goal.right) + WIDEST_DETOUR)
+    zs = range(min(one.near, goal.near) - WIDEST_DETOUR, max(one.far, goal.far) + WIDEST_DETOUR)
+    ends = {slot.reversed: cost for slot, cost in _mouths(draft, link.end, None).items()}
+
+    def is_free(cell: PlanCell) -> bool:
+        return cell[0] in xs and cell[1] in zs and cell not in draft.lattice.room_at and cell not in draft.outdoors
+
+    def still_to_go(edge: Edge) -> float:
+        x, z = edge.middle
+        return ends.get(edge, max(0, goal.left - x, x - goal.right) + max(0, goal.near - z, z - goal.far))
+
+    starts = _mouths(draft, link.start, link.at)
+    queue = sorted((cost + still_to_go(slot), -cost, _Step(slot, slot)) for slot, cost in starts.items())
+    came_by: dict[Edge, _Step] = {}
+    while queue:
+        _, less_cost, step = heapq.heappop(queue)
+        if step.end in came_by or (step.start == step.end and step.end in ends):
+            continue
+        came_by[step.end] = step
+        if step.end in ends:
+            route = [step]
+            while (earlier := came_by[route[-1].start]).start != earlier.end:
+                route.append(earlier)
+            return route[::-1]
+        for onward in (each for each in _steps(step.end) if each.end not in came_by and all(map(is_free, each.cells))):
+            cost = (TURN_COST if onward.is_turn else 1) - less_cost
+            heapq.heappush(queue, (cost + still_to_go(onward.end), -cost, onward))
+    return []
+
+
+def _tiles(draft: Draft, route: list[_Step]) -> Iterator[Placement]:
+    for is_turn, group in itertools.groupby(route, key=lambda step: step.is_turn):
+        steps = list(group)
+        if is_turn:  # The kit's corner turns toward +X, so one that turns the other way is entered from its far end.
+            backs = (
+                each.start if each.end.turns == (each.start.turns + 1) % 4 else each.end.reversed for each in steps
+            )
+            yield from (draft.stance(back).placed(draft.kit["corridor_corner"]) for back in backs)
+            continue
+        for i in range(0, len(steps), 2):
+            id = "corridor_straight" if steps[i + 1 :] else "corridor_straight_half"
+            yield draft.stance(steps[i].start).placed(draft.kit[id])
+
+
+def _waypoints(draft: Draft, route: list[_Step]) -> Iterator[Point]:
+    yield draft.centred(route[0].start).point(0, 0, -threshold(draft))
+    yield from (draft.centred(step.start).point(0, 0, draft.half) for step in route if step.is_turn)
+    yield draft.centred(route[-1].end).point(0, 0, threshold(draft))
+
+
+def way(draft: Draft, link: PlanLink) -> Way:
+    on_one_storey(link)
+    route = _route(draft, link)
+    cells = [cell for step in route for cell in step.cells]
+    if not route or len(set(cells)) < len(cells):
+        what = f"there is no free ground, a module wide, from '{link.start.id}' to '{link.end.id}'"
+        raise Crowded(what, "move a room or a link out of its way, or use a door where they share a wall")
+    first, last = route[0].start, route[-1].end.reversed
+    width = Obstacle("corridor", draft.sizes.grid.metres(draft.sizes.corridor_width))
+    return Way(
+        trials=[draft.trial(width, *leg) for leg in itertools.pairwise(_waypoints(draft, route))],
+        placements=list(_tiles(draft, route)),
+        openings=mouth(draft, first) | mouth(draft, last),
+        clear=[doorstep(draft, link.start, first), doorstep(draft, link.end, last)],
+        outdoors=cells,
+        floors=cells,
+        roofs=cells,
+    )

@@ -1,0 +1,126 @@
+"""Platforms over a void. The gaps are the character's, and the platforms take up the slack."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from gymgen.core.errors import BadValue
+from gymgen.world.geometry.solids import Box, Span
+from gymgen.world.kit.piece import Piece
+from gymgen.world.level import Trial
+from gymgen.world.plans.cells import Edge, PlanCell, modules_text
+from gymgen.world.plans.draft import Draft, Way
+from gymgen.world.plans.lattice import above
+from gymgen.world.plans.links.openings import doorstep, mouth, on_one_storey, threshold, wide_slots
+from gymgen.world.plans.links.sizing import Challenge
+from gymgen.world.plans.plan import PlanLink, PlanRoom
+
+
+def _storeys_of_air(draft: Draft) -> int:
+    """That a jump may rise through."""
+    highest_m = max(mover.band("ledge").never + mover.profile.height for mover in draft.cast.bounded)
+    return math.ceil(draft.sizes.grid.counts(highest_m) / draft.sizes.storey)
+
+
+class _Shore(NamedTuple):
+    """A room's end of the link."""
+
+    room: PlanRoom
+    slot: Edge  # Facing the void.
+
+    def floor(self, draft: Draft) -> int:
+        """How far back one can stand."""
+        footprint = self.room.footprint
+        return (footprint.width if self.slot.turns % 2 else footprint.length) * draft.half - threshold(draft)
+
+    def least_pier(self, draft: Draft) -> int:
+        """Enough for a run-up, and to take off clear of the room's wall and roof."""
+        grid, lattice = draft.sizes.grid, draft.lattice
+        overhead = (above(cell, i) for cell in self.slot.reversed.cells_ahead() for i in range(_storeys_of_air(draft)))
+        is_covered = self.room.walls or any(map(lattice.is_capped, overhead))
+        window_m = max(
+            2 * each.profile.radius + each.top_speed_mps * each.profile.rules.jump_window for each in draft.cast
+        )
+        return max(grid.at_least(window_m) * is_covered, grid.whole(_platform(draft) - self.floor(draft)), 0)
+
+
+def _platform(draft: Draft) -> int:
+    return draft.metrics.untyped_sizes.approach
+
+
+def _too_near(challenge: Challenge, link: PlanLink, *, needed: int, apart: int) -> BadValue:
+    draft = challenge.draft
+    what = f"{challenge.words} needs {draft.show(needed)}, and these rooms are {draft.show(apart)} apart"
+    return BadValue(what, f"move '{link.end.id}' by {modules_text(math.ceil((needed - apart) / draft.half))}")
+
+
+def _gaps(challenge: Challenge, link: PlanLink, *, apart: int, piers: tuple[int, int]) -> list[Span]:
+    """As many as fit, with a run-up between each and the next."""
+    draft, room = challenge.draft, apart - sum(piers)
+    least = max(challenge.least, draft.sizes.body_width)
+    if not (gap := challenge.size(most=room)) or gap < min(least, challenge.size() or 0):
+        raise _too_near(challenge, link, needed=least + sum(piers), apart=apart)
+    platform, cell = _platform(draft), draft.sizes.grid.cell
+    count = (room + platform) // (gap + platform)
+    share = (room - count * gap - (count - 1) * platform) // (count + 1) // cell * cell
+    starts = (piers[0] + share + i * (gap + platform + share) for i in range(count))
+    return [(start, start + gap) for start in starts]
+
+
+def _air(draft: Draft, slot: Edge, apart_cells: int) -> list[PlanCell] | str:
+    """The cells that the jumps need; or the room that is in their way, or whose top is a way across."""
+    lane, room_at = slot.cells_ahead(apart_cells), draft.lattice.room_at
+    cells = [above(cell, storeys) for cell in lane for storeys in range(_storeys_of_air(draft))]
+    rooms = [room_at[cell] for cell in cells if cell in room_at]
+    rooms += (room for cell in lane if (room := room_at.get(above(cell, -1))) and (room.roof or room.walls))
+    return rooms[0].id if rooms else cells
+
+
+def _trials(challenge: Challenge, shore: _Shore, gaps: list[Span]) -> Iterator[Trial]:
+    draft, middle = challenge.draft, challenge.draft.centred(shore.slot)
+    back = -shore.floor(draft)
+    for near, far in gaps:
+        start, goal = max(back, near - _platform(draft)), far + threshold(draft)
+        yield draft.trial(challenge.obstacle(far - near), middle.point(0, 0, start), middle.point(0, 0, goal))
+        back = round(far) + draft.sizes.body_width // 2
+
+
+def _way(challenge: Challenge, link: PlanLink, slot: Edge, apart_cells: int, air: list[PlanCell]) -> Way:
+    draft, apart = challenge.draft, apart_cells * challenge.draft.half
+    shores = _Shore(link.start, slot), _Shore(link.end, slot.advanced(apart_cells).reversed)
+    if challenge.tier != "impossible":
+        gaps = _gaps(challenge, link, apart=apart, piers=(shores[0].least_pier(draft), shores[1].least_pier(draft)))
+    elif draft.sizes.grid.metres(apart) > challenge.floor_m:
+        gaps = [(0, apart)]
+    else:
+        raise _too_near(challenge, link, needed=challenge.least, apart=apart)
+    trials = list(_trials(challenge, shores[0], gaps))
+    width, ends = (
+        min(draft.sizes.stair_width, slot.cells * draft.half),
+        [0, *(end for gap in gaps for end in gap), apart],
+    )
+    slabs = [Box((0, width), (-draft.sizes.slab, 0), z) for z in zip(ends[::2], ends[1::2], strict=True) if z[0] < z[1]]
+    piece = Piece(slabs, obstacles=[trials[0].obstacle], material=trials[0].verdict.tier, summary="Platforms")
+    run_ups = (_platform(draft) - pier for pier in (gaps[0][0], apart - gaps[-1][1]))
+    return Way(
+        trials,
+        placements=[draft.centred(slot).moved(-(width // 2), 0, 0).placed(piece)] if slabs else [],
+        openings=mouth(draft, shores[0].slot) | mouth(draft, shores[1].slot),
+        clear=[doorstep(draft, *shore, depth=depth) for shore, depth in zip(shores, run_ups, strict=True)],
+        outdoors=air,
+        note=challenge.note,
+    )
+
+
+def way(draft: Draft, link: PlanLink) -> Way:
+    on_one_storey(link)
+    start, end = link.start, link.end
+    if not (facing := start.footprint.facing(end.footprint, start.storey)):
+        raise BadValue(f"'{start.id}' and '{end.id}' do not face each other", "line them up along x or along z")
+    (span, apart_cells), challenge = facing, Challenge.of(draft, link, "gap")
+    airs = {slot: _air(draft, slot, apart_cells) for slot in wide_slots(draft, span, link)}
+    free = {slot: air for slot, air in airs.items() if isinstance(air, list)}
+    if not free:
+        what = f"there is no void between them, since '{next(iter(airs.values()))}' is there, or just over or under it"
+        raise BadValue(what, "move that room, or give one that is below roof = false and walls = false")
+    return draft.first_fit(_way(challenge, link, slot, apart_cells, air) for slot, air in free.items())

@@ -1,0 +1,96 @@
+"""Links through a shared wall, and the mouths by which other links leave a room."""
+
+from gymgen.character.motion.tiers import TIERS, Obstacle
+from gymgen.core.errors import BadValue
+from gymgen.world.plans.cells import Edge, modules_text
+from gymgen.world.plans.draft import Draft, Plot, Way, slots
+from gymgen.world.plans.plan import PlanLink, PlanRoom
+from gymgen.world.plans.wall_pieces import opening_limits, opening_width
+
+
+def threshold(draft: Draft) -> int:
+    """How far into a room, from its edge, a trial starts or ends."""
+    return draft.sizes.wall_thickness + draft.sizes.body_width
+
+
+def doorstep(draft: Draft, room: PlanRoom, slot: Edge, *, depth: float = 0) -> Plot:
+    """What must be clear behind an opening that faces out of a room."""
+    sizes = draft.sizes
+    side = opening_width(sizes, "arch", slot.cells) / 2
+    depth = max(depth, threshold(draft) + sizes.body_width / 2)
+    return draft.centred(slot).plot(room, (-side, side), (-depth, 0))
+
+
+def mouth(draft: Draft, slot: Edge) -> dict[Edge, str]:
+    """An arch, if there is a wall."""
+    return {wall: "arch"} if (wall := draft.lattice.wall_on(slot)) else {}
+
+
+def wide_slots(draft: Draft, span: Edge, link: PlanLink, kind: str = "arch") -> list[Edge]:
+    if found := [slot for slot in slots(span, link) if opening_width(draft.sizes, kind, slot.cells)]:
+        return found
+    needed = draft.show(draft.sizes.door_width + 2 * draft.sizes.wall_thickness)
+    what = f"it needs {needed} of wall, and these rooms have {draft.show(min(span.cells, 2) * draft.half)} for it"
+    raise BadValue(what, "let them face each other along a whole module, or narrow [kit] door_width")
+
+
+def on_one_storey(link: PlanLink) -> None:
+    start, end = link.start, link.end
+    if start.storey != end.storey:
+        what = f"'{start.id}' is on storey {start.storey}, and '{end.id}' on storey {end.storey}"
+        raise BadValue(what, "put them on one storey, or join them by stairs or climb")
+
+
+def shared_wall(one: PlanRoom, other: PlanRoom, storey: int) -> Edge:
+    """Facing out of the first."""
+    facing = one.footprint.facing(other.footprint, storey)
+    if facing and not facing[1]:
+        return facing[0]
+    what = f"'{one.id}' and '{other.id}' share no wall"
+    if facing:
+        fix = f"move '{other.id}' {modules_text(facing[1])} nearer, or join them by corridor or jumps"
+        raise BadValue(f"{what}: they are {modules_text(facing[1])} apart", fix)
+    raise BadValue(what, "put them side by side, or join them by corridor")
+
+
+def _across(draft: Draft, link: PlanLink, slot: Edge, obstacle: Obstacle, openings: dict[Edge, str]) -> Way:
+    middle, depth = draft.centred(slot), threshold(draft)
+    sides = ((link.start, slot), (link.end, slot.reversed))
+    clear = [doorstep(draft, room, edge) for room, edge in sides if room.storey == slot.storey]
+    trial = draft.trial(obstacle, middle.point(0, 0, -depth), middle.point(0, 0, depth))
+    return Way([trial], openings=openings, clear=clear)
+
+
+def through(kind: str, draft: Draft, link: PlanLink) -> Way:
+    lower, upper = link.lower_first
+    if kind != "window_barred" or upper.storey >= lower.top:  # A window may look down into a tall room.
+        on_one_storey(link)
+    span = shared_wall(link.start, link.end, upper.storey)
+    if not draft.lattice.wall_on(span):
+        raise BadValue("neither room has walls", 'join them by = "open", or give one of them walls')
+
+    def hardness(obstacle: Obstacle) -> int:
+        return max(TIERS.index(verdict.tier) for verdict in draft.cast.judge(obstacle))
+
+    def at(slot: Edge) -> Way:
+        obstacle = max(opening_limits(draft.sizes, kind, slot.cells), key=hardness)
+        return _across(draft, link, slot, obstacle, dict.fromkeys(mouth(draft, slot), kind))
+
+    return draft.first_fit(map(at, wide_slots(draft, span, link, kind)))
+
+
+def crawlway(draft: Draft, link: PlanLink) -> Way:
+    profile = draft.metrics.profile
+    if not (draft.sizes.crouch_ceiling and profile.crouch_height):
+        raise BadValue(f"{profile.name} cannot crouch", "give the profile a crouch_height, or use a door")
+    return through("crawlway", draft, link)
+
+
+def no_wall(draft: Draft, link: PlanLink) -> Way:
+    """On every storey that the rooms share."""
+    on_one_storey(link)
+    span = shared_wall(link.start, link.end, link.start.storey)
+    storeys = range(span.storey, min(link.start.top, link.end.top))
+    gone = {wall: "open" for storey in storeys for wall in mouth(draft, span.on(storey))}
+    width = Obstacle("corridor", draft.sizes.grid.metres(span.cells * draft.half - 2 * draft.sizes.wall_thickness))
+    return draft.first_fit(_across(draft, link, slot, width, gone) for slot in slots(span, link))

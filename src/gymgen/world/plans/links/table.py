@@ -1,0 +1,27 @@
+"""Every kind of link, in the order in which they are placed. Those that a retune resizes come last."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from gymgen.world.plans.draft import Draft, Way
+from gymgen.world.plans.links import climb, corridor, jumps, openings, stairs
+from gymgen.world.plans.plan import PlanLink
+
+
+class LinkKind(NamedTuple):
+    way: Callable[[Draft, PlanLink], Way]
+    has_tier: bool = False
+
+
+LINK_KINDS = {
+    "open": LinkKind(openings.no_wall),
+    "arch": LinkKind(partial(openings.through, "arch")),
+    "door": LinkKind(partial(openings.through, "doorway")),
+    "crouch": LinkKind(openings.crawlway),
+    "window": LinkKind(partial(openings.through, "window_barred")),
+    "stairs": LinkKind(stairs.way),
+    "corridor": LinkKind(corridor.way),
+    "climb": LinkKind(climb.way, has_tier=True),
+    "jumps": LinkKind(jumps.way, has_tier=True),
+}
