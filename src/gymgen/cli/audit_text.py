@@ -122,7 +122,7 @@ def print_report(audit: Audit, folder: Path) -> None:
         heading(f"Floor, by the easiest way there from {audit.axes.text(audit.start)}")
         table([(grade.tier, area_text(units, size_m2)) for grade, size_m2 in audit.floor_m2.items()], right=(1,))
     else:
-        click.echo(NO_START)
+        click.echo(f"{NO_START.removesuffix('.')} (--from=X,Y,Z).")
     _print_goals(audit)
     _print_findings(audit)
     click.echo(f"\nOpen {folder / 'report.html'} to see it on a map, or {folder / 'overlay.glb'} to see it in 3D.")

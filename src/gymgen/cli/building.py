@@ -140,7 +140,7 @@ def _write(prepared: Prepared, *, is_first: bool) -> None:
         _print_next_step(prepared)
     warn((*build.warnings, *output.warnings, *target.warnings(update)))
     if earlier:
-        warn(surprises.of_build(earlier, build, target))
+        warn((*surprises.of_build(earlier, build, target), *surprises.of_levels(earlier, build, target)))
     for path in output.notices.keys() & update.writes.keys():
         note(output.notices[path])
 

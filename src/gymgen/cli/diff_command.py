@@ -40,6 +40,8 @@ def command(old: Path, new: Path, as_json: bool) -> None:
             "metrics": [change._asdict() for change in changes.metrics],
             "pieces": [{"id": id, "change": change} for id, change in changes.pieces.items()],
             "flips": flips,
+            "levels": [{"id": id, "change": change} for id, change in changes.levels.items()],
+            "links": [change._asdict() for change in changes.links],
         }
         click.echo(json_text(document), nl=False)
     elif changes:

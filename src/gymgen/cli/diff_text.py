@@ -12,7 +12,7 @@ from gymgen.cli.printing import heading, table
 from gymgen.core.text import printable
 from gymgen.core.units import SI, Kind, Units
 from gymgen.files.manifest.diff import Diff, Flip
-from gymgen.files.manifest.model import ManifestRecord
+from gymgen.files.manifest.model import LinkRecord, ManifestRecord
 
 _NOUNS = {"ledge": "walls and ledges", "stairs": "risers", "headroom": "ceilings"}
 
@@ -49,6 +49,23 @@ def _print_flips(flips: list[Flip], new: ManifestRecord) -> None:
         )
 
 
+def _link_text(link: LinkRecord | None, units: Units) -> str:
+    if not link:
+        return "none"
+    count = f"{link['moves']} x " if link["by"] in ("jumps", "climb") and link["tier"] != "impossible" else ""
+    return f"{link['tier']}, {count}{units.show(link['size'])}"
+
+
+def _print_levels(changes: Diff, units: Units) -> None:
+    for level, change in changes.levels.items():
+        heading(f"Level {level}: {change}")
+        rows = []
+        for _, id, old, new in (each for each in changes.links if each.level == level):
+            was, now = _link_text(old, units), _link_text(new, units)
+            rows.append((printable(id), was, "->", now if now != was else "the same, but moved"))
+        table(rows)
+
+
 def print_diff(changes: Diff, old: ManifestRecord, new: ManifestRecord) -> None:
     units, kinds = new["profile"].notation, {unit: kind for kind, unit in SI.items()}
 
@@ -78,6 +95,8 @@ def print_diff(changes: Diff, old: ManifestRecord, new: ManifestRecord) -> None:
                 click.echo(
                     textwrap.fill(f"{change}: {', '.join(ids)}", 110, initial_indent="  ", subsequent_indent="    ")
                 )
+    if changes.levels:
+        _print_levels(changes, units)
     if changes.flips:
         _print_flips(changes.flips, new)
     elif changes:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from gymgen.cli.printing import argument
+from gymgen.core.errors import listing
 from gymgen.core.text import printable
 from gymgen.files.manifest.model import ManifestRecord, OneOffRecord
 from gymgen.files.output.kept_kit import sizes_to_restore
@@ -25,6 +26,26 @@ def of_build(earlier: ManifestRecord, build: Build, target: Target) -> Iterator[
         yield (
             f"{target.folder} was built for {was}, and is now for {now}. To get it back, build there again with "
             f"--profile {argument(was)}. To have both, give this build another --out."
+        )
+
+
+def of_levels(earlier: ManifestRecord, build: Build, target: Target) -> Iterator[str]:
+    was, now = [each["id"] for each in earlier["levels"]], [each.id for each in build.levels]
+    if gone := [id for id in was if id not in now]:
+        yield f"{target.folder} no longer has the level {listing(gone)}. To get it back, build there with its --level."
+    metrics, sizes = build.metrics, {metric["id"]: metric["value"] for metric in earlier["metrics"]}
+    sizes |= {size["id"]: size["value"] for size in (earlier["kept_kit"]["sizes"] if earlier["kept_kit"] else ())}
+    built = {"module": build.kit_sizes.module, "storey": build.kit_sizes.storey}
+    held = {id: size for id in built if (size := sizes.get(id))}
+    moved = [id for id, size in held.items() if abs(size - metrics.grid.metres(built[id])) > 1e-6]
+    if moved and (levels := [id for id in now if id in was]):
+        changes = " and ".join(
+            f"the {id} from {metrics.units.show(held[id])} to {metrics.show(built[id])}" for id in moved
+        )
+        lines = "".join(f"\n    {id} = {metrics.units.exactly(size)}" for id, size in held.items())
+        yield (
+            f"This build changes {changes}, which moves the rooms of {listing(levels)}. To hold them where they were, "
+            f"put these lines in the profile, and build again.\n    [kit]{lines}"
         )
 
 

@@ -35,16 +35,19 @@ namespace UnityEngine
     public class Component : Object { public GameObject gameObject; }
     public class Transform : Component
     {
-        public Vector3 localPosition;
+        public Vector3 localPosition, localEulerAngles;
+        public List<GameObject> below = new List<GameObject>();
         public Dictionary<string, GameObject> children = new Dictionary<string, GameObject>();
         public Transform Find(string n) { return children.ContainsKey(n) ? children[n].transform : null; }
-        public void SetParent(Transform parent, bool worldPositionStays) {}
+        public void SetParent(Transform parent, bool worldPositionStays) { parent.below.Add(gameObject); }
     }
     public class GameObject : Object
     {
         public string tag;
         public Transform transform;
         public List<Component> components = new List<Component>();
+        public GameObject source;
+        public GameObject(string name) : this() { this.name = name; }
         public GameObject() { transform = new Transform { gameObject = this }; }
         public T AddComponent<T>() where T : Component, new() { var added = new T(); components.Add(added); return added; }
         public List<Type> types = new List<Type>();
@@ -72,8 +75,15 @@ namespace UnityEngine
         public static void Log(object message, Object context) {} public static void LogError(object message) { errors.Add(message); }
     }
     public static class GUILayout { public static bool Button(string text) { return false; } }
+    public struct Hash128
+    {
+        string text;
+        public static Hash128 Compute(string data) { return new Hash128 { text = data }; }
+        public override string ToString() { return text; }
+    }
     public static class JsonUtility
     {
+        public static string ToJson(object obj) { return new JavaScriptSerializer { MaxJsonLength = int.MaxValue }.Serialize(obj); }
         public static T FromJson<T>(string json) { return new JavaScriptSerializer { MaxJsonLength = int.MaxValue }.Deserialize<T>(json); }
     }
     namespace AI { public class NavMeshAgent : Component { public float height, radius, speed; } }
@@ -85,7 +95,7 @@ namespace UnityEngine
     namespace SceneManagement
     {
         public struct Scene {}
-        public class SceneManager { public static Scene GetActiveScene() { return new Scene(); } public static bool SetActiveScene(Scene scene) { return true; } }
+        public class SceneManager { public static void MoveGameObjectToScene(GameObject go, Scene scene) {} public static Scene GetActiveScene() { return new Scene(); } public static bool SetActiveScene(Scene scene) { return true; } }
     }
 }
 
@@ -102,7 +112,7 @@ namespace UnityEditor
     public static class EditorUtility
     {
         public static GameObject made;
-        public static GameObject CreateGameObjectWithHideFlags(string name, HideFlags flags) { return made = new GameObject(); }
+        public static GameObject CreateGameObjectWithHideFlags(string name, HideFlags flags) { return made = new GameObject(name); }
         public static void SetDirty(Object target) {}
     }
     public static class Undo { public static void RecordObject(Object objectToUndo, string name) {} }
@@ -111,7 +121,9 @@ namespace UnityEditor
     public class AssetImporter : Object
     {
         public struct SourceAssetIdentifier { public string name; public SourceAssetIdentifier(Type type, string name) { this.name = name; } }
-        public static AssetImporter GetAtPath(string path) { return null; }
+        public string userData;
+        public static Dictionary<string, AssetImporter> importers = new Dictionary<string, AssetImporter>();
+        public static AssetImporter GetAtPath(string path) { return importers.ContainsKey(path) ? importers[path] : null; }
         public Dictionary<SourceAssetIdentifier, Object> GetExternalObjectMap() { return null; }
         public void AddRemap(SourceAssetIdentifier identifier, Object externalObject) {} public void SaveAndReimport() {}
     }
@@ -134,7 +146,7 @@ namespace UnityEditor
         // Like Unity, it makes a child for each "g" line, and finds the hook by its name.
         public static void ImportAsset(string path, ImportAssetOptions options)
         {
-            var model = new GameObject();
+            var model = new GameObject(path);
             foreach (var line in File.ReadLines(path).Where(each => each.StartsWith("g ")))
                 model.transform.children.Add(line.Substring(2), new GameObject());
             var hook = typeof(Gymgen.GymgenImporter).GetMethod("OnPostprocessModel", BindingFlags.NonPublic | BindingFlags.Instance);
@@ -145,7 +157,20 @@ namespace UnityEditor
     public static class PrefabUtility
     {
         public static Object InstantiatePrefab(Object asset, Scene destinationScene) { return asset; }
-        public static GameObject SaveAsPrefabAsset(GameObject instanceRoot, string assetPath) { return null; }
+        public static Object InstantiatePrefab(Object asset, Transform parent)
+        {
+            var copy = new GameObject { source = (GameObject)asset };
+            copy.transform.SetParent(parent, false);
+            return copy;
+        }
+        public static List<string> saved = new List<string>();
+        public static GameObject SaveAsPrefabAsset(GameObject instanceRoot, string assetPath)
+        {
+            saved.Add(assetPath);
+            AssetDatabase.assets[assetPath] = instanceRoot;
+            AssetImporter.importers[assetPath] = new AssetImporter();
+            return instanceRoot;
+        }
         public static void RecordPrefabInstancePropertyModifications(Object targetObject) {}
     }
     namespace SceneManagement
@@ -161,6 +186,12 @@ namespace UnityEditor
 
     static class Driver
     {
+        static object Tree(GameObject each)
+        {
+            var at = each.transform;
+            return new { each.name, model = each.source == null ? null : each.source.name, at = at.localPosition, yaw = at.localEulerAngles.y, below = at.below.Select(Tree) };
+        }
+
         static void Main(string[] paths)
         {
             var seen = new Dictionary<string, object>();
@@ -176,6 +207,11 @@ namespace UnityEditor
             Gymgen.GymgenAssets.MakeMissing();
             seen["materials"] = AssetDatabase.assets.Where(each => each.Value is Material).ToDictionary(each => Path.GetFileNameWithoutExtension(each.Key), each => each.Value);
             seen["errors"] = Debug.errors;
+            if (File.Exists("Assets/Gym/manifest.json") && Gymgen.Pack.Read("Assets/Gym").levels.Length > 0)
+            {
+                Gymgen.GymgenAssets.MakeMissing();
+                seen["levels"] = PrefabUtility.saved.Where(each => each.Contains("/Levels/")).Select(each => Tree((GameObject)AssetDatabase.assets[each]));
+            }
             if (EditorUtility.made != null)
             {
                 seen["spawn"] = EditorUtility.made.transform.localPosition;

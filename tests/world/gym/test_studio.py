@@ -61,7 +61,8 @@ def test_only_the_chosen_stations_are_built_with_the_studios_ruler():
 def test_any_one_station_makes_a_gym(id):
     gym = gymgen.build(profile("ut2003", **{"gym.stations": id})).gym
 
-    assert {group.id for group in gym.groups if group.is_destination} == {"hub", id}
+    twins = {"calibration_gaps"} if id == "calibration" else set()  # Its gaps are at the edge of the pit.
+    assert {group.id for group in gym.groups if group.is_destination} == {"hub", id, *twins}
 
 
 @pytest.mark.parametrize("source", SHIPPED + SEEDS)

@@ -17,7 +17,7 @@ CHUNK = 60_000  # Rows handled at once. More would fall out of the processor's c
 
 
 @dataclass(frozen=True)
-class Table:
+class Records:
     """Fields that are all arrays of one length, which are picked from and joined together."""
 
     def __len__(self) -> int:

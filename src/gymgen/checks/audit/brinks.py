@@ -9,7 +9,7 @@ from scipy.spatial import cKDTree
 from gymgen.checks.audit.arrays import (
     Array,
     Flags,
-    Table,
+    Records,
     chunks,
     directions,
     highest_by,
@@ -32,7 +32,7 @@ SOURCES_AT_ONCE = 1000
 
 
 @dataclass(frozen=True)
-class Brinks(Table):
+class Brinks(Records):
     span: Ints  # One of its own, near its middle and clear of walls.
     patch: Ints
     lip: Floats  # (n, 2): a point of the edge itself, beside that span.

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import shapely
 
-from gymgen.checks.audit.arrays import Array, Flags, Table, chunks, highest_by, leftward, lowest_by
+from gymgen.checks.audit.arrays import Array, Flags, Records, chunks, highest_by, leftward, lowest_by
 from gymgen.world.geometry.mesh import Floats, Ints, facings
 
 NO_FLOOR = 100.0  # The gradient of a face that is upright or faces down.
@@ -67,7 +67,7 @@ def over_unit_square(corners: Floats) -> tuple[Floats, Floats, Floats]:
 
 
 @dataclass(frozen=True)
-class Boxes(Table):
+class Boxes(Records):
     low: Floats  # (n, 3)
     high: Floats
 
@@ -77,7 +77,7 @@ class Boxes(Table):
 
 
 @dataclass(frozen=True)
-class Strips(Table):
+class Strips(Records):
     """Rectangles in plan, each along a line."""
 
     start: Floats  # (n, 2)

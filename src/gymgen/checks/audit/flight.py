@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gymgen.checks.audit.arrays import Array, Flags, Table, chunks, directions, leftward, lengths
+from gymgen.checks.audit.arrays import Array, Flags, Records, chunks, directions, leftward, lengths
 from gymgen.checks.audit.columns import VOID, Slot
 from gymgen.checks.audit.grades import ROUNDING_M
 from gymgen.checks.audit.measuring import OVERREACH_CELLS, STRIDE_CELLS
@@ -22,7 +22,7 @@ _COMPASS = np.array([(math.cos(turn), math.sin(turn)) for turn in np.arange(8) *
 
 
 @dataclass(frozen=True)
-class Flights(Table):
+class Flights(Records):
     start: Floats  # (n, 3): the feet at take-off.
     end: Floats  # (n, 3): a point in the open that it must come to.
     hang_m: Floats  # How far under that point the feet may be.
@@ -35,7 +35,7 @@ class Flights(Table):
 
 
 @dataclass(frozen=True)
-class _Trail(Table):
+class _Trail(Records):
     """Points along flights, with the heights that the feet could be at there."""
 
     flight: Ints

@@ -16,8 +16,8 @@ from gymgen.checks.audit.flight import Flights, flown
 from gymgen.checks.audit.grades import Grade, is_sure
 from gymgen.checks.audit.links import Link
 from gymgen.checks.audit.measuring import (
+    JumpSizes,
     Lines,
-    Sizes,
     is_open_above,
     jump_verdict,
     over_the_way,
@@ -27,7 +27,7 @@ from gymgen.checks.audit.measuring import (
 from gymgen.checks.audit.patches import NOWHERE
 from gymgen.checks.audit.possible_moves import is_in_range
 from gymgen.checks.audit.reach import Reach
-from gymgen.checks.audit.scene import Scene, Target
+from gymgen.checks.audit.scene import GoalMark, Scene
 from gymgen.checks.envelope import FLAT_M
 from gymgen.world.geometry.mesh import Floats, Ints
 
@@ -58,19 +58,19 @@ class Goal:
         return max(self.route, key=lambda leg: (leg.grade, leg.effort[-1]), default=None)
 
 
-def _apart_m(reach: Reach, spans: Ints, target: Target) -> Floats:
+def _apart_m(reach: Reach, spans: Ints, target: GoalMark) -> Floats:
     plan = reach.columns.plan(spans)
     return lengths(plan - np.clip(plan, *target.box[:, ::2]))
 
 
-def _floors_near(reach: Reach, target: Target, within_m: float) -> Ints:
+def _floors_near(reach: Reach, target: GoalMark, within_m: float) -> Ints:
     columns, tiling = reach.columns, reach.columns.tiling
     (x0, z0), (x1, z1) = tiling.in_cells(target.box[:, ::2] + [[-within_m], [within_m]]).tolist()
     is_near = (columns.x >= x0 - 1) & (columns.x <= x1) & (columns.z >= z0 - 1) & (columns.z <= z1)
     return np.flatnonzero(is_near & (reach.survey.patches.covering != NOWHERE))
 
 
-def _has_clear_line(reach: Reach, spans: Ints, target: Target, *, short_by_m: float = FLAT_M) -> Flags:
+def _has_clear_line(reach: Reach, spans: Ints, target: GoalMark, *, short_by_m: float = FLAT_M) -> Flags:
     """Whether no wall is between each place and the goal, at the height at which the body would touch it."""
     body, plan, tops = reach.survey.body, reach.columns.plan(spans), reach.columns.top[spans]
     offset = np.clip(plan, *target.box[:, ::2]) - plan
@@ -80,7 +80,7 @@ def _has_clear_line(reach: Reach, spans: Ints, target: Target, *, short_by_m: fl
     return np.asarray(highest <= y)
 
 
-def _floor_under(reach: Reach, target: Target) -> Ints:
+def _floor_under(reach: Reach, target: GoalMark) -> Ints:
     """That of a point, if it has one within the body's reach. One inside a prop is reached from beside the prop."""
     survey, tops = reach.survey, reach.columns.top
     spans, apart_m = survey.under(target.at, within_m=2 * survey.body.radius_m)
@@ -92,7 +92,7 @@ def _floor_under(reach: Reach, target: Target) -> Ints:
     return np.asarray(spans[np.argsort(costs)[:1]])
 
 
-def _floors_of(reach: Reach, scene: Scene, target: Target) -> Ints:
+def _floors_of(reach: Reach, scene: Scene, target: GoalMark) -> Ints:
     """Those on which the goal is reached by standing."""
     if target.how == "point":
         return _floor_under(reach, target)
@@ -108,7 +108,7 @@ def _floors_of(reach: Reach, scene: Scene, target: Target) -> Ints:
     return np.concatenate([spans[is_on_it], beside[_has_clear_line(reach, beside, target)]])
 
 
-def _aims(reach: Reach, spans: Ints, target: Target, *, share: float) -> Floats:
+def _aims(reach: Reach, spans: Ints, target: GoalMark, *, share: float) -> Floats:
     """For each take-off, the nearest point of the goal's underside, when that is shrunk to a share of its width."""
     middle = target.box[:, ::2].mean(axis=0)
     low, high = middle + share * (target.box[:, ::2] - middle)
@@ -123,7 +123,7 @@ def _with_no_ledge(mover: Mover) -> Mover:
     return Mover(mover.estimate.profile.model_copy(update=changes))
 
 
-def _sure_touches(reach: Reach, spans: Ints, target: Target) -> Iterator[Link]:
+def _sure_touches(reach: Reach, spans: Ints, target: GoalMark) -> Iterator[Link]:
     survey, body, plan = reach.survey, reach.survey.body, reach.columns.plan(spans)
     points = _aims(reach, spans, target, share=SURELY_INSIDE)
     gap_m, feet = lengths(points[:, ::2] - plan), points[:, 1] - TOUCH * body.height_m
@@ -134,14 +134,16 @@ def _sure_touches(reach: Reach, spans: Ints, target: Target) -> Iterator[Link]:
     for i in np.flatnonzero(is_open_above(survey, ends, lines.heading, up_to=np.maximum(take_off, highest))).tolist():
         # The sheet's gap ends at an edge, which the body lands on before its middle is over it.
         far_m = 0 if gap_m[i] <= body.radius_m else float(gap_m[i]) + body.radius_m + survey.cell_m
-        sizes = Sizes(far_m, float(highest[i] - take_off[i]), float(ceiling[i] - take_off[i]), float(starts.last_m[i]))
+        sizes = JumpSizes(
+            far_m, float(highest[i] - take_off[i]), float(ceiling[i] - take_off[i]), float(starts.last_m[i])
+        )
         verdict = jump_verdict(_with_no_ledge(body.mover), sizes)
         if verdict.passable:
             start, span = starts.end[i] if far_m else reach.columns.point(spans[i]), int(spans[i])
             yield Link("jump", start, ends[i], span, span, verdict, float(gap_m[i]), sizes.rise_m, about="touch")
 
 
-def _possible_touches(reach: Reach, spans: Ints, target: Target) -> Iterator[Link]:
+def _possible_touches(reach: Reach, spans: Ints, target: GoalMark) -> Iterator[Link]:
     survey, body, count = reach.survey, reach.survey.body, len(spans)
     starts, ends = in_space(reach.columns.plan(spans), reach.columns.top[spans]), _aims(reach, spans, target, share=1)
     gap_m = np.maximum(_apart_m(reach, spans, target) - survey.cell_m, 0)
@@ -156,7 +158,7 @@ def _possible_touches(reach: Reach, spans: Ints, target: Target) -> Iterator[Lin
         yield Link("jump", starts[i], end, span, span, verdict, float(gap_m[i]), float(rise_m[i]), about="touch")
 
 
-def _touches(reach: Reach, target: Target) -> list[Link]:
+def _touches(reach: Reach, target: GoalMark) -> list[Link]:
     """Jumps that touch a goal in the air, from the nearest place in each patch that has a route."""
     survey = reach.survey
     spans = _floors_near(reach, target, survey.body.at_most.gaps_m[-1])
@@ -174,19 +176,19 @@ def _touches(reach: Reach, target: Target) -> list[Link]:
     return list(sure) or list(_possible_touches(reach, nearest(np.arange(len(spans))), target))
 
 
-def _by_standing(reach: Reach, target: Target, spans: Ints) -> Goal:
+def _by_standing(reach: Reach, target: GoalMark, spans: Ints) -> Goal:
     grades = reach.grades[reach.survey.patches.covering[spans]]
     easiest = spans[grades == grades.min()]
     span = int(easiest[lengths(reach.columns.plan(easiest) - target.at[::2]).argmin()])
     return Goal(target.name, target.at, reach.grade_at(span), reach.legs(reach.moves_to(span)), span)
 
 
-def _by_touch(reach: Reach, target: Target, touch: Link) -> Goal:
+def _by_touch(reach: Reach, target: GoalMark, touch: Link) -> Goal:
     route = [*reach.legs(reach.moves_to(touch.source)), touch]
     return Goal(target.name, target.at, max(reach.grade_at(touch.source), touch.grade), route, touch.source)
 
 
-def _can_be_touched(reach: Reach, target: Target, span: int) -> bool:
+def _can_be_touched(reach: Reach, target: GoalMark, span: int) -> bool:
     """A point on a floor asks for that floor, and not for a brush with the head from below."""
     if target.how != "point":
         return target.how == "touched"
@@ -194,7 +196,7 @@ def _can_be_touched(reach: Reach, target: Target, span: int) -> bool:
     return math.hypot(x, z) > reach.survey.cell_m or y > reach.survey.body.radius_m
 
 
-def goal_of(reach: Reach, scene: Scene, target: Target) -> Goal:
+def goal_of(reach: Reach, scene: Scene, target: GoalMark) -> Goal:
     floors = _floors_of(reach, scene, target)
     found = [_by_standing(reach, target, floors)] if len(floors) else []
     is_in_the_air = not found or (not found[0].is_sure and _can_be_touched(reach, target, found[0].span))

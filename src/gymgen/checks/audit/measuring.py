@@ -9,7 +9,7 @@ import numpy as np
 
 from gymgen.character.motion.mover import Mover
 from gymgen.character.motion.tiers import Obstacle, Verdict
-from gymgen.checks.audit.arrays import Array, Flags, Table, leading, leftward
+from gymgen.checks.audit.arrays import Array, Flags, Records, leading, leftward
 from gymgen.checks.audit.columns import VOID
 from gymgen.checks.audit.faces import Strips, in_space
 from gymgen.checks.audit.grades import ROUNDING_M, is_sure
@@ -29,7 +29,7 @@ NOT_SURE = Verdict("uncertain", 0)
 
 
 @dataclass(frozen=True)
-class Lines(Table):
+class Lines(Records):
     """Jumps to be measured: from the edge of one floor, along a heading, to the edge of another."""
 
     key: Ints  # Lines with one key make the same connection.
@@ -41,7 +41,7 @@ class Lines(Table):
 
 
 @dataclass(frozen=True)
-class Runways(Table):
+class Runways(Records):
     """The unbroken floor along a line from a point, as far as the body fits on it."""
 
     first_m: Floats  # To where it first fits. Infinite if it never does.
@@ -50,7 +50,7 @@ class Runways(Table):
     span: Array  # Where it first fits.
 
 
-class Sizes(NamedTuple):
+class JumpSizes(NamedTuple):
     gap_m: float
     rise_m: float
     ceiling_m: float  # Above the take-off.
@@ -177,7 +177,7 @@ def _held_to(mover: Mover, speed_mps: float) -> Mover:
     return Mover(profile.model_copy(update=changes))
 
 
-def _obstacle(mover: Mover, sizes: Sizes) -> Obstacle:
+def _obstacle(mover: Mover, sizes: JumpSizes) -> Obstacle:
     gap_m, rise_m = max(0, sizes.gap_m - ROUNDING_M), sizes.rise_m - math.copysign(ROUNDING_M, sizes.rise_m)
     rise_m = 0 if abs(sizes.rise_m) <= ROUNDING_M else rise_m
     if rise_m > 0 and gap_m <= mover.profile.radius:  # The body is against the ledge before it has left the floor.
@@ -187,7 +187,7 @@ def _obstacle(mover: Mover, sizes: Sizes) -> Obstacle:
     return Obstacle("headroom", sizes.ceiling_m + ROUNDING_M, rise_m, gap_m)
 
 
-def jump_verdict(mover: Mover, sizes: Sizes) -> Verdict:
+def jump_verdict(mover: Mover, sizes: JumpSizes) -> Verdict:
     profile, obstacle = mover.profile, _obstacle(mover, sizes)
     room_m = sizes.ceiling_m + ROUNDING_M - mover.band("ceiling").sure
     if room_m < max(0, sizes.rise_m) or sizes.rise_m - ROUNDING_M > mover.band("ledge").sure:
@@ -202,7 +202,7 @@ def jump_verdict(mover: Mover, sizes: Sizes) -> Verdict:
     return verdict
 
 
-def drop_verdict(mover: Mover, sizes: Sizes) -> Verdict:
+def drop_verdict(mover: Mover, sizes: JumpSizes) -> Verdict:
     """Of walking off an edge."""
     verdict = mover.judge(Obstacle("ceiling", min(sizes.ceiling_m + ROUNDING_M, 1e6)))
     return replace(verdict, tier="challenging") if verdict.passable and sizes.is_narrow_landing else verdict

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csgraph
 
-from gymgen.checks.audit.arrays import Table, components, graph, least_of
+from gymgen.checks.audit.arrays import Records, components, graph, least_of
 from gymgen.checks.audit.grades import Grade, Grades
 from gymgen.checks.audit.links import Link
 from gymgen.checks.audit.survey import Survey
@@ -18,7 +18,7 @@ NO_MOVE = NO_LINK = -1
 
 
 @dataclass(frozen=True)
-class Moves(Table):
+class PatchMoves(Records):
     source: Ints  # Patches.
     target: Ints
     grade: Grades
@@ -30,9 +30,9 @@ class Moves(Table):
 class Search:
     distances_m: Floats  # By patch. Infinite where it was not reached.
     _arrivals: Ints  # By patch, the move that it was reached by.
-    _moves: Moves
+    _moves: PatchMoves
 
-    def moves_to(self, patch: int) -> Moves:
+    def moves_to(self, patch: int) -> PatchMoves:
         moves = []
         while (move := int(self._arrivals[patch])) != NO_MOVE:
             moves.append(move)
@@ -46,13 +46,13 @@ class Network:
     links: list[Link]
 
     @cached_property
-    def moves(self) -> Moves:
+    def moves(self) -> PatchMoves:
         walks, covering = self.survey.patches.walks, self.survey.patches.covering
         ends = np.array([(link.source, link.target) for link in self.links], np.int64).reshape(-1, 2)
         spans = np.vstack([walks.spans, walks.spans[:, ::-1], ends])
         source, target = covering[spans].T.astype(np.int64)
         grade = np.concatenate([walks.grade, walks.grade, np.array([link.grade for link in self.links], np.int8)])
-        return Moves(source, target, grade, np.r_[np.full(2 * len(walks), NO_LINK), np.arange(len(ends))], spans)
+        return PatchMoves(source, target, grade, np.r_[np.full(2 * len(walks), NO_LINK), np.arange(len(ends))], spans)
 
     @cached_property
     def _lengths_m(self) -> Floats:

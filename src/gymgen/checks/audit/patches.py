@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from gymgen.checks.audit.arrays import Array, Flags, Table, components, graph, least_of, middles
+from gymgen.checks.audit.arrays import Array, Flags, Records, components, graph, least_of, middles
 from gymgen.checks.audit.body import Body
 from gymgen.checks.audit.columns import Columns
 from gymgen.checks.audit.grades import Grade, Grades, is_possible
@@ -24,7 +24,7 @@ NEAR_WALKS = 3  # A jump between patches that are this few walks apart is no sho
 
 
 @dataclass(frozen=True)
-class Walks(Table):
+class Walks(Records):
     """Each two patches that touch, once, by the easiest place to cross."""
 
     a: Ints

@@ -1,4 +1,4 @@
-"""Moves that might work: at the best speed, with every ability, and with every doubt settled for the player."""
+"""PatchMoves that might work: at the best speed, with every ability, and with every doubt settled for the player."""
 
 import itertools
 import math
@@ -10,7 +10,7 @@ import numpy as np
 import shapely
 
 from gymgen.character.motion.tiers import Verdict
-from gymgen.checks.audit.arrays import Array, Flags, Table, least_of, leftward, lengths, ranks_in
+from gymgen.checks.audit.arrays import Array, Flags, Records, least_of, leftward, lengths, ranks_in
 from gymgen.checks.audit.brinks import Brinks, brinks_of, facing_pairs
 from gymgen.checks.audit.faces import in_space
 from gymgen.checks.audit.flight import Flights, flown
@@ -37,7 +37,7 @@ NO_BRINK = -1
 
 
 @dataclass(frozen=True)
-class _Tries(Table):
+class _Tries(Records):
     source: Array  # Spans.
     target: Array  # Where the body comes to rest.
     start: Floats  # (n, 3)
@@ -56,7 +56,7 @@ class _Tries(Table):
 
 
 @dataclass(frozen=True)
-class _Pairs(Table):
+class _Pairs(Records):
     """Brinks that face each other. There are very many, so only those that are followed are made into tries."""
 
     source: Array  # Spans.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gymgen.checks.audit.arrays import CHUNK, Array, Flags, Table, batches, ranges
+from gymgen.checks.audit.arrays import CHUNK, Array, Flags, Records, batches, ranges
 from gymgen.checks.audit.faces import NO_FLOOR, Boxes, Faces, between, over_unit_square
 from gymgen.checks.audit.tiles import TILE_BITS, TILE_CELLS, Shares, Tiling
 from gymgen.world.geometry.mesh import Floats, Ints, facings
@@ -15,7 +15,7 @@ TOUCHING_CELLS = 1 / 8  # Runs that are nearer than this are one.
 
 
 @dataclass(frozen=True)
-class Runs(Table):
+class Runs(Records):
     column: Array  # Its tile's rank, then its x and z in that tile.
     bottom: Floats
     top: Floats
@@ -26,7 +26,7 @@ class Runs(Table):
 
 
 @dataclass(frozen=True)
-class _Rows(Table):
+class _Rows(Records):
     """The cells that a triangle touches in one row of a tile."""
 
     share: Ints

@@ -12,7 +12,7 @@ from gymgen.checks.audit.arrays import Flags
 from gymgen.checks.audit.columns import VOID, Columns
 from gymgen.checks.audit.grades import Grade, Grades, is_sure
 from gymgen.checks.audit.links import Link
-from gymgen.checks.audit.network import NO_LINK, Moves, Network, Search
+from gymgen.checks.audit.network import NO_LINK, Network, PatchMoves, Search
 from gymgen.checks.audit.patches import NOWHERE
 from gymgen.checks.audit.possible_moves import Doubts
 from gymgen.checks.audit.sure_moves import sure_links
@@ -137,7 +137,7 @@ class Reach:
         is_too_high = Grade.of(self.mover.judge(Obstacle("step", step_m)).tier) >= grade
         return f"a {units.show(round(step_m, 2))} step" if is_too_high else "steep stairs"
 
-    def legs(self, moves: Moves) -> list[Link]:
+    def legs(self, moves: PatchMoves) -> list[Link]:
         """The links, and one `walk` for each stretch on foot that is not comfortable."""
         legs: list[Link] = []
         for i in range(len(moves)):
@@ -149,7 +149,7 @@ class Reach:
                 legs.append(Link("walk", at, at, source, target, verdict, about=self._hardship(moves.spans[i], grade)))
         return legs
 
-    def moves_to(self, span: int) -> Moves:
+    def moves_to(self, span: int) -> PatchMoves:
         """None where there is no route."""
         patch = int(self.survey.patches.covering[span])
         return self.searches[min(self.grade_at(span), Grade.UNCERTAIN)].moves_to(patch)

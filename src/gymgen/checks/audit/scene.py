@@ -19,7 +19,7 @@ FLATTEST_BLOCK = 1 / 3  # Of its width. Anything flatter is a platform.
 Role = Literal["spawn", "goals", "links", "collision", "replaced", "markers", "not_solid", "ignored", "scenery"]
 
 
-class Target(NamedTuple):
+class GoalMark(NamedTuple):
     """A goal as it was given."""
 
     name: str
@@ -48,7 +48,7 @@ class Scene:
     meshes: list[str]
     box: Boxes  # The one that the audit keeps within.
     start: Floats | None
-    targets: list[Target]
+    targets: list[GoalMark]
     declared: list[Declared]
     roles: dict[Role, list[str]]
     warnings: list[str | Caution]
@@ -95,10 +95,10 @@ def _placeholders(level: LevelMesh, axes: Axes, height_m: float) -> list[Part]:
 def _spot(part: Part, axes: Axes, solids: list[Part]) -> Floats:
     """Where a marker puts the feet: on top of it if it is solid, and otherwise at its middle, to fall from there."""
     box = axes.box_in_metres(part.bounds)
-    return Target(part.name, box, "stood on" if part in solids else "point").at
+    return GoalMark(part.name, box, "stood on" if part in solids else "point").at
 
 
-def _targets(level: LevelMesh, axes: Axes, solids: list[Part]) -> Iterator[Target]:
+def _targets(level: LevelMesh, axes: Axes, solids: list[Part]) -> Iterator[GoalMark]:
     names = set[str]()
     for part in level.markers.goals:
         name, box = (
@@ -107,11 +107,11 @@ def _targets(level: LevelMesh, axes: Axes, solids: list[Part]) -> Iterator[Targe
         )
         names.add(name)
         if not len(part.triangles):
-            yield Target(name, box)
+            yield GoalMark(name, box)
         elif part in solids:
-            yield Target(name, box, "stood on" if _is_flat(box) else "touched", solids.index(part))
+            yield GoalMark(name, box, "stood on" if _is_flat(box) else "touched", solids.index(part))
         else:
-            yield Target(name, box, "touched")
+            yield GoalMark(name, box, "touched")
 
 
 def _warnings(level: LevelMesh, request: Request) -> Iterator[str | Caution]:
@@ -139,7 +139,7 @@ def scene_of(level: LevelMesh, request: Request, *, height_m: float) -> Scene:
     if start is None and request.goals:
         fix = "add a node called 'spawn' to the level, or give one"
         raise refusal(Option("goals"), "a goal needs a start", fix, Option("start", "X,Y,Z"))
-    typed = [Target(name, axes.to_metres(np.array([at, at]))) for name, at in request.goals.items()]
+    typed = [GoalMark(name, axes.to_metres(np.array([at, at]))) for name, at in request.goals.items()]
     named = [] if typed or start is None else list(_targets(level, axes, solids))
     declared = [Declared(name, *axes.to_metres(ends)) for name, ends in request.links.items()]
     declared += (Declared(name, _spot(a, axes, solids), _spot(b, axes, solids)) for name, a, b in markers.links)

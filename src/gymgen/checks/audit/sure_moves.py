@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gymgen.checks.audit.arrays import Array, Flags, Table, directions, least_of, lengths, numbered, ranks_in
+from gymgen.checks.audit.arrays import Array, Flags, Records, directions, least_of, lengths, numbered, ranks_in
 from gymgen.checks.audit.brinks import Brinks, brinks_of, facing_pairs
 from gymgen.checks.audit.columns import VOID
 from gymgen.checks.audit.faces import in_space, nearest_on
@@ -17,8 +17,8 @@ from gymgen.checks.audit.links import Kind, Link
 from gymgen.checks.audit.measuring import (
     OVERREACH_CELLS,
     STRIDE_CELLS,
+    JumpSizes,
     Lines,
-    Sizes,
     drop_verdict,
     floor_heights,
     is_open_above,
@@ -42,7 +42,7 @@ LANDING_RADII = 2
 
 
 @dataclass(frozen=True)
-class _Pairs(Table):
+class _Pairs(Records):
     key: Ints
     source: Ints  # Brinks.
     target: Ints
@@ -148,7 +148,7 @@ def _across(survey: Survey, brinks: Brinks, pairs: _Pairs, *, is_squared: bool) 
 
 
 @dataclass(frozen=True)
-class _Ways(Table):
+class _Ways(Records):
     """Lines that have floor to start from and floor to land on."""
 
     line: Ints
@@ -191,7 +191,7 @@ def _is_in_range(survey: Survey, lines: Lines, rise_m: Floats) -> Flags:
     return np.asarray(lines.gap_m <= np.maximum(survey.body.surely.gap_m(rise_m), survey.body.radius_m))
 
 
-def _sizes(survey: Survey, lines: Lines, ways: _Ways) -> Iterator[tuple[int, Sizes]]:
+def _sizes(survey: Survey, lines: Lines, ways: _Ways) -> Iterator[tuple[int, JumpSizes]]:
     """Of each way that is within range and can be landed on. `lines` has an entry for each."""
     body, columns, radius_m = survey.body, survey.columns, survey.body.radius_m
     take_off, landing = take_off_heights(survey, lines), columns.top[lines.target]
@@ -206,7 +206,7 @@ def _sizes(survey: Survey, lines: Lines, ways: _Ways) -> Iterator[tuple[int, Siz
     kept = kept[is_open_above(survey, feet[kept], lines.heading[kept], up_to=take_off[kept])]
     is_narrow = ways.landing_m + OVERREACH_CELLS * survey.cell_m < radius_m
     sizes = (each[kept].tolist() for each in (lines.gap_m, rise_m, ceiling - take_off, ways.run_up_m, is_narrow))
-    return zip(kept.tolist(), map(Sizes, *sizes), strict=True)
+    return zip(kept.tolist(), map(JumpSizes, *sizes), strict=True)
 
 
 def _measured(survey: Survey, lines: Lines) -> Iterator[tuple[int, Link]]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gymgen.checks.audit.arrays import Array, Flags, Table
+from gymgen.checks.audit.arrays import Array, Flags, Records
 from gymgen.checks.audit.faces import NO_FLOOR, Boxes, Faces, heights_over_unit_square, in_space
 from gymgen.world.geometry.mesh import Floats, Ints, facings
 
@@ -35,7 +35,7 @@ class Range(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Shares(Table):
+class Shares(Records):
     """The part of a triangle that is over one tile."""
 
     tile: Ints  # (n, 2)

@@ -29,7 +29,7 @@ ROLES: dict[Role, str] = {
     "ignored": "Ignored",
     "scenery": "Scenery, too far away to matter",
 }
-NO_START = "There is no start, so no route is judged. Add --from=X,Y,Z, or a node called spawn."
+NO_START = "There is no start, so no route is judged. Add a node called spawn, or give a start."
 SMALLEST_GAP_M = 0.3  # A smaller one is not worth a mention beside a ledge or a drop.
 
 

@@ -8,7 +8,7 @@ from gymgen.character.profile.schema import Integrator
 from gymgen.checks.measure.bursts import plateaus
 from gymgen.checks.measure.flights import level_steps
 from gymgen.checks.measure.gaits import SAME_SPEED, SHORTEST_RUN_S, speeds_of
-from gymgen.checks.measure.jump import Jump, typed_mps
+from gymgen.checks.measure.jump import SeenJump, typed_mps
 from gymgen.checks.measure.motion import Motion
 from gymgen.checks.measure.samples import Flags, Stretches, Value, greatest_repeated, usual
 
@@ -24,7 +24,7 @@ def is_air_jump(motion: Motion) -> Flags:
     return np.asarray(is_free & (~launches.is_kick | is_as_fast))
 
 
-def _air_jumps(motion: Motion, jump: Jump, integrator: Integrator) -> Iterator[Value]:
+def _air_jumps(motion: Motion, jump: SeenJump, integrator: Integrator) -> Iterator[Value]:
     is_own = is_air_jump(motion)
     counts = np.sort(motion.per_flight(motion.launch_steps[is_own]))
     if np.count_nonzero(counts) < 2:
@@ -93,7 +93,7 @@ def _falls(motion: Motion) -> Iterator[Value]:
             yield Value("glide.speed", fastest.value, fastest.size, "glides")
 
 
-def ability_values(motion: Motion, jump: Jump | None, integrator: Integrator) -> Iterator[Value]:
+def ability_values(motion: Motion, jump: SeenJump | None, integrator: Integrator) -> Iterator[Value]:
     if jump:
         air_jumps = list(_air_jumps(motion, jump, integrator))
         yield from air_jumps

@@ -19,7 +19,7 @@ SLACK_M = 0.03
 LATE_TICKS = 2
 
 
-class Finding(NamedTuple):
+class Excess(NamedTuple):
     kind: str
     at: Floats
     t: float  # In its recording.
@@ -38,9 +38,9 @@ class Judge(NamedTuple):
     def _speed(self, speed_mps: float) -> str:
         return f"{self._length(speed_mps)}/s"
 
-    def finding(self, kind: str, row: int, text: str, *, cause: str, count: int) -> Finding:
+    def finding(self, kind: str, row: int, text: str, *, cause: str, count: int) -> Excess:
         track, again = self.motion.track, f" ({count} times in all)" if count > 1 else ""
-        return Finding(kind, track.feet[row], float(track.own_t[row]), f"{track.when(row)} you {text}{again}", cause)
+        return Excess(kind, track.feet[row], float(track.own_t[row]), f"{track.when(row)} you {text}{again}", cause)
 
     def _fastest_mps(self) -> float:
         profile = self.mover.profile
@@ -48,7 +48,7 @@ class Judge(NamedTuple):
         kick_mps = profile.wall_jump.out if profile.wall_jump else 0
         return max(glide_mps, kick_mps, *(each.most_mps for each in self.mover.techniques))
 
-    def speed(self) -> Iterator[Finding]:
+    def speed(self) -> Iterator[Excess]:
         top_mps = self.mover.top_speed_mps
         gaits = gaits_of(self.motion, self.mover.profile)
         for gait in [each for each in gaits if each.value > (1 + SAME_SPEED) * top_mps][-1:]:
@@ -61,7 +61,7 @@ class Judge(NamedTuple):
         dash, gaits = self.mover.profile.dash, (each.value for each in speeds_of(self.motion))
         return faster_than(self.motion.track, max(self._fastest_mps(), 0.85 * dash.speed if dash else 0, *gaits))
 
-    def bursts(self) -> Iterator[Finding]:
+    def bursts(self) -> Iterator[Excess]:
         track, bursts = self.motion.track, self._bursts()
         if len(lengths_m := track.apart_m(bursts.first, bursts.end)):
             worst, peaks = int(lengths_m.argmax()), bursts.greatest(track.speed)
@@ -78,7 +78,7 @@ class Judge(NamedTuple):
         # With no word of the ground, one may be a bounce off a floor that was never stood on.
         return np.asarray(is_extra & (motion.track.grounded is not None or is_extra.sum() > 1))
 
-    def launches(self) -> Iterator[Finding]:
+    def launches(self) -> Iterator[Excess]:
         motion = self.motion
         if not len(motion.launch_steps):
             return
@@ -92,7 +92,7 @@ class Judge(NamedTuple):
             if len(steps := motion.launch_steps[is_extra & is_such]):
                 yield self.finding(kind, int(steps[0]), text, cause=kind, count=len(steps))
 
-    def glide(self) -> Iterator[Finding]:
+    def glide(self) -> Iterator[Excess]:
         glide, profile = self.motion.aloft.glide, self.mover.profile
         if glide and not profile.glide:
             text = f"fell at a steady {self._speed(glide.speed_mps)}: a glide?"
@@ -121,7 +121,7 @@ class Judge(NamedTuple):
             return "hover", ": a hover, or a wall run?"
         return otherwise
 
-    def heights(self) -> Iterator[Finding]:
+    def heights(self) -> Iterator[Excess]:
         motion, never_m = self.motion, self.mover.band("ledge").never
         rises_m = motion.peak_y - np.fmin(motion.floor_y, motion.track.y[motion.flights.first])
         if count := int((rises_m > never_m + SLACK_M).sum()):
@@ -130,7 +130,7 @@ class Judge(NamedTuple):
             text = f"rose {self._length(rises_m[worst])}, where {self._length(never_m)} is the most{why}"
             yield self.finding("height", int(motion.flights.first[worst]), text, cause=cause, count=count)
 
-    def ranges(self) -> Iterator[Finding]:
+    def ranges(self) -> Iterator[Excess]:
         motion, track = self.motion, self.motion.track
         row, flight = Stretches(motion.flights.first, motion.flights.end + 1).members()
         if not len(row) or self.mover.climbs_without_end:
@@ -145,7 +145,7 @@ class Judge(NamedTuple):
             text = f"crossed {self._length(gaps_m[worst])}, where {self._length(most_m[worst])} is the most{why}"
             yield self.finding("range", int(start[worst]), text, cause=cause, count=count)
 
-    def carried(self) -> Iterator[Finding]:
+    def carried(self) -> Iterator[Excess]:
         track, steps = self.motion.track, carries(self.motion)
         rises_m = track.y[steps.end] - track.y[steps.first]
         is_climb = rises_m > SLACK_M
@@ -157,13 +157,13 @@ class Judge(NamedTuple):
             text = "hung in the air: a hover, a wall run or a ledge grab?"
             yield self.finding("hover", int(rows[0]), text, cause="hover", count=len(rows))
 
-    def blinked(self) -> Iterator[Finding]:
+    def blinked(self) -> Iterator[Excess]:
         if len(steps := blinks(self.motion)) > 1:
             length_m = self.motion.track.apart_m(steps, steps + 1).max()
             text = f"moved {self._length(length_m)} at once, in mid-air: a blink?"
             yield self.finding("blink", int(steps[0]), text, cause="blink", count=len(steps))
 
-    def findings(self) -> list[Finding]:
+    def findings(self) -> list[Excess]:
         kinds = (
             self.ranges,
             self.heights,

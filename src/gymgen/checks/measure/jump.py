@@ -19,7 +19,7 @@ DRAGGED = 1.08  # Times as much speed is lost in the first half of a rise as in 
 MISFIT = 0.025  # A jump that is this much higher or longer than its parabola is not one.
 
 
-class Jump(NamedTuple):
+class SeenJump(NamedTuple):
     """As the parabola that the feet follow."""
 
     launch_mps: float
@@ -42,7 +42,7 @@ def _gravity_up(motion: Motion, is_launch: Flags) -> Cluster | None:
     )
 
 
-def _parabola(motion: Motion) -> Jump | None:
+def _parabola(motion: Motion) -> SeenJump | None:
     is_launch = motion.first_arcs.is_rising & np.isfinite(motion.floor_y)
     if not (gravity := _gravity_up(motion, is_launch)):
         return None
@@ -54,12 +54,12 @@ def _parabola(motion: Motion) -> Jump | None:
         hold_s = (
             (highest.value if highest else heights_m.max()) - held.speed_mps**2 / (2 * gravity.value)
         ) / held.speed_mps
-        return Jump(held.speed_mps, gravity.value, max(0, float(hold_s)), len(held.steps.first))
+        return SeenJump(held.speed_mps, gravity.value, max(0, float(hold_s)), len(held.steps.first))
     launch = usual(first.rising_through(motion.floor_y[flights]), within=0.01, weights=seconds)
-    return launch and Jump(launch.value, gravity.value, 0, launch.size)
+    return launch and SeenJump(launch.value, gravity.value, 0, launch.size)
 
 
-def _highest_jumps(motion: Motion, jump: Jump) -> Flags:
+def _highest_jumps(motion: Motion, jump: SeenJump) -> Flags:
     """By flight: the plain ones that were held to the top. One that ends at its top may be a mantle."""
     comes_down = motion.peak_y - motion.track.y[motion.flights.end] > LEAST_FALL * (motion.peak_y - motion.floor_y)
     heights_m = np.where(motion.is_plain & comes_down, motion.peak_y - motion.floor_y, 0)
@@ -85,7 +85,7 @@ def _is_dragged(motion: Motion, flights: Flags) -> bool:
     return bool(np.median(early / late) > DRAGGED)
 
 
-def jump_of(motion: Motion) -> Jump | None:
+def jump_of(motion: Motion) -> SeenJump | None:
     """None unless some jump was held to its top. One that floats there, or is dragged, gets a fitted parabola."""
     if not (jump := _parabola(motion)) or not (is_full := _highest_jumps(motion, jump)).any():
         return None
@@ -95,10 +95,10 @@ def jump_of(motion: Motion) -> Jump | None:
     first = motion.first_arcs.only(is_full)
     launch_t = first.apex_t - first.rising_through(motion.floor_y[is_full]) / first.gravity
     rise_s = float(np.median(_apex_t(motion, is_full) - launch_t))
-    return Jump(2 * height_m / rise_s, 2 * height_m / rise_s**2, 0, int(is_full.sum()), is_fitted=True)
+    return SeenJump(2 * height_m / rise_s, 2 * height_m / rise_s**2, 0, int(is_full.sum()), is_fitted=True)
 
 
-def integrator_of(motion: Motion, jump: Jump, known: Profile | None) -> Integrator:
+def integrator_of(motion: Motion, jump: SeenJump, known: Profile | None) -> Integrator:
     """All three can give the same positions, with launch speeds half a tick of gravity apart, and so the same labels.
 
     This is the one that makes the launch a round number, as a designer would have typed, or else the profile's own.
@@ -119,12 +119,12 @@ def integrator_of(motion: Motion, jump: Jump, known: Profile | None) -> Integrat
     return next((each for each in named if is_typed[each]), named[0])
 
 
-def typed_mps(motion: Motion, jump: Jump, launch_mps: float, integrator: Integrator) -> float:
+def typed_mps(motion: Motion, jump: SeenJump, launch_mps: float, integrator: Integrator) -> float:
     """The launch speed with which an integrator follows a parabola."""
     return launch_mps - sum(APEX_SHIFT[integrator]) / 4 * jump.gravity * (motion.track.tick_s or 0)
 
 
-def _fall(motion: Motion, jump: Jump) -> Iterator[Value]:
+def _fall(motion: Motion, jump: SeenJump) -> Iterator[Value]:
     track, falls = motion.track, motion.arcs.only(~motion.arcs.is_rising)
     if not (gravity := usual(falls.gravity, within=SAME_GRAVITY, weights=track.seconds(falls.steps) ** 2)):
         return
@@ -139,7 +139,7 @@ def _fall(motion: Motion, jump: Jump) -> Iterator[Value]:
     yield value._replace(value=1.0) if abs(float(value.value) - 1) < 0.005 else value
 
 
-def _cut(motion: Motion, jump: Jump) -> Iterator[Value]:
+def _cut(motion: Motion, jump: SeenJump) -> Iterator[Value]:
     """Only where letting go strengthens gravity. A cut of the speed itself has no setting, and changes no label."""
     arcs = motion.arcs
     rises = arcs.only(arcs.is_rising & (arcs.gravity > 1.15 * jump.gravity) & (arcs.steps.end - arcs.steps.first > 3))
@@ -148,7 +148,7 @@ def _cut(motion: Motion, jump: Jump) -> Iterator[Value]:
         yield Value("jump_cut_gravity_multiplier", cut.value / jump.gravity, cut.size, "short hops")
 
 
-def jump_values(motion: Motion, jump: Jump, integrator: Integrator) -> Iterator[Value]:
+def jump_values(motion: Motion, jump: SeenJump, integrator: Integrator) -> Iterator[Value]:
     launch_mps = jump.launch_mps if jump.hold_s else typed_mps(motion, jump, jump.launch_mps, integrator)
     settings = {"jump_height": launch_mps**2 / (2 * jump.gravity), "jump_velocity": launch_mps, "gravity": jump.gravity}
     if jump.hold_s:

@@ -9,14 +9,14 @@ from gymgen.character.loading import load_settings
 from gymgen.character.motion.mover import Mover
 from gymgen.character.profile.schema import Profile
 from gymgen.checks.measure.abilities import ability_values
-from gymgen.checks.measure.findings import Finding, Judge
+from gymgen.checks.measure.findings import Excess, Judge
 from gymgen.checks.measure.frame import check_frame
 from gymgen.checks.measure.gaits import gait_values
 from gymgen.checks.measure.jump import integrator_of, jump_of, jump_values
 from gymgen.checks.measure.motion import Motion
 from gymgen.checks.measure.samples import Value
 from gymgen.checks.measure.track import track_of
-from gymgen.checks.measure.trials import Outcome, in_gym, measured_values, outcomes_of
+from gymgen.checks.measure.trials import TrialTally, in_gym, measured_values, outcomes_of
 from gymgen.core.errors import Option, refusal
 from gymgen.files.recording import Recording
 from gymgen.world.level import Level
@@ -67,9 +67,9 @@ class Measurement:
     values: dict[str, Value]
     missing: dict[str, str]  # With what to do about each.
     profile: Profile | None  # None while a value that it needs is missing.
-    unexplained: list[Finding]  # What even the measured values do not allow.
-    findings: list[Finding]  # What the user's profile does not.
-    outcomes: list[Outcome]
+    unexplained: list[Excess]  # What even the measured values do not allow.
+    findings: list[Excess]  # What the user's profile does not.
+    outcomes: list[TrialTally]
 
     @property
     def unmodelled(self) -> list[str]:
@@ -149,7 +149,7 @@ def _missing(values: dict[str, Value], known: Profile | None) -> dict[str, str]:
     return {key: advice for key, advice in wanted.items() if key not in values and not stated_in(known, key)}
 
 
-def _barriers_passed(judge: Judge, outcomes: list[Outcome]) -> Iterator[Finding]:
+def _barriers_passed(judge: Judge, outcomes: list[TrialTally]) -> Iterator[Excess]:
     """By the profile, which may be newer than the gym's labels."""
     for trial, passes, *_ in outcomes:
         if passes and judge.mover.judge(trial.obstacle).tier == "impossible":
@@ -158,7 +158,7 @@ def _barriers_passed(judge: Judge, outcomes: list[Outcome]) -> Iterator[Finding]
             yield judge.finding("trial", passes[0], text, cause=trial.obstacle.kind, count=len(passes))
 
 
-def _outcomes(motion: Motion, mover: Mover, gym: Level) -> list[Outcome]:
+def _outcomes(motion: Motion, mover: Mover, gym: Level) -> list[TrialTally]:
     if (feet := in_gym(motion, gym)) is None:
         what = "the recorded feet are not on this gym's floors"
         raise refusal(Option("gym"), what, "give the folder that was played in, as it was then built")
@@ -180,7 +180,7 @@ def measure(recordings: Sequence[Recording], known: Known | None = None, gym: Le
         values |= {each.key: each for each in measured_values(outcomes, mover)}
         profile = _profile(values, known, recordings[-1].path)
 
-    def judged(by: Profile | None) -> list[Finding]:
+    def judged(by: Profile | None) -> list[Excess]:
         judge = Judge(motion, Mover(by)) if by else None
         return [*judge.findings(), *_barriers_passed(judge, outcomes)] if judge else []
 

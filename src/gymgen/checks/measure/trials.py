@@ -24,7 +24,7 @@ FEWEST_FAILURES = 2
 WIDEST_MARGIN = 0.25
 
 
-class Outcome(NamedTuple):
+class TrialTally(NamedTuple):
     trial: Trial
     passes: list[int]  # The row at which each was made.
     failures: int
@@ -137,11 +137,11 @@ class _Lane:
             return "honest"
         return "poor" if jumps else None
 
-    def outcome(self) -> Outcome:
+    def outcome(self) -> TrialTally:
         tries = [(rows, self.passed_at(rows)) for rows in self.visits()]
         failures = [self.failure(rows) for rows, row in tries if row is None]
         passes = [row for _, row in tries if row is not None]
-        return Outcome(self.trial, passes, sum(map(bool, failures)), failures.count("honest"))
+        return TrialTally(self.trial, passes, sum(map(bool, failures)), failures.count("honest"))
 
 
 def _corners(placement: Placement, hull: Solid) -> Floats:
@@ -172,7 +172,7 @@ def in_gym(motion: Motion, gym: Level) -> Floats | None:
     return motion.track.feet * flip if max(shares) >= 0.9 else None
 
 
-def outcomes_of(motion: Motion, mover: Mover, gym: Level, feet: Floats) -> Iterator[Outcome]:
+def outcomes_of(motion: Motion, mover: Mover, gym: Level, feet: Floats) -> Iterator[TrialTally]:
     """Of each trial that has a lane of its own."""
     boxes = _boxes(gym)
     for trial in (each for each in gym.trials if each.id in boxes):
@@ -188,7 +188,7 @@ def _can_be_measured(mover: Mover, kind: str) -> bool:
     return kind != "ceiling" or not mover.profile.crouch_height
 
 
-def measured_values(outcomes: list[Outcome], mover: Mover) -> Iterator[Value]:
+def measured_values(outcomes: list[TrialTally], mover: Mover) -> Iterator[Value]:
     """The hardest size that was passed, where one not much harder was honestly failed."""
     margins = []
     for kind in (

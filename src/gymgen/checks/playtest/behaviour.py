@@ -1,7 +1,7 @@
 """The points in a tick at which an ability may act."""
 
 from gymgen.character.profile.schema import Profile
-from gymgen.checks.playtest.physics import Body, World
+from gymgen.checks.playtest.physics import RapierBody, World
 from gymgen.checks.playtest.state import Input, State
 
 LOWEST_CROUCH = 0.25  # Of the height.
@@ -13,10 +13,10 @@ class Bodies:
     def __init__(self, world: World, profile: Profile) -> None:
         tucked_m = max(profile.height - (profile.crouch_lift or 0), LOWEST_CROUCH * profile.height)
         self.crouched_m = profile.crouch_height or tucked_m
-        self.standing = Body(world, profile, height_m=profile.height)
-        self.crouching = Body(world, profile, height_m=self.crouched_m)
+        self.standing = RapierBody(world, profile, height_m=profile.height)
+        self.crouching = RapierBody(world, profile, height_m=self.crouched_m)
 
-    def of(self, state: State) -> Body:
+    def of(self, state: State) -> RapierBody:
         return self.crouching if state.crouched else self.standing
 
 

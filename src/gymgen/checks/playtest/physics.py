@@ -68,7 +68,7 @@ class Sweep(NamedTuple):
     hit_ceiling: bool
 
 
-class Body:
+class RapierBody:
     """The character's shape at one height, positioned by its feet. Only what goes into Rapier is scaled."""
 
     def __init__(self, world: World, profile: Profile, *, height_m: float) -> None:

@@ -142,7 +142,7 @@ def _group(writer: _Writer, level: Level, group: Group, number: int) -> Iterator
     for trial in group.trials:
         yield writer.sign(trial, reach=level.grid.at_least(profile.radius, 1), member=member)
     if group.viewpoint:  # For compilers that know no sun.
-        overhead = added(group.viewpoint, (0, level.grid.at_least(2 * profile.height), 0))
+        overhead = added(group.viewpoint, (0, level.grid.at_least((1 if level.rooms else 2) * profile.height), 0))
         yield _entity("light", {"origin": writer.point(overhead), "light": 300, **member})
 
 
@@ -153,6 +153,8 @@ def _level(writer: _Writer, level: Level, world: Mapping[str, object]) -> Iterat
     lift = max(ORIGIN_HEIGHT, level.grid.counts(profile.height / 2) * writer.scale) + 1
     origin = added(level.spawn, (0, math.ceil(lift) / writer.scale, 0))
     yield _entity("info_player_start", {"origin": writer.point(origin), "angle": 0})
+    for name, at in level.goals.items():
+        yield _entity("info_notnull", {"origin": writer.point(added(at, (0, 1 / writer.scale, 0))), "targetname": name})
     for number, group in enumerate(level.groups, 1):
         yield from _group(writer, level, group, number)
 

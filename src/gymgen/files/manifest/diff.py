@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from gymgen.character.motion.mover import Mover
 from gymgen.character.motion.tiers import Obstacle, Tier
 from gymgen.character.profile.schema import Profile
-from gymgen.files.manifest.model import ManifestRecord, PieceRecord, VerdictRecord
+from gymgen.files.manifest.model import LevelRecord, LinkRecord, ManifestRecord, PieceRecord, VerdictRecord
 from gymgen.files.manifest.reading import obstacle_in
 
 SAME = 1e-7
@@ -28,6 +28,13 @@ class Flip(NamedTuple):
     new: Tier
 
 
+class LinkChange(NamedTuple):
+    level: str
+    id: str
+    old: LinkRecord | None
+    new: LinkRecord | None
+
+
 @dataclass(frozen=True)
 class Diff:
     profile: list[Change]
@@ -35,9 +42,11 @@ class Diff:
     pieces: dict[str, str]  # added, removed, resized or reshaped.
     flips: list[Flip]
     gym_differs: bool
+    levels: dict[str, str]  # added, removed or changed.
+    links: list[LinkChange]
 
     def __bool__(self) -> bool:
-        return bool(self.profile or self.metrics or self.pieces or self.flips or self.gym_differs)
+        return bool(self.profile or self.metrics or self.pieces or self.flips or self.gym_differs or self.levels)
 
 
 def _changes(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[Change]:
@@ -107,14 +116,33 @@ def _flips(old: ManifestRecord, new: ManifestRecord) -> Iterator[Flip]:
                 yield Flip(mover.profile.name, obstacle, then["tier"], now.tier)
 
 
+def _levels(manifest: ManifestRecord) -> dict[str, LevelRecord]:
+    return {level["id"]: level for level in manifest.get("levels", ())}
+
+
+def _level_change(old: LevelRecord | None, new: LevelRecord | None) -> str | None:
+    if not (old and new):
+        return "added" if new else "removed"
+    was, now = ({**each, "trials": [{"by": [], **trial} for trial in each["trials"]]} for each in (old, new))
+    return None if was == now else "changed"
+
+
+def _link_changes(old: LevelRecord, new: LevelRecord) -> Iterator[LinkChange]:
+    before, after = ({link["id"]: link for link in level["links"]} for level in (old, new))
+    return (LinkChange(new["id"], *change) for change in _changes(before, after))
+
+
 def diff(old: ManifestRecord, new: ManifestRecord) -> Diff:
     before, after = ({piece["id"]: piece for piece in manifest["pieces"]} for manifest in (old, new))
     pieces = {id: change for id in {**before, **after} if (change := _piece_change(before.get(id), after.get(id)))}
     flips = dict.fromkeys(_flips(old, new))
+    was, now = _levels(old), _levels(new)
     return Diff(
         profile=_changes(_settings(old), _settings(new)),
         metrics=_changes(_values(old), _values(new)),
         pieces=pieces,
         flips=sorted(flips, key=lambda flip: (flip.name, flip.obstacle.kind, flip.obstacle.rise_m, flip.obstacle.size)),
         gym_differs=_gym(old) != _gym(new),
+        levels={id: change for id in {**was, **now} if (change := _level_change(was.get(id), now.get(id)))},
+        links=[change for id in now if id in was for change in _link_changes(was[id], now[id])],
     )

@@ -1,5 +1,6 @@
 """A plan as a `Level`, or all the reasons why it cannot be one."""
 
+import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -20,6 +21,7 @@ from gymgen.world.plans.links.table import LINK_KINDS
 from gymgen.world.plans.plan import Plan, PlanLink, PlanRoom
 from gymgen.world.plans.shell import Shell, roof_over
 
+LONGEST_STEM = 42  # Of a piece's id. Blender cuts a name off at 63 letters.
 MOST_TRIES = 4  # Each places first the links that the one before crowded out.
 
 
@@ -108,6 +110,12 @@ class _Ids:
         return [each._replace(id=self.next(f"{group}_{each.piece.id.removeprefix(OWN_PREFIX)}")) for each in placements]
 
 
+def _piece_id(stem: str, noun: str) -> str:
+    if len(stem) > LONGEST_STEM:
+        stem = f"{stem[: LONGEST_STEM - 9]}_{zlib.crc32(stem.encode()):08x}"
+    return f"{OWN_PREFIX}{stem}_{noun}"
+
+
 def _link_group(draft: Draft, plan: Plan, link: PlanLink, way: Way, ids: _Ids) -> Group:
     """All that a retune resizes is one piece, whose id lasts, so that a copy of the level is retuned too."""
     id = ids.next(f"{link.by}_{link.start.id}_{link.end.id}", is_numbered=False)
@@ -116,11 +124,9 @@ def _link_group(draft: Draft, plan: Plan, link: PlanLink, way: Way, ids: _Ids) -
         if each.piece.id:
             placements += ids.named(id, [each])
         else:
-            summary = f"{each.piece.summary} from {link.start.id} to {link.end.id}, in {plan.id}"
-            piece = replace(each.piece, id=f"{OWN_PREFIX}{plan.id}_{id}_{each.piece.summary.lower()}", summary=summary)
-            placements.append(
-                each._replace(id=ids.next(f"{id}_{each.piece.summary.lower()}", is_numbered=False), piece=piece)
-            )
+            noun, summary = each.piece.summary.lower(), f"{each.piece.summary} from {link.start.id} to {link.end.id}"
+            piece = replace(each.piece, id=_piece_id(f"{plan.id}_{id}", noun), summary=f"{summary}, in {plan.id}")
+            placements.append(each._replace(id=ids.next(f"{id}_{noun}", is_numbered=False), piece=piece))
     # A window over a tall room has no floor on one side to try it from.
     trials = way.trials if link.by != "window" or link.start.storey == link.end.storey else ()
     named = [trial._replace(id=ids.next(id)) for trial in trials]

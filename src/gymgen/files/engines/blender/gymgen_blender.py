@@ -1,10 +1,11 @@
-"""Loads this folder's gymgen gym and kit into Blender. Open it in the Scripting tab, and press Run.
+"""Loads this folder's gymgen gym, kit and levels into Blender. Open it in the Scripting tab, and press Run.
 
 Run it again after each rebuild. Meshes are updated in place, so your placed copies and your materials stay.
 """
 
 import hashlib
 import json
+import math
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -110,6 +111,17 @@ def updated(key: str, source: Any, edited: list[str]) -> Any:
     return source
 
 
+def drop_all_but(members: Any, names: set[str]) -> list[Any]:
+    """Deletes the other objects, and returns their meshes."""
+    meshes = []
+    for name in set(members.keys()) - names:
+        if members[name]:
+            meshes.append(members[name].data)
+            bpy.data.objects.remove(members[name])
+        del members[name]
+    return meshes
+
+
 def load(pack: str, path: Path, home: Any, *, offset_m: float = 0) -> Iterator[str]:
     """Brings one file into `home`, and yields the name of each mesh that was left as the user edited it."""
     materials, images = set(bpy.data.materials), set(bpy.data.images)
@@ -135,12 +147,32 @@ def load(pack: str, path: Path, home: Any, *, offset_m: float = 0) -> Iterator[s
         else:
             fresh.data, members[name] = mesh, fresh
             home.objects.link(fresh)
-    for name in set(members.keys()) - names:
-        if members[name]:
-            bpy.data.objects.remove(members[name])
-        del members[name]
-    bpy.data.batch_remove([source for source in sources if not source.users])
+    dropped = drop_all_but(members, names)
+    bpy.data.batch_remove([mesh for mesh in {*sources, *dropped} if mesh and not mesh.users])
     yield from edited
+
+
+def place_level(pack: str, level: dict[str, Any], kit: Any) -> None:
+    """In a scene of its own, as linked copies of the kit's pieces, with a collection for each room and link."""
+    key = f"{pack}/levels/{level['id']}"
+    scene = next(iter(with_key(bpy.data.scenes, key)), None) or bpy.data.scenes.new(level["id"])
+    scene[KEY] = key
+    root = collection(key, level["id"], scene.collection)
+    members, names = root[MEMBERS], set()
+    groups = {
+        id: collection(f"{key}/{id}", id, root) for id in dict.fromkeys(p["station"] for p in level["placements"])
+    }
+    for record in (*level["placements"], {"id": "spawn", **level["spawn"]}, *level["goals"]):
+        names.add(name := hashlib.sha256(record["id"].encode()).hexdigest()[:32])  # A property's name must be short.
+        mesh, own = kit[MEMBERS][record["piece"]].data if "piece" in record else None, members.get(name)
+        if not (own and own.users_collection):
+            own = members[name] = bpy.data.objects.new(record["id"], mesh)
+            groups.get(record.get("station"), root).objects.link(own)
+        x, y, z = record["at"]
+        own.location, own.rotation_euler = (x, -z, y), (0, 0, math.radians(record.get("yaw", 0)))
+    drop_all_but(members, names)
+    for emptied in [each for each in root.children if each.get(KEY) and not each.all_objects]:
+        bpy.data.collections.remove(emptied)
 
 
 def set_grid(size_m: float) -> None:
@@ -174,6 +206,8 @@ def main() -> None:
         spawn = root[MEMBERS]["spawn"] = bpy.data.objects.new("spawn", None)
         spawn.empty_display_type = "ARROWS"
         root.objects.link(spawn)
+    for level in manifest.get("levels", ()):
+        place_level(pack, level, kit)
     set_grid(manifest["grid"]["size"])
     for name in edited:
         print(f"gymgen: the mesh {name} has been edited, so it was not updated.")

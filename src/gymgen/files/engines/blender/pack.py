@@ -13,10 +13,13 @@ SCRIPT = "gymgen_blender.py"
 def pack(build: Build, destination: Destination) -> Output:
     folder, mesher = Folder(), Mesher(build.metrics)
     folder.add(mesher.level(build.gym, marks_spawn=False), ["glb"])
+    for level in build.levels:
+        folder.add(mesher.level(level), ["glb"])
     showroom = folder.add(mesher.showroom(build.showroom.group), ["glb"])
     folder.files[SCRIPT] = resource(__package__, SCRIPT)
     length_m = build.metrics.grid.metres(build.showroom.length)
     return replace(
         folder.finished(build, dict.fromkeys(build.kit, showroom), {"engine": "blender", "showroom_length": length_m}),
         next_step=f"in Blender's Scripting tab, open {destination.path / SCRIPT} and run it",
+        about_levels="Each level gets a scene. The script puts its pieces as planned, and leaves what you add",
     )

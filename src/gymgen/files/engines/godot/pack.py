@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from gymgen.core.errors import Caution, Option
 from gymgen.core.resources import resource
+from gymgen.files.engines.godot.levels import pieces_scene
 from gymgen.files.engines.godot.starters import starters
 from gymgen.files.engines.hulls import hull_nodes
 from gymgen.files.folder import Destination, Folder, Output
@@ -47,6 +48,7 @@ def pack(build: Build, destination: Destination) -> Output:
             id, list(_with_hulls(mesher, Placement(id, piece))), Looks.linked(build.metrics, to_root="../")
         )
     imported = list(folder.files)
+    folder.files.update({f"{level.stem}.tscn": pieces_scene(level) for level in build.levels})
     folder.files[RECORDER] = resource(__package__, RECORDER)
     leftovers = (
         "The pack's models now share the textures in textures/. Once Godot has imported them, you can delete the "
@@ -60,6 +62,7 @@ def pack(build: Build, destination: Destination) -> Output:
     return replace(
         folder.finished(build, piece_files, {"engine": "godot"}),
         next_step=f"open {destination.path / 'gym.tscn'} in Godot, add your character under Spawn, and press F6",
+        about_levels="In levels/, NAME.game.tscn is yours to play and add to. Each build rewrites the NAME.tscn in it",
         starters=starters(build, destination, imported),
         notices={"textures/gym_floor.png": leftovers} if destination.existing("gym_gym_floor.png") else {},
         warnings=(Caution(no_step, Option("overrides", "step_height=0")),) if profile.step_height else (),

@@ -12,6 +12,7 @@ from gymgen.files.formats.gltf_document import ROUGHNESS
 from gymgen.files.formats.textures import texture_path
 from gymgen.world.build import Build
 from gymgen.world.geometry.materials import Material, exported_name, palette_of
+from gymgen.world.level import Level
 
 DEFAULT_CAPSULE_HEIGHT_M = 2
 SPAWN_CLEARANCE_M = 0.05
@@ -51,19 +52,39 @@ _subresources=$subresources
 """)
 
 
-def _scene(profile: Profile) -> Starter:
-    """A new body's capsule is centred on its origin, so Spawn is half a body up.
+def _spawn_height_m(profile: Profile) -> float:
+    """A new body's capsule is centred on its origin, so Spawn is half a body up."""
+    return max(profile.height, DEFAULT_CAPSULE_HEIGHT_M) / 2 + SPAWN_CLEARANCE_M
 
-    The script template steers by the body's local axes, so it is the level that is turned to lie along -Z.
-    """
-    height = f"{max(profile.height, DEFAULT_CAPSULE_HEIGHT_M) / 2 + SPAWN_CLEARANCE_M:.4g}"
+
+def _scene_text(level: Level, *, name: str, source: str) -> bytes:
+    """The script template steers by the body's local axes, so it is the level that is turned to lie along -Z."""
+    x, y, z = level.grid.point_m(level.spawn)
+    spawn = ", ".join(f"{round(each, 3) + 0.0:g}" for each in (-x, y + _spawn_height_m(level.cast.lead.profile), -z))
+    return (
+        Template(resource(__package__, "gym.tscn").decode()).substitute(name=name, level=source, spawn=spawn).encode()
+    )
+
+
+def _game_scene(level: Level) -> Starter:
+    text = _scene_text(level, name="Game", source=f"{level.id}.tscn")
+
+    def respawned(data: bytes) -> bytes | None:
+        """Spawn is its last line, and follows the plan until the scene is first saved."""
+        return text if data != text and data.splitlines()[:-1] == text.splitlines()[:-1] else None
+
+    return Starter(text, mended=respawned)
+
+
+def _gym_scene(gym: Level) -> Starter:
+    height = f"{_spawn_height_m(gym.cast.lead.profile):.4g}"
     advice = (
         "has the Spawn of an earlier gymgen, under which a character starts inside the floor, with its controls "
         f"reversed. To mend it, set Spawn's Rotation Y to 0 and its Position Y to {height}, and the Rotation Y of "
         "Level to 180. If you have added nothing to the scene, you can delete it and build again instead."
     )
-    text = Template(resource(__package__, "gym.tscn").decode()).substitute(spawn_height=height)
-    return Starter(text.encode(), advice=lambda data: advice if _TURNED_SPAWN.search(data) else None)
+    text = _scene_text(gym, name="Gym", source="gym.glb")
+    return Starter(text, advice=lambda data: advice if _TURNED_SPAWN.search(data) else None)
 
 
 def _uid(seed: str) -> str:
@@ -92,7 +113,8 @@ def _material(name: str, material: Material, uid: str) -> Starter:
 def starters(build: Build, destination: Destination, paths: list[str]) -> dict[str, Starter]:
     """Models find their materials by uid, which holds wherever in a project the pack is put."""
     identity = destination.identity(build, is_root=lambda folder: (folder.parent / "project.godot").is_file())
-    found, external = {"gym.tscn": _scene(build.metrics.profile)}, {}
+    found, external = {"gym.tscn": _gym_scene(build.gym)}, {}
+    found |= {f"{level.stem}.game.tscn": _game_scene(level) for level in build.levels}
     for name, material in palette_of(build.metrics.profile.colors).items():
         path = f"materials/{exported_name(name)}.tres"
         earlier = re.match(rb'\[gd_resource .* uid="(uid://[a-z0-9]+)"', destination.existing(path))

@@ -11,7 +11,14 @@ from gymgen.files.folder import Destination, Folder, Output, Starter
 from gymgen.files.formats.scene import Mesher
 from gymgen.world.build import Build
 
-SCRIPTS = ("GymgenManifest.cs", "GymgenPack.cs", "GymgenImporter.cs", "GymgenAssets.cs", "GymgenProfileButton.cs")
+SCRIPTS = (
+    "GymgenManifest.cs",
+    "GymgenPack.cs",
+    "GymgenImporter.cs",
+    "GymgenAssets.cs",
+    "GymgenLevels.cs",
+    "GymgenProfileButton.cs",
+)
 RECORDER = "Runtime/GymgenRecorder.cs"
 REIMPORT_NOTICE = (
     "When Unity first sees this pack's scripts, it imports every model in the project again, since they add a step "
@@ -117,6 +124,7 @@ def pack(build: Build, destination: Destination) -> Output:
     return replace(
         output,
         next_step=f"{place}, open the pack's Gym scene, put your character on Spawn, and press Play",
+        about_levels="In Levels, NAME.unity is yours to play and add to. The NAME.prefab in it follows each build",
         starters=starters,
         notices={"Editor/GymgenImporter.cs": REIMPORT_NOTICE},
     )

@@ -1,4 +1,4 @@
-"""Imports this folder's gymgen kit and gym into Unreal 5, and opens the gym. Use Tools > Execute Python Script.
+"""Imports this folder's gymgen kit, gym and levels into Unreal 5, and opens the gym. Use Tools > Execute Python Script.
 
 Run it again after each rebuild. Assets keep their paths and their materials, so what you have placed stays.
 """
@@ -163,39 +163,64 @@ def open_level(path: str) -> bool:
     return bool(levels.load_level(path) if unreal.EditorAssetLibrary.does_asset_exist(path) else levels.new_level(path))
 
 
-def place_gym(manifest: dict[str, Any], meshes: dict[str, Any]) -> None:
-    actors = unreal.get_editor_subsystem(unreal.EditorActorSubsystem)
-    own: dict[str, Any] = {}
-    for actor in actors.get_all_level_actors():
-        for tag in map(str, actor.get_editor_property("tags")):
+class Actors:
+    """Those of the open level that an earlier run placed. Any that this run does not ask for are then removed."""
+
+    def __init__(self) -> None:
+        self.editor = unreal.get_editor_subsystem(unreal.EditorActorSubsystem)
+        self.left: dict[str, Any] = {}
+        for actor in self.editor.get_all_level_actors():
             # A duplicate carries the tag too, but has another label.
-            if tag == ACTOR_TAG + actor.get_actor_label():
-                own[actor.get_actor_label()] = actor
+            if ACTOR_TAG + actor.get_actor_label() in map(str, actor.get_editor_property("tags")):
+                self.left[actor.get_actor_label()] = actor
 
-    def ensure(label: str, spawn: Any, what: Any, rotation: Any = None) -> Any:
-        if label not in own:
-            actor = spawn(what, unreal.Vector(0, 0, 0), rotation or unreal.Rotator())
-            actor.set_actor_label(label)
-            actor.set_folder_path("Gym")
-            actor.set_editor_property("tags", [ACTOR_TAG + label])
-            return actor
-        return own.pop(label)
+    def _ensure(self, label: str, folder: str, spawn: Any, what: Any, rotation: Any) -> Any:
+        if label in self.left:
+            return self.left.pop(label)
+        actor = spawn(what, unreal.Vector(0, 0, 0), rotation)
+        actor.set_actor_label(label)
+        actor.set_folder_path(folder)
+        actor.set_editor_property("tags", [ACTOR_TAG + label])
+        return actor
 
-    for label, mesh in meshes.items():
-        ensure(label, actors.spawn_actor_from_object, mesh)
-    start = ensure("GymStart", actors.spawn_actor_from_class, unreal.PlayerStart, unreal.Rotator(yaw=YAW_ALONG_THE_GYM))
-    x, y, z = to_unreal(manifest["spawn"]["at"])
-    middle_cm = z + CM_PER_M * manifest["profile"]["height"] / 2 + SPAWN_CLEARANCE_CM
-    start.set_actor_location(unreal.Vector(x, y, middle_cm), False, True)
+    def of_mesh(self, label: str, mesh: Any, folder: str = "Gym") -> Any:
+        return self._ensure(label, folder, self.editor.spawn_actor_from_object, mesh, unreal.Rotator())
 
-    sun = ensure("GymSun", actors.spawn_actor_from_class, unreal.DirectionalLight, unreal.Rotator(pitch=-50, yaw=60))
-    sky = ensure("GymSkyLight", actors.spawn_actor_from_class, unreal.SkyLight)
-    ensure("GymSky", actors.spawn_actor_from_class, unreal.SkyAtmosphere)
-    for light in (sun, sky):
-        light.get_editor_property("root_component").set_mobility(unreal.ComponentMobility.MOVABLE)
-    set_properties(sky.get_editor_property("light_component"), real_time_capture=True)
-    for gone in own.values():  # Stations that this profile no longer has.
-        actors.destroy_actor(gone)
+    def of_class(self, label: str, kind: Any, **angles: float) -> Any:
+        return self._ensure(label, "Gym", self.editor.spawn_actor_from_class, kind, unreal.Rotator(**angles))
+
+    def finish(self, spawn_m: Sequence[float], height_m: float) -> None:
+        """Adds the start and the lights, and saves the level."""
+        start, (x, y, z) = self.of_class("GymStart", unreal.PlayerStart, yaw=YAW_ALONG_THE_GYM), to_unreal(spawn_m)
+        start.set_actor_location(unreal.Vector(x, y, z + CM_PER_M * height_m / 2 + SPAWN_CLEARANCE_CM), False, True)
+        sun = self.of_class("GymSun", unreal.DirectionalLight, pitch=-50, yaw=60)
+        sky = self.of_class("GymSkyLight", unreal.SkyLight)
+        self.of_class("GymSky", unreal.SkyAtmosphere)
+        for light in (sun, sky):
+            light.get_editor_property("root_component").set_mobility(unreal.ComponentMobility.MOVABLE)
+        set_properties(sky.get_editor_property("light_component"), real_time_capture=True)
+        for gone in self.left.values():
+            self.editor.destroy_actor(gone)
+        unreal.get_editor_subsystem(unreal.LevelEditorSubsystem).save_current_level()
+
+
+def place_gym(manifest: dict[str, Any], meshes: dict[str, Any]) -> None:
+    actors = Actors()
+    for model in (each for each in manifest["models"] if each["group"] == "gym"):
+        actors.of_mesh(model["name"], meshes[model["path"]])
+    actors.finish(manifest["spawn"]["at"], manifest["profile"]["height"])
+
+
+def place_level(manifest: dict[str, Any], level: dict[str, Any], meshes: dict[str, Any]) -> None:
+    actors, kit = Actors(), {piece["id"]: meshes[piece["files"][0]] for piece in manifest["pieces"]}
+    for each in level["placements"]:
+        actor = actors.of_mesh(each["id"], kit[each["piece"]], folder=each["station"])
+        actor.set_actor_location(unreal.Vector(*to_unreal(each["at"])), False, True)
+        actor.set_actor_rotation(unreal.Rotator(yaw=-each["yaw"]), True)  # Swapping two axes reverses a turn.
+    for goal in level["goals"]:
+        point = actors.of_class(goal["id"], unreal.TargetPoint)
+        point.set_actor_location(unreal.Vector(*to_unreal(goal["at"])), False, True)
+    actors.finish(level["spawn"]["at"], manifest["profile"]["height"])
 
 
 def main(pack: Path) -> None:
@@ -204,20 +229,22 @@ def main(pack: Path) -> None:
             "This pack needs Unreal {}.{} or later, for its Interchange importer.".format(*OLDEST_ENGINE)
         )
     manifest = json.loads((pack / "manifest.json").read_text("utf-8"))
-    gym = {}
+    meshes = {}
     with unreal.ScopedSlowTask(len(manifest["models"]), "Importing the gym and the kit") as progress:
         progress.make_dialog()
         for model in manifest["models"]:
             progress.enter_progress_frame(1, model["name"])
-            mesh = imported(pack, model)
-            if model["group"] == "gym":
-                gym[model["name"]] = mesh
+            meshes[model["path"]] = imported(pack, model)
     unreal.EditorAssetLibrary.save_directory(content_folder(pack))
     if not open_level(f"{content_folder(pack)}/Gym"):
         unreal.log_warning("gymgen: the meshes are up to date, but the gym's level was not opened.")
         return
-    place_gym(manifest, gym)
-    unreal.get_editor_subsystem(unreal.LevelEditorSubsystem).save_current_level()
+    place_gym(manifest, meshes)
+    for level in manifest.get("levels", ()):
+        if open_level(f"{content_folder(pack)}/Levels/{level['id']}"):
+            place_level(manifest, level, meshes)
+        else:
+            unreal.log_warning(f"gymgen: the level {level['id']} was not opened, so it is not up to date.")
     unreal.log(f"gymgen: the gym is ready, and the kit is in {content_folder(pack)}/kit.")
 
 

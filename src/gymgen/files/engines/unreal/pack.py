@@ -67,4 +67,5 @@ def pack(build: Build, destination: Destination) -> Output:
     return replace(
         folder.finished(build, piece_files, {"engine": "unreal", "models": models}),
         next_step=f"in Unreal, choose Tools > Execute Python Script, pick {destination.path / SCRIPT}, and press Play",
+        about_levels="Each level is a map in Levels. The script puts its pieces as planned, and leaves what you add",
     )

@@ -55,7 +55,9 @@ namespace Gymgen
                 CheckColliders(model, manifest);
                 MakePrefab(model, manifest);
             }
-            MakeScene();
+            MakeScene(Pack.Folder + "/Gym.unity", Pack.Folder + "/Prefabs/gym.prefab");
+            foreach (var level in manifest.levels)
+                GymgenLevels.Follow(level, manifest.profile);
         }
 
         static int CollidersIn(string path)
@@ -129,6 +131,29 @@ namespace Gymgen
                 importer.SaveAndReimport();
         }
 
+        // Made hidden, so that it is never in the user's own scene.
+        public static GameObject AddEmpty(GameObject parent, string name)
+        {
+            var made = EditorUtility.CreateGameObjectWithHideFlags(name, HideFlags.HideAndDontSave);
+            made.transform.SetParent(parent.transform, false);
+            made.hideFlags = HideFlags.None;
+            return made;
+        }
+
+        public static Vector3 Place(float[] at)
+        {
+            return Pack.Point(Manifest.ToUnity(new float[3], at, 0), 0);
+        }
+
+        public static void AddSpawn(GameObject parent, ManifestSpawn at, ManifestProfile profile)
+        {
+            var spawn = AddEmpty(parent, "Spawn");
+            // A new CharacterController is 2 m tall, and centred on its object. Any other drops to the floor.
+            var lift = Math.Max(profile.height, 2) / 2 + profile.skin + SpawnClearance;
+            spawn.transform.localPosition = Place(at.at) + Vector3.up * lift;
+            spawn.tag = "Respawn";
+        }
+
         static void MakePrefab(string model, Manifest manifest)
         {
             var path = Pack.Folder + "/Prefabs/" + Path.GetFileNameWithoutExtension(model) + ".prefab";
@@ -142,14 +167,7 @@ namespace Gymgen
                 var instance = (GameObject)PrefabUtility.InstantiatePrefab(source, workshop);
                 if (model == Manifest.GymModel)
                 {
-                    var spawn = EditorUtility.CreateGameObjectWithHideFlags("Spawn", HideFlags.HideAndDontSave);
-                    spawn.transform.SetParent(instance.transform, false);
-                    // A new CharacterController is 2 m tall, and centred on its object. Any other drops to the floor.
-                    var lift = Math.Max(manifest.profile.height, 2) / 2 + manifest.profile.skin + SpawnClearance;
-                    var floor = Pack.Point(Manifest.ToUnity(new float[3], manifest.spawn.at, 0), 0);
-                    spawn.transform.localPosition = floor + Vector3.up * lift;
-                    spawn.hideFlags = HideFlags.None;
-                    spawn.tag = "Respawn";
+                    AddSpawn(instance, manifest.spawn, manifest.profile);
                     // By its script, since each pack has a class of its own.
                     var recorder = AssetDatabase.LoadAssetAtPath<MonoScript>(Pack.Folder + "/Runtime/GymgenRecorder.cs");
                     if (recorder != null && recorder.GetClass() != null)
@@ -163,26 +181,25 @@ namespace Gymgen
             }
         }
 
-        static void MakeScene()
+        public static void MakeScene(string path, string prefabPath)
         {
-            var path = Pack.Folder + "/Gym.unity";
-            var gym = AssetDatabase.LoadAssetAtPath<GameObject>(Pack.Folder + "/Prefabs/gym.prefab");
-            if (gym == null || File.Exists(path))
+            var prefab = AssetDatabase.LoadAssetAtPath<GameObject>(prefabPath);
+            if (prefab == null || File.Exists(path))
                 return;
             var active = SceneManager.GetActiveScene();
             try
             {
                 var scene = EditorSceneManager.NewScene(NewSceneSetup.DefaultGameObjects, NewSceneMode.Additive);
-                PrefabUtility.InstantiatePrefab(gym, scene);
+                PrefabUtility.InstantiatePrefab(prefab, scene);
                 EditorSceneManager.SaveScene(scene, path);
                 SceneManager.SetActiveScene(active);
                 EditorSceneManager.CloseScene(scene, true);
-                Debug.Log("gymgen: the gym is ready in " + path, gym);
+                Debug.Log("gymgen: " + path + " is ready.", prefab);
             }
             catch (InvalidOperationException)
             {
                 // Unity adds no scene beside one that has never been saved.
-                Debug.Log("gymgen: drag " + Pack.Folder + "/Prefabs/gym.prefab into this scene, at the origin.", gym);
+                Debug.Log("gymgen: drag " + prefabPath + " into this scene, at the origin.", prefab);
             }
         }
     }

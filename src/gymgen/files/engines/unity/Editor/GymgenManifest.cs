@@ -40,7 +40,7 @@ namespace Gymgen
     [Serializable]
     class ManifestPlacement
     {
-        public string id;
+        public string id, station, piece;
         public float[] at;
         public int yaw;
         public ManifestCollider[] colliders;
@@ -53,6 +53,22 @@ namespace Gymgen
     }
 
     [Serializable]
+    class ManifestGoal
+    {
+        public string id;
+        public float[] at;
+    }
+
+    [Serializable]
+    class ManifestLevel
+    {
+        public string id;
+        public ManifestSpawn spawn;
+        public ManifestGoal[] goals;
+        public ManifestPlacement[] placements;
+    }
+
+    [Serializable]
     class Manifest
     {
         public const string GymModel = "gym.obj";
@@ -62,6 +78,7 @@ namespace Gymgen
         public ManifestPiece[] pieces;
         public ManifestSpawn spawn;
         public ManifestPlacement[] placements;
+        public ManifestLevel[] levels = new ManifestLevel[0];
 
         // The named meshes in one model file. The path is relative to the pack.
         public IEnumerable<ManifestPlacement> MeshesIn(string model)
