@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 from levels import dungeon, terrain, write_obj
+from plans import grid_of_rooms, plan_file
 from recordings import PLAIN, one_after_another, saved, wander
 from support import ROOT, TOOLS
 
@@ -72,6 +73,15 @@ def building():
         2,
     )
     yield memory("build, peak memory", build_command(), 150)
+
+
+def planning():
+    def build_of_rooms(across, along):
+        plan = plan_file(*grid_of_rooms(across, along), name=Path(scratch.name, f"rooms_{across}.toml"))
+        return lambda: seconds(*build_command(), "--level", plan, "--no-audit")
+
+    yield ratio("build with 100 rooms / build", build_of_rooms(10, 10), build, 3)
+    yield ratio("build with 400 rooms / with 100", build_of_rooms(20, 20), build_of_rooms(10, 10), 4, runs=3)
 
 
 def verifying():
@@ -135,7 +145,14 @@ def measuring():
     yield memory("measure an hour, peak memory", command, 300)
 
 
-GROUPS = {"build": building, "verify": verifying, "watch": watching, "audit": auditing, "measure": measuring}
+GROUPS = {
+    "build": building,
+    "plan": planning,
+    "verify": verifying,
+    "watch": watching,
+    "audit": auditing,
+    "measure": measuring,
+}
 
 if __name__ == "__main__":
     compileall.compile_dir(ROOT / "src", quiet=1)  # As an installed copy is.

@@ -6,6 +6,8 @@ import random
 from pathlib import Path
 
 import numpy as np
+import pytest
+import trimesh
 from scipy import ndimage
 from support import manifest_in, run
 
@@ -129,3 +131,18 @@ def airs(level):
         return np.bincount(inside[inside > 0]).argmax()
 
     return {each["id"]: air_of(each) for each in level["rooms"]}, numbers[0, 0, 0]
+
+
+def drawn_bounds(plan):
+    """By placement, as a plain build's GLB has it, for a pack's own copy to be held against."""
+    level = level_of(plan, "--no-audit", out="plain")
+    scene = trimesh.load(f"plain/levels/{level['id']}.glb")
+    nodes = ((name, *scene.graph[name]) for name in scene.graph.nodes_geometry)
+    return {
+        name: pytest.approx(bounds_of(trimesh.transform_points(scene.geometry[mesh].vertices, matrix)), abs=1e-3)
+        for name, matrix, mesh in nodes
+    }
+
+
+def bounds_of(points):
+    return [*np.min(points, axis=0), *np.max(points, axis=0)]

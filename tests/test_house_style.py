@@ -25,7 +25,9 @@ def test_only_the_command_line_knows_its_flags():
         path.relative_to(SOURCE).parts[0]
         for path, tree in TREES.items()
         for node in ast.walk(tree)
-        if isinstance(node, ast.Constant) and isinstance(node.value, str) and re.search(r"(^|\s)--[a-z]", node.value)
+        if isinstance(node, ast.Constant)
+        and isinstance(node.value, str)
+        and re.search(r"(^|\s)--[a-z-]+\b(?!:)", node.value)
     }
 
     assert naming_a_flag == {"cli"}

@@ -3,7 +3,7 @@ extends SceneTree
 
 const SETTLING_FRAMES = 5
 var request: Dictionary = JSON.parse_string(FileAccess.get_file_as_string("res://request.json"))
-var scene: Node3D = load("res://gym/gym.tscn").instantiate()
+var scene: Node3D = load(request.get("scene", "res://gym/gym.tscn")).instantiate()
 var body := CharacterBody3D.new()
 var shape := CollisionShape3D.new()
 var frame := 0
@@ -120,3 +120,22 @@ func trials():
 		var stride: float = trial.speed / request.profile.tick_rate
 		results[trial.id] = range(starts).map(func(i): return passes(trial, stride * i / starts))
 	return results
+
+
+# From Spawn along each route, in one go, with a jump toward each point that asks for one. Gives where the feet end.
+func routes():
+	var ends := []
+	for route in request.routes:
+		body.global_position = scene.get_node("Spawn").global_position
+		for i in 60:
+			step(Vector3.ZERO)
+		for point in route:
+			var target := level() * Vector3(point.at[0], point.at[1], point.at[2])
+			for i in 900:
+				var way := (target - body.global_position) * Vector3(1, 0, 1)
+				if way.length() < 0.05 and body.is_on_floor():
+					break
+				step((way * request.profile.tick_rate).limit_length(request.profile.run_speed), point.jump and i == 0)
+		var feet := level().affine_inverse() * body.global_position
+		ends.append([feet.x, feet.y, feet.z])
+	return ends

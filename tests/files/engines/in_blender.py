@@ -61,6 +61,13 @@ seen["ground_y"] = round(
     min((data.objects["ground_floor"].matrix_world @ v.co).y for v in data.objects["ground_floor"].data.vertices), 4
 )
 
+level = [each for each in data.scenes["castle"].objects if each.data]
+seen["level_is_of_the_kit"] = {each.data for each in level} <= {each.data for each in data.objects if each.asset_data}
+seen["level"] = {}
+for each in level:
+    axes = list(zip(*((x, z, -y) for x, y, z in (each.matrix_basis @ v.co for v in each.data.vertices)), strict=True))
+    seen["level"][each.name] = [*map(min, axes), *map(max, axes)]
+
 copies = {"linked": placed("block_impossible", linked=True), "copied": placed("block_impossible", linked=False)}
 copies["remodelled"] = placed("block_impossible", linked=False)
 copies["remodelled"].data.vertices[0].co.x -= 0.5

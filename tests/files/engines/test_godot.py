@@ -8,10 +8,17 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pygltflib
 import pytest
-from support import contents, manifest_in, run, run_json, tool
+from plans import plan_file, room
+from support import contents, manifest_in, profile, run, run_json, tool
 
+from gymgen.character.motion.mover import Mover
+from gymgen.checks.audit.audit import audit_of
+from gymgen.checks.audit.pictures.routes import route_of
+from gymgen.checks.audit.request import Request
+from gymgen.files.meshes.level import read_level
 from gymgen.files.recording import read_recording
 
 PHYSICS = ("GodotPhysics3D", "Jolt Physics")
@@ -19,10 +26,10 @@ BUILD = ("build", "--profile", "godot", "--engine", "godot")
 
 
 class Game:
-    def __init__(self, folder, *settings):
+    def __init__(self, folder, *settings, levels=()):
         self.runner, self.folder = tool("forky/tree/usr/bin/godot", "Godot 4").parents[3] / "run", folder
         self.configure(PHYSICS[0])
-        run(*BUILD, "--out", folder / "gym", *settings)
+        run(*BUILD, "--out", folder / "gym", *settings, *(f"--level={each}" for each in levels))
         run(*BUILD, "--out", folder / "other" / "gym", *settings)
         for path in (folder / "other").rglob("*.glb"):  # Enough of a second pack, and much quicker to import.
             if path.stem != "wall":
@@ -138,3 +145,39 @@ def test_the_recorder_finds_the_player_and_its_file_gives_the_scripts_own_number
     assert (found["tick_rate"], found["integrator"]) == (60, "move-first")
     assert read_recording(path).feet[200] == pytest.approx([0, 0, 10], abs=0.15), "in the frame of the gym's files"
     assert sorted(each.name for each in path.parent.iterdir()) == [".gdignore", path.name]
+
+
+def waypoints(audit, goal):
+    """The audit's route. A jump is aimed a little past the edge that it lands on."""
+    for points, link in route_of(audit.reach, goal):
+        if link:
+            way = (points[1] - points[0]) * (1, 0, 1)
+            yield {"at": (points[1] + 0.4 * way / np.linalg.norm(way)).tolist(), "jump": True}
+        else:
+            yield from ({"at": each, "jump": False} for each in points[1:].tolist())
+
+
+def test_a_planned_level_is_a_scene_of_pieces_that_is_walked_from_spawn_to_each_goal(tmp_path):
+    game = Game(tmp_path, levels=["castle"])
+    run("build", "--profile", "godot", "--level", "castle", "--no-audit", "--out", ".plain")
+    path, (level,) = Path(".plain/levels/castle_collision.glb"), game.manifest["levels"]
+    audit = audit_of(path, read_level(path), [Mover(profile("godot"))], Request())
+    routes = [list(waypoints(audit, goal)) for goal in audit.goals]
+
+    assert not re.search("ERROR|WARNING", game.import_log), game.import_log
+    assert Path("gym/levels/castle.tscn").read_text("utf-8").count("instance=") == len(level["placements"])
+    assert len(routes) == 3 and any(point["jump"] for point in routes[1])
+    for physics in PHYSICS:
+        ends = game.task("routes", physics, scene="res://gym/levels/castle.game.tscn", routes=routes)
+
+        assert np.array(ends) == pytest.approx(np.array([goal["at"] for goal in level["goals"]]), abs=0.3)
+
+
+def test_the_users_scene_of_a_level_follows_its_spawn_until_it_is_saved():
+    def scene(x):
+        run(*BUILD, "--out", "game", "--level", plan_file({"a": room(x, 0)}))
+        return Path("game/levels/plan.game.tscn")
+
+    assert scene(0).read_bytes() != scene(5).read_bytes()
+    scene(5).write_bytes(b"mine")
+    assert scene(0).read_bytes() == b"mine"

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import trimesh
+from plans import bounds_of, drawn_bounds
 from support import contents, program, run, run_json
 
 from gymgen.files.recording import read_recording
@@ -149,3 +150,17 @@ def test_the_recorder_logs_the_feet_in_the_editor_and_nothing_in_a_shipped_game(
         typed = {"height": 1.7, "radius": 0.35, "step_height": 0.25, "run_speed": 4, "jump_velocity": 6, "gravity": 15}
         assert {key: found[key] for key in typed} == pytest.approx(typed, rel=0.02)
         assert read_recording(path).feet[0] == pytest.approx([0.04, 0, 0], abs=0.01), "x is negated, as on import"
+
+
+def test_a_level_is_one_prefab_of_the_kits_prefabs_where_the_meshes_have_them():
+    build("--level", "castle", "--no-audit")
+    (root,) = in_unity(*map(str, PACK.glob("kit/*.obj")))["levels"]  # Once, though the scripts ran twice.
+    found = {}
+    for piece in (each for group in root["below"] for each in group["below"]):
+        (points,) = mirrored_groups(Path(piece["model"])).values()
+        # Unity's positive yaw takes +Z to +X.
+        turn = trimesh.transformations.rotation_matrix(np.radians(piece["yaw"]), (0, 1, 0))[:3, :3]
+        found[piece["name"]] = bounds_of((points @ turn.T + xyz(piece["at"])) * (-1, 1, 1))
+
+    assert found == drawn_bounds("castle")
+    assert {"room_hall", "goal_chapel", "Spawn"} <= {each["name"] for each in root["below"]}

@@ -9,6 +9,8 @@ from unittest.mock import MagicMock
 import numpy as np
 import pygltflib
 import pytest
+import trimesh
+from plans import bounds_of, drawn_bounds
 from recordings import PLAIN, wander
 from support import manifest_in, run
 
@@ -76,7 +78,8 @@ class Editor:
 
     def __init__(self, version="5.6"):
         self.assets, self.tags, self.actors, self.imports, self.version = {}, {}, [], [], version
-        api = self.api = MagicMock(StaticMesh=StaticMesh, AssetImportTask=Task, Vector=lambda *xyz: xyz)
+        api = self.api = MagicMock(StaticMesh=StaticMesh, AssetImportTask=Task, Vector=lambda *xyz: xyz, Rotator=dict)
+        self.maps = {}
         api.Texture2D, api.MaterialInterface = Texture2D, Material
         api.InterchangeGenericAssetsPipeline, api.InterchangePipelineStackOverride = pipeline, Stack
         api.SystemLibrary.get_engine_version = lambda: f"{self.version}.1-44394996+++UE5+Release-{self.version}"
@@ -94,11 +97,16 @@ class Editor:
         api.get_editor_subsystem.return_value = MagicMock(
             get_convex_collision_count=lambda mesh: mesh.hulls,
             remove_collisions=lambda mesh: setattr(mesh, "hulls", 0),
-            get_all_level_actors=self.actors.copy,
+            get_all_level_actors=lambda: self.actors.copy(),
+            new_level=self.open,
             spawn_actor_from_object=self.spawn,
             spawn_actor_from_class=self.spawn,
-            destroy_actor=self.actors.remove,
+            destroy_actor=lambda actor: self.actors.remove(actor),
         )
+
+    def open(self, path):
+        self.actors = self.maps.setdefault(path, [])
+        return True
 
     def made(self, kind, folder, name):
         asset = self.assets.setdefault(f"{folder}/{name}", kind(name, body_setup=Properties()))
@@ -127,6 +135,7 @@ class Editor:
         actor.what, actor.set_folder_path = what, MagicMock()
         actor.set_actor_label = lambda label: setattr(actor, "get_actor_label", lambda: label)
         actor.set_actor_location = lambda location, sweep, teleport: setattr(actor, "location", location)
+        actor.set_actor_rotation = lambda rotation, teleport: setattr(actor, "yaw", rotation["yaw"])
         self.actors.append(actor)
         return actor
 
@@ -234,3 +243,19 @@ def test_the_recorder_writes_a_file_while_the_game_plays_and_stops_when_run_agai
     assert recording.feet == pytest.approx(rows[:, 1:4], abs=1e-4)
     assert recording.body == {"height": 1.92, "radius": 0.42, "step_height": 0.45, "max_slope": 44}
     assert ticks == [] and "gymgen_recorder" not in vars(api)
+
+
+def test_a_level_is_a_map_of_the_kits_meshes_where_the_files_have_them_and_the_users_actors_stay(monkeypatch):
+    editor = Editor()
+    editor.run(monkeypatch, "--level=castle", "--no-audit", "--set=height=2.2")
+    editor.spawn("lamp", None, None).set_actor_label("mine")
+    actors, found = editor.run(monkeypatch, "--level=castle", "--no-audit"), {}
+    for label, actor in ((label, each) for label, each in actors.items() if isinstance(each.what, StaticMesh)):
+        mesh = trimesh.load(f"Gym/kit/{actor.what.name}.glb").geometry[actor.what.name]
+        # Unreal's positive yaw takes +X to +Y.
+        turn = trimesh.transformations.rotation_matrix(np.radians(actor.yaw), (0, 0, 1))[:3, :3]
+        found[label] = bounds_of((mesh.vertices[:, [0, 2, 1]] @ turn.T + np.divide(actor.location, 100))[:, [0, 2, 1]])
+
+    assert list(editor.maps) == ["/Game/Gymgen/Gym/Gym", "/Game/Gymgen/Gym/Levels/castle"]
+    assert found == drawn_bounds("castle")
+    assert {"mine", "goal_chapel", "GymStart"} <= actors.keys() and len(actors) == len(editor.actors)

@@ -28,10 +28,6 @@ class Departure(NamedTuple):
     lacking: str  # The ability that was taken away, to try its gates.
 
     @property
-    def is_easier(self) -> bool:
-        return TIERS.index(self.goal.tier) < TIERS.index(self.meant)
-
-    @property
     def is_certain(self) -> bool:
         """A barrier that some engine may let the player past is only a doubt."""
         return self.meant in PASSABLE or self.goal.is_sure

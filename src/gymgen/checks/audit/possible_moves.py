@@ -1,4 +1,4 @@
-"""PatchMoves that might work: at the best speed, with every ability, and with every doubt settled for the player."""
+"""Moves that might work: at the best speed, with every ability, and with every doubt settled for the player."""
 
 import itertools
 import math

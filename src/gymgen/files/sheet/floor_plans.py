@@ -9,7 +9,7 @@ from gymgen.world.geometry.solids import Point, Point2, Span
 from gymgen.world.kit.piece import Piece
 from gymgen.world.level import Level, LevelLink, LevelRoom
 
-LARGEST_PX = (900, 520)
+LARGEST_PX = (400, 520)
 MOST_PX_TO_A_BODY = 30
 LINK_HEAD = ("Link", "By", "Tier", "Built as")
 CUT = 0.3  # Of the body's height: below the top of any opening.
@@ -66,45 +66,45 @@ class _FloorPlan:
         return [room for room in self.level.rooms if storey in room.storeys]
 
     def pieces(self, floor: float, *, cut: float) -> None:
-        """Each collider that a cut at that height goes through, and each that is lower but stands on this floor."""
-        for placement in (each for each in self.level.placements if each.piece.material != "floor"):
+        """What stands on this floor or is part of it; and over that, each collider that the cut goes through."""
+        boxes = []
+        for placement in (each for each in self.level.placements if each.is_mapped and each.piece.material != "floor"):
             (_, bottom, _), (_, top, _) = placement.bounds
             for part in _parts(placement.piece) if bottom <= cut and top >= floor else ():
                 low, high = placement._replace(piece=part).bounds
-                if placement.piece.material in TIERS and low[1] <= floor:
-                    self._box(low, high, f"{placement.piece.material} edged")
-                elif low[1] <= cut < high[1]:
-                    self._box(low, high, "cut")
-                elif low[1] <= floor <= high[1] and not placement.piece.id.startswith(_WALLS):
-                    self._box(low, high, "wall edged")
+                if placement.piece.material in TIERS:
+                    boxes.append((1, low, high, f"{placement.piece.material} edged"))
+                elif low[1] <= cut < high[1] and not placement.piece.id.startswith("stair"):
+                    boxes.append((2, low, high, "cut"))
+                elif low[1] <= cut and floor <= high[1] and not placement.piece.id.startswith(_WALLS):
+                    boxes.append((0, low, high, "wall edged"))
+        for _, low, high, style in sorted(boxes):
+            self._box(low, high, style)
 
     def link(self, link: LevelLink) -> None:
         path = [self._spot(point) for point in link.path]
         self.drawing.line(path, "route-edge")
         self.drawing.line(path, f"route route-{link.tier}")
-        if link.hardest.obstacle.jump:
+        if link.needs:
             (ax, ay), (bx, by) = path[0], path[-1]
-            text = f"needs {link.needs}" if link.needs else link.tier
-            self.drawing.text(((ax + bx) / 2, (ay + by) / 2), text, shift_px=(0, -9), style="haloed small")
+            self.drawing.text(((ax + bx) / 2, (ay + by) / 2), f"needs {link.needs}", style="haloed small")
 
     def name(self, room: LevelRoom) -> None:
-        (left, right), (bottom, top) = self._spans(room.low, room.high)
-        marks = ("spawn",) * room.is_spawn + ("goal",) * room.is_goal
-        middle = self._spot(room.place) if room.place else ((left + right) / 2, (bottom + top) / 2)
-        self.drawing.text(middle, room.id, style="haloed")
-        if marks:
-            self.drawing.text(middle, ", ".join(marks), shift_px=(0, 12), style="haloed small")
+        """In a corner, since links meet a room in the middle of its sides."""
+        (left, _), (_, top) = self._spans(room.low, room.high)
+        for line, text in enumerate((room.id, *["(spawn)"] * room.is_spawn, *["(goal)"] * room.is_goal)):
+            self.drawing.text((left, top), text, shift_px=(4, 12 + 11 * line), anchor="start", style="haloed small")
 
 
 def floor_plans(level: Level) -> Iterator[tuple[str, Drawing]]:
     """One for each storey that has a floor, lowest first."""
-    by_id, units = {room.id: room for room in level.rooms}, level.cast.lead.profile.notation
+    units = level.cast.lead.profile.notation
     for storey, floor in sorted({room.storeys[0]: room.low[1] for room in level.rooms}.items()):
         plan = _FloorPlan(level)
         rooms = plan.rooms(storey)
         plan.pieces(floor, cut=floor + level.grid.counts(CUT * level.cast.lead.profile.height))
         for link in level.links:
-            if storey in (by_id[link.start].storeys[0], by_id[link.end].storeys[0]):
+            if floor in (link.path[0][1], link.path[-1][1]):
                 plan.link(link)
         for room in (each for each in rooms if each.storeys[0] == storey):
             plan.name(room)

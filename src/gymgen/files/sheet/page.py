@@ -87,8 +87,11 @@ def _body(build: Build) -> Iterator[str]:
         drawing_from_above(build.gym), "Plan", "Every station is approached from below."
     )
     for level in build.levels:
-        yield f"<h2>The level {level.id}</h2><p>Seen from above: x runs to the right, and z down the page.</p>"
+        yield f"<h2>The level {level.id}</h2>"
+        yield "<p>From above, with x to the right and z down. Each line is a link, in the colour of its tier.</p>"
+        yield '<div class="row">'
         yield from (figure(drawing, title) for title, drawing in floor_plans(level))
+        yield "</div>"
         yield _table(LINK_HEAD, (link_row(level, link) for link in level.links))
     yield '<h2>The kit</h2><p>Width x height x length. Each is drawn to fit its cell.</p><div class="kit">'
     for piece in build.kit.values():

@@ -70,9 +70,11 @@ def _checked(draft: Draft, way: Way, link: PlanLink) -> Way:
     """A size that is typed in `[kit]`, or kept, may not suit the character."""
     is_barrier = link.by == "window" or "impossible" in (link.tier, link.otherwise)
     for obstacle, verdict in ((trial.obstacle, trial.verdict) for trial in way.trials):
-        if not verdict.passable and not (is_barrier and verdict.tier == "impossible"):
+        is_too_low = "crouch" in verdict.needs and link.by != "crouch"
+        if is_too_low or not (verdict.passable or (is_barrier and verdict.tier == "impossible")):
             size = draft.metrics.units.show(obstacle.size, obstacle.measure)
-            what = f"its {obstacle.kind}, at {size}, is {verdict.tier} for {draft.metrics.profile.name}"
+            how = "a crouch" if is_too_low else verdict.tier
+            what = f"its {obstacle.kind}, at {size}, is {how} for {draft.metrics.profile.name}"
             raise BadValue(what, "change that size in [kit], or do not keep the kit")
     return way
 
@@ -129,7 +131,7 @@ def _link_group(draft: Draft, plan: Plan, link: PlanLink, way: Way, ids: _Ids) -
             placements.append(each._replace(id=ids.next(f"{id}_{noun}", is_numbered=False), piece=piece))
     # A window over a tall room has no floor on one side to try it from.
     trials = way.trials if link.by != "window" or link.start.storey == link.end.storey else ()
-    named = [trial._replace(id=ids.next(id)) for trial in trials]
+    named = [trial._replace(id=f"{id}_{number}") for number, trial in enumerate(trials, 1)]
     return Group(id, [*placements, *ids.named(id, roof_over(draft, way.roofs))], named)
 
 

@@ -75,7 +75,14 @@ class Shell:
 
     @cached_property
     def _posts(self) -> dict[Square, Edge]:
-        return {_ends(edge)[0]: edge for edge in (*self._seams(), *self._props())}
+        """Each goes down to its room's floor, or to a wall."""
+        posts = {}
+        for edge in (*self._seams(), *self._props()):
+            for storey in range(edge.storey, self.draft.lattice.room_at[edge.cell()].storey - 1, -1):
+                if (square := _ends(edge.on(storey))[0]) in self._filled:
+                    break
+                posts[square] = edge.on(storey)
+        return posts
 
     def _stretches(self) -> Iterator[tuple[Edge, str]]:
         """Each opening, and the plain wall around them in whole modules where it can be."""

@@ -7,7 +7,7 @@ import shapely
 from scipy.sparse import csgraph
 
 from gymgen.checks.audit.areas import smallest_area_m2
-from gymgen.checks.audit.arrays import graph
+from gymgen.checks.audit.arrays import graph, lengths
 from gymgen.checks.audit.audit import Audit
 from gymgen.checks.audit.goals import Goal
 from gymgen.checks.audit.grades import Grade, is_sure
@@ -24,6 +24,15 @@ class Stretch(NamedTuple):
     link: Link | None = None  # None on foot.
 
 
+def _simplified(points: Floats, within_m: float) -> Floats:
+    """Shapely looks at two coordinates, so it is given the view from above and then the rise along the way."""
+    along_m = np.r_[0, lengths(np.diff(points[:, ::2], axis=0)).cumsum()]
+    numbered = [np.c_[view, np.arange(len(points))] for view in (points[:, ::2], np.c_[along_m, points[:, 1]])]
+    lines = shapely.simplify(shapely.linestrings(numbered), within_m, preserve_topology=False)
+    kept = np.unique([0, *shapely.get_coordinates(lines, include_z=True)[:, 2], len(points) - 1])
+    return np.asarray(points[kept.astype(int)])
+
+
 def _walked(reach: Reach, patches: list[int], start: int, end: int) -> Stretch:
     """From one span to another, within some patches."""
     survey, is_used = reach.survey, np.zeros(len(reach.survey.patches), bool)
@@ -38,8 +47,7 @@ def _walked(reach: Reach, patches: list[int], start: int, end: int) -> Stretch:
     parents, path = csgraph.dijkstra(matrix, indices=first, return_predecessors=True)[1], [last]
     while parents[path[-1]] >= 0:
         path.append(int(parents[path[-1]]))
-    line = shapely.simplify(shapely.linestrings(reach.columns.points(spans[[first, *path[::-1]]])), survey.cell_m)
-    return Stretch(shapely.get_coordinates(line, include_z=True))
+    return Stretch(_simplified(reach.columns.points(spans[[first, *path[::-1]]]), survey.cell_m))
 
 
 def route_of(reach: Reach, goal: Goal) -> list[Stretch]:

@@ -73,7 +73,7 @@ def _air(draft: Draft, slot: Edge, apart_cells: int) -> list[PlanCell] | str:
     cells = [above(cell, storeys) for cell in lane for storeys in range(_storeys_of_air(draft))]
     rooms = [room_at[cell] for cell in cells if cell in room_at]
     rooms += (room for cell in lane if (room := room_at.get(above(cell, -1))) and (room.roof or room.walls))
-    return rooms[0].id if rooms else cells
+    return rooms[0].id if rooms else [*cells, *(above(cell, -1) for cell in lane)]  # No corridor's roof, either.
 
 
 def _trials(challenge: Challenge, shore: _Shore, gaps: list[Span]) -> Iterator[Trial]:

@@ -69,8 +69,8 @@ def through(kind: str, draft: Draft, link: PlanLink) -> Way:
     if not draft.lattice.wall_on(span):
         raise BadValue("neither room has walls", 'join them by = "open", or give one of them walls')
 
-    def hardness(obstacle: Obstacle) -> int:
-        return max(TIERS.index(verdict.tier) for verdict in draft.cast.judge(obstacle))
+    def hardness(obstacle: Obstacle) -> tuple[int, int]:
+        return max((TIERS.index(verdict.tier), len(verdict.needs)) for verdict in draft.cast.judge(obstacle))
 
     def at(slot: Edge) -> Way:
         obstacle = max(opening_limits(draft.sizes, kind, slot.cells), key=hardness)

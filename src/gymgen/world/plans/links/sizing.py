@@ -24,6 +24,7 @@ class Challenge:
     @classmethod
     def of(cls, draft: Draft, link: PlanLink, kind: ObstacleKind) -> "Challenge":
         asked = cls(draft, kind, link.tier or (None if link.needs else "comfortable"), link.needs)
+        without(draft.metrics.profile, [link.needs] * bool(link.needs))  # A misspelt one is never passed over.
         try:
             asked.check()
         except BadValue as error:
