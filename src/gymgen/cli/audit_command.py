@@ -4,25 +4,14 @@ from pathlib import Path
 import click
 
 from gymgen.cli import options
+from gymgen.cli.mesh_options import MeshChoice, mesh_choice
 
 
 @click.command("audit")
 @click.argument("level", type=click.Path(path_type=Path))
 @options.cast_choice(grid=False, cast=False)
-@click.option("--from", "start", metavar="X,Y,Z", help="The start, in the file's units. Default: a node called spawn.")
-@click.option("--to", "goals", multiple=True, metavar="X,Y,Z", help="A goal. Repeatable. Default: nodes called goal.")
-@click.option(
-    "--link",
-    "links",
-    multiple=True,
-    metavar="X,Y,Z:X,Y,Z",
-    help="A lift, ladder, pad or teleporter, one way. Repeatable.",
-)
-@click.option("--ignore", multiple=True, metavar="GLOB", help="Leave out nodes and materials by name. Repeatable.")
-@click.option("--box", metavar="X0,Y0,Z0,X1,Y1,Z1", help="Audit only what is between these two corners.")
+@mesh_choice
 @click.option("--against", metavar="NAME|FILE", help="An older profile: list lost routes and new skips.")
-@click.option("--unit", default="m", show_default=True, help="The file's unit, such as cm, or a length such as 2.5cm.")
-@click.option("--up", type=click.Choice(["y", "z"], case_sensitive=False), default="y", show_default=True)
 @click.option(
     "--out", type=click.Path(path_type=Path), metavar="DIR", help="For the report. Default: output/LEVEL-audit."
 )
@@ -30,14 +19,8 @@ from gymgen.cli import options
 def command(
     choice: options.CastChoice,
     level: Path,
-    start: str | None,
-    goals: tuple[str, ...],
-    links: tuple[str, ...],
-    ignore: tuple[str, ...],
-    box: str | None,
+    mesh: MeshChoice,
     against: str | None,
-    unit: str,
-    up: str,
     out: Path | None,
     as_json: bool,
 ) -> None:
@@ -49,7 +32,6 @@ def command(
     from gymgen.character.motion.mover import Mover
     from gymgen.checks.audit.audit import audit_of
     from gymgen.checks.audit.pictures.files import pictures_of
-    from gymgen.checks.audit.request import Axes, Request
     from gymgen.cli import audit_text
     from gymgen.cli.printing import warn
     from gymgen.core.errors import Option, refusal
@@ -58,18 +40,14 @@ def command(
     from gymgen.files.output.disk import replace_own
 
     profiles = [choice.profiles()[0], *([load(against, where="--against").profile] if against else [])]
-    request = Request(
-        axes=Axes(audit_text.unit_m(unit, profiles[0].notation), up),
-        start=audit_text.point(start, "--from") if start else None,
-        goals={text: audit_text.point(text, "--to") for text in goals},
-        links={text: audit_text.two_points(text, "--link", "2,0,5:2,9,6") for text in links},
-        box=audit_text.two_points(box, "--box", "-50,-10,0,50,30,80") if box else None,
-    )
+    request = mesh.request(profiles[0].notation)
     try:
-        mesh = read_level(level, ignore)
+        solids = read_level(level, mesh.ignore)
         with click.progressbar(length=100, label="Auditing", file=sys.stderr) as bar:
             movers = [Mover(profile) for profile in profiles]
-            audit = audit_of(level, mesh, movers, request, lambda share: bar.update(max(0, int(90 * share) - bar.pos)))
+            audit = audit_of(
+                level, solids, movers, request, lambda share: bar.update(max(0, int(90 * share) - bar.pos))
+            )
             pictures = pictures_of(audit, level.name)
             bar.update(100 - bar.pos)
     except MemoryError:

@@ -3,39 +3,44 @@ import contextlib
 import click
 
 from gymgen.cli import options
+from gymgen.cli.mesh_options import MeshChoice, mesh_choice
 from gymgen.cli.printing import error_text, warn
 from gymgen.core.errors import GymgenError
+
+RETURNING_PAGE_S = 0.8  # One that is still open from an earlier run asks again within this time.
 
 
 @click.command("play")
 @options.cast_choice()
-@click.option("--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="Default: any free one.")
+@click.option("--level", metavar="PLAN|MESH", help="Walk a plan, or a GLB, glTF or OBJ level. Default: the gym.")
+@mesh_choice
+@click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="Default: 27640, or the next that is free.")
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
-def command(choice: options.CastChoice, port: int, no_browser: bool) -> None:
-    """Walk the gym in your browser. Saving the profile updates it."""
+def command(
+    choice: options.CastChoice, level: str | None, mesh: MeshChoice, port: int | None, no_browser: bool
+) -> None:
+    """Walk the gym, or a level, in your browser. Saving either file updates it."""
     import webbrowser
 
     from gymgen.checks.play.server import serving
     from gymgen.checks.play.session import Latest
-    from gymgen.checks.play.stage import Stage
+    from gymgen.cli.stages import StageChoice
     from gymgen.files.output.watch import saves
-    from gymgen.world.build import build_of
 
-    def stage() -> Stage:
-        build = build_of(choice.metrics())
-        warn(build.warnings)
-        return Stage.of(build, build.gym)
-
-    changes = saves(choice.sources)
+    asked = StageChoice(choice, level, mesh)
+    changes = saves(asked.sources)
     next(changes)
-    latest = Latest(stage())
+    latest = Latest(asked.stage())
+    warn(latest.stage.warnings)
     with contextlib.suppress(KeyboardInterrupt), serving(latest, port) as address:
-        click.echo(f"The gym is at {address}\nSave the profile to change it. Ctrl+C stops.")
-        if not no_browser:
+        what, files = ("level", "profile or the level") if level else ("gym", "profile")
+        click.echo(f"The {what} is at {address}\nSave the {files} to change it. Ctrl+C stops.")
+        if not no_browser and not latest.has_page.wait(RETURNING_PAGE_S):
             webbrowser.open(address)
         for _ in changes:
             try:
-                latest.stage, latest.error = stage(), ""
+                latest.stage, latest.error = asked.stage(), ""
+                warn(latest.stage.warnings)
                 click.echo("Rebuilt.")
             except GymgenError as error:
                 latest.error = error_text(error)

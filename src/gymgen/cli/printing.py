@@ -38,10 +38,13 @@ def note(text: str) -> None:
     click.echo(f"note: {text}", err=True)
 
 
+def warning_text(warning: str | Caution) -> str:
+    return f"{warning.text.removesuffix('.')} ({flag(warning.option)})." if isinstance(warning, Caution) else warning
+
+
 def warn(warnings: Iterable[str | Caution]) -> None:
     for each in warnings:
-        text = f"{each.text.removesuffix('.')} ({flag(each.option)})." if isinstance(each, Caution) else each
-        click.echo(f"warning: {text}", err=True)
+        click.echo(f"warning: {warning_text(each)}", err=True)
 
 
 def heading(text: str) -> None:

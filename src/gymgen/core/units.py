@@ -159,3 +159,9 @@ class Units:
     def roughly(self, length_m: float) -> str:
         """To three figures, in the user's unit."""
         return number_text(float(f"{length_m / float(self.bare_size('length')):.3g}"))
+
+    def about(self, value: float, kind: Kind = "length") -> str:
+        """To three figures or to whole units, whichever is finer, with the unit. It is rounded once converted."""
+        number = value / float(self.bare_size(kind))
+        digits = 2 - math.floor(math.log10(abs(number))) if abs(number) >= 1 else 3
+        return f"{number_text(number, max(0, digits))} {self.bare(kind)}".strip()

@@ -11,6 +11,7 @@ from gymgen.character.motion.tiers import Obstacle, Tier, Verdict
 from gymgen.core.grid import Grid
 from gymgen.world.geometry.lettering import LIFT_M, Label
 from gymgen.world.geometry.solids import QUAD, Face, Point, Span
+from gymgen.world.kit.piece import Facing
 from gymgen.world.kit.placement import Placement, added
 
 LEVELS = "levels"  # The folder for those that are made from plans.
@@ -59,9 +60,10 @@ class Group(NamedTuple):
     trials: Sequence[Trial] = ()
     labels: Sequence[Label] = ()
     paint: Sequence[Paint] = ()
-    viewpoint: Point | None = None  # Where to stand, facing +Z, to see it.
+    viewpoint: Point | None = None  # Where to stand to see it.
     is_destination: bool = False  # A player may ask to be taken to its viewpoint.
     caption_at: Point | None = None  # Where its name goes in the view from above.
+    facing: Facing = "+z"  # At its viewpoint.
 
 
 class LevelRoom(NamedTuple):

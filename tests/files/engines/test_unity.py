@@ -62,7 +62,7 @@ def test_the_scripts_compile_and_put_each_collider_on_its_mirrored_mesh():
 
     for model in models[:2]:
         for name, points in mirrored_groups(Path(model)).items():
-            is_prop = re.search("labels|mannequin|axis|posts|jump_arc", name)
+            is_prop = re.search("labels|mannequin|axis|posts|jump_arc|arrows", name)
             assert bool(seen[model][name]) is not bool(is_prop), name
             if not is_prop:
                 hulls = np.concatenate([corners(each) for each in seen[model][name]])

@@ -19,6 +19,7 @@ from gymgen.checks.audit.goals import Goal, goal_of
 from gymgen.checks.audit.grades import Grade
 from gymgen.checks.audit.links import Link
 from gymgen.checks.audit.network import Network
+from gymgen.checks.audit.patches import NOWHERE
 from gymgen.checks.audit.reach import Reach
 from gymgen.checks.audit.request import Axes, Request
 from gymgen.checks.audit.scene import Role, Scene, scene_of
@@ -34,6 +35,7 @@ DEEPEST_FALL = 30  # Body heights. What lies only under a longer fall is scenery
 HIGHEST_SHOWN = 15  # Body heights above what can be jumped to.
 SMALLEST_LEVEL, LARGEST_LEVEL = 2, 500  # Body heights across. Outside these, the unit is probably wrong.
 LISTED_OF_A_KIND = 5
+LARGE_FLOOR, LOWEST_FLOORS = 0.5, 0.3  # Shares: of the largest floor, and of all the large ones.
 Progress = Callable[[float], None]
 
 
@@ -81,6 +83,17 @@ class Audit:
         reach = self.reach
         cells = np.bincount(reach.grades, reach.survey.patches.cells * reach.is_shown, len(Grade))
         return {grade: float(cells[grade]) * reach.survey.cell_m**2 for grade in Grade}
+
+    def middle_of_largest_floor(self) -> Floats | None:
+        """Somewhere to start, in a level that says nowhere. Of several large floors, it is on a low one."""
+        survey, patches = self.reach.survey, self.reach.survey.patches
+        spans = np.flatnonzero(patches.of_span != NOWHERE)
+        if not len(spans := spans[survey.stands(spans)]):
+            return None
+        cells = patches.region_cells[patches.of_span[spans]]
+        points = self.reach.columns.points(spans[cells >= LARGE_FLOOR * cells.max()])
+        points = points[points[:, 1] <= np.quantile(points[:, 1], LOWEST_FLOORS)]
+        return np.asarray(points[np.linalg.norm(points - points.mean(axis=0), axis=1).argmin()])
 
     @property
     def has_failed(self) -> bool:

@@ -64,7 +64,7 @@ def _shortcuts(finder: Finder, other: Reach, kind: Change) -> Iterator[Finding]:
             distances_m[here] = other.network.search(here, Grade.CHALLENGING, by_length=True).distances_m
         round_m = float(distances_m[here][there]) if here in distances_m else 0
         if round_m > DETOUR * math.dist(link.start, link.end) + DETOUR_HEIGHTS * one.mover.profile.height:
-            way = f"a way round of about {units.show(round(round_m))}" if math.isfinite(round_m) else "no other way"
+            way = f"a way round of about {units.about(round_m)}" if math.isfinite(round_m) else "no other way"
             change = f"is now sure; there was {way}" if kind == "new_skip" else f"is no longer sure; there is {way}"
             meshes = finder.meshes(link.source, link.target)
             yield Finding(kind, link.start, f"{move_text(units, link)} {change}", min(round_m, 1e3), meshes)

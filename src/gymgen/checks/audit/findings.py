@@ -185,7 +185,7 @@ class Finder:
         at, radius_m = columns.point(spans[0]), survey.body.radius_m
         overhead, sideways = survey.ground.overhead[spans].max(), survey.room.grades[spans].max()
         if overhead >= max(sideways, Grade.CHALLENGING):
-            size = self.units.show(round(columns.headroom_m(spans).min(), 2))
+            size = self.units.about(columns.headroom_m(spans).min())
             text = f"a passage {size} high is {Grade(overhead).tier}"
             yield Finding("low", at, text, weight, self.meshes(spans[0] + 1, spans[0]))
         elif sideways > Grade.COMFORTABLE:

@@ -127,7 +127,7 @@ class Reach:
         """What makes the walk between two neighbours hard."""
         survey, columns, units = self.survey, self.columns, self.mover.profile.notation
         if survey.ground.overhead[spans].max() >= grade:
-            return f"a {units.show(round(columns.headroom_m(spans).min(), 2))} ceiling"
+            return f"a {units.about(columns.headroom_m(spans).min())} ceiling"
         if (gradient := float(columns.gradient[spans].max())) > survey.body.slopes.comfortable:
             is_slope = gradient <= survey.body.slopes.never
             return f"a {np.degrees(np.arctan(gradient)):.0f} degree slope" if is_slope else "a steep edge"
@@ -135,7 +135,7 @@ class Reach:
         if survey.room.grades[spans].max() >= grade and step_m <= survey.body.steps.sure:
             return opening_text(survey.body, float(survey.room.width_m[spans].min()), grade)
         is_too_high = Grade.of(self.mover.judge(Obstacle("step", step_m)).tier) >= grade
-        return f"a {units.show(round(step_m, 2))} step" if is_too_high else "steep stairs"
+        return f"a {units.about(step_m)} step" if is_too_high else "steep stairs"
 
     def legs(self, moves: PatchMoves) -> list[Link]:
         """The links, and one `walk` for each stretch on foot that is not comfortable."""

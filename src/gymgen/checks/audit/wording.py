@@ -41,11 +41,11 @@ def opening_text(body: Body, width_m: float, grade: Grade) -> str:
     """One that is too narrow and yet may be passed is a sill, or is only narrow at the knee or over the head."""
     if grade is Grade.UNCERTAIN and width_m < body.openings.never:
         return "a squeeze past a wall or a low obstacle"
-    return f"a {body.mover.profile.notation.show(round(width_m, 2))} opening"
+    return f"a {body.mover.profile.notation.about(width_m)} opening"
 
 
 def _size_text(units: Units, link: Link) -> str:
-    gap, rise = (f"{units.roughly(round(abs(size_m), 3))} {units.length}" for size_m in (link.gap_m, link.rise_m))
+    gap, rise = (units.about(abs(size_m)) for size_m in (link.gap_m, link.rise_m))
     is_level, has_gap = abs(link.rise_m) < 0.05, link.gap_m > SMALLEST_GAP_M
     if link.about == "touch":
         return "a jump to touch it" + (f", {gap} out" if has_gap else "") + (f", {rise} up" if link.rise_m > 0 else "")

@@ -32,8 +32,7 @@ class Judge(NamedTuple):
     mover: Mover
 
     def _length(self, length_m: float) -> str:
-        units = self.mover.profile.notation
-        return f"{units.roughly(length_m)} {units.length}"
+        return self.mover.profile.notation.about(length_m)
 
     def _speed(self, speed_mps: float) -> str:
         return f"{self._length(speed_mps)}/s"

@@ -60,7 +60,7 @@ def _drawing(paths: list[tuple[Floats, bool]], profile: Profile) -> Drawing:
             speed_mps = min(speed_mps, profile.air_speed or speed_mps)
             drawing.line([(speed_mps * time_s, arc.height_at_m(time_s)) for time_s in times_s], "predicted")
             drawing.text((speed_mps * times_s[-1], 0), gait, shift_px=(0, 15))
-    drawing.text((0, arc.height_m), profile.notation.show(round(arc.height_m, 2)), shift_px=(-6, 4), anchor="end")
+    drawing.text((0, arc.height_m), profile.notation.about(arc.height_m), shift_px=(-6, 4), anchor="end")
     scale_along(drawing, profile.notation)
     return drawing
 

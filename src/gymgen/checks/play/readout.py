@@ -1,39 +1,74 @@
 """Measuring a jump as it happens."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
+from gymgen.character.profile.schema import Profile
 from gymgen.checks.playtest.state import State
-from gymgen.core.units import Units
 from gymgen.world.geometry.solids import Point
 
 MOST_TRAIL_POINTS = 2000
+LEVEL = 0.05  # Of the body's height: a landing that is this near the take-off's height is level with it.
+
+
+@dataclass
+class _Leap:
+    points: list[Point]  # The feet, from the take-off on.
+    flown_m: float = 0  # Above the take-off, by its own speed: less any step or mantle onto a ledge.
+    height_m: float = 0
+    distance_m: float = 0  # While it was no lower than its take-off.
+    has_landed: bool = False
+
+    def extend(self, profile: Profile, before: State, after: State) -> None:
+        tick_s, start = 1 / profile.tick_rate, self.points[0]
+        most_mps = max(before.vy, after.vy + (profile.gravity or 0) * tick_s) if max(before.vy, after.vy) > 0 else 0
+        self.flown_m += min(after.feet[1] - before.feet[1], most_mps * tick_s)
+        self.height_m = max(self.height_m, self.flown_m)
+        if max(before.feet[1], after.feet[1]) > start[1]:
+            self.distance_m = math.dist(start[::2], after.feet[::2])
+        if len(self.points) < MOST_TRAIL_POINTS:
+            self.points.append(after.feet)
+        self.has_landed = after.grounded
 
 
 @dataclass
 class Readout:
+    profile: Profile
     speed_mps: float = 0
-    trail: list[Point] = field(default_factory=list)  # The feet, from the last take-off to its landing.
-    jumps: int = 0  # Counts each change of the trail to a new jump.
-    _flight: list[Point] = field(default_factory=list)
+    _shown: _Leap | None = None
+    _current: _Leap | None = None
 
-    def watch(self, before: State, after: State, tick_s: float) -> None:
-        self.speed_mps = math.dist(before.feet[::2], after.feet[::2]) / tick_s
-        if before.grounded or not self._flight:
-            self._flight = [before.feet]
-        if len(self._flight) < MOST_TRAIL_POINTS:
-            self._flight.append(after.feet)
-        # A step down or a fall is not a jump, and leaves the last one on show.
-        if after.launched and self.trail is not self._flight:
-            self.trail, self.jumps = self._flight, self.jumps + 1
+    @property
+    def trail(self) -> list[Point]:
+        """The same list for as long as it is the same jump."""
+        return self._shown.points if self._shown else []
+
+    def watch(self, before: State, after: State) -> None:
+        self.speed_mps = math.dist(before.feet[::2], after.feet[::2]) * self.profile.tick_rate
+        if before.grounded or not self._current:
+            self._current = _Leap([before.feet])
+        self._current.extend(self.profile, before, after)
+        if after.launched:  # A step down or a fall is not a jump, and leaves the last one on show.
+            self._shown = self._current
 
     def interrupt(self) -> None:
-        self._flight, self.speed_mps = [], 0
+        self._current, self.speed_mps = None, 0
 
-    def texts(self, units: Units) -> dict[str, str]:
-        texts = {"speed": units.show(round(self.speed_mps, 1), "speed"), "height": "-", "distance": "-"}
-        if self.trail:
-            start, end = self.trail[0], self.trail[-1]
-            texts["height"] = units.show(round(max(point[1] for point in self.trail) - start[1], 2))
-            texts["distance"] = units.show(round(math.dist(start[::2], end[::2]), 2))
-        return texts
+    def _landing(self, leap: _Leap) -> str:
+        about, start, end = self.profile.notation.about, leap.points[0], leap.points[-1]
+        if abs(rise_m := end[1] - start[1]) < LEVEL * self.profile.height:
+            return "level"
+        return (
+            f"{about(rise_m)} up"
+            if rise_m > 0
+            else f"{about(-rise_m)} down, {about(math.dist(start[::2], end[::2]))} out"
+        )
+
+    def texts(self) -> dict[str, str]:
+        about, leap = self.profile.notation.about, self._shown
+        return {
+            "speed": about(self.speed_mps if self.speed_mps > LEVEL * self.profile.height else 0, "speed"),
+            "height": about(leap.height_m) if leap else "-",
+            "distance": about(leap.distance_m) if leap else "-",
+            "landing": self._landing(leap) if leap and leap.has_landed else "-",
+        }

@@ -19,6 +19,7 @@ from gymgen.checks.play.session import Controls, Latest, Session
 from gymgen.core.errors import Option, refusal
 
 HOST = "127.0.0.1"
+USUAL_PORTS = range(27640, 27648)  # So that a page finds the server again after a restart.
 LARGEST_MESSAGE_BYTES = 4096
 # Stated here, since the Windows registry often calls a .js file plain text, and browsers then refuse the module.
 _TYPES = {
@@ -42,9 +43,12 @@ def _response(status: HTTPStatus, body: bytes, content_type: str = "text/plain")
     return Response(status.value, status.phrase, Headers(headers), body)
 
 
-def _listener(port: int) -> socket.socket:
+def _listener(port: int | None) -> socket.socket:
+    for usual in USUAL_PORTS if port is None else ():
+        with contextlib.suppress(OSError):
+            return socket.create_server((HOST, usual))
     try:
-        return socket.create_server((HOST, port))
+        return socket.create_server((HOST, port or 0))
     except OSError as error:
         what = f"port {port} cannot be used ({os.strerror(error.errno or 0)})"
         raise refusal(Option("port"), what, "choose another, or leave it out to get a free one") from None
@@ -57,7 +61,7 @@ def _is_worth_logging(record: logging.LogRecord) -> bool:
 
 
 @contextlib.contextmanager
-def serving(latest: Latest, port: int) -> Iterator[str]:
+def serving(latest: Latest, port: int | None) -> Iterator[str]:
     """Serves in the background, and gives the page's address."""
     files = resources.files(__package__).joinpath("page").iterdir()
     page = {each.name: each.read_bytes() for each in files if PurePosixPath(each.name).suffix in _TYPES}

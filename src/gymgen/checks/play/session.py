@@ -1,26 +1,41 @@
 """One page's character. The page asks for each frame, so a slow or hidden page slows the game and loses no input."""
 
 import math
+import threading
+import time
 from collections import deque
-from dataclasses import dataclass
+from collections.abc import Generator
+from dataclasses import dataclass, field
 from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from gymgen.checks.play.camera import view_of
+from gymgen.checks.play.places import Place
 from gymgen.checks.play.readout import Readout
-from gymgen.checks.play.stage import Stage
+from gymgen.checks.play.replay import Replay, finding_replay
+from gymgen.checks.play.stage import SPAWN, Stage
 from gymgen.checks.playtest.character import Character
-from gymgen.checks.playtest.physics import DOWN, World
+from gymgen.checks.playtest.physics import World
 from gymgen.checks.playtest.state import Gait, Input, State
-from gymgen.checks.playtest.verify import results
 from gymgen.core.json_text import JsonObject
 from gymgen.world.geometry.solids import Point
 
 LONGEST_FRAME_S = 0.1
-# In body heights.
-EYE = 0.9
-CAMERA_DISTANCE = 2.4
+SEARCH_SLICE_S = 0.025  # Of each frame, while a replay is being found.
+SAME_FLOOR = 0.1  # Of the body's height.
 Axis = Annotated[float, Field(ge=-1.001, le=1.001)]
+Coordinate = Annotated[float, Field(ge=-1e9, le=1e9)]
+
+
+class Whereabouts(BaseModel):
+    """Where the player last stood. The page keeps it, for when gymgen is started again."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    level: str
+    home: str
+    offset: tuple[Coordinate, Coordinate, Coordinate] = (0, 0, 0)  # From that place, which a rebuild may move.
 
 
 class Controls(BaseModel):
@@ -40,8 +55,9 @@ class Controls(BaseModel):
     tapped: bool = False  # Jump was pressed since the last frame, even if it has been released again.
     move: Annotated[int, Field(ge=0)] | None = None
     look: tuple[Axis, Axis, Axis] = (0, 0, 1)
-    go: str | None = None  # A station or a trial.
+    go: str | None = None  # A place; or, if empty, the last one that the player was at.
     replay: str | None = None
+    resume: Whereabouts | None = None
 
 
 @dataclass
@@ -50,59 +66,86 @@ class Latest:
 
     stage: Stage
     error: str = ""
+    has_page: threading.Event = field(default_factory=threading.Event)
 
 
 class Session:
     def __init__(self, latest: Latest) -> None:
-        self._latest, self._home, self._readout = latest, "", Readout()
+        self._latest, self._news = latest, JsonObject()
         self._replay: deque[State] = deque()
-        self._unspent_s, self._tapped, self._is_described = 0.0, False, False
+        self._search: Generator[None, None, Replay] | None = None
+        self._unspent_s, self._tapped, self._dash = 0.0, False, False
         self._move: int | None = None
-        self._dash = False
-        self._sent = (0, 0)  # Which jump's trail the page has, and how much of it.
+        self._sent: tuple[list[Point], int] = ([], 0)  # Which trail the page has, and how much of it.
         self._load(latest.stage)
-        self._state = self._before = self._character.spawned(self._home_m())
+        self._go(latest.stage.place(SPAWN))
+        latest.has_page.set()
 
     def _load(self, stage: Stage) -> None:
-        self._stage, self._world, self._is_described = stage, World(stage.triangles), False
+        self._stage, self._world, self._readout = stage, World(stage.triangles), Readout(stage.profile)
         self._character = Character(self._world, stage.profile)
-        self._lowest_m = stage.triangles[:, :, 1].min() - 3 * self._character.profile.height
+        self._lowest_m = float(stage.triangles[:, :, 1].min()) - 3 * stage.profile.height
+        self._news["stage"] = stage.description()
 
-    def _place(self, state: State) -> None:
+    def _put(self, state: State) -> None:
         self._state = self._before = state
         self._replay.clear()
+        self._search = None
         self._readout.interrupt()
 
-    def _swap(self, stage: Stage) -> None:
-        """The same spot in the new gym, or the top of whatever now stands there."""
-        self._load(stage)
-        (x, y, z), height_m = self._state.feet, self._character.profile.height
-        sky_m = stage.triangles[:, :, 1].max()
-        while y < sky_m and (
-            stage.is_inside((x, y + height_m / 4, z))
-            or not self._character.bodies.standing.fits((x, y + height_m / 100, z))
-        ):
-            y += height_m / 8
-        self._place(self._character.spawned((x, y, z)))
+    def _go(self, place: Place) -> None:
+        self._last = Whereabouts(level=self._stage.name, home=place.id)
+        self._put(self._character.spawned(place.at))
+        self._news["yaw"] = place.yaw
 
-    def _home_m(self) -> Point:
-        level = self._stage.level
-        return self._stage.place_m(self._home) or level.grid.point_m(level.spawn)
+    def _resume(self, last: Whereabouts) -> None:
+        """The same spot by the same station, if that is still free floor. Otherwise the station's start."""
+        stage, height_m = self._stage, self._stage.profile.height
+        home = stage.place(last.home if last.level == stage.name else SPAWN)
+        x, y, z = (a + b for a, b in zip(home.at, last.offset, strict=True))
+        state, body = self._character.spawned((x, y, z)), self._character.bodies.standing
+        is_on_the_floor = state.grounded and abs(state.feet[1] - y) < SAME_FLOOR * height_m
+        is_free = body.fits((x, y + SAME_FLOOR * height_m / 2, z)) and not stage.is_inside((x, y + height_m / 4, z))
+        if (last.level, last.home) == (stage.name, home.id) and is_on_the_floor and is_free:
+            self._last = last
+            self._put(state)
+            self._news.pop("yaw", None)
+        else:
+            self._go(home)
 
-    def _go(self, id: str) -> None:
-        if self._stage.place_m(id):
-            self._home = id
-        self._place(self._character.spawned(self._home_m()))
+    def _note_whereabouts(self) -> None:
+        stage, feet = self._stage, self._state.feet
+        within_m, home = SAME_FLOOR * stage.profile.height, stage.place(self._last.home)
+        here = [place for place in stage.places.values() if place.holds(feet, within_m=within_m)]
+        # Lanes may overlap, as those of two jumps in a row do. The nearer start is the one to go back to.
+        lanes = [place for place in here if place.replay]
+        home = min(lanes or here, key=lambda place: math.dist(place.at, feet), default=home)
+        x, y, z = (a - b for a, b in zip(feet, home.at, strict=True))
+        self._last = Whereabouts(level=stage.name, home=home.id, offset=(x, y, z))
 
-    def _start_replay(self, id: str) -> str:
-        level = self._stage.level
-        trial = next((each for each in level.trials if each.id == id), None)
-        if trial is None:
-            return ""
-        self._go(id)
-        run = next(results(self._world, level, trial)).outcome.run
-        self._replay.extend(run.states)
-        return f"{id}: {'a winning run' if run.reached else 'no run gets past, and this is the best try'}"
+    def _obey(self, controls: Controls) -> None:
+        """What was asked for in the menu, or by R."""
+        if controls.x or controls.z or controls.tapped:
+            self._replay.clear()
+            self._search = None
+        if chosen := controls.replay or controls.go:
+            place, self._readout = self._stage.place(chosen), Readout(self._stage.profile)
+            if not controls.replay or place.ground:
+                self._go(place)
+            if controls.replay and place.replay:
+                self._search = finding_replay(self._world, self._stage.profile, place)
+        elif controls.go is not None or self._state.feet[1] < self._lowest_m:
+            self._go(self._stage.place(self._last.home))
+
+    def _go_on_searching(self, search: Generator[None, None, Replay]) -> None:
+        end_s = time.perf_counter() + SEARCH_SLICE_S
+        try:
+            while time.perf_counter() < end_s:
+                next(search)
+        except StopIteration as end:
+            states, self._news["notice"] = end.value
+            self._put(states[0] if states else self._state)
+            self._replay.extend(states)
 
     def _tick(self, controls: Controls) -> None:
         self._before = self._state
@@ -119,57 +162,44 @@ class Session:
             )
             wish = wish._replace(dash=self._dash, glide=controls.glide)
             self._state, self._move, self._dash = self._character.step(self._state, wish), None, False
-        self._readout.watch(self._before, self._state, self._character.tick_s)
+        self._readout.watch(self._before, self._state)
 
     def _view(self, look: Point) -> JsonObject:
-        character, share = self._character, self._unspent_s / self._character.tick_s
-        x, y, z = (a + (b - a) * share for a, b in zip(self._before.feet, self._state.feet, strict=True))
-        height_m = character.profile.height
-        eye_m = EYE * (character.bodies.crouched_m if self._state.crouched else height_m)
-        wall = (
-            character.bodies.standing.ray((x, y + eye_m, z), (-look[0], -look[1], -look[2]), CAMERA_DISTANCE * height_m)
-            if any(look)
-            else None
-        )
-        floor = character.bodies.standing.ray((x, y + eye_m / 2, z), DOWN, y + eye_m - self._lowest_m)
-        return {
-            "feet": (x, y, z),
-            "eye": eye_m,
-            "camera": 0.9 * (wall.distance_m if wall else CAMERA_DISTANCE * height_m),
-            "floor": y + eye_m / 2 - floor.distance_m if floor else self._lowest_m,
-            "velocity": (self._state.vx, self._state.vz),
-            "grounded": self._state.grounded,
-            "crouched": self._state.crouched,
+        state, share = self._state, self._unspent_s / self._character.tick_s
+        x, y, z = (a + (b - a) * share for a, b in zip(self._before.feet, state.feet, strict=True))
+        return view_of(self._character, (x, y, z), is_crouched=state.crouched, look=look, lowest_m=self._lowest_m) | {
+            "velocity": (state.vx, state.vz),
+            "grounded": state.grounded,
+            "crouched": state.crouched,
             "replaying": bool(self._replay),
+            "searching": bool(self._search),
+            "whereabouts": self._last.model_dump(),
         }
 
     def _new_trail(self) -> JsonObject:
-        readout, (jump, count) = self._readout, self._sent
-        count = count if jump == readout.jumps else 0
-        self._sent = readout.jumps, len(readout.trail)
-        return {"from": count, "points": readout.trail[count:]}
+        trail, (sent, count) = self._readout.trail, self._sent
+        count = count if sent is trail else 0
+        self._sent = trail, len(trail)
+        return {"from": count, "points": trail[count:]}
 
     def advance(self, controls: Controls) -> JsonObject:
-        reply: JsonObject = {"error": self._latest.error}
         if (stage := self._latest.stage) is not self._stage:
-            self._swap(stage)
-        if not self._is_described:
-            reply["stage"], self._is_described = self._stage.description(), True
-        if controls.x or controls.z or controls.tapped:
-            self._replay.clear()
-        if controls.replay:
-            reply["notice"], reply["turned"] = self._start_replay(controls.replay), True
-        elif controls.go is not None or self._state.feet[1] < self._lowest_m:
-            self._go(controls.go or "")
-            reply["turned"] = True
-        self._tapped, self._move = (
-            self._tapped or controls.tapped,
-            self._move if controls.move is None else controls.move,
-        )
-        self._dash = self._dash or controls.dash
+            self._load(stage)
+            self._resume(self._last)
+        if controls.resume:
+            self._resume(controls.resume)
+        self._obey(controls)
+        if self._search:
+            self._go_on_searching(self._search)
+        # A press is kept until a tick uses it.
+        self._tapped, self._dash = self._tapped or controls.tapped, self._dash or controls.dash
+        self._move = self._move if controls.move is None else controls.move
         self._unspent_s += min(controls.seconds, LONGEST_FRAME_S)
         while self._unspent_s >= self._character.tick_s:
             self._unspent_s -= self._character.tick_s
             self._tick(controls)
-        texts = self._readout.texts(self._stage.profile.notation)
-        return reply | self._view(controls.look) | {"readout": texts, "trail": self._new_trail()}
+        if self._state.grounded:
+            self._note_whereabouts()
+        news, self._news = self._news, {}
+        figures = {"error": self._latest.error, "readout": self._readout.texts(), "trail": self._new_trail()}
+        return news | self._view(controls.look) | figures

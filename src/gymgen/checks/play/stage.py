@@ -1,52 +1,82 @@
-"""One level, ready to be walked."""
+"""One level, ready to be walked: the gym, a level from a plan, or any mesh that has been audited."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from gymgen.character.motion.tiers import TIERS
 from gymgen.character.profile.schema import Profile
+from gymgen.checks.audit.audit import Audit
+from gymgen.checks.audit.pictures.overlay import flat_mesh, tint_nodes
+from gymgen.checks.audit.request import Axes
+from gymgen.checks.play.places import Heading, Place, audit_headings, headings_of, point_of
 from gymgen.checks.playtest.collision import triangles_of
 from gymgen.core.json_text import JsonObject
 from gymgen.files.formats.gltf_document import Looks, glb
-from gymgen.files.formats.scene import Mesher
+from gymgen.files.formats.scene import Mesher, Node
 from gymgen.world.build import Build
 from gymgen.world.geometry.materials import palette_of
-from gymgen.world.geometry.mesh import Floats
+from gymgen.world.geometry.mesh import Floats, facings
 from gymgen.world.geometry.solids import Point
 from gymgen.world.kit.mannequin import footprint
 from gymgen.world.kit.placement import Placement
 from gymgen.world.level import Level
 
+SPAWN = "spawn"
+
+
+def _models(build: Build, nodes: Sequence[Node], audit: Audit | None) -> dict[str, bytes]:
+    mesher, looks = Mesher(build.metrics), Looks.embedded(build.metrics)
+    half = footprint(build.metrics.profile, build.metrics.grid) / 2
+    bodies = [Placement(id, build.kit[id], (-half, 0, -half)) for id in ("mannequin", "mannequin_crouched")]
+    models = {"gym": nodes, "body": [mesher.placed(body) for body in bodies]}
+    if audit and (tint := list(tint_nodes(audit, [], Axes()))):
+        models["tint"] = tint
+    return {f"{name}.glb": glb(name, each, looks) for name, each in models.items()}
+
+
+def _grey_nodes(triangles: Floats) -> list[Node]:
+    facing = facings(triangles)
+    is_floor = facing[:, 1] > np.hypot(facing[:, 0], facing[:, 2])
+    parts = {"floor": triangles[is_floor], "wall": triangles[~is_floor]}
+    return [Node(name, [flat_mesh(name, each, Axes())], is_solid=True) for name, each in parts.items() if len(each)]
+
 
 @dataclass(frozen=True, eq=False)
 class Stage:
-    level: Level
-    models: dict[str, bytes]  # The same meshes that a build exports.
+    name: str
+    profile: Profile
+    spawn_m: Point
+    models: dict[str, bytes]  # For a level of gymgen's, the same meshes that a build exports.
     triangles: Floats
+    headings: tuple[Heading, ...]
     warnings: tuple[str, ...]
+    is_two_sided: bool = False  # A user's walls may have no back.
 
     @classmethod
-    def of(cls, build: Build, level: Level) -> "Stage":
-        mesher, looks = Mesher(build.metrics), Looks.embedded(build.metrics)
-        half = footprint(build.metrics.profile, level.grid) / 2
-        bodies = [Placement(id, build.kit[id], (-half, 0, -half)) for id in ("mannequin", "mannequin_crouched")]
-        models = {
-            "gym.glb": glb("gym", mesher.level(level, marks_spawn=False).nodes, looks),
-            "body.glb": glb("body", [mesher.placed(body) for body in bodies], looks),
-        }
-        return cls(level, models, triangles_of(level), build.warnings)
+    def of(cls, build: Build, level: Level, audit: Audit | None = None) -> "Stage":
+        models = _models(build, Mesher(build.metrics).level(level, marks_spawn=False).nodes, audit)
+        headings = (*(audit_headings(audit) if audit else ()), *headings_of(level))
+        spawn_m = level.grid.point_m(level.spawn)
+        return cls(level.id, build.metrics.profile, spawn_m, models, triangles_of(level), headings, build.warnings)
 
-    @property
-    def profile(self) -> Profile:
-        return self.level.cast.lead.profile
+    @classmethod
+    def of_mesh(cls, build: Build, name: str, audit: Audit, warnings: Sequence[str]) -> "Stage":
+        models, spawn_m = _models(build, _grey_nodes(audit.played), audit), point_of(audit.start)
+        headings = (Heading(SPAWN, Place(SPAWN, SPAWN, spawn_m)), *audit_headings(audit))
+        return cls(name, build.metrics.profile, spawn_m, models, audit.played, headings, tuple(warnings), True)
 
-    def place_m(self, id: str) -> Point | None:
-        """Where to stand for a group or a trial."""
-        places = {group.id: group.viewpoint for group in self.level.groups}
-        places |= {trial.id: trial.start for trial in self.level.trials}
-        place = places.get(id)
-        return place and self.level.grid.point_m(place)
+    @cached_property
+    def places(self) -> dict[str, Place]:
+        """Trials come first, since their lanes are within the ground of their stations."""
+        entries = (place for heading in self.headings for place in heading.entries)
+        own = (heading.place for heading in self.headings if heading.place)
+        return {place.id: place for place in (*entries, *own)}
+
+    def place(self, id: str) -> Place:
+        return self.places.get(id) or Place(SPAWN, SPAWN, self.spawn_m)
 
     def is_inside(self, point: Point) -> bool:
         """A mesh is hollow to the physics, so a body wholly inside a block would seem to fit."""
@@ -59,22 +89,18 @@ class Stage:
         return bool(np.sign(area[is_over][heights > 0]).sum() > 0)
 
     def description(self) -> JsonObject:
-        """What the page needs for its menu, its help and its camera."""
-        groups, show = self.level.groups, self.profile.notation.show
+        """What the page needs for its menu, its help and its shadows."""
         palette = palette_of(self.profile.colors)
         return {
+            "name": self.name,
             "profile": self.profile.model_dump(mode="json"),
             "warnings": self.warnings,
             "colours": {tier: {"fill": palette[tier].hex, "ink": palette[tier].ink} for tier in TIERS},
-            "stations": [group.id for group in groups if group.is_destination],
-            "trials": [
-                {
-                    "id": trial.id,
-                    "station": group.id,
-                    "tier": trial.verdict.tier,
-                    "size": show(trial.obstacle.size, trial.obstacle.measure),
-                }
-                for group in groups
-                for trial in group.trials
+            "models": list(self.models),
+            "bounds": [self.triangles.min(axis=(0, 1)).tolist(), self.triangles.max(axis=(0, 1)).tolist()],
+            "isTwoSided": self.is_two_sided,
+            "headings": [
+                {"title": title, "id": place and place.id, "entries": [each.record() for each in entries]}
+                for title, place, entries in self.headings
             ],
         }

@@ -25,6 +25,7 @@ STILL = 1e-3  # Of the radius: a tick's movement below which the body is standin
 class Run:
     states: Sequence[State]
     reached: bool
+    missed_by_m: float = math.inf  # The nearest that it came to the goal.
 
 
 class Line(NamedTuple):
@@ -90,7 +91,7 @@ class Course:
                 wish = jumper.flying(wish, state)
             state = character.step(state, wish)
             states.append(state)
-        return Run(states, reached)
+        return Run(states, reached, min(math.dist(each.feet, self.goal) for each in states))
 
     def walk(self, tactic: Tactic) -> Run:
         state = self.character.spawned(self.start)
@@ -113,4 +114,4 @@ class Course:
     def jumps(self, tactic: Tactic, walk: Run, ticks: Sequence[int]) -> Iterator[Run]:
         for tick in ticks:
             run = self._continued(tactic, walk.states[tick], jumping=True)
-            yield Run([*walk.states[:tick], *run.states], run.reached)
+            yield Run([*walk.states[:tick], *run.states], run.reached, run.missed_by_m)

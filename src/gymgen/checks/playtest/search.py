@@ -1,9 +1,10 @@
 """What a player would try on a course: just what a label says it needs, or everything they have."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from gymgen.character.motion.tiers import Verdict
 from gymgen.character.profile.schema import Profile
 from gymgen.checks.playtest.course import Course, Run
 from gymgen.checks.playtest.tactic import Tactic
@@ -19,7 +20,7 @@ EARLY_SAMPLES = 16
 
 @dataclass(frozen=True)
 class Outcome:
-    run: Run  # A winning one if there is any; otherwise the player's best try.
+    run: Run  # A winning one if there is any; otherwise the one that came nearest.
     window_s: float | None = None  # How long there is to press jump, where a jump was needed and worked.
 
 
@@ -81,9 +82,11 @@ def _sampled(take_offs: list[int], *, tick_s: float) -> list[int]:
     return late + early[:: max(1, len(early) // EARLY_SAMPLES)]
 
 
-def search(course: Course, tactics: Sequence[Tactic], *, jump: bool, expects_failure: bool = False) -> Outcome:
-    tick_s = course.character.tick_s
-    best_try = None
+def searching(
+    course: Course, tactics: Sequence[Tactic], *, jump: bool, expects_failure: bool = False
+) -> Generator[None, None, Outcome]:
+    """It yields after each run, so that a caller may spread the work out."""
+    tick_s, best_try = course.character.tick_s, Run([], reached=False)
     for tactic in tactics:
         walk = course.walk(tactic)
         if walk.reached:
@@ -92,13 +95,38 @@ def search(course: Course, tactics: Sequence[Tactic], *, jump: bool, expects_fai
         if expects_failure:
             ticks = _sampled(ticks, tick_s=tick_s)
         wins = []
-        for run in course.jumps(tactic, walk, ticks):
-            best_try = best_try or run
+        for run in itertools.chain([walk], course.jumps(tactic, walk, ticks)):
+            if run.reached and expects_failure:
+                return Outcome(run)
             if run.reached:
                 wins.append(run)
-            if wins and expects_failure:
-                return Outcome(run)
+            elif run.missed_by_m < best_try.missed_by_m:
+                best_try = run
+            yield
         if wins:
             return Outcome(wins[len(wins) // 2], len(wins) * tick_s)
-        best_try = best_try or walk
-    return Outcome(best_try or Run([], reached=False))
+    return Outcome(best_try)
+
+
+def finished(work: Generator[None, None, Outcome]) -> Outcome:
+    while True:
+        try:
+            next(work)
+        except StopIteration as end:
+            outcome: Outcome = end.value
+            return outcome
+
+
+def search(course: Course, tactics: Sequence[Tactic], *, jump: bool, expects_failure: bool = False) -> Outcome:
+    return finished(searching(course, tactics, jump=jump, expects_failure=expects_failure))
+
+
+def trying(course: Course, verdict: Verdict, *, jump: bool) -> Generator[None, None, Outcome]:
+    """As the label says it is done; or, where it says that it is not, in every way."""
+    profile = course.character.profile
+    if verdict.passable:
+        speed_mps = min(verdict.speed_mps, profile.run_speed) if verdict.tier == "comfortable" else verdict.speed_mps
+        tactics = stated_tactics(profile, speed_mps=speed_mps, needs=verdict.needs)
+    else:
+        tactics = list(best_tactics(profile, jump=jump))
+    return searching(course, tactics, jump=jump, expects_failure=not verdict.passable)

@@ -9,7 +9,8 @@ from gymgen.character.profile.schema import Profile
 from gymgen.checks.playtest.character import Character
 from gymgen.checks.playtest.course import Course
 from gymgen.checks.playtest.physics import World
-from gymgen.checks.playtest.search import Outcome, best_tactics, search, stated_tactics
+from gymgen.checks.playtest.search import Outcome, finished, trying
+from gymgen.world.geometry.solids import Point
 from gymgen.world.level import Level, Trial
 
 COMFORT_WINDOW_S = 0.2
@@ -34,6 +35,11 @@ def _character(world: World, profile: Profile, integrator: str) -> Character:
     )
 
 
+def course_for(world: World, profile: Profile, verdict: Verdict, start_m: Point, goal_m: Point) -> Course:
+    """Where the profile names no integrator, the label has to survive the one that is worst for it."""
+    return Course(_character(world, profile, "gravity-first" if verdict.passable else "move-first"), start_m, goal_m)
+
+
 def _fault(trial: Trial, verdict: Verdict, outcome: Outcome, tick_s: float) -> str:
     if verdict.measured or verdict.by_controller or verdict.tier == "uncertain":
         return ""
@@ -48,13 +54,7 @@ def _fault(trial: Trial, verdict: Verdict, outcome: Outcome, tick_s: float) -> s
 
 
 def _played(course: Course, trial: Trial, verdict: Verdict) -> Result:
-    profile, may_jump = course.character.profile, trial.obstacle.jump
-    if verdict.passable:
-        speed_mps = min(verdict.speed_mps, profile.run_speed) if verdict.tier == "comfortable" else verdict.speed_mps
-        tactics = stated_tactics(profile, speed_mps=speed_mps, needs=verdict.needs)
-    else:
-        tactics = list(best_tactics(profile, jump=may_jump))
-    outcome = search(course, tactics, jump=may_jump, expects_failure=not verdict.passable)
+    profile, outcome = course.character.profile, finished(trying(course, verdict, jump=trial.obstacle.jump))
     # Otherwise a barrier would seem to hold in a mesh that has nothing there at all.
     if not (course.stands_at(course.start) and course.stands_at(course.goal)):
         return Result(profile.name, verdict, outcome, "its start or goal is not on a floor of the collision mesh")
@@ -65,6 +65,4 @@ def results(world: World, level: Level, trial: Trial) -> Iterator[Result]:
     """The main character's result, then that of each other member of the cast."""
     start_m, goal_m = level.grid.point_m(trial.start), level.grid.point_m(trial.goal)
     for mover, verdict in zip(level.cast, trial.verdicts, strict=True):
-        # Where the profile names no integrator, the label has to survive the one that is worst for it.
-        character = _character(world, mover.profile, "gravity-first" if verdict.passable else "move-first")
-        yield _played(Course(character, start_m, goal_m), trial, verdict)
+        yield _played(course_for(world, mover.profile, verdict, start_m, goal_m), trial, verdict)

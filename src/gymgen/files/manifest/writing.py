@@ -120,7 +120,11 @@ class _Writer:
         }
 
     def stations(self, groups: Iterable[Group]) -> list[model.StationRecord]:
-        return [{"id": each.id, "at": self.point(each.viewpoint), "facing": "+z"} for each in groups if each.viewpoint]
+        return [
+            {"id": each.id, "at": self.point(each.viewpoint), "facing": each.facing}
+            for each in groups
+            if each.viewpoint
+        ]
 
     def placements(self, level: Level) -> list[model.PlacementRecord]:
         return [self.placement(group, each) for group in level.groups for each in group.placements]

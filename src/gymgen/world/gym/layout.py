@@ -11,7 +11,7 @@ from gymgen.world.geometry.solids import Box
 from gymgen.world.gym.site import Site
 from gymgen.world.gym.spacing import Direction, Landing, leap, shift_clear
 from gymgen.world.gym.station import Station
-from gymgen.world.gym.stations import gaps, hub, speed
+from gymgen.world.gym.stations import hub, speed, ways_out
 from gymgen.world.gym.table import SPEED, Place, chosen_ids, stations_at
 from gymgen.world.kit.piece import Piece
 from gymgen.world.kit.placement import Placement
@@ -76,7 +76,7 @@ def _pit_row(site: Site) -> list[Station]:
     if not jumps:
         return []
     *others, last = jumps
-    left, middle, right = (gaps.way_out(site, f"way_out_{name}") for name in ("left", "middle", "right"))
+    left, middle, right = (ways_out.ramp(site, f"way_out_{name}") for name in ("left", "middle", "right"))
     row: list[Station] = []
     for station in (left, *others, middle, last, right) if others else (left, last, right):
         row.append(_next_to(site, station, row, outward="-x", inner=0))
@@ -133,4 +133,7 @@ def gym_of(site: Site) -> Level:
 
     stations = [centre, *tracks, *sides, *pit_row]
     ground = _ground(site, stations, edge=pit_row[0].z if pit_row else None)
+    if pit_row:
+        arrows = ways_out.arrows(site, [each for each in pit_row if not each.is_destination])
+        ground = ground._replace(placements=[*ground.placements, *([arrows] if arrows.piece.solids else [])])
     return Level("gym", site.grid, site.cast, spawn=(0, 0, 0), groups=(ground, *(each.group() for each in stations)))

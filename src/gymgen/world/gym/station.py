@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from gymgen.world.geometry.lettering import Label
+from gymgen.world.geometry.solids import Point
 from gymgen.world.gym.spacing import Landing
-from gymgen.world.kit.placement import Placement
+from gymgen.world.kit.placement import Placement, added
 from gymgen.world.level import Group, Paint, Trial
 
 
@@ -25,6 +26,7 @@ class Station(NamedTuple):
     z: int = 0
     is_destination: bool = True
     has_caption: bool = True
+    start_line: Point | None = None  # From its corner, for one that is run across the gym, toward -X.
 
     def moved_to(self, *, x: int, z: int) -> "Station":
         by = (x - self.x, 0, z - self.z)
@@ -46,7 +48,10 @@ class Station(NamedTuple):
             self.trials,
             self.labels,
             self.paint,
-            viewpoint=(middle, 0, self.z - self.front),
+            viewpoint=added(self.start_line, (self.x, 0, self.z))
+            if self.start_line
+            else (middle, 0, self.z - self.front),
+            facing="-x" if self.start_line else "+z",
             is_destination=self.is_destination,
             caption_at=(middle, 0, self.z) if self.has_caption else None,
         )

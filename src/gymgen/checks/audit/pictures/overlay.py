@@ -19,10 +19,11 @@ from gymgen.world.geometry.solids import QUAD
 ARC_SEGMENTS = 8
 BLOCK_CELLS = 8
 LIFT_CELLS = 0.25
+_TEXTURE_AXES = np.array([(2, 1), (0, 2), (0, 1)])
 _CORNERS = np.array([(0, 0), (0, 1), (1, 1), (1, 0)])  # Of a rectangle that faces up.
 
 
-def _mesh(material: str, polygons: Floats, axes: Axes) -> Mesh:
+def flat_mesh(material: str, polygons: Floats, axes: Axes) -> Mesh:
     """Of triangles, or of quads."""
     count, sides, _ = polygons.shape
     placed = axes.to_file(polygons)
@@ -30,7 +31,9 @@ def _mesh(material: str, polygons: Floats, axes: Axes) -> Mesh:
     sizes = np.linalg.norm(normals, axis=1, keepdims=True)
     normals = np.where(sizes > 0, normals / np.maximum(sizes, 1e-300), (0, 1, 0))
     triangles = (np.arange(count)[:, None] * sides + (QUAD if sides == 4 else (0, 1, 2))).reshape(-1, 3)
-    face_of, uv = np.repeat(np.arange(count), sides), polygons.reshape(-1, 3)[:, ::2]
+    # The texture is laid on from the side that each faces most.
+    flattened = _TEXTURE_AXES[np.abs(facings(polygons[:, :3])).argmax(axis=1)]
+    face_of, uv = np.repeat(np.arange(count), sides), np.take_along_axis(polygons, flattened[:, None], 2).reshape(-1, 2)
     return Mesh(material, placed.reshape(-1, 3), face_of, normals, triangles, uv, is_lightmapped=False)
 
 
@@ -89,19 +92,20 @@ def _ribbon(link: Link, width_m: float) -> Floats:
     return np.concatenate([quads, quads[:, ::-1]])
 
 
+def tint_nodes(audit: Audit, links: list[Link], axes: Axes) -> Iterator[Node]:
+    reach = audit.reach
+    links = list(dict.fromkeys([*links, *(leg for goal in audit.goals for leg in goal.route if leg.kind != "walk")]))
+    for grade in Grade:
+        is_left = (reach.is_shown & (reach.grades == grade))[reach.survey.patches.covering]
+        if is_left.any():
+            quads = np.concatenate([_blocks(audit, is_left), _strips(audit, is_left)])
+            yield Node(f"surfaces_{grade.tier}", [flat_mesh(grade.tier, quads, axes)])
+        if ribbons := [_ribbon(link, reach.mover.profile.radius / 3) for link in links if link.grade is grade]:
+            yield Node(f"links_{grade.tier}", [flat_mesh(grade.tier, np.concatenate(ribbons), axes)])
+
+
 def overlay_glb(audit: Audit, links: list[Link]) -> bytes:
     """In the level file's own units and axes, so that the two line up in an editor."""
-    reach, axes, profile = audit.reach, audit.axes, audit.reach.mover.profile
-    links = list(dict.fromkeys([*links, *(leg for goal in audit.goals for leg in goal.route if leg.kind != "walk")]))
-
-    def nodes() -> Iterator[Node]:
-        yield Node("level", [_mesh("wall", audit.played, axes)], is_solid=True)
-        for grade in Grade:
-            is_left = (reach.is_shown & (reach.grades == grade))[reach.survey.patches.covering]
-            if is_left.any():
-                quads = np.concatenate([_blocks(audit, is_left), _strips(audit, is_left)])
-                yield Node(f"surfaces_{grade.tier}", [_mesh(grade.tier, quads, axes)])
-            if ribbons := [_ribbon(link, profile.radius / 3) for link in links if link.grade is grade]:
-                yield Node(f"links_{grade.tier}", [_mesh(grade.tier, np.concatenate(ribbons), axes)])
-
-    return glb("audit", list(nodes()), Looks(profile.colors, cells=2))
+    level = Node("level", [flat_mesh("wall", audit.played, audit.axes)], is_solid=True)
+    looks = Looks(audit.reach.mover.profile.colors, cells=2)
+    return glb("audit", [level, *tint_nodes(audit, links, audit.axes)], looks)

@@ -95,7 +95,7 @@ def _controls(plans: FloorPlans) -> Iterator[str]:
     if plans.cuts_m:
         yield '<button data-show="all">All storeys</button>'
         for i, floors in enumerate(plans.storeys):
-            height = reach.mover.profile.notation.show(round(float(np.median(reach.columns.top[floors])), 1) + 0.0)
+            height = reach.mover.profile.notation.about(round(float(np.median(reach.columns.top[floors])), 3))
             yield f'<button data-show="{i}" title="Most of this storey is at that height">{escape(height)}</button>'
     yield '</span><span><button id="out" aria-label="Zoom out">-</button>'
     yield '<button id="in" aria-label="Zoom in">+</button><button id="fit">Fit</button></span></nav>'

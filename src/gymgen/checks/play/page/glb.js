@@ -27,7 +27,7 @@ export async function loadModel(address) {
         name: node.name,
         isSolid: node.extras.solid,
         matrix: placed(node.translation ?? [0, 0, 0], 2 * Math.atan2(y, w)),
-        bounds: [file.accessors[attributes.POSITION].min, file.accessors[attributes.POSITION].max],
+        shape: attributes.POSITION, // Copies of one piece have the same.
         attributes: [attributes.POSITION, attributes.NORMAL, attributes.TEXCOORD_0].map(array),
         indices: array(indices),
         colour: surface.baseColorFactor.slice(0, 3).map((linear) => linear ** (1 / 2.2)),

@@ -1,6 +1,7 @@
 // Everything that is text. It is all set as text, never as markup, since names come from the user's files.
 
-const NOTICE_MS = 5000;
+const NOTICE_MS = 4000;
+const READING_MS_A_LETTER = 50;
 const byId = (id) => document.getElementById(id);
 const menu = byId('menu');
 let noticeTimer;
@@ -18,12 +19,13 @@ function setText(id, text) {
 
 export const showError = (text) => setText('error', text);
 export const showReadout = (readout) => Object.entries(readout).forEach(([id, text]) => setText(id, text));
+export const toggleHelp = () => byId('help').toggleAttribute('hidden');
 export const isInMenu = () => menu.open;
 
 export function showNotice(text) {
   setText('notice', text);
   clearTimeout(noticeTimer);
-  noticeTimer = setTimeout(() => setText('notice', ''), NOTICE_MS);
+  noticeTimer = setTimeout(() => setText('notice', ''), NOTICE_MS + READING_MS_A_LETTER * text.length);
 }
 
 export function toggleMenu() {
@@ -40,40 +42,45 @@ export function steerMenu(pressed) {
   if (pressed.has('jump')) document.activeElement.click();
 }
 
-function keysFor(profile) {
-  const jump = [profile.jump_velocity && (profile.jump_hold_time ? 'jump (hold for higher)' : 'jump'),
-    profile.air_jumps && 'again in the air', profile.wall_jump && 'off a wall',
-    profile.mantle_reach && 'mantle'];
+function keysFor({ profile, models }) {
+  const isVariable = profile.jump_hold_time || profile.jump_cut_gravity_multiplier > 1;
   return [
-    ['WASD', 'move'],
-    ['Click', 'look'],
-    ['Space', jump.filter(Boolean).join(', ')],
-    ['Shift', profile.sprint_speed && 'sprint'],
-    ['X', profile.walk_speed && 'walk'],
-    ['C', profile.crouch_lift ? 'crouch, also in the air' : profile.crouch_height && 'crouch'],
-    ['E', profile.dash && 'dash'],
-    ['Q', profile.glide && 'hold to glide'],
-    ['B', profile.speed_boost && 'boost'],
-    ...profile.moves.map((move, i) => [`${i + 1}`, move.name]),
-    ['V', 'view'],
-    ['R', 'try again'],
+    ['WASD', 'Move. Click to look with the mouse'],
+    ['Shift', profile.sprint_speed && 'Hold to sprint'],
+    ['X', profile.walk_speed && 'Hold to walk'],
+    ['B', profile.speed_boost && 'Hold for the speed boost'],
+    ['C', profile.crouch_height && 'Hold to crouch'],
+    ['Space', profile.jump_velocity && (isVariable ? 'Jump. Hold it to go higher' : 'Jump')],
+    ['Space', profile.air_jumps && 'Air jump: again, in the air'],
+    ['Space', profile.wall_jump && 'Wall jump: in the air, against a wall'],
+    ['C', profile.crouch_lift && 'Crouch jump: hold it once in the air'],
+    ['W', profile.mantle_reach && 'Mantle: jump, and keep pushing at the ledge'],
+    ['E', profile.dash && (profile.dash.air ? 'Dash the way you are moving, also in the air' : 'Dash the way you are moving')],
+    ['Q', profile.glide && 'Glide: hold it while falling'],
+    ...profile.moves.map((move, i) => [`${i + 1}`, `${move.name}: from the ground${move.speed ? ', while holding a direction' : ''}`]),
+    ['R', 'Back to where you last started'],
+    ['T', models.includes('tint.glb') && 'Tint the floors by tier'],
+    ['V', 'First or third person'],
+    ['H', 'Hide or show this'],
   ].filter(([, does]) => does);
 }
 
 /** `ask` sends one request to the game, such as { go: 'gaps' }. */
-export function showStage({ profile, stations, trials }, ask) {
-  const button = (text, className, request, title = '') =>
-    element('button', { className, title, onclick() { menu.close(); ask(request); } }, text);
-  const spaced = (id) => id.replaceAll('_', ' ');
-  const row = ({ id, tier, size }) =>
+export function showStage(stage, ask) {
+  const button = (text, className, request) => element('button', { className, onclick() { menu.close(); ask(request); } }, text);
+  const row = ({ id, words, tier, replays }) =>
     element('div', { id: `trial-${id}` },
-      button(`${size} ${tier}`, `trial ${tier}`, { go: id }, id),
-      button('Replay', 'replay', { replay: id }));
-  document.title = `${profile.name} - gymgen`;
-  setText('name', profile.name);
-  byId('help').replaceChildren(...keysFor(profile).flatMap(([key, does]) => [element('span', {}, element('kbd', {}, key), does), ' ']));
-  byId('stations').replaceChildren(...stations.map((id) =>
-    element('section', {}, button(spaced(id), 'station', { go: id }), ...trials.filter((trial) => trial.station === id).map(row))));
+      button(words, `trial ${tier ?? ''}`, { go: id }),
+      ...(replays ? [button('Replay', 'replay', { replay: id })] : []));
+  const section = ({ title, id, entries }) =>
+    element('section', {}, id ? button(title, 'station', { go: id }) : element('h2', { className: 'station' }, title), ...entries.map(row));
+  for (const [tier, colours] of Object.entries(stage.colours)) {
+    for (const [use, colour] of Object.entries(colours)) document.body.style.setProperty(`--${tier}-${use}`, colour);
+  }
+  document.title = `${stage.profile.name} in ${stage.name} - gymgen`;
+  setText('name', stage.profile.name);
+  byId('help').replaceChildren(...keysFor(stage).flatMap(([key, does]) => [element('dt', {}, element('kbd', {}, key)), element('dd', {}, does)]));
+  byId('stations').replaceChildren(...stage.headings.map(section));
 }
 
 byId('open-menu').addEventListener('click', toggleMenu);

@@ -2,18 +2,20 @@
 
 const MOUSE_TURN = 0.0025; // Radians for each pixel.
 const STICK_TURN = 2.8; // Radians a second.
+const FOLLOWING = 2; // The share of the angle that is made up in a second.
 const DEAD_ZONE = 0.15;
 const STEEPEST_LOOK = 1.5;
 const KEYS = {
   KeyW: 'forward', ArrowUp: 'forward', KeyS: 'back', ArrowDown: 'back', KeyA: 'left', KeyD: 'right',
   ArrowLeft: 'turnLeft', ArrowRight: 'turnRight', Space: 'jump', ShiftLeft: 'sprint', ShiftRight: 'sprint',
   KeyX: 'walk', KeyC: 'crouch', KeyB: 'boost', KeyE: 'dash', KeyQ: 'glide', KeyV: 'view', KeyR: 'again', KeyM: 'menu',
+  KeyT: 'tint', KeyH: 'help',
   ...Object.fromEntries([1, 2, 3, 4, 5, 6, 7, 8].map((n) => [`Digit${n}`, `move${n}`])),
 };
 // By their places on a standard gamepad.
 const BUTTONS = {
   0: 'jump', 1: 'crouch', 2: 'move1', 3: 'view', 4: 'boost', 5: 'move2', 6: 'walk', 7: 'sprint',
-  8: 'again', 9: 'menu', 10: 'sprint', 11: 'dash', 14: 'glide', 12: 'previous', 13: 'next',
+  8: 'again', 9: 'menu', 10: 'sprint', 11: 'dash', 14: 'glide', 15: 'tint', 12: 'previous', 13: 'next',
 };
 
 export class Controls {
@@ -43,6 +45,11 @@ export class Controls {
   #turn(right, down) {
     this.yaw -= right;
     this.pitch = Math.max(-STEEPEST_LOOK, Math.min(STEEPEST_LOOK, this.pitch - down));
+  }
+
+  /** Swings round behind a body that is being replayed. */
+  follow(yaw, seconds) {
+    this.#turn(Math.atan2(Math.sin(this.yaw - yaw), Math.cos(this.yaw - yaw)) * Math.min(1, FOLLOWING * seconds), 0);
   }
 
   get forward() {

@@ -6,17 +6,20 @@ import { add } from './math.js';
 import { Renderer } from './renderer.js';
 
 const EYE_EASING = 14; // How quickly the eye follows a crouch, per second.
+const RECONNECT_MS = 400;
+const STOPPED = 'gymgen play has stopped. Start it again, and this page will carry on from here.';
+const LOST = 'The browser has taken WebGL away from this page. It carries on if that comes back; otherwise reload it.';
 const canvas = document.getElementById('view');
 const gl = canvas.getContext('webgl2');
-const renderer = gl && new Renderer(gl);
 const controls = new Controls(canvas, hud.isInMenu);
-const socket = renderer && new WebSocket(`ws://${location.host}/socket`);
 
 const trail = [];
-let profile, eyeHeight, lastTime;
+let renderer, socket, stage, models, whereabouts, lastTime;
+const heights = {};
 let seconds = 0;
 let requests = {};
 let isThirdPerson = true;
+let isTinted = false;
 let bodyYaw = 0;
 
 function send(time) {
@@ -25,8 +28,10 @@ function send(time) {
   const { held, pressed, x, z } = controls.read(seconds);
   if (pressed.has('menu')) hud.toggleMenu();
   if (pressed.has('view')) isThirdPerson = !isThirdPerson;
+  if (pressed.has('tint')) isTinted = !isTinted;
+  if (pressed.has('help')) hud.toggleHelp();
   if (pressed.has('again')) requests.go = '';
-  const move = profile?.moves.findIndex((_, i) => pressed.has(`move${i + 1}`));
+  const move = stage?.profile.moves.findIndex((_, i) => pressed.has(`move${i + 1}`));
   const wish = hud.isInMenu() ? hud.steerMenu(pressed) : {
     x,
     z,
@@ -43,55 +48,78 @@ function send(time) {
   requests = {};
 }
 
-async function setStage(stage) {
-  renderer.setModels(...await Promise.all(['gym.glb', 'body.glb'].map(loadModel)));
-  for (const [tier, colours] of Object.entries(stage.colours)) {
-    for (const [use, colour] of Object.entries(colours)) document.body.style.setProperty(`--${tier}-${use}`, colour);
-  }
-  hud.showStage(stage, (request) => Object.assign(requests, request));
-  hud.showNotice([profile && 'Profile reloaded.', ...stage.warnings].filter(Boolean).join(' '));
-  profile = stage.profile;
+async function setStage(next) {
+  models = await Promise.all(next.models.map(loadModel));
+  if (!gl.isContextLost()) renderer.setModels(next, ...models);
+  hud.showStage(next, (request) => Object.assign(requests, request));
+  hud.showNotice([stage && 'Reloaded.', ...next.warnings].filter(Boolean).join(' '));
+  stage = next;
 }
 
 function turnBody([x, z]) {
   if (Math.hypot(x, z) < 0.01) return;
   const apart = Math.atan2(x, z) - bodyYaw;
-  const most = (((profile.turn_speed ?? 1e6) * Math.PI) / 180) * seconds;
+  const most = (((stage.profile.turn_speed ?? 1e6) * Math.PI) / 180) * seconds;
   bodyYaw += Math.max(-most, Math.min(most, Math.atan2(Math.sin(apart), Math.cos(apart))));
+}
+
+/** The eye and the camera's pivot follow a crouch smoothly. */
+function eased(state, name) {
+  heights[name] = state[name] + ((heights[name] ?? state[name]) - state[name]) * Math.exp(-EYE_EASING * seconds);
+  return heights[name];
 }
 
 function draw(state) {
   const { feet } = state;
-  eyeHeight = state.eye + ((eyeHeight ?? state.eye) - state.eye) * Math.exp(-EYE_EASING * seconds);
+  const { radius } = stage.profile;
+  const [eye, pivot] = [eased(state, 'eye'), eased(state, 'pivot')];
   turnBody(state.velocity);
-  const showsBody = (isThirdPerson || state.replaying) && state.camera > 1.5 * profile.radius;
+  const showsBody = (isThirdPerson || state.replaying) && state.camera > 1.5 * radius;
   renderer.draw({
-    eye: add(add(feet, [0, eyeHeight, 0]), controls.forward, showsBody ? -state.camera : 0),
+    eye: add(add(feet, [0, showsBody ? pivot : eye, 0]), controls.forward, showsBody ? -state.camera : 0),
     forward: controls.forward,
-    near: 0.4 * profile.radius,
-    blob: [feet[0], state.floor, feet[2], profile.radius],
+    near: 0.4 * radius,
+    blob: [feet[0], state.floor, feet[2], radius],
     body: showsBody ? { feet, yaw: bodyYaw, name: state.crouched ? 'mannequin_crouched' : 'mannequin' } : null,
     trail,
+    isTinted,
   });
 }
 
-async function receive({ data }) {
-  const state = JSON.parse(data);
+async function receive(state) {
   if (state.stage) await setStage(state.stage);
+  if (state.searching) hud.showNotice('Finding the run...');
   if (state.notice) hud.showNotice(state.notice);
-  if (state.turned) controls.yaw = bodyYaw = 0;
+  if ('yaw' in state) controls.yaw = bodyYaw = state.yaw;
+  if (state.replaying) controls.follow(bodyYaw, seconds);
   trail.splice(state.trail.from, Infinity, ...state.trail.points);
   hud.showReadout(state.readout);
-  hud.showError(state.error && `${state.error}\nThis is still the last good gym.`);
-  draw(state);
-  window.gymgen = { ...state, profile }; // For scripts that drive the page.
+  hud.showError(gl.isContextLost() ? LOST : state.error && `${state.error}\nThis is still the last good level.`);
+  if (!gl.isContextLost()) draw(state);
+  whereabouts = state.whereabouts;
+  window.gymgen = { ...state, profile: stage.profile }; // For scripts that drive the page.
   requestAnimationFrame(send);
 }
 
-if (socket) {
-  socket.onopen = () => requestAnimationFrame(send);
-  socket.onmessage = receive;
-  socket.onclose = () => hud.showError('gymgen play has stopped. Start it again, and open the address that it prints.');
+function connect() {
+  socket = new WebSocket(`ws://${location.host}/socket`);
+  socket.onopen = () => socket.send(JSON.stringify({ resume: whereabouts }));
+  // If a model cannot be fetched, the server has gone, and closing starts the wait for it.
+  socket.onmessage = ({ data, target }) => receive(JSON.parse(data)).catch((error) => { target.close(); throw error; });
+  socket.onclose = () => {
+    hud.showError(STOPPED);
+    setTimeout(connect, RECONNECT_MS);
+  };
+}
+
+if (gl) {
+  renderer = new Renderer(gl);
+  canvas.addEventListener('webglcontextlost', (event) => event.preventDefault()); // Otherwise it is never given back.
+  canvas.addEventListener('webglcontextrestored', () => {
+    renderer = new Renderer(gl);
+    if (stage) renderer.setModels(stage, ...models);
+  });
+  connect();
 } else {
   hud.showError('This browser has no WebGL2. Turn on hardware acceleration, or use another browser.');
 }

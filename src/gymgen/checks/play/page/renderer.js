@@ -6,6 +6,7 @@ const SKY = [0.72, 0.8, 0.9, 1];
 const TRAIL = [0.85, 0.05, 0.35];
 const SHADOW_PIXELS = 2048;
 const FIELD_OF_VIEW = (65 * Math.PI) / 180;
+const BODY_OPACITY = 0.55; // So that the label of its own lane can be read through it.
 const HERE = placed([0, 0, 0]);
 
 export class Renderer {
@@ -17,7 +18,8 @@ export class Renderer {
     this.trailBuffer = gl.createBuffer();
     this.cleanUps = [];
     gl.enable(gl.DEPTH_TEST);
-    gl.enable(gl.CULL_FACE);
+    gl.blendColor(0, 0, 0, BODY_OPACITY);
+    gl.blendFuncSeparate(gl.CONSTANT_ALPHA, gl.ONE_MINUS_CONSTANT_ALPHA, gl.ZERO, gl.ONE);
   }
 
   program(fragment) {
@@ -57,7 +59,8 @@ export class Renderer {
       gl.bufferData(target, data, gl.STATIC_DRAW);
       this.cleanUps.push(() => gl.deleteBuffer(buffer));
     };
-    return parts.map((part) => {
+    const shapes = new Map();
+    const upload = (part) => {
       const vertices = gl.createVertexArray();
       this.cleanUps.push(() => gl.deleteVertexArray(vertices));
       gl.bindVertexArray(vertices);
@@ -68,21 +71,24 @@ export class Renderer {
         gl.enableVertexAttribArray(location);
         gl.vertexAttribPointer(location, location < 2 ? 3 : 2, gl.FLOAT, false, 0, 0);
       });
-      return { ...part, vertices, texture: textures[part.image] ?? this.white };
+      return vertices;
+    };
+    return parts.map((part) => {
+      if (!shapes.has(part.shape)) shapes.set(part.shape, upload(part));
+      return { ...part, vertices: shapes.get(part.shape), texture: textures[part.image] ?? this.white };
     });
   }
 
-  setModels(gym, body) {
+  setModels({ bounds, isTwoSided }, level, body, tint) {
     this.cleanUps.splice(0).forEach((cleanUp) => cleanUp());
-    this.gym = this.uploaded(gym);
-    this.body = this.uploaded(body);
-    this.castShadows();
+    [this.level, this.body, this.tint] = [level, body, tint].map((model) => (model ? this.uploaded(model) : []));
+    this.gl[isTwoSided ? 'disable' : 'enable'](this.gl.CULL_FACE);
+    this.castShadows(...bounds);
   }
 
-  /** Once for each gym, since nothing in it moves. */
-  castShadows() {
+  /** Once for each level, since nothing in it moves. */
+  castShadows(low, high) {
     const { gl } = this;
-    const [low, high] = this.gym.find((part) => part.name === 'fence').bounds;
     const radius = 0.55 * Math.hypot(...add(high, low, -1));
     this.sunCamera = multiply(orthographic(radius), looking(add(low, add(high, low, -1), 0.5), SUN.map((value) => -value)));
     this.shadowTexel = (2 * radius) / SHADOW_PIXELS;
@@ -98,7 +104,7 @@ export class Renderer {
     gl.bindFramebuffer(gl.FRAMEBUFFER, target);
     gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gl.TEXTURE_2D, map, 0);
     this.begin(this.depthOnly, this.sunCamera, SHADOW_PIXELS, SHADOW_PIXELS);
-    this.drawParts(this.depthOnly, this.gym.filter((part) => part.isSolid));
+    this.drawParts(this.depthOnly, this.level.filter((part) => part.isSolid));
     gl.bindFramebuffer(gl.FRAMEBUFFER, null);
     gl.deleteFramebuffer(target);
   }
@@ -139,7 +145,7 @@ export class Renderer {
   }
 
   /** `body` is null in first person. */
-  draw({ eye, forward, near, blob, body, trail }) {
+  draw({ eye, forward, near, blob, body, trail, isTinted }) {
     const { gl, lit } = this;
     const { canvas } = gl;
     const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((size) => Math.round(size * Math.min(devicePixelRatio, 2)));
@@ -150,8 +156,22 @@ export class Renderer {
     gl.uniform1f(lit.at('shadowTexel'), this.shadowTexel);
     gl.uniform3fv(lit.at('sun'), SUN);
     gl.uniform4fv(lit.at('blob'), blob);
-    this.drawParts(lit, this.gym);
-    if (body) this.drawParts(lit, this.body.filter((part) => part.name === body.name), placed(body.feet, body.yaw));
+    this.drawParts(lit, this.level);
+    if (isTinted) this.drawParts(lit, this.tint);
     if (trail.length) this.drawTrail(trail);
+    if (body) this.drawBody(body);
+  }
+
+  /** Its depth goes in first, so that only its nearest surface is blended. */
+  drawBody({ name, feet, yaw }) {
+    const { gl } = this;
+    const draw = () => this.drawParts(this.lit, this.body.filter((part) => part.name === name), placed(feet, yaw));
+    gl.colorMask(false, false, false, false);
+    draw();
+    gl.colorMask(true, true, true, true);
+    gl.depthFunc(gl.LEQUAL);
+    gl.enable(gl.BLEND);
+    draw();
+    gl.disable(gl.BLEND);
   }
 }

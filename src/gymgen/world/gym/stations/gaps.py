@@ -10,15 +10,12 @@ from gymgen.character.metrics.cast import Cast, shared
 from gymgen.character.metrics.snapping import tier_size
 from gymgen.character.motion.tiers import Obstacle, Tier
 from gymgen.world.geometry.blocks import Blocks
-from gymgen.world.geometry.lettering import Label
 from gymgen.world.geometry.solids import Box
-from gymgen.world.gym.lanes import DESIGN_TIERS, LETTER, Lane, ability_limits, ascending, design_sizes, row
+from gymgen.world.gym.lanes import DESIGN_TIERS, Lane, ability_limits, ascending, design_sizes, row
 from gymgen.world.gym.rulers import ruler_sizes
 from gymgen.world.gym.site import Site
-from gymgen.world.gym.spacing import Landing
 from gymgen.world.gym.station import Station
 from gymgen.world.gym.stations.arc import jump_arc
-from gymgen.world.kit import ramps
 from gymgen.world.kit.piece import Piece
 from gymgen.world.kit.placement import Placement
 
@@ -142,22 +139,3 @@ def ruler(site: Site) -> Station | None:
     impossible = site.sizes.gap_impossible
     widths = ruler_sizes(site, "gap_ruler", usual_m=RULER_M, impossible=impossible) if impossible else {}
     return row(site, "gap_ruler", "ruler gaps", pier_lanes(site, widths))
-
-
-def way_out(site: Site, id: str) -> Station:
-    """A ramp from the pit's floor back up to the take-off side."""
-    ramp = ramps.ramp(site.sizes, rise=site.pit_depth, width=site.lane, angle=site.sizes.slope_comfortable)
-    length = round(ramp.far_corner.z)
-    placement = Placement(f"{id}_ramp", ramp, (site.lane, -site.pit_depth, length), turns=2)
-    label = Label(("way out",), (site.lane / 2, 0, -LETTER * site.lane), LETTER * site.lane, site.lane)
-    return Station(
-        id,
-        site.lane,
-        site.lane,
-        length,
-        [placement],
-        labels=[label],
-        landings=[Landing.on(placement)],
-        is_destination=False,
-        has_caption=False,
-    )

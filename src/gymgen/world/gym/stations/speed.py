@@ -43,6 +43,5 @@ def station(site: Site, *, room: int) -> Station:
             Label((f"{second} s",), (x + 1.3 * letter, 0, far - LETTER * lane), letter, 2.2 * letter)
             for second, x in enumerate(marks[1:], 1)
         )
-    return Station(
-        "speed", start + head, 0, site.grid.whole(len(speeds) * pitch), placements, labels=labels, paint=paint
-    )
+    depth, start_line = site.grid.whole(len(speeds) * pitch), (start, 0, (list(speeds).index("run") + 0.4) * pitch)
+    return Station("speed", start + head, 0, depth, placements, labels=labels, paint=paint, start_line=start_line)

@@ -108,7 +108,7 @@ class Challenge:
         if replace(self, tier=None).size():
             raise BadValue(f"for {name}, {self.words} cannot be {self.tier}", "leave 'tier' out")
         what = (
-            f"{name} has no such gate: a {self.kind} must be over {units.roughly(self.floor_m)} {units.length} to be "
-            f"impossible without {self.needs}, and only {units.roughly(lead.band(self.kind).sure)} is sure with it"
+            f"{name} has no such gate: a {self.kind} must be over {units.about(self.floor_m)} to be "
+            f"impossible without {self.needs}, and only {units.about(lead.band(self.kind).sure)} is sure with it"
         )
         raise BadValue(what, f"strengthen {self.needs}, name the profile's controller, {fallback}")

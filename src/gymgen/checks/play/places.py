@@ -1,0 +1,161 @@
+"""The places that the menu offers, in words, and the ground that belongs to each."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from gymgen.character.motion.tiers import Obstacle, Tier, Verdict
+from gymgen.checks.audit.audit import Audit
+from gymgen.checks.audit.columns import VOID
+from gymgen.checks.audit.pictures.routes import route_of
+from gymgen.checks.audit.wording import TITLES
+from gymgen.core.json_text import JsonObject
+from gymgen.core.units import Units
+from gymgen.world.geometry.mesh import Floats
+from gymgen.world.geometry.solids import Point, Span
+from gymgen.world.kit.placement import FACINGS
+from gymgen.world.level import Group, Level, Trial
+
+
+class Attempt(NamedTuple):
+    """A part of a replay that the character plays for itself."""
+
+    start: Point
+    goal: Point
+    verdict: Verdict
+    may_jump: bool
+
+
+Lap = Attempt | Sequence[Point]  # The other kind is followed along its line, at a run.
+
+
+class Place(NamedTuple):
+    id: str
+    words: str
+    at: Point
+    yaw: float = 0
+    tier: Tier | None = None
+    replay: Sequence[Lap] = ()
+    ground: tuple[Span, Span] | None = None  # Whoever stands there, at the height of `at`, is at this place.
+
+    def holds(self, feet: Point, *, within_m: float) -> bool:
+        if not self.ground or abs(feet[1] - self.at[1]) > within_m:
+            return False
+        return all(low <= each <= high for each, (low, high) in zip(feet[::2], self.ground, strict=True))
+
+    def record(self) -> JsonObject:
+        return {"id": self.id, "words": self.words, "tier": self.tier, "replays": bool(self.replay)}
+
+
+class Heading(NamedTuple):
+    """A part of the menu."""
+
+    title: str
+    place: Place | None
+    entries: Sequence[Place] = ()
+
+
+def _obstacle_words(units: Units, obstacle: Obstacle) -> str:
+    size, rise, span = (
+        units.show(obstacle.size, obstacle.measure),
+        units.show(abs(obstacle.rise_m)),
+        units.show(obstacle.span_m),
+    )
+    if obstacle.kind == "stairs":
+        return f"{size} risers on {span} treads{', as a ramp' * obstacle.ramped}"
+    if obstacle.kind == "headroom":
+        return f"{span} gap under a {size} ceiling"
+    if obstacle.kind == "chimney":
+        return f"{size} chimney, {rise} high"
+    return f"{size} {obstacle.kind}" + (
+        f" to {rise} {'higher' if obstacle.rise_m > 0 else 'lower'}" * bool(obstacle.rise_m)
+    )
+
+
+def trial_words(level: Level, trial: Trial) -> str:
+    profile, verdict = level.cast.lead.profile, trial.verdict
+    how = [need.replace("_", " ") for need in verdict.needs]
+    if verdict.passable and not how and verdict.speed_mps > profile.run_speed:
+        how = ["a sprint"]
+    return (
+        f"{_obstacle_words(profile.notation, trial.obstacle)}: {verdict.tier}"
+        + f", with {' and '.join(how)}" * bool(how)
+    )
+
+
+def _around(points: Sequence[Point], margin_m: float) -> tuple[Span, Span]:
+    x, _, z = zip(*points, strict=True)
+    return (min(x) - margin_m, max(x) + margin_m), (min(z) - margin_m, max(z) + margin_m)
+
+
+def _toward(start: Point, goal: Point) -> float:
+    return math.atan2(goal[0] - start[0], goal[2] - start[2])
+
+
+def _trial_place(level: Level, trial: Trial, prefix: str = "") -> Place:
+    start, goal = level.grid.point_m(trial.start), level.grid.point_m(trial.goal)
+    lane = _around([start, goal], 2 * level.cast.lead.profile.radius)
+    attempt = Attempt(start, goal, trial.verdict, trial.obstacle.jump)
+    words = prefix + trial_words(level, trial)
+    return Place(trial.id, words, start, _toward(start, goal), trial.verdict.tier, [attempt], lane)
+
+
+def _spaced(id: str) -> str:
+    return id.replace("_", " ")
+
+
+def _group_place(level: Level, group: Group, viewpoint: Point, title: str) -> Place:
+    corners = [
+        viewpoint,
+        *(each.start for each in group.trials),
+        *(c for each in group.placements for c in each.bounds),
+    ]
+    yaw = FACINGS.index(group.facing) * math.pi / 2
+    ground = _around([level.grid.point_m(each) for each in corners], 0)
+    return Place(group.id, title, level.grid.point_m(viewpoint), yaw, ground=ground)
+
+
+def headings_of(level: Level) -> Iterator[Heading]:
+    """A gym's stations with their trials, or a plan's rooms with those of the links that start in them."""
+    groups, titles = {group.id: group for group in level.groups}, {room.group: room.id for room in level.rooms}
+    onward: dict[str, list[Place]] = {id: [] for id in titles.values()}
+    for link in level.links:
+        prefix = f"To {_spaced(link.end)}, "
+        onward[link.start] += (_trial_place(level, trial, prefix) for trial in groups[link.id].trials)
+    for group in level.groups:
+        if group.is_destination and group.viewpoint:
+            name = titles.get(group.id, group.id)
+            entries = onward.get(name) or [_trial_place(level, trial) for trial in group.trials]
+            yield Heading(_spaced(name), _group_place(level, group, group.viewpoint, _spaced(name)), entries)
+
+
+def point_of(point: Floats) -> Point:
+    x, y, z = point.tolist()
+    return x, y, z
+
+
+def _standing_place(audit: Audit, point: Floats) -> Point:
+    span = audit.reach.survey.landing(point)
+    return point_of(point if span == VOID else audit.reach.columns.point(span))
+
+
+def audit_headings(audit: Audit) -> Iterator[Heading]:
+    """The goals, each with its route, and the findings, numbered as `gymgen audit` prints them."""
+    goals = []
+    for number, goal in enumerate(audit.goals, 1):
+        laps: list[Lap] = []
+        for points, link in route_of(audit.reach, goal):
+            if link and link.kind in ("jump", "mantle") and link.about != "touch":
+                laps.append(Attempt(point_of(link.start), point_of(link.end), link.verdict, may_jump=True))
+            else:
+                laps.append([point_of(each) for each in points])
+        words = f"{_spaced(goal.name.removeprefix('goal_'))}: {goal.tier}"
+        goals.append(Place(f"goal-{number}", words, _standing_place(audit, goal.at), tier=goal.tier, replay=laps))
+    if goals:
+        yield Heading("Goals", None, goals)
+    for kind, title in TITLES.items():
+        found = [(number, each) for number, each in enumerate(audit.listed, 1) if each.kind == kind]
+        if places := [
+            Place(f"finding-{n}", f"{n}. {each.message}", _standing_place(audit, each.at)) for n, each in found
+        ]:
+            yield Heading(title, None, places)

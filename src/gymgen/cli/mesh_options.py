@@ -1,0 +1,71 @@
+"""The options that say how to read a user's level, which `audit` and `play` share."""
+
+import functools
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import click
+
+from gymgen.cli.options import Command
+
+if TYPE_CHECKING:
+    from gymgen.checks.audit.request import Request
+    from gymgen.core.units import Units
+
+_OPTIONS = (
+    click.option(
+        "--from", "start", metavar="X,Y,Z", help="The start, in the file's units. Default: a node called spawn."
+    ),
+    click.option(
+        "--to", "goals", multiple=True, metavar="X,Y,Z", help="A goal. Repeatable. Default: nodes called goal."
+    ),
+    click.option(
+        "--link",
+        "links",
+        multiple=True,
+        metavar="X,Y,Z:X,Y,Z",
+        help="A lift, ladder, pad or teleporter, one way. Repeatable.",
+    ),
+    click.option("--ignore", multiple=True, metavar="GLOB", help="Leave out nodes and materials by name. Repeatable."),
+    click.option("--box", metavar="X0,Y0,Z0,X1,Y1,Z1", help="Audit only what is between these two corners."),
+    click.option(
+        "--unit", default="m", show_default=True, help="The file's unit, such as cm, or a length such as 2.5cm."
+    ),
+    click.option("--up", type=click.Choice(["y", "z"], case_sensitive=False), default="y", show_default=True),
+)
+
+
+class MeshChoice(NamedTuple):
+    start: str | None = None
+    goals: tuple[str, ...] = ()
+    links: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    box: str | None = None
+    unit: str = "m"
+    up: str = "y"
+
+    def request(self, units: "Units") -> "Request":
+        from gymgen.checks.audit.request import Axes, Request
+        from gymgen.cli.audit_text import point, two_points, unit_m
+
+        return Request(
+            axes=Axes(unit_m(self.unit, units), self.up),
+            start=point(self.start, "--from") if self.start else None,
+            goals={text: point(text, "--to") for text in self.goals},
+            links={text: two_points(text, "--link", "2,0,5:2,9,6") for text in self.links},
+            box=two_points(self.box, "--box", "-50,-10,0,50,30,80") if self.box else None,
+        )
+
+
+def mesh_choice(command: Command) -> Command:
+    """Adds the options, and passes them on as one `MeshChoice`, called `mesh`."""
+
+    @functools.wraps(command)
+    def run(*arguments: Any, **rest: Any) -> None:
+        mesh = MeshChoice(*(rest.pop(name) for name in MeshChoice._fields))
+        command(*arguments, mesh=mesh, **rest)
+
+    decorated: Callable[..., None] = run
+    for option in reversed(_OPTIONS):
+        decorated = option(decorated)
+    return decorated

@@ -1,0 +1,65 @@
+"""What `gymgen play` walks: the gym, a plan or a mesh. It is read again after each save."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from gymgen.checks.audit.audit import audit_of
+from gymgen.checks.audit.intent import audit_of_level, mesh_of_level
+from gymgen.checks.play.stage import Stage
+from gymgen.cli.job import Job
+from gymgen.cli.mesh_options import MeshChoice
+from gymgen.cli.options import CastChoice
+from gymgen.cli.printing import warning_text
+from gymgen.core.errors import GymgenError, Option, refusal
+from gymgen.files.meshes.level import read_level
+from gymgen.world.build import Build, build_of
+
+
+class StageChoice(NamedTuple):
+    cast: CastChoice
+    level: str | None
+    mesh: MeshChoice
+
+    @property
+    def _mesh_file(self) -> Path | None:
+        """A plan may be given by its bare name."""
+        path = Path(self.level or "")
+        return path if path.suffix.lower() not in ("", ".toml", ".json") else None
+
+    @property
+    def _job(self) -> Job:
+        return Job(self.cast, levels=(self.level,) if self.level and not self._mesh_file else ())
+
+    def sources(self) -> tuple[list[Path], bool]:
+        paths, is_whole = self._job.sources()
+        return [*paths, *filter(None, [self._mesh_file])], is_whole
+
+    def _of_mesh(self, build: Build, path: Path) -> Stage:
+        solids, movers = read_level(path, self.mesh.ignore), [build.metrics.cast.lead]
+        request, warnings = self.mesh.request(build.metrics.units), []
+        audit = audit_of(path, solids, movers, request)
+        if not audit.reach.has_start:
+            if (start := audit.middle_of_largest_floor()) is None:
+                raise refusal(
+                    path, "it has no floor to stand on", "check its unit and its axes", Option("unit"), Option("up")
+                )
+            warnings.append(f"It has no spawn, so you start on its largest floor (--from={request.axes.text(start)}).")
+            audit = audit_of(path, solids, movers, replace(request, start=request.axes.to_file(start)))
+        return Stage.of_mesh(build, path.name, audit, [*warnings, *map(warning_text, audit.warnings)])
+
+    def stage(self) -> Stage:
+        build = self._job.with_its_levels(build_of(self.cast.metrics()))
+        if path := self._mesh_file:
+            return self._of_mesh(build, path)
+        if self.mesh != MeshChoice():
+            what = "--from, --to and the like are for a mesh"
+            raise refusal("play", what, "leave them out, or give a .glb, .gltf or .obj file", Option("level"))
+        if not build.levels:
+            return Stage.of(build, build.gym)
+        (level,) = build.levels
+        try:
+            return Stage.of(build, level, audit_of_level(level, level.cast.lead, mesh_of_level(level)))
+        except GymgenError as error:
+            warning = f"It has no tint and no routes, since {error.problems[0].what}."
+            return replace(Stage.of(build, level), warnings=(*build.warnings, warning))

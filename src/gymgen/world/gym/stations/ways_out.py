@@ -1,0 +1,57 @@
+"""The ramps from the pit's floor back up to the take-off side, and what shows them to whoever falls in."""
+
+from collections.abc import Sequence
+
+from gymgen.world.geometry.lettering import Label
+from gymgen.world.geometry.solids import Box, Prism
+from gymgen.world.gym.lanes import LETTER, TITLE
+from gymgen.world.gym.site import Site
+from gymgen.world.gym.spacing import Landing
+from gymgen.world.gym.station import Station
+from gymgen.world.kit import ramps
+from gymgen.world.kit.piece import Piece
+from gymgen.world.kit.placement import Placement
+
+# In lanes.
+ARROW_PITCH = 2
+ARROW_LENGTH = 0.6
+POST_WIDTH = 0.12
+
+
+def ramp(site: Site, id: str) -> Station:
+    """The sign over its foot stands higher than the piers."""
+    lane, floor = site.lane, -site.pit_depth
+    piece = ramps.ramp(site.sizes, rise=site.pit_depth, width=lane, angle=site.sizes.slope_comfortable)
+    length, thick = round(piece.far_corner.z), POST_WIDTH * lane
+    placement = Placement(f"{id}_ramp", piece, (lane, floor, length), turns=2)
+    posts = [Box((x, x + thick), (floor, 2 * lane), (length, length + thick)) for x in (0, lane - thick)]
+    board = Box((-lane / 2, 1.5 * lane), (2 * lane, 2.6 * lane), (length, length + thick))
+    sign = Placement(f"{id}_posts", Piece([*posts, board], material="mannequin", is_solid=False))
+    labels = [
+        Label(("way out",), (lane / 2, 0, -LETTER * lane), LETTER * lane, lane),
+        Label(("way out",), (lane / 2, 2.5 * lane, length), TITLE * lane, 1.8 * lane, on_floor=False),
+    ]
+    return Station(
+        id,
+        lane,
+        lane,
+        length,
+        [placement, sign],
+        labels=labels,
+        landings=[Landing.on(placement)],
+        is_destination=False,
+        has_caption=False,
+    )
+
+
+def arrows(site: Site, ways: Sequence[Station]) -> Placement:
+    """On the pit's floor, along the foot of the take-off. Each points at the nearest ramp."""
+    lane, middles = site.lane, [each.x + each.width / 2 for each in ways]
+    half, z, shapes = ARROW_LENGTH * lane / 2, ways[0].z + 0.7 * lane, []
+    for x in range(round(min(middles)), round(max(middles)), ARROW_PITCH * lane):
+        way = min((middle - x for middle in middles), key=abs)
+        if abs(way) > lane:
+            tip = half if way > 0 else -half
+            shape = [(x + tip, z), (x - tip, z - half / 2), (x - tip, z + half / 2)]
+            shapes.append(Prism.from_above(shape, y=(-site.pit_depth, -site.pit_depth + half / 10)))
+    return Placement("pit_arrows", Piece(shapes, material="mannequin", is_solid=False), is_mapped=False)
