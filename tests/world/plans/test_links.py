@@ -168,7 +168,7 @@ def test_a_door_keeps_clear_of_a_piece_and_is_refused_where_it_cannot():
         return plan_file(rooms, [link("a", "b", "door")], [{"id": "cube", "room": "a", "at": [2, length / 2 - 0.1]}])
 
     assert abs(level_of(plan(3))["trials"][0]["start"][2] - 6) >= 2
-    assert "taken by another link or a piece" in refusal(plan(0.5))
+    assert "is taken: the best one by piece 1" in refusal(plan(0.5))
 
 
 def test_a_door_that_is_typed_too_narrow_is_refused():

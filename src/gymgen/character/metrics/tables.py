@@ -17,9 +17,11 @@ _SHARED: dict[str, ObstacleKind] = {
 }
 
 
-def metric_row(metrics: Metrics, metric: Metric) -> tuple[str, str, str, str]:
+def metric_row(metrics: Metrics, metric: Metric, *, rounds_raw: bool = False) -> tuple[str, str, str, str]:
     """Its id, value, raw value where snapping changed it, and rule."""
     value, raw = ("-" if each is None else metrics.units.show(each, metric.kind) for each in (metric.value, metric.raw))
+    if rounds_raw and metric.raw is not None and raw != value:
+        raw = metrics.units.about(metric.raw, metric.kind)
     return (
         metric.id,
         value,

@@ -120,8 +120,9 @@ def headings_of(level: Level) -> Iterator[Heading]:
     groups, titles = {group.id: group for group in level.groups}, {room.group: room.id for room in level.rooms}
     onward: dict[str, list[Place]] = {id: [] for id in titles.values()}
     for link in level.links:
-        prefix = f"To {_spaced(link.end)}, "
-        onward[link.start] += (_trial_place(level, trial, prefix) for trial in groups[link.id].trials)
+        for number, trial in enumerate(groups[link.id].trials, 1):
+            prefix = f"To {_spaced(link.end)}{f' ({number} of {link.moves})' * (link.moves > 1)}, "
+            onward[link.start].append(_trial_place(level, trial, prefix))
     for group in level.groups:
         if group.is_destination and group.viewpoint:
             name = titles.get(group.id, group.id)

@@ -14,18 +14,23 @@ MOST_PX_TO_A_BODY = 30
 LINK_HEAD = ("Link", "By", "Tier", "Built as")
 CUT = 0.3  # Of the body's height: below the top of any opening.
 _WALLS = ("wall", "doorway", "arch", "plan_")
+_PLAINLY = {"window": "barred", "open": "no wall"}
+_WIDTHS = ("door", "corridor")
 _NOUNS = {"gap": "jump", "ledge": "block"}
 
 
 def moves_text(level: Level, link: LevelLink) -> str:
     obstacle, verdict = link.hardest.obstacle, link.hardest.verdict
     size = level.cast.lead.profile.notation.show(obstacle.size, obstacle.measure)
-    if link.by == "window":
-        return "barred"
+    if link.by in _PLAINLY:
+        return _PLAINLY[link.by]
     if not obstacle.jump or not verdict.passable:
-        return f"{'riser' if obstacle.kind == 'stairs' else obstacle.kind} {size}"
-    how = f", a gate for {link.needs}" if link.needs else f", with {' + '.join(verdict.needs)}" * bool(verdict.needs)
-    return f"{link.moves} {_NOUNS[obstacle.kind]}{'s' * (link.moves > 1)}, the hardest {size}{how}"
+        return (
+            f"{size} {'risers' if obstacle.kind == 'stairs' else 'wide' if obstacle.kind in _WIDTHS else obstacle.kind}"
+        )
+    how = [f"a gate for {link.needs}"] * bool(link.needs)
+    how += [f"passed with {' + '.join(verdict.needs)}"] * (verdict.needs not in ((), (link.needs,)))
+    return ", ".join([f"{link.moves} {_NOUNS[obstacle.kind]}{'s' * (link.moves > 1)}", f"the hardest {size}", *how])
 
 
 def link_row(level: Level, link: LevelLink) -> tuple[str, ...]:

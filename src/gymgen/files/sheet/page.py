@@ -4,12 +4,15 @@ import itertools
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
+from operator import methodcaller
 
+from gymgen.character.metrics.figures import bounds
 from gymgen.character.metrics.sheet import Metrics
+from gymgen.character.metrics.snapping import GROUP as SHARED_GROUP
 from gymgen.character.metrics.tables import ability_rows, gate_rows, metric_row, passage_rows
 from gymgen.character.motion.tiers import MEANINGS, TIERS, ObstacleKind, measure_of
 from gymgen.files.sheet.floor_plans import LINK_HEAD, floor_plans, link_row
-from gymgen.files.sheet.jumps import jump_drawing
+from gymgen.files.sheet.jumps import band_for_all, jump_drawing
 from gymgen.files.sheet.markup import figure, page_html
 from gymgen.files.sheet.sections import sections
 from gymgen.files.sheet.views import drawing_from_above, piece_drawing
@@ -38,29 +41,47 @@ def _table(head: Sequence[str], rows: Iterable[Sequence[str]], styles: Sequence[
         pairs = zip(row, itertools.chain(styles, itertools.repeat("")), strict=False)
         return "".join(f'<{tag} class="{style or _tier_in(text)}">{escape(text)}</{tag}>' for text, style in pairs)
 
-    return (
-        "<table>\n<tr>"
-        + "</tr>\n<tr>".join([cells("th", head), *(cells("td", row) for row in rows)])
-        + "</tr>\n</table>"
-    )
+    body = "".join(f"<tr>{cells('td', row)}</tr>\n" for row in rows)
+    return f'<div class="wide"><table>\n<thead><tr>{cells("th", head)}</tr></thead>\n{body}</table></div>'
 
 
 def _tiers(metrics: Metrics) -> Iterator[str]:
     yield '<table class="tiers"><tr><th></th>'
     yield from (f"<th>{tier.title()}<small>{MEANINGS[tier]}</small></th>" for tier in TIERS)
     for kind in _KINDS if metrics.cast.jumpers else _KINDS[2:]:
-        band, measure = metrics.cast.band(kind), measure_of(kind)
+        measure, about = measure_of(kind), metrics.units.about
+        band = band_for_all(metrics.cast, methodcaller("band", kind)) if kind in _KINDS[:2] else metrics.cast.band(kind)
         yield f"</tr><tr><th>{kind.title()}</th>"
         for tier in TIERS:
             if tier == "uncertain" and math.isinf(band.never):
-                text = f"over {metrics.units.show(round(band.sure, 2))}"
+                text = f"over {about(band.sure)}"
             elif tier == "uncertain":
-                sure, never = (round(bound, 1 if kind == "slope" else 2) for bound in (band.sure, band.never))
-                text = f"{metrics.units.number(sure, measure)} to {metrics.units.show(never, measure)}"
+                text = f"{about(band.sure, measure).rpartition(' ')[0]} to {about(band.never, measure)}"
             else:
                 text = metric_row(metrics, metrics[f"{kind}_{tier}"])[1]
             yield f'<td class="{tier}">{escape(text)}</td>'
     yield "</tr></table>"
+
+
+def _bounds(metrics: Metrics) -> str:
+    """A column for each character, to the same figures as the tiers and the chart."""
+    about, rows = metrics.units.about, []
+    for own in zip(*map(bounds, metrics.cast), strict=True):
+        rules = " / ".join(dict.fromkeys(each.rule for each in own))
+        rows.append((own[0].id, *("-" if each.value is None else about(each.value, each.kind) for each in own), rules))
+    names = ["Value"] if metrics.cast.is_solo else [mover.profile.name for mover in metrics.cast]
+    return _table(("Metric", *names, "Rule"), rows, ("", *["number"] * len(names), "rule"))
+
+
+def _metric_tables(metrics: Metrics) -> Iterator[str]:
+    for group, members in itertools.groupby(metrics, key=lambda metric: metric.group):
+        is_for_all = metrics.cast.is_solo or group in ("Bounds", SHARED_GROUP)
+        yield f"<h2>{group}{'' if is_for_all else escape(f', for {metrics.profile.name}')}</h2>"
+        if group == "Bounds":
+            yield _bounds(metrics)
+        else:
+            rows = (metric_row(metrics, metric, rounds_raw=True) for metric in members)
+            yield _table(("Metric", "Value", "Before snapping", "Rule"), rows, ("", "number", "number", "rule"))
 
 
 def _body(build: Build) -> Iterator[str]:
@@ -73,13 +94,16 @@ def _body(build: Build) -> Iterator[str]:
     yield "".join(_tiers(metrics))
     if by_ability := ability_rows(metrics):
         head, *abilities = by_ability
-        yield "<h2>Sizes for each ability</h2><p>A gate is impossible without that ability, and sure with it.</p>"
+        whose = "" if metrics.cast.is_solo else escape(f", for {profile.name}")
+        yield f"<h2>Sizes for each ability{whose}</h2><p>A gate is impossible without that ability, and sure with it.</p>"
         yield _table(head, abilities)
-    if metrics.cast.lead.can_jump:
+    if metrics.cast.jumpers:
         caption = (
             "Colour is the tier of a landing whose near edge is there, using every ability. The arcs follow a point "
             "from the edge; a real body goes further, since it has width, coyote time and a step-up."
         )
+        if not metrics.cast.is_solo:
+            caption += " A sure landing is sure for everyone who jumps, and an impossible one stops them all."
         yield "<h2>The jump</h2>" + figure(jump_drawing(metrics), "Where a landing can be", caption)
     yield '<h2>The body and its spaces</h2><div class="row">'
     yield from (figure(drawing, title) for title, drawing in sections(metrics))
@@ -98,11 +122,7 @@ def _body(build: Build) -> Iterator[str]:
         sizes = [metrics.units.number(metrics.grid.metres(high - low)) for low, high in zip(*piece.bounds, strict=True)]
         yield figure(piece_drawing(piece), piece.id, f"{' x '.join(sizes)} {metrics.units.length}")
     yield "</div>"
-    for group, members in itertools.groupby(metrics, key=lambda metric: metric.group):
-        rows = (metric_row(metrics, metric) for metric in members)
-        yield f"<h2>{group}</h2>" + _table(
-            ("Metric", "Value", "Before snapping", "Rule"), rows, ("", "number", "number", "rule")
-        )
+    yield from _metric_tables(metrics)
     if not metrics.cast.is_solo:
         head, *passages = passage_rows(metrics)
         yield "<h2>Who can pass</h2>" + _table(head, passages, ("", "number"))

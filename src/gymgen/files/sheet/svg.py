@@ -7,6 +7,7 @@ from html import escape
 from gymgen.world.geometry.solids import Point2, Span
 
 TICK_PX = 4
+LETTER_PX, LINE_PX = 8, 15  # At least what a letter and a line take, in any usual font.
 
 
 @dataclass
@@ -16,6 +17,7 @@ class Drawing:
     px_per_m: float
     margin_px: tuple[int, int, int, int] = (26, 76, 40, 14)  # Top, right, bottom, left: room for dimensions.
     _parts: list[str] = field(default_factory=list)
+    _written: list[tuple[float, float, float]] = field(default_factory=list)  # Each text's left, right and baseline.
 
     def _px(self, point: Point2) -> Point2:
         top, _, _, left = self.margin_px
@@ -38,11 +40,25 @@ class Drawing:
         self._parts.append(f'<rect class="{style}" {size} rx="{corner_m * k:.1f}">{tip}</rect>')
 
     def text(
-        self, at: Point2, text: str, *, shift_px: Point2 = (0, 0), anchor: str = "middle", style: str = ""
+        self,
+        at: Point2,
+        text: str,
+        *,
+        shift_px: Point2 = (0, 0),
+        anchor: str = "middle",
+        style: str = "",
+        yields: int = 0,
     ) -> None:
-        x, y = self._px(at)
-        place = f'x="{x + shift_px[0]:.1f}" y="{y + shift_px[1]:.1f}" text-anchor="{anchor}"'
-        self._parts.append(f'<text class="{style}" {place}>{escape(text)}</text>')
+        """With `yields`, it moves down (1) or up (-1) until it is clear of what has been written."""
+        x, y = (a + b for a, b in zip(self._px(at), shift_px, strict=True))
+        width = LETTER_PX * len(text)
+        left = x - width * {"start": 0, "middle": 0.5, "end": 1}[anchor]
+        while yields and any(a < left + width and left < b and abs(y - line) < LINE_PX for a, b, line in self._written):
+            y += yields
+        self._written.append((left, left + width, y))
+        self._parts.append(
+            f'<text class="{style}" x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}">{escape(text)}</text>'
+        )
 
     def width_mark(self, x: Span, y: float, text: str, *, down_px: float = 12) -> None:
         tick, y = TICK_PX / self.px_per_m, y - down_px / self.px_per_m

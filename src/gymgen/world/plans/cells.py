@@ -94,6 +94,13 @@ class Footprint(NamedTuple):
         (left, near, right, far), (other_left, other_near, other_right, other_far) = self, other
         return Footprint(max(left, other_left), max(near, other_near), min(right, other_right), min(far, other_far))
 
+    def around(self, other: "Footprint", margin: int = 0) -> "Footprint":
+        """The least that holds both."""
+        left, near = min(self.left, other.left), min(self.near, other.near)
+        return Footprint(
+            left - margin, near - margin, max(self.right, other.right) + margin, max(self.far, other.far) + margin
+        )
+
     def facing(self, other: "Footprint", storey: int) -> tuple[Edge, int] | None:
         """The part of a side that is opposite the other, and how far apart they are."""
         left, near, right, far = shared = self.shared_with(other)

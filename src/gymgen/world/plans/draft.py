@@ -141,17 +141,25 @@ class Draft:
         self.outdoors.update(way.outdoors)
         self.floors.update(way.floors)
 
+    def emptied(self) -> "Draft":
+        return Draft(self.metrics, self.kit, self.sizes, self.lattice)
+
     def first_fit(self, ways: Iterable[Way]) -> Way:
-        if way := next(filter(self.fits, ways), None):
-            return way
-        raise Crowded(
-            "every place for it is taken by another link or a piece",
-            "make the rooms larger, move a piece, or give the links positions with at = [x, z]",
-        )
+        best = None
+        for way in ways:
+            if self.fits(way):
+                return way
+            best = best or way
+        fix = "make the rooms larger, move a piece, or give the links positions with at = [x, z]"
+        raise Crowded("every place for it is taken", fix, best)
 
 
 class Crowded(BadValue):
-    """The link would fit, had it been placed sooner."""
+    """The link might fit, had it been placed sooner."""
+
+    def __init__(self, what: str, fix: str, wanted: Way | None = None) -> None:
+        super().__init__(what, fix)
+        self.wanted = wanted
 
 
 def nearest_first(edges: Iterable[Edge], link: PlanLink, otherwise: tuple[float, float]) -> list[Edge]:

@@ -1,5 +1,6 @@
 """A plan as a `Level`, or all the reasons why it cannot be one."""
 
+import itertools
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,7 +10,7 @@ from typing import NamedTuple
 from gymgen.character.metrics.sheet import Metrics
 from gymgen.character.metrics.sizes import Sizes
 from gymgen.character.motion.tiers import TIERS
-from gymgen.core.errors import BadValue, GymgenError, Problem
+from gymgen.core.errors import BadValue, GymgenError, Problem, listing
 from gymgen.world.kit.catalogue import Kit
 from gymgen.world.kit.piece import Piece
 from gymgen.world.kit.placement import Placement
@@ -38,9 +39,11 @@ class _Try:
     ways: dict[PlanLink, Way] = field(default_factory=dict)
     faults: dict[str, BadValue] = field(default_factory=dict)  # By where each is.
     notes: list[str] = field(default_factory=list)
+    added: dict[str, Way] = field(default_factory=dict)
 
     def _add(self, way: Way, where: str) -> None:
         self.draft.add(way)
+        self.added[where] = way
         self.notes += [f"{where}: {way.note}."] * bool(way.note)
 
     def furnish(self, plan: Plan) -> None:
@@ -61,6 +64,18 @@ class _Try:
                 self.faults[link.where] = error
             else:
                 self._add(self.ways[link], link.where)
+
+    def _blocks(self, earlier: Way, wanted: Way) -> bool:
+        alone = self.draft.emptied()
+        alone.add(earlier)
+        return not alone.fits(wanted)
+
+    def problems(self, plan: Plan) -> Iterator[Problem]:
+        for where, error in self.faults.items():
+            wanted = error.wanted if isinstance(error, Crowded) else None
+            blockers = [name for name, way in self.added.items() if wanted and self._blocks(way, wanted)]
+            names = listing([each.removeprefix(f"{plan.where}, ") for each in blockers])
+            yield Problem(where, error.what + f": the best one by {names}" * bool(names), error.fix)
 
     def crowded_out(self, link: PlanLink) -> bool:
         return isinstance(self.faults.get(link.where), Crowded)
@@ -85,7 +100,7 @@ def _best_try(plan: Plan, empty: Draft) -> _Try:
     links.sort(key=lambda link: (not link.at, kinds.index(link.by)))
     tries = []
     for _ in range(MOST_TRIES):
-        tries.append(latest := _Try(Draft(empty.metrics, empty.kit, empty.sizes, empty.lattice)))
+        tries.append(latest := _Try(empty.emptied()))
         latest.furnish(plan)
         latest.join(links)
         if not any(map(latest.crowded_out, links)):
@@ -136,7 +151,9 @@ def _link_group(draft: Draft, plan: Plan, link: PlanLink, way: Way, ids: _Ids) -
 
 
 def _level_link(link: PlanLink, way: Way, group: Group) -> LevelLink:
-    hardest = max(way.trials, key=lambda trial: (TIERS.index(trial.verdict.tier), trial.obstacle.size))
+    hardest = max(
+        way.trials, key=lambda trial: (TIERS.index(trial.verdict.tier), trial.obstacle.jump * trial.obstacle.size)
+    )
     path = [point for trial in way.trials for point in (trial.start, trial.goal)]
     needs = "" if way.note else link.needs
     return LevelLink(group.id, link.start.id, link.end.id, link.by, needs, hardest, len(way.trials), path)
@@ -157,14 +174,29 @@ def _room_groups(best: _Try, rooms: Sequence[LevelRoom], ids: _Ids) -> Iterator[
         yield Group(room.group, placements, viewpoint=room.place, is_destination=bool(room.place))
 
 
+def _doubts(plan: Plan, best: _Try) -> Iterator[str]:
+    """What can be built, but was probably not meant."""
+    joined = {room for link in plan.links for room in (link.start, link.end)}
+    if alone := [room.id for room in plan.rooms if room not in joined and not room.spawn]:
+        yield f"{plan.where}: no link leads to {listing(alone)}."
+    for link in plan.links:
+        left, near, right, far = link.start.footprint.around(link.end.footprint)
+        if link.at and not (left <= 2 * link.at[0] <= right and near <= 2 * link.at[1] <= far):
+            yield f"{link.where}: 'at' is outside both rooms. It is counted from the plan's origin, not a room's."
+    for room, placements in best.furniture.items():
+        for one, other in itertools.combinations(placements, 2):
+            if all(a < d and c < b for a, b, c, d in zip(*one.bounds, *other.bounds, strict=True)):
+                yield f"{plan.where}: {one.piece.id} and {other.piece.id} overlap, in {room}."
+                break
+
+
 def planned(plan: Plan, metrics: Metrics, kit: Kit, sizes: Sizes) -> Planned:
     lattice = Lattice(plan.rooms, plan.where)
     best = _best_try(plan, Draft(metrics, kit, sizes, lattice))
     rooms = tuple(_level_room(best.draft, room) for room in lattice.rooms)
     for room in (each for each in rooms if not each.place and (each.is_spawn or each.is_goal)):
         best.faults[f"{plan.where}, rooms.{room.id}"] = BadValue("it has no free floor to stand on", "make it larger")
-    faults = (Problem(where, error.what, error.fix) for where, error in best.faults.items())
-    if problems := [*plan.problems, *lattice.problems, *faults]:
+    if problems := [*plan.problems, *lattice.problems, *best.problems(plan)]:
         raise GymgenError(*problems)
 
     ids = _Ids()
@@ -180,4 +212,4 @@ def planned(plan: Plan, metrics: Metrics, kit: Kit, sizes: Sizes) -> Planned:
         links=tuple(_level_link(link, best.ways[link], group) for link, group in link_groups.items()),
     )
     pieces = {each.piece.id: each.piece for each in level.placements if kit.get(each.piece.id) is not each.piece}
-    return Planned(level, dict(sorted(pieces.items())), best.notes)
+    return Planned(level, dict(sorted(pieces.items())), [*best.notes, *_doubts(plan, best)])

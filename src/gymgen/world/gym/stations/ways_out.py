@@ -12,8 +12,9 @@ from gymgen.world.kit import ramps
 from gymgen.world.kit.piece import Piece
 from gymgen.world.kit.placement import Placement
 
+ARROW_ROWS = (0.2, 0.95)  # Of the impossible gap.
 # In lanes.
-ARROW_PITCH = 2
+ARROW_PITCH = 3
 ARROW_LENGTH = 0.6
 POST_WIDTH = 0.12
 
@@ -45,13 +46,13 @@ def ramp(site: Site, id: str) -> Station:
 
 
 def arrows(site: Site, ways: Sequence[Station]) -> Placement:
-    """On the pit's floor, along the foot of the take-off. Each points at the nearest ramp."""
-    lane, middles = site.lane, [each.x + each.width / 2 for each in ways]
-    half, z, shapes = ARROW_LENGTH * lane / 2, ways[0].z + 0.7 * lane, []
+    """In rows across the pit's floor, as far out as one may fall. Each points at the nearest ramp."""
+    lane, middles, edge = site.lane, [each.x + each.width / 2 for each in ways], ways[0].z
+    half, y, shapes = ARROW_LENGTH * lane / 2, (-site.pit_depth, -site.pit_depth + lane / 30), []
+    rows = [edge + share * (site.sizes.gap_impossible or lane) for share in ARROW_ROWS]
     for x in range(round(min(middles)), round(max(middles)), ARROW_PITCH * lane):
         way = min((middle - x for middle in middles), key=abs)
-        if abs(way) > lane:
-            tip = half if way > 0 else -half
-            shape = [(x + tip, z), (x - tip, z - half / 2), (x - tip, z + half / 2)]
-            shapes.append(Prism.from_above(shape, y=(-site.pit_depth, -site.pit_depth + half / 10)))
+        tip = half if way > 0 else -half
+        for z in rows if abs(way) > lane else ():
+            shapes.append(Prism.from_above([(x + tip, z), (x - tip, z - half / 2), (x - tip, z + half / 2)], y=y))
     return Placement("pit_arrows", Piece(shapes, material="mannequin", is_solid=False), is_mapped=False)

@@ -59,13 +59,13 @@ def _mouths(draft: Draft, room: PlanRoom, at: tuple[float, float] | None) -> dic
 
 def _route(draft: Draft, link: PlanLink) -> list[_Step]:
     """By A*. It is empty if there is none."""
-    one, goal = link.start.footprint, link.end.footprint
-    xs = range(min(one.left, goal.left) - WIDEST_DETOUR, max(one.right, goal.right) + WIDEST_DETOUR)
-    zs = range(min(one.near, goal.near) - WIDEST_DETOUR, max(one.far, goal.far) + WIDEST_DETOUR)
+    goal = link.end.footprint
+    left, near, right, far = goal.around(link.start.footprint, WIDEST_DETOUR)
     ends = {slot.reversed: cost for slot, cost in _mouths(draft, link.end, None).items()}
 
     def is_free(cell: PlanCell) -> bool:
-        return cell[0] in xs and cell[1] in zs and cell not in draft.lattice.room_at and cell not in draft.outdoors
+        is_near = left <= cell[0] < right and near <= cell[1] < far
+        return is_near and cell not in draft.lattice.room_at and cell not in draft.outdoors
 
     def still_to_go(edge: Edge) -> float:
         x, z = edge.middle

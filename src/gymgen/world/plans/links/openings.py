@@ -34,11 +34,23 @@ def wide_slots(draft: Draft, span: Edge, link: PlanLink, kind: str = "arch") -> 
     raise BadValue(what, "let them face each other along a whole module, or narrow [kit] door_width")
 
 
+def _cure_for_storeys(one: PlanRoom, other: PlanRoom) -> str:
+    shared = one.footprint.shared_with(other.footprint)
+    if min(shared.width, shared.length) > 0:
+        return "one is over the other, so join them by stairs"
+    if min(shared.width, shared.length) == 0 < max(shared.width, shared.length):
+        return "put them on one storey, or join them by stairs or climb"
+    return (
+        f"add a room beside '{other.id}' on storey {one.storey}, reach that by corridor or jumps, and go on by "
+        "stairs or climb"
+    )
+
+
 def on_one_storey(link: PlanLink) -> None:
     start, end = link.start, link.end
     if start.storey != end.storey:
         what = f"'{start.id}' is on storey {start.storey}, and '{end.id}' on storey {end.storey}"
-        raise BadValue(what, "put them on one storey, or join them by stairs or climb")
+        raise BadValue(what, _cure_for_storeys(start, end))
 
 
 def shared_wall(one: PlanRoom, other: PlanRoom, storey: int) -> Edge:
@@ -47,6 +59,8 @@ def shared_wall(one: PlanRoom, other: PlanRoom, storey: int) -> Edge:
     if facing and not facing[1]:
         return facing[0]
     what = f"'{one.id}' and '{other.id}' share no wall"
+    if one.storey != other.storey:
+        raise BadValue(what, _cure_for_storeys(one, other))
     if facing:
         fix = f"move '{other.id}' {modules_text(facing[1])} nearer, or join them by corridor or jumps"
         raise BadValue(f"{what}: they are {modules_text(facing[1])} apart", fix)

@@ -8,7 +8,7 @@ from functools import cached_property
 from gymgen.character.motion.mover import Mover
 from gymgen.character.motion.tiers import Obstacle, ObstacleKind, Tier
 from gymgen.character.profile.abilities import without
-from gymgen.core.errors import BadValue
+from gymgen.core.errors import BadValue, listing
 from gymgen.world.plans.draft import Draft
 from gymgen.world.plans.plan import PlanLink
 
@@ -104,11 +104,14 @@ class Challenge:
         if self.tier == "impossible" or self.size():
             return
         if not self.needs:
-            raise BadValue(f"no {self.kind} is {self.tier} for {name}", "use another tier, or another kind of link")
+            others = "" if self.draft.cast.is_solo else ", and also sure for the rest of the cast"
+            raise BadValue(f"no {self.kind} is {self.tier} for {name}{others}", "use another tier, or another link")
         if replace(self, tier=None).size():
             raise BadValue(f"for {name}, {self.words} cannot be {self.tier}", "leave 'tier' out")
         what = (
             f"{name} has no such gate: a {self.kind} must be over {units.about(self.floor_m)} to be "
             f"impossible without {self.needs}, and only {units.about(lead.band(self.kind).sure)} is sure with it"
         )
-        raise BadValue(what, f"strengthen {self.needs}, name the profile's controller, {fallback}")
+        gates = [each for each in lead.abilities if replace(self, tier=None, needs=each).size()]
+        choices = f"gate it by {listing(gates)}, " if gates else ""
+        raise BadValue(what, f"{choices}strengthen {self.needs} until that much is sure, {fallback}")
