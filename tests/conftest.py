@@ -52,11 +52,13 @@ def browser():
 
 @pytest.fixture
 def page(browser):
-    """Small, since it is drawn without a GPU. The test fails if the console shows an error."""
+    """Small, since it is drawn without a GPU. The test fails if the console shows an error, but for a lost server."""
     errors = []
     with contextlib.closing(browser.new_page(viewport={"width": 480, "height": 320})) as page:
         page.set_default_timeout(60_000)
-        page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+        page.on(
+            "console", lambda each: each.type == "error" and "WebSocket" not in each.text and errors.append(each.text)
+        )
         page.on("pageerror", lambda error: errors.append(str(error)))
         yield page
     assert errors == []

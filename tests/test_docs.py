@@ -57,3 +57,9 @@ def test_the_studios_examples_build():
     Path("gymgen.toml").write_text(project, "utf-8")
 
     assert run("build").exit_code == 0 and Path("SourceArt/Gym/kit/SM_wall_tall.glb").is_file()
+
+
+def test_the_plans_example_builds():
+    Path("plan.toml").write_text("\n".join(re.findall(r"```toml\n(.*?)```", text("docs/plans.md"), re.S)), "utf-8")
+
+    assert "ledge challenging" in run("build", "--profile", "hero", "--level", "plan.toml").stdout

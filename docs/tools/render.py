@@ -60,14 +60,21 @@ def main(build: Path, images: Path, views: list[str]) -> None:
     height = manifest["profile"]["height"]
     for view in views:
         if view == "pieces":
-            for piece in manifest["pieces"]:
+            for piece in (each for each in manifest["pieces"] if not each["id"].startswith("plan_")):
                 open_scene(build / piece["files"][0], size=(160, 120), transparent=True)
                 overview(images / "kit" / f"{piece['id']}.png", direction=(-0.7, 1, 0.8), distance=1.95)
             continue
-        open_scene(build / ("kit.glb" if view == "kit" else "gym.glb"), size=(1400, 788))
+        source = {"kit": "kit.glb", "castle": "levels/castle.glb"}.get(view, "gym.glb")
+        open_scene(build / source, size=(1400, 788))
         path = images / f"{view}.jpg"
-        if view in ("gym", "kit"):
+        if view == "gym":  # Near enough to read, over the first stations.
+            eye = stations["ledges"] + Vector((2.5 * height, 2.2 * height, 2.6 * height))
+            shoot(path, eye=eye, target=eye + Vector((-0.12, -1, -0.5)), lens_mm=21)
+        elif view == "kit":
             overview(path, direction=(-0.12, 1, 0.8), distance=1.42)
+        elif view == "castle":
+            bpy.data.batch_remove([each for each in bpy.data.objects if "_ceiling" in each.name])
+            overview(path, direction=(0.25, -1, 1.15), distance=1.75)
         elif view == "house":
             overview(path, direction=(0.55, 1, 1.1), distance=2.1, prefix="building")
         else:  # From eye height, in front of the station of that name.
@@ -75,4 +82,4 @@ def main(build: Path, images: Path, views: list[str]) -> None:
             shoot(path, eye=eye, target=eye + Vector((0, -1, -0.17)), lens_mm=19)
 
 
-main(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3:] or ["gym", "gaps", "kit", "house", "pieces"])
+main(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3:] or ["gym", "gaps", "kit", "house", "castle", "pieces"])

@@ -3,6 +3,8 @@
 from pathlib import Path
 
 import pytest
+from levels import box, write_obj
+from plans import link, open_room, plan_file
 from support import built
 
 TRIALS = {trial.id: trial for trial in built("hero").gym.trials}
@@ -11,10 +13,11 @@ EDGE_M = (TRIALS["gap_comfortable"].start[2] + built("hero").metrics.sizes.appro
 
 
 @pytest.fixture
-def game(address, page):
-    page.goto(address)
-    until(page, "grounded")
-    return page
+def game(playing, page):
+    with playing() as address:
+        page.goto(address)
+        until(page, "grounded")
+        yield page
 
 
 def until(page, condition):
@@ -59,6 +62,7 @@ def test_the_impossible_gap_is_fallen_into_and_r_starts_again(game):
 def test_a_replay_shows_a_winning_run(game):
     choose(game, "gap_challenging", "replay")
 
+    until(game, "replaying")
     assert "winning run" in game.inner_text("#notice")
     assert until(game, "!replaying")[2] > EDGE_M + 5.75
 
@@ -86,3 +90,79 @@ def test_a_gamepad_moves_and_crouches(game):
     game.evaluate(f"() => {{ navigator.getGamepads = () => [null, {pad}]; }}")
 
     until(game, "crouched && x < -0.5")  # The player's right is -X.
+
+
+def test_the_page_carries_on_in_the_same_place_when_the_server_is_started_again(playing, page):
+    with playing() as address:
+        page.goto(address)
+        until(page, "grounded")
+        choose(page, "door_comfortable", "trial")
+        before = until(page, "true")
+    assert "has stopped" in page.wait_for_selector("#error").inner_text()
+
+    with playing("--port", address.strip("/").rpartition(":")[2], "--set", "jump_height=1.3"):
+        assert until(page, "profile.jump_height === 1.3") == pytest.approx(before, abs=1)
+        assert page.is_hidden("#error")
+
+
+def test_the_loss_of_webgl_is_said_and_the_picture_comes_back_with_it(game):
+    before = game.locator("canvas").screenshot()
+    game.evaluate("() => (window.loss = view.getContext('webgl2').getExtension('WEBGL_lose_context')).loseContext()")
+    assert "WebGL" in game.wait_for_selector("#error").inner_text()
+
+    game.evaluate("() => loss.restoreContext()")
+    game.wait_for_selector("#error", state="hidden")
+    assert len(game.locator("canvas").screenshot()) == pytest.approx(len(before), rel=0.05)
+
+
+def test_the_menu_and_the_help_are_in_words_and_each_panel_holds_its_text(playing, page):
+    with playing("--profile", "ut2003") as address:
+        page.goto(address)
+        until(page, "grounded")
+        page.keyboard.press("m")
+        page.wait_for_selector("#menu")
+        stairs = page.locator("[id^=trial-stairs_] .trial").all_inner_texts()
+
+        assert len(set(stairs)) == len(stairs) > 2 and "_" not in page.inner_text("#menu")
+        assert "while holding a direction" in page.inner_text("#help")
+        assert page.evaluate(
+            "() => [...document.querySelectorAll('.panel')].every((each) => each.scrollWidth <= each.clientWidth)"
+        )
+
+
+def test_a_plan_is_tinted_replayed_to_its_goal_and_rebuilt_on_save(playing, page):
+    def plan(apart):
+        return plan_file({"a": open_room(0, 0), "b": open_room(0, apart, goal=True)}, [link("a", "b", "jumps")])
+
+    with playing("--level", plan(4)) as address:
+        page.goto(address)
+        until(page, "grounded")
+        grey = page.locator("canvas").screenshot()
+        page.keyboard.press("t")
+        page.keyboard.press("m")
+        page.wait_for_selector("#menu")
+        page.keyboard.press("m")
+        page.wait_for_selector("#menu", state="hidden")
+        assert page.locator("canvas").screenshot() != grey
+
+        page.keyboard.press("m")
+        page.click("#trial-goal-1 .replay")
+        until(page, "replaying")
+        assert until(page, "!replaying") == pytest.approx([4, 0, 20], abs=0.2)
+        plan(6)
+        until(page, "Math.abs(z - 28) < 0.2 && grounded")  # Still in the same room, which has moved.
+
+
+def test_a_mesh_with_no_spawn_is_walked_in_its_own_unit_and_its_findings_can_be_gone_to(playing, page):
+    parts = {"floor": box((0, 20), (-1, 0), (0, 20)), "tower": box((12, 18), (0, 9), (12, 18))}
+    path = write_obj(Path("level.obj"), {name: 100 * each for name, each in parts.items()})
+
+    with playing("--level", str(path), "--unit", "cm") as address:
+        page.goto(address)
+        x, y, z = until(page, "grounded")
+        assert 0 < x < 20 and 0 < z < 20 and abs(y) < 0.05
+        assert "no spawn" in page.inner_text("#notice")
+
+        page.keyboard.press("m")
+        page.click("#trial-finding-1 .trial")
+        until(page, "Math.abs(y - 9) < 0.05 && grounded")

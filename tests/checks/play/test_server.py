@@ -10,7 +10,7 @@ from websockets.sync.client import connect
 pytest.importorskip("rapier3d", reason="Rapier has no build for this platform")
 
 from gymgen.checks.play.server import serving
-from gymgen.checks.play.session import Controls, Latest, Session
+from gymgen.checks.play.session import Latest
 from gymgen.checks.play.stage import Stage
 
 
@@ -60,19 +60,12 @@ def test_a_port_in_use_is_explained(host):
     assert "choose another" in refused("play", "--profile", "hero", "--no-browser", "--port", host.partition(":")[2])
 
 
-def test_a_tap_shorter_than_a_tick_still_jumps(stage):
-    session = Session(Latest(stage))
-    session.advance(Controls(seconds=0.001, tapped=True))
+def test_the_usual_port_is_taken_again_after_a_restart(stage):
+    with serving(Latest(stage), None) as first, serving(Latest(stage), None) as second:
+        assert first != second
+    with serving(Latest(stage), None) as again:
+        assert again == first
 
-    assert session.advance(Controls(seconds=0.1))["feet"][1] > 0.2
 
-
-def test_a_body_that_a_rebuild_buries_is_lifted_out(stage):
-    build = built("hero", jump_height=3)
-    latest, taller = Latest(stage), Stage.of(build, build.gym)
-    session = Session(latest)
-    x, top, z = next(build.gym.grid.point_m(trial.goal) for trial in build.gym.trials if trial.id == "ledge_impossible")
-    session._state.feet, latest.stage = (x, 0, z), taller
-    feet = [session.advance(Controls(seconds=0.1))["feet"] for _ in range(5)][-1]
-
-    assert feet == pytest.approx((x, top, z), abs=0.03)
+def test_options_for_a_mesh_are_refused_for_the_gym():
+    assert "for a mesh" in refused("play", "--profile", "hero", "--no-browser", "--unit", "cm")

@@ -2,8 +2,9 @@ from html.parser import HTMLParser
 from pathlib import Path
 
 import pytest
-from support import SEEDS, SHIPPED, built, run
+from support import SEEDS, SHIPPED, built, profile, run
 
+import gymgen
 from gymgen.files.sheet.page import sheet_html
 
 
@@ -69,3 +70,34 @@ def test_in_a_browser_it_is_readable_and_names_stay_text(page, scheme):
     assert all(
         words in page.inner_text("body") for words in ("Who can pass", "measured in your engine", "controller_radius")
     )
+
+
+OVERLAPS = """() => {
+  const texts = [...document.querySelector('svg').querySelectorAll('text')];
+  const meet = (a, b) => a.left < b.right && b.left < a.right && a.top + 2 < b.bottom && b.top + 2 < a.bottom;
+  return texts.flatMap((one, i) => texts.slice(0, i)
+    .filter((other) => meet(one.getBoundingClientRect(), other.getBoundingClientRect()))
+    .map((other) => [one.textContent, other.textContent]));
+}"""
+
+
+def test_no_labels_overlap_in_the_jump_chart_and_a_narrow_page_is_not_cut_off(page):
+    page.set_viewport_size({"width": 320, "height": 600})
+    for source in SHIPPED:
+        page.set_content(sheet_html(built(source)).decode())
+
+        assert page.evaluate(OVERLAPS) == [], source
+        assert page.evaluate("() => document.documentElement.scrollWidth") == 320, source
+
+
+def test_with_a_cast_the_chart_and_the_bounds_agree_with_the_tiers(page):
+    page.set_content(sheet_html(gymgen.build(profile("quake"), cast=[profile("kid")])).decode())
+    sure, _, never, _ = page.locator(".tiers td.uncertain").nth(1).inner_text().split()
+
+    def bounds(id):
+        return page.locator("tr", has=page.get_by_text(id, exact=True)).locator(".number").all_inner_texts()
+
+    assert {f"{sure} hu", f"{never} hu"} <= set(page.locator("svg").first.locator("text").all_text_contents())
+    assert (min(bounds("ledge_sure")), max(bounds("ledge_never"))) == (f"{sure} hu", f"{never} hu")
+    assert len(bounds("ledge_sure")) == 2
+    assert page.locator("table:not(.tiers):not(:has(thead))").count() == 0, "a header repeats in print"

@@ -178,3 +178,43 @@ def test_a_door_that_is_typed_too_narrow_is_refused():
     assert "cannot crouch" in refusal(
         plan_file({"a": room(0, 0), "b": room(2, 0)}, [link("a", "b", "crouch")]), profile="godot"
     )
+
+
+@pytest.mark.parametrize("crossing", ["corridor", "jumps"])
+@pytest.mark.parametrize("rising", ["stairs", "climb"])
+def test_nothing_is_built_through_what_rises_out_of_an_open_yard(rising, crossing):
+    rooms = {"yard": open_room(0, 0, 4, 3), "top": room(4, 1, 1, 1, storey=1)}
+    rooms |= {"north": room(3, -3, 1, 1, storey=1), "south": room(3, 5, 1, 1, storey=1)}
+    result = build(plan_file(rooms, [link("yard", "top", rising), link("north", "south", crossing)]))
+
+    if crossing == "jumps":  # They cannot bend.
+        assert "every place for it is taken" in result.stderr
+    else:
+        assert overlaps(manifest_in("out")["levels"][0]) == set()
+
+
+def test_a_drop_under_another_room_and_a_jump_for_one_who_cannot_are_refused():
+    rooms = {"a": room(0, 0, roof=False), "b": room(2, 0, storey=1), "lid": room(0, 0, storey=1)}
+
+    assert "another room is over 'a'" in refusal(plan_file(rooms, [link("a", "b", "climb", tier="impossible")]))
+    assert "cannot jump" in refusal(void(3, tier="challenging"), "--set=jump_height=0")
+
+
+def test_a_gate_is_one_gate_however_it_is_spelt():
+    assert level_of(void(6, needs="Air Jump"), "--set=air_jumps=1")["links"][0]["needs"] == "air_jump"
+
+
+def test_a_corridor_crosses_the_whole_extent_and_one_to_a_walled_in_room_is_refused():
+    far = {"a": room(-240, -240), "b": room(240, 240)}
+    ring = {"w": room(238, 238, 2, 6), "e": room(242, 238, 2, 6), "n": room(240, 238), "s": room(240, 242)}
+
+    assert level_of(plan_file(far, [link("a", "b", "corridor")]))["links"][0]["moves"] == 2
+    assert "no free ground" in refusal(plan_file(far | ring, [link("a", "b", "corridor")]))
+
+
+def test_what_was_probably_not_meant_is_warned_of():
+    rooms = {"a": room(0, 0), "b": room(2, 0), "lost": room(9, 9)}
+    pieces = [{"id": id, "room": "a", "at": [0.2, 0.2]} for id in ("cube", "pillar")]
+    warnings = build(plan_file(rooms, [link("a", "b", "door", at=[30, 30])], pieces)).stderr
+
+    assert all(each in warnings for each in ("no link leads to lost", "outside both rooms", "cube and pillar overlap"))

@@ -52,17 +52,21 @@ def unmodelled_advice(key: str) -> str | None:
     return f'gymgen cannot model that. Write unmodelled = ["{name}"], and it will say that its barriers leave it out'
 
 
+def ability_called(profile: Profile, name: str) -> str:
+    """As gymgen or the profile spells it. It may be one that the profile lacks. Raises `BadValue` for any other."""
+    known = [*SETTINGS, *(move.name for move in profile.moves), *profile.unmodelled]
+    if found := next((each for each in known if key_of(each) == key_of(name)), None):
+        return found
+    raise BadValue(f"there is no ability called {quoted(name)}", f"give one of {', '.join(known)}")
+
+
 def without(profile: Profile, names: Iterable[str]) -> Profile:
-    """A name that gymgen knows may be one that the profile lacks. Raises `BadValue` for any other."""
     for name in names:
-        key = key_of(name)
+        key = key_of(ability_called(profile, name))
         changes: dict[str, object] = {
             "moves": tuple(move for move in profile.moves if key_of(move.name) != key),
             "unmodelled": tuple(each for each in profile.unmodelled if key_of(each) != key),
         }
-        known = [*SETTINGS, *(move.name for move in profile.moves), *profile.unmodelled]
-        if key not in map(key_of, known):
-            raise BadValue(f"there is no ability called {quoted(name)}", f"give one of {', '.join(known)}")
         for settings in (each for ability, each in SETTINGS.items() if key_of(ability) == key):
             changes |= {setting: Profile.model_fields[setting].default for setting in settings}
         profile = profile.model_copy(update=changes)

@@ -33,14 +33,16 @@ class Departure(NamedTuple):
         return self.meant in PASSABLE or self.goal.is_sure
 
 
-def meant_tiers(level: Level, lacking: str = "") -> dict[str, Tier]:
-    """By room: the hardest link on the easiest way there."""
+def meant_tiers(level: Level, lacking: str = "", *, minds_squeezes: bool = True) -> dict[str, Tier]:
+    """By room: the hardest link on the easiest way there. A squeeze is an opening that `[kit]` has made tight."""
     floors, onward = {room.id: room.low[1] for room in level.rooms}, defaultdict(list)
     for link in level.links:
         for here, there in ((link.start, link.end), (link.end, link.start)):
             tier = "impossible" if lacking and link.needs == lacking else link.tier
             is_a_drop = link.by == "climb" and floors[there] < floors[here]
-            onward[here].append((0 if is_a_drop else TIERS.index(tier), there))
+            is_a_squeeze = tier == "challenging" and not link.hardest.obstacle.jump
+            is_easy = is_a_drop or (is_a_squeeze and not minds_squeezes)
+            onward[here].append((0 if is_easy else TIERS.index(tier), there))
     found: dict[str, Tier] = {}
     queue = [(0, room.id) for room in level.rooms if room.is_spawn]
     while queue:
@@ -72,7 +74,7 @@ def departures(level: Level) -> Iterator[Departure]:
     """For the main character, and for it without each ability that a gate needs."""
     mesh, profile, whole = mesh_of_level(level), level.cast.lead.profile, meant_tiers(level)
     for lacking in dict.fromkeys(("", *(link.needs for link in level.links))):
-        meant = meant_tiers(level, lacking)
+        meant, at_best = (meant_tiers(level, lacking, minds_squeezes=each) for each in (True, False))
         # The other links were sized for the whole character, so only what is behind a gate is held to anything.
         rooms = [each.id for each in level.rooms if each.is_goal]
         rooms = [id for id in rooms if not lacking or meant[id] == "impossible" != whole[id]]
@@ -80,4 +82,4 @@ def departures(level: Level) -> Iterator[Departure]:
             mover = Mover(without(profile, [lacking])) if lacking else level.cast.lead
             goals = {goal.name: goal for goal in audit_of_level(level, mover, mesh).goals}
             found = (Departure(id, meant[id], goals[f"goal_{id}"], lacking) for id in rooms)
-            yield from (each for each in found if each.goal.tier != each.meant)
+            yield from (each for each in found if each.goal.tier not in (each.meant, at_best[each.room]))

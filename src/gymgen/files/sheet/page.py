@@ -95,7 +95,8 @@ def _body(build: Build) -> Iterator[str]:
     if by_ability := ability_rows(metrics):
         head, *abilities = by_ability
         whose = "" if metrics.cast.is_solo else escape(f", for {profile.name}")
-        yield f"<h2>Sizes for each ability{whose}</h2><p>A gate is impossible without that ability, and sure with it.</p>"
+        yield f"<h2>Sizes for each ability{whose}</h2>"
+        yield "<p>A gate is impossible without that ability, and sure with it.</p>"
         yield _table(head, abilities)
     if metrics.cast.jumpers:
         caption = (

@@ -1,5 +1,6 @@
 """A level while it is laid out: what each link has built, and the floor that it needs kept clear."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -70,6 +71,8 @@ class Way(NamedTuple):
     outdoors: Sequence[PlanCell] = ()  # Cells of no room, which it fills or flies through.
     floors: Sequence[PlanCell] = ()  # Those whose floor it brings with it.
     roofs: Sequence[PlanCell] = ()  # Those that it wants roofed.
+    retuned: Placement | None = None  # All that a retune resizes, as one piece, so that it has one id.
+    gate: str = ""  # The ability that it is impossible without.
     note: str = ""  # For the designer, where it is not just what they wrote.
 
 
@@ -105,9 +108,12 @@ class Draft:
     def centred(self, edge: Edge) -> Stance:
         return self.stance(edge).moved(edge.cells * self.half // 2, 0, 0)
 
+    def border(self, room: PlanRoom) -> int:
+        """What its walls, or the posts of its roof, may take from its edge."""
+        return self.sizes.wall_thickness if room.walls or room.roof else 0
+
     def inside(self, room: PlanRoom) -> Plot:
-        """Within its walls, or the posts of its roof."""
-        wall = self.sizes.wall_thickness if room.walls or room.roof else 0
+        wall = self.border(room)
         left, near, right, far = (each * self.half for each in room.footprint)
         return Plot(room.id, (left + wall, right - wall), (near + wall, far - wall))
 
@@ -162,12 +168,10 @@ class Crowded(BadValue):
         self.wanted = wanted
 
 
-def nearest_first(edges: Iterable[Edge], link: PlanLink, otherwise: tuple[float, float]) -> list[Edge]:
-    """To where the designer put the link. The rest is a tie-break, so that nothing depends on the link's direction."""
-    x, z = (2 * link.at[0], 2 * link.at[1]) if link.at else otherwise
-    return sorted(edges, key=lambda edge: (abs(edge.middle[0] - x) + abs(edge.middle[1] - z), edge.middle))
-
-
 def slots(span: Edge, link: PlanLink) -> list[Edge]:
-    """The places for an opening along it: a module long, or else half of one."""
-    return [slot for cells in (2, 1) for slot in nearest_first(span.parts(cells), link, span.middle)]
+    """The places for an opening along it: a module long, or else half of one. The nearest to its mark come first."""
+
+    def rank(slot: Edge) -> tuple[float, tuple[float, float]]:
+        return math.dist(slot.middle, link.mark or span.middle), slot.middle
+
+    return [slot for cells in (2, 1) for slot in sorted(span.parts(cells), key=rank)]

@@ -47,7 +47,8 @@ def furnished(draft: Draft, wanted: PlanPiece) -> Way:
     _check_height(draft, wanted, placement)
     is_far = max(abs(dx), abs(dz)) > sizes.wall_thickness
     note = f"{wanted.id} would stick out of '{room.id}', so it is moved in by {draft.show(math.hypot(dx, dz))}" * is_far
-    return Way((), [placement.moved((dx, 0, dz))], taken=[plot] * placement.piece.is_solid, note=note)
+    is_in_the_way = placement.piece.is_solid and wanted.up < 1
+    return Way((), [placement.moved((dx, 0, dz))], taken=[plot] if is_in_the_way else [], note=note)
 
 
 def standing_place(draft: Draft, room: PlanRoom) -> Point | None:

@@ -103,9 +103,9 @@ def _best_try(plan: Plan, empty: Draft) -> _Try:
         tries.append(latest := _Try(empty.emptied()))
         latest.furnish(plan)
         latest.join(links)
-        if not any(map(latest.crowded_out, links)):
+        if (reordered := sorted(links, key=latest.crowded_out, reverse=True)) == links:
             break
-        links.sort(key=lambda link: not latest.crowded_out(link))
+        links = reordered
     return min(tries, key=lambda each: len(each.faults))
 
 
@@ -134,16 +134,13 @@ def _piece_id(stem: str, noun: str) -> str:
 
 
 def _link_group(draft: Draft, plan: Plan, link: PlanLink, way: Way, ids: _Ids) -> Group:
-    """All that a retune resizes is one piece, whose id lasts, so that a copy of the level is retuned too."""
     id = ids.next(f"{link.by}_{link.start.id}_{link.end.id}", is_numbered=False)
-    placements = []
-    for each in way.placements:
-        if each.piece.id:
-            placements += ids.named(id, [each])
-        else:
-            noun, summary = each.piece.summary.lower(), f"{each.piece.summary} from {link.start.id} to {link.end.id}"
-            piece = replace(each.piece, id=_piece_id(f"{plan.id}_{id}", noun), summary=f"{summary}, in {plan.id}")
-            placements.append(each._replace(id=ids.next(f"{id}_{noun}", is_numbered=False), piece=piece))
+    placements = ids.named(id, way.placements)
+    if way.retuned:
+        noun = LINK_KINDS[link.by].retunes
+        summary = f"The {noun} from {link.start.id} to {link.end.id}, in {plan.id}"
+        piece = replace(way.retuned.piece, id=_piece_id(f"{plan.id}_{id}", noun), summary=summary)
+        placements.append(way.retuned._replace(id=ids.next(f"{id}_{noun}", is_numbered=False), piece=piece))
     # A window over a tall room has no floor on one side to try it from.
     trials = way.trials if link.by != "window" or link.start.storey == link.end.storey else ()
     named = [trial._replace(id=f"{id}_{number}") for number, trial in enumerate(trials, 1)]
@@ -155,8 +152,7 @@ def _level_link(link: PlanLink, way: Way, group: Group) -> LevelLink:
         way.trials, key=lambda trial: (TIERS.index(trial.verdict.tier), trial.obstacle.jump * trial.obstacle.size)
     )
     path = [point for trial in way.trials for point in (trial.start, trial.goal)]
-    needs = "" if way.note else link.needs
-    return LevelLink(group.id, link.start.id, link.end.id, link.by, needs, hardest, len(way.trials), path)
+    return LevelLink(group.id, link.start.id, link.end.id, link.by, way.gate, hardest, len(way.trials), path)
 
 
 def _level_room(draft: Draft, room: PlanRoom) -> LevelRoom:
@@ -181,7 +177,7 @@ def _doubts(plan: Plan, best: _Try) -> Iterator[str]:
         yield f"{plan.where}: no link leads to {listing(alone)}."
     for link in plan.links:
         left, near, right, far = link.start.footprint.around(link.end.footprint)
-        if link.at and not (left <= 2 * link.at[0] <= right and near <= 2 * link.at[1] <= far):
+        if link.mark and not (left <= link.mark[0] <= right and near <= link.mark[1] <= far):
             yield f"{link.where}: 'at' is outside both rooms. It is counted from the plan's origin, not a room's."
     for room, placements in best.furniture.items():
         for one, other in itertools.combinations(placements, 2):

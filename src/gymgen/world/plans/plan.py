@@ -48,6 +48,11 @@ class PlanLink(NamedTuple):
     at: tuple[float, float] | None = None  # In modules.
 
     @property
+    def mark(self) -> tuple[float, float] | None:
+        """Where the designer wants it, in cells."""
+        return self.at and (2 * self.at[0], 2 * self.at[1])
+
+    @property
     def lower_first(self) -> tuple[PlanRoom, PlanRoom]:
         return (self.start, self.end) if self.start.storey <= self.end.storey else (self.end, self.start)
 

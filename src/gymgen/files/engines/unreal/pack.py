@@ -33,7 +33,9 @@ def _merged(grid: Grid, placements: Sequence[Placement]) -> list[Mesh]:
 
 def _with_uv(mesh: Mesh) -> Mesh:
     """Unreal warns about tangents on a mesh with no UVs. Any slanted projection gives lettering usable ones."""
-    return mesh if mesh.uv is not None else replace(mesh, uv=mesh.positions @ np.array([(1.0, 0), (0, 1), (0, 1)]))
+    if mesh.uv is not None:
+        return mesh
+    return replace(mesh, uv=mesh.positions @ np.array([(1.0, 0), (0, 1), (0, 1)]), is_lightmapped=False)
 
 
 def pack(build: Build, destination: Destination) -> Output:

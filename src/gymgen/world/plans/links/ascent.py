@@ -1,5 +1,7 @@
 """Places in a room for something that rises to the edge of a higher room beside it: blocks, or a flight."""
 
+import itertools
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -7,9 +9,8 @@ from gymgen.core.errors import BadValue
 from gymgen.world.geometry.solids import Box
 from gymgen.world.kit.piece import Piece
 from gymgen.world.kit.placement import Placement
-from gymgen.world.plans.cells import Edge
+from gymgen.world.plans.cells import Edge, PlanCell
 from gymgen.world.plans.draft import Draft, Plot, Stance, Way
-from gymgen.world.plans.lattice import above
 from gymgen.world.plans.links.openings import doorstep, mouth, shared_wall, wide_slots
 from gymgen.world.plans.plan import PlanLink
 from gymgen.world.plans.wall_pieces import opening_width
@@ -40,11 +41,15 @@ def brinks(draft: Draft, link: PlanLink) -> list[Edge]:
     return wide_slots(draft, span, link)
 
 
-def _has_headroom(draft: Draft, link: PlanLink, plot: Plot) -> bool:
-    (lower, upper), lattice, half = link.lower_first, draft.lattice, draft.half
-    xs, zs = (range(int(low // half), int(-(-high // half))) for low, high in (plot.x, plot.z))
-    cells = ((x, z, storey) for x in xs for z in zs for storey in range(lower.storey, upper.storey))
-    return not any(lattice.is_capped(cell) or above(cell) in draft.outdoors for cell in cells)
+def _cells_over(draft: Draft, plot: Plot, storeys: range) -> list[PlanCell]:
+    xs, zs = (range(math.floor(low / draft.half), math.ceil(high / draft.half)) for low, high in (plot.x, plot.z))
+    return list(itertools.product(xs, zs, storeys))
+
+
+def has_headroom(draft: Draft, link: PlanLink, plot: Plot) -> bool:
+    """Whether no roof or floor is over it, up to the higher room."""
+    lower, upper = link.lower_first
+    return not any(map(draft.lattice.is_capped, _cells_over(draft, plot, range(lower.storey, upper.storey))))
 
 
 def _feet(middle: Stance, size: Ascent, wall: int) -> Iterator[tuple[Stance, int]]:
@@ -66,7 +71,7 @@ def _sill(draft: Draft, brink: Stance) -> Placement:
 def berths(draft: Draft, link: PlanLink, size: Ascent) -> Iterator[Berth]:
     (lower, upper), sizes = link.lower_first, draft.sizes
     rise, inside = (upper.storey - lower.storey) * sizes.storey, draft.inside(lower)
-    wall = sizes.wall_thickness if lower.walls or lower.roof else 0
+    wall = draft.border(lower)
     for slot in brinks(draft, link):
         top, middle = slot.on(upper.storey), draft.centred(slot)
         brink = middle.moved(0, rise, 0)
@@ -75,10 +80,11 @@ def berths(draft: Draft, link: PlanLink, size: Ascent) -> Iterator[Berth]:
             taken = foot.plot(lower, (0, size.width), (0, size.length))
             walkway = (min(0, side) * sizes.door_width, size.width + max(0, side) * sizes.door_width)
             clear = foot.plot(lower, walkway, (-size.run_up, size.length))
-            if inside.holds(clear) and _has_headroom(draft, link, clear):
+            if inside.holds(clear) and has_headroom(draft, link, clear):
                 steps = [clear, doorstep(draft, upper, top.reversed)]
                 sill = [_sill(draft, brink)] if wall and on_walls == {False} else []
-                yield Berth(foot, brink, Way((), sill, mouth(draft, top), taken=[taken], clear=steps))
+                air = _cells_over(draft, taken, range(lower.top, upper.storey + 1))
+                yield Berth(foot, brink, Way((), sill, mouth(draft, top), taken=[taken], clear=steps, outdoors=air))
 
 
 def too_small(draft: Draft, link: PlanLink, size: Ascent, what: str) -> BadValue:
@@ -86,5 +92,5 @@ def too_small(draft: Draft, link: PlanLink, size: Ascent, what: str) -> BadValue
     modules = -(-needed // draft.half) / 2
     return BadValue(
         f"{what} {draft.show(needed)} of open floor with nothing above it, which '{lower.id}' lacks",
-        f"make '{lower.id}' {modules:g} modules deep, from the side that they share",
+        f"make '{lower.id}' {modules:g} modules deep, and let the rooms share a module or more of wall",
     )

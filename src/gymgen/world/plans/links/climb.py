@@ -10,7 +10,7 @@ from gymgen.world.geometry.solids import Box
 from gymgen.world.kit.piece import Piece
 from gymgen.world.plans.cells import Edge
 from gymgen.world.plans.draft import Draft, Way
-from gymgen.world.plans.links.ascent import Ascent, Berth, berths, brinks, too_small
+from gymgen.world.plans.links.ascent import Ascent, Berth, berths, brinks, has_headroom, too_small
 from gymgen.world.plans.links.openings import doorstep, mouth, threshold
 from gymgen.world.plans.links.sizing import Challenge
 from gymgen.world.plans.plan import PlanLink
@@ -29,7 +29,7 @@ def _too_low(challenge: Challenge, link: PlanLink, rise: int) -> BadValue:
 def _heights(challenge: Challenge, link: PlanLink, rise: int) -> list[int]:
     if not (size := challenge.size(most=rise)):
         raise _too_low(challenge, link, rise)
-    first = size if challenge.floor_m else 0  # An easy climb has no hardest move, so all are alike.
+    first = size if challenge.too_easy_m else 0  # An easy climb has no hardest move, so all are alike.
     count = math.ceil((rise - first) / size)
     return [first] * bool(first) + [first + (rise - first) * (i + 1) // count for i in range(count)]
 
@@ -50,9 +50,8 @@ def _blocks(challenge: Challenge, heights: list[int], size: Ascent, berth: Berth
             draft.trial(challenge.obstacle(high - low), start, berth.foot.point(middle, high, (i + 0.5) * depth))
         )
     blocks = Blocks.of(*(Box((0, size.width), (0, y), (i * depth, (i + 1) * depth)) for i, y in enumerate(heights)))
-    piece = Piece([blocks], obstacles=[trials[0].obstacle], material=trials[0].verdict.tier, summary="Blocks")
-    placements = [berth.foot.placed(piece), *berth.way.placements]
-    return berth.way._replace(trials=trials, placements=placements, note=challenge.note)
+    retuned = berth.foot.placed(Piece([blocks], obstacles=[trials[0].obstacle], material=trials[0].verdict.tier))
+    return berth.way._replace(trials=trials, retuned=retuned, gate=challenge.needs, note=challenge.note)
 
 
 def _cliff(challenge: Challenge, link: PlanLink, slot: Edge, rise: int) -> Way:
@@ -70,9 +69,11 @@ def way(draft: Draft, link: PlanLink) -> Way:
         raise BadValue(f"both rooms are on storey {lower.storey}", f"raise '{upper.id}', or use a door or jumps")
     slots, challenge = brinks(draft, link), Challenge.of(draft, link, "ledge")
     if challenge.tier == "impossible":
-        if draft.sizes.grid.metres(rise) <= challenge.floor_m:
+        if draft.sizes.grid.metres(rise) <= challenge.too_easy_m:
             raise _too_low(challenge, link, rise)
-        return draft.first_fit(_cliff(challenge, link, slot, rise) for slot in slots)
+        if not (open_above := [slot for slot in slots if has_headroom(draft, link, doorstep(draft, lower, slot))]):
+            raise BadValue(f"another room is over '{lower.id}', where the drop would be", "move that room")
+        return draft.first_fit(_cliff(challenge, link, slot, rise) for slot in open_above)
     heights = _heights(challenge, link, rise)
     sizes = list(_sizes(draft, len(heights)))
     if not (places := [(size, berth) for size in sizes for berth in berths(draft, link, size)]):

@@ -2,6 +2,7 @@
 
 import heapq
 import itertools
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from gymgen.world.plans.plan import PlanLink, PlanRoom
 
 TURN_COST = 6  # In cells of straight corridor.
 OFF_CENTRE_COST, OFF_MARK_COST = 0.1, 50  # For each cell by which a mouth misses the middle of a side, or `at`.
+MOST_PLACES = 20_000  # That are tried, before it is taken that there is no way.
 WIDEST_DETOUR = 16  # Cells beyond the two rooms.
 
 
@@ -40,12 +42,11 @@ def _steps(edge: Edge) -> Iterator[_Step]:
     yield _Step(edge, Edge(*edge.vertex(0), edge.storey, (edge.turns + 3) % 4, 2))
 
 
-def _mouths(draft: Draft, room: PlanRoom, at: tuple[float, float] | None) -> dict[Edge, float]:
+def _mouths(draft: Draft, room: PlanRoom, mark: tuple[float, float] | None) -> dict[Edge, float]:
     """Those that are free, with what each costs."""
 
     def cost(slot: Edge, side: Edge) -> float:
-        (x, z), weight = ((2 * at[0], 2 * at[1]), OFF_MARK_COST) if at else (side.middle, OFF_CENTRE_COST)
-        return weight * (abs(slot.middle[0] - x) + abs(slot.middle[1] - z))
+        return (OFF_MARK_COST if mark else OFF_CENTRE_COST) * math.dist(slot.middle, mark or side.middle)
 
     if max(room.footprint.width, room.footprint.length) < 2:
         raise BadValue(f"a corridor is a module wide, and '{room.id}' has no side that long", "make that room larger")
@@ -69,24 +70,33 @@ def _route(draft: Draft, link: PlanLink) -> list[_Step]:
 
     def still_to_go(edge: Edge) -> float:
         x, z = edge.middle
-        return ends.get(edge, max(0, goal.left - x, x - goal.right) + max(0, goal.near - z, z - goal.far))
+        across, along = max(0, goal.left - x, x - goal.right), max(0, goal.near - z, z - goal.far)
+        must_turn = along > 0 if edge.turns % 2 else across > 0
+        return ends.get(edge, across + along + (TURN_COST - 2) * must_turn)
 
-    starts = _mouths(draft, link.start, link.at)
-    queue = sorted((cost + still_to_go(slot), -cost, _Step(slot, slot)) for slot, cost in starts.items())
-    came_by: dict[Edge, _Step] = {}
-    while queue:
-        _, less_cost, step = heapq.heappop(queue)
-        if step.end in came_by or (step.start == step.end and step.end in ends):
-            continue
-        came_by[step.end] = step
+    # Each is the least that a route could cost, its cost so far, negated, and its last step. So of two that
+    # promise alike, the one that is further on is taken first.
+    queue: list[tuple[float, float, _Step]] = []
+    came_by: dict[Edge, _Step | None] = {}
+
+    def go_on(edge: Edge, cost: float) -> None:
+        for step in (each for each in _steps(edge) if each.end not in came_by and all(map(is_free, each.cells))):
+            more = cost + (TURN_COST if step.is_turn else 1)
+            heapq.heappush(queue, (more + still_to_go(step.end), -more, step))
+
+    for slot, cost in _mouths(draft, link.start, link.mark).items():
+        came_by[slot] = None
+        go_on(slot, cost)
+    while queue and len(came_by) < MOST_PLACES:
+        _, negated_cost, step = heapq.heappop(queue)
         if step.end in ends:
             route = [step]
-            while (earlier := came_by[route[-1].start]).start != earlier.end:
+            while earlier := came_by[route[-1].start]:
                 route.append(earlier)
             return route[::-1]
-        for onward in (each for each in _steps(step.end) if each.end not in came_by and all(map(is_free, each.cells))):
-            cost = (TURN_COST if onward.is_turn else 1) - less_cost
-            heapq.heappush(queue, (cost + still_to_go(onward.end), -cost, onward))
+        if step.end not in came_by:
+            came_by[step.end] = step
+            go_on(step.end, -negated_cost)
     return []
 
 

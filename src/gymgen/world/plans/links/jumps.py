@@ -7,6 +7,7 @@ from typing import NamedTuple
 from gymgen.core.errors import BadValue
 from gymgen.world.geometry.solids import Box, Span
 from gymgen.world.kit.piece import Piece
+from gymgen.world.kit.placement import Placement
 from gymgen.world.level import Trial
 from gymgen.world.plans.cells import Edge, PlanCell, modules_text
 from gymgen.world.plans.draft import Draft, Way
@@ -55,25 +56,33 @@ def _too_near(challenge: Challenge, link: PlanLink, *, needed: int, apart: int) 
 
 
 def _gaps(challenge: Challenge, link: PlanLink, *, apart: int, piers: tuple[int, int]) -> list[Span]:
-    """As many as fit, with a run-up between each and the next."""
-    draft, room = challenge.draft, apart - sum(piers)
-    least = max(challenge.least, draft.sizes.body_width)
-    if not (gap := challenge.size(most=room)) or gap < min(least, challenge.size() or 0):
-        raise _too_near(challenge, link, needed=least + sum(piers), apart=apart)
-    platform, cell = _platform(draft), draft.sizes.grid.cell
-    count = (room + platform) // (gap + platform)
-    share = (room - count * gap - (count - 1) * platform) // (count + 1) // cell * cell
-    starts = (piers[0] + share + i * (gap + platform + share) for i in range(count))
+    """As many as fit, with a run-up between each and the next. The piers and the platforms share what is left over."""
+    between, platform, cell = apart - sum(piers), _platform(challenge.draft), challenge.draft.sizes.grid.cell
+    if not (gap := challenge.size(most=between)):
+        raise _too_near(challenge, link, needed=challenge.least + sum(piers), apart=apart)
+    count = (between + platform) // (gap + platform)
+    left_over = between - count * gap - (count - 1) * platform
+    extra = left_over // (count + 1) // cell * cell
+    starts = (piers[0] + extra + i * (gap + platform + extra) for i in range(count))
     return [(start, start + gap) for start in starts]
 
 
-def _air(draft: Draft, slot: Edge, apart_cells: int) -> list[PlanCell] | str:
-    """The cells that the jumps need; or the room that is in their way, or whose top is a way across."""
-    lane, room_at = slot.cells_ahead(apart_cells), draft.lattice.room_at
-    cells = [above(cell, storeys) for cell in lane for storeys in range(_storeys_of_air(draft))]
-    rooms = [room_at[cell] for cell in cells if cell in room_at]
-    rooms += (room for cell in lane if (room := room_at.get(above(cell, -1))) and (room.roof or room.walls))
-    return rooms[0].id if rooms else [*cells, *(above(cell, -1) for cell in lane)]  # No corridor's roof, either.
+def _air(draft: Draft, lane: list[PlanCell]) -> list[PlanCell]:
+    """With the cells under it, where the top of anything would be a way across."""
+    return [above(cell, storeys) for cell in lane for storeys in range(-1, _storeys_of_air(draft))]
+
+
+def _room_in_the_way(draft: Draft, lane: list[PlanCell], storey: int) -> PlanRoom | None:
+    rooms = filter(None, map(draft.lattice.room_at.get, _air(draft, lane)))
+    return next((room for room in rooms if room.top > storey or room.roof or room.walls), None)
+
+
+def _platforms(draft: Draft, slot: Edge, gaps: list[Span], apart: int, trial: Trial) -> Placement | None:
+    width = min(draft.sizes.stair_width, slot.cells * draft.half)
+    ends = [0, *(end for gap in gaps for end in gap), apart]
+    slabs = [Box((0, width), (-draft.sizes.slab, 0), z) for z in zip(ends[::2], ends[1::2], strict=True) if z[0] < z[1]]
+    piece = Piece(slabs, obstacles=[trial.obstacle], material=trial.verdict.tier)
+    return draft.centred(slot).moved(-(width // 2), 0, 0).placed(piece) if slabs else None
 
 
 def _trials(challenge: Challenge, shore: _Shore, gaps: list[Span]) -> Iterator[Trial]:
@@ -85,29 +94,24 @@ def _trials(challenge: Challenge, shore: _Shore, gaps: list[Span]) -> Iterator[T
         back = round(far) + draft.sizes.body_width // 2
 
 
-def _way(challenge: Challenge, link: PlanLink, slot: Edge, apart_cells: int, air: list[PlanCell]) -> Way:
+def _way(challenge: Challenge, link: PlanLink, slot: Edge, apart_cells: int) -> Way:
     draft, apart = challenge.draft, apart_cells * challenge.draft.half
     shores = _Shore(link.start, slot), _Shore(link.end, slot.advanced(apart_cells).reversed)
     if challenge.tier != "impossible":
         gaps = _gaps(challenge, link, apart=apart, piers=(shores[0].least_pier(draft), shores[1].least_pier(draft)))
-    elif draft.sizes.grid.metres(apart) > challenge.floor_m:
+    elif draft.sizes.grid.metres(apart) > challenge.too_easy_m:
         gaps = [(0, apart)]
     else:
         raise _too_near(challenge, link, needed=challenge.least, apart=apart)
     trials = list(_trials(challenge, shores[0], gaps))
-    width, ends = (
-        min(draft.sizes.stair_width, slot.cells * draft.half),
-        [0, *(end for gap in gaps for end in gap), apart],
-    )
-    slabs = [Box((0, width), (-draft.sizes.slab, 0), z) for z in zip(ends[::2], ends[1::2], strict=True) if z[0] < z[1]]
-    piece = Piece(slabs, obstacles=[trials[0].obstacle], material=trials[0].verdict.tier, summary="Platforms")
     run_ups = (_platform(draft) - pier for pier in (gaps[0][0], apart - gaps[-1][1]))
     return Way(
         trials,
-        placements=[draft.centred(slot).moved(-(width // 2), 0, 0).placed(piece)] if slabs else [],
+        retuned=_platforms(draft, slot, gaps, apart, trials[0]),
         openings=mouth(draft, shores[0].slot) | mouth(draft, shores[1].slot),
         clear=[doorstep(draft, *shore, depth=depth) for shore, depth in zip(shores, run_ups, strict=True)],
-        outdoors=air,
+        outdoors=_air(draft, slot.cells_ahead(apart_cells)),
+        gate=challenge.needs,
         note=challenge.note,
     )
 
@@ -118,9 +122,9 @@ def way(draft: Draft, link: PlanLink) -> Way:
     if not (facing := start.footprint.facing(end.footprint, start.storey)):
         raise BadValue(f"'{start.id}' and '{end.id}' do not face each other", "line them up along x or along z")
     (span, apart_cells), challenge = facing, Challenge.of(draft, link, "gap")
-    airs = {slot: _air(draft, slot, apart_cells) for slot in wide_slots(draft, span, link)}
-    free = {slot: air for slot, air in airs.items() if isinstance(air, list)}
-    if not free:
-        what = f"there is no void between them, since '{next(iter(airs.values()))}' is there, or just over or under it"
+    slots = wide_slots(draft, span, link)
+    in_the_way = {slot: _room_in_the_way(draft, slot.cells_ahead(apart_cells), start.storey) for slot in slots}
+    if all(in_the_way.values()) and (room := in_the_way[slots[0]]):
+        what = f"there is no void between them, since '{room.id}' is there, or just over or under it"
         raise BadValue(what, "move that room, or give one that is below roof = false and walls = false")
-    return draft.first_fit(_way(challenge, link, slot, apart_cells, air) for slot, air in free.items())
+    return draft.first_fit(_way(challenge, link, slot, apart_cells) for slot in slots if not in_the_way[slot])

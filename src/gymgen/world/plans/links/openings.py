@@ -106,5 +106,7 @@ def no_wall(draft: Draft, link: PlanLink) -> Way:
     span = shared_wall(link.start, link.end, link.start.storey)
     storeys = range(span.storey, min(link.start.top, link.end.top))
     gone = {wall: "open" for storey in storeys for wall in mouth(draft, span.on(storey))}
+    if any(draft.openings.get(wall) == "open" for wall in gone):
+        raise BadValue("another link has already opened this wall", "remove one of them")
     width = Obstacle("corridor", draft.sizes.grid.metres(span.cells * draft.half - 2 * draft.sizes.wall_thickness))
     return draft.first_fit(_across(draft, link, slot, width, gone) for slot in slots(span, link))

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from gymgen.character.motion.mover import Mover
 from gymgen.character.motion.tiers import Obstacle, ObstacleKind, Tier
-from gymgen.character.profile.abilities import without
+from gymgen.character.profile.abilities import ability_called, without
 from gymgen.core.errors import BadValue, listing
 from gymgen.world.plans.draft import Draft
 from gymgen.world.plans.plan import PlanLink
@@ -23,8 +23,8 @@ class Challenge:
 
     @classmethod
     def of(cls, draft: Draft, link: PlanLink, kind: ObstacleKind) -> "Challenge":
-        asked = cls(draft, kind, link.tier or (None if link.needs else "comfortable"), link.needs)
-        without(draft.metrics.profile, [link.needs] * bool(link.needs))  # A misspelt one is never passed over.
+        needs = ability_called(draft.metrics.profile, link.needs) if link.needs else ""
+        asked = cls(draft, kind, link.tier or (None if needs else "comfortable"), needs)
         try:
             asked.check()
         except BadValue as error:
@@ -44,35 +44,43 @@ class Challenge:
         return [lead.band_with(self.kind, name)[:2] for name in (None, *lead.abilities)]
 
     @cached_property
-    def floor_m(self) -> float:
-        """It must be more than this."""
-        cast = self.draft.cast
+    def too_easy_m(self) -> float:
+        """A size must be more than this."""
+        cast, bounds_m = self.draft.cast, [0.0]
         if self.tier == "impossible":
             return cast.band(self.kind).never
-        # What any one ability makes easy is no challenge.
-        easy_m = max(comfortable for comfortable, _ in self._bands) if self.tier == "challenging" else 0
-        lesser = (Mover(without(each.profile, [self.needs] * (each is cast.lead))) for each in cast if self.needs)
-        return max([easy_m, *(each.band(self.kind).never for each in lesser)])
+        if self.tier == "challenging":  # What any one ability makes easy is no challenge.
+            bounds_m += (comfortable for comfortable, _ in self._bands)
+        if self.needs:
+            stopped = (Mover(without(cast.lead.profile, [self.needs])), *cast.movers[1:])
+            bounds_m += (mover.band(self.kind).never for mover in stopped)
+        return max(bounds_m)
+
+    @property
+    def _least_real(self) -> int:
+        """A gap that is narrower than the body is walked over."""
+        return self.draft.sizes.body_width if self.kind == "gap" else 1
 
     def _suits(self, size: int) -> bool:
         cast, obstacle = self.draft.cast, self.obstacle(size)
-        if obstacle.size <= self.floor_m or not (verdict := cast.lead.judge(obstacle)).passable:
+        if size < self._least_real or obstacle.size <= self.too_easy_m:
             return False
-        is_for_all = self.needs or all(mover.judge(obstacle).passable for mover in cast.jumpers or ())
-        return bool(is_for_all) and self.tier in (None, verdict.tier)
+        passers = [cast.lead] if self.needs else [cast.lead, *(cast.jumpers or ())]
+        return all(mover.judge(obstacle).passable for mover in passers) and self.tier in (
+            None,
+            cast.lead.judge(obstacle).tier,
+        )
 
     def _candidates(self, most_m: float) -> Iterator[int]:
         """A gate is as small as it can be. Any other is as large, with as few abilities as will do."""
         grid, cast = self.draft.sizes.grid, self.draft.cast
         if self.needs:
-            least = (grid.beyond(self.floor_m, step) for step in (grid.cell, 1) if math.isfinite(self.floor_m))
+            least = (grid.beyond(self.too_easy_m, step) for step in (grid.cell, 1) if math.isfinite(self.too_easy_m))
             yield from (size for size in least if grid.metres(size) <= most_m)
             return
         shared = (cast.jumpers or cast).band(self.kind)
-        limits_m = [*sorted(sure for _, sure in self._bands), shared.sure]
-        for limit_m in (
-            [shared.comfortable, *(easy for easy, _ in self._bands)] if self.tier == "comfortable" else limits_m
-        ):
+        easy_m, sure_m = zip(*self._bands, strict=True)
+        for limit_m in (shared.comfortable, *easy_m) if self.tier == "comfortable" else sorted(sure_m):
             yield from (grid.at_most(min(limit_m, shared.sure, most_m), step) for step in (grid.cell, 1))
 
     def size(self, most: float = math.inf) -> int | None:
@@ -80,16 +88,12 @@ class Challenge:
 
     @property
     def least(self) -> int:
-        return self.draft.sizes.grid.beyond(self.floor_m)
+        return max(self.draft.sizes.grid.beyond(self.too_easy_m), self._least_real)
 
     @property
     def words(self) -> str:
-        noun = "jump" if self.kind == "gap" else self.kind
-        return (
-            f"a {noun} that needs {self.needs}"
-            if self.needs
-            else f"a{'n' * (self.tier == 'impossible')} {self.tier} {noun}"
-        )
+        noun, article = "jump" if self.kind == "gap" else self.kind, "an" if self.tier == "impossible" else "a"
+        return f"a {noun} that needs {self.needs}" if self.needs else f"{article} {self.tier} {noun}"
 
     def check(self) -> None:
         """That the character has such a size at all."""
@@ -97,7 +101,9 @@ class Challenge:
         name, fallback = lead.profile.name, 'or say what to build instead, as in otherwise = "challenging"'
         if self.needs and without(lead.profile, [self.needs]) == lead.profile:
             raise BadValue(f"{name} has no {self.needs}", f"give it to the profile, take away 'needs', {fallback}")
-        if math.isinf(self.floor_m):
+        if not (lead.can_jump or lead.profile.mantle_reach or self.tier == "impossible"):
+            raise BadValue(f"{name} cannot jump", "use a corridor or stairs")
+        if math.isinf(self.too_easy_m):
             raise BadValue(
                 f"{name} can climb a wall without end, so no {self.kind} is impossible", "limit its wall_jump"
             )
@@ -109,7 +115,7 @@ class Challenge:
         if replace(self, tier=None).size():
             raise BadValue(f"for {name}, {self.words} cannot be {self.tier}", "leave 'tier' out")
         what = (
-            f"{name} has no such gate: a {self.kind} must be over {units.about(self.floor_m)} to be "
+            f"{name} has no such gate: a {self.kind} must be over {units.about(self.too_easy_m)} to be "
             f"impossible without {self.needs}, and only {units.about(lead.band(self.kind).sure)} is sure with it"
         )
         gates = [each for each in lead.abilities if replace(self, tier=None, needs=each).size()]

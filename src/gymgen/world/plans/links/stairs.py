@@ -40,7 +40,7 @@ def _bays(draft: Draft, link: PlanLink, bay: Piece, within: Footprint) -> Iterat
     def rank(place: tuple[Footprint, int]) -> tuple[float, float]:
         footprint, turns = place
         off_centre = math.dist(footprint.side((turns + 3) % 4, 0).middle, within.middle)
-        return math.dist(footprint.middle, [2 * each for each in link.at]) if link.at else 0, -off_centre
+        return math.dist(footprint.middle, link.mark) if link.mark else 0, -off_centre
 
     (left, _, near), (right, _, far) = Piece(bay.solids[1:]).bounds  # The first is the floor around the flight.
     for footprint, turns in sorted(places, key=rank):

@@ -11,7 +11,7 @@ from gymgen.world.plans.plan import PlanLink
 
 class LinkKind(NamedTuple):
     way: Callable[[Draft, PlanLink], Way]
-    has_tier: bool = False
+    retunes: str = ""  # What it resizes to keep its tier, if it takes one.
 
 
 LINK_KINDS = {
@@ -22,6 +22,6 @@ LINK_KINDS = {
     "window": LinkKind(partial(openings.through, "window_barred")),
     "stairs": LinkKind(stairs.way),
     "corridor": LinkKind(corridor.way),
-    "climb": LinkKind(climb.way, has_tier=True),
-    "jumps": LinkKind(jumps.way, has_tier=True),
+    "climb": LinkKind(climb.way, retunes="blocks"),
+    "jumps": LinkKind(jumps.way, retunes="platforms"),
 }
