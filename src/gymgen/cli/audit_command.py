@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from gymgen.cli import options
-from gymgen.cli.mesh_options import MeshChoice, mesh_choice
+from gymgen.cli.mesh_options import MeshChoice, mesh_choice, within_memory
 
 
 @click.command("audit")
@@ -34,14 +34,13 @@ def command(
     from gymgen.checks.audit.pictures.files import pictures_of
     from gymgen.cli import audit_text
     from gymgen.cli.printing import warn
-    from gymgen.core.errors import Option, refusal
     from gymgen.core.text import slug
     from gymgen.files.meshes.level import read_level
     from gymgen.files.output.disk import replace_own
 
     profiles = [choice.profiles()[0], *([load(against, where="--against").profile] if against else [])]
     request = mesh.request(profiles[0].notation)
-    try:
+    with within_memory(level):
         solids = read_level(level, mesh.ignore)
         with click.progressbar(length=100, label="Auditing", file=sys.stderr) as bar:
             movers = [Mover(profile) for profile in profiles]
@@ -50,9 +49,6 @@ def command(
             )
             pictures = pictures_of(audit, level.name)
             bar.update(100 - bar.pos)
-    except MemoryError:
-        fix, helps = "leave out what does not matter, or audit a part at a time", (Option("ignore"), Option("box"))
-        raise refusal(level, "this machine has too little memory to audit it", fix, *helps) from None
 
     out = out or Path("output", f"{slug(level.stem)}-audit")
     for name, data in pictures.items():

@@ -3,7 +3,6 @@
 import contextlib
 import os
 import time
-from pathlib import Path
 from typing import NamedTuple
 
 import click
@@ -17,7 +16,6 @@ from gymgen.cli.level_text import holds_its_intent, print_level
 from gymgen.cli.printing import error_text, note, warn
 from gymgen.cli.sheet_text import print_abilities, print_cast, print_kit, print_tiers, print_title
 from gymgen.core.errors import GymgenError, Option, Problem, listing
-from gymgen.core.text import slug
 from gymgen.files.engines.packs import ENGINES
 from gymgen.files.folder import Output
 from gymgen.files.manifest.model import ManifestRecord
@@ -39,7 +37,7 @@ class Prepared(NamedTuple):
 
 def _prepared(job: Job) -> Prepared:
     profile, others = job.choice.profiles()
-    folder = job.out or Path("output", "-".join(filter(None, (slug(profile.name), job.engine))))
+    folder = job.folder(profile)
     target = Target(folder, job.formats, job.engine, job.force)
     earlier = target.earlier()
     is_keeping = job.keep_kit or profile.kit.locked

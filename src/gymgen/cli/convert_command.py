@@ -1,6 +1,7 @@
 import click
 
 from gymgen.cli import options
+from gymgen.cli.printing import warn
 from gymgen.core.errors import BadValue, quoted, refusal
 
 
@@ -20,6 +21,8 @@ def command(words: tuple[str, ...], profile: str | None, settings: tuple[str, ..
 
     if len(words) < 2:
         raise refusal("convert", "it needs a value and a unit", "write it like: gymgen convert 256ut m")
+    if not profile and (settings or without):
+        warn(["With no --profile, --set and --without do nothing."])
     value, target = " ".join(word for word in words[:-1] if word.lower() != "to"), words[-1]
     units = options.CastChoice(profile, settings, None, (), without).profiles()[0].notation if profile else Units()
     try:

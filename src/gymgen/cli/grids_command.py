@@ -30,7 +30,9 @@ def command(choice: options.CastChoice) -> None:
             )
         )
     table(rows, right=(2,))
+    given = {"profile": [choice.source], "set": choice.settings, "with": choice.others, "without": choice.without}
+    flags = [f"--{name} {argument(value)}" for name, values in given.items() for value in values]
     click.echo(
         "\nA good grid keeps sizes near their ideal, and offers few sizes whose tier depends on the engine."
-        f"\nNext: gymgen build --profile {argument(choice.source)} --grid {ranked[0].text}"
+        f"\nNext: gymgen build {' '.join(flags)} --grid {ranked[0].text}"
     )

@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from gymgen.cli.options import CastChoice
 from gymgen.core.errors import GymgenError
+from gymgen.core.text import slug
 
 if TYPE_CHECKING:
+    from gymgen.character.profile.schema import Profile
     from gymgen.world.build import Build
 
 
@@ -31,6 +33,9 @@ class Job(NamedTuple):
             except GymgenError:
                 is_whole = False
         return paths, is_whole
+
+    def folder(self, profile: "Profile") -> Path:
+        return self.out or Path("output", "-".join(filter(None, (slug(profile.name), self.engine))))
 
     def with_its_levels(self, build: "Build") -> "Build":
         if not self.levels:

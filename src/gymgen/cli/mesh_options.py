@@ -1,12 +1,15 @@
 """The options that say how to read a user's level, which `audit` and `play` share."""
 
+import contextlib
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
 from gymgen.cli.options import Command
+from gymgen.core.errors import Option, refusal
 
 if TYPE_CHECKING:
     from gymgen.checks.audit.request import Request
@@ -27,7 +30,7 @@ _OPTIONS = (
         help="A lift, ladder, pad or teleporter, one way. Repeatable.",
     ),
     click.option("--ignore", multiple=True, metavar="GLOB", help="Leave out nodes and materials by name. Repeatable."),
-    click.option("--box", metavar="X0,Y0,Z0,X1,Y1,Z1", help="Audit only what is between these two corners."),
+    click.option("--box", metavar="X0,Y0,Z0,X1,Y1,Z1", help="Keep only what is between these two corners."),
     click.option(
         "--unit", default="m", show_default=True, help="The file's unit, such as cm, or a length such as 2.5cm."
     ),
@@ -69,3 +72,12 @@ def mesh_choice(command: Command) -> Command:
     for option in reversed(_OPTIONS):
         decorated = option(decorated)
     return decorated
+
+
+@contextlib.contextmanager
+def within_memory(level: Path) -> Iterator[None]:
+    try:
+        yield
+    except MemoryError:
+        fix, helps = "leave out what does not matter, or take a part at a time", (Option("ignore"), Option("box"))
+        raise refusal(level, "this machine has too little memory to audit it", fix, *helps) from None

@@ -1,4 +1,5 @@
 import contextlib
+from pathlib import Path
 
 import click
 
@@ -13,11 +14,17 @@ RETURNING_PAGE_S = 0.8  # One that is still open from an earlier run asks again 
 @click.command("play")
 @options.cast_choice()
 @click.option("--level", metavar="PLAN|MESH", help="Walk a plan, or a GLB, glTF or OBJ level. Default: the gym.")
+@click.option("--kit-from", type=click.Path(path_type=Path), metavar="DIR", help="Use the kit that this build keeps.")
 @mesh_choice
-@click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="Default: 27640, or the next that is free.")
+@click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="Default: 27640, or another if that is taken.")
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 def command(
-    choice: options.CastChoice, level: str | None, mesh: MeshChoice, port: int | None, no_browser: bool
+    choice: options.CastChoice,
+    level: str | None,
+    kit_from: Path | None,
+    mesh: MeshChoice,
+    port: int | None,
+    no_browser: bool,
 ) -> None:
     """Walk the gym, or a level, in your browser. Saving either file updates it."""
     import webbrowser
@@ -27,9 +34,9 @@ def command(
     from gymgen.cli.stages import StageChoice
     from gymgen.files.output.watch import saves
 
-    asked = StageChoice(choice, level, mesh)
+    asked = StageChoice(choice, level, mesh, kit_from)
     changes = saves(asked.sources)
-    next(changes)
+    next(changes)  # It notes the files as they are, so that a save during the first build is not missed.
     latest = Latest(asked.stage())
     warn(latest.stage.warnings)
     with contextlib.suppress(KeyboardInterrupt), serving(latest, port) as address:

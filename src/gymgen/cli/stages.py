@@ -1,18 +1,24 @@
 """What `gymgen play` walks: the gym, a plan or a mesh. It is read again after each save."""
 
+import os
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from gymgen.character.metrics.sheet import metrics_of
+from gymgen.character.profile.documents import SUFFIXES as PLAN_SUFFIXES
 from gymgen.checks.audit.audit import audit_of
 from gymgen.checks.audit.intent import audit_of_level, mesh_of_level
 from gymgen.checks.play.stage import Stage
 from gymgen.cli.job import Job
-from gymgen.cli.mesh_options import MeshChoice
+from gymgen.cli.mesh_options import MeshChoice, within_memory
 from gymgen.cli.options import CastChoice
 from gymgen.cli.printing import warning_text
 from gymgen.core.errors import GymgenError, Option, refusal
-from gymgen.files.meshes.level import read_level
+from gymgen.files.manifest.reading import read_manifest
+from gymgen.files.meshes.level import SUFFIXES, read_level
+from gymgen.files.output.kept_kit import build_keeping
+from gymgen.files.output.rebuild import Target
 from gymgen.world.build import Build, build_of
 
 
@@ -20,12 +26,18 @@ class StageChoice(NamedTuple):
     cast: CastChoice
     level: str | None
     mesh: MeshChoice
+    kit_from: Path | None = None  # A build, whose kit is played in place of the profile's.
 
     @property
     def _mesh_file(self) -> Path | None:
-        """A plan may be given by its bare name."""
+        """Any file that is no plan is taken for a mesh, whose reader then says which formats there are."""
         path = Path(self.level or "")
-        return path if path.suffix.lower() not in ("", ".toml", ".json") else None
+        is_a_file = os.path.isfile(path)  # noqa: PTH113 - this one takes any text without raising.
+        return (
+            path
+            if path.suffix.lower() in SUFFIXES or (is_a_file and path.suffix.lower() not in PLAN_SUFFIXES)
+            else None
+        )
 
     @property
     def _job(self) -> Job:
@@ -48,10 +60,19 @@ class StageChoice(NamedTuple):
             audit = audit_of(path, solids, movers, replace(request, start=request.axes.to_file(start)))
         return Stage.of_mesh(build, path.name, audit, [*warnings, *map(warning_text, audit.warnings)])
 
+    def _build(self) -> Build:
+        profile, others = self.cast.profiles()
+        if self.kit_from:
+            return build_keeping(read_manifest(self.kit_from), profile, others)
+        if profile.kit.locked:
+            return build_keeping(Target(self._job.folder(profile)).earlier(), profile, others)
+        return build_of(metrics_of(profile, others))
+
     def stage(self) -> Stage:
-        build = self._job.with_its_levels(build_of(self.cast.metrics()))
+        build = self._job.with_its_levels(self._build())
         if path := self._mesh_file:
-            return self._of_mesh(build, path)
+            with within_memory(path):
+                return self._of_mesh(build, path)
         if self.mesh != MeshChoice():
             what = "--from, --to and the like are for a mesh"
             raise refusal("play", what, "leave them out, or give a .glb, .gltf or .obj file", Option("level"))

@@ -1,14 +1,19 @@
 """The game behind the page, frame by frame."""
 
 from functools import cache
+from pathlib import Path
 
 import pytest
-from support import built
+from support import built, run
 
 pytest.importorskip("rapier3d", reason="Rapier has no build for this platform")
 
-from gymgen.checks.play.session import Controls, Latest, Session
+from gymgen.checks.play.controls import Controls
+from gymgen.checks.play.session import Latest, Session
 from gymgen.checks.play.stage import Stage
+from gymgen.cli.mesh_options import MeshChoice
+from gymgen.cli.options import CastChoice
+from gymgen.cli.stages import StageChoice
 
 
 @cache
@@ -84,7 +89,7 @@ def test_r_goes_to_the_lane_that_one_walked_to():
     until(session, lambda frame: frame["feet"][0] < wanted[0] + 0.1, x=-1, gait="walk")
     until(session, lambda frame: frame["feet"][1] < -2, z=1)
 
-    assert session.advance(Controls(go=""))["feet"] == pytest.approx(wanted, abs=0.03)
+    assert session.advance(Controls(again=True))["feet"] == pytest.approx(wanted, abs=0.03)
 
 
 @pytest.mark.parametrize("settings", [{"jump_height": 3}, {"jump_height": 0.6}, {"height": 1.2, "radius": 0.2}])
@@ -115,3 +120,19 @@ def test_the_camera_is_the_profiles_boom():
     frame = Session(Latest(stage)).advance(Controls(look=(0, -0.5, 0.866)))
 
     assert (frame["camera"], frame["pivot"]) == (2.5, 1.2)
+
+
+def test_a_locked_kit_is_played_as_it_was_built():
+    def spawn(*settings, kit_from=None):
+        cast = CastChoice("hero", ("gym.stations=steps", *settings), None, ())
+        return StageChoice(cast, "castle", MeshChoice(), kit_from).stage().spawn_m
+
+    run("build", "--profile", "hero", "--set", "gym.stations=steps")
+    smaller = ("height=1.2", "radius=0.2")
+
+    assert spawn(*smaller, "kit.locked=true") == spawn(*smaller, kit_from=Path("output/hero")) == spawn()
+    assert spawn(*smaller) != spawn()
+
+
+def test_the_menu_says_what_impossible_leaves_out():
+    assert stage_of("parkour").place("gap_impossible").words.endswith("impossible (but for wall run)")

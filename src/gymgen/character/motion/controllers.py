@@ -7,7 +7,7 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
-from gymgen.character.profile.schema import Profile
+from gymgen.character.profile.schema import Integrator, Profile
 
 FLAT_OVERHANG = 1.5  # Of the 2 radii by which a flat foot can overhang the two edges.
 FLAT_HELP = 0.03  # Of the jump: Half-Life's published ledges are this far from its arithmetic.
@@ -105,3 +105,8 @@ def named_controller(profile: Profile) -> Fit | None:
     """None where no controller is named, or this body is not of the kind that it was measured with."""
     fit = _FITS.get(profile.controller)
     return fit(profile) if fit and profile.shape == "capsule" else None
+
+
+def launch_gain_mps(integrator: Integrator, *, gravity_mps2: float, tick_s: float) -> float:
+    """How much faster than its typed launch speed the parabola that an integrator follows begins."""
+    return sum(APEX_SHIFT[integrator]) / 4 * gravity_mps2 * tick_s

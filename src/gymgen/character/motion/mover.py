@@ -93,6 +93,14 @@ class Mover:
         """The lowest ceiling that a plain jump surely does not touch."""
         return self.band("ceiling").sure + self.jumps.highest_apex_m(self.techniques[0].most_arcs[0])
 
+    def means_of(self, verdict: Verdict) -> list[str]:
+        """In words: the abilities that a label rests on, or those that it leaves out."""
+        if verdict.tier == "impossible" and self.profile.unmodelled:
+            return [f"but for {' or '.join(self.profile.unmodelled)}".replace("_", " ")]
+        if verdict.passable and not verdict.needs and verdict.speed_mps > self.profile.run_speed:
+            return ["sprint"]
+        return [need.replace("_", " ") for need in verdict.needs]
+
     def measurement(self, kind: str) -> float | None:
         found: float | None = getattr(self.profile.measured, "door" if kind == "corridor" else kind, None)
         return found

@@ -433,6 +433,12 @@ class Profile(Table):
     measured: Measured = Measured.model_construct()
     """Limits found by playing."""
 
+    @property
+    def gaits(self) -> dict[str, float]:
+        """The speed of each that it has, slowest first."""
+        speeds = {"walk": self.walk_speed, "run": self.run_speed, "sprint": self.sprint_speed}
+        return {gait: speed_mps for gait, speed_mps in speeds.items() if speed_mps}
+
     @cached_property
     def notation(self) -> Units:
         """How this profile's author writes and reads numbers."""

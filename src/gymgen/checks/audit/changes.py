@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from gymgen.character.motion.tiers import Obstacle
 from gymgen.checks.audit.areas import areas, smallest_area_m2
 from gymgen.checks.audit.findings import SAME_PLACE, Finder, Finding, merged
 from gymgen.checks.audit.goals import Goal
@@ -45,9 +44,7 @@ def _places(finder: Finder, other: Reach, kind: Change) -> Iterator[Finding]:
 
 
 def _is_anothers_too(link: Link, other: Reach) -> bool:
-    is_ledge = link.gap_m == 0 and link.rise_m > 0
-    obstacle = Obstacle("ledge", link.rise_m) if is_ledge else Obstacle("gap", link.gap_m, link.rise_m)
-    return link.kind in ("drop", "link") or other.mover.judge(obstacle).passable
+    return link.kind in ("drop", "link") or other.mover.judge(link.obstacle).passable
 
 
 def _shortcuts(finder: Finder, other: Reach, kind: Change) -> Iterator[Finding]:

@@ -7,7 +7,6 @@ from functools import cached_property
 
 import numpy as np
 
-from gymgen.character.motion.tiers import Obstacle
 from gymgen.checks.audit.areas import areas, roofs_and_wall_tops, sizes_m2, smallest_area_m2
 from gymgen.checks.audit.arrays import Array, Flags, least_of
 from gymgen.checks.audit.columns import SIDES
@@ -127,9 +126,7 @@ class Finder:
     def _is_in_the_band(self, link: Link) -> bool:
         """Whether its sizes alone make it uncertain."""
         mover = self.reach.mover
-        is_ledge = link.gap_m == 0 and link.rise_m > 0
-        obstacle = Obstacle("ledge", link.rise_m) if is_ledge else Obstacle("gap", link.gap_m, link.rise_m)
-        return link.kind == "walk" or not mover.judge(obstacle).passable
+        return link.kind == "walk" or not mover.judge(link.obstacle).passable
 
     def _doubt(self, link: Link, size_m2: float, *, is_aside: bool) -> Finding:
         is_ledge = link.rise_m > self.reach.mover.band("ledge").sure

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from gymgen.character.motion.tiers import Verdict
+from gymgen.character.motion.tiers import Obstacle, Verdict
 from gymgen.checks.audit.grades import Grade
 from gymgen.world.geometry.mesh import Floats
 
@@ -26,6 +26,12 @@ class Link:
     @property
     def grade(self) -> Grade:
         return Grade.of(self.verdict.tier)
+
+    @property
+    def obstacle(self) -> Obstacle:
+        """As the sheet would size it."""
+        is_ledge = self.gap_m == 0 and self.rise_m > 0
+        return Obstacle("ledge", self.rise_m) if is_ledge else Obstacle("gap", self.gap_m, self.rise_m)
 
     @property
     def effort(self) -> tuple[Grade, int, float]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gymgen.character.motion.controllers import APEX_SHIFT
+from gymgen.character.motion.controllers import launch_gain_mps
 from gymgen.character.profile.schema import Integrator, Profile
 from gymgen.checks.measure.motion import Motion
 from gymgen.checks.measure.samples import Cluster, Flags, Value, clusters, greatest_repeated, usual
@@ -109,19 +109,21 @@ def integrator_of(motion: Motion, jump: SeenJump, known: Profile | None) -> Inte
         return "move-first" if abs(jump.hold_s / motion.track.tick_s % 1 - 0.5) < 0.25 else "midpoint"
     if jump.is_fitted:
         return "midpoint"
-    own: tuple[Integrator, ...] = (known.integrator,) if known and known.integrator != "any" else ()
-    named: tuple[Integrator, ...] = (*own, "midpoint", "move-first", "gravity-first")
-    speeds = {each: typed_mps(motion, jump, jump.launch_mps, each) for each in named}
-    typed = {each: getattr(known, "jump_velocity", None) or 0 for each in own}
-    is_typed = {
-        each: min(abs(mps - round(mps, 1)), abs(mps - typed.get(each, 0))) < ROUND_MPS for each, mps in speeds.items()
-    }
-    return next((each for each in named if is_typed[each]), named[0])
+    stated = known.integrator if known else "any"
+
+    def looks_typed(integrator: Integrator) -> bool:
+        launch_mps = typed_mps(motion, jump, jump.launch_mps, integrator)
+        stated_mps = (known.jump_velocity or 0) if known and integrator == stated else 0
+        return min(abs(launch_mps - round(launch_mps, 1)), abs(launch_mps - stated_mps)) < ROUND_MPS
+
+    likeliest: Integrator = "midpoint" if stated == "any" else stated
+    choices: tuple[Integrator, ...] = (likeliest, "midpoint", "move-first", "gravity-first")
+    return next(filter(looks_typed, choices), likeliest)
 
 
 def typed_mps(motion: Motion, jump: SeenJump, launch_mps: float, integrator: Integrator) -> float:
     """The launch speed with which an integrator follows a parabola."""
-    return launch_mps - sum(APEX_SHIFT[integrator]) / 4 * jump.gravity * (motion.track.tick_s or 0)
+    return launch_mps - launch_gain_mps(integrator, gravity_mps2=jump.gravity, tick_s=motion.track.tick_s or 0)
 
 
 def _fall(motion: Motion, jump: SeenJump) -> Iterator[Value]:

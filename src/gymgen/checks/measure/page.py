@@ -5,7 +5,7 @@ from html import escape
 
 import numpy as np
 
-from gymgen.character.motion.controllers import APEX_SHIFT
+from gymgen.character.motion.controllers import launch_gain_mps
 from gymgen.character.motion.mover import Mover
 from gymgen.character.profile.schema import Profile
 from gymgen.checks.envelope import Envelope
@@ -52,7 +52,7 @@ def _drawing(paths: list[tuple[Floats, bool]], profile: Profile) -> Drawing:
         drawing.line(map(tuple, path.tolist()), "played" if is_plain else "played aided")
     drawing.line([(0, limit[0, 1]), *map(tuple, limit.tolist())], "limit")
 
-    ticks_mps = sum(APEX_SHIFT[profile.integrator]) / 4 * mover.arc.gravity_mps2 / profile.tick_rate
+    ticks_mps = launch_gain_mps(profile.integrator, gravity_mps2=mover.arc.gravity_mps2, tick_s=1 / profile.tick_rate)
     arc = mover.arc._replace(launch_mps=mover.arc.launch_mps + ticks_mps * mover.can_jump)
     times_s = np.linspace(0, arc.air_time_s(), ARC_POINTS).tolist()
     for gait, speed_mps in (("run", profile.run_speed), ("sprint", profile.sprint_speed)):

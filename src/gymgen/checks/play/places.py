@@ -73,13 +73,10 @@ def _obstacle_words(units: Units, obstacle: Obstacle) -> str:
 
 
 def trial_words(level: Level, trial: Trial) -> str:
-    profile, verdict = level.cast.lead.profile, trial.verdict
-    how = [need.replace("_", " ") for need in verdict.needs]
-    if verdict.passable and not how and verdict.speed_mps > profile.run_speed:
-        how = ["a sprint"]
-    return (
-        f"{_obstacle_words(profile.notation, trial.obstacle)}: {verdict.tier}"
-        + f", with {' and '.join(how)}" * bool(how)
+    lead, verdict = level.cast.lead, trial.verdict
+    means = " + ".join(lead.means_of(verdict))
+    return f"{_obstacle_words(lead.profile.notation, trial.obstacle)}: {verdict.tier}" + (
+        f" ({means})" if means else ""
     )
 
 

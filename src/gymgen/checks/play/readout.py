@@ -8,6 +8,7 @@ from gymgen.checks.playtest.state import State
 from gymgen.world.geometry.solids import Point
 
 MOST_TRAIL_POINTS = 2000
+STILL = 0.05  # Body heights a second.
 LEVEL = 0.05  # Of the body's height: a landing that is this near the take-off's height is level with it.
 
 
@@ -21,6 +22,7 @@ class _Leap:
 
     def extend(self, profile: Profile, before: State, after: State) -> None:
         tick_s, start = 1 / profile.tick_rate, self.points[0]
+        # The fastest that its own speed can have raised it on this tick. Any more was a step or a mantle.
         most_mps = max(before.vy, after.vy + (profile.gravity or 0) * tick_s) if max(before.vy, after.vy) > 0 else 0
         self.flown_m += min(after.feet[1] - before.feet[1], most_mps * tick_s)
         self.height_m = max(self.height_m, self.flown_m)
@@ -67,7 +69,7 @@ class Readout:
     def texts(self) -> dict[str, str]:
         about, leap = self.profile.notation.about, self._shown
         return {
-            "speed": about(self.speed_mps if self.speed_mps > LEVEL * self.profile.height else 0, "speed"),
+            "speed": about(self.speed_mps if self.speed_mps > STILL * self.profile.height else 0, "speed"),
             "height": about(leap.height_m) if leap else "-",
             "distance": about(leap.distance_m) if leap else "-",
             "landing": self._landing(leap) if leap and leap.has_landed else "-",

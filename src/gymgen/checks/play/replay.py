@@ -34,11 +34,14 @@ def finding_replay(world: World, profile: Profile, place: Place) -> Generator[No
     for lap in place.replay:
         here = [states[-1].feet] if states else []
         if not isinstance(lap, Attempt):
-            states += _followed(profile, [*here, *lap[len(here) :]])
+            # A jump lands past the point where the next line begins, so that point is left out.
+            states += _followed(profile, [*here, *lap[1:]] if here else lap)
             continue
         course = course_for(world, profile, lap.verdict, lap.start, lap.goal)
         outcome = yield from trying(course, lap.verdict, jump=lap.may_jump)
         states += (*_followed(profile, [*here, lap.start]), *outcome.run.states)
         if not outcome.run.reached:
             return Replay(states, f"{place.words}. No run here gets past, and this one comes nearest.")
-    return Replay(states, f"{place.words}. This is a winning run.")
+    if place.ground:
+        return Replay(states, f"{place.words}. This is a winning run.")
+    return Replay(states, f"{place.words}. This is the easiest route: its jumps are played, and the rest is followed.")

@@ -15,7 +15,8 @@ from pydantic import ValidationError
 from websockets import CloseCode, ConnectionClosed, Headers, Request, Response, WebSocketException
 from websockets.sync.server import ServerConnection, serve
 
-from gymgen.checks.play.session import Controls, Latest, Session
+from gymgen.checks.play.controls import Controls
+from gymgen.checks.play.session import Latest, Session
 from gymgen.core.errors import Option, refusal
 
 HOST = "127.0.0.1"

@@ -6,58 +6,22 @@ import time
 from collections import deque
 from collections.abc import Generator
 from dataclasses import dataclass, field
-from typing import Annotated
-
-from pydantic import BaseModel, ConfigDict, Field
 
 from gymgen.checks.play.camera import view_of
+from gymgen.checks.play.controls import Controls, Presses, Whereabouts
 from gymgen.checks.play.places import Place
 from gymgen.checks.play.readout import Readout
 from gymgen.checks.play.replay import Replay, finding_replay
 from gymgen.checks.play.stage import SPAWN, Stage
 from gymgen.checks.playtest.character import Character
 from gymgen.checks.playtest.physics import World
-from gymgen.checks.playtest.state import Gait, Input, State
+from gymgen.checks.playtest.state import State
 from gymgen.core.json_text import JsonObject
 from gymgen.world.geometry.solids import Point
 
 LONGEST_FRAME_S = 0.1
 SEARCH_SLICE_S = 0.025  # Of each frame, while a replay is being found.
 SAME_FLOOR = 0.1  # Of the body's height.
-Axis = Annotated[float, Field(ge=-1.001, le=1.001)]
-Coordinate = Annotated[float, Field(ge=-1e9, le=1e9)]
-
-
-class Whereabouts(BaseModel):
-    """Where the player last stood. The page keeps it, for when gymgen is started again."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
-    level: str
-    home: str
-    offset: tuple[Coordinate, Coordinate, Coordinate] = (0, 0, 0)  # From that place, which a rebuild may move.
-
-
-class Controls(BaseModel):
-    """What the page sends."""
-
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
-
-    seconds: Annotated[float, Field(ge=0)] = 0
-    x: Axis = 0
-    z: Axis = 0
-    gait: Gait = "run"
-    boost: bool = False
-    crouch: bool = False
-    jump: bool = False
-    glide: bool = False
-    dash: bool = False  # Pressed since the last frame.
-    tapped: bool = False  # Jump was pressed since the last frame, even if it has been released again.
-    move: Annotated[int, Field(ge=0)] | None = None
-    look: tuple[Axis, Axis, Axis] = (0, 0, 1)
-    go: str | None = None  # A place; or, if empty, the last one that the player was at.
-    replay: str | None = None
-    resume: Whereabouts | None = None
 
 
 @dataclass
@@ -74,8 +38,7 @@ class Session:
         self._latest, self._news = latest, JsonObject()
         self._replay: deque[State] = deque()
         self._search: Generator[None, None, Replay] | None = None
-        self._unspent_s, self._tapped, self._dash = 0.0, False, False
-        self._move: int | None = None
+        self._unspent_s = 0.0
         self._sent: tuple[list[Point], int] = ([], 0)  # Which trail the page has, and how much of it.
         self._load(latest.stage)
         self._go(latest.stage.place(SPAWN))
@@ -90,7 +53,7 @@ class Session:
     def _put(self, state: State) -> None:
         self._state = self._before = state
         self._replay.clear()
-        self._search = None
+        self._search, self._presses = None, Presses()
         self._readout.interrupt()
 
     def _go(self, place: Place) -> None:
@@ -123,18 +86,20 @@ class Session:
         x, y, z = (a - b for a, b in zip(feet, home.at, strict=True))
         self._last = Whereabouts(level=stage.name, home=home.id, offset=(x, y, z))
 
+    def _choose(self, place: Place, *, to_replay: bool) -> None:
+        self._readout = Readout(self._stage.profile)
+        if not to_replay or place.ground:  # A goal's replay starts at the spawn, once it has been found.
+            self._go(place)
+        if to_replay and place.replay:
+            self._search = finding_replay(self._world, self._stage.profile, place)
+
     def _obey(self, controls: Controls) -> None:
-        """What was asked for in the menu, or by R."""
-        if controls.x or controls.z or controls.tapped:
+        if controls.is_active:  # The player takes over.
             self._replay.clear()
             self._search = None
         if chosen := controls.replay or controls.go:
-            place, self._readout = self._stage.place(chosen), Readout(self._stage.profile)
-            if not controls.replay or place.ground:
-                self._go(place)
-            if controls.replay and place.replay:
-                self._search = finding_replay(self._world, self._stage.profile, place)
-        elif controls.go is not None or self._state.feet[1] < self._lowest_m:
+            self._choose(self._stage.place(chosen), to_replay=bool(controls.replay))
+        elif controls.again or self._state.feet[1] < self._lowest_m:
             self._go(self._stage.place(self._last.home))
 
     def _go_on_searching(self, search: Generator[None, None, Replay]) -> None:
@@ -152,16 +117,7 @@ class Session:
         if self._replay:
             self._state = self._replay.popleft()
         else:
-            length = max(1, math.hypot(controls.x, controls.z))
-            # A new press needs a tick with the button up before it.
-            jump = not self._state.jump_held if self._tapped else controls.jump
-            self._tapped = self._tapped and not jump
-            move = self._move if self._move is not None and self._move < len(self._character.profile.moves) else None
-            wish = Input(
-                controls.x / length, controls.z / length, controls.gait, controls.boost, jump, controls.crouch, move
-            )
-            wish = wish._replace(dash=self._dash, glide=controls.glide)
-            self._state, self._move, self._dash = self._character.step(self._state, wish), None, False
+            self._state = self._character.step(self._state, self._presses.spent(controls, self._state))
         self._readout.watch(self._before, self._state)
 
     def _view(self, look: Point) -> JsonObject:
@@ -191,9 +147,7 @@ class Session:
         self._obey(controls)
         if self._search:
             self._go_on_searching(self._search)
-        # A press is kept until a tick uses it.
-        self._tapped, self._dash = self._tapped or controls.tapped, self._dash or controls.dash
-        self._move = self._move if controls.move is None else controls.move
+        self._presses.add(controls, move_count=len(self._stage.profile.moves))
         self._unspent_s += min(controls.seconds, LONGEST_FRAME_S)
         while self._unspent_s >= self._character.tick_s:
             self._unspent_s -= self._character.tick_s

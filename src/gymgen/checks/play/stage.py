@@ -70,7 +70,6 @@ class Stage:
 
     @cached_property
     def places(self) -> dict[str, Place]:
-        """Trials come first, since their lanes are within the ground of their stations."""
         entries = (place for heading in self.headings for place in heading.entries)
         own = (heading.place for heading in self.headings if heading.place)
         return {place.id: place for place in (*entries, *own)}
@@ -81,6 +80,7 @@ class Stage:
     def is_inside(self, point: Point) -> bool:
         """A mesh is hollow to the physics, so a body wholly inside a block would seem to fit."""
         a, b, c = (self.triangles - point).transpose(1, 0, 2)
+        # Where an upright line through the point meets each triangle, as barycentric weights.
         weights = np.stack([p[:, 2] * q[:, 0] - p[:, 0] * q[:, 2] for p, q in ((b, c), (c, a), (a, b))], axis=1)
         area = weights.sum(axis=1)
         is_over = (weights * area[:, None] >= 0).all(axis=1) & (area != 0)

@@ -51,8 +51,7 @@ class Character:
 
     def top_speed_mps(self, wish: Input, *, crouched: bool = False) -> float:
         profile = self.profile
-        gaits = {"walk": profile.walk_speed, "run": profile.run_speed, "sprint": profile.sprint_speed}
-        speed_mps = (profile.crouch_speed or profile.walk_speed) if crouched else gaits[wish.gait]
+        speed_mps = (profile.crouch_speed or profile.walk_speed) if crouched else profile.gaits.get(wish.gait)
         boost = profile.speed_boost if wish.boost else None
         return (speed_mps or profile.run_speed) * (boost or 1)
 

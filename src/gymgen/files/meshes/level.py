@@ -21,6 +21,7 @@ from gymgen.files.meshes.obj_reader import obj_parts
 from gymgen.files.meshes.parts import LARGEST_FILE_BYTES, Part
 from gymgen.world.geometry.mesh import Floats
 
+SUFFIXES = (".glb", ".gltf", ".obj")
 FARTHEST = 1e9
 _NOT_SOLID = re.compile(r"(?:^|[-_$ .])(?:noimp|nocol|no_?collision|non_?solid|triggers?|labels)[-_ .\d]*$")
 
@@ -47,7 +48,7 @@ class LevelMesh:
 @np.errstate(all="ignore")  # A vertex that is not a number is refused below, with a better message.
 def _parts(path: Path) -> list[Part]:
     suffix = path.suffix.lower()
-    if suffix not in (".glb", ".gltf", ".obj"):
+    if suffix not in SUFFIXES:
         raise refusal(path, "this is not a .glb, .gltf or .obj file", "export the level in one of those formats")
     data = read_bytes(path, where=str(path), most_bytes=LARGEST_FILE_BYTES)
     if data.startswith(b"version https://git-lfs"):

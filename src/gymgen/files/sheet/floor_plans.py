@@ -13,7 +13,8 @@ LARGEST_PX = (400, 520)
 MOST_PX_TO_A_BODY = 30
 LINK_HEAD = ("Link", "By", "Tier", "Built as")
 CUT = 0.3  # Of the body's height: below the top of any opening.
-_WALLS = ("wall", "doorway", "arch", "plan_")
+_WALLS = ("wall", "doorway", "arch", "plan_")  # How their ids start. The tops of those below are not drawn.
+_LOW, _TIERED, _CUT = range(3)  # In the order in which they are drawn.
 _PLAINLY = {"window": "barred", "open": "no wall"}
 _WIDTHS = ("door", "corridor")
 _NOUNS = {"gap": "jump", "ledge": "block"}
@@ -78,11 +79,11 @@ class _FloorPlan:
             for part in _parts(placement.piece) if bottom <= cut and top >= floor else ():
                 low, high = placement._replace(piece=part).bounds
                 if placement.piece.material in TIERS:
-                    boxes.append((1, low, high, f"{placement.piece.material} edged"))
+                    boxes.append((_TIERED, low, high, f"{placement.piece.material} edged"))
                 elif low[1] <= cut < high[1] and not placement.piece.id.startswith("stair"):
-                    boxes.append((2, low, high, "cut"))
+                    boxes.append((_CUT, low, high, "cut"))
                 elif low[1] <= cut and floor <= high[1] and not placement.piece.id.startswith(_WALLS):
-                    boxes.append((0, low, high, "wall edged"))
+                    boxes.append((_LOW, low, high, "wall edged"))
         for _, low, high, style in sorted(boxes):
             self._box(low, high, style)
 

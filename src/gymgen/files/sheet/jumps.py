@@ -69,8 +69,7 @@ def _arcs(drawing: Drawing, cast: Cast) -> None:
     """One character's gaits; or each member's run."""
     for mover in cast.jumpers or ():
         profile = mover.profile
-        gaits = {"walk": profile.walk_speed, "run": profile.run_speed, "sprint": profile.sprint_speed}
-        speeds = {gait: min(speed, profile.air_speed or speed) for gait, speed in gaits.items() if speed}
+        speeds = {gait: min(speed, profile.air_speed or speed) for gait, speed in profile.gaits.items()}
         if not cast.is_solo:
             _arc(drawing, mover.arc, speeds["run"], f"{profile.name[:LONGEST_NAME]} runs")
             continue

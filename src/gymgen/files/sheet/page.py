@@ -112,7 +112,7 @@ def _body(build: Build) -> Iterator[str]:
         drawing_from_above(build.gym), "Plan", "Every station is approached from below."
     )
     for level in build.levels:
-        yield f"<h2>The level {level.id}</h2>"
+        yield f"<h2>The level {escape(level.id)}</h2>"
         yield "<p>From above, with x to the right and z down. Each line is a link, in the colour of its tier.</p>"
         yield '<div class="row">'
         yield from (figure(drawing, title) for title, drawing in floor_plans(level))

@@ -59,11 +59,7 @@ def caption(site: Site, obstacle: Obstacle, verdicts: Sequence[Verdict], note: s
     """The size and tier, then what else a player needs to know."""
     units, verdict = site.metrics.units, verdicts[0]
     size = units.show(obstacle.size, obstacle.measure)
-    how = [need.replace("_", " ") for need in verdict.needs]
-    if verdict.passable and not how and verdict.speed_mps > site.metrics.profile.run_speed:
-        how = ["sprint"]
-    if verdict.tier == "impossible" and site.metrics.profile.unmodelled:
-        how = [f"but for {' or '.join(site.metrics.profile.unmodelled)}".replace("_", " ")]
+    how = site.cast.lead.means_of(verdict)
     _, *others = (
         f"{mover.profile.name[:LONGEST_NAME]}: {each.tier}" for mover, each in zip(site.cast, verdicts, strict=True)
     )

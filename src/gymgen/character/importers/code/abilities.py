@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from gymgen.character.importers.code.forms import Script, Statement
+from gymgen.character.importers.code.forms import Script, Statement, holding
 from gymgen.character.importers.code.program import Program
 from gymgen.character.importers.code.uses import Use, choose, moves
 from gymgen.character.importers.signs import signs_among
@@ -38,7 +38,7 @@ def _names(scripts: Sequence[Script]) -> Iterator[Sign]:
 
 
 def _jumps_from_a_wall(statement: Statement) -> bool:
-    tests = " ".join(test for test in statement.when if not test.startswith("else:"))
+    tests = " ".join(holding(statement.when))
     is_a_push = mentions([statement.target.path, statement.value.text], "vel|force")
     return is_a_push and bool(_AT_A_WALL.search(tests) and _PRESSED.search(tests))
 

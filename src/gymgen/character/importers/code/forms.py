@@ -1,6 +1,6 @@
 """The small form that every language is parsed into: fields, assignments and calls."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -69,3 +69,8 @@ class Script:
     loaded_from: dict[str, tuple[str, ...]] = field(default_factory=dict)
     is_integer: dict[str, bool] = field(default_factory=dict)  # By variable.
     saved: Mapping[str, Found] | None = None  # What the editor saved for this script, where that is known.
+
+
+def holding(tests: Iterable[str]) -> list[str]:
+    """Those that must be true, without those that must fail."""
+    return [test for test in tests if not test.startswith("else:")]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from gymgen.character.importers.code.forms import Statement
+from gymgen.character.importers.code.forms import Statement, holding
 from gymgen.character.importers.code.program import Program
 from gymgen.character.importers.values import Found, mentions
 
@@ -33,7 +33,7 @@ def _uses(program: Program, name: str) -> list[Statement]:
 
 def _looked_at(program: Program, statement: Statement) -> Iterator[str]:
     """The names in the tests that lead to a statement, and those that each of them is worked out from."""
-    for name in _NAME.findall(" ".join(test for test in statement.when if not test.startswith("else:"))):
+    for name in _NAME.findall(" ".join(holding(statement.when))):
         yield name
         for source in (each for each in program.statements if each.op in ("return", "=") and each.target.text == name):
             yield from (part.text for part in source.value.walk() if part.op == "name")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from gymgen.character.importers.code.forms import Expr, Statement
+from gymgen.character.importers.code.forms import Expr, Statement, holding
 from gymgen.character.importers.code.program import Program
 from gymgen.character.importers.code.terms import Term
 from gymgen.character.importers.naming import SPECIAL
@@ -38,7 +38,7 @@ class Use(NamedTuple):
     @property
     def passed(self) -> list[str]:
         """The tests that hold, without the parts of them that are negated."""
-        return [_ordinary(_NEGATED.sub("", test)) for test in self.tests if not test.startswith("else:")]
+        return [_ordinary(_NEGATED.sub("", test)) for test in holding(self.tests)]
 
     @property
     def context(self) -> list[str]:

@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from gymgen.character.importers.code.forms import holding
 from gymgen.character.importers.code.terms import Term
 from gymgen.character.importers.code.timers import hold_time
 from gymgen.character.importers.code.uses import Use, choose, moves, unless_switched_off
@@ -25,10 +26,6 @@ _WAITS_FOR_A_TIMER = re.compile(
 _HELD = re.compile(r"is_action_pressed|Get(Key|Button)\s*\(|IsPressed|held|holding", re.IGNORECASE)
 _ON_A_TIMER = re.compile(r"(time|duration|counter)\w*\s*[<>]|[<>]=?\s*\w*(time|duration)", re.IGNORECASE)
 _GRACE = re.compile(r"coyote|buffer|grace|cool|timeout|ground|floor", re.IGNORECASE)
-
-
-def _holding(use: Use) -> list[str]:
-    return [test for test in use.tests if not test.startswith("else:")]
 
 
 def _together(uses: list[Use]) -> list[Use]:
@@ -64,11 +61,12 @@ class Vertical(VerticalUses):
             use.term.is_running and use.term.axis == "y" and not use.statement.when for use, _ in moves(self.program)
         )
 
-    def gravity(self) -> Values:
+    def _pulls_by_role(self) -> tuple[list[Use], list[Use], list[Use]]:
+        """Gravity on the way up; gravity that acts only in a fall; and the lift of a held button."""
         rising: list[Use] = []
         falling: list[Use] = []
         for use in self._pulls:
-            is_held = use not in self._waiting and any(map(_PRESS.search, _holding(use)))
+            is_held = use not in self._waiting and any(map(_PRESS.search, holding(use.tests)))
             if is_held or mentions(use.context, f"{SPECIAL}|low|cut|apex|hang|slope|crouch|stick|slam|pound"):
                 continue
             is_falling = any((_RISING if test.startswith("else:") else _FALLING).search(test) for test in use.tests)
@@ -84,6 +82,10 @@ class Vertical(VerticalUses):
         if any(not mentions(use.term.names, "fall|down") for use in rising):
             falling += (use for use in rising if mentions(use.term.names, "fall|down"))
             rising = [use for use in rising if use not in falling]
+        return rising, falling, lifts
+
+    def gravity(self) -> Values:
+        rising, falling, lifts = self._pulls_by_role()
         gravity = choose(_together(rising), why="the script has more than one gravity")
         fall = choose(falling, why="the script has more than one")
         is_added = all(
@@ -101,7 +103,7 @@ class Vertical(VerticalUses):
             gravity = gravity.giving(gravity.value - lifts[0].term.value).doubted("less the lift while jump is held")
         if not fall:
             return {"gravity": gravity}
-        ratio = fall.giving(fall.value / gravity.value + is_added, gravity)
+        ratio = fall.giving(fall.value / gravity.value + (1 if is_added else 0), gravity)
         is_sure = not rising or not (is_added or self.pull)
         return {"gravity": gravity, "fall_gravity_multiplier": ratio if is_sure else ratio.doubted("added to gravity")}
 
@@ -158,7 +160,7 @@ class Vertical(VerticalUses):
         """Where holding the button keeps the body going up: gravity waits, or the jump is given again and again."""
 
         def is_kept_up(use: Use) -> bool:
-            tests = [part for test in _holding(use) for part in re.split(r"&&|\band\b", test)]
+            tests = [part for test in holding(use.tests) for part in re.split(r"&&|\band\b", test)]
             is_timed = any(_ON_A_TIMER.search(test) and not _GRACE.search(test) for test in tests)
             return use.term.value > 0 and is_timed and any(map(_HELD.search, tests)) and self._is_a_jump(use)
 

@@ -14,12 +14,13 @@ const gl = canvas.getContext('webgl2');
 const controls = new Controls(canvas, hud.isInMenu);
 
 const trail = [];
-let renderer, socket, stage, models, whereabouts, lastTime;
+let renderer, socket, stage, models, whereabouts, lastTime, nextFrame;
 const heights = {};
 let seconds = 0;
 let requests = {};
 let isThirdPerson = true;
 let isTinted = false;
+let isJumpStale = false;
 let bodyYaw = 0;
 
 function send(time) {
@@ -30,9 +31,13 @@ function send(time) {
   if (pressed.has('view')) isThirdPerson = !isThirdPerson;
   if (pressed.has('tint')) isTinted = !isTinted;
   if (pressed.has('help')) hud.toggleHelp();
-  if (pressed.has('again')) requests.go = '';
+  if (pressed.has('again')) requests.again = true;
   const move = stage?.profile.moves.findIndex((_, i) => pressed.has(`move${i + 1}`));
-  const wish = hud.isInMenu() ? hud.steerMenu(pressed) : {
+  // The button that chose from the menu is still down as the menu closes, and is no jump.
+  isJumpStale = hud.isInMenu() || (isJumpStale && held.has('jump'));
+  const isPlaying = !hud.isInMenu();
+  if (!isPlaying) hud.steerMenu(pressed);
+  const wish = isPlaying && {
     x,
     z,
     gait: held.has('sprint') ? 'sprint' : held.has('walk') ? 'walk' : 'run',
@@ -40,7 +45,7 @@ function send(time) {
     dash: pressed.has('dash'),
     glide: held.has('glide'),
     crouch: held.has('crouch'),
-    jump: held.has('jump'),
+    jump: held.has('jump') && !isJumpStale,
     tapped: pressed.has('jump'),
     move: move >= 0 ? move : null,
   };
@@ -98,15 +103,18 @@ async function receive(state) {
   if (!gl.isContextLost()) draw(state);
   whereabouts = state.whereabouts;
   window.gymgen = { ...state, profile: stage.profile }; // For scripts that drive the page.
-  requestAnimationFrame(send);
+  nextFrame = requestAnimationFrame(send);
 }
 
 function connect() {
   socket = new WebSocket(`ws://${location.host}/socket`);
   socket.onopen = () => socket.send(JSON.stringify({ resume: whereabouts }));
-  // If a model cannot be fetched, the server has gone, and closing starts the wait for it.
-  socket.onmessage = ({ data, target }) => receive(JSON.parse(data)).catch((error) => { target.close(); throw error; });
+  socket.onmessage = ({ data, target }) => receive(JSON.parse(data)).catch((error) => {
+    if (target.readyState === WebSocket.OPEN) hud.showError(`This page has failed (${error.message}). Reload it.`);
+    throw error;
+  });
   socket.onclose = () => {
+    cancelAnimationFrame(nextFrame); // A hidden tab holds it back, and it would start a second loop.
     hud.showError(STOPPED);
     setTimeout(connect, RECONNECT_MS);
   };

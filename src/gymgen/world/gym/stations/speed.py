@@ -21,8 +21,7 @@ MOST_SECONDS = 6
 def station(site: Site, *, room: int) -> Station:
     """It counts as many seconds as fit in `room`, and is longer if even the fewest do not."""
     profile, lane, counts = site.metrics.profile, site.lane, site.grid.counts
-    gaits = {"walk": profile.walk_speed, "run": profile.run_speed, "sprint": profile.sprint_speed}
-    speeds = {gait: speed_mps for gait, speed_mps in gaits.items() if speed_mps}
+    speeds = profile.gaits
     fastest, head = counts(max(speeds.values())), 2 * lane
     seconds = min(MOST_SECONDS, max(FEWEST_SECONDS, math.floor((room - head) / fastest)))
     start = site.grid.whole(fastest * seconds + lane / 2)
