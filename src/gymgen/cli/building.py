@@ -13,7 +13,7 @@ from gymgen.cli import surprises
 from gymgen.cli.job import Job
 from gymgen.cli.jobs import Jobs
 from gymgen.cli.level_text import holds_its_intent, print_level
-from gymgen.cli.printing import error_text, note, warn
+from gymgen.cli.printing import argument, error_text, note, warn
 from gymgen.cli.sheet_text import print_abilities, print_cast, print_kit, print_tiers, print_title
 from gymgen.core.errors import GymgenError, Option, Problem, listing
 from gymgen.files.engines.packs import ENGINES
@@ -32,7 +32,7 @@ class Prepared(NamedTuple):
     target: Target
     output: Output
     earlier: ManifestRecord | None
-    is_audited: bool
+    job: Job
 
 
 def _prepared(job: Job) -> Prepared:
@@ -49,7 +49,7 @@ def _prepared(job: Job) -> Prepared:
         note(f"There is no earlier build in {folder}, so there is no kit to keep.")
     build = build_keeping(earlier, profile, others) if is_keeping else build_of(metrics_of(profile, others))
     build = job.with_its_levels(build)
-    return Prepared(build, target, target.output(build), earlier, job.audit)
+    return Prepared(build, target, target.output(build), earlier, job)
 
 
 def _in_project(problem: Problem, job: Job) -> Problem:
@@ -99,7 +99,7 @@ def _is_up_to_date(prepared: Prepared) -> bool:
 
 
 def _print_next_step(prepared: Prepared) -> None:
-    build, target, output, *_ = prepared
+    build, target, output, _, job = prepared
     width, length = map(build.metrics.show, build.gym.extent)
     click.echo(
         f"The gym is {width} x {length} with {len(build.gym.trials)} trials; the kit has {len(build.kit)} pieces."
@@ -110,6 +110,8 @@ def _print_next_step(prepared: Prepared) -> None:
     if build.levels:
         click.echo(f"      {output.about_levels}.")
     if not target.engine:
+        level = [f"--level {argument(name)}" for name in job.levels[:1]]
+        click.echo(f"      To walk it in a browser: gymgen play {' '.join([*job.choice.flags, *level])}")
         *others, last = ENGINES
         click.echo(f"      For a pack that plays on import, build with --engine {', '.join(others)} or {last}.")
 
@@ -144,7 +146,7 @@ def _write(prepared: Prepared, *, is_first: bool) -> None:
 
 
 def _levels_hold(prepared: Prepared) -> bool:
-    verdicts = [holds_its_intent(level) for level in prepared.build.levels if prepared.is_audited]
+    verdicts = [holds_its_intent(level) for level in prepared.build.levels if prepared.job.audit]
     return all(verdicts)
 
 

@@ -1,7 +1,7 @@
 import click
 
 from gymgen.cli import options
-from gymgen.cli.printing import argument, table
+from gymgen.cli.printing import table
 from gymgen.core.errors import refusal
 
 
@@ -30,9 +30,7 @@ def command(choice: options.CastChoice) -> None:
             )
         )
     table(rows, right=(2,))
-    given = {"profile": [choice.source], "set": choice.settings, "with": choice.others, "without": choice.without}
-    flags = [f"--{name} {argument(value)}" for name, values in given.items() for value in values]
     click.echo(
         "\nA good grid keeps sizes near their ideal, and offers few sizes whose tier depends on the engine."
-        f"\nNext: gymgen build {' '.join(flags)} --grid {ranked[0].text}"
+        f"\nNext: gymgen build {' '.join(choice.flags)} --grid {ranked[0].text}"
     )

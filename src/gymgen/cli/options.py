@@ -88,6 +88,13 @@ class CastChoice(NamedTuple):
     def _where(self, option: str) -> str:
         return f"{self.origin}, {option}" if self.origin else f"--{option}"
 
+    @property
+    def flags(self) -> list[str]:
+        """As they would be typed, to ask for it again."""
+        given = {"profile": [self.source], "set": self.settings, "with": self.others, "without": self.without}
+        given |= {"grid": [self.grid]} if self.grid else {}
+        return [f"--{name} {argument(value)}" for name, values in given.items() for value in values]
+
     def profiles(self) -> "tuple[Profile, list[Profile]]":
         from gymgen.character.loading import load
 

@@ -97,7 +97,7 @@ def plain_folder(build: Build, formats: Collection[str], destination: Destinatio
         folder.add(mesher.collision(level), overview_formats)
     folder.add(mesher.showroom(build.showroom.group), overview_formats)
     piece_files = {id: folder.add(mesher.piece(piece, folder="kit"), formats) for id, piece in build.kit.items()}
-    next_step = f"open {destination.path / 'sheet.html'}, or walk the gym with 'gymgen play'"
+    next_step = f"open {destination.path / 'sheet.html'}"
     about_levels = f"Each level is in {destination.path / LEVELS}. A rebuild replaces those files, so edit the plan"
     return replace(folder.finished(build, piece_files, {}), next_step=next_step, about_levels=about_levels)
 

@@ -136,3 +136,11 @@ def test_a_locked_kit_is_played_as_it_was_built():
 
 def test_the_menu_says_what_impossible_leaves_out():
     assert stage_of("parkour").place("gap_impossible").words.endswith("impossible (but for wall run)")
+
+
+@pytest.mark.parametrize(("id", "landing"), [("gap_challenging", "level"), ("ledge_challenging", "1 m up")])
+def test_a_landing_is_at_the_height_where_the_feet_come_to_rest(id, landing):
+    session, _ = replayed(stage_of(), id)
+    frames = [session.advance(Controls(seconds=0.1)) for _ in range(4)]
+
+    assert frames[-1]["readout"]["landing"] == landing

@@ -158,7 +158,7 @@ def _doubts_about_axes(triangles: Floats, mover: Mover) -> Iterator[str | Cautio
     up, down, sideways = (np.maximum(each, 0).sum() for each in (facing[:, 1], -facing[:, 1], facing[:, 2]))
     if up < 0.1 * down:
         yield "Almost every level face looks down. Its normals may be flipped."
-    elif size_m[1] > 2 * size_m[2] and sideways > 6 * up:
+    elif size_m[1] > 2 * size_m[2] and sideways > 3 * up:
         yield Caution("The level seems to be standing on its side. If Z is up in this file, say so.", Option("up", "z"))
 
 

@@ -131,7 +131,9 @@ class Finder:
     def _doubt(self, link: Link, size_m2: float, *, is_aside: bool) -> Finding:
         is_ledge = link.rise_m > self.reach.mover.band("ledge").sure
         kind = "walk" if link.kind == "walk" else "ledge" if is_ledge else "jump"
-        why = "which only some engines can make" if self._is_in_the_band(link) else "which is too cramped to be sure of"
+        why = "which only some engines can make"
+        if not self._is_in_the_band(link):
+            why = "whose run-up, landing or headroom is too tight to be sure of"
         what = f"{area_text(self.units, size_m2)}{' of roof or wall top' * is_aside}"
         text = f"{what} lie past {move_text(self.units, link)}, {why}"
         return Finding(f"uncertain_{kind}", link.start, text, size_m2, self.meshes(link.source, link.target), is_aside)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from gymgen.character.motion.tiers import Obstacle, Tier, Verdict
 from gymgen.checks.audit.audit import Audit
 from gymgen.checks.audit.columns import VOID
+from gymgen.checks.audit.findings import Finding
 from gymgen.checks.audit.pictures.routes import route_of
 from gymgen.checks.audit.wording import TITLES
 from gymgen.core.json_text import JsonObject
@@ -137,6 +138,10 @@ def _standing_place(audit: Audit, point: Floats) -> Point:
     return point_of(point if span == VOID else audit.reach.columns.point(span))
 
 
+def _finding_words(finding: Finding) -> str:
+    return finding.message + (f" ({_spaced(finding.meshes[0])})" if finding.meshes else "")
+
+
 def audit_headings(audit: Audit) -> Iterator[Heading]:
     """The goals, each with its route, and the findings, numbered as `gymgen audit` prints them."""
     goals = []
@@ -154,6 +159,6 @@ def audit_headings(audit: Audit) -> Iterator[Heading]:
     for kind, title in TITLES.items():
         found = [(number, each) for number, each in enumerate(audit.listed, 1) if each.kind == kind]
         if places := [
-            Place(f"finding-{n}", f"{n}. {each.message}", _standing_place(audit, each.at)) for n, each in found
+            Place(f"finding-{n}", f"{n}. {_finding_words(each)}", _standing_place(audit, each.at)) for n, each in found
         ]:
             yield Heading(title, None, places)

@@ -8,6 +8,7 @@ from gymgen.checks.playtest.state import State
 from gymgen.world.geometry.solids import Point
 
 MOST_TRAIL_POINTS = 2000
+SETTLING_S = 0.25
 STILL = 0.05  # Body heights a second.
 LEVEL = 0.05  # Of the body's height: a landing that is this near the take-off's height is level with it.
 
@@ -18,7 +19,8 @@ class _Leap:
     flown_m: float = 0  # Above the take-off, by its own speed: less any step or mantle onto a ledge.
     height_m: float = 0
     distance_m: float = 0  # While it was no lower than its take-off.
-    has_landed: bool = False
+    landing: Point | None = None
+    settling_s: float = SETTLING_S  # What is left of it.
 
     def extend(self, profile: Profile, before: State, after: State) -> None:
         tick_s, start = 1 / profile.tick_rate, self.points[0]
@@ -30,7 +32,13 @@ class _Leap:
             self.distance_m = math.dist(start[::2], after.feet[::2])
         if len(self.points) < MOST_TRAIL_POINTS:
             self.points.append(after.feet)
-        self.has_landed = after.grounded
+        self.landing = after.feet if after.grounded else None
+
+    def settle(self, profile: Profile, state: State) -> None:
+        """A round foot touches down on an edge, or hovers, some ticks before it is at the floor's height."""
+        self.settling_s -= 1 / profile.tick_rate
+        if self.landing and state.grounded and self.settling_s > 0:
+            self.landing = (self.landing[0], state.feet[1], self.landing[2])
 
 
 @dataclass
@@ -47,6 +55,8 @@ class Readout:
 
     def watch(self, before: State, after: State) -> None:
         self.speed_mps = math.dist(before.feet[::2], after.feet[::2]) * self.profile.tick_rate
+        if self._shown and self._shown.landing:
+            self._shown.settle(self.profile, after)
         if before.grounded or not self._current:
             self._current = _Leap([before.feet])
         self._current.extend(self.profile, before, after)
@@ -55,9 +65,11 @@ class Readout:
 
     def interrupt(self) -> None:
         self._current, self.speed_mps = None, 0
+        if self._shown:  # Where the body is put next is no part of its landing.
+            self._shown.settling_s = 0
 
-    def _landing(self, leap: _Leap) -> str:
-        about, start, end = self.profile.notation.about, leap.points[0], leap.points[-1]
+    def _landing(self, start: Point, end: Point) -> str:
+        about = self.profile.notation.about
         if abs(rise_m := end[1] - start[1]) < LEVEL * self.profile.height:
             return "level"
         return (
@@ -72,5 +84,5 @@ class Readout:
             "speed": about(self.speed_mps if self.speed_mps > STILL * self.profile.height else 0, "speed"),
             "height": about(leap.height_m) if leap else "-",
             "distance": about(leap.distance_m) if leap else "-",
-            "landing": self._landing(leap) if leap and leap.has_landed else "-",
+            "landing": self._landing(leap.points[0], leap.landing) if leap and leap.landing else "-",
         }

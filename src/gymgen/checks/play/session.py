@@ -87,7 +87,7 @@ class Session:
         self._last = Whereabouts(level=stage.name, home=home.id, offset=(x, y, z))
 
     def _choose(self, place: Place, *, to_replay: bool) -> None:
-        self._readout = Readout(self._stage.profile)
+        self._readout, self._news["notice"] = Readout(self._stage.profile), ""
         if not to_replay or place.ground:  # A goal's replay starts at the spawn, once it has been found.
             self._go(place)
         if to_replay and place.replay:
@@ -95,6 +95,7 @@ class Session:
 
     def _obey(self, controls: Controls) -> None:
         if controls.is_active:  # The player takes over.
+            self._news |= {"notice": ""} if self._search else {}
             self._replay.clear()
             self._search = None
         if chosen := controls.replay or controls.go:

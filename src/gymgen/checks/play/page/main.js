@@ -93,8 +93,8 @@ function draw(state) {
 
 async function receive(state) {
   if (state.stage) await setStage(state.stage);
+  if ('notice' in state) hud.showNotice(state.notice);
   if (state.searching) hud.showNotice('Finding the run...');
-  if (state.notice) hud.showNotice(state.notice);
   if ('yaw' in state) controls.yaw = bodyYaw = state.yaw;
   if (state.replaying) controls.follow(bodyYaw, seconds);
   trail.splice(state.trail.from, Infinity, ...state.trail.points);
