@@ -56,7 +56,7 @@ class StageChoice(NamedTuple):
                 raise refusal(
                     path, "it has no floor to stand on", "check its unit and its axes", Option("unit"), Option("up")
                 )
-            warnings.append(f"It has no spawn, so you start on its largest floor (--from={request.axes.text(start)}).")
+            warnings.append(f"It has no spawn, so you start on a large floor (--from={request.axes.text(start)}).")
             audit = audit_of(path, solids, movers, replace(request, start=request.axes.to_file(start)))
         return Stage.of_mesh(build, path.name, audit, [*warnings, *map(warning_text, audit.warnings)])
 

@@ -35,7 +35,8 @@ DEEPEST_FALL = 30  # Body heights. What lies only under a longer fall is scenery
 HIGHEST_SHOWN = 15  # Body heights above what can be jumped to.
 SMALLEST_LEVEL, LARGEST_LEVEL = 2, 500  # Body heights across. Outside these, the unit is probably wrong.
 LISTED_OF_A_KIND = 5
-LARGE_FLOOR, LOWEST_FLOORS = 0.5, 0.3  # Shares: of the largest floor, and of all the large ones.
+LARGE_FLOOR = 0.5  # Of the largest.
+LOW_FLOOR = 0.3  # The share of all large floors that is lower.
 Progress = Callable[[float], None]
 
 
@@ -91,8 +92,9 @@ class Audit:
         if not len(spans := spans[survey.stands(spans)]):
             return None
         cells = patches.region_cells[patches.of_span[spans]]
-        points = self.reach.columns.points(spans[cells >= LARGE_FLOOR * cells.max()])
-        points = points[points[:, 1] <= np.quantile(points[:, 1], LOWEST_FLOORS)]
+        spans = spans[cells >= LARGE_FLOOR * cells.max()]
+        regions, by_height = patches.regions[patches.of_span[spans]], np.argsort(self.reach.columns.top[spans])
+        points = self.reach.columns.points(spans[regions == regions[by_height[int(LOW_FLOOR * len(spans))]]])
         return np.asarray(points[np.linalg.norm(points - points.mean(axis=0), axis=1).argmin()])
 
     @property

@@ -9,6 +9,7 @@ from gymgen.world.geometry.solids import Point
 
 MOST_TRAIL_POINTS = 2000
 SETTLING_S = 0.25
+ROLLING = 0.005  # Radii, by which one tick's drop is more than the last's.
 STILL = 0.05  # Body heights a second.
 LEVEL = 0.05  # Of the body's height: a landing that is this near the take-off's height is level with it.
 
@@ -47,6 +48,8 @@ class Readout:
     speed_mps: float = 0
     _shown: _Leap | None = None
     _current: _Leap | None = None
+    _drop_m: float = 0  # On the last tick on the ground.
+    _sunk_m: float = 0  # Below the floor that it is leaving.
 
     @property
     def trail(self) -> list[Point]:
@@ -58,10 +61,19 @@ class Readout:
         if self._shown and self._shown.landing:
             self._shown.settle(self.profile, after)
         if before.grounded or not self._current:
-            self._current = _Leap([before.feet])
+            x, y, z = before.feet
+            self._current = _Leap([(x, y + self._sunk_m, z)])
+        if after.grounded:
+            self._follow_the_floor(before, after)
         self._current.extend(self.profile, before, after)
         if after.launched:  # A step down or a fall is not a jump, and leaves the last one on show.
             self._shown = self._current
+
+    def _follow_the_floor(self, before: State, after: State) -> None:
+        """A round foot sinks ever faster as it rolls off an edge. On a slope, it sinks at a steady rate."""
+        drop_m = before.feet[1] - after.feet[1] if before.grounded else 0
+        is_rolling = drop_m > self._drop_m + ROLLING * self.profile.radius
+        self._drop_m, self._sunk_m = drop_m, min(self._sunk_m + drop_m, self.profile.radius) if is_rolling else 0
 
     def interrupt(self) -> None:
         self._current, self.speed_mps = None, 0
