@@ -24,6 +24,14 @@ pytest.importorskip("rapier3d", reason="Rapier has no build for this platform")
 
 
 def false_labels(folder):
+    """A trial that is uncertain for everyone claims nothing, and is the slowest to play."""
+    manifest = manifest_in(folder)
+    manifest["trials"] = [
+        trial
+        for trial in manifest["trials"]
+        if {each["tier"] for each in (trial, *trial.get("by", ()))} != {"uncertain"}
+    ]
+    Path(folder, "manifest.json").write_text(json.dumps(manifest), "utf-8")
     return {trial["id"]: trial["fault"] for trial in run_json("verify", folder)["trials"] if not trial["agrees"]}
 
 

@@ -212,3 +212,8 @@ def test_a_tower_does_not_flicker_and_is_walked_to_the_top(name, bay):
 
     assert flickering_area(placements) < 1e-3
     assert top.tier in ("comfortable", "challenging") and top.route == []
+
+
+@pytest.mark.parametrize("name", ["hero", "heavy"])
+def test_nothing_in_the_gym_flickers_props_included(name):
+    assert flickering_area(built(name).gym.placements) < 1e-3

@@ -48,7 +48,8 @@ def ramp(site: Site, id: str) -> Station:
 def arrows(site: Site, ways: Sequence[Station]) -> Placement:
     """In rows across the pit's floor, as far out as one may fall. Each points at the nearest ramp."""
     lane, middles, edge = site.lane, [each.x + each.width / 2 for each in ways], ways[0].z
-    half, y, shapes = ARROW_LENGTH * lane / 2, (-site.pit_depth, -site.pit_depth + lane / 30), []
+    half, shapes = ARROW_LENGTH * lane / 2, []
+    y = (-site.pit_depth + lane / 100, -site.pit_depth + lane / 30)  # Clear of the undersides of the piers.
     rows = [edge + share * (site.sizes.gap_impossible or lane) for share in ARROW_ROWS]
     for x in range(round(min(middles)), round(max(middles)), ARROW_PITCH * lane):
         way = min((middle - x for middle in middles), key=abs)
