@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 import numpy as np
-from pydantic_core import to_json
+import orjson
 
 from gymgen.character.profile.schema import Colors
 from gymgen.files.formats.scene import Model, Node, leaves
@@ -15,33 +15,45 @@ from gymgen.world.geometry.materials import exported_name, palette_of
 from gymgen.world.geometry.mesh import Floats, Ints, Mesh
 from gymgen.world.kit.placement import turn_matrix
 
+_COMMA = ord(",")
+
+
+def _lines(tag: bytes, rows: Floats | Ints, *, separators: bytes) -> bytes:
+    """A line for each row. By way of JSON, which orjson writes many times faster than Python formats numbers."""
+    listed = orjson.dumps(rows.ravel(), option=orjson.OPT_SERIALIZE_NUMPY)[1:-1] + b","
+    text = np.frombuffer(bytearray(listed.replace(b".0,", b",")), np.uint8)
+    text[(text == _COMMA).nonzero()] = np.frombuffer((separators + b"\n") * len(rows), np.uint8)
+    return b"%s %s\n" % (tag, text[:-1].tobytes().replace(b"\n", b"\n%s " % tag))
+
 
 def _numbers(tag: bytes, rows: Floats) -> bytes:
-    """By way of JSON, which pydantic writes several times faster than Python formats numbers."""
-    text = to_json((rows.round(6) + 0.0).tolist())[2:-2].replace(b"],[", b" \n" + tag + b" ").replace(b",", b" ")
-    return (b"%s %s \n" % (tag, text)).replace(b".0 ", b" ").replace(b" \n", b"\n")
+    return _lines(tag, rows.round(6) + 0.0, separators=b" " * (rows.shape[1] - 1))
 
 
 class _Shape(NamedTuple):
     """What is the same wherever a mesh is placed."""
 
     points: Floats
-    corners: Ints  # For each corner of each triangle: its point, its UV if it has one, and its normal.
+    references: Ints  # For each vertex of the mesh: its point, its UV and its normal.
     uv_lines: bytes
+
+
+def _welded(positions: Floats) -> tuple[Floats, list[int]]:
+    """The distinct points, and which of them each position is."""
+    keys = (positions.round(6) + 0.0).view(f"V{3 * positions.itemsize}").ravel().tolist()
+    index: dict[bytes, int] = {}
+    point_of = [index.setdefault(key, len(index)) for key in keys]
+    return np.frombuffer(b"".join(index)).reshape(-1, 3), point_of
 
 
 @lru_cache(maxsize=512)  # A piece is in its own file, in the showroom, and perhaps in the gym.
 def _shape(mesh: Mesh) -> _Shape:
     """OBJ keeps normals apart from positions, so corners can be shared, and the mesh arrives closed."""
-    points, point_of = mesh.positions, mesh.triangles
-    if mesh.material != "lettering":  # That shares no corners, and is most of the file.
-        index: dict[tuple[float, ...], int] = {}
-        welded = [index.setdefault(point, len(index)) for point in map(tuple, points.round(6).tolist())]
-        points, point_of = np.array(list(index)), np.array(welded)[mesh.triangles]
-    if mesh.uv is None:
-        return _Shape(points, np.stack([point_of, mesh.face_of[mesh.triangles]], axis=2), b"")
-    corners = np.stack([point_of, mesh.triangles, mesh.face_of[mesh.triangles]], axis=2)
-    return _Shape(points, corners, _numbers(b"vt", mesh.uv))
+    own = np.arange(len(mesh.positions))
+    # Lettering shares no corners, and is most of the file.
+    points, point_of = (mesh.positions, own) if mesh.material == "lettering" else _welded(mesh.positions)
+    uv_of, uv_lines = (0 * own, b"") if mesh.uv is None else (own, _numbers(b"vt", mesh.uv))
+    return _Shape(points, np.array([point_of, uv_of, mesh.face_of]).T, uv_lines)
 
 
 @lru_cache(maxsize=512)
@@ -62,12 +74,9 @@ def _obj(nodes: Sequence[Node], *, library: str) -> bytes:
             text += (_normal_lines(mesh, node.turns), shape.uv_lines)
             if mesh.material:
                 text.append(f"usemtl {exported_name(mesh.material)}\n".encode("ascii"))
-            corner, firsts = (
-                (b" %d/1/%d", (points, normals)) if mesh.uv is None else (b" %d/%d/%d", (points, uvs, normals))
-            )
-            text.append(
-                (b"f" + corner * 3 + b"\n") * len(shape.corners) % tuple((shape.corners + firsts).ravel().tolist())
-            )
+            firsts = (points, 1 if mesh.uv is None else uvs, normals)
+            corners = (shape.references + firsts).take(mesh.triangles, axis=0)
+            text.append(_lines(b"f", corners, separators=b"// // //"))
             points, normals = points + len(shape.points), normals + len(mesh.face_normals)
             uvs += 0 if mesh.uv is None else len(mesh.uv)
     return b"".join(text)

@@ -2,15 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from gymgen.world.geometry.solids import QUAD, Box, Face, Point, Solid, doubled_area, reversed_triangles
+from gymgen.world.geometry.solids import QUAD, Box, Face, Solid, doubled_area, reversed_triangles
 
 Index = tuple[int, int, int]  # A corner, as the rank of each coordinate.
 Square = tuple[int, int]  # Or its least corner, within a plane.
 Rectangle = tuple[int, int, int, int]
+RankedBox = tuple[tuple[int, int], ...]  # Its span along each axis, in ranks.
 Plane = tuple[int, int, int]  # Its axis, its level, and the way it faces.
 
 
@@ -79,6 +81,43 @@ def _corners_by_plane(planes: Mapping[Plane, list[Rectangle]]) -> dict[tuple[int
     return seen
 
 
+def _planes(boxes: Sequence[RankedBox]) -> dict[Plane, list[Rectangle]]:
+    """The outer surface, by axis, level and the way it faces."""
+    filled = np.zeros(np.max(boxes, axis=(0, 2)) + 2, np.int8)  # With an empty layer on every side.
+    for box in boxes:
+        filled[tuple(slice(low + 1, high + 1) for low, high in box)] = 1
+    squares = defaultdict(list)
+    for axis in range(3):
+        turned = filled.transpose(axis, (axis + 1) % 3, (axis + 2) % 3)
+        change = (turned[:-1] - turned[1:])[:, 1:, 1:]
+        found = change.nonzero()
+        for level, u, v, sign in zip(*(each.tolist() for each in (*found, change[found])), strict=True):
+            squares[axis, level, sign].append((u, v))
+    return {plane: list(_rectangles(each)) for plane, each in squares.items()}
+
+
+@lru_cache(maxsize=256)  # In ranks, every doorway is the same shape, whatever its size.
+def _shell(boxes: tuple[RankedBox, ...]) -> list[tuple[list[Index], list[int]]]:
+    """The corners and the triangles of each face."""
+    planes = _planes(boxes)
+    corners = _corners_by_plane(planes)
+    shell = []
+    for (axis, level, sign), rectangles in planes.items():
+        used: dict[Square, int] = {}
+        triangles: list[int] = []
+        for rectangle in rectangles:
+            ring = _rim(rectangle, corners[axis, level])
+            triangles += [used.setdefault(ring[corner], len(used)) for corner in _clipped(ring)]
+        indices = [_index(axis, level, u, v) for u, v in used]
+        shell.append((indices, triangles if sign > 0 else reversed_triangles(triangles)))
+    return shell
+
+
+def _ranked(box: Box, levels: Sequence[list[float]]) -> RankedBox:
+    spans = zip(levels, (box.x, box.y, box.z), strict=True)
+    return tuple((each.index(low), each.index(high)) for each, (low, high) in spans)
+
+
 class Blocks(NamedTuple):
     """The boxes may overlap. Each is one collider, so give a walking surface as one box."""
 
@@ -88,36 +127,10 @@ class Blocks(NamedTuple):
     def of(cls, *boxes: Box) -> "Blocks":
         return cls(boxes)
 
-    def _planes(self, levels: list[list[float]]) -> dict[Plane, list[Rectangle]]:
-        """The outer surface, by axis, level and the way it faces."""
-        filled = np.zeros([len(each) + 1 for each in levels], np.int8)
-        for box in self.boxes:
-            spans = zip(levels, (box.x, box.y, box.z), strict=True)
-            filled[tuple(slice(each.index(low) + 1, each.index(high) + 1) for each, (low, high) in spans)] = 1
-        squares = defaultdict(list)
-        for axis in range(3):
-            turned = filled.transpose(axis, (axis + 1) % 3, (axis + 2) % 3)
-            change = (turned[:-1] - turned[1:])[:, 1:, 1:]
-            found = change.nonzero()
-            for level, u, v, sign in zip(*(each.tolist() for each in (*found, change[found])), strict=True):
-                squares[axis, level, sign].append((u, v))
-        return {plane: list(_rectangles(each)) for plane, each in squares.items()}
-
     def faces(self) -> list[Face]:
         xs, ys, zs = levels = [sorted({end for box in self.boxes for end in getattr(box, axis)}) for axis in "xyz"]
-        planes = self._planes(levels)
-        corners = _corners_by_plane(planes)
-        faces = []
-        for (axis, level, sign), rectangles in planes.items():
-            used: dict[Square, int] = {}
-            triangles: list[int] = []
-            for rectangle in rectangles:
-                ring = _rim(rectangle, corners[axis, level])
-                triangles += [used.setdefault(ring[corner], len(used)) for corner in _clipped(ring)]
-            indices = [_index(axis, level, u, v) for u, v in used]
-            points: list[Point] = [(xs[i], ys[j], zs[k]) for i, j, k in indices]
-            faces.append(Face(points, triangles if sign > 0 else reversed_triangles(triangles)))
-        return faces
+        shell = _shell(tuple(sorted(_ranked(box, levels) for box in self.boxes)))
+        return [Face([(xs[i], ys[j], zs[k]) for i, j, k in corners], triangles) for corners, triangles in shell]
 
     def convex_parts(self) -> Sequence[Solid]:
         return self.boxes
