@@ -1,16 +1,14 @@
 """Levels and pieces as trees of named meshes in metres: what every format is written from."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from gymgen.character.metrics.sheet import Metrics
 from gymgen.character.profile.schema import Colors
-from gymgen.core.grid import Grid
 from gymgen.world.geometry.lettering import lettering
-from gymgen.world.geometry.mesh import Mesh, mesh_of
+from gymgen.world.geometry.mesh import Mesh, meshes_of
 from gymgen.world.geometry.solids import Point
 from gymgen.world.kit.piece import Piece
 from gymgen.world.kit.placement import Placement
@@ -59,59 +57,66 @@ def leaves(nodes: Iterable[Node]) -> Iterator[Node]:
         yield from (node,) if node.meshes else leaves(node.children)
 
 
-@dataclass(frozen=True)
 class Mesher:
-    """Makes each piece's mesh once, however many files it goes into."""
+    """Makes each piece's mesh once, however many files it goes into. Asking for many at a time is far quicker."""
 
-    metrics: Metrics
-    _meshes: dict[Piece, Mesh] = field(default_factory=dict)
-    _colliders: dict[Piece, Mesh] = field(default_factory=dict)
+    def __init__(self, metrics: Metrics) -> None:
+        self.metrics, self.grid = metrics, metrics.grid
+        self._meshes: dict[Piece, Mesh] = {}
 
-    @property
-    def grid(self) -> Grid:
-        return self.metrics.grid
+    def meshes(self, pieces: Iterable[Piece]) -> Mapping[Piece, Mesh]:
+        """Theirs, among others."""
+        new = [piece for piece in dict.fromkeys(pieces) if piece not in self._meshes]
+        made = meshes_of([(piece.faces, piece.material) for piece in new], scale_m=self.grid.fine_m)
+        self._meshes.update(zip(new, made, strict=True))
+        return self._meshes
 
     def mesh(self, piece: Piece) -> Mesh:
-        if piece not in self._meshes:
-            self._meshes[piece] = mesh_of(piece.faces, piece.material, scale_m=self.grid.fine_m)
-        return self._meshes[piece]
+        return self._meshes.get(piece) or self.meshes([piece])[piece]
 
     def placed(self, placement: Placement) -> Node:
         piece, at_m = placement.piece, self.grid.point_m(placement.at)
         return Node(placement.id, [self.mesh(piece)], piece.is_solid, at_m, placement.turns, mesh_name=piece.id)
 
-    def _colliding(self, placement: Placement) -> Node:
-        piece = placement.piece
-        if piece not in self._colliders:
-            mesh = mesh_of(piece.collision_faces, "", scale_m=self.grid.fine_m) if piece.colliders else self.mesh(piece)
-            self._colliders[piece] = replace(mesh, material="", uv=None)
-        return self.placed(placement)._replace(meshes=[self._colliders[piece]], mesh_name="")
-
-    def labels(self, group: Group) -> Iterator[Node]:
+    def labels(self, groups: Sequence[Group]) -> dict[str, list[Node]]:
+        """By each group's id: one node of its paint and its lettering, if it has any lettering."""
+        labelled = [group for group in groups if group.labels]
         patches = defaultdict(list)
-        for patch in group.paint:
-            patches[patch.material].append(patch.face(self.grid))
-        meshes = [mesh_of(faces, material, scale_m=self.grid.fine_m) for material, faces in patches.items()]
-        if group.labels:
-            yield Node(f"{group.id}_labels", [*meshes, lettering(group.labels, scale_m=self.grid.fine_m)])
+        for group in labelled:
+            for patch in group.paint:
+                patches[group.id, patch.material].append(patch.face(self.grid))
+        paint = meshes_of([(faces, material) for (_, material), faces in patches.items()], scale_m=self.grid.fine_m)
+        nodes: dict[str, list[Node]] = {group.id: [] for group in groups}
+        for group in labelled:
+            own = [mesh for (id, _), mesh in zip(patches, paint, strict=True) if id == group.id]
+            letters = lettering(group.labels, scale_m=self.grid.fine_m)
+            nodes[group.id].append(Node(f"{group.id}_labels", [*own, letters]))
+        return nodes
 
-    def group(self, group: Group) -> Node:
-        return Node(group.id, children=[*map(self.placed, group.placements), *self.labels(group)])
+    def groups(self, groups: Sequence[Group]) -> list[Node]:
+        self.meshes(placement.piece for group in groups for placement in group.placements)
+        labels = self.labels(groups)
+        return [Node(group.id, children=[*map(self.placed, group.placements), *labels[group.id]]) for group in groups]
 
     def _markers(self, level: Level) -> list[Node]:
         return [Node(name, at_m=self.grid.point_m(at)) for name, at in {"spawn": level.spawn, **level.goals}.items()]
 
     def level(self, level: Level, *, marks_spawn: bool = True) -> Model:
         """A pack marks the spawn in its engine's own way."""
-        nodes = [*map(self.group, level.groups), *(self._markers(level) if marks_spawn else ())]
+        nodes = [*self.groups(level.groups), *(self._markers(level) if marks_spawn else ())]
         return Model(level.stem, self.metrics, nodes, level.groups, level, family=level.id)
 
     def collision(self, level: Level) -> Model:
-        nodes = [self._colliding(placement) for placement in level.placements if placement.piece.is_solid]
+        solids = [placement for placement in level.placements if placement.piece.is_solid]
+        pieces = list(dict.fromkeys(placement.piece for placement in solids))
+        made = meshes_of([(piece.collision_faces, "") for piece in pieces], scale_m=self.grid.fine_m)
+        meshes = {piece: [mesh.for_collision()] for piece, mesh in zip(pieces, made, strict=True)}
+        nodes = [self.placed(each)._replace(meshes=meshes[each.piece], mesh_name="") for each in solids]
         return Model(f"{level.stem}_collision", self.metrics, [*nodes, *self._markers(level)])
 
     def showroom(self, group: Group) -> Model:
-        return Model("kit", self.metrics, self.group(group).children, [group], family="gym")
+        (node,) = self.groups([group])
+        return Model("kit", self.metrics, node.children, [group], family="gym")
 
     def piece(self, piece: Piece, *, folder: str = "") -> Model:
         placement = Placement(piece.id, piece)

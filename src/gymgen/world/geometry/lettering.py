@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from gymgen.core.text import unaccented
 from gymgen.world.geometry import font
-from gymgen.world.geometry.mesh import Floats, Ints, Mesh
+from gymgen.world.geometry.mesh import Mesh
 from gymgen.world.geometry.solids import Point
 
 LINE_PITCH = 1.4  # Letter heights.
@@ -38,9 +39,16 @@ def spelt(text: str) -> str:
     return " ".join("".join(each if each in font.STROKES else " " for each in unaccented(text).upper()).split())
 
 
+class _Line(NamedTuple):
+    """In letter heights."""
+
+    glyphs: list[font.Glyph]
+    lefts: list[float]  # From the line's middle.
+    width: float
+
+
 @cache
-def _line(text: str) -> tuple[Floats, Ints, float]:
-    """Points, triangles and width, with the middle of its top edge at the origin."""
+def _line(text: str) -> _Line:
     glyphs, lefts, x = [], [], 0.0
     for letter in text:
         if letter == " ":
@@ -50,47 +58,41 @@ def _line(text: str) -> tuple[Floats, Ints, float]:
             lefts.append(x)
             x = x + glyphs[-1].width + font.GAP / font.HEIGHT
     width = x - font.GAP / font.HEIGHT
-    points = np.concatenate([glyph.points for glyph in glyphs])
-    points[:, 0] += np.repeat(lefts, [len(glyph.points) for glyph in glyphs])
-    return points - (width / 2, 1), _joined([(len(glyph.points), glyph.triangles) for glyph in glyphs]), width
-
-
-def _joined(parts: Sequence[tuple[int, Ints]]) -> Ints:
-    """The triangles of several parts, each given with its count of points, once those points are in one list."""
-    firsts = np.cumsum([0] + [count for count, _ in parts[:-1]])
-    offsets = np.repeat(firsts, [len(triangles) for _, triangles in parts])
-    return np.asarray(np.concatenate([triangles for _, triangles in parts]) + offsets[:, None])
+    return _Line(glyphs, [left - width / 2 for left in lefts], width)
 
 
 class _SetLine(NamedTuple):
     label: Label
-    points: Floats
-    triangles: Ints
+    letters: _Line
     size: float
     down: float  # From the label's top edge to its own.
 
 
 def _set_lines(label: Label) -> Iterator[_SetLine]:
     down, height = 0.0, label.height
-    for text in filter(None, map(spelt, label.lines)):
-        points, triangles, width = _line(text)
-        size = min(height, label.width / width)
-        yield _SetLine(label, points, triangles, size, down)
+    for line in map(_line, filter(None, map(spelt, label.lines))):
+        size = min(height, label.width / line.width)
+        yield _SetLine(label, line, size, down)
         down = down + size + (LINE_PITCH - 1) * min(size, label.height / 2)
         height = label.height * LATER_LINES
 
 
 def lettering(labels: Sequence[Label], *, scale_m: float, material: str = "lettering") -> Mesh:
     lines = [line for label in labels for line in _set_lines(label)]
-    line_of = np.repeat(np.arange(len(lines)), [len(line.points) for line in lines])
-    sides = np.array([int(line.label.on_floor) for line in lines])
-    right, up, outward = np.array((WALL, FLOOR), np.float64)[sides].transpose(1, 0, 2)
-    origins = np.array([line.label.at for line in lines]) * scale_m + outward * LIFT_M
+    points, triangles, _ = zip(*chain.from_iterable(line.letters.glyphs for line in lines), strict=True)
+    point_counts = np.array(list(map(len, points)))
+    line_of = np.repeat(np.arange(len(lines)), [len(line.letters.glyphs) for line in lines]).repeat(point_counts)
+    lefts = np.repeat([left for line in lines for left in line.letters.lefts], point_counts)
+    size, down = np.array([(line.size, line.down) for line in lines]).T.take(line_of, axis=1)
+    x, y = np.concatenate(points).T
+    across_m, upward_m = (x + lefts) * size * scale_m, ((y - 1) * size - down) * scale_m
 
-    flat = np.concatenate([line.points for line in lines]) * np.array([[line.size] for line in lines])[line_of]
-    flat[:, 1] -= np.array([line.down for line in lines])[line_of]
-    flat *= scale_m
-    right, up, origins = (each.take(line_of, axis=0) for each in (right, up, origins))
-    positions = flat[:, :1] * right + flat[:, 1:] * up + origins
-    triangles = _joined([(len(line.points), line.triangles) for line in lines])
-    return Mesh(material, positions.round(5), sides[line_of], np.array((WALL[2], FLOOR[2]), np.float64), triangles)
+    sides = np.array([int(line.label.on_floor) for line in lines])
+    right, up, outward = np.array((WALL, FLOOR), np.float64)[sides].transpose(1, 2, 0)
+    origins = np.array([line.label.at for line in lines]).T * scale_m + outward * LIFT_M
+    right, up, origins = (each.take(line_of, axis=1) for each in (right, up, origins))
+    positions = np.ascontiguousarray((across_m * right + upward_m * up + origins).round(5).T)
+
+    firsts = np.repeat(point_counts.cumsum() - point_counts, list(map(len, triangles)))
+    normals = np.array((WALL[2], FLOOR[2]), np.float64)
+    return Mesh(material, positions, sides[line_of], normals, np.concatenate(triangles) + firsts[:, None])

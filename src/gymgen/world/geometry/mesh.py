@@ -1,38 +1,37 @@
 """Faces as a render mesh in metres: flat normals, world-scale UVs, and a second UV set for lightmaps."""
 
-import itertools
-import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from itertools import accumulate, chain, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gymgen.world.geometry.solids import Face, Point
+from gymgen.world.geometry.lightmap import lightmap_uv
+from gymgen.world.geometry.solids import Face
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
-CHART_PADDING = 1 / 48  # Of the lightmap's side, roughly: a texel or two at the smallest usual size.
 
 
 @dataclass(frozen=True, eq=False)
 class Mesh:
-    material: str
+    """What a file holds for one material of one node."""
+
+    material: str  # Empty for collision.
     positions: Floats  # (n, 3). A corner is repeated for each face that meets there, so edges stay hard.
     face_of: Ints  # (n,)
     face_normals: Floats  # (faces, 3)
     triangles: Ints  # (m, 3)
-    uv: Floats | None = None  # (n, 2), in metres, with v up. None for lettering.
-    is_lightmapped: bool = True
+    uv: Floats | None = None  # (n, 2), in metres, with v up. None for lettering and collision.
+    lightmap_uv: Floats | None = None
 
     @property
     def normals(self) -> Floats:
         return self.face_normals.take(self.face_of, axis=0)
 
-    @cached_property
-    def lightmap_uv(self) -> Floats | None:
-        return _packed(self.uv, self.face_of) if self.uv is not None and self.is_lightmapped else None
+    def for_collision(self) -> "Mesh":
+        return Mesh("", self.positions, self.face_of, self.face_normals, self.triangles)
 
 
 def facings(triangles: Floats) -> Floats:
@@ -41,49 +40,51 @@ def facings(triangles: Floats) -> Floats:
     return np.asarray(np.cross(b - a, c - a))
 
 
-def _packed(uv: Floats, face_of: Ints) -> Floats:
-    """Each face's own UVs, moved onto shelves in the unit square, so that texels are the same size everywhere."""
-    starts = np.searchsorted(face_of, np.arange(face_of[-1] + 1))
-    low = np.minimum.reduceat(uv, starts)
-    sizes = np.maximum.reduceat(uv, starts) - low
-    padding = CHART_PADDING * max(math.sqrt(sizes.prod(axis=1).sum()), sizes.max())
-    sizes += padding
-    side = max(math.sqrt(sizes.prod(axis=1).sum()), sizes[:, 0].max())
-    widths, heights = sizes.T.tolist()
-    corners = [(0.0, 0.0)] * len(widths)
-    u = v = top = 0.0
-    for face in sorted(range(len(widths)), key=lambda face: -round(heights[face], 6)):
-        if u + widths[face] > side + 1e-9:
-            u, v = 0.0, top
-        corners[face] = (u, v)
-        u, top = u + widths[face], max(top, v + heights[face])
-    packed: Floats = (uv + (np.array(corners) - low + padding / 2)[face_of]) / max(side, top)
-    return packed
+def _normals(triangles: Floats) -> Floats:
+    facing = facings(triangles)
+    return np.asarray(facing / np.sqrt((facing * facing).sum(axis=1, keepdims=True)) + 0.0)
 
 
-@lru_cache(maxsize=256)
-def _frame(normal: Point) -> tuple[float, ...]:
-    """A face's normal, then the directions of u and v: level and uphill, so that grid lines measure height."""
-    x, y, z = normal
-    level = math.sqrt(x * x + z * z)
-    ux, uz = (z / level, -x / level) if level > 1e-9 else (1.0, 0.0)
-    return x, y, z, ux, 0.0, uz, y * uz, z * ux - x * uz, -y * ux
+def _uv(positions: Floats, normals: Floats) -> Floats:
+    """On each face u runs level and v runs uphill, so that grid lines measure height."""
+    x, y, z = normals.T
+    level = np.sqrt(x * x + z * z)
+    is_sloped = level > 1e-9
+    ux = np.divide(z, level, out=np.ones_like(level), where=is_sloped)
+    uz = np.divide(-x, level, out=np.zeros_like(level), where=is_sloped)
+    px, py, pz = positions.T
+    u, v = ux * px + uz * pz, y * uz * px + (z * ux - x * uz) * py - y * ux * pz
+    return np.asarray(np.stack([u, v], axis=1) + 0.0)
 
 
-def mesh_of(faces: Sequence[Face], material: str, *, scale_m: float) -> Mesh:
-    """`scale_m` is the length of one unit of the faces' coordinates."""
-    # Flat lists, which numpy takes in several times faster than nested ones.
-    coordinates: list[float] = []
-    frames: list[float] = []
-    triangles: list[int] = []
-    owners: list[int] = []
-    for number, face in enumerate(faces):
-        first = len(owners)
-        coordinates += itertools.chain(*face.points)
-        frames += _frame(face.normal)
-        triangles += [first + i for i in face.triangles]
-        owners += [number] * len(face.points)
-    positions, face_of = np.array(coordinates, np.float64).reshape(-1, 3) * scale_m, np.array(owners)
-    axes = np.array(frames).reshape(-1, 3, 3) + 0.0
-    uv = (axes[face_of, 1:] * positions[:, None]).sum(axis=2)
-    return Mesh(material, positions, face_of, axes[:, 0], np.array(triangles).reshape(-1, 3), uv)
+def _starts(counts: Iterable[int]) -> list[int]:
+    """Where each of several lists starts once they are joined, and then the total."""
+    return list(accumulate(counts, initial=0))
+
+
+def meshes_of(shapes: Sequence[tuple[Sequence[Face], str]], *, scale_m: float) -> list[Mesh]:
+    """A mesh for each list of faces and its material. `scale_m` is the length of one unit of their coordinates.
+
+    Most are a few faces, on which numpy's calls would cost more than its sums, so all are worked out in one array.
+    """
+    if not shapes:
+        return []
+    points, indices = zip(*chain.from_iterable(faces for faces, _ in shapes), strict=True)
+    first_faces = _starts(len(faces) for faces, _ in shapes)
+    first_points, first_indices = _starts(map(len, points)), _starts(map(len, indices))
+
+    coordinates = np.fromiter(chain.from_iterable(chain.from_iterable(points)), np.float64).reshape(-1, 3)
+    corners = np.fromiter(chain.from_iterable(indices), np.int64)
+    corners += np.repeat(first_points[:-1], np.diff(first_indices))
+    face_of = np.repeat(np.arange(len(points)), np.diff(first_points))
+    normals = _normals(coordinates[corners[np.add.outer(first_indices[:-1], range(3))]])
+    positions = coordinates * scale_m
+    uv = _uv(positions, normals.take(face_of, axis=0))
+    charts = lightmap_uv(uv, first_points=first_points, first_faces=first_faces)
+
+    def cut(material: str, first: int, end: int) -> Mesh:
+        own = slice(first_points[first], first_points[end])
+        triangles = corners[first_indices[first] : first_indices[end]].reshape(-1, 3) - own.start
+        return Mesh(material, positions[own], face_of[own] - first, normals[first:end], triangles, uv[own], charts[own])
+
+    return [cut(material, *faces) for (_, material), faces in zip(shapes, pairwise(first_faces), strict=True)]

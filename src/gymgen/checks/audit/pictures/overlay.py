@@ -34,7 +34,7 @@ def flat_mesh(material: str, polygons: Floats, axes: Axes) -> Mesh:
     # The texture is laid on from the side that each faces most.
     flattened = _TEXTURE_AXES[np.abs(facings(polygons[:, :3])).argmax(axis=1)]
     face_of, uv = np.repeat(np.arange(count), sides), np.take_along_axis(polygons, flattened[:, None], 2).reshape(-1, 2)
-    return Mesh(material, placed.reshape(-1, 3), face_of, normals, triangles, uv, is_lightmapped=False)
+    return Mesh(material, placed.reshape(-1, 3), face_of, normals, triangles, uv)
 
 
 def _quads(columns: Columns, corners: Ints, lift_m: Floats) -> Floats:

@@ -15,7 +15,7 @@ from gymgen.files.formats.scene import Mesher, Node
 from gymgen.files.formats.textures import texture_files
 from gymgen.world.build import Build
 from gymgen.world.kit.placement import Placement
-from gymgen.world.level import Group
+from gymgen.world.level import Level
 
 RECORDER = "gymgen_recorder.gd"
 # The importer acts on these endings, so a lane named after a user's move or character must not have one.
@@ -30,18 +30,19 @@ def _with_hulls(mesher: Mesher, placement: Placement) -> Iterator[Node]:
     yield from hull_nodes(mesher.grid, [placement], name=f"{placement.id}_hull_{{}}-convcolonly")
 
 
-def _group_node(mesher: Mesher, group: Group) -> Node:
-    placed = [node for placement in group.placements for node in _with_hulls(mesher, placement)]
-    return Node(group.id, children=[*placed, *mesher.labels(group)])
+def _group_nodes(mesher: Mesher, level: Level) -> Iterator[Node]:
+    labels = mesher.labels(level.groups)
+    for group in level.groups:
+        placed = [node for placement in group.placements for node in _with_hulls(mesher, placement)]
+        yield Node(group.id, children=[*placed, *labels[group.id]])
 
 
 def pack(build: Build, destination: Destination) -> Output:
     folder, mesher, profile = Folder(), Mesher(build.metrics), build.metrics.profile
+    mesher.meshes([*build.kit.values(), *(placement.piece for placement in build.gym.placements)])
     # Godot would extract an embedded texture beside each file that has it.
     folder.files.update(texture_files(mesher.grid, profile.colors))
-    folder.files["gym.glb"] = glb(
-        "gym", [_group_node(mesher, group) for group in build.gym.groups], Looks.linked(build.metrics, to_root="")
-    )
+    folder.files["gym.glb"] = glb("gym", list(_group_nodes(mesher, build.gym)), Looks.linked(build.metrics, to_root=""))
     piece_files = {id: [f"kit/{id}.glb"] for id in build.kit}
     for id, piece in build.kit.items():
         folder.files[f"kit/{id}.glb"] = glb(

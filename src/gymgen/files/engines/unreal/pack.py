@@ -15,7 +15,7 @@ from gymgen.files.formats.scene import Mesher, Node
 from gymgen.files.manifest.model import ModelRecord
 from gymgen.world.build import Build
 from gymgen.world.geometry.materials import exported_name
-from gymgen.world.geometry.mesh import Mesh, mesh_of
+from gymgen.world.geometry.mesh import Mesh, meshes_of
 from gymgen.world.geometry.solids import Face
 from gymgen.world.kit.placement import Placement
 from gymgen.world.level import Level
@@ -28,14 +28,14 @@ def _merged(grid: Grid, placements: Sequence[Placement]) -> list[Mesh]:
     faces: dict[str, list[Face]] = defaultdict(list)
     for placement in placements:
         faces[placement.piece.material] += placement.faces(placement.piece.faces)
-    return [mesh_of(each, material, scale_m=grid.fine_m) for material, each in faces.items()]
+    return meshes_of([(each, material) for material, each in faces.items()], scale_m=grid.fine_m)
 
 
 def _with_uv(mesh: Mesh) -> Mesh:
     """Unreal warns about tangents on a mesh with no UVs. Any slanted projection gives lettering usable ones."""
     if mesh.uv is not None:
         return mesh
-    return replace(mesh, uv=mesh.positions @ np.array([(1.0, 0), (0, 1), (0, 1)]), is_lightmapped=False)
+    return replace(mesh, uv=mesh.positions @ np.array([(1.0, 0), (0, 1), (0, 1)]))
 
 
 def pack(build: Build, destination: Destination) -> Output:
@@ -54,15 +54,17 @@ def pack(build: Build, destination: Destination) -> Output:
         return [path]
 
     def add_level(level: Level) -> None:
+        labels = mesher.labels(level.groups)
         for group in level.groups:
             solids = [each for each in group.placements if each.piece.is_solid]
             props = [each for each in group.placements if not each.piece.is_solid]
-            lettering = [_with_uv(mesh) for node in mesher.labels(group) for mesh in node.meshes]
+            lettering = [_with_uv(mesh) for node in labels[group.id] for mesh in node.meshes]
             add(level.id, f"SM_{level.id}_{group.id}", _merged(grid, solids), solids)
             add(level.id, f"SM_{level.id}_{group.id}_labels", [*_merged(grid, props), *lettering])
 
+    meshes = mesher.meshes(build.kit.values())
     piece_files = {
-        id: add("kit", f"SM_{id}", [mesher.mesh(piece)], [Placement(id, piece)]) for id, piece in build.kit.items()
+        id: add("kit", f"SM_{id}", [meshes[piece]], [Placement(id, piece)]) for id, piece in build.kit.items()
     }
     add_level(build.gym)
     folder.files.update({name: resource(__package__, name) for name in (SCRIPT, RECORDER)})
