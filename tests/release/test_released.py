@@ -1,6 +1,7 @@
 """What users wrote and saved with each release still works. Each folder here was made by freeze.py."""
 
 import json
+import pickle
 import re
 import runpy
 import shutil
@@ -11,6 +12,8 @@ import jsonschema
 import pytest
 from release.freeze import BUILDS, JSON_COMMANDS, PIECE, fields_in, flags_in, outlines_in, write_inputs
 from support import manifest_in, run, run_json
+
+import gymgen
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/promises.json"))
 BUILD = ("build", "--profile", "hero", "--out")
@@ -176,3 +179,13 @@ def test_an_old_unity_texture_becomes_flat_and_keeps_its_guid(saved):
     assert all(b"  textureShape: 1\n" in path.read_bytes() for path in (bare, cube))
     assert tuned.read_bytes() == mine
     assert references.items() <= guids(folder).items()
+
+
+@pytest.mark.parametrize("name", ["hero", "parkour", "platformer", "fighter", "half-life-2"])
+def test_a_build_can_be_sent_to_another_process_as_the_first_release_allowed(name, tmp_path):
+    build = gymgen.build(gymgen.load_profile(name))
+
+    gymgen.write(build, tmp_path / "here")
+    gymgen.write(pickle.loads(pickle.dumps(build)), tmp_path / "there")
+
+    assert (tmp_path / "there/manifest.json").read_bytes() == (tmp_path / "here/manifest.json").read_bytes()

@@ -1,9 +1,11 @@
 """What `gymgen build` does and says. Every build is made in memory before any is written."""
 
+from __future__ import annotations
+
 import contextlib
 import os
 import time
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
@@ -18,11 +20,13 @@ from gymgen.cli.sheet_text import print_abilities, print_cast, print_kit, print_
 from gymgen.core.errors import GymgenError, Option, Problem, listing
 from gymgen.files.engines.packs import ENGINES
 from gymgen.files.folder import Output
-from gymgen.files.manifest.model import ManifestRecord
 from gymgen.files.manifest.names import MANIFEST
 from gymgen.files.output.kept_kit import build_keeping
 from gymgen.files.output.rebuild import Target
 from gymgen.world.build import Build, build_of
+
+if TYPE_CHECKING:
+    from gymgen.files.manifest.model import ManifestRecord
 
 MOST_LISTED = 8
 

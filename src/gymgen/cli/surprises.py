@@ -1,14 +1,19 @@
 """Warnings for a command that replaced something else than the user may have meant. Each names the way back."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from gymgen.cli.printing import argument
 from gymgen.core.errors import listing
 from gymgen.core.text import printable
-from gymgen.files.manifest.model import ManifestRecord, OneOffRecord
 from gymgen.files.output.kept_kit import sizes_to_restore
 from gymgen.files.output.rebuild import Target
 from gymgen.world.build import Build
+
+if TYPE_CHECKING:
+    from gymgen.files.manifest.model import ManifestRecord, OneOffRecord
 
 
 def of_build(earlier: ManifestRecord, build: Build, target: Target) -> Iterator[str]:

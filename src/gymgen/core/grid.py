@@ -4,9 +4,10 @@ Geometry is kept as whole counts of the fine grid, so that nothing drifts. Each 
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from gymgen.core.units import LENGTHS
 
@@ -14,11 +15,6 @@ from gymgen.core.units import LENGTHS
 RATIO_DECIMALS = 6
 # Fine counts to a cell. Past the usual most, only to hold a typed size: half a millimetre on a grid of a metre.
 USUAL_MOST_CELL, MOST_CELL = 16, 2000
-
-
-@lru_cache(maxsize=4096)  # A build has few distinct coordinates, and rounding to decimals is slow.
-def _rounded(length_m: float) -> float:
-    return round(length_m, 9) + 0.0
 
 
 def _is_power_of_two(value: Fraction) -> bool:
@@ -34,6 +30,16 @@ def subdivisions(size_m: Fraction) -> tuple[int, ...]:
     return (2, 4, 8, 16) if is_base_2(size_m) else (2, 4, 10, 16)
 
 
+class _MetresByCounts(dict[float, float]):
+    """A build has few distinct coordinates, and rounding to decimals is slow."""
+
+    def __init__(self, fine_m: float) -> None:
+        self.fine_m = fine_m
+
+    def __missing__(self, counts: float) -> float:
+        return self.setdefault(counts, round(counts * self.fine_m, 9) + 0.0)
+
+
 @dataclass(frozen=True)
 class Grid:
     size_m: Fraction
@@ -43,8 +49,10 @@ class Grid:
     def fine_m(self) -> float:
         return float(self.size_m / self.cell)
 
-    def metres(self, counts: float) -> float:
-        return _rounded(counts * self.fine_m)
+    @cached_property
+    def metres(self) -> Callable[[float], float]:
+        """Of a number of counts."""
+        return _MetresByCounts(self.fine_m).__getitem__
 
     def point_m(self, point: tuple[float, float, float]) -> tuple[float, float, float]:
         x, y, z = point

@@ -6,8 +6,6 @@ import re
 import unicodedata
 from pathlib import Path
 
-import charset_normalizer
-
 from gymgen.core.errors import refusal
 
 LONGEST_SLUG = 48
@@ -34,6 +32,8 @@ def read_bytes(path: Path, *, where: str, most_bytes: int) -> bytes:
 
 def decoded(data: bytes) -> str:
     """Text with `\\n` line ends, whichever editor saved it. What is not text comes out as one NUL."""
+    import charset_normalizer  # A first build from a shipped profile reads no file of the user's.
+
     # No threshold, since a file that is all numbers or signs would be taken for noise.
     found = charset_normalizer.from_bytes(
         data.removeprefix(codecs.BOM_UTF8), cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False

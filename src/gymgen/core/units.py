@@ -5,6 +5,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import Literal
 
 from gymgen.core.errors import BadValue, quoted, suggestion
@@ -93,7 +94,7 @@ class Units:
     own: tuple[tuple[str, Fraction], ...] = ()
     tick_rate: Fraction = Fraction(60)
 
-    @property
+    @cached_property
     def lengths(self) -> dict[str, Fraction]:
         return LENGTHS | {"uu": LENGTHS[self.length if self.length in CLASSIC else "cm"]} | dict(self.own)
 

@@ -1,11 +1,13 @@
 """The files of an output folder, by path."""
 
+from __future__ import annotations
+
 import json
 import os
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from gymgen.character.metrics.sheet import Metrics
 from gymgen.core.errors import Caution
@@ -13,13 +15,15 @@ from gymgen.core.json_text import json_text
 from gymgen.core.resources import resource
 from gymgen.files.formats.scene import Mesher, Model
 from gymgen.files.formats.table import FORMATS
-from gymgen.files.manifest.model import ManifestRecord, OneOffRecord, PackRecord
 from gymgen.files.manifest.names import MANIFEST, SCHEMA
 from gymgen.files.manifest.writing import manifest_of, one_off_of
 from gymgen.files.sheet.page import sheet_html
 from gymgen.world.build import Build
 from gymgen.world.kit.custom import Custom
 from gymgen.world.level import LEVELS
+
+if TYPE_CHECKING:
+    from gymgen.files.manifest.model import ManifestRecord, OneOffRecord, PackRecord
 
 
 class Starter(NamedTuple):
@@ -63,11 +67,11 @@ class Destination(NamedTuple):
         return json.dumps([cast, str(build.metrics.grid.size_m), parts])
 
 
-@dataclass(frozen=True)
 class Folder:
     """Collects files. Paths are relative, with forward slashes."""
 
-    files: dict[str, bytes] = field(default_factory=dict)
+    def __init__(self) -> None:
+        self.files: dict[str, bytes] = {}
 
     def add(self, model: Model, formats: Collection[str]) -> list[str]:
         """Returns its main file in each format."""

@@ -37,7 +37,11 @@ class Metrics:
         return iter(self.rows)
 
     def __getitem__(self, id: str) -> Metric:
-        return {row.id: row for row in self.rows}[id]
+        return self._by_id[id]
+
+    @cached_property
+    def _by_id(self) -> dict[str, Metric]:
+        return {row.id: row for row in self.rows}
 
     @property
     def profile(self) -> Profile:

@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from dataclasses import dataclass
+from functools import cached_property
 
 from gymgen.character.motion import walking
 from gymgen.character.motion.abilities import wall_jump
@@ -11,7 +11,7 @@ from gymgen.character.motion.arc import Arc
 from gymgen.character.motion.jumps import JumpBounds
 from gymgen.character.motion.technique import Technique
 from gymgen.character.motion.techniques import techniques
-from gymgen.character.motion.tiers import EPSILON, Band, Obstacle, ObstacleKind, Verdict
+from gymgen.character.motion.tiers import BOUNDS, EPSILON, Band, Bound, Obstacle, ObstacleKind, Verdict
 from gymgen.character.profile.schema import Measured, Profile
 
 _WALKING_BANDS: dict[str, Callable[[Profile], Band]] = {
@@ -128,7 +128,9 @@ class Mover:
         # However weak the jump, it is easy up to the height that the controller is meant to walk over.
         easy_m = max(self.profile.rules.ledge_comfort * plain_m, min(plain_m, self.profile.step_height), walked_m)
         bands["ledge"] = Band(easy_m, max(*ledges_m, walked_m), never_m)
-        bands["gap"] = self._estimated_gap_band(0, math.inf)
+        level = (0, math.inf)  # No rise, and no ceiling.
+        easy_gap_m = self._comfortable_gap_m(self.techniques[0], *level)
+        bands["gap"] = Band(easy_gap_m, self._estimated_sure_gap_m(*level), self._estimated_never_gap_m(*level))
         return {kind: self._calibrated(kind, band) for kind, band in bands.items()}
 
     def band(self, kind: ObstacleKind) -> Band:
@@ -159,30 +161,48 @@ class Mover:
             return self.band("ledge").comfortable
         return self.profile.rules.ledge_comfort * self.jumps.ledge_sure_m(technique)
 
-    @cached_property
-    def _estimated_gap_band(self) -> Callable[[float, float], Band]:
-        """Laying out a gym asks for the same few many times."""
-        return lru_cache(maxsize=1024)(self._estimate_gap_band)
+    def _estimated_sure_gap_m(self, rise_m: float, ceiling_m: float) -> float:
+        return max(self._sure_gap_m(technique, rise_m, ceiling_m) for technique in self.techniques)
 
-    def _estimate_gap_band(self, rise_m: float, ceiling_m: float) -> Band:
-        profile = self.profile
-        sure_m = max(self._sure_gap_m(technique, rise_m, ceiling_m) for technique in self.techniques)
-        room_m = max(0, ceiling_m - (profile.crouch_height or profile.height))
-        never_m = max(self.jumps.gap_never_m(each, rise_m=rise_m, room_m=room_m) for each in self.techniques)
-        return Band(self._comfortable_gap_m(self.techniques[0], rise_m, ceiling_m), sure_m, never_m)
+    def _estimated_never_gap_m(self, rise_m: float, ceiling_m: float) -> float:
+        room_m = max(0, ceiling_m - (self.profile.crouch_height or self.profile.height))
+        return max(self.jumps.gap_never_m(each, rise_m=rise_m, room_m=room_m) for each in self.techniques)
+
+    def _trusted_share(self, rise_m: float) -> float:
+        """A measurement on the level says little about other jumps, so it only ever widens their uncertain band."""
+        if rise_m > self.band("ledge").sure + EPSILON:
+            return 0
+        estimated_m = self.estimate.band("gap").sure
+        return min(1, self.band("gap").sure / estimated_m) if estimated_m else 1
+
+    def _never_gap_m(self, rise_m: float, ceiling_m: float) -> float:
+        level_m, estimated_m = self.band("gap").never, self.estimate.band("gap").never
+        never_m = self._estimated_never_gap_m(rise_m, ceiling_m) * (
+            level_m / estimated_m if level_m > estimated_m else 1
+        )
+        return level_m if never_m < 0 <= self.band("ledge").never - rise_m else never_m
+
+    @cached_property
+    def _gap_bounds_m(self) -> dict[tuple[Bound, float, float], float]:
+        """Laying out a gym asks for the same few many times. The level gap's are its band, with any measurement."""
+        return {(bound, 0, math.inf): getattr(self.band("gap"), bound) for bound in BOUNDS}
+
+    def gap_m(self, bound: Bound, *, rise_m: float = 0, ceiling_m: float = math.inf) -> float:
+        """One bound of `gap_band`."""
+        key = (bound, rise_m, ceiling_m)
+        if key in self._gap_bounds_m:
+            return self._gap_bounds_m[key]
+        if bound == "never":
+            gap_m = self._never_gap_m(rise_m, ceiling_m)
+        elif bound == "sure":
+            gap_m = self._estimated_sure_gap_m(rise_m, ceiling_m) * self._trusted_share(rise_m)
+        else:
+            gap_m = self._comfortable_gap_m(self.techniques[0], rise_m, ceiling_m) * self._trusted_share(rise_m)
+        return self._gap_bounds_m.setdefault(key, gap_m)
 
     def gap_band(self, *, rise_m: float = 0, ceiling_m: float = math.inf) -> Band:
-        level = self.band("gap")
-        if rise_m == 0 and ceiling_m == math.inf:
-            return level
-        band, estimated = self._estimated_gap_band(rise_m, ceiling_m), self.estimate.band("gap")
-        # A measurement on the level says little about other jumps, so it only ever widens their uncertain band.
-        weaker = min(1, level.sure / estimated.sure) if estimated.sure else 1
-        weaker = weaker if rise_m <= self.band("ledge").sure + EPSILON else 0
-        never_m = band.never * (level.never / estimated.never if level.never > estimated.never else 1)
-        if never_m < 0 <= self.band("ledge").never - rise_m:
-            never_m = level.never
-        return Band(band.comfortable * weaker, band.sure * weaker, never_m)
+        comfortable, sure, never = (self.gap_m(bound, rise_m=rise_m, ceiling_m=ceiling_m) for bound in BOUNDS)
+        return Band(comfortable, sure, never)
 
     def _measured_share(self, kind: ObstacleKind) -> float:
         return min(1, self.band(kind).sure / (self.estimate.band(kind).sure or 1))
@@ -273,7 +293,7 @@ class Mover:
             return standing
         speed_mps = min(profile.run_speed, profile.crouch_speed or profile.walk_speed or math.inf)
         crouched = self._walking_verdict(self.crouch_band, height_m, speed_mps=speed_mps)
-        return replace(crouched, needs=("crouch",)) if crouched.passable else crouched
+        return crouched._replace(needs=("crouch",)) if crouched.passable else crouched
 
     def _stairs_verdict(self, stairs: Obstacle) -> Verdict:
         if stairs.ramped:
@@ -281,7 +301,7 @@ class Mover:
         verdict = self._walking_verdict(self.band("step"), stairs.size)
         # On a tread shorter than the body, a controller meets the next riser before it has finished with this one.
         is_cramped = stairs.span_m < walking.body_width_m(self.profile) - EPSILON
-        return replace(verdict, tier="uncertain") if verdict.passable and is_cramped else verdict
+        return verdict._replace(tier="uncertain") if verdict.passable and is_cramped else verdict
 
     def _verdict(self, obstacle: Obstacle) -> Verdict:
         match obstacle.kind:
@@ -312,9 +332,9 @@ class Mover:
         verdict = self._verdict(obstacle)
         if self.in_any_controller is not self and verdict.tier != "uncertain":
             anywhere = self.in_any_controller.judge(obstacle)
-            verdict = replace(verdict, by_controller=replace(anywhere, measured=False) != verdict)
+            verdict = verdict._replace(by_controller=anywhere._replace(measured=False) != verdict)
         if self.estimate is self:
             return verdict
         estimated = self.estimate.judge(obstacle)
         is_backed = verdict.tier in (estimated.tier, "uncertain") or (verdict.passable and estimated.passable)
-        return replace(verdict, measured=not is_backed)
+        return verdict._replace(measured=not is_backed)

@@ -1,7 +1,6 @@
 """The vocabulary of labels: an obstacle, the band of sizes that decides it, and the verdict."""
 
 import math
-from dataclasses import dataclass
 from typing import Literal, NamedTuple, get_args
 
 from gymgen.core.units import Kind
@@ -11,6 +10,8 @@ TIERS: tuple[Tier, ...] = get_args(Tier)
 PASSABLE: tuple[Tier, ...] = ("comfortable", "challenging")
 MEANINGS = dict(zip(TIERS, ("easy at a run", "hard but sure", "do not build", "never possible"), strict=True))
 ObstacleKind = Literal["gap", "ledge", "step", "slope", "stairs", "door", "corridor", "ceiling", "headroom", "chimney"]
+Bound = Literal["comfortable", "sure", "never"]  # The fields of a `Band`.
+BOUNDS: tuple[Bound, ...] = get_args(Bound)
 EPSILON = 1e-7  # Sizes that were snapped onto a bound must not fall off it by float error.
 
 
@@ -18,8 +19,7 @@ def measure_of(kind: str) -> Kind:
     return "angle" if kind == "slope" else "length"
 
 
-@dataclass(frozen=True)
-class Obstacle:
+class Obstacle(NamedTuple):
     kind: ObstacleKind
     size: float  # Metres; degrees for a slope.
     rise_m: float = 0  # A gap's landing above its take-off, or a chimney's height.
@@ -41,8 +41,7 @@ class Obstacle:
         return self.kind in ("gap", "ledge", "headroom", "chimney")
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(NamedTuple):
     tier: Tier
     speed_mps: float
     needs: tuple[str, ...] = ()

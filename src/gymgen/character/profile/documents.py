@@ -124,6 +124,8 @@ def _is_deep(value: object, room: int) -> bool:
 
 
 def text_of(path: Path) -> str:
+    if is_shipped(path):
+        return path.read_text("utf-8")
     return read_text(path, where=label(path), most_bytes=LARGEST_FILE_BYTES).translate(_TYPOGRAPHY)
 
 

@@ -45,7 +45,6 @@ def unit_hint(value: float, kind: Kind, units: Units, *, low: float, high: float
     return None
 
 
-@dataclass(frozen=True)
 class Reader:
     """Pydantic metadata that turns an `Entry`, or a plain SI value from a manifest, into the field's value."""
 
@@ -112,7 +111,6 @@ def kind_of(table: type[BaseModel], key: str) -> Kind | None:
     return quantity.kind if quantity else None
 
 
-@dataclass(frozen=True)
 class TurnRate(Quantity):
     """Degrees per second; the `/s` may be written or left out."""
 
@@ -132,7 +130,6 @@ class Count(Reader):
         return int(number)
 
 
-@dataclass(frozen=True)
 class Switch(Reader):
     def read(self, value: object, units: Units) -> bool:
         word = plain(str(value))
@@ -152,7 +149,6 @@ class Choice(Reader):
         raise BadValue(f"{quoted(value)} is not one of the choices", suggestion(str(value), self.names))
 
 
-@dataclass(frozen=True)
 class Name(Reader):
     def read(self, value: object, units: Units) -> str:
         text = printable(str(value)).strip()
@@ -178,7 +174,6 @@ class Names(Reader):
         )
 
 
-@dataclass(frozen=True)
 class Colour(Reader):
     def read(self, value: object, units: Units) -> str:
         match = re.fullmatch(r"#?([0-9a-f]{6}|[0-9a-f]{3})", plain(value)) if isinstance(value, str) else None

@@ -1,7 +1,7 @@
 """A straight jump's real gap, rise, ceiling and run-up, and the tier that the sheet gives those sizes."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -198,11 +198,11 @@ def jump_verdict(mover: Mover, sizes: JumpSizes) -> Verdict:
     verdict = mover.judge(obstacle)
     is_hurried = sizes.gap_m > 2 * profile.radius and sizes.run_up_m < profile.rules.jump_window * verdict.speed_mps
     if verdict.passable and (is_hurried or sizes.is_narrow_landing):
-        return replace(verdict, tier="challenging")
+        return verdict._replace(tier="challenging")
     return verdict
 
 
 def drop_verdict(mover: Mover, sizes: JumpSizes) -> Verdict:
     """Of walking off an edge."""
     verdict = mover.judge(Obstacle("ceiling", min(sizes.ceiling_m + ROUNDING_M, 1e6)))
-    return replace(verdict, tier="challenging") if verdict.passable and sizes.is_narrow_landing else verdict
+    return verdict._replace(tier="challenging") if verdict.passable and sizes.is_narrow_landing else verdict

@@ -226,7 +226,7 @@ def _measured(survey: Survey, lines: Lines) -> Iterator[tuple[int, Link]]:
             continue
         verdict = drop_verdict(mover, sizes) if is_drop else jump_verdict(mover, sizes)
         if verdict.passable:
-            verdict = replace(verdict, tier=Grade(max(Grade.of(verdict.tier), underfoot[i])).tier)
+            verdict = verdict._replace(tier=Grade(max(Grade.of(verdict.tier), underfoot[i])).tier)
             kind: Kind = "drop" if is_drop else "mantle" if "mantle" in verdict.needs else "jump"
             rise_m, spans = float(drops_m[i]) if is_drop else sizes.rise_m, (int(ways.source[i]), int(ways.target[i]))
             easiest[key] = Link(kind, ways.start[i], ways.end[i], *spans, verdict, sizes.gap_m, rise_m)

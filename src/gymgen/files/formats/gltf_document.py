@@ -9,8 +9,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-import numpy as np
-from pydantic_core import to_json
+import orjson
 
 from gymgen.character.metrics.sheet import Metrics
 from gymgen.character.profile.schema import Colors
@@ -26,6 +25,7 @@ UNSIGNED_SHORT, UNSIGNED_INT, FLOAT = 5123, 5125, 5126
 ARRAY_BUFFER, ELEMENT_ARRAY_BUFFER = 34962, 34963
 TRIANGLES = 4
 _SAMPLER = {"magFilter": 9729, "minFilter": 9987, "wrapS": 10497, "wrapT": 10497}  # Smooth, mipmapped, repeating.
+_SIGNATURE = b"gymgen\0\0"  # A .bin file has nowhere else to say who wrote it.
 _LISTS = (
     "accessors",
     "bufferViews",
@@ -40,8 +40,6 @@ _LISTS = (
 )
 _ROOT_HALF = math.sqrt(0.5)
 _ROTATIONS = (None, [0, _ROOT_HALF, 0, _ROOT_HALF], [0, 1, 0, 0], [0, -_ROOT_HALF, 0, _ROOT_HALF])
-# glTF's v runs down the image.
-_V_DOWN, _V_FROM_TOP = np.array((1.0, -1.0)), np.array((0.0, 1.0))
 
 
 class Looks(NamedTuple):
@@ -74,6 +72,13 @@ def _vectors(rows: Floats, **bounds: list[float]) -> _Column:
     return _Column(rows.astype("<f4").tobytes(), ARRAY_BUFFER, accessor)
 
 
+def _v_down(uv: Floats) -> Floats:
+    """glTF's v runs down the image."""
+    flipped = uv.copy()
+    flipped[:, 1] = 1 - uv[:, 1]
+    return flipped
+
+
 def _indices(mesh: Mesh) -> _Column:
     dtype, component = ("<u2", UNSIGNED_SHORT) if len(mesh.positions) < 0xFFFF else ("<u4", UNSIGNED_INT)
     accessor = {"componentType": component, "count": mesh.triangles.size, "type": "SCALAR"}
@@ -87,13 +92,13 @@ def _columns(mesh: Mesh) -> dict[str, _Column]:
     columns = {"POSITION": _vectors(mesh.positions, **bounds), "NORMAL": _vectors(mesh.normals)}
     for name, uv in (("TEXCOORD_0", mesh.uv), ("TEXCOORD_1", mesh.lightmap_uv)):
         if uv is not None:
-            columns[name] = _vectors(uv * _V_DOWN + _V_FROM_TOP)
+            columns[name] = _vectors(_v_down(uv))
     return columns | {"indices": _indices(mesh)}
 
 
 class GltfDocument:
     def __init__(self, name: str, nodes: Sequence[Node], looks: Looks) -> None:
-        self.blob = bytearray(b"gymgen\0\0")  # A .bin file has nowhere else to say who wrote it.
+        self.blob, self.length = [_SIGNATURE], len(_SIGNATURE)  # The binary buffer in parts, and its bytes in all.
         self._lists: dict[str, list[JsonObject]] = {key: [] for key in _LISTS}
         self._looks, self._palette = looks, palette_of(looks.colors)
         self._materials: dict[str, int] = {}
@@ -104,14 +109,17 @@ class GltfDocument:
         self._lists[key].append(item)
         return len(self._lists[key]) - 1
 
-    def _view(self, data: bytes, **target: int) -> int:
-        view = {"buffer": 0, "byteOffset": len(self.blob), "byteLength": len(data), **target}
-        self.blob += data
-        self.blob += bytes(-len(data) % 4)
+    def _view(self, data: bytes, target: int | None = None) -> int:
+        view = {"buffer": 0, "byteOffset": self.length, "byteLength": len(data)}
+        if target:
+            view["target"] = target
+        padding = bytes(-len(data) % 4)
+        self.blob += (data, padding)
+        self.length += len(data) + len(padding)
         return self._add("bufferViews", view)
 
     def _accessor(self, column: _Column) -> int:
-        return self._add("accessors", {"bufferView": self._view(column.data, target=column.target), **column.accessor})
+        return self._add("accessors", {"bufferView": self._view(column.data, column.target), **column.accessor})
 
     def _grid_texture(self, material: str) -> int:
         looks = self._looks
@@ -166,16 +174,16 @@ class GltfDocument:
 
     def json(self, buffer_uri: str | None) -> bytes:
         place = {"uri": buffer_uri} if buffer_uri else {}
-        self._lists["buffers"] = [{**place, "byteLength": len(self.blob)}]
+        self._lists["buffers"] = [{**place, "byteLength": self.length}]
         root = {"asset": {"generator": "gymgen", "version": "2.0"}, "scene": 0}
         root |= {key: items for key, items in self._lists.items() if items}
-        return to_json(dict(sorted(root.items())))
+        return orjson.dumps(dict(sorted(root.items())))
 
 
 def glb(name: str, nodes: Sequence[Node], looks: Looks) -> bytes:
     document = GltfDocument(name, nodes, looks)
     text = document.json(None)
     text += b" " * (-len(text) % 4)
-    blob = document.blob
-    chunks = (struct.pack("<I4s", len(text), b"JSON"), text, struct.pack("<I4s", len(blob), b"BIN\0"), blob)
+    text_head, blob_head = struct.pack("<I4s", len(text), b"JSON"), struct.pack("<I4s", document.length, b"BIN\0")
+    chunks = (text_head, text, blob_head, *document.blob)
     return b"".join((struct.pack("<4sII", b"glTF", 2, 12 + sum(map(len, chunks))), *chunks))

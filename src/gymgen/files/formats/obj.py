@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from pathlib import PurePosixPath
 from typing import NamedTuple
 
 import numpy as np
@@ -18,16 +17,22 @@ from gymgen.world.kit.placement import turn_matrix
 _COMMA = ord(",")
 
 
-def _lines(tag: bytes, rows: Floats | Ints, *, separators: bytes) -> bytes:
-    """A line for each row. By way of JSON, which orjson writes many times faster than Python formats numbers."""
-    listed = orjson.dumps(rows.ravel(), option=orjson.OPT_SERIALIZE_NUMPY)[1:-1] + b","
-    text = np.frombuffer(bytearray(listed.replace(b".0,", b",")), np.uint8)
-    text[(text == _COMMA).nonzero()] = np.frombuffer((separators + b"\n") * len(rows), np.uint8)
+def _listed(rows: Floats | Ints) -> bytes:
+    """Each number and a comma. By way of JSON, which orjson writes many times faster than Python formats numbers."""
+    return orjson.dumps(rows.ravel(), option=orjson.OPT_SERIALIZE_NUMPY)[1:-1] + b","
+
+
+def _lines(tag: bytes, listed: bytes, *, separators: bytes) -> bytes:
+    """`separators` replace the commas within each line."""
+    text = np.frombuffer(bytearray(listed), np.uint8)
+    (commas,) = (text == _COMMA).nonzero()
+    text[commas] = np.frombuffer((separators + b"\n") * (len(commas) // (len(separators) + 1)), np.uint8)
     return b"%s %s\n" % (tag, text[:-1].tobytes().replace(b"\n", b"\n%s " % tag))
 
 
 def _numbers(tag: bytes, rows: Floats) -> bytes:
-    return _lines(tag, rows.round(6) + 0.0, separators=b" " * (rows.shape[1] - 1))
+    listed = _listed(rows.round(6) + 0.0).replace(b".0,", b",")
+    return _lines(tag, listed, separators=b" " * (rows.shape[1] - 1))
 
 
 class _Shape(NamedTuple):
@@ -56,9 +61,9 @@ def _shape(mesh: Mesh) -> _Shape:
     return _Shape(points, np.array([point_of, uv_of, mesh.face_of]).T, uv_lines)
 
 
-@lru_cache(maxsize=512)
-def _normal_lines(mesh: Mesh, turns: int) -> bytes:
-    return _numbers(b"vn", mesh.face_normals @ turn_matrix(turns))
+@lru_cache(maxsize=512)  # By value, since every box has the same.
+def _normal_lines(normals: bytes, turns: int) -> bytes:
+    return _numbers(b"vn", np.frombuffer(normals).reshape(-1, 3) @ turn_matrix(turns))
 
 
 def _obj(nodes: Sequence[Node], *, library: str) -> bytes:
@@ -71,12 +76,12 @@ def _obj(nodes: Sequence[Node], *, library: str) -> bytes:
         for mesh in node.meshes:
             shape = _shape(mesh)
             text.append(_numbers(b"v", shape.points @ turn_matrix(node.turns) + node.at_m))
-            text += (_normal_lines(mesh, node.turns), shape.uv_lines)
+            text += (_normal_lines(mesh.face_normals.tobytes(), node.turns), shape.uv_lines)
             if mesh.material:
                 text.append(f"usemtl {exported_name(mesh.material)}\n".encode("ascii"))
             firsts = (points, 1 if mesh.uv is None else uvs, normals)
             corners = (shape.references + firsts).take(mesh.triangles, axis=0)
-            text.append(_lines(b"f", corners, separators=b"// // //"))
+            text.append(_lines(b"f", _listed(corners), separators=b"// // //"))
             points, normals = points + len(shape.points), normals + len(mesh.face_normals)
             uvs += 0 if mesh.uv is None else len(mesh.uv)
     return b"".join(text)
@@ -99,5 +104,5 @@ def files(model: Model) -> dict[str, bytes]:
         **texture_files(model.metrics.grid, model.colors),
     }
     if library:
-        written[str(PurePosixPath(model.stem).with_name(library))] = _mtl(model.colors, model.to_root)
+        written[model.stem.removesuffix(model.name) + library] = _mtl(model.colors, model.to_root)
     return written

@@ -1,8 +1,8 @@
 """Levels and pieces as trees of named meshes in metres: what every format is written from."""
 
+import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from gymgen.character.metrics.sheet import Metrics
@@ -39,7 +39,7 @@ class Model(NamedTuple):
 
     @property
     def name(self) -> str:
-        return PurePosixPath(self.stem).name
+        return posixpath.basename(self.stem)
 
     @property
     def colors(self) -> Colors:
@@ -120,5 +120,5 @@ class Mesher:
 
     def piece(self, piece: Piece, *, folder: str = "") -> Model:
         placement = Placement(piece.id, piece)
-        stem, nodes = str(PurePosixPath(folder, piece.id)), [self.placed(placement)]
+        stem, nodes = posixpath.join(folder, piece.id), [self.placed(placement)]
         return Model(stem, self.metrics, nodes, [Group(piece.id, [placement])], family=folder or piece.id)

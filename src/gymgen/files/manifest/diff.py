@@ -1,7 +1,7 @@
 """What changed between two builds, and above all which sizes changed tier."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from gymgen.character.motion.mover import Mover
@@ -111,7 +111,7 @@ def _flips(old: ManifestRecord, new: ManifestRecord) -> Iterator[Flip]:
         judged: list[tuple[Mover, VerdictRecord]] = [(lead, claim)]
         judged += ((others[each["name"]], each) for each in claim.get("by", [])[1:] if each["name"] in others)
         for mover, then in judged:
-            now = mover.judge(replace(obstacle, using=tuple(then["needs"])))
+            now = mover.judge(obstacle._replace(using=tuple(then["needs"])))
             if now.tier != then["tier"]:
                 yield Flip(mover.profile.name, obstacle, then["tier"], now.tier)
 

@@ -1,11 +1,17 @@
 """The manifest's part that needs no geometry, which is also what `gymgen metrics` prints."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from gymgen.character.metrics.gates import Gate, gates
 from gymgen.character.metrics.metric import Metric
 from gymgen.character.metrics.sheet import Metrics
 from gymgen.core.grid import Grid
 from gymgen.core.units import SI
-from gymgen.files.manifest.model import GateRecord, MetricRecord, MetricsRecord
+
+if TYPE_CHECKING:
+    from gymgen.files.manifest.model import GateRecord, MetricRecord, MetricsRecord
 
 
 def rounded(value: float) -> float:

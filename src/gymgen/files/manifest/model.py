@@ -1,7 +1,7 @@
 """The manifest's one model. `writing` fills it in, `reading` checks a file against it, and `schema` publishes it.
 
-Records are typed dictionaries, so a build writes them at no cost. A field with a default may be missing from a file,
-and is always there after reading.
+Records are typed dictionaries, so a build writes them without loading this module. A field with a default may be
+missing from a file, and is always there after reading.
 """
 
 from typing import Annotated, Any, Literal, NotRequired

@@ -1,16 +1,15 @@
 """A build as a manifest: all that an engine script needs to rebuild its levels and their collision."""
 
+from __future__ import annotations
+
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Literal
+from itertools import chain
+from typing import TYPE_CHECKING, Literal
 
-from gymgen.character.metrics.cast import Cast
 from gymgen.character.metrics.sheet import Metrics
 from gymgen.character.motion.tiers import Obstacle, Verdict
-from gymgen.core.grid import Grid
 from gymgen.core.units import SI
-from gymgen.files.manifest import model
 from gymgen.files.manifest.metrics import metrics_record, rounded
 from gymgen.files.manifest.names import FORMAT, PIECE_FORMAT, VERSION
 from gymgen.world.build import Build, KeptKit
@@ -20,6 +19,9 @@ from gymgen.world.kit.custom import Custom
 from gymgen.world.kit.piece import Piece
 from gymgen.world.kit.placement import Placement
 from gymgen.world.level import Group, Level, LevelLink, Trial
+
+if TYPE_CHECKING:
+    from gymgen.files.manifest import model
 
 _YAWS: tuple[Literal[0, 90, 180, 270], ...] = (0, 90, 180, 270)
 
@@ -34,14 +36,13 @@ def _verdict(verdict: Verdict) -> model.VerdictRecord:
     }
 
 
-@dataclass(frozen=True)
 class _Writer:
-    grid: Grid
-    cast: Cast
-    _colliders: dict[Piece, list[model.ColliderRecord]] = field(default_factory=dict)
+    def __init__(self, metrics: Metrics) -> None:
+        self.grid, self.cast = metrics.grid, metrics.cast
+        self._colliders: dict[Piece, list[model.ColliderRecord]] = {}
 
     def point(self, point: Iterable[float]) -> list[float]:
-        return [self.grid.metres(value) for value in point]
+        return list(map(self.grid.metres, point))
 
     def collider(self, hull: Solid) -> model.ColliderRecord:
         if isinstance(hull, Box):
@@ -54,7 +55,7 @@ class _Writer:
             "shape": "hull",
             "min": self.point(map(min, axes)),
             "max": self.point(map(max, axes)),
-            "points": self.point(value for point in index for value in point),
+            "points": self.point(chain.from_iterable(index)),
             "triangles": triangles,
         }
 
@@ -174,7 +175,7 @@ def _kept_kit(kept: KeptKit) -> model.KeptKitRecord:
 def manifest_of(
     build: Build, files: Mapping[str, bytes], piece_files: Mapping[str, Sequence[str]], pack: model.PackRecord
 ) -> model.ManifestRecord:
-    writer, gym = _Writer(build.metrics.grid, build.metrics.cast), build.gym
+    writer, gym = _Writer(build.metrics), build.gym
     manifest: model.ManifestRecord = {
         "format": FORMAT,
         "version": VERSION,
@@ -206,7 +207,7 @@ def one_off_of(
     return {
         "format": PIECE_FORMAT,
         "version": VERSION,
-        **_Writer(metrics.grid, metrics.cast).piece(custom.piece, paths),
+        **_Writer(metrics).piece(custom.piece, paths),
         "sizes": [{"id": size.key, "value": size.value, "unit": SI[size.kind]} for size in custom.sizes],
         "hashes": _files(files),
     }

@@ -1,16 +1,21 @@
 """The kit at an earlier build's sizes, under a new profile; and what to type to get those sizes back."""
 
+from __future__ import annotations
+
 import contextlib
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from gymgen.character.metrics.sheet import Metrics, metrics_of
 from gymgen.character.metrics.sizes import Sizes
 from gymgen.character.profile.schema import KitSettings, Profile, exact
 from gymgen.core.errors import GymgenError, Option, refusal
 from gymgen.core.grid import MOST_CELL, Grid
-from gymgen.files.manifest.model import ManifestRecord
 from gymgen.world.build import Build, KeptKit, build_of
+
+if TYPE_CHECKING:
+    from gymgen.files.manifest.model import ManifestRecord
 
 SAME_M = 1e-6
 

@@ -1,22 +1,25 @@
 """Building into a folder that may hold an earlier build."""
 
+from __future__ import annotations
+
 import contextlib
 import os
 from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from gymgen.core.errors import Caution, GymgenError, Option, listing, refusal
 from gymgen.files.engines.packs import ENGINES, pack_for
 from gymgen.files.folder import Destination, Output, plain_folder
 from gymgen.files.formats.table import DEFAULT_FORMATS, FORMATS
-from gymgen.files.manifest.model import FileRecord, ManifestRecord, OneOffRecord
 from gymgen.files.manifest.names import MANIFEST
-from gymgen.files.manifest.reading import read_manifest, read_one_off
 from gymgen.files.output.disk import unwritable
 from gymgen.files.output.lock import locked
 from gymgen.files.output.sync import Update, add_starters, apply, update_for
 from gymgen.world.build import Build
+
+if TYPE_CHECKING:
+    from gymgen.files.manifest.model import FileRecord, ManifestRecord, OneOffRecord
 
 
 def _listed(files: Iterable[FileRecord]) -> list[tuple[str, str]]:
@@ -49,6 +52,8 @@ class Target(NamedTuple):
         """The build that is there. One that cannot be read stops this one, since its files would not be known."""
         if not (self.folder / MANIFEST).is_file():
             return None
+        from gymgen.files.manifest.reading import read_manifest
+
         try:
             return read_manifest(self.folder)
         except GymgenError:
@@ -82,6 +87,8 @@ class Target(NamedTuple):
 
     def write_piece(self, files: dict[str, bytes], *, index: str) -> tuple[Update, OneOffRecord | None]:
         """Other pieces may share the folder, so nothing in it is removed."""
+        from gymgen.files.manifest.reading import read_one_off
+
         with self.held():
             earlier = read_one_off(self.folder / index)
             if not earlier and (self.folder / index).exists() and not self.force:

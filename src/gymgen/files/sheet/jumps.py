@@ -7,7 +7,7 @@ from gymgen.character.metrics.cast import Cast, shared
 from gymgen.character.metrics.sheet import Metrics
 from gymgen.character.motion.arc import Arc
 from gymgen.character.motion.mover import Mover
-from gymgen.character.motion.tiers import Band
+from gymgen.character.motion.tiers import BOUNDS, Band, Bound
 from gymgen.core.units import Units
 from gymgen.files.sheet.svg import Drawing
 
@@ -40,18 +40,21 @@ def band_for_all(cast: Cast, band_of: Callable[[Mover], Band]) -> Band:
     return shared(map(band_of, cast.jumpers or cast))._replace(never=shared(map(band_of, cast)).never)
 
 
-def _gaps(cast: Cast, rise_m: float) -> Band:
-    return band_for_all(cast, lambda mover: mover.gap_band(rise_m=rise_m))
+def _gap_m(cast: Cast, bound: Bound, rise_m: float) -> float:
+    """One bound of `band_for_all`."""
+    if bound == "never":
+        return max(mover.gap_m(bound, rise_m=rise_m) for mover in cast)
+    return min(mover.gap_m(bound, rise_m=rise_m) for mover in cast.jumpers or cast)
 
 
 def _bands(drawing: Drawing, metrics: Metrics, ledge: Band) -> None:
     cast, (low_m, high_m) = metrics.cast.bounded, drawing.y
     is_endless = any(mover.climbs_without_end for mover in metrics.cast)
     drawing.box((0, drawing.x[1]), drawing.y, "uncertain" if is_endless else "impossible")
-    for tier, bound in (("uncertain", "never"), ("challenging", "sure"), ("comfortable", "comfortable")):
+    for tier, bound in zip(("uncertain", "challenging", "comfortable"), reversed(BOUNDS), strict=True):
         top_m = min(high_m, getattr(ledge, bound))
         rises = [low_m + (top_m - 1e-6 - low_m) * i / LEVELS for i in range(LEVELS + 1)]
-        edge = [(max(0, getattr(_gaps(cast, rise_m), bound)), rise_m) for rise_m in rises]
+        edge = [(max(0, _gap_m(cast, bound, rise_m)), rise_m) for rise_m in rises]
         drawing.polygon([(0, low_m), *edge, (0, top_m)], tier)
         if not (is_endless and bound == "never"):
             drawing.text((0, top_m), metrics.units.about(top_m), shift_px=(-6, 4), anchor="end", yields=1)
@@ -84,7 +87,7 @@ def jump_drawing(metrics: Metrics) -> Drawing:
     cast, profile = metrics.cast.bounded, metrics.profile
     ledge = band_for_all(cast, lambda mover: mover.band("ledge"))
     y = (-0.6 * max(profile.height, ledge.sure), 1.15 * ledge.never)
-    x = (-2.5 * profile.radius, 1.06 * _gaps(cast, y[0]).never)
+    x = (-2.5 * profile.radius, 1.06 * _gap_m(cast, "never", y[0]))
     scale = min(LARGEST_PX[0] / (x[1] - x[0]), LARGEST_PX[1] / (y[1] - y[0]))
     y = (min(y[0], -ROOM_FOR_GAPS_PX / scale), y[1])
     drawing = Drawing(x, y, scale, margin_px=(10, 60, 28, 56))

@@ -1,7 +1,6 @@
 """A drawing to scale. Lengths are in metres with y up; text keeps its size whatever the scale."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from html import escape
 
 from gymgen.world.geometry.solids import Point2, Span
@@ -10,14 +9,14 @@ TICK_PX = 4
 LETTER_PX, LINE_PX = 8, 15  # At least what a letter and a line take, in any usual font.
 
 
-@dataclass
 class Drawing:
-    x: Span
-    y: Span
-    px_per_m: float
-    margin_px: tuple[int, int, int, int] = (26, 76, 40, 14)  # Top, right, bottom, left: room for dimensions.
-    _parts: list[str] = field(default_factory=list)
-    _written: list[tuple[float, float, float]] = field(default_factory=list)  # Each text's left, right and baseline.
+    def __init__(
+        self, x: Span, y: Span, px_per_m: float, margin_px: tuple[int, int, int, int] = (26, 76, 40, 14)
+    ) -> None:
+        """The margins are top, right, bottom and left: room for dimensions."""
+        self.x, self.y, self.px_per_m, self.margin_px = x, y, px_per_m, margin_px
+        self._parts: list[str] = []
+        self._written: list[tuple[float, float, float]] = []  # Each text's left, right and baseline.
 
     def _px(self, point: Point2) -> Point2:
         top, _, _, left = self.margin_px

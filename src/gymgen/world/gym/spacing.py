@@ -31,7 +31,7 @@ class Landing(NamedTuple):
 
 def leap(site: Site, *, start_y: float, end_y: float) -> float:
     """The distance past which no jump from one height lands at the other. Zero where it is too high at any."""
-    never_m = site.cast.lead.bounded.gap_band(rise_m=site.grid.metres(end_y - start_y)).never
+    never_m = site.cast.lead.bounded.gap_m("never", rise_m=site.grid.metres(end_y - start_y))
     return site.grid.counts(never_m) + 1 if never_m > 0 else 0
 
 

@@ -3,8 +3,10 @@
 import copy
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
+from types import MappingProxyType
 from typing import Literal, NamedTuple
 
 from gymgen.character.motion.mover import Mover
@@ -53,8 +55,10 @@ class Piece:
         )
 
     @cached_property
-    def _coordinates(self) -> tuple[tuple[float, ...], ...]:
-        return tuple(zip(*(point for face in self.faces for point in face.points), strict=True))
+    def _coordinates(self) -> list[set[float]]:
+        """Those that its corners have, along each axis."""
+        points = chain.from_iterable(face.points for face in self.faces)
+        return list(map(set, zip(*points, strict=True)))
 
     @cached_property
     def bounds(self) -> tuple[Point, Point]:
@@ -68,7 +72,7 @@ class Piece:
     @property
     def curved(self) -> bool:
         """Whether any corner is off the fine grid."""
-        return any(value % 1 for values in self._coordinates for value in set(values))
+        return any(value % 1 for values in self._coordinates for value in values)
 
     def painted(self, material: str) -> "Piece":
         """The same shape, whose faces need not be worked out again."""
@@ -85,14 +89,13 @@ class Piece:
         return next(socket for socket in self.sockets if socket.id == id)
 
 
-@dataclass(frozen=True)
-class Recipe:
+class Recipe(NamedTuple):
     """How to make a piece. `sizes` are the arguments of `make` that a user may choose, with the kit's values."""
 
     id: str
     summary: str
     make: Callable[..., Piece]
-    sizes: Mapping[str, float] = field(default_factory=dict)
+    sizes: Mapping[str, float] = MappingProxyType({})
     optional: tuple[str, ...] = ()  # More that a user may choose. They follow from the others unless given.
     is_barrier: bool = False  # It is meant to stop the character.
 
