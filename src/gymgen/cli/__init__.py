@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from gymgen.cli.exits import boundary
+from gymgen.cli.exits import boundary, ending_promptly
 
 # The module of each command, in the order of the help.
 COMMANDS = (
@@ -67,3 +67,9 @@ def main() -> None:
     \b
     Start with:  gymgen build --profile hero --grid 0.25m
     """
+
+
+def program() -> None:
+    """The `gymgen` command, in a process of its own."""
+    with ending_promptly():
+        main(prog_name="gymgen")

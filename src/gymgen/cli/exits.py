@@ -68,3 +68,17 @@ def stopping_at_once() -> Iterator[None]:
         yield
     finally:
         signal.signal(signal.SIGINT, earlier)
+
+
+@contextlib.contextmanager
+def ending_promptly() -> Iterator[None]:
+    """After a success the system frees the memory, many times faster than Python would, object by object."""
+    try:
+        yield
+    except SystemExit as ending:
+        if ending.code:
+            raise
+        with boundary():
+            for stream in filter(None, (sys.stdout, sys.stderr)):
+                stream.flush()
+        os._exit(0)

@@ -1,6 +1,5 @@
 """A user's mistake: where it is, what it is, and what to try. A bug raises anything else."""
 
-import difflib
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -71,6 +70,8 @@ def quoted(value: object) -> str:
 
 
 def suggestion(word: str, known: Iterable[str], otherwise: str = "") -> str:
+    import difflib  # Only a mistake needs it.
+
     names = list(known)
     nearest = difflib.get_close_matches(word[:LONGEST_QUOTE].lower(), names, n=1)
     return f"did you mean '{nearest[0]}'?" if nearest else otherwise or f"use one of: {', '.join(names)}"

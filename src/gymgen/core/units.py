@@ -83,7 +83,7 @@ def split(value: object) -> tuple[Fraction, str]:
 
 def number_text(value: float, digits: int = 4) -> str:
     """At most `digits` decimals, and no trailing zeros."""
-    return f"{round(value, digits) + 0.0:.{digits}f}".rstrip("0").removesuffix(".") if digits else f"{value:.0f}"
+    return f"{value:z.{digits}f}".rstrip("0").removesuffix(".") if digits else f"{value:.0f}"
 
 
 @dataclass(frozen=True)

@@ -109,8 +109,10 @@ class Mesher:
     def collision(self, level: Level) -> Model:
         solids = [placement for placement in level.placements if placement.piece.is_solid]
         pieces = list(dict.fromkeys(placement.piece for placement in solids))
-        made = meshes_of([(piece.collision_faces, "") for piece in pieces], scale_m=self.grid.fine_m)
-        meshes = {piece: [mesh.for_collision()] for piece, mesh in zip(pieces, made, strict=True)}
+        unlike = [piece for piece in pieces if piece.colliders]  # They do not collide as they look.
+        made = meshes_of([(piece.collision_faces, "") for piece in unlike], scale_m=self.grid.fine_m)
+        shapes = {**self.meshes(pieces), **dict(zip(unlike, made, strict=True))}
+        meshes = {piece: [shapes[piece].for_collision()] for piece in pieces}
         nodes = [self.placed(each)._replace(meshes=meshes[each.piece], mesh_name="") for each in solids]
         return Model(f"{level.stem}_collision", self.metrics, [*nodes, *self._markers(level)])
 

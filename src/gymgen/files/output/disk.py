@@ -6,6 +6,7 @@ import stat
 import sys
 import time
 from pathlib import Path
+from typing import BinaryIO
 
 from gymgen.core.errors import GymgenError, Option, refusal
 from gymgen.files.output.ownership import SIGNATURE
@@ -52,13 +53,20 @@ def _replace(source: Path, target: Path) -> None:
     source.replace(target)
 
 
+def _created(path: Path) -> BinaryIO:
+    """Never through a link that is there."""
+    try:
+        return path.open("xb")
+    except (FileNotFoundError, FileExistsError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.unlink(missing_ok=True)
+        return path.open("xb")
+
+
 def write_whole(path: Path, data: bytes) -> None:
     partial = partial_path(path)
     try:
-        if not path.parent.is_dir():
-            path.parent.mkdir(parents=True, exist_ok=True)
-        partial.unlink(missing_ok=True)
-        with partial.open("xb") as file:
+        with _created(partial) as file:
             file.write(data)
         _replace(partial, path)
     except OSError as error:

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import posixpath
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -49,7 +50,7 @@ def _on_disk(folder: Path, path: str) -> bytes | None:
 
 
 def _check_folders(folder: Path, paths: Iterable[str]) -> None:
-    for parent, path in {str(Path(path).parent): path for path in paths}.items():
+    for parent, path in {posixpath.dirname(path): path for path in paths}.items():
         place = folder / parent
         if os.path.lexists(place) and not place.is_dir():
             raise refusal(

@@ -15,6 +15,7 @@ class Drawing:
     ) -> None:
         """The margins are top, right, bottom and left: room for dimensions."""
         self.x, self.y, self.px_per_m, self.margin_px = x, y, px_per_m, margin_px
+        self._origin_px = self._px((0, 0))
         self._parts: list[str] = []
         self._written: list[tuple[float, float, float]] = []  # Each text's left, right and baseline.
 
@@ -23,7 +24,7 @@ class Drawing:
         return left + (point[0] - self.x[0]) * self.px_per_m, top + (self.y[1] - point[1]) * self.px_per_m
 
     def _points(self, points: Iterable[Point2]) -> str:
-        (left, top), scale = self._px((0, 0)), self.px_per_m
+        (left, top), scale = self._origin_px, self.px_per_m
         return " ".join([f"{left + x * scale:.1f},{top - y * scale:.1f}" for x, y in points])
 
     def polygon(self, points: Iterable[Point2], style: str) -> None:

@@ -1,6 +1,6 @@
 """A level from above, and each piece from a corner."""
 
-from itertools import compress, count
+from itertools import chain, compress, count
 from typing import NamedTuple
 
 import numpy as np
@@ -70,21 +70,21 @@ def _behind(parts: list[_Part]) -> list[set[int]]:
 def _back_to_front(piece: Piece) -> list[_Part]:
     parts = []
     for faces in (part.faces() for solid in piece.solids for part in solid.convex_parts()):
-        x, y, z = zip(*(point for face in faces[:2] for point in face.points), strict=True)  # The two ends.
+        x, y, z = zip(*faces[0].points, *faces[1].points, strict=True)  # The two ends.
         parts.append(_Part(faces, (min(x), min(y), min(z)), (max(x), max(y), max(z))))
     parts.sort(key=lambda part: part.high[1] - part.low[0] - part.low[2])
     ordered, behind = [], _behind(parts)
-    waiting = list(range(len(parts)))
+    waiting, drawn = list(range(len(parts))), set[int]()
     while waiting:
-        first = next((i for i in waiting if behind[i].isdisjoint(waiting)), waiting[0])
+        first = next((i for i in waiting if behind[i] <= drawn), waiting[0])
         ordered.append(parts[first])
         waiting.remove(first)
+        drawn.add(first)
     return ordered
 
 
-def _projected(point: Point) -> Point2:
-    x, y, z = point
-    return (0.6 * z - 0.8 * x, 0.87 * y + 0.3 * x + 0.4 * z)
+def _projected(face: Face) -> list[Point2]:
+    return [(0.6 * z - 0.8 * x, 0.87 * y + 0.3 * x + 0.4 * z) for x, y, z in face.points]
 
 
 def _shade(normal: Point) -> str:
@@ -99,8 +99,9 @@ def piece_drawing(piece: Piece) -> Drawing:
     for face in (face for part in _back_to_front(piece) for face in part.faces):
         normal = face.normal
         if normal[0] * TOWARD[0] + normal[1] * TOWARD[1] + normal[2] * TOWARD[2] > 1e-9:
-            shown.append((list(map(_projected, face.points)), _shade(normal)))
-    x, y = ((min(values), max(values)) for values in zip(*(point for ring, _ in shown for point in ring), strict=True))
+            shown.append((_projected(face), _shade(normal)))
+    corners = chain.from_iterable(ring for ring, _ in shown)
+    x, y = ((min(values), max(values)) for values in zip(*corners, strict=True))
     drawing = Drawing(x, y, THUMBNAIL_PX / max((x[1] - x[0]) / 1.3, y[1] - y[0]), (1, 1, 1, 1))
     for ring, shade in shown:
         drawing.polygon(ring, shade)

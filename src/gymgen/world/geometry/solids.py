@@ -4,6 +4,7 @@ import itertools
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal, NamedTuple, Protocol
 
 import shapely
@@ -80,8 +81,9 @@ def doubled_area(ring: Cell) -> float:
     return area
 
 
-def fan(corners: int) -> list[int]:
-    return [index for i in range(1, corners - 1) for index in (0, i, i + 1)]
+@lru_cache
+def fan(corners: int) -> Sequence[int]:
+    return tuple(index for i in range(1, corners - 1) for index in (0, i, i + 1))
 
 
 def reversed_triangles(triangles: Sequence[int]) -> list[int]:
@@ -92,10 +94,12 @@ def triangulated(shape: shapely.Geometry) -> tuple[list[Point2], list[int]]:
     """Any polygon, holes and all, as counter-clockwise triangles on its own corners."""
     index: dict[Point2, int] = {}
     triangles: list[int] = []
-    for ring in shapely.get_coordinates(shapely.constrained_delaunay_triangles(shape)).reshape(-1, 4, 2).tolist():
-        corners = [(x, y) for x, y in ring[:3]]
-        ordered = corners if doubled_area(corners) > 0 else reversed(corners)
-        triangles += (index.setdefault(corner, len(index)) for corner in ordered)
+    rings = shapely.get_coordinates(shapely.constrained_delaunay_triangles(shape)).reshape(-1, 8)
+    for ax, ay, bx, by, cx, cy, _, _ in rings.tolist():
+        a, b, c = (ax, ay), (bx, by), (cx, cy)
+        is_counter_clockwise = (bx - ax) * (cy - ay) > (cx - ax) * (by - ay)
+        for corner in (a, b, c) if is_counter_clockwise else (c, b, a):
+            triangles.append(index.setdefault(corner, len(index)))
     return list(index), triangles
 
 
@@ -125,7 +129,7 @@ class Prism(NamedTuple):
         """Cells of (x, y) points."""
         return cls("z", cells, z)
 
-    def _outline(self) -> tuple[list[Cell], Cell, list[int]]:
+    def _outline(self) -> tuple[list[Cell], Cell, Sequence[int]]:
         """The rings, with the solid on their left, then the cap's points and triangles."""
         if len(self.cells) == 1:
             ring = self.cells[0] if doubled_area(self.cells[0]) > 0 else self.cells[0][::-1]
@@ -142,7 +146,9 @@ class Prism(NamedTuple):
     def _placed(self, points: Iterable[Point2], along: float) -> list[Point]:
         if self.axis == "x":
             return [(along, b, a) for a, b in points]
-        return [(a, along, b) if self.axis == "y" else (a, b, along) for a, b in points]
+        if self.axis == "y":
+            return [(a, along, b) for a, b in points]
+        return [(a, b, along) for a, b in points]
 
     def faces(self) -> list[Face]:
         rings, cap, triangles = self._outline()
