@@ -1,7 +1,6 @@
 """From a profile's name to a `Profile`: follow `extends`, apply overrides, and report every problem at once."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -60,7 +59,7 @@ def _chain(source: str, seen: list[Path], where: str) -> Iterator[Layer]:
             yield linked_layer(path, seen)
             return
         text, label = documents.text_of(path), documents.label(path)
-        layer = replace(layer_of(documents.parsed(path, text), label), notes=guesses_in(text, label))
+        layer = layer_of(documents.parsed(path, text), label)._replace(notes=guesses_in(text, label))
         yield layer
         parent = parent_of(layer)
         if parent is None:

@@ -1,16 +1,14 @@
 """The design sizes that pieces are made from. Each is a metric of the same name."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
-from typing import Any
+from typing import Any, NamedTuple
 
 from gymgen.core.grid import Grid
 
 GATES = ("gap_gate_", "ledge_gate_")
 
 
-@dataclass(frozen=True)
-class Sizes:
+class Sizes(NamedTuple):
     """Lengths in fine-grid counts, slopes in degrees. None is a size that this character has no use for."""
 
     grid: Grid
@@ -53,7 +51,7 @@ class Sizes:
 
     @classmethod
     def names(cls) -> list[str]:
-        return [field.name for field in fields(cls) if field.name not in ("grid", "gates")]
+        return [name for name in cls._fields if name not in ("grid", "gates")]
 
     @classmethod
     def among(cls, values: Mapping[str, float | None]) -> dict[str, float | None]:

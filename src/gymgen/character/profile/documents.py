@@ -52,10 +52,9 @@ def find(name: str, *, where: str, child: Path | None = None) -> Path:
     if _is_file(path):
         return path
     known: dict[str, Path] = {}
-    for folder in (shipped_folder(), Path("kits"), base):
+    for folder in (shipped_folder(), Path("kits"), *([base] if child else [])):
         # A local hero.toml may extend "hero": that means the next one along, not itself.
-        found = {stem: file for stem, file in profiles_in(folder).items() if not (child and file.samefile(child))}
-        known |= found if child or folder != base else {}
+        known |= {stem: file for stem, file in profiles_in(folder).items() if not (child and file.samefile(child))}
     if "/" in name or "\\" in name:
         if _is_file(with_suffix := Path(f"{path}.toml")):
             return with_suffix

@@ -118,10 +118,9 @@ class TurnRate(Quantity):
         return super().read(re.sub(r"/\s*s(ec)?\s*$", "", value) if isinstance(value, str) else value, units)
 
 
-@dataclass(frozen=True)
 class Count(Reader):
-    high: int
-    low: int = 0
+    def __init__(self, high: int, low: int = 0) -> None:
+        self.high, self.low = high, low
 
     def read(self, value: object, units: Units) -> int:
         number, suffix = split(value)
@@ -138,9 +137,9 @@ class Switch(Reader):
         return word in ("true", "yes", "on", "1")
 
 
-@dataclass(frozen=True)
 class Choice(Reader):
-    names: tuple[str, ...]
+    def __init__(self, names: tuple[str, ...]) -> None:
+        self.names = names
 
     def read(self, value: object, units: Units) -> str:
         for name in self.names:
@@ -157,11 +156,11 @@ class Name(Reader):
         return text
 
 
-@dataclass(frozen=True)
 class Names(Reader):
     """A list of words, or one text with commas between them."""
 
-    most: int
+    def __init__(self, most: int) -> None:
+        self.most = most
 
     def read(self, value: object, units: Units) -> tuple[str, ...]:
         words = re.findall(r"[^,\[\]\"']+", value) if isinstance(value, str) else value

@@ -3,8 +3,9 @@
 import copy
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import replace
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
@@ -35,12 +36,11 @@ GUESSED = "GUESSED"  # In the comment after a value that an import was not sure 
 TO_THE_TOP = "move it to the top of the file, above the first [table]"
 
 
-@dataclass(frozen=True)
-class Layer:
+class Layer(NamedTuple):
     where: str
     values: Mapping[str, Any]  # Keys inside a table are dotted: "kit.module".
     problems: tuple[Problem, ...]
-    notes: Mapping[str, str] = field(default_factory=dict)  # By key. Each is dropped once a later layer sets that key.
+    notes: Mapping[str, str] = MappingProxyType({})  # By key. Each is dropped once a later layer sets that key.
     is_linked: bool = False  # Read from a game project.
 
 

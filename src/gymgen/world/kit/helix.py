@@ -1,10 +1,11 @@
 """Steps that wind about a vertical axis, starting on its -X side and heading along +Z."""
 
 import math
+from itertools import pairwise
 from typing import NamedTuple
 
 from gymgen.character.metrics.sizes import Sizes
-from gymgen.world.geometry.solids import Cell, Plate, Point, Point2, Prism, Solid
+from gymgen.world.geometry.solids import Plate, Point, Point2, Prism, Solid
 from gymgen.world.kit.flight import Flight
 
 QUARTER_DEG = 90
@@ -46,27 +47,20 @@ class Helix(NamedTuple):
         x, z = self.rim(radius, segment)
         return x, round(self.flight.rise * segment / self.segments, 6), z
 
-    def _wedge(self, i: int) -> Cell:
-        return (
-            self.rim(self.inner, i),
-            self.rim(self.outer, i),
-            self.rim(self.outer, i + 1),
-            self.rim(self.inner, i + 1),
-        )
-
     def steps(self) -> list[Solid]:
         """Each is two risers thick, so there is headroom under them."""
+        spokes = [(self.rim(self.inner, i), self.rim(self.outer, i)) for i in range(self.segments + 1)]
+        wedges = tuple((*near, *reversed(far)) for near, far in pairwise(spokes))
         height, solids = self.flight.height, list[Solid]()
         for step in range(self.flight.steps):
-            cells = map(self._wedge, range(step * self.cuts, (step + 1) * self.cuts))
-            solids.append(Prism.from_above(*cells, y=(height(max(0, step - 1)), height(step + 1))))
+            cells = wedges[step * self.cuts : (step + 1) * self.cuts]
+            solids.append(Prism("y", cells, (height(max(0, step - 1)), height(step + 1)), is_strip=True))
         return solids
 
     def ramp(self) -> list[Solid]:
         plates: list[Solid] = []
-        for i in range(self.segments):
-            a, b = self._on_ramp(self.inner, i), self._on_ramp(self.outer, i)
-            c, d = self._on_ramp(self.outer, i + 1), self._on_ramp(self.inner, i + 1)
+        spokes = ((self._on_ramp(self.inner, i), self._on_ramp(self.outer, i)) for i in range(self.segments + 1))
+        for (a, b), (d, c) in pairwise(spokes):
             plates += (Plate(top, self.flight.height(1)) for top in ((a, b, c), (a, c, d)))
         return plates
 
