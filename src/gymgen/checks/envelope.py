@@ -2,11 +2,11 @@
 
 import math
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
 from gymgen.character.motion.mover import Mover
+from gymgen.character.motion.tiers import Bound
 from gymgen.world.geometry.mesh import Floats
 
 FLAT_M = 0.01  # Floors that differ by less are one floor.
@@ -21,10 +21,10 @@ class Envelope:
     gaps_m: Floats
 
     @classmethod
-    def of(cls, mover: Mover, bound: Literal["sure", "never"], *, deepest_m: float) -> "Envelope":
+    def of(cls, mover: Mover, bound: Bound, *, deepest_m: float) -> "Envelope":
         top_m = getattr(mover.band("ledge"), bound)
         rises_m = top_m - 1e-6 - np.linspace(0, math.sqrt(top_m + deepest_m + 1), ENVELOPE_SAMPLES) ** 2
-        gaps_m = [max(0, getattr(mover.gap_band(rise_m=rise_m), bound)) for rise_m in rises_m.tolist()]
+        gaps_m = [max(0, mover.gap_m(bound, rise_m=rise_m)) for rise_m in rises_m.tolist()]
         # Each rise gets the range of the next one down, so that the line between two samples is never short.
         return cls(rises_m, np.maximum.accumulate([*gaps_m[1:], gaps_m[-1]]) + np.arange(len(gaps_m)) * 1e-9)
 

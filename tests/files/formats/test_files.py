@@ -65,6 +65,16 @@ def test_each_mesh_node_is_named_marked_and_unscaled(hero_folder):
     assert {node.name for node in collision} == {name for name, is_solid in solid.items() if is_solid} | {"spawn"}
 
 
+def test_a_mesh_is_the_same_whatever_it_is_made_with():
+    build = built("parkour")
+    together = Mesher(build.metrics).meshes(build.kit.values())
+
+    for piece in build.kit.values():
+        alone = Mesher(build.metrics).mesh(piece)
+        for name in ("positions", "normals", "triangles", "uv", "lightmap_uv"):
+            assert np.array_equal(getattr(together[piece], name), getattr(alone, name)), (piece.id, name)
+
+
 def test_uvs_are_in_metres_and_lightmap_charts_do_not_overlap():
     build = built("hero")
     for piece in build.kit.values():

@@ -1,8 +1,9 @@
 """Working on groups of rows at once."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, fields
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,8 @@ from gymgen.world.geometry.mesh import Floats, Ints
 
 Flags = NDArray[np.bool_]
 Array = NDArray[Any]  # Where a narrower type of number saves memory.
+First = TypeVar("First")
+Second = TypeVar("Second")
 CHUNK = 60_000  # Rows handled at once. More would fall out of the processor's cache.
 
 
@@ -127,3 +130,10 @@ def graph(count: int, a: Array, b: Array, weights: Floats | None = None) -> "spa
 def components(count: int, a: Array, b: Array, *, strong: bool = False) -> Ints:
     labels = csgraph.connected_components(graph(count, a, b), connection="strong" if strong else "weak")[1]
     return labels.astype(np.int64)
+
+
+def side_by_side(first: Callable[[], First], second: Callable[[], Second]) -> tuple[First, Second]:
+    """On two cores, since numpy and Pillow work without holding Python's lock. Neither may change what both read."""
+    with ThreadPoolExecutor(1) as pool:
+        aside = pool.submit(second)
+        return first(), aside.result()

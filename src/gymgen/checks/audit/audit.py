@@ -140,7 +140,7 @@ def _seeds(scene: Scene, height_m: float) -> Floats:
 def _shares(path: Path, scene: Scene, movers: Sequence[Mover], tiling: Tiling) -> Shares:
     height_m = max(mover.profile.height for mover in movers)
     down_m, bounded = DEEPEST_FALL * height_m, [mover.bounded for mover in movers]
-    across_m = max(mover.gap_band(rise_m=-down_m).never for mover in bounded)
+    across_m = max(mover.gap_m("never", rise_m=-down_m) for mover in bounded)
     up_m = max(mover.band("ledge").never for mover in bounded) + HIGHEST_SHOWN * height_m
     try:
         return in_play(

@@ -10,8 +10,8 @@ import numpy as np
 import shapely
 
 from gymgen.character.motion.tiers import Verdict
-from gymgen.checks.audit.arrays import Array, Flags, Records, least_of, leftward, lengths, ranks_in
-from gymgen.checks.audit.brinks import Brinks, brinks_of, facing_pairs
+from gymgen.checks.audit.arrays import Array, Flags, Records, least_of, leftward, lengths, ranks_in, side_by_side
+from gymgen.checks.audit.brinks import Brinks, facing_pairs
 from gymgen.checks.audit.faces import in_space
 from gymgen.checks.audit.flight import Flights, flown
 from gymgen.checks.audit.grades import ROUNDING_M, Grade
@@ -141,8 +141,8 @@ def is_in_range(survey: Survey, *, gap_m: Floats, rise_m: Floats, ceiling_m: Flo
     is_close = gap_m > np.where(is_roofed, SURELY_IN_RANGE / 2, SURELY_IN_RANGE) * envelope_m
     for i in np.flatnonzero(holds & is_close).tolist():
         rise = 0 if abs(rise_m[i]) < ROUNDING_M else float(rise_m[i]) - ROUNDING_M
-        band = mover.gap_band(rise_m=rise, ceiling_m=float(ceiling_m[i]) if is_roofed[i] else math.inf)
-        holds[i] = gap_m[i] <= band.never + ROUNDING_M
+        never_m = mover.gap_m("never", rise_m=rise, ceiling_m=float(ceiling_m[i]) if is_roofed[i] else math.inf)
+        holds[i] = gap_m[i] <= never_m + ROUNDING_M
     return holds
 
 
@@ -188,11 +188,12 @@ class Doubts:
     fanned: _Tries
 
     @classmethod
-    def of(cls, sure: Network) -> "Doubts":
+    def of(cls, sure: Network, brinks: Brinks) -> "Doubts":
         survey, wanted = sure.survey, Wanted.beyond(sure, Grade.CHALLENGING)
-        brinks = brinks_of(survey, surely=False)
-        pairs = _Pairs.joined(list(_facing(survey, brinks, wanted)))
-        return cls(sure, brinks, pairs, _Tries.joined(list(_fanned(survey, brinks, wanted))))
+        pairs, fanned = side_by_side(
+            lambda: list(_facing(survey, brinks, wanted)), lambda: list(_fanned(survey, brinks, wanted))
+        )
+        return cls(sure, brinks, _Pairs.joined(pairs), _Tries.joined(fanned))
 
     def _tries(self, is_wanted: Callable[[Array, Array], Flags], *, over_m: float, up_to_m: float) -> _Tries:
         """Those of some lengths, between spans that are wanted."""

@@ -8,7 +8,8 @@ import numpy as np
 
 from gymgen.character.motion.mover import Mover
 from gymgen.character.motion.tiers import Obstacle, Verdict
-from gymgen.checks.audit.arrays import Flags
+from gymgen.checks.audit.arrays import Flags, side_by_side
+from gymgen.checks.audit.brinks import brinks_of
 from gymgen.checks.audit.columns import VOID, Columns
 from gymgen.checks.audit.grades import Grade, Grades, is_sure
 from gymgen.checks.audit.links import Link
@@ -31,7 +32,8 @@ class Reach:
 
     @classmethod
     def of(cls, survey: Survey, start: int, declared: Sequence[Link], progress: Callable[[float], None]) -> "Reach":
-        doubts = Doubts.of(Network(survey, [*declared, *sure_links(survey)]))
+        sure, brinks = side_by_side(lambda: sure_links(survey), lambda: brinks_of(survey, surely=False))
+        doubts = Doubts.of(Network(survey, [*declared, *sure]), brinks)
         progress(0.5)
         return cls(Network(survey, [*doubts.sure.links, *doubts.links()]), doubts, start)
 

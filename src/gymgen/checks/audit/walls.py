@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from gymgen.checks.audit.arrays import Array, Flags, directions, lengths, numbered
+from gymgen.checks.audit.arrays import Array, Flags, directions, lengths, numbered, side_by_side
 from gymgen.checks.audit.body import Body
 from gymgen.checks.audit.columns import SIDES, VOID, Columns
 from gymgen.checks.audit.faces import Boxes
@@ -149,8 +149,9 @@ def room_of(columns: Columns, ground: Ground, body: Body) -> Room:
         matters_m=(openings.sure, openings.comfortable),
     )
     surely = _Wall(body.steps.never, body.widest_to_m, body.slopes.never, Grade.UNCERTAIN, (openings.never,))
-    _, width_m, _ = _measured(columns, ground, maybe, body)
-    nearest, widest_m, in_passages = _measured(columns, ground, surely, body)
+    (_, width_m, _), (nearest, widest_m, in_passages) = side_by_side(
+        lambda: _measured(columns, ground, maybe, body), lambda: _measured(columns, ground, surely, body)
+    )
     grades = graded(openings, width_m, generous=widest_m)
 
     is_narrow = ~is_possible(grades) & is_possible(ground.overhead)
