@@ -37,7 +37,7 @@ class _MetresByCounts(dict[float, float]):
         self.fine_m = fine_m
 
     def __missing__(self, counts: float) -> float:
-        return self.setdefault(counts, round(counts * self.fine_m, 9) + 0.0)
+        return self.setdefault(counts, round(float(counts) * self.fine_m, 9) + 0.0)
 
 
 @dataclass(frozen=True)

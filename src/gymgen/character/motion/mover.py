@@ -177,9 +177,8 @@ class Mover:
 
     def _never_gap_m(self, rise_m: float, ceiling_m: float) -> float:
         level_m, estimated_m = self.band("gap").never, self.estimate.band("gap").never
-        never_m = self._estimated_never_gap_m(rise_m, ceiling_m) * (
-            level_m / estimated_m if level_m > estimated_m else 1
-        )
+        stretch = level_m / estimated_m if level_m > estimated_m else 1
+        never_m = self._estimated_never_gap_m(rise_m, ceiling_m) * stretch
         return level_m if never_m < 0 <= self.band("ledge").never - rise_m else never_m
 
     @cached_property

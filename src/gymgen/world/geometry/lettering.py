@@ -9,7 +9,7 @@ import numpy as np
 
 from gymgen.core.text import unaccented
 from gymgen.world.geometry import font
-from gymgen.world.geometry.mesh import Mesh
+from gymgen.world.geometry.mesh import Floats, Ints, Mesh
 from gymgen.world.geometry.solids import Point
 
 LINE_PITCH = 1.4  # Letter heights.
@@ -77,22 +77,36 @@ def _set_lines(label: Label) -> Iterator[_SetLine]:
         height = label.height * LATER_LINES
 
 
-def lettering(labels: Sequence[Label], *, scale_m: float, material: str = "lettering") -> Mesh:
-    lines = [line for label in labels for line in _set_lines(label)]
+class _Flat(NamedTuple):
+    """Every letter of some lines, each in the plane of its own label."""
+
+    across: Floats  # By point: from the middle of the label's top edge.
+    upward: Floats
+    line_of: Ints
+    triangles: Ints
+
+
+def _flat(lines: Sequence[_SetLine]) -> _Flat:
     points, triangles, _ = zip(*chain.from_iterable(line.letters.glyphs for line in lines), strict=True)
     point_counts = np.array(list(map(len, points)))
-    line_of = np.repeat(np.arange(len(lines)), [len(line.letters.glyphs) for line in lines]).repeat(point_counts)
+    line_of_glyph = np.repeat(np.arange(len(lines)), [len(line.letters.glyphs) for line in lines])
+    line_of = line_of_glyph.repeat(point_counts)
+
+    x, y = np.concatenate(points).T
     lefts = np.repeat([left for line in lines for left in line.letters.lefts], point_counts)
     size, down = np.array([(line.size, line.down) for line in lines]).T.take(line_of, axis=1)
-    x, y = np.concatenate(points).T
-    across_m, upward_m = (x + lefts) * size * scale_m, ((y - 1) * size - down) * scale_m
+    firsts = np.repeat(point_counts.cumsum() - point_counts, list(map(len, triangles)))
+    return _Flat((x + lefts) * size, (y - 1) * size - down, line_of, np.concatenate(triangles) + firsts[:, None])
 
+
+def lettering(labels: Sequence[Label], *, scale_m: float, material: str = "lettering") -> Mesh:
+    lines = [line for label in labels for line in _set_lines(label)]
+    flat = _flat(lines)
     sides = np.array([int(line.label.on_floor) for line in lines])
+    # A row for each axis, since numpy is slow along rows of three.
     right, up, outward = np.array((WALL, FLOOR), np.float64)[sides].transpose(1, 2, 0)
     origins = np.array([line.label.at for line in lines]).T * scale_m + outward * LIFT_M
-    right, up, origins = (each.take(line_of, axis=1) for each in (right, up, origins))
-    positions = np.ascontiguousarray((across_m * right + upward_m * up + origins).round(5).T)
-
-    firsts = np.repeat(point_counts.cumsum() - point_counts, list(map(len, triangles)))
+    right, up, origins = (each.take(flat.line_of, axis=1) for each in (right, up, origins))
+    positions = flat.across * scale_m * right + flat.upward * scale_m * up + origins
     normals = np.array((WALL[2], FLOOR[2]), np.float64)
-    return Mesh(material, positions, sides[line_of], normals, np.concatenate(triangles) + firsts[:, None])
+    return Mesh(material, np.ascontiguousarray(positions.round(5).T), sides[flat.line_of], normals, flat.triangles)
