@@ -64,7 +64,7 @@ def memory(name, command, limit_mb):
 
 
 def building():
-    yield ratio("build / importing its libraries", build, lambda: seconds(sys.executable, "-c", LIBRARIES), 2)
+    yield ratio("build / importing its libraries", build, lambda: seconds(sys.executable, "-c", LIBRARIES), 2, 25)
     yield ratio("build on a 10x finer grid / build", lambda: build("0.025m"), build, 1.2)
     yield ratio(
         "--help / importing click",
