@@ -85,7 +85,8 @@ class Folder:
         self.files["sheet.html"] = sheet_html(build)
         self.files[SCHEMA] = resource("gymgen.files.manifest", SCHEMA)
         manifest = manifest_of(build, self.files, piece_files, pack)
-        return Output(self.files | {MANIFEST: json_text(manifest, spread=["levels"]).encode()}, manifest)
+        text = json_text(manifest, spread=["levels"], is_compact=True)
+        return Output(self.files | {MANIFEST: text.encode()}, manifest)
 
 
 def _overview_formats(formats: Collection[str]) -> list[str]:

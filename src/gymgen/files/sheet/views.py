@@ -69,9 +69,9 @@ def _behind(parts: list[_Part]) -> list[set[int]]:
 
 def _back_to_front(piece: Piece) -> list[_Part]:
     parts = []
-    for faces in (part.faces() for solid in piece.solids for part in solid.convex_parts()):
-        x, y, z = zip(*faces[0].points, *faces[1].points, strict=True)  # The two ends.
-        parts.append(_Part(faces, (min(x), min(y), min(z)), (max(x), max(y), max(z))))
+    for part in (part for solid in piece.solids for part in solid.convex_parts()):
+        x, y, z = part.coordinates()
+        parts.append(_Part(part.faces(), (min(x), min(y), min(z)), (max(x), max(y), max(z))))
     parts.sort(key=lambda part: part.high[1] - part.low[0] - part.low[2])
     ordered, behind = [], _behind(parts)
     waiting, drawn = list(range(len(parts))), set[int]()

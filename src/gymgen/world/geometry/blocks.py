@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gymgen.world.geometry.solids import QUAD, Box, Face, Solid, doubled_area, reversed_triangles
+from gymgen.world.geometry.solids import QUAD, Box, Face, Solid, coordinates_of, doubled_area, reversed_triangles
 
 Index = tuple[int, int, int]  # A corner, as the rank of each coordinate.
 Square = tuple[int, int]  # Or its least corner, within a plane.
@@ -127,8 +127,11 @@ class Blocks(NamedTuple):
     def of(cls, *boxes: Box) -> "Blocks":
         return cls(boxes)
 
+    def coordinates(self) -> list[list[float]]:
+        return coordinates_of(self.boxes)
+
     def faces(self) -> list[Face]:
-        xs, ys, zs = levels = [sorted({end for box in self.boxes for end in getattr(box, axis)}) for axis in "xyz"]
+        xs, ys, zs = levels = self.coordinates()
         shell = _shell(tuple(sorted(_ranked(box, levels) for box in self.boxes)))
         return [Face([(xs[i], ys[j], zs[k]) for i, j, k in corners], triangles) for corners, triangles in shell]
 

@@ -72,8 +72,6 @@ def glyph(letter: str) -> Glyph:
     width = max(x for line in lines for x, _ in line) + STROKE
     strokes = shapely.buffer(shapely.MultiLineString(lines), STROKE / 2, cap_style="square", join_style="mitre")
     # One shape, so that strokes do not flicker where they cross; and cut square, so that mitres do not stick out.
-    shape = shapely.intersection(
-        strokes, shapely.box(-STROKE / 2, -STROKE / 2, width - STROKE / 2, HEIGHT - STROKE / 2)
-    )
+    shape = shapely.clip_by_rect(strokes, -STROKE / 2, -STROKE / 2, width - STROKE / 2, HEIGHT - STROKE / 2)
     points, triangles = triangulated(shapely.simplify(shape, STROKE / 20))
     return Glyph((np.array(points) + STROKE / 2) / HEIGHT, np.array(triangles).reshape(-1, 3), width / HEIGHT)

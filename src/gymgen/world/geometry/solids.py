@@ -12,6 +12,7 @@ import shapely
 Point = tuple[float, float, float]  # Whole numbers, except in curved pieces.
 Point2 = tuple[float, float]
 Span = tuple[float, float]
+Coordinates = Sequence[Sequence[float]]  # Along each axis, those that a solid's corners have.
 Cell = Sequence[Point2]  # A convex polygon.
 
 
@@ -42,6 +43,8 @@ class Face(NamedTuple):
 class Solid(Protocol):
     def faces(self) -> list[Face]: ...
 
+    def coordinates(self) -> Coordinates: ...
+
     def convex_parts(self) -> "Sequence[Solid]": ...
 
 
@@ -66,6 +69,9 @@ class Box:
         a, b, c, d, e, f, g, h = itertools.product(self.x, self.y, self.z)
         quads = ((a, b, d, c), (e, g, h, f), (a, e, f, b), (c, d, h, g), (a, c, g, e), (b, f, h, d))
         return [Face(quad, QUAD) for quad in quads]
+
+    def coordinates(self) -> Coordinates:
+        return self.x, self.y, self.z
 
     def convex_parts(self) -> Sequence[Solid]:
         return (self,)
@@ -172,6 +178,10 @@ class Prism(NamedTuple):
             faces += (Face((low[i - 1], low[i], high[i], high[i - 1]), QUAD) for i in range(len(ring)))
         return faces
 
+    def coordinates(self) -> Coordinates:
+        a, b = zip(*itertools.chain(*self.cells), strict=True)
+        return {"x": (self.span, b, a), "y": (a, self.span, b), "z": (a, b, self.span)}[self.axis]
+
     def convex_parts(self) -> Sequence[Solid]:
         return [Prism(self.axis, (cell,), self.span) for cell in self.cells]
 
@@ -188,6 +198,10 @@ class Plate(NamedTuple):
         sides = [Face((under[i - 1], under[i], top[i], top[i - 1]), QUAD) for i in range(3)]
         return [Face(top, (0, 1, 2)), Face(under, (2, 1, 0)), *sides]
 
+    def coordinates(self) -> Coordinates:
+        x, y, z = zip(*self.top, strict=True)
+        return x, (*y, *(each - self.thickness for each in y)), z
+
     def convex_parts(self) -> Sequence[Solid]:
         return (self,)
 
@@ -202,6 +216,9 @@ class Hull(NamedTuple):
         corners = [self.points[i] for i in self.triangles]
         return [Face(corners[i : i + 3], (0, 1, 2)) for i in range(0, len(corners), 3)]
 
+    def coordinates(self) -> Coordinates:
+        return list(zip(*self.points, strict=True))
+
     def convex_parts(self) -> Sequence[Solid]:
         return (self,)
 
@@ -214,8 +231,17 @@ class _Scaled(NamedTuple):
         k = self.factor
         return [Face([(k * x, k * y, k * z) for x, y, z in face.points], face.triangles) for face in self.solid.faces()]
 
+    def coordinates(self) -> Coordinates:
+        return [[self.factor * each for each in along] for along in self.solid.coordinates()]
+
     def convex_parts(self) -> Sequence[Solid]:
         return [scaled(part, self.factor) for part in self.solid.convex_parts()]
+
+
+def coordinates_of(solids: Iterable[Solid]) -> list[list[float]]:
+    """Along each axis, in order."""
+    by_axis = zip(*(solid.coordinates() for solid in solids), strict=True)
+    return [sorted(set(itertools.chain(*along))) for along in by_axis]
 
 
 def scaled(solid: Solid, factor: int) -> Solid:

@@ -142,22 +142,22 @@ def row(site: Site, id: str, title: str, lanes: Iterable[Lane]) -> Station | Non
     for lane in reversed(list(lanes)):
         placed = _alone(site, lane).moved_to(x=x, z=0)
         x += shift_clear(site, placed.landings, landings, "+x")
-        placed = placed.moved_to(x=x, z=0) if x != placed.x else placed
+        placed = placed.moved_to(x=x, z=0)
         from_right.append(placed)
         landings += placed.landings
         x += placed.width + site.slot
     if not from_right:
         return None
-    from_left = from_right[::-1]
+    groups = [each.group() for each in from_right]
     station = Station(
         id,
         width=site.grid.whole(x - site.slot),
-        front=max(each.front for each in from_left),
-        depth=max(each.depth for each in from_left),
-        placements=[placement for each in from_left for placement in each.placements],
-        trials=[trial for each in from_left for trial in each.trials],
-        labels=[label for each in from_right for label in each.labels],
-        paint=[patch for each in from_right for patch in each.paint],
+        front=max(each.front for each in from_right),
+        depth=max(each.depth for each in from_right),
+        placements=[placement for each in reversed(groups) for placement in each.placements],
+        trials=[trial for each in reversed(groups) for trial in each.trials],
+        labels=[label for each in groups for label in each.labels],
+        paint=[patch for each in groups for patch in each.paint],
         landings=landings,
     )
     return titled(site, station, title)

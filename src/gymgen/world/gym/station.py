@@ -11,7 +11,10 @@ from gymgen.world.level import Group, Paint, Trial
 
 
 class Station(NamedTuple):
-    """Its obstacles begin at z = 0. It needs clear ground for `front` before that, and is `depth` long after."""
+    """Its obstacles begin at z = 0. It needs clear ground for `front` before that, and is `depth` long after.
+
+    What stands in it is measured from its own corner. Only its landings move with it, to keep others clear.
+    """
 
     id: str
     width: int
@@ -30,27 +33,18 @@ class Station(NamedTuple):
 
     def moved_to(self, *, x: int, z: int) -> "Station":
         by = (x - self.x, 0, z - self.z)
-        return self._replace(
-            x=x,
-            z=z,
-            placements=[each.moved(by) for each in self.placements],
-            trials=[each.moved(by) for each in self.trials],
-            labels=[each.moved(by) for each in self.labels],
-            paint=[each.moved(by) for each in self.paint],
-            landings=[each.moved(by) for each in self.landings],
-        )
+        return self._replace(x=x, z=z, landings=[each.moved(by) for each in self.landings])
 
     def group(self) -> Group:
-        middle = self.x + self.width / 2
+        """Where it stands."""
+        by, middle = (self.x, 0, self.z), self.x + self.width / 2
         return Group(
             self.id,
-            self.placements,
-            self.trials,
-            self.labels,
-            self.paint,
-            viewpoint=added(self.start_line, (self.x, 0, self.z))
-            if self.start_line
-            else (middle, 0, self.z - self.front),
+            [each.moved(by) for each in self.placements],
+            [each.moved(by) for each in self.trials],
+            [each.moved(by) for each in self.labels],
+            [each.moved(by) for each in self.paint],
+            viewpoint=added(self.start_line, by) if self.start_line else (middle, 0, self.z - self.front),
             facing="-x" if self.start_line else "+z",
             is_destination=self.is_destination,
             caption_at=(middle, 0, self.z) if self.has_caption else None,

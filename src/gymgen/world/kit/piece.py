@@ -5,13 +5,12 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
 from types import MappingProxyType
 from typing import Literal, NamedTuple
 
 from gymgen.character.motion.mover import Mover
 from gymgen.character.motion.tiers import TIERS, Obstacle, Tier
-from gymgen.world.geometry.solids import Corner, Face, Point, Solid
+from gymgen.world.geometry.solids import Corner, Face, Point, Solid, coordinates_of
 
 Facing = Literal["+x", "-x", "+z", "-z"]
 
@@ -55,15 +54,13 @@ class Piece:
         )
 
     @cached_property
-    def _coordinates(self) -> list[set[float]]:
-        """Those that its corners have, along each axis."""
-        points = chain.from_iterable(face.points for face in self.faces)
-        return list(map(set, zip(*points, strict=True)))
+    def _coordinates(self) -> list[list[float]]:
+        return coordinates_of(self.solids)
 
     @cached_property
     def bounds(self) -> tuple[Point, Point]:
         x, y, z = self._coordinates
-        return (min(x), min(y), min(z)), (max(x), max(y), max(z))
+        return (x[0], y[0], z[0]), (x[-1], y[-1], z[-1])
 
     @property
     def far_corner(self) -> Corner:

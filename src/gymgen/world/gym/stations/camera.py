@@ -86,13 +86,14 @@ def station(site: Site) -> Station | None:
     for part in (_in_the_open(site, boom), *(_bay(site, boom, id, height) for id, height in ceilings.items())):
         parts.append(part.moved_to(x=x, z=0))
         x += part.width + site.lane
+    groups = [part.group() for part in parts]
     whole = Station(
         "camera",
         width=x - site.lane,
         front=0,
         depth=max(part.depth for part in parts),
-        placements=[each for part in parts for each in part.placements],
-        labels=[each for part in parts for each in part.labels],
-        paint=[each for part in parts for each in part.paint],
+        placements=[each for group in groups for each in group.placements],
+        labels=[each for group in groups for each in group.labels],
+        paint=[each for group in groups for each in group.paint],
     )
     return titled(site, whole, "camera")
