@@ -16,20 +16,20 @@ from gymgen.world.kit.placement import turn_matrix
 
 
 def _listed(rows: Floats | Ints) -> bytes:
-    """As JSON, less its outer brackets. orjson writes that many times faster than Python formats numbers."""
-    return orjson.dumps(rows, option=orjson.OPT_SERIALIZE_NUMPY)[1:-1]
+    """Each number and a comma. By way of JSON, which orjson writes many times faster than Python formats numbers."""
+    return orjson.dumps(rows.ravel(), option=orjson.OPT_SERIALIZE_NUMPY)[1:-1] + b","
+
+
+def _lines(tag: bytes, listed: bytes, separators: bytes, *, count: int) -> bytes:
+    """`separators` replace the commas within each line."""
+    text = np.frombuffer(bytearray(listed), np.uint8)
+    text[(text == ord(",")).nonzero()] = np.frombuffer((separators + b"\n") * count, np.uint8)
+    return tag + b" " + text.tobytes().replace(b"\n", b"\n%s " % tag, count - 1)
 
 
 def _numbers(tag: bytes, rows: Floats) -> bytes:
-    lines = _listed(rows.round(6) + 0.0)[1:-1].replace(b"],[", b",\n%s " % tag) + b",\n"
-    return tag + b" " + lines.replace(b".0,", b",").replace(b",\n", b"\n").replace(b",", b" ")
-
-
-def _face_lines(corners: Ints) -> bytes:
-    """From the point, UV and normal of each corner of each triangle."""
-    text = np.frombuffer(bytearray(_listed(corners.ravel()) + b","), np.uint8)
-    text[(text == ord(",")).nonzero()] = np.frombuffer(b"// // //\n" * len(corners), np.uint8)
-    return b"f " + text.tobytes().replace(b"\n", b"\nf ", len(corners) - 1)
+    listed = _listed(rows.round(6) + 0.0).replace(b".0,", b",")
+    return _lines(tag, listed, b" " * (rows.shape[1] - 1), count=len(rows))
 
 
 class _Shape(NamedTuple):
@@ -78,7 +78,7 @@ def _obj(nodes: Sequence[Node], *, library: str) -> bytes:
                 text.append(f"usemtl {exported_name(mesh.material)}\n".encode("ascii"))
             firsts = (points, 1 if mesh.uv is None else uvs, normals)
             corners = (shape.references + firsts).take(mesh.triangles, axis=0)
-            text.append(_face_lines(corners))
+            text.append(_lines(b"f", _listed(corners), b"// // //", count=len(corners)))
             points, normals = points + len(shape.points), normals + len(mesh.face_normals)
             uvs += 0 if mesh.uv is None else len(mesh.uv)
     return b"".join(text)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, NamedTuple, Protocol
 
+import numpy as np
 import shapely
 
 Point = tuple[float, float, float]  # Whole numbers, except in curved pieces.
@@ -113,22 +114,12 @@ def _corners(ring: shapely.Geometry) -> Cell:
     return [(x, y) for x, y in shapely.get_coordinates(ring)[:-1].tolist()]
 
 
-def _strip_outline(quads: Sequence[Cell]) -> tuple[list[Cell], Cell, Sequence[int]]:
-    """Out along one side, and back along the other."""
-    ring = [*(quad[1] for quad in quads), *quads[-1][2:], *(quad[0] for quad in reversed(quads))]
-    ring = ring if doubled_area(ring) > 0 else ring[::-1]
-    last = len(ring) - 1
-    across = ((i, i + 1, last - i - 1, last - i) for i in range(len(quads)))
-    return [ring], ring, [quad[corner] for quad in across for corner in QUAD]
-
-
 class Prism(NamedTuple):
     """Convex 2D cells, joined edge to edge and swept along an axis."""
 
     axis: Literal["x", "y", "z"]
     cells: tuple[Cell, ...]
     span: Span
-    is_strip: bool = False  # Each cell is a quad that starts with the far edge of the one before: no union is needed.
 
     @classmethod
     def from_side(cls, *cells: Cell, x: Span) -> "Prism":
@@ -150,15 +141,14 @@ class Prism(NamedTuple):
         if len(self.cells) == 1:
             ring = self.cells[0] if doubled_area(self.cells[0]) > 0 else self.cells[0][::-1]
             return [ring], ring, fan(len(ring))
-        if self.is_strip:
-            return _strip_outline(self.cells)
-        owners = [number for number, cell in enumerate(self.cells) for _ in cell]
-        cells = shapely.polygons(shapely.linearrings(list(itertools.chain(*self.cells)), indices=owners))
+        corners = np.array(list(itertools.chain(*self.cells)), np.float64)
+        owners = np.repeat(np.arange(len(self.cells)), list(map(len, self.cells)))
+        cells = shapely.polygons(shapely.linearrings(corners, indices=owners))
         union = shapely.simplify(shapely.union_all(cells), 0)
         if not isinstance(union, shapely.Polygon) or abs(union.area / shapely.area(cells).sum() - 1) > 1e-9:
             raise ValueError("a prism's cells must share edges, and must not overlap")
         union = shapely.orient_polygons(shapely.normalize(union))
-        rings: list[Cell] = [_corners(ring) for ring in shapely.get_rings(union)]
+        rings: list[Cell] = [_corners(ring) for ring in (union.exterior, *union.interiors)]
         return rings, *triangulated(union)
 
     def _placed(self, points: Iterable[Point2], along: float) -> list[Point]:

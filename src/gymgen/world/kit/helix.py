@@ -54,7 +54,7 @@ class Helix(NamedTuple):
         height, solids = self.flight.height, list[Solid]()
         for step in range(self.flight.steps):
             cells = wedges[step * self.cuts : (step + 1) * self.cuts]
-            solids.append(Prism("y", cells, (height(max(0, step - 1)), height(step + 1)), is_strip=True))
+            solids.append(Prism.from_above(*cells, y=(height(max(0, step - 1)), height(step + 1))))
         return solids
 
     def ramp(self) -> list[Solid]:
