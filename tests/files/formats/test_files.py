@@ -14,6 +14,7 @@ import trimesh
 from PIL import Image
 from support import built, contents, manifest_in, run
 
+import gymgen
 from gymgen.files.formats.scene import Mesher
 from gymgen.files.manifest.schema import schema_text
 from gymgen.world.geometry.materials import MATERIALS
@@ -136,3 +137,10 @@ def test_a_name_stays_text_and_stays_in_the_output_folder(tmp_path):
 
     assert (folder / "gym.obj").read_text("ascii").count("mtllib") == 1
     assert manifest_in(folder)["profile"]["name"] == "../x mtllib evil.mtl"
+
+
+def test_the_manifest_is_ascii_whatever_the_name(tmp_path):
+    gymgen.write(built("hero", name="Zo\xeb \u52c7\u8005"), tmp_path / "out")
+    text = (tmp_path / "out/manifest.json").read_bytes().decode("ascii")
+
+    assert json.loads(text)["profile"]["name"] == "Zo\xeb \u52c7\u8005"

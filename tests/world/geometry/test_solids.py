@@ -4,12 +4,12 @@ import random
 import numpy as np
 import pytest
 import shapely
-from support import solid_mesh
+from support import built, solid_mesh
 
 from gymgen.world.geometry import font
 from gymgen.world.geometry.blocks import Blocks
 from gymgen.world.geometry.lettering import Label, lettering
-from gymgen.world.geometry.solids import Box, Plate, Prism
+from gymgen.world.geometry.solids import Box, Plate, Prism, scaled
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -50,6 +50,26 @@ def test_no_glyph_covers_itself_twice(letter):
 
     assert shapely.union_all(shapes).area == pytest.approx(shapely.area(shapes).sum())
     assert 0 < len(triangles) < 32
+
+
+@pytest.mark.parametrize("letter", font.STROKES)
+def test_a_glyph_is_inked_along_its_strokes_and_nowhere_else(letter):
+    points, triangles, _ = font.glyph(letter)
+    ink = shapely.union_all(shapely.polygons(points[triangles] * font.HEIGHT - font.STROKE / 2))
+    runs = [[tuple(map(int, pair)) for pair in stroke.split()] for stroke in font.STROKES[letter].split(",")]
+    strokes = shapely.MultiLineString(runs)
+
+    assert ink.covers(strokes.buffer(0.4 * font.STROKE))
+    assert strokes.buffer(1.5 * font.STROKE).covers(ink)
+
+
+def test_a_solid_gives_the_same_bounds_as_its_faces():
+    for piece in built("parkour").kit.values():
+        for solid in (*piece.solids, *piece.hulls, scaled(piece.solids[0], 3)):
+            corners = np.concatenate([face.points for face in solid.faces()])
+            ends = [(min(along), max(along)) for along in solid.coordinates()]
+
+            assert np.transpose(ends) == pytest.approx(np.array([corners.min(axis=0), corners.max(axis=0)])), piece.id
 
 
 @pytest.mark.parametrize("on_floor", [True, False])
