@@ -6,6 +6,7 @@ import json
 import statistics
 import subprocess
 import sys
+import sysconfig
 import tempfile
 import time
 from pathlib import Path
@@ -23,7 +24,7 @@ import resource, subprocess, sys
 subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL)
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
 """
-GYMGEN = (sys.executable, "-m", "gymgen")
+GYMGEN = (Path(sysconfig.get_path("scripts"), "gymgen"),)
 scratch = tempfile.TemporaryDirectory()
 folders = (Path(scratch.name, str(i)) for i in itertools.count())
 

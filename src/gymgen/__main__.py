@@ -1,3 +1,3 @@
-from gymgen.cli import program
+from gymgen.cli import main
 
-program()
+main(prog_name="gymgen")

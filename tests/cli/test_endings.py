@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-GYMGEN = [sys.executable, "-m", "gymgen"]
+GYMGEN = [sys.executable, "-c", "from gymgen.cli import program; program()"]  # As the installed command starts.
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="platform: it needs POSIX signals or devices")
 
 

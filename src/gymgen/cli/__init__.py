@@ -70,6 +70,6 @@ def main() -> None:
 
 
 def program() -> None:
-    """The `gymgen` command, in a process of its own."""
+    """The installed command, which owns its process. `python -m gymgen` may be under a profiler or in a script."""
     with ending_promptly():
         main(prog_name="gymgen")

@@ -22,7 +22,7 @@ def _spaced(value: object) -> str:
 def _compact(value: object) -> str:
     """orjson is ten times as quick, but cannot escape letters."""
     text = orjson.dumps(value, default=_plain, option=orjson.OPT_SERIALIZE_NUMPY).decode()
-    return text if text.isascii() else _spaced(value)
+    return text if text.isascii() else json.dumps(json.loads(text), separators=(",", ":"))
 
 
 def _laid_out(value: object, indent: str, encode: _Encode, *, is_spread: bool) -> str:

@@ -68,12 +68,13 @@ def test_each_mesh_node_is_named_marked_and_unscaled(hero_folder):
 
 def test_a_mesh_is_the_same_whatever_it_is_made_with():
     build = built("parkour")
-    together = Mesher(build.metrics).meshes(build.kit.values())
+    together = Mesher(build.metrics)
+    together.prepare(build.kit.values())
 
     for piece in build.kit.values():
         alone = Mesher(build.metrics).mesh(piece)
         for name in ("positions", "normals", "triangles", "uv", "lightmap_uv"):
-            assert np.array_equal(getattr(together[piece], name), getattr(alone, name)), (piece.id, name)
+            assert np.array_equal(getattr(together.mesh(piece), name), getattr(alone, name)), (piece.id, name)
 
 
 def test_uvs_are_in_metres_and_lightmap_charts_do_not_overlap():

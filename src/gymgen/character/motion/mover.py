@@ -169,7 +169,7 @@ class Mover:
         return max(self.jumps.gap_never_m(each, rise_m=rise_m, room_m=room_m) for each in self.techniques)
 
     def _trusted_share(self, rise_m: float) -> float:
-        """A measurement on the level says little about other jumps, so it only ever widens their uncertain band."""
+        """Of an estimated gap. A measurement on the level says little about other jumps, so it never lengthens them."""
         if rise_m > self.band("ledge").sure + EPSILON:
             return 0
         estimated_m = self.estimate.band("gap").sure
@@ -179,7 +179,8 @@ class Mover:
         level_m, estimated_m = self.band("gap").never, self.estimate.band("gap").never
         stretch = level_m / estimated_m if level_m > estimated_m else 1
         never_m = self._estimated_never_gap_m(rise_m, ceiling_m) * stretch
-        return level_m if never_m < 0 <= self.band("ledge").never - rise_m else never_m
+        is_reached_only_as_measured = never_m < 0 and rise_m <= self.band("ledge").never
+        return level_m if is_reached_only_as_measured else never_m
 
     @cached_property
     def _gap_bounds_m(self) -> dict[tuple[Bound, float, float], float]:

@@ -14,6 +14,8 @@ from gymgen.world.geometry.materials import exported_name, palette_of
 from gymgen.world.geometry.mesh import Floats, Ints, Mesh
 from gymgen.world.kit.placement import turn_matrix
 
+_FACE_SEPARATORS = b"// // //"  # As in 1/2/3 4/5/6 7/8/9.
+
 
 def _listed(rows: Floats | Ints) -> bytes:
     """Each number and a comma. By way of JSON, which orjson writes many times faster than Python formats numbers."""
@@ -21,7 +23,7 @@ def _listed(rows: Floats | Ints) -> bytes:
 
 
 def _lines(tag: bytes, listed: bytes, separators: bytes, *, count: int) -> bytes:
-    """`separators` replace the commas within each line."""
+    """`separators` has a character for each comma within a line."""
     text = np.frombuffer(bytearray(listed), np.uint8)
     text[(text == ord(",")).nonzero()] = np.frombuffer((separators + b"\n") * count, np.uint8)
     return tag + b" " + text.tobytes().replace(b"\n", b"\n%s " % tag, count - 1)
@@ -42,6 +44,7 @@ class _Shape(NamedTuple):
 
 def _welded(positions: Floats) -> tuple[Floats, list[int]]:
     """The distinct points, and which of them each position is."""
+    # Each row's bytes are its key.
     keys = (positions.round(6) + 0.0).view(f"V{3 * positions.itemsize}").ravel().tolist()
     index: dict[bytes, int] = {}
     point_of = [index.setdefault(key, len(index)) for key in keys]
@@ -54,7 +57,10 @@ def _shape(mesh: Mesh) -> _Shape:
     own = np.arange(len(mesh.positions))
     # Lettering shares no corners, and is most of the file.
     points, point_of = (mesh.positions, own) if mesh.material == "lettering" else _welded(mesh.positions)
-    uv_of, uv_lines = (0 * own, b"") if mesh.uv is None else (own, _numbers(b"vt", mesh.uv))
+    if mesh.uv is None:
+        uv_of, uv_lines = np.zeros_like(own), b""  # All use the file's first UV.
+    else:
+        uv_of, uv_lines = own, _numbers(b"vt", mesh.uv)
     return _Shape(points, np.array([point_of, uv_of, mesh.face_of]).T, uv_lines)
 
 
@@ -78,7 +84,7 @@ def _obj(nodes: Sequence[Node], *, library: str) -> bytes:
                 text.append(f"usemtl {exported_name(mesh.material)}\n".encode("ascii"))
             firsts = (points, 1 if mesh.uv is None else uvs, normals)
             corners = (shape.references + firsts).take(mesh.triangles, axis=0)
-            text.append(_lines(b"f", _listed(corners), b"// // //", count=len(corners)))
+            text.append(_lines(b"f", _listed(corners), _FACE_SEPARATORS, count=len(corners)))
             points, normals = points + len(shape.points), normals + len(mesh.face_normals)
             uvs += 0 if mesh.uv is None else len(mesh.uv)
     return b"".join(text)

@@ -2,7 +2,7 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from gymgen.character.metrics.sheet import Metrics
@@ -58,21 +58,21 @@ def leaves(nodes: Iterable[Node]) -> Iterator[Node]:
 
 
 class Mesher:
-    """Makes each piece's mesh once, however many files it goes into. Asking for many at a time is far quicker."""
+    """Makes each piece's mesh once, however many files it goes into."""
 
     def __init__(self, metrics: Metrics) -> None:
         self.metrics, self.grid = metrics, metrics.grid
         self._meshes: dict[Piece, Mesh] = {}
 
-    def meshes(self, pieces: Iterable[Piece]) -> Mapping[Piece, Mesh]:
-        """Theirs, among others."""
+    def prepare(self, pieces: Iterable[Piece]) -> None:
+        """Makes their meshes together, which is far quicker than one at a time."""
         new = [piece for piece in dict.fromkeys(pieces) if piece not in self._meshes]
         made = meshes_of([(piece.faces, piece.material) for piece in new], scale_m=self.grid.fine_m)
         self._meshes.update(zip(new, made, strict=True))
-        return self._meshes
 
     def mesh(self, piece: Piece) -> Mesh:
-        return self._meshes.get(piece) or self.meshes([piece])[piece]
+        self.prepare([piece])
+        return self._meshes[piece]
 
     def placed(self, placement: Placement) -> Node:
         piece, at_m = placement.piece, self.grid.point_m(placement.at)
@@ -85,16 +85,17 @@ class Mesher:
         for group in labelled:
             for patch in group.paint:
                 patches[group.id, patch.material].append(patch.face(self.grid))
-        paint = meshes_of([(faces, material) for (_, material), faces in patches.items()], scale_m=self.grid.fine_m)
+        made = meshes_of([(faces, material) for (_, material), faces in patches.items()], scale_m=self.grid.fine_m)
+        paint = dict(zip(patches, made, strict=True))
         nodes: dict[str, list[Node]] = {group.id: [] for group in groups}
         for group in labelled:
-            own = [mesh for (id, _), mesh in zip(patches, paint, strict=True) if id == group.id]
+            own = [mesh for (id, _), mesh in paint.items() if id == group.id]
             letters = lettering(group.labels, scale_m=self.grid.fine_m)
             nodes[group.id].append(Node(f"{group.id}_labels", [*own, letters]))
         return nodes
 
     def groups(self, groups: Sequence[Group]) -> list[Node]:
-        self.meshes(placement.piece for group in groups for placement in group.placements)
+        self.prepare(placement.piece for group in groups for placement in group.placements)
         labels = self.labels(groups)
         return [Node(group.id, children=[*map(self.placed, group.placements), *labels[group.id]]) for group in groups]
 
@@ -111,8 +112,8 @@ class Mesher:
         pieces = list(dict.fromkeys(placement.piece for placement in solids))
         unlike = [piece for piece in pieces if piece.colliders]  # They do not collide as they look.
         made = meshes_of([(piece.collision_faces, "") for piece in unlike], scale_m=self.grid.fine_m)
-        shapes = {**self.meshes(pieces), **dict(zip(unlike, made, strict=True))}
-        meshes = {piece: [shapes[piece].for_collision()] for piece in pieces}
+        own = dict(zip(unlike, made, strict=True))
+        meshes = {piece: [(own.get(piece) or self.mesh(piece)).for_collision()] for piece in pieces}
         nodes = [self.placed(each)._replace(meshes=meshes[each.piece], mesh_name="") for each in solids]
         return Model(f"{level.stem}_collision", self.metrics, [*nodes, *self._markers(level)])
 

@@ -7,7 +7,7 @@ from gymgen.character.metrics.cast import Cast, shared
 from gymgen.character.metrics.sheet import Metrics
 from gymgen.character.motion.arc import Arc
 from gymgen.character.motion.mover import Mover
-from gymgen.character.motion.tiers import BOUNDS, Band, Bound
+from gymgen.character.motion.tiers import Band, Bound, Tier
 from gymgen.core.units import Units
 from gymgen.files.sheet.svg import Drawing
 
@@ -17,6 +17,7 @@ TICKS, LEAST_TICK_PX = 12, 56
 LONGEST_NAME = 16
 LEVELS = 24
 ARC_POINTS = 32
+_OUTER_EDGES: dict[Tier, Bound] = {"uncertain": "never", "challenging": "sure", "comfortable": "comfortable"}
 
 
 def _tick_m(units: Units, length_m: float) -> float:
@@ -51,7 +52,7 @@ def _bands(drawing: Drawing, metrics: Metrics, ledge: Band) -> None:
     cast, (low_m, high_m) = metrics.cast.bounded, drawing.y
     is_endless = any(mover.climbs_without_end for mover in metrics.cast)
     drawing.box((0, drawing.x[1]), drawing.y, "uncertain" if is_endless else "impossible")
-    for tier, bound in zip(("uncertain", "challenging", "comfortable"), reversed(BOUNDS), strict=True):
+    for tier, bound in _OUTER_EDGES.items():
         top_m = min(high_m, getattr(ledge, bound))
         rises = [low_m + (top_m - 1e-6 - low_m) * i / LEVELS for i in range(LEVELS + 1)]
         edge = [(max(0, _gap_m(cast, bound, rise_m)), rise_m) for rise_m in rises]

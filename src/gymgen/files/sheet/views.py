@@ -1,6 +1,6 @@
 """A level from above, and each piece from a corner."""
 
-from itertools import chain, compress, count
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -64,7 +64,7 @@ def _behind(parts: list[_Part]) -> list[set[int]]:
         return [set()]
     low, high = np.array([part.low for part in parts]).T, np.array([part.high for part in parts]).T
     hides = (low[0] >= high[0, :, None]) | (high[1] <= low[1, :, None]) | (low[2] >= high[2, :, None])
-    return [set(compress(count(), row)) for row in (hides & ~hides.T).tolist()]
+    return [{i for i, is_hidden in enumerate(row) if is_hidden} for row in (hides & ~hides.T).tolist()]
 
 
 def _back_to_front(piece: Piece) -> list[_Part]:

@@ -5,6 +5,7 @@ import itertools
 import numpy as np
 from numpy.typing import NDArray
 
+_Floats = NDArray[np.float64]
 CHART_PADDING = 1 / 48  # Of the lightmap's side, roughly: a texel or two at the smallest usual size.
 
 
@@ -22,33 +23,47 @@ def _shelved(widths: list[float], heights: list[float], *, side: float) -> tuple
     return corners, top
 
 
-def lightmap_uv(uv: NDArray[np.float64], *, first_points: list[int], first_faces: list[int]) -> NDArray[np.float64]:
-    """For many meshes at once, each in a square of its own.
+def _square_sides(sizes: _Floats, first_faces: list[int]) -> _Floats:
+    """By mesh: of a square with the area of its charts."""
+    return np.sqrt(np.add.reduceat(sizes.prod(axis=1), first_faces[:-1]))
+
+
+def _tallest_first(heights: _Floats, first_faces: list[int]) -> NDArray[np.intp]:
+    """Mesh by mesh. numpy's rounding would order a few otherwise, and so spoil lightmaps that users have baked."""
+    distinct, which = np.unique(heights, return_inverse=True)
+    rounded = np.array([round(height, 6) for height in distinct.tolist()])[which]
+    mesh_of = np.repeat(np.arange(len(first_faces) - 1), np.diff(first_faces))
+    return np.lexsort((-rounded, mesh_of))
+
+
+def _packed(sizes: _Floats, first_faces: list[int]) -> tuple[_Floats, list[float]]:
+    """Each chart's least corner, and the side of the square that each mesh's charts fill."""
+    widest = np.maximum.reduceat(sizes[:, 0], first_faces[:-1])
+    shelf_lengths = np.maximum(_square_sides(sizes, first_faces), widest).tolist()
+    order = _tallest_first(sizes[:, 1], first_faces)
+    widths, heights = sizes[order].T.tolist()
+    shelved: list[float] = []
+    sides = []
+    for (first, end), length in zip(itertools.pairwise(first_faces), shelf_lengths, strict=True):
+        own_corners, top = _shelved(widths[first:end], heights[first:end], side=length)
+        shelved += own_corners
+        sides.append(max(length, top))
+    corners = np.empty_like(sizes)
+    corners[order] = np.reshape(shelved, (-1, 2))
+    return corners, sides
+
+
+def lightmap_uv(uv: _Floats, *, first_points: list[int], first_faces: list[int]) -> _Floats:
+    """For many meshes at once, each in a square of its own. A chart is one face.
 
     `first_points` is where each face starts in `uv`, and `first_faces` is each mesh's first face. Both end in a total.
     """
-    starts, point_counts, face_counts = first_faces[:-1], np.diff(first_points), np.diff(first_faces)
-
-    def square_sides(sizes: NDArray[np.float64]) -> NDArray[np.float64]:
-        return np.sqrt(np.add.reduceat(sizes.prod(axis=1), starts))
-
+    point_counts, face_counts = np.diff(first_points), np.diff(first_faces)
     low = np.minimum.reduceat(uv, first_points[:-1])
     sizes = np.maximum.reduceat(uv, first_points[:-1]) - low
-    extents = np.maximum(square_sides(sizes), np.maximum.reduceat(sizes, starts).max(axis=1))
-    padding = np.repeat(CHART_PADDING * extents, face_counts)[:, None]
-    sizes += padding
-    sides = np.maximum(square_sides(sizes), np.maximum.reduceat(sizes[:, 0], starts)).tolist()
-
-    mesh_of = np.repeat(np.arange(len(starts)), face_counts)
-    tallest_first = np.lexsort((-sizes[:, 1].round(6), mesh_of))
-    widths, heights = sizes[tallest_first].T.tolist()
-    shelved: list[float] = []
-    for mesh, (start, end) in enumerate(itertools.pairwise(first_faces)):
-        own_corners, top = _shelved(widths[start:end], heights[start:end], side=sides[mesh])
-        shelved += own_corners
-        sides[mesh] = max(sides[mesh], top)
-    corners = np.empty_like(sizes)
-    corners[tallest_first] = np.reshape(shelved, (-1, 2))
+    longest = np.maximum.reduceat(sizes, first_faces[:-1]).max(axis=1)
+    padding = np.repeat(CHART_PADDING * np.maximum(_square_sides(sizes, first_faces), longest), face_counts)[:, None]
+    corners, sides = _packed(sizes + padding, first_faces)
 
     shifts, scales = corners - low + padding / 2, np.repeat(sides, face_counts)[:, None]
     return np.asarray((uv + shifts.repeat(point_counts, axis=0)) / scales.repeat(point_counts, axis=0))

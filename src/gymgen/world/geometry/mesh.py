@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -77,7 +77,8 @@ def meshes_of(shapes: Sequence[tuple[Sequence[Face], str]], *, scale_m: float) -
     corners = np.fromiter(chain.from_iterable(indices), np.int64)
     corners += np.repeat(first_points[:-1], np.diff(first_indices))
     face_of = np.repeat(np.arange(len(points)), np.diff(first_points))
-    normals = _normals(coordinates[corners[np.add.outer(first_indices[:-1], range(3))]])
+    first_triangles = corners[np.add.outer(first_indices[:-1], range(3))]
+    normals = _normals(coordinates[first_triangles])
     positions = coordinates * scale_m
     uv = _uv(positions, normals.take(face_of, axis=0))
     charts = lightmap_uv(uv, first_points=first_points, first_faces=first_faces)
@@ -87,4 +88,4 @@ def meshes_of(shapes: Sequence[tuple[Sequence[Face], str]], *, scale_m: float) -
         triangles = corners[first_indices[first] : first_indices[end]].reshape(-1, 3) - own.start
         return Mesh(material, positions[own], face_of[own] - first, normals[first:end], triangles, uv[own], charts[own])
 
-    return [cut(material, *faces) for (_, material), faces in zip(shapes, pairwise(first_faces), strict=True)]
+    return [cut(material, first_faces[i], first_faces[i + 1]) for i, (_, material) in enumerate(shapes)]

@@ -140,9 +140,9 @@ def row(site: Site, id: str, title: str, lanes: Iterable[Lane]) -> Station | Non
     landings: list[Landing] = []
     x = 0
     for lane in reversed(list(lanes)):
-        placed = _alone(site, lane).moved_to(x=x, z=0)
-        x += shift_clear(site, placed.landings, landings, "+x")
-        placed = placed.moved_to(x=x, z=0)
+        adjacent = _alone(site, lane).moved_to(x=x, z=0)
+        x += shift_clear(site, adjacent.landings, landings, "+x")
+        placed = adjacent.moved_to(x=x, z=0)
         from_right.append(placed)
         landings += placed.landings
         x += placed.width + site.slot

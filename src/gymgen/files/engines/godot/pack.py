@@ -39,7 +39,7 @@ def _group_nodes(mesher: Mesher, level: Level) -> Iterator[Node]:
 
 def pack(build: Build, destination: Destination) -> Output:
     folder, mesher, profile = Folder(), Mesher(build.metrics), build.metrics.profile
-    mesher.meshes([*build.kit.values(), *(placement.piece for placement in build.gym.placements)])
+    mesher.prepare([*build.kit.values(), *(placement.piece for placement in build.gym.placements)])
     # Godot would extract an embedded texture beside each file that has it.
     folder.files.update(texture_files(mesher.grid, profile.colors))
     folder.files["gym.glb"] = glb("gym", list(_group_nodes(mesher, build.gym)), Looks.linked(build.metrics, to_root=""))

@@ -107,7 +107,7 @@ def pack(build: Build, destination: Destination) -> Output:
     folder, mesher = Folder(), Mesher(build.metrics)
     identity = destination.identity(build, is_root=lambda each: each.name.lower() == "assets")
     folder.add(mesher.level(build.gym, marks_spawn=False), ["obj"])
-    mesher.meshes(build.kit.values())
+    mesher.prepare(build.kit.values())
     piece_files = {id: folder.add(mesher.piece(piece, folder="kit"), ["obj"]) for id, piece in build.kit.items()}
     folder.files.update({f"Editor/{name}": resource(__package__, f"Editor/{name}") for name in SCRIPTS})
     folder.files[RECORDER] = resource(__package__, RECORDER)

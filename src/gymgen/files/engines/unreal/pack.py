@@ -62,9 +62,9 @@ def pack(build: Build, destination: Destination) -> Output:
             add(level.id, f"SM_{level.id}_{group.id}", _merged(grid, solids), solids)
             add(level.id, f"SM_{level.id}_{group.id}_labels", [*_merged(grid, props), *lettering])
 
-    meshes = mesher.meshes(build.kit.values())
+    mesher.prepare(build.kit.values())
     piece_files = {
-        id: add("kit", f"SM_{id}", [meshes[piece]], [Placement(id, piece)]) for id, piece in build.kit.items()
+        id: add("kit", f"SM_{id}", [mesher.mesh(piece)], [Placement(id, piece)]) for id, piece in build.kit.items()
     }
     add_level(build.gym)
     folder.files.update({name: resource(__package__, name) for name in (SCRIPT, RECORDER)})
