@@ -27,7 +27,7 @@ def _compact(value: object) -> str:
 
 def _laid_out(value: object, indent: str, encode: _Encode, *, is_spread: bool) -> str:
     if not (isinstance(value, list) and value):
-        return encode(value)
+        return _spaced(value)
     items = (_object(item, f"{indent}  ", encode, ()) if is_spread else encode(item) for item in value)
     return "[\n" + ",\n".join(f"{indent}  {item}" for item in items) + f"\n{indent}]"
 
@@ -43,6 +43,7 @@ def _object(document: Mapping[str, object], indent: str, encode: _Encode, spread
 def json_text(document: Mapping[str, object], *, spread: Collection[str] = (), is_compact: bool = False) -> str:
     """One line for each item of a collection, so that a change in version control shows what changed.
 
-    The items of those in `spread` have collections of their own, and are laid out in the same way.
+    The items of those in `spread` have collections of their own, and are laid out in the same way. With
+    `is_compact` an item has no spaces.
     """
     return _object(document, "", _compact if is_compact else _spaced, spread) + "\n"
