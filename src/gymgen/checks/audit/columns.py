@@ -108,9 +108,12 @@ class Columns:
 
     def slot(self, lowest: Array, y: Floats) -> Slot:
         """At a height in each column, which is given by its first span."""
-        span, ceiling = np.zeros(len(lowest), np.intp), self.bottom.take(lowest)
-        rising = (ceiling <= y).nonzero()[0]
-        higher = lowest.take(rising).astype(np.intp)
+        lowest = lowest.astype(np.intp)
+        bottom = self.bottom.take(lowest)
+        is_over = bottom <= y
+        span, ceiling = lowest * is_over, np.where(is_over, self.ceiling.take(lowest), bottom)
+        rising = (ceiling <= y).nonzero()[0]  # The few that are over more than one span.
+        higher = span.take(rising) + 1
         while len(rising):
             span[rising] = higher
             ceiling[rising] = above = self.ceiling.take(higher)
