@@ -2,13 +2,13 @@
 
 import contextlib
 import functools
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from gymgen.cli.options import Command
+from gymgen.cli.options import Command, with_options
 from gymgen.core.errors import Option, refusal
 
 if TYPE_CHECKING:
@@ -68,10 +68,7 @@ def mesh_choice(command: Command) -> Command:
         mesh = MeshChoice(*(rest.pop(name) for name in MeshChoice._fields))
         command(*arguments, mesh=mesh, **rest)
 
-    decorated: Callable[..., None] = run
-    for option in reversed(_OPTIONS):
-        decorated = option(decorated)
-    return decorated
+    return with_options(run, _OPTIONS)
 
 
 @contextlib.contextmanager

@@ -1,7 +1,7 @@
 """The options that choose a character, shared by every command that takes one."""
 
 import functools
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -122,6 +122,13 @@ class CastChoice(NamedTuple):
         return metrics_of(*self.profiles())
 
 
+def with_options(command: Command, options: Sequence[Callable[[Command], Command]]) -> Command:
+    """They are listed in the help in this order."""
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
 def cast_choice(*, grid: bool = True, cast: bool = True, required: bool = True) -> Callable[[Command], Command]:
     """Adds the options, and passes them on as one `CastChoice`. With no profile, its source is empty."""
     options = [
@@ -149,9 +156,6 @@ def cast_choice(*, grid: bool = True, cast: bool = True, required: bool = True) 
         ) -> None:
             command(CastChoice(profile or "", settings, grid, others, without), **rest)
 
-        decorated: Command = run
-        for option in reversed(options):
-            decorated = option(decorated)
-        return decorated
+        return with_options(run, options)
 
     return decorate

@@ -134,7 +134,7 @@ def test_rapier_makes_the_links_that_are_called_sure(source):
     from gymgen.checks.playtest.character import Character
     from gymgen.checks.playtest.course import Course
     from gymgen.checks.playtest.physics import World
-    from gymgen.checks.playtest.search import search, stated_tactics
+    from gymgen.checks.playtest.search import finished, searching, stated_tactics
 
     character = profile(source, integrator="gravity-first")
     audit = audited(dungeon(3, 2), character, place=turn(3))
@@ -143,7 +143,7 @@ def test_rapier_makes_the_links_that_are_called_sure(source):
     def is_made(link):
         plans = stated_tactics(character, speed_mps=link.verdict.speed_mps, needs=link.verdict.needs)
         course = Course(player, tuple(link.start.tolist()), tuple(link.end.tolist()))
-        return search(course, plans, jump=link.kind != "drop").run.reached
+        return finished(searching(course, plans, jump=link.kind != "drop")).run.reached
 
     links = random.Random(0).sample([link for link in audit.links if link.verdict.passable], 60)
 

@@ -117,10 +117,6 @@ def finished(work: Generator[None, None, Outcome]) -> Outcome:
             return outcome
 
 
-def search(course: Course, tactics: Sequence[Tactic], *, jump: bool, expects_failure: bool = False) -> Outcome:
-    return finished(searching(course, tactics, jump=jump, expects_failure=expects_failure))
-
-
 def trying(course: Course, verdict: Verdict, *, jump: bool) -> Generator[None, None, Outcome]:
     """As the label says it is done; or, where it says that it is not, in every way."""
     profile = course.character.profile

@@ -71,7 +71,8 @@ class Mesher:
         self._meshes.update(zip(new, made, strict=True))
 
     def mesh(self, piece: Piece) -> Mesh:
-        self.prepare([piece])
+        if piece not in self._meshes:
+            self.prepare([piece])
         return self._meshes[piece]
 
     def placed(self, placement: Placement) -> Node:

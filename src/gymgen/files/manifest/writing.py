@@ -45,19 +45,14 @@ class _Writer:
         return list(map(self.grid.metres, point))
 
     def collider(self, hull: Solid) -> model.ColliderRecord:
+        axes = hull.coordinates()
+        low, high = self.point(map(min, axes)), self.point(map(max, axes))
         if isinstance(hull, Box):
-            low, high = zip(hull.x, hull.y, hull.z, strict=True)
-            return {"shape": "box", "min": self.point(low), "max": self.point(high), "points": [], "triangles": []}
+            return {"shape": "box", "min": low, "max": high, "points": [], "triangles": []}
         index: dict[Point, int] = {}
         triangles = [index.setdefault(face.points[i], len(index)) for face in hull.faces() for i in face.triangles]
-        axes = list(zip(*index, strict=True))
-        return {
-            "shape": "hull",
-            "min": self.point(map(min, axes)),
-            "max": self.point(map(max, axes)),
-            "points": self.point(chain.from_iterable(index)),
-            "triangles": triangles,
-        }
+        points = self.point(chain.from_iterable(index))
+        return {"shape": "hull", "min": low, "max": high, "points": points, "triangles": triangles}
 
     def colliders(self, piece: Piece) -> list[model.ColliderRecord]:
         if piece not in self._colliders:

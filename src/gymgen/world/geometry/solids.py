@@ -101,12 +101,10 @@ def triangulated(shape: shapely.Geometry) -> tuple[list[Point2], list[int]]:
     """Any polygon, holes and all, as counter-clockwise triangles on its own corners."""
     index: dict[Point2, int] = {}
     triangles: list[int] = []
-    rings = shapely.get_coordinates(shapely.constrained_delaunay_triangles(shape)).reshape(-1, 8)
-    for ax, ay, bx, by, cx, cy, _, _ in rings.tolist():
-        a, b, c = (ax, ay), (bx, by), (cx, cy)
-        is_counter_clockwise = (bx - ax) * (cy - ay) > (cx - ax) * (by - ay)
-        for corner in (a, b, c) if is_counter_clockwise else (c, b, a):
-            triangles.append(index.setdefault(corner, len(index)))
+    for ring in shapely.get_coordinates(shapely.constrained_delaunay_triangles(shape)).reshape(-1, 4, 2).tolist():
+        corners = [(x, y) for x, y in ring[:3]]
+        ordered = corners if doubled_area(corners) > 0 else reversed(corners)
+        triangles += (index.setdefault(corner, len(index)) for corner in ordered)
     return list(index), triangles
 
 

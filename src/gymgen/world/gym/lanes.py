@@ -1,6 +1,7 @@
 """Most stations are a row of lanes, each with one obstacle, its label and its trial."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from gymgen.character.metrics.rules.abilities import ability_ids
@@ -120,7 +121,7 @@ def _alone(site: Site, lane: Lane) -> Station:
     )
     lines = caption(site, lane.obstacle, verdicts, lane.note)
     patch, label = plaque(site, lines, trial.verdict.tier, middle=lane.middle)
-    placement = Placement(lane.id, lane.piece.painted(trial.verdict.tier))
+    placement = Placement(lane.id, replace(lane.piece, material=trial.verdict.tier))
     return Station(
         lane.id,
         width=site.grid.whole(lane.piece.far_corner.x) + lane.margin,

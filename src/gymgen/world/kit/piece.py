@@ -1,6 +1,5 @@
 """A piece: solids at a pivot, with the sockets that join it to others."""
 
-import copy
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -70,12 +69,6 @@ class Piece:
     def curved(self) -> bool:
         """Whether any corner is off the fine grid."""
         return any(value % 1 for values in self._coordinates for value in values)
-
-    def painted(self, material: str) -> "Piece":
-        """The same shape, whose faces need not be worked out again."""
-        twin = copy.copy(self)
-        object.__setattr__(twin, "material", material)
-        return twin
 
     def tier(self, mover: Mover) -> Tier | None:
         """That of its hardest obstacle, unless there is an easier way round."""
