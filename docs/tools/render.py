@@ -70,8 +70,9 @@ def main(build: Path, images: Path, views: list[str]) -> None:
         if view == "gym":  # Near enough to read, over the first stations.
             eye = stations["ledges"] + Vector((2.5 * height, 2.2 * height, 2.6 * height))
             shoot(path, eye=eye, target=eye + Vector((-0.12, -1, -0.5)), lens_mm=21)
-        elif view == "kit":
-            overview(path, direction=(-0.12, 1, 0.8), distance=1.42)
+        elif view == "kit":  # Near enough to read, over the stairs and the row behind them.
+            target = bpy.data.objects["stairs_u"].location + Vector((0, -3.4 * height, 0))
+            shoot(path, eye=target + Vector((0, 9 * height, 11 * height)), target=target, lens_mm=33)
         elif view == "castle":
             bpy.data.batch_remove([each for each in bpy.data.objects if "_ceiling" in each.name])
             overview(path, direction=(0.25, -1, 1.15), distance=1.75)
