@@ -96,7 +96,12 @@ def test_a_mistake_is_named(change, preamble, words):
 
 @pytest.mark.parametrize(
     ("text", "words"),
-    [("", "no line names"), ("t,x,y,z", "three rows"), ("t,x,y,z\n0,0,0,0\n1,0,#REF!,0\n2,0,0,0\n", "line 3")],
+    [
+        ("", "no line names"),
+        ("t,x,y,z", "three rows"),
+        ("t,x,y,z\n0,0,0,0\n1,0,#REF!,0\n2,0,0,0\n", "line 3"),
+        ("version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
+    ],
 )
 def test_a_file_that_is_no_recording_is_refused(text, words):
     Path("play.csv").write_text(text, "utf-8")

@@ -9,6 +9,7 @@ from pathlib import Path
 from gymgen.core.errors import refusal
 
 LONGEST_SLUG = 48
+LFS_POINTER = b"version https://git-lfs"  # How the stand-in starts that a clone holds until the real file is pulled.
 # Unicode, and then the Windows code pages that people's comments come in. Latin-1 takes whatever is left.
 ENCODINGS = [
     *("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
@@ -28,6 +29,11 @@ def read_bytes(path: Path, *, where: str, most_bytes: int) -> bytes:
     except OSError as error:
         fix = "check the path, and close any program that has the file locked"
         raise refusal(where, f"cannot be read ({error.strerror})", fix) from None
+
+
+def refuse_lfs_pointer(data: bytes, *, where: object, instead_of: str) -> None:
+    if data.startswith(LFS_POINTER):
+        raise refusal(where, f"this is a Git LFS pointer, not {instead_of}", "run 'git lfs pull'")
 
 
 def decoded(data: bytes) -> str:

@@ -11,7 +11,7 @@ import numpy as np
 from gymgen.character.profile.fields import kind_of
 from gymgen.character.profile.schema import Profile
 from gymgen.core.errors import BadValue, GymgenError, quoted, refusal
-from gymgen.core.text import read_text
+from gymgen.core.text import LFS_POINTER, read_text, refuse_lfs_pointer
 from gymgen.core.units import Units
 from gymgen.world.geometry.mesh import Floats
 
@@ -113,8 +113,7 @@ def _bad_row(path: Path, rows: str, header: _Header, columns: list[int]) -> Gymg
 
 def read_recording(path: Path) -> Recording:
     text = read_text(path, where=str(path), most_bytes=LARGEST_FILE_BYTES)
-    if text.startswith("version https://git-lfs"):
-        raise refusal(path, "this is a Git LFS pointer, not the recording", "run 'git lfs pull'")
+    refuse_lfs_pointer(text[: len(LFS_POINTER)].encode(), where=path, instead_of="the recording")
     header = _header(path, text.split("\n", LONGEST_PREAMBLE)[:LONGEST_PREAMBLE])
     *preamble, _, rows = (text + "\n" * (text.count("\n") == header.line)).split("\n", header.line + 1)
     units, up, body = _frame_and_body(path, preamble)

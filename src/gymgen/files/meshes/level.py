@@ -14,7 +14,7 @@ from scipy import sparse
 from scipy.sparse import csgraph
 
 from gymgen.core.errors import Option, refusal
-from gymgen.core.text import read_bytes
+from gymgen.core.text import read_bytes, refuse_lfs_pointer
 from gymgen.files.meshes.collision import Collision, collision_of
 from gymgen.files.meshes.markers import Markers, markers_of
 from gymgen.files.meshes.obj_reader import obj_parts
@@ -51,8 +51,7 @@ def _parts(path: Path) -> list[Part]:
     if suffix not in SUFFIXES:
         raise refusal(path, "this is not a .glb, .gltf or .obj file", "export the level in one of those formats")
     data = read_bytes(path, where=str(path), most_bytes=LARGEST_FILE_BYTES)
-    if data.startswith(b"version https://git-lfs"):
-        raise refusal(path, "this is a Git LFS pointer, not the mesh", "run 'git lfs pull'")
+    refuse_lfs_pointer(data, where=path, instead_of="the mesh")
     try:
         if suffix == ".obj":
             return obj_parts(path, data)

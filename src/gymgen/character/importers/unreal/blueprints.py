@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from gymgen.character.importers.project import LARGEST_FILE_BYTES, Project, shown
 from gymgen.character.importers.signs import signs_among
-from gymgen.character.importers.unreal.package import LFS_POINTER, Package
+from gymgen.character.importers.unreal.package import Package
 from gymgen.character.importers.values import Found, Sign, Signs, mentions
 from gymgen.core.errors import GymgenError
-from gymgen.core.text import read_bytes
+from gymgen.core.text import LFS_POINTER, read_bytes
 
 NAMES_BYTES = 256 * 1024  # An asset's names are near its start.
 LONGEST_LINEAGE = 16

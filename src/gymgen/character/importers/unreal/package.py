@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 
 from gymgen.character.importers.project import shown
 from gymgen.core.errors import GymgenError, refusal
+from gymgen.core.text import refuse_lfs_pointer
 
 MAGIC = b"\xc1\x83\x2a\x9e"
-LFS_POINTER = b"version https://git-lfs"
 OLDEST, NEWEST = 1000, 1017  # The object versions of Unreal 5.0 to 5.6.
 # The object versions that changed the layout.
 SOFT_PATHS, EXTENDED_TAGS, WHOLE_TYPE_NAMES, METADATA, VERSE_CELLS, SAVED_HASH = 1008, 1011, 1012, 1014, 1015, 1016
@@ -79,8 +79,7 @@ def _damaged(path: Path) -> GymgenError:
 class Package:
     def __init__(self, path: Path, data: bytes) -> None:
         self.path, self._data = path, data
-        if data.startswith(LFS_POINTER):
-            raise refusal(shown(path), "this is a Git LFS pointer, not the asset", "run 'git lfs pull'")
+        refuse_lfs_pointer(data, where=shown(path), instead_of="the asset")
         if not data.startswith(MAGIC):
             raise refusal(shown(path), "this is not an Unreal asset", "check the path")
         try:
