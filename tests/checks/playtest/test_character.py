@@ -1,6 +1,8 @@
 """The character does what its profile says. Each expected value is a number in the profile."""
 
+import dataclasses
 import itertools
+import random
 
 import numpy as np
 import pytest
@@ -145,3 +147,28 @@ def test_a_wall_jump_launches_up_and_away_from_a_wall_that_is_touched(wall_z, ki
     last = played(who, [jump] * 24 + [AHEAD, jump])[-1]
 
     assert (last.vy > 6 and last.vz < -3) is kicks
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_tick_depends_on_its_state_and_input_alone_and_changes_neither(seed):
+    """A course shares ticks between its runs, which is sound only if this holds for every ability."""
+    abilities = {
+        "air_jumps": 1,
+        "mantle_reach": 0.8,
+        "jump_hold_time": 0.1,
+        "dash": {"speed": 12, "time": 0.1},
+        "glide": {"fall_speed": 2},
+        "wall_jump": {"up": 7, "out": 4},
+    }
+    who = character(FLOOR, ((-5, 0, 3), (5, 1.7, 6)), ((-5, 0, 6), (5, 30, 7)), **abilities)
+    chance, wishes = random.Random(seed), []
+    for _ in range(60):
+        buttons = {name: chance.random() < 0.3 for name in ("jump", "crouch", "dash", "glide")}
+        wishes += [AHEAD._replace(**buttons)] * 8
+    states = played(who, wishes)
+    values = [dataclasses.astuple(state) for state in states]
+
+    for tick in chance.sample(range(len(wishes)), len(wishes)):
+        assert dataclasses.astuple(who.step(states[tick], wishes[tick])) == values[tick + 1]
+    assert [dataclasses.astuple(state) for state in states] == values
+    assert len(set(values)) > 100

@@ -39,7 +39,7 @@ SETTLING = 1 / 20  # Of the height: how far above or below a spawn its floor may
 class Character:
     def __init__(self, world: World, profile: Profile) -> None:
         self.profile, self.tick_s = profile, 1 / profile.tick_rate
-        self.bodies = Bodies(world, profile)
+        self.bodies, self._gaits_mps = Bodies(world, profile), profile.gaits
         self._behaviours = [each(profile, self.bodies) for each in BEHAVIOURS if each.is_in(profile)]
 
     def spawned(self, feet: Point) -> State:
@@ -51,7 +51,7 @@ class Character:
 
     def top_speed_mps(self, wish: Input, *, crouched: bool = False) -> float:
         profile = self.profile
-        speed_mps = (profile.crouch_speed or profile.walk_speed) if crouched else profile.gaits.get(wish.gait)
+        speed_mps = (profile.crouch_speed or profile.walk_speed) if crouched else self._gaits_mps.get(wish.gait)
         boost = profile.speed_boost if wish.boost else None
         return (speed_mps or profile.run_speed) * (boost or 1)
 

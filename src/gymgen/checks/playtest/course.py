@@ -1,9 +1,9 @@
 """Running straight at a goal, and searching for the moment to jump."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from gymgen.checks.playtest.abilities.jump import can_launch
@@ -19,6 +19,7 @@ WAIT_TICKS = 3  # Waiting any longer against a wall before jumping changes nothi
 LONGEST_RUN_S = 120.0
 PROGRESS = 0.01  # Of the tolerance: the least advance that counts.
 STILL = 1e-3  # Of the radius: a tick's movement below which the body is standing.
+REMEMBERED_TICKS = 20_000  # Several tactics' worth, at 60 ticks a second.
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,11 @@ class Course:
         x, z = goal_x - start_x, goal_z - start_z
         length_m = math.hypot(x, z)
         return Line(x / length_m, z / length_m, length_m) if length_m else Line(0, 1, 0)
+
+    @cached_property
+    def _step(self) -> Callable[[State, Input], State]:
+        """Tactics that differ in a late press share every tick before it, so those are played once."""
+        return lru_cache(maxsize=REMEMBERED_TICKS)(self.character.step)
 
     def stands_at(self, feet: Point) -> bool:
         state = self.character.spawned(feet)
@@ -89,7 +95,7 @@ class Course:
                 wish = jumper.taking_off(wish)
             elif jumping and state.launched:
                 wish = jumper.flying(wish, state)
-            state = character.step(state, wish)
+            state = self._step(state, wish)
             states.append(state)
         return Run(states, reached, min(math.dist(each.feet, self.goal) for each in states))
 

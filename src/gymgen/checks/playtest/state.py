@@ -1,7 +1,8 @@
 """What the player asks for on a tick, and all that a character remembers between ticks."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from gymgen.world.geometry.solids import Point
@@ -28,8 +29,10 @@ class Input(NamedTuple):
         return (self.x / length, self.z / length) if length else None
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class State:
+    """Changed only during the tick that makes it. After that it is a value, which runs may share."""
+
     feet: Point
     vx: float = 0
     vy: float = 0
@@ -54,7 +57,10 @@ class State:
     kicked_normal: Point | None = None  # Of the last wall.
 
     def copy(self) -> "State":
-        return State(*[getattr(self, name) for name in self.__slots__])
+        return State(*_values_of(self))
+
+
+_values_of = attrgetter(*(field.name for field in fields(State)))
 
 
 def toward(x: float, z: float, wanted_x: float, wanted_z: float, most: float) -> tuple[float, float]:
