@@ -1,7 +1,6 @@
 """Reading text as people really save it, and making names safe."""
 
 import codecs
-import math
 import re
 import unicodedata
 from pathlib import Path
@@ -10,11 +9,11 @@ from gymgen.core.errors import refusal
 
 LONGEST_SLUG = 48
 LFS_POINTER = b"version https://git-lfs"  # How the stand-in starts that a clone holds until the real file is pulled.
-# Unicode, and then the Windows code pages that people's comments come in. Latin-1 takes whatever is left.
-ENCODINGS = [
-    *("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
-    *("cp1252", "cp932", "gb18030", "cp949", "cp1251", "latin_1"),
-]
+UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+# Only what is not Unicode is guessed among these. A comment in any other code page is garbled, and does no harm.
+CODE_PAGES = ("cp1252", "cp932", "gb18030", "cp949", "cp1251")
+# Half of a two-byte letter may be a backslash, which would join the next line to a comment in OBJ or C++.
+_FALSE_CONTINUATION = re.compile(r"(?<=[^\x00-\x7f])\\$", re.MULTILINE)
 _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 
 
@@ -37,15 +36,16 @@ def refuse_lfs_pointer(data: bytes, *, where: object, instead_of: str) -> None:
 
 
 def decoded(data: bytes) -> str:
-    """Text with `\\n` line ends, whichever editor saved it. What is not text comes out as one NUL."""
-    import charset_normalizer  # A first build from a shipped profile reads no file of the user's.
+    """Returns text with `\\n` line ends, whichever editor saved it. Valid UTF-8 is always read as UTF-8."""
+    import chardet  # A first build from a shipped profile reads no file of the user's.
 
-    # No threshold, since a file that is all numbers or signs would be taken for noise.
-    found = charset_normalizer.from_bytes(
-        data.removeprefix(codecs.BOM_UTF8), cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False
-    ).best()
-    text = "\0" if found is None else str(found).replace("\N{ZERO WIDTH NO-BREAK SPACE}", "").rstrip("\0\x1a")
-    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    data = data.removeprefix(codecs.BOM_UTF8)  # Some tools put one before text in a code page too.
+    found = chardet.detect(data, include_encodings=UNICODE + CODE_PAGES, max_bytes=len(data) + 1, compat_names=False)
+    encoding = found["encoding"] or "utf-8"  # What is not text has none, and keeps the NULs that give it away.
+    text = data.decode(encoding, errors="replace")
+    text = text.replace("\N{ZERO WIDTH NO-BREAK SPACE}", "").rstrip("\0\x1a")
+    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    return _FALSE_CONTINUATION.sub("", text) if encoding in CODE_PAGES else text
 
 
 def read_text(path: Path, *, where: str, most_bytes: int) -> str:
