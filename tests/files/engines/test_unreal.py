@@ -1,10 +1,12 @@
 """The pack's script, run against a stand-in for the editor that reads the real GLB files."""
 
+import json
 import runpy
 import sys
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
-from unittest.mock import MagicMock
+from unittest.mock import MagicMock, Mock
 
 import numpy as np
 import pygltflib
@@ -16,13 +18,17 @@ from support import manifest_in, run
 
 from gymgen.files.recording import read_recording
 
+GYM = "/Game/Gymgen/Gym/Gym"
+CASTLE = "/Game/Gymgen/Gym/Levels/castle"
+WITH_LEVELS = ("--level=castle", "--level=course", "--no-audit")
+
 
 class Properties:
     def __init__(self, **values):
         self.values = values
 
     def get_editor_property(self, name):
-        return self.values[name] if name in self.values else self.values.setdefault(name, MagicMock())
+        return self.values[name] if name in self.values else self.values.setdefault(name, Mock())
 
     def set_editor_property(self, name, value):
         self.values[name] = value
@@ -73,51 +79,95 @@ def pipeline():
     return Properties(material_pipeline=textures, common_meshes_properties=Properties(recompute_normals=True))
 
 
+def document_of(path):
+    """Returns the JSON chunk of a GLB file, without the slow work of making pygltflib's model of it."""
+    data = Path(path).read_bytes()
+    length = int.from_bytes(data[12:16], "little")
+    return json.loads(data[20 : 20 + length], object_hook=lambda fields: SimpleNamespace(**fields))
+
+
 class Editor:
-    """It has each version's known faults."""
+    """It has each version's known faults. While `is_playing`, or for a call in `failing`, calls fail as Unreal's do."""
 
     def __init__(self, version="5.6"):
-        self.assets, self.tags, self.actors, self.imports, self.version = {}, {}, [], [], version
-        api = self.api = MagicMock(StaticMesh=StaticMesh, AssetImportTask=Task, Vector=lambda *xyz: xyz, Rotator=dict)
+        self.version = version
+        self.assets = {}
+        self.tags = {}
+        self.imports = []
         self.maps = {}
+        self.open_path = "/Game/Mine"
+        self.actors = []
+        self.unsaved = set()
+        self.log = []
+        self.is_playing = False
+        self.failing = set()
+        api = self.api = MagicMock(StaticMesh=StaticMesh, AssetImportTask=Task, Vector=lambda *xyz: xyz, Rotator=dict)
+        api.log = api.log_warning = self.log.append
         api.Texture2D, api.MaterialInterface = Texture2D, Material
         api.InterchangeGenericAssetsPipeline, api.InterchangePipelineStackOverride = pipeline, Stack
         api.SystemLibrary.get_engine_version = lambda: f"{self.version}.1-44394996+++UE5+Release-{self.version}"
+        # The importer itself does not look at whether the game is playing.
         api.AssetToolsHelpers.get_asset_tools().import_asset_tasks = lambda tasks: [
             self.import_file(task) for task in tasks
         ]
-        api.EditorAssetLibrary = MagicMock(
-            does_asset_exist=self.assets.__contains__,
-            load_asset=self.assets.get,
-            rename_asset=lambda old, new: self.assets.update({new: self.assets.pop(old)}),
-            delete_loaded_asset=lambda asset: self.assets.pop(asset.path),
-            get_metadata_tag=lambda mesh, tag: self.tags.get((mesh, tag), ""),
-            set_metadata_tag=lambda mesh, tag, value: self.tags.update({(mesh, tag): value}),
+        api.EditorLoadingAndSavingUtils = self.library(save_dirty_packages_with_dialog=(lambda *_: True, False))
+        api.EditorAssetLibrary = self.library(
+            does_asset_exist=(lambda path: path in self.assets or path in self.maps, False),
+            load_asset=(self.assets.get, None),
+            rename_asset=(lambda old, new: self.assets.update({new: self.assets.pop(old)}), False),
+            delete_loaded_asset=(lambda asset: self.assets.pop(asset.path), False),
+            get_metadata_tag=(lambda mesh, tag: self.tags.get((mesh, tag), ""), ""),
+            set_metadata_tag=(lambda mesh, tag, value: self.tags.update({(mesh, tag): value}), None),
+            save_directory=(lambda _: self.unsaved.difference_update(self.assets), False),
         )
-        api.get_editor_subsystem.return_value = MagicMock(
-            get_convex_collision_count=lambda mesh: mesh.hulls,
-            remove_collisions=lambda mesh: setattr(mesh, "hulls", 0),
-            get_all_level_actors=lambda: self.actors.copy(),
-            new_level=self.open,
-            spawn_actor_from_object=self.spawn,
-            spawn_actor_from_class=self.spawn,
-            destroy_actor=lambda actor: self.actors.remove(actor),
+        subsystems = api.get_editor_subsystem.return_value = self.library(
+            get_convex_collision_count=(lambda mesh: mesh.hulls, -1),
+            remove_collisions=(lambda mesh: setattr(mesh, "hulls", 0), False),
+            get_all_level_actors=(lambda: self.actors.copy(), []),
+            get_editor_world=(lambda: MagicMock(get_path_name=lambda: f"{self.open_path}.World"), None),
+            new_level=(self.open, False),
+            load_level=(self.open, False),
+            save_current_level=(lambda: self.unsaved.discard(self.open_path), False),
+            spawn_actor_from_object=(self.spawn, None),
+            spawn_actor_from_class=(self.spawn, None),
+            destroy_actor=(lambda actor: self.actors.remove(actor), False),
         )
+        subsystems.is_in_play_in_editor = lambda: self.is_playing
+
+    def library(self, **calls):
+        """Each call is given as what it does, and what it returns when it fails."""
+
+        def call(name, action, failure, *arguments):
+            if self.is_playing or name in self.failing:
+                return failure
+            result = action(*arguments)
+            return True if result is None and failure is False else result
+
+        return SimpleNamespace(**{name: partial(call, name, *each) for name, each in calls.items()})
 
     def open(self, path):
+        self.open_path = path
         self.actors = self.maps.setdefault(path, [])
-        return True
 
     def made(self, kind, folder, name):
         asset = self.assets.setdefault(f"{folder}/{name}", kind(name, body_setup=Properties()))
         asset.path = f"{folder}/{name}"
+        self.unsaved.add(asset.path)
         return asset
 
     def import_file(self, task):
-        file, folder = pygltflib.GLTF2().load(task.values["filename"]), task.values["destination_path"]
-        settings, (name, *hulls) = task.values["options"][0].values, (node.name for node in file.nodes)
+        task.objects = []
+        if "import_asset_tasks" in self.failing:
+            return
+        file = document_of(task.values["filename"])
+        folder = task.values["destination_path"]
+        settings = task.values["options"][0].values
+        name, *hulls = (node.name for node in file.nodes)
         if settings["material_pipeline"].values["import_materials"]:
-            for kind, each in [*((Texture2D, i) for i in file.images), *((Material, m) for m in file.materials)]:
+            for kind, each in [
+                *((Texture2D, i) for i in getattr(file, "images", ())),
+                *((Material, m) for m in file.materials),
+            ]:
                 self.made(kind, folder, each.name).values.clear()
         mesh, reads_hulls = self.made(StaticMesh, folder, name), self.version >= "5.4"
         piled_up = mesh.hulls if self.version == "5.4" else 0
@@ -132,7 +182,9 @@ class Editor:
 
     def spawn(self, what, location, rotation):
         actor = Properties(tags=[])
-        actor.what, actor.set_folder_path = what, MagicMock()
+        self.unsaved.add(self.open_path)
+        actor.what = what
+        actor.set_folder_path = lambda folder: None
         actor.set_actor_label = lambda label: setattr(actor, "get_actor_label", lambda: label)
         actor.set_actor_location = lambda location, sweep, teleport: setattr(actor, "location", location)
         actor.set_actor_rotation = lambda rotation, teleport: setattr(actor, "yaw", rotation["yaw"])
@@ -143,6 +195,7 @@ class Editor:
         run("build", "--profile", "hero", "--engine", "unreal", "--out", "Gym", *settings)
         monkeypatch.setitem(sys.modules, "unreal", self.api)
         self.imports.clear()
+        self.log.clear()
         runpy.run_path("Gym/gymgen_unreal.py", run_name="__main__")
         return {actor.get_actor_label(): actor for actor in self.actors}
 
@@ -248,6 +301,7 @@ def test_the_recorder_writes_a_file_while_the_game_plays_and_stops_when_run_agai
 def test_a_level_is_a_map_of_the_kits_meshes_where_the_files_have_them_and_the_users_actors_stay(monkeypatch):
     editor = Editor()
     editor.run(monkeypatch, "--level=castle", "--no-audit", "--set=height=2.2")
+    editor.open(CASTLE)
     editor.spawn("lamp", None, None).set_actor_label("mine")
     actors, found = editor.run(monkeypatch, "--level=castle", "--no-audit"), {}
     for label, actor in ((label, each) for label, each in actors.items() if isinstance(each.what, StaticMesh)):
@@ -256,6 +310,91 @@ def test_a_level_is_a_map_of_the_kits_meshes_where_the_files_have_them_and_the_u
         turn = trimesh.transformations.rotation_matrix(np.radians(actor.yaw), (0, 0, 1))[:3, :3]
         found[label] = bounds_of((mesh.vertices[:, [0, 2, 1]] @ turn.T + np.divide(actor.location, 100))[:, [0, 2, 1]])
 
-    assert list(editor.maps) == ["/Game/Gymgen/Gym/Gym", "/Game/Gymgen/Gym/Levels/castle"]
+    assert editor.maps.keys() == {GYM, CASTLE}
     assert found == drawn_bounds("castle")
     assert {"mine", "goal_chapel", "GymStart"} <= actors.keys() and len(actors) == len(editor.actors)
+
+
+def test_during_play_the_script_refuses_and_changes_nothing_and_afterwards_it_imports(monkeypatch):
+    editor = Editor()
+    editor.run(monkeypatch)
+    editor.is_playing = True
+    with pytest.raises(RuntimeError, match="the game is playing"):
+        editor.run(monkeypatch, "--set=height=2.2")
+
+    assert editor.imports == [] and editor.unsaved == set()
+    assert editor.flag("kit/SM_stairs_straight") == editor.api.CollisionTraceFlag.CTF_USE_DEFAULT
+
+    editor.is_playing = False
+    editor.run(monkeypatch, "--set=height=2.2")
+    assert "SM_doorway" in editor.imports
+
+
+@pytest.mark.parametrize(
+    ("version", "call", "words"),
+    [
+        ("5.6", "save_directory", "save the assets"),
+        ("5.6", "save_current_level", f"save {CASTLE}"),
+        ("5.6", "load_asset", "load /Game"),
+        ("5.6", "rename_asset", "rename the texture"),
+        ("5.6", "remove_collisions", "remove the collision"),
+        ("5.6", "get_convex_collision_count", "count the hulls"),
+        ("5.3", "delete_loaded_asset", "delete the stray hull"),
+        ("5.6", "new_level", f"create {CASTLE}"),
+        ("5.6", "load_level", f"open {GYM}"),
+        ("5.6", "spawn_actor_from_object", "place "),
+        ("5.6", "destroy_actor", "remove SM_gym_ability"),
+    ],
+)
+def test_a_call_that_fails_is_named_and_the_next_run_finishes_the_work(monkeypatch, version, call, words):
+    editor = Editor(version)
+    editor.run(monkeypatch, "--set=air_jumps=1")
+    del editor.assets["/Game/Gymgen/Gym/gym/gym_floor"], editor.assets["/Game/Gymgen/Gym/gym/T_gym_floor"]
+    editor.made(Texture2D, "/Game/Gymgen/Gym/gym", "gym_floor")
+    editor.failing = {call}
+    with pytest.raises(RuntimeError, match=f"could not {words}"):
+        editor.run(monkeypatch, "--level=castle", "--no-audit")
+    assert not any("the gym is" in line for line in editor.log)
+
+    editor.failing = set()
+    editor.run(monkeypatch, "--level=castle", "--no-audit")
+    assert "Press Play" in editor.log[-1]
+    assert not editor.unsaved & {*editor.assets, *editor.maps}
+    assert not any("UCX_" in path for path in editor.assets)
+
+
+def test_a_mesh_that_lost_its_hulls_to_a_failed_import_is_not_taken_for_up_to_date(monkeypatch):
+    editor = Editor()
+    editor.run(monkeypatch)
+    hulls = {path: each.hulls for path, each in editor.assets.items() if isinstance(each, StaticMesh)}
+    editor.failing = {"import_asset_tasks"}
+    with pytest.raises(RuntimeError, match="made no mesh"):
+        editor.run(monkeypatch, "--set=height=2.2")
+    editor.failing = set()
+    editor.run(monkeypatch)
+
+    assert {path: editor.assets[path].hulls for path in hulls} == hulls
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "title"), [("/Game/Mine", GYM, "the gym"), (CASTLE, CASTLE, "the level castle")]
+)
+def test_each_map_is_said_to_be_ready_and_the_one_left_open_is_named(monkeypatch, before, after, title):
+    editor = Editor()
+    editor.open(before)
+    editor.run(monkeypatch, *WITH_LEVELS)
+    ready = {line.removeprefix("gymgen: ").partition(" is ready")[0] for line in editor.log if "is ready" in line}
+
+    assert ready == {"the kit", "the gym", "the level castle", "the level course"}
+    assert editor.open_path == after and f"{title} is open" in editor.log[-1]
+    assert editor.unsaved == set()
+
+
+def test_when_the_user_cancels_saving_their_map_no_map_is_said_to_be_ready(monkeypatch):
+    editor = Editor()
+    editor.failing = {"save_dirty_packages_with_dialog"}
+    editor.run(monkeypatch, *WITH_LEVELS)
+    about_kit, warning = editor.log
+
+    assert editor.open_path == "/Game/Mine" and "the kit is ready" in about_kit
+    assert all(name in warning for name in ("castle", "course", "the gym", "could not be updated"))

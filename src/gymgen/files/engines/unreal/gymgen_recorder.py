@@ -49,7 +49,8 @@ class Recorder:
         folder.mkdir(exist_ok=True)
         path = folder / time.strftime("%Y-%m-%dT%H-%M-%S.csv")
         file = path.open("a", encoding="utf-8", newline="\n")
-        file.write("" if file.tell() else header(character))
+        if not file.tell():
+            file.write(header(character))
         unreal.log(f"gymgen: recording to {path}")
         return file
 
@@ -66,7 +67,8 @@ class Recorder:
         character = unreal.GameplayStatics.get_player_character(world, 0)
         seconds = unreal.GameplayStatics.get_time_seconds(world)
         if character is not None and seconds != self.seconds:  # The clock stops while the game is paused.
-            self.file, self.seconds = self.file or self.open(character), seconds
+            self.file = self.file or self.open(character)
+            self.seconds = seconds
             self.file.write(row(seconds, character))
 
 

@@ -1,6 +1,7 @@
-"""Imports this folder's gymgen kit, gym and levels into Unreal 5, and opens the gym. Use Tools > Execute Python Script.
+"""Imports this folder's gymgen kit, gym and levels into Unreal 5. Use Tools > Execute Python Script, outside Play.
 
 Run it again after each rebuild. Assets keep their paths and their materials, so what you have placed stays.
+It ends in the gym, or in the planned level that you had open.
 """
 
 from __future__ import annotations
@@ -9,9 +10,10 @@ import contextlib
 import hashlib
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import unreal
 
@@ -22,6 +24,15 @@ HASH_TAG = "gymgen_sha256"
 ACTOR_TAG = "gymgen:"
 OLDEST_ENGINE = (5, 2)
 FIRST_WITH_HULLS = (5, 4)  # Before it, glTF's UCX_ nodes arrive as meshes of their own.
+
+
+def require(has_worked: object, action: str) -> None:
+    """Stops the script if an editor call has failed. Unreal tells that only by returning False or None."""
+    if not has_worked:
+        raise RuntimeError(
+            f"gymgen: Unreal could not {action}, so the pack is not up to date. The Output Log may say why: "
+            "often a file is read-only or not checked out. Mend that, and run this script again."
+        )
 
 
 def engine_version() -> tuple[int, ...]:
@@ -75,7 +86,10 @@ def import_options(*, with_materials: bool) -> Any:
 
 def asset_at(path: str, kind: Any) -> Any:
     assets = unreal.EditorAssetLibrary
-    asset = assets.load_asset(path) if assets.does_asset_exist(path) else None
+    if not assets.does_asset_exist(path):
+        return None
+    asset = assets.load_asset(path)
+    require(asset is not None, f"load {path}")
     return asset if isinstance(asset, kind) else None
 
 
@@ -92,9 +106,16 @@ def chosen_materials(mesh: Any) -> dict[str, Any]:
 def shared_materials(folder: str, names: Sequence[str]) -> dict[str, Any]:
     """Those that the folder has. An earlier gymgen's texture that has a material's name is moved out of the way."""
     for name in names:
-        if asset_at(f"{folder}/{name}", unreal.Texture2D):
-            unreal.EditorAssetLibrary.rename_asset(f"{folder}/{name}", f"{folder}/T_{name}")
+        path = f"{folder}/{name}"
+        if asset_at(path, unreal.Texture2D):
+            was_renamed = unreal.EditorAssetLibrary.rename_asset(path, f"{folder}/T_{name}")
+            require(was_renamed, f"rename the texture {path} to T_{name}")
     return {name: each for name in names if (each := asset_at(f"{folder}/{name}", unreal.MaterialInterface))}
+
+
+def remove_hulls(mesh: Any) -> None:
+    meshes = unreal.get_editor_subsystem(unreal.StaticMeshEditorSubsystem)
+    require(meshes.remove_collisions(mesh), f"remove the collision of {mesh.get_name()}")
 
 
 def check_collision(mesh: Any, model: dict[str, Any], *, has_strays: bool) -> None:
@@ -102,9 +123,10 @@ def check_collision(mesh: Any, model: dict[str, Any], *, has_strays: bool) -> No
     # A mesh whose hulls were not read is given one around the whole of it, so a count of one proves nothing.
     were_read = engine_version() >= FIRST_WITH_HULLS and not has_strays
     found = meshes.get_convex_collision_count(mesh) if were_read else 0
+    require(found >= 0, f"count the hulls of {model['name']}")
     flag = unreal.CollisionTraceFlag.CTF_USE_DEFAULT
     if not model["hulls"]:
-        meshes.remove_collisions(mesh)  # Labels would otherwise get one hull around them all.
+        remove_hulls(mesh)  # Labels would otherwise get one hull around them all.
         flag = unreal.CollisionTraceFlag.CTF_USE_SIMPLE_AS_COMPLEX
     elif found != model["hulls"]:
         # One generated hull would seal a doorway. The mesh's own triangles do not.
@@ -117,7 +139,8 @@ def check_collision(mesh: Any, model: dict[str, Any], *, has_strays: bool) -> No
 
 def imported(pack: Path, model: dict[str, Any]) -> Any:
     """The model's static mesh, imported if its file has changed."""
-    assets, source = unreal.EditorAssetLibrary, pack / model["path"]
+    assets = unreal.EditorAssetLibrary
+    source = pack / model["path"]
     folder = f"{content_folder(pack)}/{model['group']}"
     old = asset_at(f"{folder}/{model['name']}", unreal.StaticMesh)
     # With the engine's version, since a newer one may read the hulls that an older one could not.
@@ -125,8 +148,9 @@ def imported(pack: Path, model: dict[str, Any]) -> Any:
     if old and assets.get_metadata_tag(old, HASH_TAG) == digest:
         return old
     chosen = chosen_materials(old) if old else {}
-    if old:  # 5.4 would add the new hulls to these.
-        unreal.get_editor_subsystem(unreal.StaticMeshEditorSubsystem).remove_collisions(old)
+    if old:
+        assets.set_metadata_tag(old, HASH_TAG, "")  # If a step below fails, the mesh matches no file.
+        remove_hulls(old)  # 5.4 would add the new hulls to these.
     # Importing materials again would undo the user's edits to them.
     lacks_materials = len(shared_materials(folder, model["materials"])) < len(model["materials"])
 
@@ -147,20 +171,29 @@ def imported(pack: Path, model: dict[str, Any]) -> Any:
     strays = [each for each in meshes if each.get_name().startswith("UCX_")]
     check_collision(mesh, model, has_strays=bool(strays))
     for stray in strays:
-        assets.delete_loaded_asset(stray)
+        action = f"delete the stray hull {stray.get_name()}"
+        require(assets.delete_loaded_asset(stray), action)
     assets.set_metadata_tag(mesh, HASH_TAG, digest)
     return mesh
 
 
-def open_level(path: str) -> bool:
-    """False if the user would rather not leave the level that is open."""
+def path_of_open_map() -> str:
     world = unreal.get_editor_subsystem(unreal.UnrealEditorSubsystem).get_editor_world()
-    if world and world.get_path_name().partition(".")[0] == path:
+    return str(world.get_path_name()).partition(".")[0] if world else ""
+
+
+def open_map(path: str) -> bool:
+    """Opens the map, or makes it. Returns False if the one that is open has changes that the user did not settle."""
+    if path_of_open_map() == path:
         return True
     if not unreal.EditorLoadingAndSavingUtils.save_dirty_packages_with_dialog(True, False):
         return False
     levels = unreal.get_editor_subsystem(unreal.LevelEditorSubsystem)
-    return bool(levels.load_level(path) if unreal.EditorAssetLibrary.does_asset_exist(path) else levels.new_level(path))
+    if unreal.EditorAssetLibrary.does_asset_exist(path):
+        require(levels.load_level(path), f"open {path}")
+    else:
+        require(levels.new_level(path), f"create {path}")
+    return True
 
 
 class Actors:
@@ -178,6 +211,7 @@ class Actors:
         if label in self.left:
             return self.left.pop(label)
         actor = spawn(what, unreal.Vector(0, 0, 0), rotation)
+        require(actor is not None, f"place {label}")
         actor.set_actor_label(label)
         actor.set_folder_path(folder)
         actor.set_editor_property("tags", [ACTOR_TAG + label])
@@ -190,8 +224,9 @@ class Actors:
         return self._ensure(label, "Gym", self.editor.spawn_actor_from_class, kind, unreal.Rotator(**angles))
 
     def finish(self, spawn_m: Sequence[float], height_m: float) -> None:
-        """Adds the start and the lights, and saves the level."""
-        start, (x, y, z) = self.of_class("GymStart", unreal.PlayerStart, yaw=YAW_ALONG_THE_GYM), to_unreal(spawn_m)
+        """Adds the start and the lights, and removes what is no longer asked for."""
+        start = self.of_class("GymStart", unreal.PlayerStart, yaw=YAW_ALONG_THE_GYM)
+        x, y, z = to_unreal(spawn_m)
         start.set_actor_location(unreal.Vector(x, y, z + CM_PER_M * height_m / 2 + SPAWN_CLEARANCE_CM), False, True)
         sun = self.of_class("GymSun", unreal.DirectionalLight, pitch=-50, yaw=60)
         sky = self.of_class("GymSkyLight", unreal.SkyLight)
@@ -199,9 +234,8 @@ class Actors:
         for light in (sun, sky):
             light.get_editor_property("root_component").set_mobility(unreal.ComponentMobility.MOVABLE)
         set_properties(sky.get_editor_property("light_component"), real_time_capture=True)
-        for gone in self.left.values():
-            self.editor.destroy_actor(gone)
-        unreal.get_editor_subsystem(unreal.LevelEditorSubsystem).save_current_level()
+        for label, actor in self.left.items():
+            require(self.editor.destroy_actor(actor), f"remove {label}")
 
 
 def place_gym(manifest: dict[str, Any], meshes: dict[str, Any]) -> None:
@@ -212,7 +246,8 @@ def place_gym(manifest: dict[str, Any], meshes: dict[str, Any]) -> None:
 
 
 def place_level(manifest: dict[str, Any], level: dict[str, Any], meshes: dict[str, Any]) -> None:
-    actors, kit = Actors(), {piece["id"]: meshes[piece["files"][0]] for piece in manifest["pieces"]}
+    actors = Actors()
+    kit = {piece["id"]: meshes[piece["files"][0]] for piece in manifest["pieces"]}
     for each in level["placements"]:
         actor = actors.of_mesh(each["id"], kit[each["piece"]], folder=each["station"])
         actor.set_actor_location(unreal.Vector(*to_unreal(each["at"])), False, True)
@@ -223,29 +258,65 @@ def place_level(manifest: dict[str, Any], level: dict[str, Any], meshes: dict[st
     actors.finish(level["spawn"]["at"], manifest["profile"]["height"])
 
 
+class Map(NamedTuple):
+    """One of the pack's maps, and the function that places its actors while it is open."""
+
+    title: str
+    path: str
+    place: Callable[[], None]
+
+
+def maps_of(folder: str, manifest: dict[str, Any], meshes: dict[str, Any]) -> list[Map]:
+    """Lists the maps so that the last is the one to leave open: the one that is open now, or else the gym."""
+    maps = []
+    for level in manifest.get("levels", ()):
+        place = partial(place_level, manifest, level, meshes)
+        maps.append(Map(f"the level {level['id']}", f"{folder}/Levels/{level['id']}", place))
+    maps.append(Map("the gym", f"{folder}/Gym", partial(place_gym, manifest, meshes)))
+    open_path = path_of_open_map()
+    return sorted(maps, key=lambda each: each.path == open_path)
+
+
+def update_maps(maps: Sequence[Map]) -> None:
+    levels = unreal.get_editor_subsystem(unreal.LevelEditorSubsystem)
+    for index, each in enumerate(maps):
+        if not open_map(each.path):
+            stale = " and ".join(later.title for later in maps[index:])
+            unreal.log_warning(
+                f"gymgen: the open map was not saved, so {stale} could not be updated. Run this script again."
+            )
+            return
+        each.place()
+        require(levels.save_current_level(), f"save {each.path}")
+        unreal.log(f"gymgen: {each.title} is ready, in {each.path}.")
+    unreal.log(f"gymgen: {maps[-1].title} is open. Press Play.")
+
+
+def import_models(pack: Path, models: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    """Imports and saves the models, and returns their meshes by the path of each one's file."""
+    meshes = {}
+    with unreal.ScopedSlowTask(len(models), "Importing the gym and the kit") as progress:
+        progress.make_dialog()
+        for model in models:
+            progress.enter_progress_frame(1, model["name"])
+            meshes[model["path"]] = imported(pack, model)
+    folder = content_folder(pack)
+    require(unreal.EditorAssetLibrary.save_directory(folder), f"save the assets in {folder}")
+    unreal.log(f"gymgen: the kit is ready, in {folder}/kit.")
+    return meshes
+
+
 def main(pack: Path) -> None:
     if engine_version() < OLDEST_ENGINE:
         raise RuntimeError(
             "This pack needs Unreal {}.{} or later, for its Interchange importer.".format(*OLDEST_ENGINE)
         )
+    # During Play the importer still runs, but no asset can be found or saved, and no hull counted.
+    if unreal.get_editor_subsystem(unreal.LevelEditorSubsystem).is_in_play_in_editor():
+        raise RuntimeError("gymgen: the game is playing, so nothing was changed. Stop it, and run the script again.")
     manifest = json.loads((pack / "manifest.json").read_text("utf-8"))
-    meshes = {}
-    with unreal.ScopedSlowTask(len(manifest["models"]), "Importing the gym and the kit") as progress:
-        progress.make_dialog()
-        for model in manifest["models"]:
-            progress.enter_progress_frame(1, model["name"])
-            meshes[model["path"]] = imported(pack, model)
-    unreal.EditorAssetLibrary.save_directory(content_folder(pack))
-    if not open_level(f"{content_folder(pack)}/Gym"):
-        unreal.log_warning("gymgen: the meshes are up to date, but the gym's level was not opened.")
-        return
-    place_gym(manifest, meshes)
-    for level in manifest.get("levels", ()):
-        if open_level(f"{content_folder(pack)}/Levels/{level['id']}"):
-            place_level(manifest, level, meshes)
-        else:
-            unreal.log_warning(f"gymgen: the level {level['id']} was not opened, so it is not up to date.")
-    unreal.log(f"gymgen: the gym is ready, and the kit is in {content_folder(pack)}/kit.")
+    meshes = import_models(pack, manifest["models"])
+    update_maps(maps_of(content_folder(pack), manifest, meshes))
 
 
 if __name__ == "__main__":
