@@ -84,7 +84,14 @@ namespace UnityEngine
     public static class JsonUtility
     {
         public static string ToJson(object obj) { return new JavaScriptSerializer { MaxJsonLength = int.MaxValue }.Serialize(obj); }
-        public static T FromJson<T>(string json) { return new JavaScriptSerializer { MaxJsonLength = int.MaxValue }.Deserialize<T>(json); }
+        // Each model's import reads the manifest, and Mono's parser is slow.
+        static Dictionary<string, object> parsed = new Dictionary<string, object>();
+        public static T FromJson<T>(string json)
+        {
+            if (!parsed.ContainsKey(json))
+                parsed[json] = new JavaScriptSerializer { MaxJsonLength = int.MaxValue }.Deserialize<T>(json);
+            return (T)parsed[json];
+        }
     }
     namespace AI { public class NavMeshAgent : Component { public float height, radius, speed; } }
     namespace Rendering
@@ -107,8 +114,20 @@ namespace UnityEditor
     public class MonoScript : Object { public Type GetClass() { return typeof(MonoScript); } }
     public class InitializeOnLoadMethodAttribute : Attribute {}
     public class Editor { public Object target; public static event Action<Editor> finishedDefaultHeaderGUI { add {} remove {} } }
-    public static class EditorApplication { public delegate void CallbackFunction(); public static CallbackFunction delayCall; public static bool isPlayingOrWillChangePlaymode; }
-    public static class SessionState { public static bool GetBool(string key, bool defaultValue) { return defaultValue; } public static void SetBool(string key, bool value) {} }
+    public enum PlayModeStateChange { EnteredEditMode, ExitingEditMode, EnteredPlayMode, ExitingPlayMode }
+    public static class EditorApplication
+    {
+        public delegate void CallbackFunction();
+        public static CallbackFunction delayCall;
+        public static Action<PlayModeStateChange> playModeStateChanged;
+        public static bool isPlaying, isPlayingOrWillChangePlaymode;
+    }
+    public static class SessionState
+    {
+        static Dictionary<string, bool> values = new Dictionary<string, bool>();
+        public static bool GetBool(string key, bool defaultValue) { return values.ContainsKey(key) ? values[key] : defaultValue; }
+        public static void SetBool(string key, bool value) { values[key] = value; }
+    }
     public static class EditorUtility
     {
         public static GameObject made;
@@ -163,9 +182,14 @@ namespace UnityEditor
             copy.transform.SetParent(parent, false);
             return copy;
         }
+        public static bool isReadOnly;
         public static List<string> saved = new List<string>();
         public static GameObject SaveAsPrefabAsset(GameObject instanceRoot, string assetPath)
         {
+            if (isReadOnly)
+                return null;
+            if (EditorApplication.isPlaying)
+                Debug.LogError(assetPath + " was saved during Play.");
             saved.Add(assetPath);
             AssetDatabase.assets[assetPath] = instanceRoot;
             AssetImporter.importers[assetPath] = new AssetImporter();
@@ -180,7 +204,78 @@ namespace UnityEditor
         {
             public static Scene NewPreviewScene() { return new Scene(); } public static bool ClosePreviewScene(Scene scene) { return true; }
             public static Scene NewScene(NewSceneSetup setup, NewSceneMode mode) { return new Scene(); }
-            public static bool SaveScene(Scene scene, string dstScenePath) { return true; } public static bool CloseScene(Scene scene, bool removeScene) { return true; }
+            public static bool SaveScene(Scene scene, string dstScenePath) { return !PrefabUtility.isReadOnly; } public static bool CloseScene(Scene scene, bool removeScene) { return true; }
+        }
+    }
+
+    // Takes the editor through the steps that it is given, and prints the rooms of the level's prefab at each "look".
+    static class PlayModeDriver
+    {
+        const BindingFlags Statics = BindingFlags.Static | BindingFlags.Public | BindingFlags.NonPublic;
+        const string Manifest = "Assets/Gym/manifest.json";
+
+        static void ReloadDomain()
+        {
+            EditorApplication.delayCall = null;
+            EditorApplication.playModeStateChanged = null;
+            var scripts = typeof(Gymgen.Pack).Assembly.GetTypes().Where(type => type.Namespace == "Gymgen").ToArray();
+            foreach (var field in scripts.SelectMany(type => type.GetFields(Statics)).Where(each => !each.IsLiteral && !each.IsInitOnly))
+                field.SetValue(null, null);
+            foreach (var method in scripts.SelectMany(type => type.GetMethods(Statics)).Where(each => each.IsDefined(typeof(InitializeOnLoadMethodAttribute), false)))
+                method.Invoke(null, null);
+        }
+
+        static void Tick()
+        {
+            var due = EditorApplication.delayCall;
+            EditorApplication.delayCall = null;
+            if (due != null)
+                due();
+        }
+
+        static void Change(PlayModeStateChange change)
+        {
+            var hasEntered = change == PlayModeStateChange.EnteredPlayMode;
+            EditorApplication.isPlaying = hasEntered || change == PlayModeStateChange.ExitingPlayMode;
+            EditorApplication.isPlayingOrWillChangePlaymode = hasEntered || change == PlayModeStateChange.ExitingEditMode;
+            if (EditorApplication.playModeStateChanged != null)
+                EditorApplication.playModeStateChanged(change);
+        }
+
+        static void Rebuild()
+        {
+            File.Copy("rebuilt.json", Manifest, true);
+            var none = new string[0];
+            typeof(Gymgen.GymgenImporter).GetMethod("OnPostprocessAllAssets", Statics).Invoke(null, new object[] { new[] { Manifest }, none, none, none });
+        }
+
+        static string[] Rooms()
+        {
+            var level = AssetDatabase.LoadAssetAtPath<GameObject>("Assets/Gym/Levels/plan.prefab");
+            return level.transform.below.Select(each => each.name).Where(name => name.StartsWith("room_")).ToArray();
+        }
+
+        static void Main(string[] steps)
+        {
+            foreach (var path in Directory.GetFiles("Assets/Gym/kit", "*.obj"))
+                AssetDatabase.ImportAsset(path, 0);
+            ReloadDomain();
+            Tick();
+            // The scripts look on the disk for this one prefab, to tell whether they have ever run.
+            Directory.CreateDirectory("Assets/Gym/Prefabs");
+            File.WriteAllText("Assets/Gym/Prefabs/gym.prefab", "");
+            var looks = new List<string[]>();
+            foreach (var step in steps)
+                switch (step)
+                {
+                    case "reload": ReloadDomain(); break;
+                    case "tick": Tick(); break;
+                    case "rebuild": Rebuild(); break;
+                    case "lock": PrefabUtility.isReadOnly = true; break;
+                    case "look": looks.Add(Rooms()); break;
+                    default: Change((PlayModeStateChange)Enum.Parse(typeof(PlayModeStateChange), step)); break;
+                }
+            Console.WriteLine(new JavaScriptSerializer().Serialize(new { looks, Debug.errors }));
         }
     }
 

@@ -1,12 +1,13 @@
 import json
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
 import trimesh
-from plans import bounds_of, drawn_bounds
+from plans import bounds_of, drawn_bounds, link, plan_file, room
 from support import contents, program, run, run_json
 
 from gymgen.files.recording import read_recording
@@ -40,18 +41,17 @@ def corners(collider):
     return hull.vertices
 
 
-def in_unity(*models, assembly=None):
-    """Compiles the pack's scripts into its own assembly, imports `models`, and lets the scripts finish the pack."""
+def in_unity(*arguments, assembly=None, driver="Driver"):
+    """Compiles the pack's scripts into its own assembly, and runs a driver. The usual one is given models to import."""
     compiler, runtime, json_library = program("mcs"), program("mono"), "-r:System.Web.Extensions"
     Path("probe.cs").write_text("class Probe {}", "utf-8")
     if subprocess.run([compiler, json_library, "-t:library", "probe.cs"], capture_output=True).returncode:
         pytest.skip("Mono is installed without System.Web.Extensions")
     exe = f"{assembly or json.loads((PACK / 'Editor/Gymgen.asmdef').read_bytes())['name']}.exe"
     sources = [Path(__file__).with_name("UnityStubs.cs"), *PACK.glob("Editor/*.cs")]
-    subprocess.run(
-        [compiler, "-warnaserror", "-d:GYMGEN_NAVIGATION", json_library, f"-out:{exe}", *sources], check=True
-    )
-    return json.loads(subprocess.run([runtime, exe, *models], check=True, stdout=subprocess.PIPE).stdout)
+    options = ["-warnaserror", "-d:GYMGEN_NAVIGATION", json_library, f"-main:UnityEditor.{driver}", f"-out:{exe}"]
+    subprocess.run([compiler, *options, *sources], check=True)
+    return json.loads(subprocess.run([runtime, exe, *arguments], check=True, stdout=subprocess.PIPE).stdout)
 
 
 def test_the_scripts_compile_and_put_each_collider_on_its_mirrored_mesh():
@@ -164,3 +164,39 @@ def test_a_level_is_one_prefab_of_the_kits_prefabs_where_the_meshes_have_them():
 
     assert found == drawn_bounds("castle")
     assert {"room_hall", "goal_chapel", "Spawn"} <= {each["name"] for each in root["below"]}
+
+
+def after_steps(steps):
+    """Runs `steps` in an editor that has a level with a yard. The step "rebuild" puts a garden in its place."""
+    for name in ("garden", "yard"):
+        plan = plan_file({"hall": room(0, 0), name: room(2, 0)}, [link("hall", name, "door")])
+        build("--level", plan, "--no-audit")
+        if name == "garden":
+            shutil.copy(PACK / "manifest.json", "rebuilt.json")
+    return in_unity(*steps.split(), driver="PlayModeDriver")
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        "ExitingEditMode reload EnteredPlayMode tick rebuild tick ExitingPlayMode tick look EnteredEditMode",
+        "ExitingEditMode EnteredPlayMode rebuild tick ExitingPlayMode look EnteredEditMode",
+        "ExitingEditMode EnteredPlayMode rebuild tick reload tick ExitingPlayMode look EnteredEditMode",
+        "rebuild ExitingEditMode reload EnteredPlayMode tick ExitingPlayMode look EnteredEditMode",
+        "ExitingEditMode EnteredPlayMode rebuild ExitingPlayMode tick look EnteredEditMode",
+        "rebuild reload look",
+    ],
+    ids=["in play", "no domain reload", "recompiled in play", "just before play", "as play ends", "recompiled"],
+)
+def test_a_rebuild_reaches_the_levels_prefab_once_the_editor_is_back_in_edit_mode(steps):
+    seen = after_steps(f"{steps} tick look")
+
+    assert seen["looks"] == [["room_hall", "room_yard"], ["room_hall", "room_garden"]]
+    assert seen["errors"] == []
+
+
+def test_a_prefab_or_scene_that_cannot_be_saved_is_an_error_that_names_it():
+    errors = after_steps("lock rebuild tick")["errors"]
+
+    for name in ("Levels/plan.prefab", "Levels/plan.unity", "Prefabs/wall.prefab"):
+        assert any(f"{name} could not be saved" in each for each in errors), name

@@ -15,23 +15,48 @@ namespace Gymgen
     {
         const float SpawnClearance = 0.05f;
 
+        // SessionState outlasts a domain reload, as a static field does not, and is empty when the editor opens.
+        static bool IsUpToDate
+        {
+            get { return SessionState.GetBool(typeof(GymgenAssets).Assembly.FullName, false); }
+            set { SessionState.SetBool(typeof(GymgenAssets).Assembly.FullName, value); }
+        }
+
         // The first import, or a rebuild's, can finish before this script has been compiled.
         [InitializeOnLoadMethod]
         static void OnLoad()
         {
-            EditorApplication.delayCall += () =>
-            {
-                // Once for each time that the editor is opened, and not on every recompile.
-                var key = typeof(GymgenAssets).Assembly.FullName;
-                if (!SessionState.GetBool(key, false) || !File.Exists(Pack.Folder + "/Prefabs/gym.prefab"))
-                    MakeMissing();
-                SessionState.SetBool(key, true);
-            };
+            EditorApplication.delayCall += CatchUp;
+            EditorApplication.playModeStateChanged += OnPlayModeChanged;
+        }
+
+        static void OnPlayModeChanged(PlayModeStateChange change)
+        {
+            if (change == PlayModeStateChange.EnteredEditMode)
+                EditorApplication.delayCall += CatchUp;
+        }
+
+        public static void OnRebuilt()
+        {
+            IsUpToDate = false;
+            // Assets cannot safely be made while an import is under way.
+            EditorApplication.delayCall += CatchUp;
+        }
+
+        static void CatchUp()
+        {
+            // Only the first is true on the way out of Play, and only the second on the way in.
+            if (EditorApplication.isPlaying || EditorApplication.isPlayingOrWillChangePlaymode)
+                return;
+            if (IsUpToDate && File.Exists(Pack.Folder + "/Prefabs/gym.prefab"))
+                return;
+            MakeMissing();
+            IsUpToDate = true;
         }
 
         public static void MakeMissing()
         {
-            if (!File.Exists(Pack.ManifestPath(Pack.Folder)) || EditorApplication.isPlayingOrWillChangePlaymode)
+            if (!File.Exists(Pack.ManifestPath(Pack.Folder)))
                 return;
             var manifest = Pack.Read(Pack.Folder);
             foreach (var folder in new[] { "Materials", "Prefabs" })
@@ -173,12 +198,26 @@ namespace Gymgen
                     if (recorder != null && recorder.GetClass() != null)
                         instance.AddComponent(recorder.GetClass());
                 }
-                PrefabUtility.SaveAsPrefabAsset(instance, path);
+                SavePrefab(instance, path);
             }
             finally
             {
                 EditorSceneManager.ClosePreviewScene(workshop);
             }
+        }
+
+        public static bool SavePrefab(GameObject root, string path)
+        {
+            var wasSaved = PrefabUtility.SaveAsPrefabAsset(root, path) != null;
+            if (!wasSaved)
+                ReportUnsaved(path);
+            return wasSaved;
+        }
+
+        static void ReportUnsaved(string path)
+        {
+            Debug.LogError("gymgen: " + path + " could not be saved. Check that it can be written, then right-click "
+                + "the pack and choose Reimport.");
         }
 
         public static void MakeScene(string path, string prefabPath)
@@ -191,10 +230,13 @@ namespace Gymgen
             {
                 var scene = EditorSceneManager.NewScene(NewSceneSetup.DefaultGameObjects, NewSceneMode.Additive);
                 PrefabUtility.InstantiatePrefab(prefab, scene);
-                EditorSceneManager.SaveScene(scene, path);
+                var wasSaved = EditorSceneManager.SaveScene(scene, path);
                 SceneManager.SetActiveScene(active);
                 EditorSceneManager.CloseScene(scene, true);
-                Debug.Log("gymgen: " + path + " is ready.", prefab);
+                if (wasSaved)
+                    Debug.Log("gymgen: " + path + " is ready.", prefab);
+                else
+                    ReportUnsaved(path);
             }
             catch (InvalidOperationException)
             {

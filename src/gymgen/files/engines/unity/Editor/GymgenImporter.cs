@@ -57,9 +57,8 @@ namespace Gymgen
 
         static void OnPostprocessAllAssets(string[] imported, string[] deleted, string[] moved, string[] movedFrom)
         {
-            // Assets cannot safely be made while an import is under way.
             if (imported.Any(path => path == Pack.ManifestPath(Pack.Around(path))))
-                EditorApplication.delayCall += GymgenAssets.MakeMissing;
+                GymgenAssets.OnRebuilt();
         }
     }
 }

@@ -56,7 +56,7 @@ namespace Gymgen
                     GymgenAssets.AddEmpty(root, goal.id).transform.localPosition = GymgenAssets.Place(goal.at);
                 GymgenAssets.AddSpawn(root, level.spawn, profile);
                 // Unity matches objects by name, so what a scene has changed in them is kept.
-                return PrefabUtility.SaveAsPrefabAsset(root, path) != null;
+                return GymgenAssets.SavePrefab(root, path);
             }
             finally
             {
