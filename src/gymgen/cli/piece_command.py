@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from gymgen.cli import options
-from gymgen.cli.printing import warn
+from gymgen.cli.printing import note, warn
 
 
 @click.command("piece")
@@ -29,7 +29,7 @@ def command(
     from gymgen.cli import surprises
     from gymgen.core.text import slug
     from gymgen.files.folder import piece_folder
-    from gymgen.files.formats.table import DEFAULT_FORMATS
+    from gymgen.files.formats.table import DEFAULT_FORMATS, NOTICES
     from gymgen.files.output.rebuild import Target
     from gymgen.world.kit.custom import custom_piece
 
@@ -60,3 +60,5 @@ def command(
     warn((*custom.warnings, *target.warnings(update)))
     if earlier:
         warn(surprises.of_piece(earlier, record, target))
+    for path in NOTICES.keys() & update.writes.keys():
+        note(NOTICES[path])

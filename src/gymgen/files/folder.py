@@ -14,7 +14,7 @@ from gymgen.core.errors import Caution
 from gymgen.core.json_text import json_text
 from gymgen.core.resources import resource
 from gymgen.files.formats.scene import Mesher, Model
-from gymgen.files.formats.table import FORMATS
+from gymgen.files.formats.table import FORMATS, NOTICES
 from gymgen.files.manifest.names import MANIFEST, SCHEMA
 from gymgen.files.manifest.writing import manifest_of, one_off_of
 from gymgen.files.sheet.page import sheet_html
@@ -104,7 +104,8 @@ def plain_folder(build: Build, formats: Collection[str], destination: Destinatio
     piece_files = {id: folder.add(mesher.piece(piece, folder="kit"), formats) for id, piece in build.kit.items()}
     next_step = f"open {destination.path / 'sheet.html'}"
     about_levels = f"Each level is in {destination.path / LEVELS}. A rebuild replaces those files, so edit the plan"
-    return replace(folder.finished(build, piece_files, {}), next_step=next_step, about_levels=about_levels)
+    output = folder.finished(build, piece_files, {})
+    return replace(output, next_step=next_step, about_levels=about_levels, notices=NOTICES)
 
 
 def piece_folder(metrics: Metrics, custom: Custom, formats: Collection[str]) -> tuple[dict[str, bytes], OneOffRecord]:

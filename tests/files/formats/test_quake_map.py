@@ -98,6 +98,13 @@ def test_the_gym_is_grouped_labelled_and_textured_whatever_the_names():
     assert all(Path(f"out/textures/{name}.png").is_file() for name in used if name.startswith("map_"))
 
 
+@pytest.mark.parametrize("command", [("build",), ("piece", "doorway")], ids=["build", "piece"])
+def test_the_first_map_in_a_folder_comes_with_a_note_that_trenchbroom_needs_quakes_palette(command):
+    results = [run(*command, "--profile", "hero", "--format", each, "--out", "out") for each in ("glb", "map", "map")]
+
+    assert ["Quake's palette" in each.stderr for each in results] == [False, True, False]
+
+
 def test_leaving_the_format_out_removes_its_files():
     run("build", "--profile", "hero", "--format", "map", "--out", "out")
     run("build", "--profile", "hero", "--format", "glb", "--out", "out")

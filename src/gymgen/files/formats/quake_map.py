@@ -10,6 +10,7 @@ import numpy as np
 
 from gymgen.core.units import CLASSIC, LENGTHS, Units
 from gymgen.files.formats.scene import Model
+from gymgen.files.formats.table import WAD
 from gymgen.files.formats.textures import PIXELS, shades, texture_png
 from gymgen.world.geometry.lettering import spelt
 from gymgen.world.geometry.materials import palette_of
@@ -18,7 +19,6 @@ from gymgen.world.kit.placement import Placement, added
 from gymgen.world.level import Group, Level, Trial
 
 UNITS_PER_M = 32  # TrenchBroom's and func_godot's usual scale, for a profile that is not in a classic unit.
-WAD = "textures/map_textures.wad"
 CELLS = 8  # A texel is a unit, so there is a line every 32.
 CLIP, SKIP, TRIGGER, SKY = "clip", "skip", "trigger", "sky_gym"  # Compilers know these by name.
 ORIGIN_HEIGHT = 24  # Of Quake's player above its feet. Half-Life's is in the middle of the body.

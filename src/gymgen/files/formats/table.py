@@ -18,17 +18,25 @@ class Format(NamedTuple):
     text: tuple[str, ...] = ()  # The suffixes of all the files that it writes.
     binary: tuple[str, ...] = ()
     is_default: bool = False
+    notices: tuple[tuple[str, str], ...] = ()  # Each is a path, and what the user must know when that file arrives.
 
     def files(self, model: "Model") -> dict[str, bytes]:
         written: dict[str, bytes] = importlib.import_module(f"{__package__}.{self.module}").files(model)
         return written
 
 
+WAD = "textures/map_textures.wad"
+PALETTE_NOTICE = (
+    "TrenchBroom shows these textures only with Quake's palette, which gymgen cannot ship: in its preferences, set "
+    "Quake's game path to a copy of the game. Without one, set the Generic game's path to this output folder, and "
+    "open a copy of the map whose first line is '// Game: Generic'."
+)
 # By the suffix of the main file.
 FORMATS = {
     "glb": Format("glb", "always", binary=("glb",), is_default=True),
     "gltf": Format("gltf", "always", text=("gltf",), binary=("bin", "png")),
     "obj": Format("obj", "alone", text=("obj", "mtl"), binary=("png",), is_default=True),
-    "map": Format("quake_map", "never", text=("map",), binary=("wad", "png")),
+    "map": Format("quake_map", "never", text=("map",), binary=("wad", "png"), notices=((WAD, PALETTE_NOTICE),)),
 }
 DEFAULT_FORMATS = tuple(name for name, each in FORMATS.items() if each.is_default)
+NOTICES = {path: notice for each in FORMATS.values() for path, notice in each.notices}
