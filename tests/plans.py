@@ -3,6 +3,8 @@
 import itertools
 import json
 import random
+import re
+import tomllib
 from pathlib import Path
 
 import numpy as np
@@ -46,6 +48,23 @@ def level_of(plan, *options, **keywords):
     result = build(plan, *options, **keywords)
     assert result.exit_code == 0, result.output
     return manifest_in(keywords.get("out", "out"))["levels"][0]
+
+
+def follow_fixes(plan, message):
+    """Edits a plan's file as each fix of a refusal says, knowing only the words."""
+    document = tomllib.loads(Path(plan).read_text("utf-8"))
+    rooms = document["rooms"]
+    tables = {kind: dict(enumerate(document.get(f"{kind}s", ()), 1)) for kind in ("link", "piece")}
+    for problem, fix in re.findall(r"(.*)\n  fix: (.*)", message):
+        subject = re.search(r", (link|piece) (\d+)", problem)
+        if fix.startswith(("take it out", "remove one of them")):
+            del tables[subject[1]][int(subject[2])]
+        elif fix != "the fixes above mend this too":
+            for edit in fix.split("; and "):
+                name, lines = re.fullmatch(r"in (?:this link|\[rooms\.(.*?)\]), write (.*)", edit).groups()
+                table = rooms[name] if name else tables["link"][int(subject[2])]
+                table |= tomllib.loads(lines.replace(" and ", "\n"))
+    return plan_file(rooms, tables["link"].values(), tables["piece"].values(), name=plan)
 
 
 def grid_of_rooms(across, along):
@@ -107,6 +126,16 @@ def boxes_of(level, *, shapes=("box", "hull")):
                 corners = corners[:, ::-1] * (1, 1, -1)
             found.append((np.sort(corners + placement["at"], axis=0).round(6), placement["id"]))
     return np.array([box for box, _ in found]), np.array([id for _, id in found])
+
+
+def solids(level):
+    return sorted(boxes_of(level)[0].tolist())
+
+
+def copy_after(level, manifest):
+    """A copy of the level as an engine would show it, with the pieces of a later manifest."""
+    colliders = {piece["id"]: piece["colliders"] for piece in manifest["pieces"]}
+    return {"placements": [each | {"colliders": colliders[each["piece"]]} for each in level["placements"]]}
 
 
 def overlaps(level):

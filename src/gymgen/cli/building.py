@@ -14,7 +14,7 @@ from gymgen.character.metrics.tables import controller_gain
 from gymgen.cli import surprises
 from gymgen.cli.job import Job
 from gymgen.cli.jobs import Jobs
-from gymgen.cli.level_text import holds_its_intent, print_level
+from gymgen.cli.level_text import print_audit, print_level
 from gymgen.cli.printing import argument, error_text, note, warn
 from gymgen.cli.sheet_text import print_abilities, print_cast, print_kit, print_tiers, print_title
 from gymgen.core.errors import GymgenError, Option, Problem, listing
@@ -26,6 +26,7 @@ from gymgen.files.output.rebuild import Target
 from gymgen.world.build import Build, build_of
 
 if TYPE_CHECKING:
+    from gymgen.checks.planning import Audited
     from gymgen.files.manifest.model import ManifestRecord
 
 MOST_LISTED = 8
@@ -37,6 +38,7 @@ class Prepared(NamedTuple):
     output: Output
     earlier: ManifestRecord | None
     job: Job
+    audits: list[Audited]
 
 
 def _prepared(job: Job) -> Prepared:
@@ -52,8 +54,12 @@ def _prepared(job: Job) -> Prepared:
     elif job.keep_kit and not earlier:
         note(f"There is no earlier build in {folder}, so there is no kit to keep.")
     build = build_keeping(earlier, profile, others) if is_keeping else build_of(metrics_of(profile, others))
-    build = job.with_its_levels(build)
-    return Prepared(build, target, target.output(build), earlier, job)
+    build, audits = job.with_its_levels(build)
+    if earlier and build.levels:
+        from gymgen.files.output.former_pieces import with_former_pieces
+
+        build = with_former_pieces(build, earlier, folder)
+    return Prepared(build, target, target.output(build), earlier, job, audits)
 
 
 def _in_project(problem: Problem, job: Job) -> Problem:
@@ -91,7 +97,7 @@ def _explain(earlier: ManifestRecord, output: Output) -> None:
 
 
 def _is_up_to_date(prepared: Prepared) -> bool:
-    _, target, output, earlier, _ = prepared
+    _, target, output, earlier, *_ = prepared
     stale = target.update(output, earlier).stale
     if not stale:
         click.echo(f"{target.folder} is up to date.")
@@ -103,7 +109,7 @@ def _is_up_to_date(prepared: Prepared) -> bool:
 
 
 def _print_next_step(prepared: Prepared) -> None:
-    build, target, output, _, job = prepared
+    build, target, output, _, job, _ = prepared
     width, length = map(build.metrics.show, build.gym.extent)
     click.echo(
         f"The gym is {width} x {length} with {len(build.gym.trials)} trials; the kit has {len(build.kit)} pieces."
@@ -121,7 +127,7 @@ def _print_next_step(prepared: Prepared) -> None:
 
 
 def _write(prepared: Prepared, *, is_first: bool) -> None:
-    build, target, output, earlier, _ = prepared
+    build, target, output, earlier, *_ = prepared
     if earlier:
         warn(surprises.of_kept_kit(earlier, build, target))
     update, earlier = target.write(output)
@@ -144,14 +150,20 @@ def _write(prepared: Prepared, *, is_first: bool) -> None:
         _print_next_step(prepared)
     warn((*build.warnings, *output.warnings, *target.warnings(update)))
     if earlier:
-        warn((*surprises.of_build(earlier, build, target), *surprises.of_levels(earlier, build, target)))
+        warn(surprises.of_build(earlier, build, target))
+        warn(surprises.of_upgrade(earlier, build))
+        warn(surprises.of_levels(earlier, build, target))
+        warn(surprises.of_copies(earlier, output.manifest))
+    if build.former_pieces:
+        note(surprises.of_former_pieces(build, output.manifest, target))
     for path in output.notices.keys() & update.writes.keys():
         note(output.notices[path])
 
 
 def _levels_hold(prepared: Prepared) -> bool:
-    verdicts = [holds_its_intent(level) for level in prepared.build.levels if prepared.job.audit]
-    return all(verdicts)
+    for audited in prepared.audits:
+        print_audit(audited)
+    return not any(audited.failures for audited in prepared.audits)
 
 
 def check(jobs: Jobs) -> bool:
@@ -160,9 +172,7 @@ def check(jobs: Jobs) -> bool:
     return all(verdicts)
 
 
-def run(jobs: Jobs, *, is_first: bool = True) -> bool:
-    """False if a level is not what its plan says. It is written all the same, to be looked at."""
-    ready = _all_prepared(jobs.read())
+def _write_all(ready: list[Prepared], *, is_first: bool) -> bool:
     for number, prepared in enumerate(ready):
         if number:
             click.echo()
@@ -171,13 +181,21 @@ def run(jobs: Jobs, *, is_first: bool = True) -> bool:
     return all(verdicts)
 
 
-def watch(jobs: Jobs) -> None:
-    from gymgen.files.output.watch import saves
+def run(jobs: Jobs) -> bool:
+    """False if a level is not what its plan says. It is written all the same, to be looked at."""
+    return _write_all(_all_prepared(jobs.read()), is_first=True)
 
+
+def watch(jobs: Jobs) -> None:
+    from gymgen.files.output.watch import Watcher
+
+    watcher = Watcher(jobs.sources)
     with contextlib.suppress(KeyboardInterrupt):
-        for count, _ in enumerate(saves(jobs.sources)):
+        for count, _ in enumerate(watcher.saves()):
             try:
-                run(jobs, is_first=count == 0)
+                ready = _all_prepared(jobs.read())
+                watcher.refuse_stand_ins()
+                _write_all(ready, is_first=count == 0)
             except GymgenError as error:
                 paths, _ = jobs.sources()
                 if not count and not paths:  # Not even a file to wait for.

@@ -9,6 +9,7 @@ from gymgen.core.text import slug
 
 if TYPE_CHECKING:
     from gymgen.character.profile.schema import Profile
+    from gymgen.checks.planning import Audited
     from gymgen.world.build import Build
 
 
@@ -37,10 +38,18 @@ class Job(NamedTuple):
     def folder(self, profile: "Profile") -> Path:
         return self.out or Path("output", "-".join(filter(None, (slug(profile.name), self.engine))))
 
-    def with_its_levels(self, build: "Build") -> "Build":
+    def with_its_levels(self, build: "Build") -> "tuple[Build, list[Audited]]":
+        """Returns the build with the levels of its plans, and their audits if those are wanted."""
         if not self.levels:
-            return build
+            return build, []
         from gymgen.files.plans.reading import read_plans
-        from gymgen.world.build import with_levels
+        from gymgen.world.build import layouts_of, with_levels
 
-        return with_levels(build, read_plans(self.levels))
+        plans = read_plans(self.levels)
+        layouts = layouts_of(build, plans)
+        if not self.audit:
+            return with_levels(build, layouts), []
+        from gymgen.checks.planning import audited
+
+        audits = [audited(plan, layout, build) for plan, layout in zip(plans, layouts, strict=True)]
+        return with_levels(build, [each.planned for each in audits]), audits

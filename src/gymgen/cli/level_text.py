@@ -1,19 +1,22 @@
 """What a build says of the levels that it made from plans."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import click
 
-from gymgen.cli.printing import heading, table, warn
-from gymgen.core.errors import GymgenError, listing
+from gymgen.cli.printing import heading, note, table, warn
+from gymgen.core.errors import listing
 from gymgen.core.text import printable
 from gymgen.files.sheet.floor_plans import link_row
-from gymgen.world.level import Level
+from gymgen.world.level import Level, LevelLink
+from gymgen.world.short_cuts import Foothold, ShortCut
 
 if TYPE_CHECKING:
     from gymgen.checks.audit.goals import Goal
     from gymgen.checks.audit.intent import Departure
+    from gymgen.checks.planning import Audited
 
 MOST_MOVES = 12
 
@@ -38,7 +41,28 @@ def _print_route(level: Level, goal: "Goal") -> None:
         click.echo("  There is no route. A piece may be in the way.")
 
 
-def _print_departures(level: Level, found: "list[Departure]") -> None:
+def _foothold_text(level: Level, foothold: Foothold) -> str:
+    owner = foothold.owner
+    if isinstance(owner, LevelLink):
+        name = f"the link from {level.room_names[owner.start]} to {level.room_names[owner.end]} (by {owner.by})"
+    else:
+        name = owner.name
+    if foothold.is_on_furniture:
+        return f"a piece in {name}"
+    return f"the top of {name}" if foothold.is_on_top else name
+
+
+def _short_cut_text(level: Level, short_cut: ShortCut) -> str:
+    start, over, end = short_cut
+    tops = " and ".join(_foothold_text(level, top) for top in over)
+    text = f"The short cut goes from {_foothold_text(level, start)} to {_foothold_text(level, end)}"
+    text += f", over {tops}." if over else "."
+    if any(isinstance(each.owner, LevelLink) for each in (start, *over, end)):
+        text += " gymgen built that link, and found no way to keep it out of reach."
+    return text
+
+
+def _print_departures(level: Level, found: "Sequence[Departure]") -> None:
     """Goals that are behind one fault have much the same route, so only the shortest is given."""
     alike = defaultdict(list)
     for each in sorted(found, key=lambda each: (not each.is_certain, len(each.goal.route))):
@@ -46,27 +70,35 @@ def _print_departures(level: Level, found: "list[Departure]") -> None:
         alike[each.lacking, each.meant, each.goal.tier, hardest and tuple(hardest.start)].append(each)
     for first, *rest in alike.values():
         how = f"without {first.lacking}, " if first.lacking else ""
-        text = f"{level.id}: {how}{first.room} is {first.goal.tier}, and its links say {first.meant}."
-        text += f" So is {listing([each.room for each in rest])}." if rest else ""
+        text = f"{level.id}: {how}{level.room_names[first.room]} is {first.goal.tier}, and its links say {first.meant}."
+        text += f" So is {listing([level.room_names[each.room] for each in rest])}." if rest else ""
         click.secho(f"\n{'!' if first.is_certain else '?'} {text}", fg="red" if first.is_certain else "yellow")
         _print_route(level, first.goal)
+        for short_cut in first.short_cuts:
+            click.echo(f"  {_short_cut_text(level, short_cut)}")
 
 
-def holds_its_intent(level: Level) -> bool:
-    """Audits it, and prints each goal that is not as the links say, with its route."""
-    from gymgen.checks.audit.intent import departures, meant_tiers
+def _note_parapets(audited: "Audited") -> None:
+    plan = audited.plan
+    places = [f"the walls of {room.name}" for room in plan.rooms if room.has_parapet]
+    places += (f"the corridor from {link.start.name} to {link.end.name}" for link in plan.links if link.has_parapet)
+    for place in places:
+        note(f"{plan.id} has a parapet on {place}, since the top would be a short cut past another link.")
 
+
+def print_audit(audited: "Audited") -> None:
+    """Prints each goal that is not as the links say, with its route."""
+    from gymgen.checks.audit.intent import meant_tiers
+
+    level = audited.level
+    _note_parapets(audited)
     if not level.goals:
         click.echo(f"{level.id} has no room with goal = true, so there is no route to audit.")
-        return True
-    try:
-        found = list(departures(level))
-    except GymgenError as error:
-        warn([f"{level.id} was not audited: {error.problems[0].what}."])
-        return True
-    _print_departures(level, found)
-    if not found:
+    elif audited.why_not:
+        warn([f"{level.id} was not audited: {audited.why_not}."])
+    elif audited.departures:
+        _print_departures(level, audited.departures)
+    else:
         meant = meant_tiers(level)
-        goals = [f"{room.id} {meant[room.id]}" for room in level.rooms if room.is_goal]
+        goals = [f"{room.name} {meant[room.id]}" for room in level.rooms if room.is_goal]
         click.echo(f"The audit finds each goal of {level.id} as its links say: {listing(goals, most=8)}.")
-    return not any(each.is_certain for each in found)

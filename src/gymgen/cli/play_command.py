@@ -32,10 +32,11 @@ def command(
     from gymgen.checks.play.server import serving
     from gymgen.checks.play.session import Latest
     from gymgen.cli.stages import StageChoice
-    from gymgen.files.output.watch import saves
+    from gymgen.files.output.watch import Watcher
 
     asked = StageChoice(choice, level, mesh, kit_from)
-    changes = saves(asked.sources)
+    watcher = Watcher(asked.sources)
+    changes = watcher.saves()
     next(changes)  # It notes the files as they are, so that a save during the first build is not missed.
     latest = Latest(asked.stage())
     warn(latest.stage.warnings)
@@ -46,7 +47,10 @@ def command(
             webbrowser.open(address)
         for _ in changes:
             try:
-                latest.stage, latest.error = asked.stage(), ""
+                stage = asked.stage()
+                watcher.refuse_stand_ins()
+                latest.stage = stage
+                latest.error = ""
                 warn(latest.stage.warnings)
                 click.echo("Rebuilt.")
             except GymgenError as error:

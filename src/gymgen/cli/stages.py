@@ -69,7 +69,7 @@ class StageChoice(NamedTuple):
         return build_of(metrics_of(profile, others))
 
     def stage(self) -> Stage:
-        build = self._job.with_its_levels(self._build())
+        build, _ = self._job.with_its_levels(self._build())
         if path := self._mesh_file:
             with within_memory(path):
                 return self._of_mesh(build, path)

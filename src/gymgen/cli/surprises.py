@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from gymgen.cli.printing import argument
@@ -13,7 +13,67 @@ from gymgen.files.output.rebuild import Target
 from gymgen.world.build import Build
 
 if TYPE_CHECKING:
-    from gymgen.files.manifest.model import ManifestRecord, OneOffRecord
+    from gymgen.character.metrics.sheet import Metrics
+    from gymgen.files.manifest.model import LevelRecord, ManifestRecord, OneOffRecord
+
+
+def _kit_lines(metrics: Metrics, sizes: Mapping[str, float]) -> str:
+    """Returns a `[kit]` table to paste into a profile, on lines of its own."""
+    lines = ["", "[kit]"]
+    for id, size in sizes.items():
+        remark = "  # in place of what you typed" if id in metrics.profile.kit.sizes else ""
+        lines.append(f"{id} = {metrics.units.exactly(size, metrics[id].kind)}{remark}")
+    return "\n    ".join(lines)
+
+
+def of_upgrade(earlier: ManifestRecord, build: Build) -> Iterator[str]:
+    from gymgen.files.output.upgrade import upgrade_of
+
+    if not (build.kept or earlier["kept_kit"]) and (upgrade := upgrade_of(earlier, build.metrics)):
+        reasons = "".join(f"\n  {reason}" for reason in upgrade.reasons)
+        yield (
+            f"This version of gymgen changes some sizes, whatever the tuning:{reasons}\n  To hold the earlier sizes, "
+            f"put these lines in the profile, and build again.{_kit_lines(build.metrics, upgrade.holding)}"
+        )
+
+
+def of_former_pieces(build: Build, manifest: ManifestRecord, target: Target) -> str:
+    files = {piece["id"]: piece["files"] for piece in manifest["pieces"]}
+    swaps = "".join(
+        f"\n  {each.level}, {each.successor.id}: {each.id} is now {each.successor.piece.id}. "
+        f"Then delete {' and '.join(files[each.id])}."
+        for each in build.former_pieces
+    )
+    return (
+        "The levels now place these blocks and platforms as new pieces, whose origins no retune moves. The old pieces "
+        f"are still in {target.folder}, at their old origins, for any copy of a level that you have edited. To swap "
+        f"one, delete its node from your copy, and paste in the node of that name from the rebuilt level.{swaps}"
+    )
+
+
+def _places(level: LevelRecord, new_ids: Mapping[str, str]) -> dict[str, object]:
+    """By each placement's id, where it is. Old pieces that are kept count as their successors, wherever those are."""
+    swapped = {*new_ids.keys(), *new_ids.values()}
+    return {
+        each["id"]: None if each["piece"] in swapped else (each["piece"], each["at"], each["yaw"])
+        for each in level["placements"]
+    }
+
+
+def of_copies(earlier: ManifestRecord, manifest: ManifestRecord) -> Iterator[str]:
+    """A copy of a level takes each piece's new mesh, but not a new place for it, nor a piece that comes or goes."""
+    is_retuned = earlier["profile"].model_dump() != manifest["profile"].model_dump()
+    new_ids = {each["id"]: each["replaced_by"] for each in manifest.get("former_pieces", ())}
+    before = {level["id"]: level for level in earlier["levels"]}
+    for level in (each for each in manifest.get("levels", ()) if is_retuned and each["id"] in before):
+        was = _places(before[level["id"]], new_ids)
+        now = _places(level, new_ids)
+        changed = [id for id in was | now if was.get(id, "absent") != now.get(id, "absent")]
+        if changed and before[level["id"]]["rooms"] == level["rooms"]:
+            yield (
+                f"In {level['id']}, these pieces have moved, come or gone: {listing(changed, most=6)}. If you have "
+                "edited a copy of that level by hand, make the same changes there."
+            )
 
 
 def of_build(earlier: ManifestRecord, build: Build, target: Target) -> Iterator[str]:
@@ -47,10 +107,9 @@ def of_levels(earlier: ManifestRecord, build: Build, target: Target) -> Iterator
         changes = " and ".join(
             f"the {id} from {metrics.units.show(held[id])} to {metrics.show(built[id])}" for id in moved
         )
-        lines = "".join(f"\n    {id} = {metrics.units.exactly(size)}" for id, size in held.items())
         yield (
             f"This build changes {changes}, which moves the rooms of {listing(levels)}. To hold them where they were, "
-            f"put these lines in the profile, and build again.\n    [kit]{lines}"
+            f"put these lines in the profile, and build again.{_kit_lines(metrics, held)}"
         )
 
 
@@ -59,13 +118,10 @@ def of_kept_kit(earlier: ManifestRecord, build: Build, target: Target) -> Iterat
         return
     metrics = build.metrics
     if sizes := sizes_to_restore(earlier, metrics):
-        lines, typed = "", metrics.profile.kit.sizes
-        for id, size in sizes.items():
-            remark = "  # in place of what you typed" if id in typed else ""
-            lines += f"\n    {id} = {metrics.units.exactly(size, metrics[id].kind)}{remark}"
         yield (
             f"The kit in {target.folder} was kept, and this build resizes it. To have those sizes again, put these "
-            f"lines in the profile, and build again. (locked = true keeps a kit on every build.)\n    [kit]{lines}"
+            f"lines in the profile, and build again. (locked = true keeps a kit on every build.)"
+            f"{_kit_lines(metrics, sizes)}"
         )
 
 

@@ -10,14 +10,17 @@ from gymgen.character.metrics.sizes import Sizes
 from gymgen.character.motion.tiers import Tier
 from gymgen.core.errors import GymgenError, Problem
 from gymgen.core.grid import Grid
+from gymgen.world.geometry.solids import Point
 from gymgen.world.gym.layout import gym_of
 from gymgen.world.gym.site import Site
 from gymgen.world.kit.catalogue import Kit, kit_of
 from gymgen.world.kit.custom import own_pieces
+from gymgen.world.kit.placement import Placement
 from gymgen.world.level import Level
 from gymgen.world.showroom import Showroom, showroom_of
 
 if TYPE_CHECKING:
+    from gymgen.world.plans.layout import Planned
     from gymgen.world.plans.plan import Plan
 
 
@@ -27,6 +30,16 @@ class KeptKit(NamedTuple):
     cell: int  # Fine counts to a cell of the grid.
     sizes: Mapping[str, float | None]
     tiers: Mapping[str, Tier]
+
+
+class FormerPiece(NamedTuple):
+    """A link's blocks or platforms under the id, and about the origin, that an earlier release gave them."""
+
+    id: str
+    level: str
+    successor: Placement  # The same boxes, as the level places them now.
+    at_m: Point
+    turns: int
 
 
 @dataclass(frozen=True)
@@ -40,6 +53,7 @@ class Build:
     kept: KeptKit | None = None
     piece_warnings: tuple[str, ...] = ()
     levels: tuple[Level, ...] = ()  # From plans.
+    former_pieces: tuple[FormerPiece, ...] = ()  # They are in `kit` too.
 
     @cached_property
     def showroom(self) -> Showroom:
@@ -85,22 +99,31 @@ def build_of(metrics: Metrics, kept: KeptKit | None = None) -> Build:
     return Build(metrics, kit, kit_sizes, gym_of(Site(metrics, kit, kit_sizes)), kept, warnings)
 
 
-def with_levels(build: Build, plans: "Sequence[Plan]") -> Build:
-    """The kit gains the pieces that they need. The mistakes of all the plans are raised at once."""
+def layouts_of(build: Build, plans: "Sequence[Plan]") -> "list[Planned]":
+    """Lays out each plan with the build's kit. The mistakes of all the plans are raised at once."""
     from gymgen.world.plans.layout import planned
 
-    kit, levels, warnings, problems = dict(build.kit), [], list(build.piece_warnings), list[Problem]()
+    layouts = []
+    problems: list[Problem] = []
     for plan in plans:
         try:
-            level, pieces, notes = planned(plan, build.metrics, build.kit, build.kit_sizes)
+            layouts.append(planned(plan, build.metrics, build.kit, build.kit_sizes))
         except GymgenError as error:
             problems += error.problems
             continue
-        what = "it needs a piece called {}, which [pieces] also has"
-        problems += (Problem(plan.where, what.format(id), "rename that one") for id in pieces if id in build.kit)
-        kit |= pieces
-        levels.append(level)
-        warnings += notes
+        for id in (each for each in layouts[-1].pieces if each in build.kit):
+            what = f"it needs a piece called {id}, which [pieces] also has"
+            problems.append(Problem(plan.where, what, "rename that one"))
     if problems:
         raise GymgenError(*problems)
-    return replace(build, kit=kit, levels=tuple(levels), piece_warnings=tuple(warnings))
+    return layouts
+
+
+def with_levels(build: Build, layouts: "Sequence[Planned]") -> Build:
+    """The kit gains the pieces that the levels need."""
+    return replace(
+        build,
+        kit={**build.kit, **{id: piece for each in layouts for id, piece in each.pieces.items()}},
+        levels=tuple(each.level for each in layouts),
+        piece_warnings=(*build.piece_warnings, *(text for each in layouts for text in each.warnings)),
+    )

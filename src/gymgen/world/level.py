@@ -68,6 +68,7 @@ class Group(NamedTuple):
 
 class LevelRoom(NamedTuple):
     id: str
+    name: str  # As the designer wrote it.
     low: Point
     high: Point
     storeys: range
@@ -121,6 +122,11 @@ class Level:
         """By the name of each one's node."""
         return {f"goal_{room.id}": room.place for room in self.rooms if room.is_goal and room.place}
 
+    @cached_property
+    def room_names(self) -> dict[str, str]:
+        """The name of each room, by its id."""
+        return {room.id: room.name for room in self.rooms}
+
     def place_of(self, point_m: Iterable[float]) -> str:
         """The nearest room, or the top of it."""
         at = [self.grid.counts(each) for each in point_m]
@@ -131,8 +137,8 @@ class Level:
 
         room = min(self.rooms, key=apart)
         if at[1] > room.high[1] - 1:
-            return f"the top of {room.id}"
-        return f"near {room.id}" if apart(room)[0] else room.id
+            return f"the top of {room.name}"
+        return f"near {room.name}" if apart(room)[0] else room.name
 
     @property
     def placements(self) -> Iterator[Placement]:

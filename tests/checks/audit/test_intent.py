@@ -3,7 +3,8 @@
 from pathlib import Path
 
 import pytest
-from plans import build, link, open_room, plan_file, room
+from plans import build, link, open_room, overlaps, plan_file, room
+from support import manifest_in, run_json
 
 DASH = ("--set=dash.speed=24", "--set=dash.time=0.3")
 
@@ -26,7 +27,7 @@ def test_a_block_that_lets_the_player_over_a_wall_is_reported_with_the_route():
     result = build(yards(*STEPS))
     assert result.exit_code == 1
     assert "vault is challenging, and its links say impossible" in result.stdout
-    assert "1 m ledge" in result.stdout and "from yard" in result.stdout
+    assert "1 m ledge" in result.stdout and "from a piece in yard to vault, over the top of" in result.stdout
     assert b"cover_full" in Path("out/levels/plan.glb").read_bytes(), "it is written, to be looked at"
     assert [build(yards(*STEPS), *more).exit_code for more in (["--check"], ["--no-audit"])] == [1, 0]
 
@@ -52,3 +53,63 @@ def test_a_hard_climb_is_easy_downward():
     rooms = {"top": open_room(4, 1, storey=1), "foot": open_room(0, 0, 4, 4, goal=True)}
 
     assert "foot comfortable" in build(plan_file(rooms, [link("top", "foot", "climb", tier="challenging")])).stdout
+
+
+def two_climbs(yard, **hard):
+    rooms = {
+        "yard": yard,
+        "easy": open_room(0, -2, 3, 2, storey=1),
+        "hard": open_room(4, 0.5, 3, 2, storey=1, goal=True),
+    }
+    return plan_file(rooms, [link("yard", "easy", "climb"), link("yard", "hard", "climb", tier="challenging", **hard)])
+
+
+def over_a_corridor():
+    """The corridor's roof is level with both terraces, and joins the roofs that they are beside."""
+    rooms = {
+        "a": room(0, 0),
+        "b": room(5, 0),
+        "yard": open_room(-3, 0, 3, 3),
+        "near": open_room(-3, -2, 5, 2, storey=1),
+    }
+    rooms |= {"court": open_room(7, 0, 3, 3), "far": open_room(6, -2, 4, 2, storey=1, goal=True)}
+    links = [link("a", "b", "corridor"), link("a", "yard", "door"), link("b", "court", "door")]
+    links += [link("yard", "near", "climb"), link("court", "far", "climb", tier="challenging")]
+    return plan_file(rooms, links)
+
+
+def side_by_side_climbs(**at):
+    rooms = {"yard": open_room(0, 0, 6, 1.5), "easy": open_room(0, -2, 6, 2, storey=1)}
+    rooms["hard"] = open_room(0, 1.5, 6, 2, storey=1, goal=True)
+    return plan_file(
+        rooms, [link("yard", "easy", "climb", **at), link("yard", "hard", "climb", tier="challenging", **at)]
+    )
+
+
+@pytest.mark.parametrize(
+    ("plan", "parapet"),
+    [
+        (lambda: two_climbs(room(0, 0, 4, 2, roof=False)), "the walls of yard"),
+        (over_a_corridor, "the corridor from a to b"),
+        (side_by_side_climbs, None),
+    ],
+    ids=["walls", "corridor", "blocks"],
+)
+def test_what_gymgen_builds_for_one_link_opens_no_short_cut_past_another(plan, parapet):
+    def tier_of_saved_mesh():
+        return run_json("audit", "out/levels/plan_collision.glb", "-p", "hero")["goals"][0]["tier"]
+
+    build(plan(), "--no-audit")
+    assert tier_of_saved_mesh() == "comfortable"
+
+    result = build(plan())
+    assert (result.exit_code, tier_of_saved_mesh()) == (0, "challenging")
+    assert f"parapet on {parapet}" in result.stderr if parapet else "parapet" not in result.stderr
+    assert overlaps(manifest_in("out")["levels"][0]) == set()
+
+
+def test_a_short_cut_that_gymgen_cannot_close_names_the_links_that_make_it():
+    result = build(side_by_side_climbs(at=[3, 1]))
+
+    assert result.exit_code == 1
+    assert "from the link from yard to easy (by climb) to the link from yard to hard (by climb)" in result.stdout

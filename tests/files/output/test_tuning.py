@@ -1,5 +1,6 @@
 """What a rebuild says, `diff`, `--keep-kit` and `--watch`."""
 
+import contextlib
 import re
 import subprocess
 import sys
@@ -85,47 +86,83 @@ def test_keep_kit_needs_the_same_grid_and_is_harmless_on_a_first_build():
     assert "--grid 0.25m" in refused(*BUILD, "--out", "out", "--keep-kit", "--grid", "0.1m")
 
 
-def test_watch_follows_a_parent_saved_by_renaming_and_survives_a_bad_save():
-    def save(path, text):
-        Path("swap").write_text(text, "utf-8")
-        Path("swap").replace(path)
+def save(path, text):
+    """By renaming, as many editors do."""
+    Path(path).parent.mkdir(exist_ok=True)
+    Path("swap").write_text(text, "utf-8")
+    Path("swap").replace(path)
 
-    def wait_for_builds(count):
-        deadline = time.monotonic() + 60
-        while Path("log").read_text("utf-8").count("Waiting for a save") < count:
+
+@contextlib.contextmanager
+def running(*arguments):
+    """Yields a function that waits until the command has said something a number of times."""
+
+    def wait_for(words, count=1):
+        deadline = time.monotonic() + 90
+        while Path("log").read_text("utf-8").count(words) < count:
             assert time.monotonic() < deadline and process.poll() is None, Path("log").read_text("utf-8")
             time.sleep(0.05)
 
-    Path("team").mkdir()
-    save("team/base.toml", 'extends = "hero"')
-    save("mine.toml", 'extends = "team/base.toml"')
-    command = [
-        sys.executable,
-        "-m",
-        "gymgen",
-        "build",
-        "--profile",
-        "mine.toml",
-        "--out",
-        "out",
-        "--format",
-        "glb",
-        "--watch",
-    ]
+    command = [sys.executable, "-m", "gymgen", *arguments, "--set=gym.stations=steps"]
     with Path("log").open("wb") as log, subprocess.Popen(command, stdout=log, stderr=log) as process:
         try:
-            wait_for_builds(1)
-            good = contents("out")
-            save("team/base.toml", "height = ")
-            wait_for_builds(2)
-            assert "base.toml, line 1" in Path("log").read_text("utf-8")
-            assert contents("out") == good
-
-            save("team/base.toml", 'extends = "hero"\njump_height = 1.5')
-            wait_for_builds(3)
-            assert manifest_in("out")["profile"]["jump_height"] == 1.5
+            yield wait_for
         finally:
             process.kill()
+
+
+WATCH = ("build", "--out", "out", "--format", "glb", "--watch")
+
+
+def test_watch_follows_a_parent_saved_by_renaming_and_survives_a_bad_save():
+    save("team/base.toml", 'extends = "hero"')
+    save("mine.toml", 'extends = "team/base.toml"')
+    with running(*WATCH, "--profile", "mine.toml") as wait_for:
+        wait_for("Waiting for a save")
+        good = contents("out")
+        save("team/base.toml", "height = ")
+        wait_for("Waiting for a save", 2)
+        assert "base.toml, line 1" in Path("log").read_text("utf-8")
+        assert contents("out") == good
+
+        save("team/base.toml", 'extends = "hero"\njump_height = 1.5')
+        wait_for("Waiting for a save", 3)
+        assert manifest_in("out")["profile"]["jump_height"] == 1.5
+
+
+# Each has the name of a shipped file.
+OWN_FILES = {
+    "levels/course.toml": "[rooms.mine]\nat = [0, 0]\nsize = [1, 1]\nspawn = true\n",
+    "kits/kid.toml": 'extends = "heavy"\n',
+    "kits/heavy.toml": 'extends = "heavy"\nrun_speed = 3.25\n',
+}
+
+
+def test_watch_never_swaps_in_a_shipped_file_for_one_that_is_missing_for_a_moment():
+    for path, text in OWN_FILES.items():
+        save(path, text)
+    with running(*WATCH, "--profile", "kid", "--level", "course") as wait_for:
+        wait_for("Waiting for a save")
+        good = contents("out")
+        for number, (path, text) in enumerate(OWN_FILES.items(), 1):
+            Path(path).unlink()
+            wait_for(f"{Path(path).name}: this file has gone")
+            assert contents("out") == good
+            save(path, text)
+            wait_for("Nothing needed writing", number)
+
+
+def test_play_keeps_the_users_plan_while_it_is_missing_and_sees_it_come_back():
+    pytest.importorskip("rapier3d", reason="Rapier has no build for this platform")
+    path = "levels/course.toml"
+    save(path, OWN_FILES[path])
+    with running("play", "--profile", "hero", "--level", "course", "--no-browser", "--port", "0") as wait_for:
+        wait_for("Ctrl+C stops")
+        Path(path).unlink()
+        wait_for("course.toml: this file has gone")
+        assert "Rebuilt" not in Path("log").read_text("utf-8")
+        save(path, OWN_FILES[path])
+        wait_for("Rebuilt")
 
 
 LOCKED = ("build", "--profile", "hero", "--out", "out", "--format", "glb", "--set", "kit.locked=true")

@@ -1,6 +1,8 @@
 """Reading a plan, and what a build does with its level."""
 
+import itertools
 import json
+import re
 from pathlib import Path
 
 import jsonschema
@@ -71,7 +73,42 @@ def test_a_plan_reads_alike_however_it_is_saved_or_spelt(encoding):
     text = text.replace("rooms.cafe", 'Rooms."Caf\u00e9"').replace('"door"', '"Door"').replace("size", "Size")
     Path("plan.toml").write_bytes(text.replace("\n", "\r\n").encode(encoding))
 
-    assert level_of("plan.toml") == clean
+    level = level_of("plan.toml")
+
+    assert [each.pop("name") for each in level["rooms"]] == ["Great Hall", "Caf\u00e9"]
+    assert [each.pop("name") for each in clean["rooms"]] == ["great_hall", "cafe"]
+    assert level == clean
+
+
+def in_a_row(names, *, spelt=str):
+    rooms = {json.dumps(name): room(2 * i, 0, goal=True) for i, name in enumerate(names)}
+    return plan_file(rooms, [link(spelt(one), spelt(other), "door") for one, other in itertools.pairwise(names)])
+
+
+def test_rooms_may_be_named_in_any_script_and_their_ids_stay_plain():
+    names = ["大厅", "大庭", "Кухня", "Зал 1", "Сад 1", "قاعة", "<b>", "★"]
+    result = build(in_a_row(names, spelt=str.upper))
+    rooms = manifest_in("out")["levels"][0]["rooms"]
+    ids = [each["id"] for each in rooms]
+    sheet = Path("out/sheet.html").read_text("utf-8")
+
+    assert result.exit_code == 0 and "Кухня comfortable" in result.stdout
+    assert [each["name"] for each in rooms] == names
+    assert len(set(ids)) == len(names) and all(re.fullmatch("[a-z][a-z0-9_]*", id) for id in ids)
+    assert ids[2:4] == ["kukhnya", "n1"], "a name with a digit keeps the id that it has always had"
+    assert "大厅" in sheet and "&lt;b&gt;" in sheet and "<b> to" not in sheet
+
+
+def test_a_misspelt_name_in_another_script_is_not_taken_for_the_room_with_its_digit():
+    plan = plan_file({'"Зал 1"': room(0, 0), '"Кухня 2"': room(2, 0)}, [link("Зал 1", "Кухна 2", "door")])
+
+    assert "no room called 'Кухна 2'" in build(plan).stderr
+
+
+@pytest.mark.parametrize("letter", ["a", "я"])
+def test_the_limit_on_a_name_is_the_one_that_is_stated(letter):
+    assert build(in_a_row([letter * 32]), "--no-audit").exit_code == 0
+    assert "from 1 to 32" in build(in_a_row([letter * 33])).stderr
 
 
 def test_a_level_is_in_every_format_with_its_markers_and_goes_when_its_plan_does():

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from plans import build, level_of, link, open_room, overlaps, plan_file, random_plan, room
+from plans import build, follow_fixes, level_of, link, open_room, overlaps, plan_file, random_plan, room
 from support import manifest_in, run_json
 
 from gymgen.checks.playtest.collision import saved_triangles
@@ -100,11 +100,10 @@ def test_a_gate_that_the_character_cannot_have_is_refused_unless_the_plan_says_o
 
 @pytest.mark.parametrize(("tier", "apart"), [("impossible", 1), ("challenging", 0.5), ("comfortable", 0)])
 def test_rooms_that_are_too_near_are_refused_with_a_cure_that_is_just_enough(tier, apart):
-    words = re.search(r"move 'b' by (.*)", refusal(void(apart, tier=tier)))[1]
-    more = {"half a module": 0.5, "one module": 1}[words]
+    x = float(re.search(r"in \[rooms.b\], write at = \[(\S+), 0\]", refusal(void(apart, tier=tier)))[1])
 
-    assert level_of(void(apart + more, tier=tier))["links"][0]["tier"] == tier
-    assert "apart" in refusal(void(apart + more - 0.5, tier=tier))
+    assert level_of(void(x - 2, tier=tier))["links"][0]["tier"] == tier
+    assert "apart" in refusal(void(x - 2.5, tier=tier))
 
 
 def test_an_impossible_jump_is_refused_with_its_numbers():
@@ -112,7 +111,7 @@ def test_an_impossible_jump_is_refused_with_its_numbers():
 
 
 def test_an_impossible_climb_needs_the_height_and_is_then_only_a_way_down(tmp_path):
-    assert "raise 'b' by one storey" in refusal(cliff(tier="impossible"), "--set=jump_height=3")
+    assert "in [rooms.b], write storey = 2" in refusal(cliff(tier="impossible"), "--set=jump_height=3")
     assert build(cliff(2, tier="impossible"), "--set=jump_height=3").exit_code == 0
     assert list(false_labels(tmp_path / "out")) == []
 
@@ -122,9 +121,10 @@ def test_a_room_that_is_too_small_to_climb_in_is_refused_with_a_size_that_will_d
         rooms = {"a": room(-depth, 0, depth, 1, roof=False), "b": open_room(0, 0, 1, 1, storey=1, goal=True)}
         return plan_file(rooms, [link("a", "b", "climb")])
 
-    needed = float(re.search(r"make 'a' (\S+) modules deep", refusal(plan(1)))[1])
+    said = refusal(plan(1))
 
-    assert build(plan(needed)).exit_code == 0
+    assert "which 'a' lacks" in said and "size = " in said
+    assert build(follow_fixes(plan(1), said)).exit_code == 0
     assert "the roof of 'a'" in refusal(cliff(lower=room(0, 0, 4, 4)))
 
 
@@ -196,7 +196,7 @@ def test_nothing_is_built_through_what_rises_out_of_an_open_yard(rising, crossin
 def test_a_drop_under_another_room_and_a_jump_for_one_who_cannot_are_refused():
     rooms = {"a": room(0, 0, roof=False), "b": room(2, 0, storey=1), "lid": room(0, 0, storey=1)}
 
-    assert "another room is over 'a'" in refusal(plan_file(rooms, [link("a", "b", "climb", tier="impossible")]))
+    assert "is under 'lid'" in refusal(plan_file(rooms, [link("a", "b", "climb", tier="impossible")]))
     assert "cannot jump" in refusal(void(3, tier="challenging"), "--set=jump_height=0")
 
 

@@ -41,7 +41,7 @@ def test_a_room_on_half_modules_is_where_the_plan_says_whatever_the_tuning():
     plan = plan_file({"a": room(-1.5, 0.5, 2.5, 1, storey=-1, height=2)})
     boxes = [level_of(plan, *more)["rooms"] for more in ((), ("--set=jump_height=3", "--set=run_speed=7"))]
 
-    assert boxes == [[{"id": "a", "min": [-6, -3, 2], "max": [4, 3, 6]}]] * 2
+    assert boxes == [[{"id": "a", "name": "a", "min": [-6, -3, 2], "max": [4, 3, 6]}]] * 2
 
 
 def test_a_piece_is_put_by_its_pivot_and_moved_out_of_a_wall():

@@ -2,7 +2,7 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,10 +13,12 @@ from gymgen.character.motion.tiers import PASSABLE, TIERS, Tier
 from gymgen.character.profile.abilities import without
 from gymgen.checks.audit.audit import Audit, audit_of
 from gymgen.checks.audit.goals import Goal
+from gymgen.checks.audit.pictures.routes import route_of
 from gymgen.checks.audit.request import Request
 from gymgen.files.meshes.level import LevelMesh, level_of
 from gymgen.files.meshes.parts import Part
 from gymgen.world.level import Level
+from gymgen.world.short_cuts import ShortCut, short_cuts
 
 
 class Departure(NamedTuple):
@@ -26,6 +28,7 @@ class Departure(NamedTuple):
     meant: Tier
     goal: Goal
     lacking: str  # The ability that was taken away, to try its gates.
+    short_cuts: Sequence[ShortCut]  # Where its route leaves the links, if it is easier than they say.
 
     @property
     def is_certain(self) -> bool:
@@ -70,6 +73,13 @@ def audit_of_level(level: Level, mover: Mover, mesh: LevelMesh) -> Audit:
     )
 
 
+def _departure(level: Level, audit: Audit, goal: Goal, *, room: str, meant: Tier, lacking: str) -> Departure:
+    is_easier = TIERS.index(goal.tier) < TIERS.index(meant)
+    stretches = route_of(audit.reach, goal) if is_easier else []
+    walks = ((each.points / level.grid.fine_m).tolist() for each in stretches if not each.link)
+    return Departure(room, meant, goal, lacking, list(short_cuts(level, walks)))
+
+
 def departures(level: Level) -> Iterator[Departure]:
     """For the main character, and for it without each ability that a gate needs."""
     mesh, profile, whole = mesh_of_level(level), level.cast.lead.profile, meant_tiers(level)
@@ -80,6 +90,8 @@ def departures(level: Level) -> Iterator[Departure]:
         rooms = [id for id in rooms if not lacking or meant[id] == "impossible" != whole[id]]
         if rooms:
             mover = Mover(without(profile, [lacking])) if lacking else level.cast.lead
-            goals = {goal.name: goal for goal in audit_of_level(level, mover, mesh).goals}
-            found = (Departure(id, meant[id], goals[f"goal_{id}"], lacking) for id in rooms)
-            yield from (each for each in found if each.goal.tier not in (each.meant, at_best[each.room]))
+            audit = audit_of_level(level, mover, mesh)
+            goals = {goal.name: goal for goal in audit.goals}
+            for id in rooms:
+                if (goal := goals[f"goal_{id}"]).tier not in (meant[id], at_best[id]):
+                    yield _departure(level, audit, goal, room=id, meant=meant[id], lacking=lacking)

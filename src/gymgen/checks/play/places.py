@@ -1,7 +1,7 @@
 """The places that the menu offers, in words, and the ground that belongs to each."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from gymgen.character.motion.tiers import Obstacle, Tier, Verdict
@@ -115,17 +115,20 @@ def _group_place(level: Level, group: Group, viewpoint: Point, title: str) -> Pl
 
 def headings_of(level: Level) -> Iterator[Heading]:
     """A gym's stations with their trials, or a plan's rooms with those of the links that start in them."""
-    groups, titles = {group.id: group for group in level.groups}, {room.group: room.id for room in level.rooms}
-    onward: dict[str, list[Place]] = {id: [] for id in titles.values()}
+    groups = {group.id: group for group in level.groups}
+    rooms = {room.group: room for room in level.rooms}
+    onward: dict[str, list[Place]] = {room.id: [] for room in level.rooms}
     for link in level.links:
         for number, trial in enumerate(groups[link.id].trials, 1):
-            prefix = f"To {_spaced(link.end)}{f' ({number} of {link.moves})' * (link.moves > 1)}, "
+            count = f" ({number} of {link.moves})" if link.moves > 1 else ""
+            prefix = f"To {_spaced(level.room_names[link.end])}{count}, "
             onward[link.start].append(_trial_place(level, trial, prefix))
     for group in level.groups:
         if group.is_destination and group.viewpoint:
-            name = titles.get(group.id, group.id)
-            entries = onward.get(name) or [_trial_place(level, trial) for trial in group.trials]
-            yield Heading(_spaced(name), _group_place(level, group, group.viewpoint, _spaced(name)), entries)
+            room = rooms.get(group.id)
+            title = _spaced(room.name if room else group.id)
+            entries = onward[room.id] if room else [_trial_place(level, trial) for trial in group.trials]
+            yield Heading(title, _group_place(level, group, group.viewpoint, title), entries)
 
 
 def point_of(point: Floats) -> Point:
@@ -142,7 +145,7 @@ def _finding_words(finding: Finding) -> str:
     return finding.message + (f" ({_spaced(finding.meshes[0])})" if finding.meshes else "")
 
 
-def audit_headings(audit: Audit) -> Iterator[Heading]:
+def audit_headings(audit: Audit, room_names: Mapping[str, str]) -> Iterator[Heading]:
     """The goals, each with its route, and the findings, numbered as `gymgen audit` prints them."""
     goals = []
     for number, goal in enumerate(audit.goals, 1):
@@ -152,7 +155,8 @@ def audit_headings(audit: Audit) -> Iterator[Heading]:
                 laps.append(Attempt(point_of(link.start), point_of(link.end), link.verdict, may_jump=True))
             else:
                 laps.append([point_of(each) for each in points])
-        words = f"{_spaced(goal.name.removeprefix('goal_'))}: {goal.tier}"
+        id = goal.name.removeprefix("goal_")
+        words = f"{_spaced(room_names.get(id, id))}: {goal.tier}"
         goals.append(Place(f"goal-{number}", words, _standing_place(audit, goal.at), tier=goal.tier, replay=laps))
     if goals:
         yield Heading("Goals", None, goals)

@@ -58,14 +58,14 @@ class Stage:
     @classmethod
     def of(cls, build: Build, level: Level, audit: Audit | None = None) -> "Stage":
         models = _models(build, Mesher(build.metrics).level(level, marks_spawn=False).nodes, audit)
-        headings = (*(audit_headings(audit) if audit else ()), *headings_of(level))
+        headings = (*(audit_headings(audit, level.room_names) if audit else ()), *headings_of(level))
         spawn_m = level.grid.point_m(level.spawn)
         return cls(level.id, build.metrics.profile, spawn_m, models, triangles_of(level), headings, build.warnings)
 
     @classmethod
     def of_mesh(cls, build: Build, name: str, audit: Audit, warnings: Sequence[str]) -> "Stage":
         models, spawn_m = _models(build, _grey_nodes(audit.played), audit), point_of(audit.start)
-        headings = (Heading(SPAWN, Place(SPAWN, SPAWN, spawn_m)), *audit_headings(audit))
+        headings = (Heading(SPAWN, Place(SPAWN, SPAWN, spawn_m)), *audit_headings(audit, {}))
         return cls(name, build.metrics.profile, spawn_m, models, audit.played, headings, tuple(warnings), True)
 
     @cached_property

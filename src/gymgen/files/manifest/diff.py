@@ -120,11 +120,16 @@ def _levels(manifest: ManifestRecord) -> dict[str, LevelRecord]:
     return {level["id"]: level for level in manifest.get("levels", ())}
 
 
+def _comparable(level: LevelRecord) -> object:
+    """Evens out the fields that a file may lack, and leaves out how the rooms' names are spelt."""
+    trials = [{"by": [], **trial} for trial in level["trials"]]
+    return {**level, "trials": trials, "rooms": [{**room, "name": ""} for room in level["rooms"]]}
+
+
 def _level_change(old: LevelRecord | None, new: LevelRecord | None) -> str | None:
     if not (old and new):
         return "added" if new else "removed"
-    was, now = ({**each, "trials": [{"by": [], **trial} for trial in each["trials"]]} for each in (old, new))
-    return None if was == now else "changed"
+    return None if _comparable(old) == _comparable(new) else "changed"
 
 
 def _link_changes(old: LevelRecord, new: LevelRecord) -> Iterator[LinkChange]:

@@ -173,7 +173,8 @@ class PlacementRecord(Record):
 class RoomRecord(Record):
     """A room of a level. Its box is its footprint, from its floor to the top of its last storey."""
 
-    id: Annotated[Id, about("Its name in the plan.")]
+    id: Annotated[Id, about("Its name in plain letters, as the ids of its nodes have it.")]
+    name: Annotated[str, about("Its name as the plan spells it.", default="")]
     min: Annotated[Vector, about("The least corner of its box.")]
     max: Annotated[Vector, about("The greatest corner of its box.")]
 
@@ -264,6 +265,15 @@ class KeptKitRecord(Record):
     tiers: Annotated[list[KeptTierRecord], about("What each piece was made for.")]
 
 
+class FormerPieceRecord(Record):
+    """A piece that no level places any more. It is still in the kit, for the copies of a level that have it."""
+
+    id: Annotated[Id, about("That of a piece.")]
+    replaced_by: Annotated[Id, about("The piece that its level has in its place, which has another origin.")]
+    at: Annotated[Vector, about("Where those copies have its pivot.")]
+    yaw: Annotated[Literal[0, 90, 180, 270], about("How they have it turned, as in a placement.")]
+
+
 class FileRecord(Record):
     """A file that gymgen wrote, and may replace while it is unchanged."""
 
@@ -303,6 +313,9 @@ class ManifestRecord(PackRecord, MetricsRecord):
     placements: Annotated[list[PlacementRecord], about("The gym's meshes.")]
     trials: Annotated[list[TrialRecord], about("The gym's claims.")]
     levels: NotRequired[Annotated[list[LevelRecord], about("The levels made from plans.", default=[])]]
+    former_pieces: NotRequired[
+        Annotated[list[FormerPieceRecord], about("Pieces that are kept for copies of levels.", default=[])]
+    ]
     kept_kit: NotRequired[Annotated[KeptKitRecord | None, about("Where an earlier kit was kept.", default=None)]]
     files: Annotated[list[FileRecord], about("The other files of the build.")]
 

@@ -12,7 +12,7 @@ from gymgen.character.motion.tiers import Obstacle, Verdict
 from gymgen.core.units import SI
 from gymgen.files.manifest.metrics import metrics_record, rounded
 from gymgen.files.manifest.names import FORMAT, PIECE_FORMAT, VERSION
-from gymgen.world.build import Build, KeptKit
+from gymgen.world.build import Build, FormerPiece, KeptKit
 from gymgen.world.geometry.materials import exported_name, palette_of
 from gymgen.world.geometry.solids import Box, Point, Solid
 from gymgen.world.kit.custom import Custom
@@ -141,13 +141,22 @@ class _Writer:
             "at": self.point(link.path[1]),
         }
 
+    def former_piece(self, former: FormerPiece) -> model.FormerPieceRecord:
+        return {
+            "id": former.id,
+            "replaced_by": former.successor.piece.id,
+            "at": list(former.at_m),
+            "yaw": _YAWS[former.turns],
+        }
+
     def level(self, level: Level) -> model.LevelRecord:
         return {
             "id": level.id,
             "spawn": {"at": self.point(level.spawn), "facing": "+z"},
             "goals": [{"id": id, "at": self.point(at)} for id, at in level.goals.items()],
             "rooms": [
-                {"id": room.id, "min": self.point(room.low), "max": self.point(room.high)} for room in level.rooms
+                {"id": room.id, "name": room.name, "min": self.point(room.low), "max": self.point(room.high)}
+                for room in level.rooms
             ],
             "links": [self.link(link) for link in level.links],
             "placements": self.placements(level),
@@ -186,11 +195,14 @@ def manifest_of(
         "placements": writer.placements(gym),
         "trials": writer.trials(gym),
         "levels": [writer.level(level) for level in build.levels],
+        "former_pieces": [writer.former_piece(each) for each in build.former_pieces],
         "kept_kit": _kept_kit(build.kept) if build.kept else None,
         "files": _files(files),
     }
     if not build.levels:
         del manifest["levels"]
+    if not build.former_pieces:
+        del manifest["former_pieces"]
     if not build.kept:
         del manifest["kept_kit"]
     return manifest

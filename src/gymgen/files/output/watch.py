@@ -6,6 +6,8 @@ from pathlib import Path
 
 import watchfiles
 
+from gymgen.core.errors import refusal
+
 QUIET_MS = 20  # An editor's save is a burst of events. This much quiet ends it.
 POLL_MS = 500  # Events can be lost, on network drives most of all, so the files are also looked at this often.
 Stamps = dict[Path, tuple[int, int, int] | None]
@@ -20,23 +22,40 @@ def _stamps(paths: Collection[Path]) -> Stamps:
     return stamps
 
 
-def saves(sources: Callable[[], tuple[Collection[Path], bool]]) -> Iterator[None]:
-    """Yields at once, and again after each save.
+class Watcher:
+    """`sources` gives the files that are read, and whether that is all of them: a broken file hides what it extends."""
 
-    `sources` gives the files that are read, and whether that is all of them: a broken file hides what it extends.
-    """
-    paths: set[Path] = set()
-    while True:
-        found, is_complete = sources()
-        paths = {path.resolve() for path in found} | (set() if is_complete else paths)
-        # Taken before the build, so that a save during it is not missed.
-        stamps = _stamps(paths)
-        yield
-        # Folders, not files: an editor that saves by renaming replaces the file that would be watched.
-        folders = {next(folder for folder in path.parents if folder.is_dir()) for path in paths}
-        events = watchfiles.watch(
-            *folders, recursive=False, watch_filter=None, step=QUIET_MS, rust_timeout=POLL_MS, yield_on_timeout=True
-        )
-        with contextlib.closing(events):
-            while _stamps(paths) == stamps and (is_complete or sources()[0] == found):
-                next(events)
+    def __init__(self, sources: Callable[[], tuple[Collection[Path], bool]]) -> None:
+        self._sources = sources
+        self._paths: set[Path] = set()
+
+    def _stand_ins(self, found: Collection[Path]) -> dict[Path, Path]:
+        """By each watched file that has gone, the file that its name leads to now, such as a shipped plan."""
+        by_name = {path.stem.lower(): path for path in found}
+        gone = (path for path in sorted(self._paths) if not path.exists())
+        return {path: by_name[path.stem.lower()] for path in gone if path.stem.lower() in by_name}
+
+    def refuse_stand_ins(self) -> None:
+        """Call it after reading the sources, and before using them. An editor may take a file away while it saves."""
+        found, _ = self._sources()
+        for path in self._stand_ins(found):
+            fix = "put it back, or start gymgen again to use the other file of that name"
+            raise refusal(path, "this file has gone", fix)
+
+    def saves(self) -> Iterator[None]:
+        """Yields at once, and again after each save."""
+        while True:
+            found, is_complete = self._sources()
+            still_awaited = self._stand_ins(found).keys() if is_complete else self._paths
+            self._paths = {path.resolve() for path in found} | still_awaited
+            # Taken before the build, so that a save during it is not missed.
+            stamps = _stamps(self._paths)
+            yield
+            # Folders, not files: an editor that saves by renaming replaces the file that would be watched.
+            folders = {next(folder for folder in path.parents if folder.is_dir()) for path in self._paths}
+            events = watchfiles.watch(
+                *folders, recursive=False, watch_filter=None, step=QUIET_MS, rust_timeout=POLL_MS, yield_on_timeout=True
+            )
+            with contextlib.closing(events):
+                while _stamps(self._paths) == stamps and (is_complete or self._sources()[0] == found):
+                    next(events)

@@ -6,15 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from gymgen.character.profile import documents
-from gymgen.character.profile.abilities import move_id
 from gymgen.character.profile.fields import key_of
 from gymgen.core.errors import BadValue, GymgenError, Option, Problem, listing, quoted, refusal, suggestion
 from gymgen.files.plans.finding import SHIPPED, find_plan
-from gymgen.files.plans.values import LINK_KEYS, LONGEST_NAME, PIECE_KEYS, ROOM_KEYS, Keys, id_from
+from gymgen.files.plans.names import name_key, plan_id, room_id, room_name
+from gymgen.files.plans.values import LINK_KEYS, PIECE_KEYS, ROOM_KEYS, Keys
 from gymgen.world.plans import plan as limits
 from gymgen.world.plans.cells import Footprint
 from gymgen.world.plans.links.table import LINK_KINDS
-from gymgen.world.plans.plan import Plan, PlanLink, PlanPiece, PlanRoom
+from gymgen.world.plans.plan import Plan, PlanLink, PlanPiece, PlanRoom, room_key
 
 _HEADERS = {"rooms": "[rooms.NAME]", "links": "[[links]]", "pieces": "[[pieces]]"}
 _MOST = {"rooms": limits.MOST_ROOMS, "links": limits.MOST_LINKS, "pieces": limits.MOST_PIECES}
@@ -26,7 +26,8 @@ _EXAMPLES |= dict.fromkeys(("from", "to", "room"), '"hall"')
 class _PlanReader:
     where: str
     problems: list[Problem] = field(default_factory=list)
-    rooms: dict[str, PlanRoom | None] = field(default_factory=dict)  # None for one with a mistake.
+    rooms: dict[str, PlanRoom | None] = field(default_factory=dict)  # By id. It is None for one with a mistake.
+    ids: dict[str, str] = field(default_factory=dict)  # By the key of each room's name.
 
     def refuse(self, where: str, what: str, fix: str) -> None:
         self.problems.append(Problem(where, what, fix))
@@ -44,24 +45,33 @@ class _PlanReader:
             self.refuse(where, f"'{key}' is missing", f"add a line such as {key} = {_EXAMPLES[key]}")
         return values
 
-    def room(self, name: str, table: dict[str, object]) -> None:
+    def room(self, header: str, table: dict[str, object]) -> None:
         try:
-            id = id_from(name)
+            name = room_name(header)
         except BadValue as error:
-            return self.refuse(f"{self.where}, rooms", error.what, error.fix)
-        where, count = f"{self.where}, rooms.{id}", len(self.problems)
-        if id in self.rooms:
-            return self.refuse(where, "two rooms have this name", "rename one of them")
-        values, self.rooms[id] = self._values(table, ROOM_KEYS, ("at", "size"), where), None
-        if len(self.problems) == count:
+            self.refuse(f"{self.where}, rooms", error.what, error.fix)
+            return
+        where = f"{self.where}, {room_key(name)}"
+        if name_key(name) in self.ids:
+            self.refuse(where, "two rooms have this name", "rename one of them")
+            return
+        id = self.ids[name_key(name)] = room_id(name, taken=self.rooms)
+        self.rooms[id] = None
+        problems_before = len(self.problems)
+        values = self._values(table, ROOM_KEYS, ("at", "size"), where)
+        if len(self.problems) == problems_before:
             left, near, width, length = (round(2 * each) for each in (*values.pop("at"), *values.pop("size")))
-            self.rooms[id] = PlanRoom(id, Footprint(left, near, left + width, near + length), **values)
-        return None
+            self.rooms[id] = PlanRoom(id, name, Footprint(left, near, left + width, near + length), **values)
 
-    def _named(self, id: str | None, where: str) -> PlanRoom | None:
-        if id and id not in self.rooms:
-            self.refuse(where, f"there is no room called '{id}'", suggestion(id, self.rooms, f"add [rooms.{id}]"))
-        return self.rooms.get(id or "")
+    def _named(self, name: str | None, where: str) -> PlanRoom | None:
+        """Finds a room by its name or by its id."""
+        if not name:
+            return None
+        id = self.ids.get(name_key(name), name_key(name))
+        if id not in self.rooms:
+            fix = suggestion(name_key(name), self.ids, f"add [{room_key(name)}]")
+            self.refuse(where, f"there is no room called '{name}'", fix)
+        return self.rooms.get(id)
 
     def _check_tiers(self, values: dict[str, Any], where: str) -> None:
         extra = [key for key in ("tier", "needs", "otherwise") if key in values]
@@ -82,9 +92,9 @@ class _PlanReader:
         start, end = (self._named(values.pop(key, None), where) for key in ("from", "to"))
         self._check_tiers(values, where)
         if start and start is end:
-            self.refuse(where, f"it joins '{start.id}' to itself", "name another room")
+            self.refuse(where, f"it joins '{start.name}' to itself", "name another room")
         if start and end and len(self.problems) == count:
-            yield PlanLink(f"{where} ({start.id} to {end.id}, by {values['by']})", start, end, **values)
+            yield PlanLink(f"{where} ({start.name} to {end.name}, by {values['by']})", start, end, **values)
 
     def piece(self, number: int, table: dict[str, object]) -> Iterator[PlanPiece]:
         where, count = f"{self.where}, piece {number}", len(self.problems)
@@ -96,7 +106,7 @@ class _PlanReader:
             yield PlanPiece(where, values["id"], room, values["at"], values.get("turn", 0), values.get("up", 0))
         else:
             fix = f"count from the room's own corner, up to [{width:g}, {length:g}]"
-            self.refuse(where, f"'at' is outside '{room.id}'", fix)
+            self.refuse(where, f"'at' is outside '{room.name}'", fix)
 
     def tables(self, document: dict[str, Any], key: str) -> list[tuple[Any, dict[str, object]]]:
         """Rooms by their names, and the others by their numbers."""
@@ -112,7 +122,7 @@ class _PlanReader:
         return items
 
     def check_spawn(self) -> None:
-        spawns = [id for id, room in self.rooms.items() if room and room.spawn]
+        spawns = [room.name for room in self.rooms.values() if room and room.spawn]
         if spawns[1:]:
             self.refuse(self.where, f"{listing(spawns)} each have spawn = true", "keep it in one of them")
         elif not spawns and all(self.rooms.values()):
@@ -131,8 +141,8 @@ def read_plan(path: Path) -> Plan:
     reader.check_spawn()
     links = tuple(link for each in reader.tables(document, "links") for link in reader.link(*each))
     pieces = tuple(piece for each in reader.tables(document, "pieces") for piece in reader.piece(*each))
-    id, rooms = id_from(move_id(path.stem)[: LONGEST_NAME - 1] or "level"), tuple(filter(None, reader.rooms.values()))
-    return Plan(id, reader.where, rooms, links, pieces, tuple(reader.problems))
+    rooms = tuple(filter(None, reader.rooms.values()))
+    return Plan(plan_id(path.stem), reader.where, rooms, links, pieces, tuple(reader.problems))
 
 
 def read_plans(names: Sequence[str]) -> list[Plan]:

@@ -5,15 +5,14 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from gymgen.character.profile.abilities import move_id
 from gymgen.character.profile.fields import Choice, Switch
 from gymgen.core.errors import BadValue, quoted
 from gymgen.core.units import Units, split
+from gymgen.files.plans.names import room_name
 from gymgen.world.plans.links.table import LINK_KINDS
 from gymgen.world.plans.plan import FARTHEST_MODULES, HIGHEST_STOREY
 
 Keys = dict[str, Callable[[object], Any]]
-LONGEST_NAME = 32
 HALF = Fraction(1, 2)
 _STEP_WORDS = {HALF: "whole or half modules", 1: "whole storeys", 90: "quarter turns, in degrees"}
 
@@ -48,14 +47,6 @@ def _one_of(names: Collection[str]) -> Callable[[object], str]:
     return lambda value: Choice(tuple(names)).read(value, Units())
 
 
-def id_from(name: object) -> str:
-    """`Great Hall` and `great_hall` are one name."""
-    id = move_id(str(name)) if isinstance(name, str | int) else ""
-    if not id or len(id) > LONGEST_NAME:
-        raise BadValue(f"{quoted(name)} cannot be a name", f"use up to {LONGEST_NAME} letters from a to z, and digits")
-    return id if id[0].isalpha() else f"n{id}"
-
-
 def _text(value: object) -> str:
     if not isinstance(value, str) or not value.strip() or not value.isprintable():
         raise BadValue(f"{quoted(value)} is not a name", "write it in quotes")
@@ -71,8 +62,8 @@ ROOM_KEYS: Keys = {
     **dict.fromkeys(("roof", "walls", "spawn", "goal"), _switch),
 }
 LINK_KEYS: Keys = {
-    "from": id_from,
-    "to": id_from,
+    "from": room_name,
+    "to": room_name,
     "by": _one_of(LINK_KINDS),
     "tier": _tier,
     "needs": _text,
@@ -81,7 +72,7 @@ LINK_KEYS: Keys = {
 }
 PIECE_KEYS: Keys = {
     "id": lambda value: _text(value).lower(),
-    "room": id_from,
+    "room": room_name,
     "at": _pair,
     "turn": lambda value: int(_number(value, low=-360, high=360, step=90)) // 90 % 4,
     "up": lambda value: float(_number(value, low=0, high=HIGHEST_STOREY)),

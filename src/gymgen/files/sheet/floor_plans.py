@@ -35,7 +35,12 @@ def moves_text(level: Level, link: LevelLink) -> str:
 
 
 def link_row(level: Level, link: LevelLink) -> tuple[str, ...]:
-    return f"{link.start} to {link.end}", link.by, link.tier, moves_text(level, link)
+    return (
+        f"{level.room_names[link.start]} to {level.room_names[link.end]}",
+        link.by,
+        link.tier,
+        moves_text(level, link),
+    )
 
 
 @lru_cache(maxsize=256)
@@ -68,7 +73,7 @@ class _FloorPlan:
         """Those of other storeys are outlined, to place it by."""
         for room in self.level.rooms:
             style = "floor" if room.storeys[0] == storey else "void" if storey in room.storeys else "outline"
-            self._box(room.low, room.high, style, room.id)
+            self._box(room.low, room.high, style, room.name)
         return [room for room in self.level.rooms if storey in room.storeys]
 
     def pieces(self, floor: float, *, cut: float) -> None:
@@ -98,7 +103,7 @@ class _FloorPlan:
     def name(self, room: LevelRoom) -> None:
         """In a corner, since links meet a room in the middle of its sides."""
         (left, _), (_, top) = self._spans(room.low, room.high)
-        for line, text in enumerate((room.id, *["(spawn)"] * room.is_spawn, *["(goal)"] * room.is_goal)):
+        for line, text in enumerate((room.name, *["(spawn)"] * room.is_spawn, *["(goal)"] * room.is_goal)):
             self.drawing.text((left, top), text, shift_px=(4, 12 + 11 * line), anchor="start", style="haloed small")
 
 

@@ -94,6 +94,13 @@ class Footprint(NamedTuple):
         (left, near, right, far), (other_left, other_near, other_right, other_far) = self, other
         return Footprint(max(left, other_left), max(near, other_near), min(right, other_right), min(far, other_far))
 
+    def between(self, other: "Footprint") -> "Footprint":
+        """The void that separates two footprints which face each other."""
+        shared = self.shared_with(other)
+        left, right = sorted((shared.left, shared.right))
+        near, far = sorted((shared.near, shared.far))
+        return Footprint(left, near, right, far)
+
     def around(self, other: "Footprint", margin: int = 0) -> "Footprint":
         """The least that holds both."""
         left, near = min(self.left, other.left), min(self.near, other.near)

@@ -10,15 +10,15 @@ from gymgen.character.metrics.cast import Cast
 from gymgen.character.metrics.sheet import Metrics
 from gymgen.character.metrics.sizes import Sizes
 from gymgen.character.motion.tiers import Obstacle
-from gymgen.core.errors import BadValue
-from gymgen.world.geometry.solids import Point, Span
+from gymgen.world.geometry.blocks import Blocks
+from gymgen.world.geometry.solids import Box, Point, Span
 from gymgen.world.kit.catalogue import Kit
 from gymgen.world.kit.piece import Piece
 from gymgen.world.kit.placement import Placement, added, turned
 from gymgen.world.level import Trial
-from gymgen.world.plans.cells import Edge, PlanCell
+from gymgen.world.plans.cells import Edge, Footprint, PlanCell
 from gymgen.world.plans.lattice import Lattice
-from gymgen.world.plans.plan import PlanLink, PlanRoom
+from gymgen.world.plans.plan import DoesNotFit, PlanLink, PlanRoom
 
 OWN_PREFIX = "plan_"  # Of the pieces that are made only because a plan needs them.
 
@@ -38,9 +38,41 @@ class Stance(NamedTuple):
     def placed(self, piece: Piece) -> Placement:
         return Placement("", piece, self.at, self.turns)
 
+    @property
+    def inverse(self) -> "Stance":
+        """The stance that turns the level's points into this one's."""
+        x, y, z = turned(self.at, -self.turns)
+        return Stance((-x, -y, -z), -self.turns % 4)
+
+    def _spans(self, x: Span, y: Span, z: Span) -> list[Span]:
+        corners = (self.point(*corner) for corner in zip(x, y, z, strict=True))
+        return [(min(ends), max(ends)) for ends in zip(*corners, strict=True)]
+
+    def box(self, x: Span, y: Span, z: Span) -> Box:
+        return Box(*self._spans(x, y, z))
+
     def plot(self, room: PlanRoom, x: Span, z: Span, *, shares: object = None) -> "Plot":
-        (ax, _, az), (bx, _, bz) = self.point(x[0], 0, z[0]), self.point(x[1], 0, z[1])
-        return Plot(room.id, (min(ax, bx), max(ax, bx)), (min(az, bz), max(az, bz)), shares)
+        level_x, _, level_z = self._spans(x, (0, 0), z)
+        return Plot(room.id, level_x, level_z, shares)
+
+
+class Retuned(NamedTuple):
+    """Boxes that a retune resizes, moves or recounts. They are one piece, so that a copy of the level follows.
+
+    A copy keeps the place of each piece and takes its new mesh, so the piece's origin must never move. It is a corner
+    of the rooms, and not of the boxes.
+    """
+
+    anchor: Stance
+    boxes: Sequence[Box]  # In the level's own space.
+    material: str = "wall"
+    obstacles: Sequence[Obstacle] = ()
+
+    def placement(self, *, id: str, summary: str) -> Placement:
+        inverse = self.anchor.inverse
+        blocks = Blocks.of(*(inverse.box(box.x, box.y, box.z) for box in self.boxes))
+        piece = Piece([blocks], obstacles=self.obstacles, material=self.material, id=id, summary=summary)
+        return self.anchor.placed(piece)
 
 
 class Plot(NamedTuple):
@@ -71,7 +103,7 @@ class Way(NamedTuple):
     outdoors: Sequence[PlanCell] = ()  # Cells of no room, which it fills or flies through.
     floors: Sequence[PlanCell] = ()  # Those whose floor it brings with it.
     roofs: Sequence[PlanCell] = ()  # Those that it wants roofed.
-    retuned: Placement | None = None  # All that a retune resizes, as one piece, so that it has one id.
+    retuned: Retuned | None = None
     gate: str = ""  # The ability that it is impossible without.
     note: str = ""  # For the designer, where it is not just what they wrote.
 
@@ -105,6 +137,10 @@ class Draft:
     def stance(self, edge: Edge) -> Stance:
         return Stance((edge.x * self.half, edge.storey * self.sizes.storey, edge.z * self.half), edge.turns)
 
+    def corner(self, footprint: Footprint, storey: int) -> Stance:
+        """The corner with the least x and z, unturned."""
+        return self.stance(Edge(footprint.left, footprint.near, storey, 0))
+
     def centred(self, edge: Edge) -> Stance:
         return self.stance(edge).moved(edge.cells * self.half // 2, 0, 0)
 
@@ -125,6 +161,14 @@ class Draft:
 
     def trial(self, obstacle: Obstacle, start: Point, goal: Point) -> Trial:
         return Trial("", obstacle, self.cast.judge(obstacle), start, goal)
+
+    def is_pierced(self, wall: Edge) -> bool:
+        """Whether an opening is in this wall, which is one cell long."""
+        return wall in self._pierced
+
+    def is_removed(self, wall: Edge) -> bool:
+        """Whether a link has taken this wall away. The wall is one cell long."""
+        return any(kind == "open" and wall in edge.parts() for edge, kind in self.openings.items())
 
     def is_free(self, plot: Plot) -> bool:
         return not any(map(plot.meets, self._taken[plot.room]))
@@ -147,24 +191,32 @@ class Draft:
         self.outdoors.update(way.outdoors)
         self.floors.update(way.floors)
 
-    def emptied(self) -> "Draft":
-        return Draft(self.metrics, self.kit, self.sizes, self.lattice)
+    def emptied(self, lattice: Lattice | None = None) -> "Draft":
+        """Returns a draft with nothing built, in the same rooms unless others are given."""
+        return Draft(self.metrics, self.kit, self.sizes, lattice or self.lattice)
 
-    def first_fit(self, ways: Iterable[Way]) -> Way:
+    def first_fit(self, ways: Iterable[Way], *, away_from: Sequence[Point] = ()) -> Way:
+        """Returns the first way that fits. Given points to keep away from, it tries the farthest from them first."""
+        if away_from:
+            ways = sorted(ways, key=lambda way: -_clearance(way, away_from))
         best = None
         for way in ways:
             if self.fits(way):
                 return way
             best = best or way
-        fix = "make the rooms larger, move a piece, or give the links positions with at = [x, z]"
-        raise Crowded("every place for it is taken", fix, best)
+        raise Crowded("every place for it is taken", wanted=best)
 
 
-class Crowded(BadValue):
+def _clearance(way: Way, points: Sequence[Point]) -> float:
+    """How near the places where one stands on a way come to any of the points, as seen from above."""
+    return min(math.dist(trial.goal[::2], point[::2]) for trial in way.trials for point in points)
+
+
+class Crowded(DoesNotFit):
     """The link might fit, had it been placed sooner."""
 
-    def __init__(self, what: str, fix: str, wanted: Way | None = None) -> None:
-        super().__init__(what, fix)
+    def __init__(self, what: str, *, wanted: Way | None = None) -> None:
+        super().__init__(what)
         self.wanted = wanted
 
 

@@ -7,7 +7,7 @@ from gymgen.core.errors import BadValue, quoted, suggestion
 from gymgen.world.geometry.solids import Point, Span
 from gymgen.world.kit.placement import Placement
 from gymgen.world.plans.draft import Draft, Plot, Stance, Way
-from gymgen.world.plans.plan import PlanPiece, PlanRoom
+from gymgen.world.plans.plan import DoesNotFit, PlanPiece, PlanRoom
 
 
 def _shift(span: Span, within: Span) -> float:
@@ -21,8 +21,7 @@ def _check_height(draft: Draft, wanted: PlanPiece, placement: Placement) -> None
         raise BadValue(f"{wanted.id} hangs below its pivot, into the floor", fix)
     is_roofed = any(map(draft.lattice.is_capped, room.footprint.cells(room.top - 1)))
     if is_roofed and top > room.top * sizes.storey - sizes.slab:
-        what = f"{wanted.id} reaches {draft.show(top - floor)}, which is through the roof of '{room.id}'"
-        raise BadValue(what, "give the room more height")
+        raise DoesNotFit(f"{wanted.id} reaches {draft.show(top - floor)}, which is through the roof of '{room.name}'")
 
 
 def furnished(draft: Draft, wanted: PlanPiece) -> Way:
@@ -40,13 +39,12 @@ def furnished(draft: Draft, wanted: PlanPiece) -> Way:
     dx, dz = _shift((left, right), inside.x), _shift((near, far), inside.z)
     plot = Plot(room.id, (left + dx, right + dx), (near + dz, far + dz))
     if not inside.holds(plot):
-        what = (
-            f"{wanted.id} is {draft.show(right - left)} x {draft.show(far - near)}, which does not fit in '{room.id}'"
-        )
-        raise BadValue(what, "turn it, or make the room larger")
+        size = f"{draft.show(right - left)} x {draft.show(far - near)}"
+        raise DoesNotFit(f"{wanted.id} is {size}, which does not fit in '{room.name}'")
     _check_height(draft, wanted, placement)
-    is_far = max(abs(dx), abs(dz)) > sizes.wall_thickness
-    note = f"{wanted.id} would stick out of '{room.id}', so it is moved in by {draft.show(math.hypot(dx, dz))}" * is_far
+    note = ""
+    if max(abs(dx), abs(dz)) > sizes.wall_thickness:
+        note = f"{wanted.id} would stick out of '{room.name}', so it is moved in by {draft.show(math.hypot(dx, dz))}"
     is_in_the_way = placement.piece.is_solid and wanted.up < 1
     return Way((), [placement.moved((dx, 0, dz))], taken=[plot] if is_in_the_way else [], note=note)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from gymgen.core.errors import Problem
 from gymgen.world.plans.cells import Edge, PlanCell, modules_text
-from gymgen.world.plans.plan import PlanRoom
+from gymgen.world.plans.plan import PlanRoom, room_key
 
 
 def above(cell: PlanCell, storeys: int = 1) -> PlanCell:
@@ -16,11 +16,11 @@ def _overlap(room: PlanRoom, other: PlanRoom, where: str) -> Problem:
     shared = room.footprint.shared_with(other.footprint)
     axis, cells = min(("x", shared.width), ("z", shared.length), key=lambda each: each[1])
     what = (
-        f"it overlaps '{other.id}' on storey {max(room.storey, other.storey)}, "
+        f"it overlaps '{other.name}' on storey {max(room.storey, other.storey)}, "
         f"by {shared.width / 2:g} x {shared.length / 2:g} modules"
     )
     fix = f"move or shrink one of them by {modules_text(cells)} along {axis}, or put it on another storey"
-    return Problem(f"{where}, rooms.{room.id}", what, fix)
+    return Problem(f"{where}, {room_key(room.name)}", what, fix)
 
 
 class Lattice:

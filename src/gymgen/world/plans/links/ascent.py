@@ -2,17 +2,18 @@
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from gymgen.core.errors import BadValue
+from gymgen.core.errors import listing
 from gymgen.world.geometry.solids import Box
 from gymgen.world.kit.piece import Piece
 from gymgen.world.kit.placement import Placement
 from gymgen.world.plans.cells import Edge, PlanCell
 from gymgen.world.plans.draft import Draft, Plot, Stance, Way
+from gymgen.world.plans.lattice import above
 from gymgen.world.plans.links.openings import doorstep, mouth, shared_wall, wide_slots
-from gymgen.world.plans.plan import PlanLink
+from gymgen.world.plans.plan import DoesNotFit, PlanLink, PlanRoom
 from gymgen.world.plans.wall_pieces import opening_width
 
 
@@ -29,6 +30,7 @@ class Berth(NamedTuple):
     foot: Stance  # At the corner of its foot, facing up it.
     brink: Stance  # On the edge of the higher floor, in the middle of the way in, facing into that room.
     way: Way  # With nothing built but the way in.
+    overhead: Sequence[PlanRoom]  # The rooms that leave it no headroom.
 
 
 def brinks(draft: Draft, link: PlanLink) -> list[Edge]:
@@ -36,8 +38,7 @@ def brinks(draft: Draft, link: PlanLink) -> list[Edge]:
     lower, upper = link.lower_first
     span = shared_wall(lower, upper, lower.storey)
     if lower.roof and lower.top <= upper.storey:
-        fix = f"give it roof = false, or height = {upper.storey - lower.storey + 1}"
-        raise BadValue(f"the roof of '{lower.id}' is in the way", fix)
+        raise DoesNotFit(f"the roof of '{lower.name}' is in the way")
     return wide_slots(draft, span, link)
 
 
@@ -46,10 +47,17 @@ def _cells_over(draft: Draft, plot: Plot, storeys: range) -> list[PlanCell]:
     return list(itertools.product(xs, zs, storeys))
 
 
-def has_headroom(draft: Draft, link: PlanLink, plot: Plot) -> bool:
-    """Whether no roof or floor is over it, up to the higher room."""
+def rooms_over(draft: Draft, link: PlanLink, plot: Plot) -> list[PlanRoom]:
+    """The rooms whose floors or roofs are over a plot of the lower room, up to the higher room's floor."""
     lower, upper = link.lower_first
-    return not any(map(draft.lattice.is_capped, _cells_over(draft, plot, range(lower.storey, upper.storey))))
+    room_at = draft.lattice.room_at
+    capped = filter(draft.lattice.is_capped, _cells_over(draft, plot, range(lower.storey, upper.storey)))
+    return list(dict.fromkeys(room_at.get(above(cell)) or room_at[cell] for cell in capped))
+
+
+def under_rooms(what: str, rooms: Sequence[PlanRoom]) -> DoesNotFit:
+    names = listing([f"'{room.name}'" for room in rooms])
+    return DoesNotFit(f"{what}, and every place for that is under {names}", in_the_way=rooms)
 
 
 def _feet(middle: Stance, size: Ascent, wall: int) -> Iterator[tuple[Stance, int]]:
@@ -68,7 +76,8 @@ def _sill(draft: Draft, brink: Stance) -> Placement:
     return brink.moved(-(width // 2), 0, -sizes.wall_thickness).placed(piece)
 
 
-def berths(draft: Draft, link: PlanLink, size: Ascent) -> Iterator[Berth]:
+def _berths(draft: Draft, link: PlanLink, size: Ascent) -> Iterator[Berth]:
+    """Every place where the lower room has the floor for it, whatever is overhead."""
     (lower, upper), sizes = link.lower_first, draft.sizes
     rise, inside = (upper.storey - lower.storey) * sizes.storey, draft.inside(lower)
     wall = draft.border(lower)
@@ -80,17 +89,22 @@ def berths(draft: Draft, link: PlanLink, size: Ascent) -> Iterator[Berth]:
             taken = foot.plot(lower, (0, size.width), (0, size.length))
             walkway = (min(0, side) * sizes.door_width, size.width + max(0, side) * sizes.door_width)
             clear = foot.plot(lower, walkway, (-size.run_up, size.length))
-            if inside.holds(clear) and has_headroom(draft, link, clear):
+            if inside.holds(clear):
                 steps = [clear, doorstep(draft, upper, top.reversed)]
                 sill = [_sill(draft, brink)] if wall and on_walls == {False} else []
                 air = _cells_over(draft, taken, range(lower.top, upper.storey + 1))
-                yield Berth(foot, brink, Way((), sill, mouth(draft, top), taken=[taken], clear=steps, outdoors=air))
+                way = Way((), sill, mouth(draft, top), taken=[taken], clear=steps, outdoors=air)
+                yield Berth(foot, brink, way, rooms_over(draft, link, clear))
 
 
-def too_small(draft: Draft, link: PlanLink, size: Ascent, what: str) -> BadValue:
-    (lower, _), needed = link.lower_first, size.length + size.run_up + 2 * draft.sizes.wall_thickness
-    modules = -(-needed // draft.half) / 2
-    return BadValue(
-        f"{what} {draft.show(needed)} of open floor with nothing above it, which '{lower.id}' lacks",
-        f"make '{lower.id}' {modules:g} modules deep, and let the rooms share a module or more of wall",
-    )
+def berths(draft: Draft, link: PlanLink, sizes: Sequence[Ascent], *, noun: str) -> list[tuple[Ascent, Berth]]:
+    """Returns each place for each size, or says why there is none. The smallest size comes last."""
+    places = [(size, berth) for size in sizes for berth in _berths(draft, link, size)]
+    if open_above := [(size, berth) for size, berth in places if not berth.overhead]:
+        return open_above
+    if places:
+        raise under_rooms(f"{noun} must have open air overhead", min((berth.overhead for _, berth in places), key=len))
+    lower, upper = link.lower_first
+    length = sizes[-1].length + sizes[-1].run_up + 2 * draft.sizes.wall_thickness
+    what = f"{noun} must have {draft.show(length)} of floor that leads up to '{upper.name}', which '{lower.name}' lacks"
+    raise DoesNotFit(what)

@@ -4,26 +4,21 @@ import itertools
 import math
 from collections.abc import Iterator
 
-from gymgen.core.errors import BadValue
-from gymgen.world.geometry.blocks import Blocks
-from gymgen.world.geometry.solids import Box
-from gymgen.world.kit.piece import Piece
 from gymgen.world.plans.cells import Edge
-from gymgen.world.plans.draft import Draft, Way
-from gymgen.world.plans.links.ascent import Ascent, Berth, berths, brinks, has_headroom, too_small
+from gymgen.world.plans.draft import Draft, Retuned, Way
+from gymgen.world.plans.links.ascent import Ascent, Berth, berths, brinks, rooms_over, under_rooms
 from gymgen.world.plans.links.openings import doorstep, mouth, threshold
 from gymgen.world.plans.links.sizing import Challenge
-from gymgen.world.plans.plan import PlanLink
+from gymgen.world.plans.plan import DoesNotFit, PlanLink
 
 LEAST_DEPTH = 1.5  # Of a block, in body widths.
 
 
-def _too_low(challenge: Challenge, link: PlanLink, rise: int) -> BadValue:
-    draft, (lower, upper) = challenge.draft, link.lower_first
-    storeys = math.ceil((challenge.least - rise) / draft.sizes.storey)
-    has = f"'{upper.id}' is {draft.show(rise)} above '{lower.id}'"
-    what = f"{challenge.words} needs {draft.show(challenge.least)}, and {has}"
-    return BadValue(what, f"raise '{upper.id}' by {'one storey' if storeys == 1 else f'{storeys} storeys'}")
+def _too_low(challenge: Challenge, link: PlanLink, rise: int) -> DoesNotFit:
+    show = challenge.draft.show
+    lower, upper = link.lower_first
+    has = f"'{upper.name}' is {show(rise)} above '{lower.name}'"
+    return DoesNotFit(f"{challenge.words} needs {show(challenge.least)}, and {has}")
 
 
 def _heights(challenge: Challenge, link: PlanLink, rise: int) -> list[int]:
@@ -42,15 +37,19 @@ def _sizes(draft: Draft, count: int) -> Iterator[Ascent]:
         yield Ascent(depth, count * depth, landing=depth, run_up=depth)
 
 
-def _blocks(challenge: Challenge, heights: list[int], size: Ascent, berth: Berth) -> Way:
-    draft, depth, middle, trials = challenge.draft, size.landing, size.width / 2, []
-    for i, (low, high) in enumerate(itertools.pairwise([0, *heights])):
-        start = berth.foot.point(middle, low, (i - 1) * depth + draft.sizes.body_width / 2)
-        trials.append(
-            draft.trial(challenge.obstacle(high - low), start, berth.foot.point(middle, high, (i + 0.5) * depth))
-        )
-    blocks = Blocks.of(*(Box((0, size.width), (0, y), (i * depth, (i + 1) * depth)) for i, y in enumerate(heights)))
-    retuned = berth.foot.placed(Piece([blocks], obstacles=[trials[0].obstacle], material=trials[0].verdict.tier))
+def _blocks(challenge: Challenge, link: PlanLink, heights: list[int], size: Ascent, berth: Berth) -> Way:
+    draft = challenge.draft
+    depth = size.landing
+    boxes = []
+    trials = []
+    for number, (low, high) in enumerate(itertools.pairwise([0, *heights])):
+        front = number * depth
+        start = berth.foot.point(size.width / 2, low, front - depth + draft.sizes.body_width / 2)
+        goal = berth.foot.point(size.width / 2, high, front + depth / 2)
+        boxes.append(berth.foot.box((0, size.width), (0, high), (front, front + depth)))
+        trials.append(draft.trial(challenge.obstacle(high - low), start, goal))
+    lower, _ = link.lower_first
+    retuned = Retuned(draft.corner(lower.footprint, lower.storey), boxes, trials[0].verdict.tier, [trials[0].obstacle])
     return berth.way._replace(trials=trials, retuned=retuned, gate=challenge.needs, note=challenge.note)
 
 
@@ -63,19 +62,26 @@ def _cliff(challenge: Challenge, link: PlanLink, slot: Edge, rise: int) -> Way:
     return Way([trial], openings=mouth(draft, top), clear=clear, note=challenge.note)
 
 
+def _one_way_drop(challenge: Challenge, link: PlanLink, slots: list[Edge], rise: int) -> Way:
+    draft = challenge.draft
+    lower, _ = link.lower_first
+    if draft.sizes.grid.metres(rise) <= challenge.too_easy_m:
+        raise _too_low(challenge, link, rise)
+    overhead = {slot: rooms_over(draft, link, doorstep(draft, lower, slot)) for slot in slots}
+    if all(overhead.values()):
+        raise under_rooms("the drop must have open air overhead", overhead[slots[0]])
+    return draft.first_fit(_cliff(challenge, link, slot, rise) for slot in slots if not overhead[slot])
+
+
 def way(draft: Draft, link: PlanLink) -> Way:
     lower, upper = link.lower_first
-    if not (rise := (upper.storey - lower.storey) * draft.sizes.storey):
-        raise BadValue(f"both rooms are on storey {lower.storey}", f"raise '{upper.id}', or use a door or jumps")
-    slots, challenge = brinks(draft, link), Challenge.of(draft, link, "ledge")
+    rise = (upper.storey - lower.storey) * draft.sizes.storey
+    if not rise:
+        raise DoesNotFit(f"a climb joins two storeys, and both rooms are on storey {lower.storey}")
+    slots = brinks(draft, link)
+    challenge = Challenge.of(draft, link, "ledge")
     if challenge.tier == "impossible":
-        if draft.sizes.grid.metres(rise) <= challenge.too_easy_m:
-            raise _too_low(challenge, link, rise)
-        if not (open_above := [slot for slot in slots if has_headroom(draft, link, doorstep(draft, lower, slot))]):
-            raise BadValue(f"another room is over '{lower.id}', where the drop would be", "move that room")
-        return draft.first_fit(_cliff(challenge, link, slot, rise) for slot in open_above)
+        return _one_way_drop(challenge, link, slots, rise)
     heights = _heights(challenge, link, rise)
-    sizes = list(_sizes(draft, len(heights)))
-    if not (places := [(size, berth) for size in sizes for berth in berths(draft, link, size)]):
-        raise too_small(draft, link, sizes[-1], f"{len(heights)} blocks need")
-    return draft.first_fit(_blocks(challenge, heights, *place) for place in places)
+    places = berths(draft, link, list(_sizes(draft, len(heights))), noun="the blocks")
+    return draft.first_fit((_blocks(challenge, link, heights, *place) for place in places), away_from=link.away_from)

@@ -7,13 +7,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from gymgen.character.motion.tiers import Obstacle
-from gymgen.core.errors import BadValue
 from gymgen.world.geometry.solids import Point
 from gymgen.world.kit.placement import Placement
 from gymgen.world.plans.cells import Edge, PlanCell
 from gymgen.world.plans.draft import Crowded, Draft, Way
 from gymgen.world.plans.links.openings import doorstep, mouth, on_one_storey, threshold
-from gymgen.world.plans.plan import PlanLink, PlanRoom
+from gymgen.world.plans.plan import DoesNotFit, PlanLink, PlanRoom
 
 TURN_COST = 6  # In cells of straight corridor.
 OFF_CENTRE_COST, OFF_MARK_COST = 0.1, 50  # For each cell by which a mouth misses the middle of a side, or `at`.
@@ -49,7 +48,7 @@ def _mouths(draft: Draft, room: PlanRoom, mark: tuple[float, float] | None) -> d
         return (OFF_MARK_COST if mark else OFF_CENTRE_COST) * math.dist(slot.middle, mark or side.middle)
 
     if max(room.footprint.width, room.footprint.length) < 2:
-        raise BadValue(f"a corridor is a module wide, and '{room.id}' has no side that long", "make that room larger")
+        raise DoesNotFit(f"a corridor is a module wide, and '{room.name}' has no side that long")
     costs = {slot: cost(slot, side) for side in room.footprint.sides(room.storey) for slot in side.parts(2)}
     return {
         slot: each
@@ -125,8 +124,7 @@ def way(draft: Draft, link: PlanLink) -> Way:
     route = _route(draft, link)
     cells = [cell for step in route for cell in step.cells]
     if not route or len(set(cells)) < len(cells):
-        what = f"there is no free ground, a module wide, from '{link.start.id}' to '{link.end.id}'"
-        raise Crowded(what, "move a room or a link out of its way, or use a door where they share a wall")
+        raise Crowded(f"there is no free ground, a module wide, from '{link.start.name}' to '{link.end.name}'")
     first, last = route[0].start, route[-1].end.reversed
     width = Obstacle("corridor", draft.sizes.grid.metres(draft.sizes.corridor_width))
     return Way(

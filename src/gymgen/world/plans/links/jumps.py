@@ -4,17 +4,14 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from gymgen.core.errors import BadValue
-from gymgen.world.geometry.solids import Box, Span
-from gymgen.world.kit.piece import Piece
-from gymgen.world.kit.placement import Placement
+from gymgen.world.geometry.solids import Span
 from gymgen.world.level import Trial
-from gymgen.world.plans.cells import Edge, PlanCell, modules_text
-from gymgen.world.plans.draft import Draft, Way
+from gymgen.world.plans.cells import Edge, PlanCell
+from gymgen.world.plans.draft import Draft, Retuned, Way
 from gymgen.world.plans.lattice import above
 from gymgen.world.plans.links.openings import doorstep, mouth, on_one_storey, threshold, wide_slots
 from gymgen.world.plans.links.sizing import Challenge
-from gymgen.world.plans.plan import PlanLink, PlanRoom
+from gymgen.world.plans.plan import DoesNotFit, PlanLink, PlanRoom
 
 
 def _storeys_of_air(draft: Draft) -> int:
@@ -49,17 +46,16 @@ def _platform(draft: Draft) -> int:
     return draft.metrics.untyped_sizes.approach
 
 
-def _too_near(challenge: Challenge, link: PlanLink, *, needed: int, apart: int) -> BadValue:
-    draft = challenge.draft
-    what = f"{challenge.words} needs {draft.show(needed)}, and these rooms are {draft.show(apart)} apart"
-    return BadValue(what, f"move '{link.end.id}' by {modules_text(math.ceil((needed - apart) / draft.half))}")
+def _too_near(challenge: Challenge, *, needed: int, apart: int) -> DoesNotFit:
+    show = challenge.draft.show
+    return DoesNotFit(f"{challenge.words} needs {show(needed)}, and these rooms are {show(apart)} apart")
 
 
-def _gaps(challenge: Challenge, link: PlanLink, *, apart: int, piers: tuple[int, int]) -> list[Span]:
+def _gaps(challenge: Challenge, *, apart: int, piers: tuple[int, int]) -> list[Span]:
     """As many as fit, with a run-up between each and the next. The piers and the platforms share what is left over."""
     between, platform, cell = apart - sum(piers), _platform(challenge.draft), challenge.draft.sizes.grid.cell
     if not (gap := challenge.size(most=between)):
-        raise _too_near(challenge, link, needed=challenge.least + sum(piers), apart=apart)
+        raise _too_near(challenge, needed=challenge.least + sum(piers), apart=apart)
     count = (between + platform) // (gap + platform)
     left_over = between - count * gap - (count - 1) * platform
     extra = left_over // (count + 1) // cell * cell
@@ -77,12 +73,15 @@ def _room_in_the_way(draft: Draft, lane: list[PlanCell], storey: int) -> PlanRoo
     return next((room for room in rooms if room.top > storey or room.roof or room.walls), None)
 
 
-def _platforms(draft: Draft, slot: Edge, gaps: list[Span], apart: int, trial: Trial) -> Placement | None:
+def _platforms(draft: Draft, link: PlanLink, slot: Edge, gaps: list[Span], apart: int, trial: Trial) -> Retuned | None:
+    """Returns the piers and the platforms, which fill all that is not a gap. There may be none."""
     width = min(draft.sizes.stair_width, slot.cells * draft.half)
+    stance = draft.centred(slot).moved(-(width // 2), 0, 0)
     ends = [0, *(end for gap in gaps for end in gap), apart]
-    slabs = [Box((0, width), (-draft.sizes.slab, 0), z) for z in zip(ends[::2], ends[1::2], strict=True) if z[0] < z[1]]
-    piece = Piece(slabs, obstacles=[trial.obstacle], material=trial.verdict.tier)
-    return draft.centred(slot).moved(-(width // 2), 0, 0).placed(piece) if slabs else None
+    spans = [(near, far) for near, far in zip(ends[::2], ends[1::2], strict=True) if near < far]
+    slabs = [stance.box((0, width), (-draft.sizes.slab, 0), span) for span in spans]
+    anchor = draft.corner(link.start.footprint.between(link.end.footprint), slot.storey)
+    return Retuned(anchor, slabs, trial.verdict.tier, [trial.obstacle]) if slabs else None
 
 
 def _trials(challenge: Challenge, shore: _Shore, gaps: list[Span]) -> Iterator[Trial]:
@@ -98,16 +97,16 @@ def _way(challenge: Challenge, link: PlanLink, slot: Edge, apart_cells: int) -> 
     draft, apart = challenge.draft, apart_cells * challenge.draft.half
     shores = _Shore(link.start, slot), _Shore(link.end, slot.advanced(apart_cells).reversed)
     if challenge.tier != "impossible":
-        gaps = _gaps(challenge, link, apart=apart, piers=(shores[0].least_pier(draft), shores[1].least_pier(draft)))
+        gaps = _gaps(challenge, apart=apart, piers=(shores[0].least_pier(draft), shores[1].least_pier(draft)))
     elif draft.sizes.grid.metres(apart) > challenge.too_easy_m:
         gaps = [(0, apart)]
     else:
-        raise _too_near(challenge, link, needed=challenge.least, apart=apart)
+        raise _too_near(challenge, needed=challenge.least, apart=apart)
     trials = list(_trials(challenge, shores[0], gaps))
     run_ups = (_platform(draft) - pier for pier in (gaps[0][0], apart - gaps[-1][1]))
     return Way(
         trials,
-        retuned=_platforms(draft, slot, gaps, apart, trials[0]),
+        retuned=_platforms(draft, link, slot, gaps, apart, trials[0]),
         openings=mouth(draft, shores[0].slot) | mouth(draft, shores[1].slot),
         clear=[doorstep(draft, *shore, depth=depth) for shore, depth in zip(shores, run_ups, strict=True)],
         outdoors=_air(draft, slot.cells_ahead(apart_cells)),
@@ -120,11 +119,12 @@ def way(draft: Draft, link: PlanLink) -> Way:
     on_one_storey(link)
     start, end = link.start, link.end
     if not (facing := start.footprint.facing(end.footprint, start.storey)):
-        raise BadValue(f"'{start.id}' and '{end.id}' do not face each other", "line them up along x or along z")
+        raise DoesNotFit(f"'{start.name}' and '{end.name}' do not face each other along x or along z")
     (span, apart_cells), challenge = facing, Challenge.of(draft, link, "gap")
     slots = wide_slots(draft, span, link)
     in_the_way = {slot: _room_in_the_way(draft, slot.cells_ahead(apart_cells), start.storey) for slot in slots}
     if all(in_the_way.values()) and (room := in_the_way[slots[0]]):
-        what = f"there is no void between them, since '{room.id}' is there, or just over or under it"
-        raise BadValue(what, "move that room, or give one that is below roof = false and walls = false")
-    return draft.first_fit(_way(challenge, link, slot, apart_cells) for slot in slots if not in_the_way[slot])
+        what = f"there is no void between them, since '{room.name}' is there, or just over or under it"
+        raise DoesNotFit(what, in_the_way=[room])
+    ways = (_way(challenge, link, slot, apart_cells) for slot in slots if not in_the_way[slot])
+    return draft.first_fit(ways, away_from=link.away_from)

@@ -4,7 +4,7 @@ from gymgen.character.motion.tiers import TIERS, Obstacle
 from gymgen.core.errors import BadValue
 from gymgen.world.plans.cells import Edge, modules_text
 from gymgen.world.plans.draft import Draft, Plot, Way, slots
-from gymgen.world.plans.plan import PlanLink, PlanRoom
+from gymgen.world.plans.plan import DoesNotFit, PlanLink, PlanRoom
 from gymgen.world.plans.wall_pieces import opening_limits, opening_width
 
 
@@ -30,41 +30,28 @@ def wide_slots(draft: Draft, span: Edge, link: PlanLink, kind: str = "arch") -> 
     if found := [slot for slot in slots(span, link) if opening_width(draft.sizes, kind, slot.cells)]:
         return found
     needed = draft.show(draft.sizes.door_width + 2 * draft.sizes.wall_thickness)
-    what = f"it needs {needed} of wall, and these rooms have {draft.show(min(span.cells, 2) * draft.half)} for it"
-    raise BadValue(what, "let them face each other along a whole module, or narrow [kit] door_width")
-
-
-def _cure_for_storeys(one: PlanRoom, other: PlanRoom) -> str:
-    shared = one.footprint.shared_with(other.footprint)
-    if min(shared.width, shared.length) > 0:
-        return "one is over the other, so join them by stairs"
-    if min(shared.width, shared.length) == 0 < max(shared.width, shared.length):
-        return "put them on one storey, or join them by stairs or climb"
-    return (
-        f"add a room beside '{other.id}' on storey {one.storey}, reach that by corridor or jumps, and go on by "
-        "stairs or climb"
-    )
+    if span.cells == 1:
+        raise DoesNotFit(f"it needs {needed} of wall, and these rooms have {draft.show(draft.half)} for it")
+    what = f"it needs {needed} of wall, and a module is {draft.show(draft.sizes.module)}"
+    raise BadValue(what, "narrow door_width in [kit], or widen module")
 
 
 def on_one_storey(link: PlanLink) -> None:
-    start, end = link.start, link.end
+    start, end = link.rooms
     if start.storey != end.storey:
-        what = f"'{start.id}' is on storey {start.storey}, and '{end.id}' on storey {end.storey}"
-        raise BadValue(what, _cure_for_storeys(start, end))
+        raise DoesNotFit(f"'{start.name}' is on storey {start.storey}, and '{end.name}' on storey {end.storey}")
 
 
 def shared_wall(one: PlanRoom, other: PlanRoom, storey: int) -> Edge:
-    """Facing out of the first."""
+    """Returns the edge where two rooms touch, facing out of the first."""
+    what = f"'{one.name}' and '{other.name}' share no wall"
     facing = one.footprint.facing(other.footprint, storey)
-    if facing and not facing[1]:
-        return facing[0]
-    what = f"'{one.id}' and '{other.id}' share no wall"
-    if one.storey != other.storey:
-        raise BadValue(what, _cure_for_storeys(one, other))
-    if facing:
-        fix = f"move '{other.id}' {modules_text(facing[1])} nearer, or join them by corridor or jumps"
-        raise BadValue(f"{what}: they are {modules_text(facing[1])} apart", fix)
-    raise BadValue(what, "put them side by side, or join them by corridor")
+    if not facing:
+        raise DoesNotFit(what)
+    edge, cells_apart = facing
+    if cells_apart:
+        raise DoesNotFit(f"{what}: they are {modules_text(cells_apart)} apart")
+    return edge
 
 
 def _across(draft: Draft, link: PlanLink, slot: Edge, obstacle: Obstacle, openings: dict[Edge, str]) -> Way:
@@ -81,7 +68,7 @@ def through(kind: str, draft: Draft, link: PlanLink) -> Way:
         on_one_storey(link)
     span = shared_wall(link.start, link.end, upper.storey)
     if not draft.lattice.wall_on(span):
-        raise BadValue("neither room has walls", 'join them by = "open", or give one of them walls')
+        raise DoesNotFit("neither room has walls")
 
     def hardness(obstacle: Obstacle) -> tuple[int, int]:
         return max((TIERS.index(verdict.tier), len(verdict.needs)) for verdict in draft.cast.judge(obstacle))

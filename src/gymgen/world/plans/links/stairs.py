@@ -5,15 +5,14 @@ import math
 from collections.abc import Iterator, Sequence
 
 from gymgen.character.motion.tiers import Obstacle
-from gymgen.core.errors import BadValue
 from gymgen.world.geometry.solids import Box, Point
 from gymgen.world.kit.piece import Piece
 from gymgen.world.level import Trial
 from gymgen.world.plans.cells import Footprint
 from gymgen.world.plans.draft import Draft, Way
-from gymgen.world.plans.links.ascent import Ascent, Berth, berths, too_small
+from gymgen.world.plans.links.ascent import Ascent, Berth, berths
 from gymgen.world.plans.links.openings import threshold
-from gymgen.world.plans.plan import PlanLink
+from gymgen.world.plans.plan import DoesNotFit, PlanLink
 
 STAIRWELLS = ("stairwell_straight", "stairwell_u")
 
@@ -66,8 +65,7 @@ def _stairwell(draft: Draft, link: PlanLink, within: Footprint) -> Way:
             dict.fromkeys("{:g} x {:g}".format(*(n / 2 for n in _cells_of(draft, bay))) for bay in bays)
         )
         overlap = f"{within.width / 2:g} x {within.length / 2:g}"
-        what = f"stairs need {needed} modules, and one room is over the other by {overlap}"
-        raise BadValue(what, "make them larger, or line them up")
+        raise DoesNotFit(f"stairs need {needed} modules, and one room is over the other by {overlap}")
     return draft.first_fit(way for bay in bays for way in _bays(draft, link, bay, within))
 
 
@@ -84,15 +82,14 @@ def _flight(draft: Draft, link: PlanLink) -> Way:
         placements = [foot.placed(flight), foot.moved(0, 0, run).placed(landing), *berth.way.placements]
         return berth.way._replace(trials=_legs(draft, flight, waypoints), placements=placements)
 
-    if not (places := list(berths(draft, link, size))):
-        raise too_small(draft, link, size, "the flight needs")
-    return draft.first_fit(map(built, places))
+    places = berths(draft, link, [size], noun="the flight")
+    return draft.first_fit((built(berth) for _, berth in places), away_from=link.away_from)
 
 
 def way(draft: Draft, link: PlanLink) -> Way:
     lower, upper = link.lower_first
     if upper.storey - lower.storey != 1:
-        what = f"stairs rise one storey, and '{upper.id}' is {upper.storey - lower.storey} above '{lower.id}'"
-        raise BadValue(what, "put a room on each storey, and join each to the next")
+        storeys = upper.storey - lower.storey
+        raise DoesNotFit(f"stairs rise one storey, and '{upper.name}' is {storeys} above '{lower.name}'")
     shared = lower.footprint.shared_with(upper.footprint)
     return _stairwell(draft, link, shared) if min(shared.width, shared.length) > 0 else _flight(draft, link)

@@ -11,7 +11,7 @@ from gymgen.world.plans.plan import PlanLink
 
 class LinkKind(NamedTuple):
     way: Callable[[Draft, PlanLink], Way]
-    retunes: str = ""  # What it resizes to keep its tier, if it takes one.
+    retunes: str = ""  # What it has more or fewer of, to keep its tier. Only such a link takes a tier.
 
 
 LINK_KINDS = {
@@ -22,6 +22,6 @@ LINK_KINDS = {
     "window": LinkKind(partial(openings.through, "window_barred")),
     "stairs": LinkKind(stairs.way),
     "corridor": LinkKind(corridor.way),
-    "climb": LinkKind(climb.way, retunes="blocks"),
-    "jumps": LinkKind(jumps.way, retunes="platforms"),
+    "climb": LinkKind(climb.way, retunes="block"),
+    "jumps": LinkKind(jumps.way, retunes="platform"),
 }

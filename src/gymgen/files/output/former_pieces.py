@@ -1,0 +1,54 @@
+"""Keeping the pieces that an earlier release made for a link, since users' copies of its level still place them.
+
+Those pieces had their origin at their first block, which a retune moves. Each is still written under its old id, about
+the origin that the copies have for it, so it follows a retune as its successor does. Deleting its files ends that.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from gymgen.files.manifest.model import FormerPieceRecord, ManifestRecord
+from gymgen.world.build import Build, FormerPiece
+from gymgen.world.geometry.solids import Box
+from gymgen.world.kit.piece import Piece
+from gymgen.world.plans.draft import OWN_PREFIX, Retuned, Stance
+
+NEW_ENDINGS = {"_blocks": "_block_set", "_platforms": "_platform_set"}  # By how the old id ends.
+
+
+def _still_placed(earlier: ManifestRecord) -> Iterator[FormerPieceRecord]:
+    """Yields the old pieces of a folder that this release has not built into yet."""
+    for placement in (each for level in earlier["levels"] for each in level["placements"]):
+        id = placement["piece"] or ""
+        for old, new in NEW_ENDINGS.items():
+            if id.startswith(OWN_PREFIX) and id.endswith(old):
+                successor = id.removesuffix(old) + new
+                yield {"id": id, "replaced_by": successor, "at": placement["at"], "yaw": placement["yaw"]}
+
+
+def _not_deleted(earlier: ManifestRecord, folder: Path) -> Iterator[FormerPieceRecord]:
+    """A piece whose successor is gone too was not singled out, so it is written again with the rest."""
+    present = {each["id"] for each in earlier["pieces"] if any((folder / path).exists() for path in each["files"])}
+    return (each for each in earlier["former_pieces"] if each["id"] in present or each["replaced_by"] not in present)
+
+
+def _piece(former: FormerPiece, build: Build) -> Piece:
+    successor = former.successor
+    now = Stance(successor.at, successor.turns)
+    boxes = [now.box(hull.x, hull.y, hull.z) for hull in successor.piece.hulls if isinstance(hull, Box)]
+    x, y, z = (round(build.metrics.grid.counts(each), 6) for each in former.at_m)
+    retuned = Retuned(Stance((x, y, z), former.turns), boxes, successor.piece.material, successor.piece.obstacles)
+    return retuned.placement(id=former.id, summary=f"{successor.piece.summary}, for older copies of it").piece
+
+
+def with_former_pieces(build: Build, earlier: ManifestRecord, folder: Path) -> Build:
+    placed = {each.piece.id: (level.id, each) for level in build.levels for each in level.placements}
+    formers = []
+    for record in (*_still_placed(earlier), *_not_deleted(earlier, folder)):
+        if record["replaced_by"] in placed and record["id"] not in build.kit:
+            level, successor = placed[record["replaced_by"]]
+            x, y, z = record["at"]
+            formers.append(FormerPiece(record["id"], level, successor, (x, y, z), record["yaw"] // 90))
+    pieces = {former.id: _piece(former, build) for former in formers}
+    return replace(build, kit={**build.kit, **pieces}, former_pieces=tuple(formers))

@@ -1,0 +1,43 @@
+"""What gymgen can change in a plan's level to close a short cut that its own pieces opened."""
+
+from collections.abc import Iterator
+
+from gymgen.world.level import Level, LevelLink
+from gymgen.world.plans.plan import Plan, PlanLink
+from gymgen.world.short_cuts import Foothold, ShortCut
+
+MOVABLE = ("climb", "stairs", "jumps")
+
+
+def _planned_link(plan: Plan, level: Level, link: LevelLink) -> PlanLink:
+    return plan.links[level.links.index(link)]
+
+
+def _with_parapet(plan: Plan, level: Level, top: Foothold) -> Iterator[Plan]:
+    """A room's roof is the designer's, so only walls with no roof get one, and corridors."""
+    if isinstance(top.owner, LevelLink):
+        link = _planned_link(plan, level, top.owner)
+        if not link.has_parapet:
+            yield plan.with_link(link._replace(has_parapet=True))
+        return
+    room = plan.rooms[level.rooms.index(top.owner)]
+    if room.walls and not room.roof and not room.has_parapet:
+        yield plan.with_room(room._replace(has_parapet=True))
+
+
+def _moved_away(plan: Plan, level: Level, foothold: Foothold, other: Foothold) -> Iterator[Plan]:
+    """A link that the designer has given a position stays there."""
+    if isinstance(foothold.owner, LevelLink):
+        link = _planned_link(plan, level, foothold.owner)
+        if link.by in MOVABLE and not link.at and not link.away_from:
+            yield plan.with_link(link._replace(away_from=(other.at,)))
+
+
+def precautions(plan: Plan, level: Level, short_cut: ShortCut) -> Iterator[Plan]:
+    """Yields the plan with each change that may close the short cut, and that it does not have yet."""
+    if short_cut.start.is_on_furniture:  # The designer put it there, and should decide.
+        return
+    for top in short_cut.over:
+        yield from _with_parapet(plan, level, top)
+    yield from _moved_away(plan, level, short_cut.end, short_cut.start)
+    yield from _moved_away(plan, level, short_cut.start, short_cut.end)
