@@ -24,6 +24,21 @@ import resource, subprocess, sys
 subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL)
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
 """
+ACROBAT = """
+height = 1.65
+radius = 0.31
+run_speed = 7.33
+step_height = 0.28
+jump_height = 1.26
+time_to_apex = 0.29
+coyote_time = 0.08
+crouch_height = 0.99
+crouch_lift = 0.59
+mantle_reach = 1.22
+dash = { speed = 12.41, time = 0.16, air = 2 }
+glide = { fall_speed = 2.51 }
+wall_jump = { up = 8.83, out = 4.51, same_wall = false, count = 2 }
+"""
 GYMGEN = (Path(sysconfig.get_path("scripts"), "gymgen"),)
 scratch = tempfile.TemporaryDirectory()
 folders = (Path(scratch.name, str(i)) for i in itertools.count())
@@ -35,8 +50,8 @@ def seconds(*command, cwd=scratch.name, stdin=""):
     return time.perf_counter() - start
 
 
-def build_command(grid="0.25m"):
-    return (*GYMGEN, "build", "--profile", "hero", "--grid", grid, "--out", next(folders))
+def build_command(grid="0.25m", profile="hero"):
+    return (*GYMGEN, "build", "--profile", profile, "--grid", grid, "--out", next(folders))
 
 
 def build(grid="0.25m"):
@@ -89,6 +104,17 @@ def verifying():
     command = build_command()
     seconds(*command)
     yield ratio("verify / build", lambda: seconds(*GYMGEN, "verify", command[-1]), build, 10, runs=3)
+    acrobat = Path(scratch.name, "acrobat.toml")
+    acrobat.write_text(ACROBAT, "utf-8")
+    command = build_command(profile=acrobat)
+    seconds(*command)
+    yield ratio(
+        "verify of an acrobat / its build",
+        lambda: seconds(*GYMGEN, "verify", command[-1]),
+        lambda: seconds(*build_command(profile=acrobat)),
+        25,
+        runs=3,
+    )
 
 
 def watching():

@@ -1,5 +1,7 @@
 """The points in a tick at which an ability may act."""
 
+from collections.abc import Callable, Sequence
+
 from gymgen.character.profile.schema import Profile
 from gymgen.checks.playtest.physics import RapierBody, World
 from gymgen.checks.playtest.state import Input, State
@@ -24,7 +26,9 @@ class Behaviour:
     """Each method may change the state. They are called in this order, and by default do nothing."""
 
     def __init__(self, profile: Profile, bodies: Bodies) -> None:
-        self.profile, self.bodies, self.tick_s = profile, bodies, 1 / profile.tick_rate
+        self.profile = profile
+        self.bodies = bodies
+        self.tick_s = 1 / profile.tick_rate
 
     @staticmethod
     def is_in(profile: Profile) -> bool:
@@ -60,3 +64,21 @@ class Behaviour:
 
     def when_blocked(self, state: State, wish: Input) -> None:
         """After a wall has stopped most of the tick's movement."""
+
+
+class Hooks:
+    """For each point in a tick, the behaviours that act there. A search plays too many ticks to call the rest."""
+
+    def __init__(self, behaviours: Sequence[Behaviour]) -> None:
+        def overriding(method: Callable[..., object]) -> list[Behaviour]:
+            return [each for each in behaviours if getattr(type(each), method.__name__) is not method]
+
+        self.takes_over = overriding(Behaviour.takes_over)
+        self.before_steering = overriding(Behaviour.before_steering)
+        self.air_speed_mps = overriding(Behaviour.air_speed_mps)
+        self.launches = overriding(Behaviour.launches)
+        self.when_launched = overriding(Behaviour.when_launched)
+        self.before_travel = overriding(Behaviour.before_travel)
+        self.rise_m = overriding(Behaviour.rise_m)
+        self.on_the_ground = overriding(Behaviour.on_the_ground)
+        self.when_blocked = overriding(Behaviour.when_blocked)

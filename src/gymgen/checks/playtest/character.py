@@ -11,11 +11,11 @@ from gymgen.checks.playtest.abilities.crouch import Crouch
 from gymgen.checks.playtest.abilities.dash import Dashing
 from gymgen.checks.playtest.abilities.glide import Gliding
 from gymgen.checks.playtest.abilities.held_jump import HeldJump
-from gymgen.checks.playtest.abilities.jump import PlainJump
+from gymgen.checks.playtest.abilities.jump import PlainJump, can_launch
 from gymgen.checks.playtest.abilities.mantle import Mantle
 from gymgen.checks.playtest.abilities.moves import Moves
-from gymgen.checks.playtest.abilities.wall_jump import Kicking
-from gymgen.checks.playtest.behaviour import Behaviour, Bodies
+from gymgen.checks.playtest.abilities.wall_jump import Kicking, wall_to_kick
+from gymgen.checks.playtest.behaviour import Behaviour, Bodies, Hooks
 from gymgen.checks.playtest.physics import BLOCKED, World
 from gymgen.checks.playtest.state import Input, State, toward
 from gymgen.world.geometry.solids import Point
@@ -34,13 +34,17 @@ BEHAVIOURS: tuple[type[Behaviour], ...] = (
 )
 QUICKEST_AIR_TURN_S = 0.1  # With no acceleration time, partial air control would otherwise be as good as full.
 SETTLING = 1 / 20  # Of the height: how far above or below a spawn its floor may be.
+# The share of a tick's movement that may be lost with nothing touched. Any less, and rounding counts as a touch.
+UNHINDERED = 0.01
 
 
 class Character:
     def __init__(self, world: World, profile: Profile) -> None:
-        self.profile, self.tick_s = profile, 1 / profile.tick_rate
-        self.bodies, self._gaits_mps = Bodies(world, profile), profile.gaits
-        self._behaviours = [each(profile, self.bodies) for each in BEHAVIOURS if each.is_in(profile)]
+        self.profile = profile
+        self.tick_s = 1 / profile.tick_rate
+        self.bodies = Bodies(world, profile)
+        self._gaits_mps = profile.gaits
+        self._hooks = Hooks([each(profile, self.bodies) for each in BEHAVIOURS if each.is_in(profile)])
 
     def spawned(self, feet: Point) -> State:
         """Standing still, settled onto the floor if there is one."""
@@ -55,19 +59,33 @@ class Character:
         boost = profile.speed_boost if wish.boost else None
         return (speed_mps or profile.run_speed) * (boost or 1)
 
+    def can_jump(self, state: State) -> bool:
+        return can_launch(self.profile, state)
+
+    def can_kick(self, state: State) -> bool:
+        return wall_to_kick(self.profile, self.bodies, state) is not None
+
+    def _air_speed_mps(self, state: State, wish: Input) -> float:
+        for each in self._hooks.air_speed_mps:
+            if speed_mps := each.air_speed_mps(state, wish):
+                return speed_mps
+        return self.profile.air_speed or self.top_speed_mps(wish)
+
     def _steer(self, state: State, wish: Input) -> None:
         profile = self.profile
         if state.grounded:
             speed_mps = self.top_speed_mps(wish, crouched=state.crouched)
         else:
-            special = (each.air_speed_mps(state, wish) for each in self._behaviours)
-            speed_mps = next(filter(None, special), None) or profile.air_speed or self.top_speed_mps(wish)
+            speed_mps = self._air_speed_mps(state, wish)
         wanted_x, wanted_z = wish.x * speed_mps, wish.z * speed_mps
+        if wanted_x == state.vx and wanted_z == state.vz:
+            return
         is_slowing = math.hypot(wanted_x, wanted_z) < math.hypot(state.vx, state.vz) - 1e-9
         time_s = profile.decel_time if is_slowing else profile.accel_time
         control = 1.0
         if not state.grounded and profile.air_control < 1:
-            time_s, control = max(time_s, QUICKEST_AIR_TURN_S), profile.air_control
+            time_s = max(time_s, QUICKEST_AIR_TURN_S)
+            control = profile.air_control
         most_mps = profile.run_speed * control * self.tick_s / time_s if time_s else math.inf
         state.vx, state.vz = toward(state.vx, state.vz, wanted_x, wanted_z, most_mps)
 
@@ -82,10 +100,11 @@ class Character:
 
     def _fall_m(self, state: State, wish: Input) -> float:
         """Applies a tick of gravity, and returns the height gained in it."""
-        for each in self._behaviours:
+        for each in self._hooks.rise_m:
             if (rise_m := each.rise_m(state, wish)) is not None:
                 return rise_m
-        profile, before_mps = self.profile, state.vy
+        profile = self.profile
+        before_mps = state.vy
         gravity = profile.gravity or EARTH_GRAVITY_MPS2
         is_cut = state.cuttable and not wish.jump
         rising_gravity = gravity * profile.jump_cut_gravity_multiplier if is_cut else gravity
@@ -102,7 +121,8 @@ class Character:
 
     def _travel(self, state: State, wish: Input) -> bool:
         """Moves by the velocity, and returns whether a wall was in the way."""
-        body, (x, _, z) = self.bodies.of(state), state.feet
+        body = self.bodies.of(state)
+        x, _, z = state.feet
         by_x, by_z = state.vx * self.tick_s, state.vz * self.tick_s
         if state.grounded:
             # Pushing down while on the ground makes Rapier drop ticks and miss steps.
@@ -110,33 +130,52 @@ class Character:
         else:
             sweep = body.sweep(state.feet, (by_x, self._fall_m(state, wish), by_z))
             state.air_ticks += 1
-        state.feet, state.grounded = sweep.feet, sweep.grounded and state.vy <= 0
+        state.feet = sweep.feet
+        state.grounded = sweep.grounded and state.vy <= 0
         if sweep.hit_ceiling:
             state.vy = min(state.vy, 0)
         end_x, _, end_z = sweep.feet
-        return math.hypot(end_x - x, end_z - z) < BLOCKED * math.hypot(by_x, by_z)
+        moved_m = math.hypot(end_x - x, end_z - z)
+        wanted_m = math.hypot(by_x, by_z)
+        state.is_touching = sweep.hit_ceiling or moved_m < (1 - UNHINDERED) * wanted_m
+        return moved_m < BLOCKED * wanted_m
+
+    def _launch(self, state: State, wish: Input) -> None:
+        """Lets the first ability that would throw the character into the air do so."""
+        for launcher in self._hooks.launches:
+            if launcher.launches(state, wish):
+                state.grounded = False
+                state.launched = True
+                state.press_age = None
+                for each in self._hooks.when_launched:
+                    each.when_launched(state, by=launcher)
+                return
+
+    def _land(self, state: State) -> None:
+        state.vy = 0
+        state.air_ticks = 0
+        state.launched = False
+        for each in self._hooks.on_the_ground:
+            each.on_the_ground(state)
 
     def step(self, before: State, wish: Input) -> State:
-        state, behaviours = before.copy(), self._behaviours
-        if any(each.takes_over(state) for each in behaviours):
-            return state
-        for each in behaviours:
+        state = before.copy()
+        hooks = self._hooks
+        for each in hooks.takes_over:
+            if each.takes_over(state):
+                return state
+        for each in hooks.before_steering:
             each.before_steering(state, wish)
         self._steer(state, wish)
         self._remember_press(state, wish)
-        if launcher := next((each for each in behaviours if each.launches(state, wish)), None):
-            state.grounded, state.launched, state.press_age = False, True, None
-            for each in behaviours:
-                each.when_launched(state, by=launcher)
-        for each in behaviours:
+        self._launch(state, wish)
+        for each in hooks.before_travel:
             each.before_travel(state, wish)
 
         is_blocked = self._travel(state, wish)
         if state.grounded:
-            state.vy, state.air_ticks, state.launched = 0, 0, False
-            for each in behaviours:
-                each.on_the_ground(state)
+            self._land(state)
         if is_blocked:
-            for each in behaviours:
+            for each in hooks.when_blocked:
                 each.when_blocked(state, wish)
         return state

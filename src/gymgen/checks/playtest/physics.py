@@ -116,6 +116,9 @@ class RapierBody:
         _, hit = found
         return Hit(hit.toi / self._scale, (hit.normal.x, hit.normal.y, hit.normal.z))
 
+    def is_anything_near(self, point: Point, reach_m: float) -> bool:
+        return self._queries.project_point(self._scaled(point), True, max_dist=reach_m * self._scale) is not None
+
     def is_over_steep_ground(self, feet: Point) -> bool:
         """Rapier calls any touch from below "grounded", so that alone would let repeated jumps climb a cliff."""
         profile, (x, y, z) = self._profile, feet

@@ -55,9 +55,19 @@ class State:
     air_dashes_used: int = 0
     kicks_used: int = 0
     kicked_normal: Point | None = None  # Of the last wall.
+    is_touching: bool = False  # A wall, an edge or a ceiling held it back on this tick.
 
     def copy(self) -> "State":
         return State(*_values_of(self))
+
+    def rounded(self, spacing_m: float) -> "State":
+        """Returns a copy that equals those of other states which differ only by jitter, or by what no longer counts."""
+        state = self.copy()
+        x, y, z = self.feet
+        state.feet = (round(x / spacing_m), round(y / spacing_m), round(z / spacing_m))
+        if self.launched:  # Time in the air counts only toward coyote time.
+            state.air_ticks = 0
+        return state
 
 
 _values_of = attrgetter(*(field.name for field in fields(State)))

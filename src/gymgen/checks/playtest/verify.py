@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
+from gymgen.character.motion.mover import Mover
 from gymgen.character.motion.tiers import Verdict
 from gymgen.character.profile.schema import Profile
 from gymgen.checks.playtest.character import Character
@@ -18,10 +19,15 @@ COMFORT_WINDOW_S = 0.2
 
 @dataclass(frozen=True)
 class Result:
-    name: str  # Of the character.
+    mover: Mover
+    trial: Trial
     verdict: Verdict
     outcome: Outcome
     fault: str = ""  # Why the label is false, if it is.
+
+    @property
+    def name(self) -> str:
+        return self.mover.profile.name
 
     @property
     def passed(self) -> bool:
@@ -53,16 +59,17 @@ def _fault(trial: Trial, verdict: Verdict, outcome: Outcome, tick_s: float) -> s
     return "there is too little time to press jump" if outcome.window_s + tick_s < COMFORT_WINDOW_S else ""
 
 
-def _played(course: Course, trial: Trial, verdict: Verdict) -> Result:
-    profile, outcome = course.character.profile, finished(trying(course, verdict, jump=trial.obstacle.jump))
-    # Otherwise a barrier would seem to hold in a mesh that has nothing there at all.
-    if not (course.stands_at(course.start) and course.stands_at(course.goal)):
-        return Result(profile.name, verdict, outcome, "its start or goal is not on a floor of the collision mesh")
-    return Result(profile.name, verdict, outcome, _fault(trial, verdict, outcome, course.character.tick_s))
+def _played(course: Course, mover: Mover, trial: Trial, verdict: Verdict) -> Result:
+    outcome = finished(trying(course, verdict, jump=trial.obstacle.jump))
+    if course.stands_at(course.start) and course.stands_at(course.goal):
+        fault = _fault(trial, verdict, outcome, course.player.tick_s)
+    else:  # Otherwise a barrier would seem to hold in a mesh that has nothing there at all.
+        fault = "its start or goal is not on a floor of the collision mesh"
+    return Result(mover, trial, verdict, outcome, fault)
 
 
 def results(world: World, level: Level, trial: Trial) -> Iterator[Result]:
-    """The main character's result, then that of each other member of the cast."""
+    """Yields the main character's result, then that of each other member of the cast."""
     start_m, goal_m = level.grid.point_m(trial.start), level.grid.point_m(trial.goal)
     for mover, verdict in zip(level.cast, trial.verdicts, strict=True):
-        yield _played(course_for(world, mover.profile, verdict, start_m, goal_m), trial, verdict)
+        yield _played(course_for(world, mover.profile, verdict, start_m, goal_m), mover, trial, verdict)

@@ -15,10 +15,14 @@ _HEADINGS = [(math.sin(math.tau * i / 8), 0.0, math.cos(math.tau * i / 8)) for i
 
 def wall_to_kick(profile: Profile, bodies: Bodies, state: State) -> Point | None:
     """The normal of a wall that a press would kick off from."""
-    kick, (x, y, z) = profile.wall_jump, state.feet
+    kick = profile.wall_jump
     if not kick or state.grounded or state.kicks_used >= (kick.count or math.inf):
         return None
-    origin, reach_m = (x, y + min(profile.radius, profile.height / 2), z), (1 + TOUCH) * profile.radius + profile.skin
+    x, y, z = state.feet
+    origin = (x, y + min(profile.radius, profile.height / 2), z)
+    reach_m = (1 + TOUCH) * profile.radius + profile.skin
+    if not bodies.standing.is_anything_near(origin, reach_m):  # One query, in place of a ray for each heading.
+        return None
     for hit in filter(None, (bodies.standing.ray(origin, heading, reach_m) for heading in _HEADINGS)):
         is_again = state.kicked_normal and math.dist(hit.normal, state.kicked_normal) < SAME_WALL
         if abs(hit.normal_y) < LEANING and (kick.same_wall or not is_again):
