@@ -84,13 +84,12 @@ def print_json(audit: Audit) -> None:
 
 
 def _print_goals(audit: Audit) -> None:
-    units = audit.reach.mover.profile.notation
     for goal in audit.goals:
         heading(f"Goal {printable(goal.name)}: {goal.tier}")
         rows = [
             (
                 leg.verdict.tier,
-                printable(move_text(units, leg)),
+                printable(move_text(audit.reach.mover, leg)),
                 f"from {audit.axes.text(leg.start)}",
                 "<- hardest" if leg is goal.hardest else "",
             )

@@ -30,9 +30,10 @@ def _print_route(level: Level, goal: "Goal") -> None:
     from gymgen.checks.audit.request import Axes
     from gymgen.checks.audit.wording import move_text
 
-    units, legs = level.cast.lead.profile.notation, goal.route[-MOST_MOVES:]
+    lead = level.cast.lead
+    legs = goal.route[-MOST_MOVES:]
     starts = (f"from {level.place_of(leg.start)}, at {Axes().text(leg.start)}" for leg in legs)
-    rows = [(leg.verdict.tier, printable(move_text(units, leg)), at) for leg, at in zip(legs, starts, strict=True)]
+    rows = [(leg.verdict.tier, printable(move_text(lead, leg)), at) for leg, at in zip(legs, starts, strict=True)]
     if rows or goal.is_sure:
         table(rows or [("on foot all the way",)])
     elif goal.tier == "uncertain":

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import click
 
+from gymgen.character.motion.tiers import tier_words
 from gymgen.checks.measure.measurement import REQUIRED, Measurement
 from gymgen.checks.measure.profile_text import shown
 from gymgen.cli.printing import heading, table
@@ -49,7 +50,7 @@ def _print_trials(measurement: Measurement) -> None:
     rows = [
         (
             each.trial.id,
-            each.trial.verdict.tier,
+            tier_words(each.trial.obstacle.kind, each.trial.verdict.tier),
             each.result,
             f"{len(each.passes)} of {len(each.passes) + each.failures} tries",
         )

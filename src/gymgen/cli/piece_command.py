@@ -52,7 +52,7 @@ def command(
             if obstacle.kind == "stairs"
             else f"{obstacle.kind} {size}"
         )
-        click.echo(f"  {what}: {metrics.cast.lead.judge(obstacle).tier}")
+        click.echo(f"  {what}: {metrics.cast.lead.label_of(obstacle)}")
     if piece.way_round:
         depth, tier = metrics.units.show(piece.way_round.size), metrics.cast.lead.judge(piece.way_round).tier
         click.echo(f"  climbing out, {depth}: {tier}")

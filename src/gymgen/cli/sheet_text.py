@@ -6,8 +6,8 @@ import click
 
 from gymgen.character.metrics.sheet import Metrics
 from gymgen.character.metrics.sizes import Sizes
-from gymgen.character.metrics.tables import ability_rows, gate_rows, metric_row, passage_rows
-from gymgen.character.motion.tiers import TIERS
+from gymgen.character.metrics.tables import ability_rows, gate_rows, metric_row, passage_rows, tier_cell
+from gymgen.character.motion.tiers import TIERS, ObstacleKind
 from gymgen.cli.printing import heading, table
 
 
@@ -29,8 +29,8 @@ def print_sheet(metrics: Metrics) -> None:
 
 def print_tiers(metrics: Metrics) -> None:
     tiers = [tier for tier in TIERS if tier != "uncertain"]
-    size = {metric.id: metric_row(metrics, metric)[1] for metric in metrics}
-    rows = [(kind, *(size[f"{kind}_{tier}"] for tier in tiers)) for kind in ("gap", "ledge", "step", "slope")]
+    kinds: tuple[ObstacleKind, ...] = ("gap", "ledge", "step", "slope")
+    rows = [(kind, *(tier_cell(metrics, kind, tier) for tier in tiers)) for kind in kinds]
     left_out = ", ".join(dict.fromkeys(name for mover in metrics.cast for name in mover.profile.unmodelled))
     table([("", *tiers, f"but for {left_out}" if left_out else ""), *((*row, "") for row in rows)], right=(1, 2, 3))
 

@@ -26,13 +26,18 @@ def _record(result: "Result") -> dict[str, object]:
 
 
 def _row(name: str, result: "Result") -> tuple[str, ...]:
-    window_s, verdict = result.outcome.window_s, result.verdict
-    remark = "measured in your engine" if verdict.measured else " + ".join(verdict.needs)
+    from gymgen.character.motion.tiers import tier_words
+
+    window_s = result.outcome.window_s
+    verdict = result.verdict
+    remark = " + ".join(result.mover.needs_of(verdict))
+    if verdict.measured:
+        remark = f"{remark} (measured in your engine)" if remark else "measured in your engine"
     if verdict.by_controller:
         remark = f"{remark} (rests on the named controller)".strip()
     return (
         name,
-        verdict.tier,
+        tier_words(result.trial.obstacle.kind, verdict.tier),
         "passed" if result.passed else "stopped",
         f"{window_s * 1000:.0f} ms" if window_s else "",
         f"FALSE LABEL: {result.fault}" if result.fault else remark,

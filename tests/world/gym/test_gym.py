@@ -102,7 +102,7 @@ def test_each_trial_is_lettered_with_its_size_and_tier():
                 if trial.obstacle.kind == "slope"
                 else f"{trial.obstacle.size:g} m"
             )
-            assert (size, trial.verdicts[0].tier) in captions
+            assert captions & {(size, trial.verdict.tier), (size, f"{trial.verdict.tier} on foot")}
 
 
 @pytest.mark.parametrize(

@@ -2,11 +2,11 @@
 
 from gymgen.character.metrics.gates import gates
 from gymgen.character.metrics.metric import Metric
-from gymgen.character.metrics.rules.abilities import KINDS, ability_ids
+from gymgen.character.metrics.rules.abilities import KINDS, ability_ids, takes_a_sprint
 from gymgen.character.metrics.sheet import Metrics
 from gymgen.character.motion.controllers import NAMED, named_controller
 from gymgen.character.motion.mover import Mover
-from gymgen.character.motion.tiers import PASSABLE, TIERS, Obstacle, ObstacleKind
+from gymgen.character.motion.tiers import PASSABLE, TIERS, Obstacle, ObstacleKind, Tier, tier_words
 
 _SHARED: dict[str, ObstacleKind] = {
     **{f"{kind}_{tier}": kind for kind in ("gap", "ledge", "step") for tier in TIERS if tier != "uncertain"},
@@ -30,13 +30,20 @@ def metric_row(metrics: Metrics, metric: Metric, *, rounds_raw: bool = False) ->
     )
 
 
+def tier_cell(metrics: Metrics, kind: ObstacleKind, tier: Tier) -> str:
+    """Returns the size that is built for a tier, with "on foot" where a jump may still get past it."""
+    metric = metrics[f"{kind}_{tier}"]
+    size = metric_row(metrics, metric)[1]
+    return size + tier_words(kind, tier).removeprefix(tier) if metric.value else size
+
+
 def passage_rows(metrics: Metrics) -> list[list[str]]:
     """Who can pass each of the kit's obstacles, under a row of names."""
     rows = [["", "", *(mover.profile.name for mover in metrics.cast)]]
     for id, kind in _SHARED.items():
         if size_m := metrics[id].value:
-            verdicts = metrics.cast.judge(Obstacle(kind, size_m))
-            rows.append([id, metrics.units.show(size_m), *(" + ".join((each.tier, *each.needs)) for each in verdicts)])
+            labels = (mover.label_of(Obstacle(kind, size_m)) for mover in metrics.cast)
+            rows.append([id, metrics.units.show(size_m), *labels])
     return rows
 
 
@@ -53,8 +60,18 @@ def ability_rows(metrics: Metrics) -> list[list[str]]:
     """Each ability's sizes, under a row of headings. Nothing, for a character who has none."""
     ids = ability_ids(metrics.cast.lead)
     columns = [(kind, word) for kind in KINDS for word in (*PASSABLE, "gate")]
-    shown = {metric.id: metric_row(metrics, metric)[1] for metric in metrics}
-    rows = [[name or id, *(shown.get(f"{kind}_{word}_{id}", "") for kind, word in columns)] for id, name in ids.items()]
+    by_id = {metric.id: metric for metric in metrics}
+
+    def cell(kind: ObstacleKind, word: str, id: str) -> str:
+        metric = by_id.get(f"{kind}_{word}_{id}")
+        if not metric:
+            return ""
+        size = metric_row(metrics, metric)[1]
+        using = None if word == "gate" else ids[id]
+        sprints = metric.value and takes_a_sprint(metrics.cast.lead, kind, metric.value, using)
+        return f"{size} at a sprint" if sprints else size
+
+    rows = [[name or id, *(cell(kind, word, id) for kind, word in columns)] for id, name in ids.items()]
     return [["", *(f"{word} {kind}" for kind, word in columns)], *rows] if rows[1:] else []
 
 

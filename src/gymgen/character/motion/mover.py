@@ -11,9 +11,11 @@ from gymgen.character.motion.arc import Arc
 from gymgen.character.motion.jumps import JumpBounds
 from gymgen.character.motion.technique import Technique
 from gymgen.character.motion.techniques import techniques
-from gymgen.character.motion.tiers import BOUNDS, EPSILON, Band, Bound, Obstacle, ObstacleKind, Verdict
+from gymgen.character.motion.tiers import BOUNDS, EPSILON, Band, Bound, Obstacle, ObstacleKind, Verdict, tier_words
 from gymgen.character.profile.schema import Measured, Profile
 
+# A manifest rounds each speed by less than this. With no allowance, a run that was rounded up would read as a sprint.
+SPEED_ROUNDING_MPS = 1e-6
 _WALKING_BANDS: dict[str, Callable[[Profile], Band]] = {
     "step": walking.step_band,
     "slope": walking.slope_band,
@@ -93,13 +95,22 @@ class Mover:
         """The lowest ceiling that a plain jump surely does not touch."""
         return self.band("ceiling").sure + self.jumps.highest_apex_m(self.techniques[0].most_arcs[0])
 
-    def means_of(self, verdict: Verdict) -> list[str]:
-        """In words: the abilities that a label rests on, or those that it leaves out."""
+    def needs_of(self, verdict: Verdict) -> tuple[str, ...]:
+        """Returns the names of all that a passable label takes: a sprint, if a run is too slow, and its abilities."""
+        profile = self.profile
+        is_move = any(move.name in verdict.needs for move in profile.moves)  # Its speed is its own.
+        boost = profile.speed_boost if "speed_boost" in verdict.needs else None
+        outruns_a_run = verdict.speed_mps > profile.run_speed * (boost or 1) + SPEED_ROUNDING_MPS
+        sprints = verdict.passable and outruns_a_run and not is_move
+        return ("sprint", *verdict.needs) if sprints else verdict.needs
+
+    def means_of(self, verdict: Verdict) -> str:
+        """Returns in words the abilities that a label rests on, or those that it leaves out. It may be empty."""
         if verdict.tier == "impossible" and self.profile.unmodelled:
-            return [f"but for {' or '.join(self.profile.unmodelled)}".replace("_", " ")]
-        if verdict.passable and not verdict.needs and verdict.speed_mps > self.profile.run_speed:
-            return ["sprint"]
-        return [need.replace("_", " ") for need in verdict.needs]
+            words = f"but for {' or '.join(self.profile.unmodelled)}"
+        else:
+            words = " + ".join(self.needs_of(verdict))
+        return words.replace("_", " ")
 
     def measurement(self, kind: str) -> float | None:
         found: float | None = getattr(self.profile.measured, "door" if kind == "corridor" else kind, None)
@@ -338,3 +349,8 @@ class Mover:
         estimated = self.estimate.judge(obstacle)
         is_backed = verdict.tier in (estimated.tier, "uncertain") or (verdict.passable and estimated.passable)
         return verdict._replace(measured=not is_backed)
+
+    def label_of(self, obstacle: Obstacle) -> str:
+        """Returns its tier with all that it takes, such as "challenging + sprint + dash"."""
+        verdict = self.judge(obstacle)
+        return " + ".join((tier_words(obstacle.kind, verdict.tier), *self.needs_of(verdict)))

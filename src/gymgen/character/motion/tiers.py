@@ -14,6 +14,13 @@ Bound = Literal["comfortable", "sure", "never"]  # The fields of a `Band`.
 BOUNDS: tuple[Bound, ...] = get_args(Bound)
 EPSILON = 1e-7  # Sizes that were snapped onto a bound must not fall off it by float error.
 
+_WALKED_UP = ("step", "slope", "stairs")  # Their tiers are about walking. A jump may still get past.
+
+
+def tier_words(kind: str, tier: Tier) -> str:
+    """Returns a tier as a label says it of that kind of obstacle."""
+    return "impossible on foot" if tier == "impossible" and kind in _WALKED_UP else tier
+
 
 def measure_of(kind: str) -> Kind:
     return "angle" if kind == "slope" else "length"

@@ -20,12 +20,14 @@ MOST_SEARCHES = 2000
 Change = Literal["lost_route", "new_skip"]
 
 
-def _goal_changes(finder: Finder, new: Sequence[Goal], old: Sequence[Goal]) -> Iterator[Finding]:
+def _goal_changes(finder: Finder, old_finder: Finder, new: Sequence[Goal], old: Sequence[Goal]) -> Iterator[Finding]:
     for now, before in zip(new, old, strict=True):
         is_lost, is_opened = before.is_sure and not now.is_sure, not before.is_sure and now.grade < before.grade
         if is_lost or is_opened:
             text, hardest = f"{now.name} was {before.tier}, and is now {now.tier}", (before if is_lost else now).hardest
-            text += f"; its way {'was' if is_lost else 'is'} by {move_text(finder.units, hardest)}" if hardest else ""
+            if hardest:
+                mover = (old_finder if is_lost else finder).reach.mover
+                text += f"; its way {'was' if is_lost else 'is'} by {move_text(mover, hardest)}"
             meshes = finder.meshes(hardest.source, hardest.target) if hardest else ()
             yield Finding("lost_route" if is_lost else "new_skip", now.at, text, math.inf, meshes)
 
@@ -64,11 +66,14 @@ def _shortcuts(finder: Finder, other: Reach, kind: Change) -> Iterator[Finding]:
             way = f"a way round of about {units.about(round_m)}" if math.isfinite(round_m) else "no other way"
             change = f"is now sure; there was {way}" if kind == "new_skip" else f"is no longer sure; there is {way}"
             meshes = finder.meshes(link.source, link.target)
-            yield Finding(kind, link.start, f"{move_text(units, link)} {change}", min(round_m, 1e3), meshes)
+            yield Finding(kind, link.start, f"{move_text(one.mover, link)} {change}", min(round_m, 1e3), meshes)
 
 
 def changes_of(new: Finder, old: Finder, new_goals: Sequence[Goal], old_goals: Sequence[Goal]) -> list[Finding]:
     found = [*_shortcuts(old, new.reach, "lost_route"), *_shortcuts(new, old.reach, "new_skip")]
     if new.reach.has_start:
         found += [*_places(old, new.reach, "lost_route"), *_places(new, old.reach, "new_skip")]
-    return [*_goal_changes(new, new_goals, old_goals), *merged(found, 3 * SAME_PLACE * new.reach.mover.profile.height)]
+    return [
+        *_goal_changes(new, old, new_goals, old_goals),
+        *merged(found, 3 * SAME_PLACE * new.reach.mover.profile.height),
+    ]

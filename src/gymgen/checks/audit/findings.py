@@ -117,7 +117,7 @@ class Finder:
             if link.rise_m >= 0 or link.kind == "link" or not self._is_worth_a_warning(here, there, exits):
                 continue
             way = "no sure way" if reach.possible_loops[here] == reach.possible_loops[there] else "no way"
-            text = f"{move_text(self.units, link)} into {area_text(self.units, sizes[there])}, with {way} back"
+            text = f"{move_text(self.reach.mover, link)} into {area_text(self.units, sizes[there])}, with {way} back"
             weight = sizes[here] - link.gap_m  # The largest area lost, by the shortest drop.
             finding = Finding("one_way", link.end, text, weight, self.meshes(link.source, link.target))
             best[loops[there]] = max(best.get(loops[there], finding), finding, key=lambda each: each.weight)
@@ -135,7 +135,7 @@ class Finder:
         if not self._is_in_the_band(link):
             why = "whose run-up, landing or headroom is too tight to be sure of"
         what = f"{area_text(self.units, size_m2)}{' of roof or wall top' * is_aside}"
-        text = f"{what} lie past {move_text(self.units, link)}, {why}"
+        text = f"{what} lie past {move_text(self.reach.mover, link)}, {why}"
         return Finding(f"uncertain_{kind}", link.start, text, size_m2, self.meshes(link.source, link.target), is_aside)
 
     def uncertain_routes(self) -> Iterator[Finding]:

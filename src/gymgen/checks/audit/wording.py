@@ -1,5 +1,6 @@
 """The words that the terminal and the report share."""
 
+from gymgen.character.motion.mover import Mover
 from gymgen.checks.audit.body import Body
 from gymgen.checks.audit.grades import Grade
 from gymgen.checks.audit.links import Link
@@ -56,9 +57,11 @@ def _size_text(units: Units, link: Link) -> str:
     return f"a {rise} {'ledge' if link.rise_m > 0 else 'drop'}"
 
 
-def move_text(units: Units, link: Link) -> str:
+def move_text(mover: Mover, link: Link) -> str:
     if link.kind == "walk":
         return link.about
     if link.kind == "link":
         return f"the link {link.about}"
-    return _size_text(units, link) + (f" ({' + '.join(link.verdict.needs)})" if link.verdict.needs else "")
+    size = _size_text(mover.profile.notation, link)
+    needs = mover.needs_of(link.verdict)
+    return f"{size} ({' + '.join(needs)})" if needs else size

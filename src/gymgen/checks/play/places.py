@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from gymgen.character.motion.tiers import Obstacle, Tier, Verdict
+from gymgen.character.motion.tiers import Obstacle, Tier, Verdict, tier_words
 from gymgen.checks.audit.audit import Audit
 from gymgen.checks.audit.columns import VOID
 from gymgen.checks.audit.findings import Finding
@@ -57,28 +57,27 @@ class Heading(NamedTuple):
 
 
 def _obstacle_words(units: Units, obstacle: Obstacle) -> str:
-    size, rise, span = (
-        units.show(obstacle.size, obstacle.measure),
-        units.show(abs(obstacle.rise_m)),
-        units.show(obstacle.span_m),
-    )
+    size = units.show(obstacle.size, obstacle.measure)
+    rise = units.show(abs(obstacle.rise_m))
+    span = units.show(obstacle.span_m)
     if obstacle.kind == "stairs":
-        return f"{size} risers on {span} treads{', as a ramp' * obstacle.ramped}"
+        flight = f"{size} risers on {span} treads"
+        return f"{flight}, as a ramp" if obstacle.ramped else flight
     if obstacle.kind == "headroom":
         return f"{span} gap under a {size} ceiling"
     if obstacle.kind == "chimney":
         return f"{size} chimney, {rise} high"
-    return f"{size} {obstacle.kind}" + (
-        f" to {rise} {'higher' if obstacle.rise_m > 0 else 'lower'}" * bool(obstacle.rise_m)
-    )
+    if obstacle.rise_m:
+        return f"{size} {obstacle.kind} to {rise} {'higher' if obstacle.rise_m > 0 else 'lower'}"
+    return f"{size} {obstacle.kind}"
 
 
 def trial_words(level: Level, trial: Trial) -> str:
-    lead, verdict = level.cast.lead, trial.verdict
-    means = " + ".join(lead.means_of(verdict))
-    return f"{_obstacle_words(lead.profile.notation, trial.obstacle)}: {verdict.tier}" + (
-        f" ({means})" if means else ""
-    )
+    lead = level.cast.lead
+    obstacle = _obstacle_words(lead.profile.notation, trial.obstacle)
+    label = f"{obstacle}: {tier_words(trial.obstacle.kind, trial.verdict.tier)}"
+    means = lead.means_of(trial.verdict)
+    return f"{label} ({means})" if means else label
 
 
 def _around(points: Sequence[Point], margin_m: float) -> tuple[Span, Span]:

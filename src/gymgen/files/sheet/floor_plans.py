@@ -29,8 +29,10 @@ def moves_text(level: Level, link: LevelLink) -> str:
         return (
             f"{size} {'risers' if obstacle.kind == 'stairs' else 'wide' if obstacle.kind in _WIDTHS else obstacle.kind}"
         )
-    how = [f"a gate for {link.needs}"] * bool(link.needs)
-    how += [f"passed with {' + '.join(verdict.needs)}"] * (verdict.needs not in ((), (link.needs,)))
+    how = [f"a gate for {link.needs}"] if link.needs else []
+    needs = level.cast.lead.needs_of(verdict)
+    if needs not in ((), (link.needs,)):
+        how.append(f"passed with {' + '.join(needs)}")
     return ", ".join([f"{link.moves} {_NOUNS[obstacle.kind]}{'s' * (link.moves > 1)}", f"the hardest {size}", *how])
 
 

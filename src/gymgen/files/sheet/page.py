@@ -9,7 +9,7 @@ from operator import methodcaller
 from gymgen.character.metrics.figures import bounds
 from gymgen.character.metrics.sheet import Metrics
 from gymgen.character.metrics.snapping import GROUP as SHARED_GROUP
-from gymgen.character.metrics.tables import ability_rows, gate_rows, metric_row, passage_rows
+from gymgen.character.metrics.tables import ability_rows, gate_rows, metric_row, passage_rows, tier_cell
 from gymgen.character.motion.tiers import MEANINGS, TIERS, ObstacleKind, measure_of
 from gymgen.files.sheet.floor_plans import LINK_HEAD, floor_plans, link_row
 from gymgen.files.sheet.jumps import band_for_all, jump_drawing
@@ -58,7 +58,7 @@ def _tiers(metrics: Metrics) -> Iterator[str]:
             elif tier == "uncertain":
                 text = f"{about(band.sure, measure).rpartition(' ')[0]} to {about(band.never, measure)}"
             else:
-                text = metric_row(metrics, metrics[f"{kind}_{tier}"])[1]
+                text = tier_cell(metrics, kind, tier)
             yield f'<td class="{tier}">{escape(text)}</td>'
     yield "</tr></table>"
 

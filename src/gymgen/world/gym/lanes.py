@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from gymgen.character.metrics.rules.abilities import ability_ids
 from gymgen.character.metrics.snapping import tier_size
-from gymgen.character.motion.tiers import Obstacle, ObstacleKind, Tier, Verdict
+from gymgen.character.motion.mover import Mover
+from gymgen.character.motion.tiers import Obstacle, ObstacleKind, Tier, Verdict, tier_words
 from gymgen.character.profile.abilities import PLAIN, move_id
 from gymgen.world.geometry.lettering import Label
 from gymgen.world.geometry.solids import Point, Span
@@ -56,15 +57,21 @@ class AbilityLimit(NamedTuple):
     note: str = ""
 
 
+def _cast_line(mover: Mover, obstacle: Obstacle, verdict: Verdict) -> str:
+    """Returns how it is for another member of the cast, such as "kid: challenging + sprint"."""
+    needs = (need.replace("_", " ") for need in mover.needs_of(verdict))
+    words = " + ".join((tier_words(obstacle.kind, verdict.tier), *needs))
+    return f"{mover.profile.name[:LONGEST_NAME]}: {words}"
+
+
 def caption(site: Site, obstacle: Obstacle, verdicts: Sequence[Verdict], note: str = "") -> tuple[str, ...]:
-    """The size and tier, then what else a player needs to know."""
-    units, verdict = site.metrics.units, verdicts[0]
-    size = units.show(obstacle.size, obstacle.measure)
-    how = site.cast.lead.means_of(verdict)
-    _, *others = (
-        f"{mover.profile.name[:LONGEST_NAME]}: {each.tier}" for mover, each in zip(site.cast, verdicts, strict=True)
-    )
-    return tuple(filter(None, (size, verdict.tier, " + ".join(how), note, *others)))
+    """Returns a plaque's lines: the size and the tier, then what else a player needs to know."""
+    verdict = verdicts[0]
+    size = site.metrics.units.show(obstacle.size, obstacle.measure)
+    tier = tier_words(obstacle.kind, verdict.tier)
+    means = site.cast.lead.means_of(verdict)
+    _, *others = (_cast_line(mover, obstacle, each) for mover, each in zip(site.cast, verdicts, strict=True))
+    return tuple(filter(None, (size, tier, means, note, *others)))
 
 
 def plaque(site: Site, lines: tuple[str, ...], material: str, *, middle: float, z: float = 0) -> tuple[Paint, Label]:

@@ -5,7 +5,7 @@ import math
 from gymgen.character.metrics.cast import Cast
 from gymgen.character.metrics.snapping import Snapper, tier_size
 from gymgen.character.motion.mover import Mover
-from gymgen.character.motion.tiers import PASSABLE, Band, ObstacleKind, Tier
+from gymgen.character.motion.tiers import PASSABLE, Band, Obstacle, ObstacleKind, Tier
 from gymgen.character.profile.abilities import PLAIN, id_of, without
 
 GROUP = "By ability"
@@ -15,6 +15,12 @@ KINDS: tuple[ObstacleKind, ...] = ("gap", "ledge")
 def ability_ids(mover: Mover) -> dict[str, str | None]:
     """The name of each, by the end of its metrics' ids. The plain jump has none."""
     return {PLAIN: None} | {id_of(mover.profile, name): name for name in mover.abilities}
+
+
+def takes_a_sprint(mover: Mover, kind: ObstacleKind, size_m: float, name: str | None) -> bool:
+    """Returns whether the lane of that size, which is there to try the ability `name`, is too much for a run."""
+    verdict = mover.judge(Obstacle(kind, size_m, using=(name,) if name else ()))
+    return "sprint" in mover.needs_of(verdict)
 
 
 def _record(snap: Snapper, id: str, counts: int | None, raw_m: float, rule: str, *, otherwise: str) -> None:
@@ -67,9 +73,9 @@ def record(snap: Snapper, cast: Cast) -> None:
             band = mover.band_with(kind, name)
             for tier, raw_m in zip(PASSABLE, (band.comfortable, band.sure), strict=True):
                 size = _own_size(snap, mover, kind, tier, name)
-                _record(
-                    snap, f"{kind}_{tier}_{id}", size, raw_m, f"with {means}", otherwise="it makes no such size sure"
-                )
+                sprints = size and takes_a_sprint(mover, kind, snap.grid.metres(size), name)
+                rule = f"with {means}, at a sprint" if sprints else f"with {means}"
+                _record(snap, f"{kind}_{tier}_{id}", size, raw_m, rule, otherwise="it makes no such size sure")
             if name:
                 size, raw_m = _gate(snap, mover, kind, name)
                 rule = f"impossible without {name}, and sure with it"

@@ -116,13 +116,13 @@ def _key(audit: Audit) -> Iterator[str]:
 
 
 def _goals(plans: FloorPlans) -> Iterator[str]:
-    audit, units = plans.audit, plans.audit.reach.mover.profile.notation
+    audit = plans.audit
     yield "<h2>Goals</h2>" if audit.goals else ""
     for i, goal in enumerate(audit.goals):
         tier = f'<b class="{goal.tier}">{goal.tier}</b>'
         yield f'<button class="row" id="goal-{i}" {_place(plans, goal.at)}>{tier} {escape(goal.name)}</button><ol>'
         for leg in goal.route:
-            text = escape(move_text(units, leg)) + " <small>hardest</small>" * (
+            text = escape(move_text(audit.reach.mover, leg)) + " <small>hardest</small>" * (
                 leg is goal.hardest and len(goal.route) > 1
             )
             at = leg.start if leg.kind == "link" else audit.reach.columns.point(leg.source)
