@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 
 from gymgen.character.motion.mover import Mover
-from gymgen.checks.audit.audit import audit_of
-from gymgen.checks.audit.request import Request
 from gymgen.files.meshes.level import level_of
 from gymgen.files.meshes.parts import Part
+from gymgen.proof.audit.audit import audit_of
+from gymgen.proof.audit.request import Request
 
 QUADS = np.array([(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)])
 TRIANGLES = QUADS[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)

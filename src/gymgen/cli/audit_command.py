@@ -30,13 +30,13 @@ def command(
     """
     from gymgen.character.loading import load
     from gymgen.character.motion.mover import Mover
-    from gymgen.checks.audit.audit import audit_of
-    from gymgen.checks.audit.pictures.files import pictures_of
     from gymgen.cli import audit_text
     from gymgen.cli.printing import warn
     from gymgen.core.text import slug
     from gymgen.files.meshes.level import read_level
     from gymgen.files.output.disk import replace_own
+    from gymgen.proof.audit.audit import audit_of
+    from gymgen.proof.audit.pictures.files import pictures_of
 
     profiles = [choice.profiles()[0], *([load(against, where="--against").profile] if against else [])]
     request = mesh.request(profiles[0].notation)

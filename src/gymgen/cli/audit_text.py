@@ -8,15 +8,15 @@ import numpy as np
 
 from gymgen.character.importers.values import number
 from gymgen.character.profile.schema import OWN_UNIT
-from gymgen.checks.audit.audit import Audit
-from gymgen.checks.audit.links import Link
-from gymgen.checks.audit.wording import NO_START, ROLES, TITLES, area_text, move_text
 from gymgen.cli.printing import heading, table
 from gymgen.core.errors import BadValue, listing, quoted, refusal
 from gymgen.core.json_text import JsonObject, json_text
 from gymgen.core.text import printable
 from gymgen.core.units import Units, plain
 from gymgen.files.meshes.level import FARTHEST
+from gymgen.proof.audit.audit import Audit
+from gymgen.proof.audit.links import Link
+from gymgen.proof.audit.wording import NO_START, ROLES, TITLES, area_text, move_text
 from gymgen.world.geometry.mesh import Floats
 
 

@@ -26,8 +26,8 @@ from gymgen.files.output.rebuild import Target
 from gymgen.world.build import Build, build_of
 
 if TYPE_CHECKING:
-    from gymgen.checks.planning import Audited
     from gymgen.files.manifest.model import ManifestRecord
+    from gymgen.proof.planning import Audited
 
 MOST_LISTED = 8
 

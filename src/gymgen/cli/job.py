@@ -9,7 +9,7 @@ from gymgen.core.text import slug
 
 if TYPE_CHECKING:
     from gymgen.character.profile.schema import Profile
-    from gymgen.checks.planning import Audited
+    from gymgen.proof.planning import Audited
     from gymgen.world.build import Build
 
 
@@ -49,7 +49,7 @@ class Job(NamedTuple):
         layouts = layouts_of(build, plans)
         if not self.audit:
             return with_levels(build, layouts), []
-        from gymgen.checks.planning import audited
+        from gymgen.proof.planning import audited
 
         audits = [audited(plan, layout, build) for plan, layout in zip(plans, layouts, strict=True)]
         return with_levels(build, [each.planned for each in audits]), audits

@@ -14,9 +14,9 @@ from gymgen.world.level import Level, LevelLink
 from gymgen.world.short_cuts import Foothold, ShortCut
 
 if TYPE_CHECKING:
-    from gymgen.checks.audit.goals import Goal
-    from gymgen.checks.audit.intent import Departure
-    from gymgen.checks.planning import Audited
+    from gymgen.proof.audit.goals import Goal
+    from gymgen.proof.audit.intent import Departure
+    from gymgen.proof.planning import Audited
 
 MOST_MOVES = 12
 
@@ -27,8 +27,8 @@ def print_level(level: Level) -> None:
 
 
 def _print_route(level: Level, goal: "Goal") -> None:
-    from gymgen.checks.audit.request import Axes
-    from gymgen.checks.audit.wording import move_text
+    from gymgen.proof.audit.request import Axes
+    from gymgen.proof.audit.wording import move_text
 
     lead = level.cast.lead
     legs = goal.route[-MOST_MOVES:]
@@ -89,7 +89,7 @@ def _note_parapets(audited: "Audited") -> None:
 
 def print_audit(audited: "Audited") -> None:
     """Prints each goal that is not as the links say, with its route."""
-    from gymgen.checks.audit.intent import meant_tiers
+    from gymgen.proof.audit.intent import meant_tiers
 
     level = audited.level
     _note_parapets(audited)

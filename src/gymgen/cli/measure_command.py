@@ -58,14 +58,14 @@ def command(
     With --profile, exits 1 if the player did something that it calls impossible.
     """
     from gymgen.character.loading import load
-    from gymgen.checks.measure.measurement import Known, measure
-    from gymgen.checks.measure.page import jumps_html
-    from gymgen.checks.measure.profile_text import profile_text
     from gymgen.cli import measure_text
     from gymgen.core.text import slug
     from gymgen.files.manifest.reading import gym_in, read_manifest
     from gymgen.files.output.disk import create, replace_own
     from gymgen.files.recording import read_recording
+    from gymgen.measure.measurement import Known, measure
+    from gymgen.measure.page import jumps_html
+    from gymgen.measure.profile_text import profile_text
 
     known = Known(profile, load(profile, where="--profile").profile) if profile else None
     level = gym_in(read_manifest(gym)) if gym else None

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 import click
 
 from gymgen.character.motion.tiers import tier_words
-from gymgen.checks.measure.measurement import REQUIRED, Measurement
-from gymgen.checks.measure.profile_text import shown
 from gymgen.cli.printing import heading, table
 from gymgen.core.errors import listing
 from gymgen.core.json_text import JsonObject, json_text
 from gymgen.core.text import printable
+from gymgen.measure.measurement import REQUIRED, Measurement
+from gymgen.measure.profile_text import shown
 
 
 def print_json(measurement: Measurement) -> None:

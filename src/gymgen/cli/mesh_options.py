@@ -12,8 +12,8 @@ from gymgen.cli.options import Command, with_options
 from gymgen.core.errors import Option, refusal
 
 if TYPE_CHECKING:
-    from gymgen.checks.audit.request import Request
     from gymgen.core.units import Units
+    from gymgen.proof.audit.request import Request
 
 _OPTIONS = (
     click.option(
@@ -48,8 +48,8 @@ class MeshChoice(NamedTuple):
     up: str = "y"
 
     def request(self, units: "Units") -> "Request":
-        from gymgen.checks.audit.request import Axes, Request
         from gymgen.cli.audit_text import point, two_points, unit_m
+        from gymgen.proof.audit.request import Axes, Request
 
         return Request(
             axes=Axes(unit_m(self.unit, units), self.up),

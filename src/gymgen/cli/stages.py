@@ -7,8 +7,6 @@ from typing import NamedTuple
 
 from gymgen.character.metrics.sheet import metrics_of
 from gymgen.character.profile.documents import SUFFIXES as PLAN_SUFFIXES
-from gymgen.checks.audit.audit import audit_of
-from gymgen.checks.audit.intent import audit_of_level, mesh_of_level
 from gymgen.checks.play.stage import Stage
 from gymgen.cli.job import Job
 from gymgen.cli.mesh_options import MeshChoice, within_memory
@@ -19,6 +17,8 @@ from gymgen.files.manifest.reading import read_manifest
 from gymgen.files.meshes.level import SUFFIXES, read_level
 from gymgen.files.output.kept_kit import build_keeping
 from gymgen.files.output.rebuild import Target
+from gymgen.proof.audit.audit import audit_of
+from gymgen.proof.audit.intent import audit_of_level, mesh_of_level
 from gymgen.world.build import Build, build_of
 
 

@@ -15,11 +15,11 @@ from plans import plan_file, room
 from support import contents, manifest_in, profile, run, run_json, tool
 
 from gymgen.character.motion.mover import Mover
-from gymgen.checks.audit.audit import audit_of
-from gymgen.checks.audit.pictures.routes import route_of
-from gymgen.checks.audit.request import Request
 from gymgen.files.meshes.level import read_level
 from gymgen.files.recording import read_recording
+from gymgen.proof.audit.audit import audit_of
+from gymgen.proof.audit.pictures.routes import route_of
+from gymgen.proof.audit.request import Request
 
 PHYSICS = ("GodotPhysics3D", "Jolt Physics")
 BUILD = ("build", "--profile", "godot", "--engine", "godot")

@@ -9,8 +9,8 @@ from levels import audited, floor
 from support import built, manifest_in, profile, run
 
 import gymgen
-from gymgen.checks.audit.wording import move_text
 from gymgen.checks.play.places import trial_words
+from gymgen.proof.audit.wording import move_text
 
 DODGE = {"name": "dodge", "speed": 12, "jump_velocity": 5}
 WALKED = ("step", "slope", "stairs")

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from gymgen.character.motion.tiers import Obstacle, Tier, Verdict, tier_words
-from gymgen.checks.audit.audit import Audit
-from gymgen.checks.audit.columns import VOID
-from gymgen.checks.audit.findings import Finding
-from gymgen.checks.audit.pictures.routes import route_of
-from gymgen.checks.audit.wording import TITLES
 from gymgen.core.json_text import JsonObject
 from gymgen.core.units import Units
+from gymgen.proof.audit.audit import Audit
+from gymgen.proof.audit.columns import VOID
+from gymgen.proof.audit.findings import Finding
+from gymgen.proof.audit.pictures.routes import route_of
+from gymgen.proof.audit.wording import TITLES
 from gymgen.world.geometry.mesh import Floats
 from gymgen.world.geometry.solids import Point, Span
 from gymgen.world.kit.placement import FACINGS

@@ -8,14 +8,14 @@ import numpy as np
 
 from gymgen.character.motion.tiers import TIERS
 from gymgen.character.profile.schema import Profile
-from gymgen.checks.audit.audit import Audit
-from gymgen.checks.audit.pictures.overlay import flat_mesh, tint_nodes
-from gymgen.checks.audit.request import Axes
 from gymgen.checks.play.places import Heading, Place, audit_headings, headings_of, point_of
 from gymgen.checks.playtest.collision import triangles_of
 from gymgen.core.json_text import JsonObject
 from gymgen.files.formats.gltf_document import Looks, glb
 from gymgen.files.formats.scene import Mesher, Node
+from gymgen.proof.audit.audit import Audit
+from gymgen.proof.audit.pictures.overlay import flat_mesh, tint_nodes
+from gymgen.proof.audit.request import Axes
 from gymgen.world.build import Build
 from gymgen.world.geometry.materials import palette_of
 from gymgen.world.geometry.mesh import Floats, facings

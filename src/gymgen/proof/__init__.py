@@ -1,0 +1,1 @@
+"""Finding out whether a label, or a level, is true."""

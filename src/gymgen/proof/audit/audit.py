@@ -1,0 +1,264 @@
+"""An audit from end to end: from a level and a character to goals, links and findings."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from gymgen.character.metrics.cautions import qualifications
+from gymgen.character.motion.mover import Mover
+from gymgen.character.motion.tiers import Tier, Verdict
+from gymgen.core.errors import Caution, GymgenError, Option, listing, quoted, refusal
+from gymgen.files.meshes.level import LevelMesh
+from gymgen.proof.audit.changes import changes_of
+from gymgen.proof.audit.columns import VOID, Columns
+from gymgen.proof.audit.faces import NO_FLOOR
+from gymgen.proof.audit.findings import Finder, Finding
+from gymgen.proof.audit.goals import Goal, goal_of
+from gymgen.proof.audit.grades import Grade
+from gymgen.proof.audit.links import Link
+from gymgen.proof.audit.network import Network
+from gymgen.proof.audit.patches import NOWHERE
+from gymgen.proof.audit.reach import Reach
+from gymgen.proof.audit.request import Axes, Request
+from gymgen.proof.audit.scene import Role, Scene, scene_of
+from gymgen.proof.audit.survey import Survey
+from gymgen.proof.audit.tiles import MOST_CELLS, MOST_TILES_ACROSS, Range, Shares, Tiling, TooLarge, in_play
+from gymgen.proof.audit.wording import TITLES
+from gymgen.world.geometry.mesh import Floats, facings
+
+CELLS_PER_RADIUS = 2
+DEEPEST_FALL = 30  # Body heights. What lies only under a longer fall is scenery, unless a goal or a link is on it.
+HIGHEST_SHOWN = 15  # Body heights above what can be jumped to.
+SMALLEST_LEVEL, LARGEST_LEVEL = 2, 500  # Body heights across. Outside these, the unit is probably wrong.
+LISTED_OF_A_KIND = 5
+LARGE_FLOOR = 0.5  # Of the largest.
+LOW_FLOOR = 0.3  # The share of all large floors that is lower.
+Progress = Callable[[float], None]
+
+
+@dataclass(frozen=True)
+class Audit:
+    axes: Axes
+    played: Floats  # The triangles that are in play.
+    finder: Finder
+    goals: list[Goal]
+    changes: list[Finding]
+    roles: dict[Role, list[str]]
+    warnings: list[str | Caution]
+
+    @property
+    def reach(self) -> Reach:
+        return self.finder.reach
+
+    @property
+    def start(self) -> Floats:
+        """Where the body lands: right under the start, unless it had to move to fit."""
+        given, landed = self.finder.scene.start, self.reach.columns.point(self.reach.start)
+        is_under = given is not None and math.dist(given[::2], landed[::2]) < self.reach.survey.cell_m
+        return np.array([given[0], landed[1], given[2]]) if is_under and given is not None else landed
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """The changes first, and then by rank."""
+        return [*self.changes, *self.finder.findings()]
+
+    @cached_property
+    def listed(self) -> list[Finding]:
+        """The first few of each kind, which the terminal prints. Their numbers are the same in every picture."""
+        by_kind = ([each for each in self.findings if each.kind == kind] for kind in TITLES)
+        return [each for alike in by_kind for each in alike[:LISTED_OF_A_KIND]]
+
+    @cached_property
+    def links(self) -> list[Link]:
+        """Less those inside solids."""
+        reach = self.reach
+        every = [*(link for link in reach.network.links if link.verdict.passable), *reach.doubtful_links]
+        return [link for link in every if reach.is_shown[reach.survey.patches.covering[link.source]]]
+
+    @cached_property
+    def floor_m2(self) -> dict[Grade, float]:
+        reach = self.reach
+        cells = np.bincount(reach.grades, reach.survey.patches.cells * reach.is_shown, len(Grade))
+        return {grade: float(cells[grade]) * reach.survey.cell_m**2 for grade in Grade}
+
+    def middle_of_largest_floor(self) -> Floats | None:
+        """Somewhere to start, in a level that says nowhere. Of several large floors, it is on a low one."""
+        survey, patches = self.reach.survey, self.reach.survey.patches
+        spans = np.flatnonzero(patches.of_span != NOWHERE)
+        if not len(spans := spans[survey.stands(spans)]):
+            return None
+        cells = patches.region_cells[patches.of_span[spans]]
+        spans = spans[cells >= LARGE_FLOOR * cells.max()]
+        regions, by_height = patches.regions[patches.of_span[spans]], np.argsort(self.reach.columns.top[spans])
+        points = self.reach.columns.points(spans[regions == regions[by_height[int(LOW_FLOOR * len(spans))]]])
+        return np.asarray(points[np.linalg.norm(points - points.mean(axis=0), axis=1).argmin()])
+
+    @property
+    def has_failed(self) -> bool:
+        return bool(self.changes) or not all(goal.is_sure for goal in self.goals)
+
+
+def _too_large(path: Path, scene: Scene, cells: Floats, mover: Mover, cell_m: float) -> GymgenError:
+    mesh, units = int(np.bincount(scene.mesh_of, cells).argmax()), mover.profile.notation
+    size_m = np.ptp(scene.faces.triangles[scene.mesh_of == mesh], axis=(0, 1))
+    hectares, across_km = MOST_CELLS * cell_m**2 / 1e4, MOST_TILES_ACROSS * Tiling(cell_m).tile_m / 1e3
+    limit = f"{hectares:.3g} hectares of surface, {across_km:.3g} km across"
+    what = (
+        f"it is past the limit for this body, of {limit}. Its largest mesh is {quoted(scene.meshes[mesh])}, "
+        f"{units.roughly(size_m[0])} x {units.roughly(size_m[2])} {units.length}"
+    )
+    fix = "leave that mesh out, audit a part at a time, or say so if the file is in centimetres"
+    options = [Option("ignore", "NAME"), Option("box", "X0,Y0,Z0,X1,Y1,Z1"), Option("unit", "cm")]
+    if scene.start is None:
+        fix, options = (
+            f"give a start, so that distant scenery is skipped; or {fix}",
+            [Option("start", "X,Y,Z"), *options],
+        )
+    return refusal(path, what, fix, *options)
+
+
+def _seeds(scene: Scene, height_m: float) -> Floats:
+    """Where the flood of tiles begins: at each marker, and on the floor under it."""
+    faces = scene.faces
+    if scene.start is None:
+        return np.clip(faces.triangles[:, 0], scene.box.low, scene.box.high)
+    dropped = [scene.start, *(end for link in scene.declared for end in (link.start, link.end))]
+    seeds = [target.at for target in scene.targets]
+    for point in dropped:
+        is_under = (
+            (faces.bounds.low <= point + height_m) & (faces.bounds.high + height_m >= (point[0], -np.inf, point[2]))
+        ).all(axis=1)
+        tops = faces.bounds.high[is_under & (faces.gradients < NO_FLOOR), 1]
+        seeds += [point, np.array([point[0], min(point[1], tops.max() if len(tops) else point[1]), point[2]])]
+    return np.array(seeds)
+
+
+def _shares(path: Path, scene: Scene, movers: Sequence[Mover], tiling: Tiling) -> Shares:
+    height_m = max(mover.profile.height for mover in movers)
+    down_m, bounded = DEEPEST_FALL * height_m, [mover.bounded for mover in movers]
+    across_m = max(mover.gap_m("never", rise_m=-down_m) for mover in bounded)
+    up_m = max(mover.band("ledge").never for mover in bounded) + HIGHEST_SHOWN * height_m
+    try:
+        return in_play(
+            scene.faces, tiling, seeds=_seeds(scene, height_m), reach=Range(across_m, up_m, down_m), box=scene.box
+        )
+    except TooLarge as error:
+        raise _too_large(path, scene, error.cells, movers[0], tiling.cell_m) from None
+
+
+def _doubts_about_axes(triangles: Floats, mover: Mover) -> Iterator[str | Caution]:
+    profile, size_m = mover.profile, np.ptp(triangles, axis=(0, 1))
+    if not SMALLEST_LEVEL <= size_m[::2].max() / profile.height <= LARGEST_LEVEL:
+        show = profile.notation.show
+        sizes = f"The level is {show(size_m[::2].max())} across, for a body {show(profile.height)} tall."
+        yield Caution(f"{sizes} Check the file's unit.", Option("unit"))
+    facing = facings(triangles)
+    up, down, sideways = (np.maximum(each, 0).sum() for each in (facing[:, 1], -facing[:, 1], facing[:, 2]))
+    if up < 0.1 * down:
+        yield "Almost every level face looks down. Its normals may be flipped."
+    elif size_m[1] > 2 * size_m[2] and sideways > 3 * up:
+        yield Caution("The level seems to be standing on its side. If Z is up in this file, say so.", Option("up", "z"))
+
+
+def _no_floor(where: Option, point: Floats, scene: Scene, axes: Axes, mover: Mover) -> GymgenError:
+    typed = ",".join(f"{each + 0.0:g}" for each in axes.to_file(point).round(4).tolist())
+    fix, faces = "give a point over a floor, in the file's own units and axes.", scene.faces
+    if len(floors := faces.triangles[faces.gradients < 0.5].mean(axis=1)):
+        nearest = axes.to_file(floors[np.linalg.norm(floors - point, axis=1).argmin()])
+        fix += f" The nearest is {','.join(f'{each + 0.0:g}' for each in nearest.round(2).tolist())}."
+    doubts = list(_doubts_about_axes(faces.triangles, mover))
+    options = [each.option for each in doubts if isinstance(each, Caution)]
+    if not ((scene.box.low <= point) & (point <= scene.box.high)).all():
+        fix, doubts, options = "move it inside the box, or widen that", [], [Option("box")]
+    return refusal(where, f"the body cannot stand at or below {typed}", " ".join([fix, *map(str, doubts)]), *options)
+
+
+def _declared_links(survey: Survey, scene: Scene) -> Iterator[Link]:
+    """Less those with an end where this body cannot stand. One that begins overhead takes a jump to enter."""
+    mover = survey.body.mover
+    for name, entrance, way_out in scene.declared:
+        source, target = survey.landing(entrance), survey.landing(way_out)
+        if VOID not in (source, target):
+            start, end = survey.columns.points(np.array([source, target]))
+            overhead_m = float(entrance[1] - start[1]) - mover.profile.height
+            is_sure = overhead_m <= (mover.jumps.lowest_apex_m(mover.arc) if mover.can_jump else 0)
+            tier: Tier = "comfortable" if overhead_m <= 0 else "challenging" if is_sure else "uncertain"
+            verdict = Verdict(tier, mover.profile.run_speed)
+            yield Link("link", start, end, source, target, verdict, rise_m=float(end[1] - start[1]), about=name)
+
+
+def _reach(columns: Columns, scene: Scene, axes: Axes, mover: Mover, progress: Progress) -> Reach:
+    survey = Survey.of(columns, mover)
+    progress(0.4)
+    start = VOID if scene.start is None else survey.landing(scene.start)
+    if scene.start is not None and start == VOID:
+        raise _no_floor(Option("start"), scene.start, scene, axes, mover)
+    return Reach.of(survey, start, list(_declared_links(survey, scene)), lambda share: progress(0.4 + 0.6 * share))
+
+
+def _warnings(reach: Reach, scene: Scene, request: Request, goals: list[Goal]) -> Iterator[str | Caution]:
+    yield from qualifications(reach.mover)
+    if reach.beyond is Grade.UNCERTAIN:
+        yield "Routes by wall jumps are not searched, so what has no other route is called uncertain, not impossible."
+    if request.box is not None and not all(goal.is_sure for goal in goals):
+        yield Caution("A route that leaves the box is not searched.", Option("box"))
+    if barred := [goal for goal in goals if goal.grade is Grade.IMPOSSIBLE]:
+        steered = Reach(Network(reach.survey, [*reach.network.links, *reach.ways_round]), reach.doubts, reach.start)
+        if names := [goal.name for goal in barred if steered.has_route[reach.survey.patches.covering[goal.span]]]:
+            yield f"No straight jump leads to {listing(names)}, but a player may steer round a wall in mid-air."
+    if aloft := [link.about for link in reach.network.links if link.kind == "link" and not link.verdict.passable]:
+        yield f"These links begin too far above their floor for a plain jump, so they are uncertain: {listing(aloft)}."
+    if reach.is_buried:
+        yield Caution("The start seems to be inside a solid mesh.", Option("start"))
+    used = {link.about for link in reach.network.links if link.kind == "link"}
+    if unused := list(dict.fromkeys(link.name for link in scene.declared if link.name not in used)):
+        yield f"These links have an end with no floor under it, and are left out: {listing(unused)}."
+    yield from (
+        f"There is nowhere to stand or to jump from near {goal.name}." for goal in goals if not goal.is_near_a_floor
+    )
+
+
+def _audit(path: Path, scene: Scene, request: Request, movers: Sequence[Mover], progress: Progress) -> Audit:
+    tiling = Tiling(min(mover.profile.radius for mover in movers) / CELLS_PER_RADIUS)
+    shares = _shares(path, scene, movers, tiling)
+    if not len(shares) and scene.start is not None:
+        raise _no_floor(Option("start"), scene.start, scene, request.axes, movers[0])
+    if not len(shares):
+        raise refusal(
+            Option("box"), "nothing of the level is in it", "give its corners in the file's own units and axes"
+        )
+    columns = Columns.of(scene.faces, tiling, shares, scene.box, lambda share: progress(0.2 * share))
+
+    def progress_of(rank: int) -> Progress:
+        return lambda share: progress(0.2 + 0.8 * (rank + share) / len(movers))
+
+    finders = [
+        Finder(_reach(columns, scene, request.axes, each, progress_of(i)), scene) for i, each in enumerate(movers)
+    ]
+    goals = [[goal_of(finder.reach, scene, target) for target in scene.targets] for finder in finders]
+    is_played = np.bincount(scene.mesh_of[shares.face], minlength=len(scene.meshes)) > 0
+    played = scene.faces.triangles[np.unique(shares.face)]
+    return Audit(
+        axes=request.axes,
+        played=played,
+        finder=finders[0],
+        goals=goals[0],
+        changes=changes_of(finders[0], finders[1], goals[0], goals[1]) if finders[1:] else [],
+        roles=scene.roles | {"scenery": [scene.meshes[mesh] for mesh in np.flatnonzero(~is_played).tolist()]},
+        warnings=[
+            *scene.warnings,
+            *_doubts_about_axes(played, movers[0]),
+            *_warnings(finders[0].reach, scene, request, goals[0]),
+        ],
+    )
+
+
+def audit_of(
+    path: Path, level: LevelMesh, movers: Sequence[Mover], request: Request, progress: Progress = lambda share: None
+) -> Audit:
+    """`movers` is the character, and then its old self if there is one to compare with."""
+    return _audit(path, scene_of(level, request, height_m=movers[0].profile.height), request, movers, progress)
