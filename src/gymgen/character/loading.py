@@ -58,7 +58,8 @@ def _chain(source: str, seen: list[Path], where: str) -> Iterator[Layer]:
 
             yield linked_layer(path, seen)
             return
-        text, label = documents.text_of(path), documents.label(path)
+        text = documents.text_of(path)
+        label = documents.label(path)
         layer = layer_of(documents.parsed(path, text), label)._replace(notes=guesses_in(text, label))
         yield layer
         parent = parent_of(layer)
@@ -149,7 +150,8 @@ def _override_layers(overrides: Overrides) -> Iterator[Layer]:
 
 def _stacked(layers: Sequence[Layer], *, parents: int) -> tuple[list[dict[str, Entry]], Units]:
     """Each layer's entries, in the units in force there, and the units that the last leaves in force."""
-    units, stack = _frame_units(layers), []
+    units = _frame_units(layers)
+    stack = []
     for layer in layers:
         units = units_of(layer, units)
         stack.append(entries_of(layer, units))

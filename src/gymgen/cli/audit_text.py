@@ -112,7 +112,8 @@ def _print_findings(audit: Audit) -> None:
 
 
 def print_report(audit: Audit, folder: Path) -> None:
-    reach, units = audit.reach, audit.reach.mover.profile.notation
+    reach = audit.reach
+    units = audit.reach.mover.profile.notation
     click.secho(f"{reach.mover.profile.name} in {len(audit.played):,} triangles", bold=True)
     for role, names in audit.roles.items():
         if names:

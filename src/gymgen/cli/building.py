@@ -71,7 +71,9 @@ def _in_project(problem: Problem, job: Job) -> Problem:
 
 
 def _all_prepared(jobs: list[Job]) -> list[Prepared]:
-    ready, problems, taken = [], list[Problem](), set[str]()
+    ready = []
+    problems = list[Problem]()
+    taken = set[str]()
     for job in jobs:
         try:
             ready.append(_prepared(job))

@@ -23,7 +23,8 @@ def command(words: tuple[str, ...], profile: str | None, settings: tuple[str, ..
         raise refusal("convert", "it needs a value and a unit", "write it like: gymgen convert 256ut m")
     if not profile and (settings or without):
         warn(["With no --profile, --set and --without do nothing."])
-    value, target = " ".join(word for word in words[:-1] if word.lower() != "to"), words[-1]
+    value = " ".join(word for word in words[:-1] if word.lower() != "to")
+    target = words[-1]
     units = options.CastChoice(profile, settings, None, (), without).profiles()[0].notation if profile else Units()
     try:
         kind, size = units.measure(target)

@@ -20,7 +20,8 @@ def command(old: Path, new: Path, as_json: bool) -> None:
     from gymgen.files.manifest.diff import diff
     from gymgen.files.manifest.reading import read_manifest
 
-    before, after = read_manifest(old), read_manifest(new)
+    before = read_manifest(old)
+    after = read_manifest(new)
     changes = diff(before, after)
     if as_json:
         flips = [

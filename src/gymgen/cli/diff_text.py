@@ -61,13 +61,15 @@ def _print_levels(changes: Diff, units: Units) -> None:
         heading(f"Level {level}: {change}")
         rows = []
         for _, id, old, new in (each for each in changes.links if each.level == level):
-            was, now = _link_text(old, units), _link_text(new, units)
+            was = _link_text(old, units)
+            now = _link_text(new, units)
             rows.append((printable(id), was, "->", now if now != was else "the same, but moved"))
         table(rows)
 
 
 def print_diff(changes: Diff, old: ManifestRecord, new: ManifestRecord) -> None:
-    units, kinds = new["profile"].notation, {unit: kind for kind, unit in SI.items()}
+    units = new["profile"].notation
+    kinds = {unit: kind for kind, unit in SI.items()}
 
     def shown(value: object, kind: Kind | None) -> str:
         if kind and isinstance(value, int | float):

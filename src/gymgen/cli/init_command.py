@@ -16,10 +16,8 @@ def _joins_project(profile: Path, plan: Path | None, wanted: bool | None) -> boo
     if wanted is False:
         return False
     if existing := nearest():
-        profile, plan = (
-            Path(os.path.relpath(profile, existing.parent)),
-            plan and Path(os.path.relpath(plan, existing.parent)),
-        )
+        profile = Path(os.path.relpath(profile, existing.parent))
+        plan = plan and Path(os.path.relpath(plan, existing.parent))
         lines = entry_text(profile, plan)
         click.echo(f"For a bare 'gymgen build' to make it, add this to {existing}:\n\n{lines}")
         return False

@@ -29,7 +29,8 @@ class Jobs(NamedTuple):
             settings=job.choice.settings + asked.choice.settings,
             without=job.choice.without + asked.choice.without,
         )
-        keep_kit, force = job.keep_kit or asked.keep_kit, job.force or asked.force
+        keep_kit = job.keep_kit or asked.keep_kit
+        force = job.force or asked.force
         return job._replace(choice=choice, keep_kit=keep_kit, force=force, audit=job.audit and asked.audit)
 
     def sources(self) -> tuple[list[Path], bool]:

@@ -70,7 +70,8 @@ def print_checks(measurement: Measurement, *, to_stderr: bool) -> None:
             _print_trials(measurement)
         if not measurement.known:
             return
-        name, units = measurement.known.profile.name, measurement.known.profile.notation
+        name = measurement.known.profile.name
+        units = measurement.known.profile.notation
         if disagreements := measurement.disagreements:
             heading(f"Where {name} disagrees")
             rows = [(key, shown(key, stated, units), shown(key, found, units)) for key, stated, found in disagreements]

@@ -76,5 +76,6 @@ def within_memory(level: Path) -> Iterator[None]:
     try:
         yield
     except MemoryError:
-        fix, helps = "leave out what does not matter, or take a part at a time", (Option("ignore"), Option("box"))
+        fix = "leave out what does not matter, or take a part at a time"
+        helps = (Option("ignore"), Option("box"))
         raise refusal(level, "this machine has too little memory to audit it", fix, *helps) from None

@@ -54,7 +54,8 @@ def command(
         )
         click.echo(f"  {what}: {metrics.cast.lead.label_of(obstacle)}")
     if piece.way_round:
-        depth, tier = metrics.units.show(piece.way_round.size), metrics.cast.lead.judge(piece.way_round).tier
+        depth = metrics.units.show(piece.way_round.size)
+        tier = metrics.cast.lead.judge(piece.way_round).tier
         click.echo(f"  climbing out, {depth}: {tier}")
     click.echo(f"Wrote {out}.")
     warn((*custom.warnings, *target.warnings(update)))

@@ -23,7 +23,8 @@ def command() -> None:
     """List your profiles and the shipped ones."""
     from gymgen.character.profile.documents import profiles_in, shipped_folder
 
-    shipped, local = shipped_folder(), Path("kits")
+    shipped = shipped_folder()
+    local = Path("kits")
     own = {} if local.resolve() == shipped else profiles_in(local)
     for title, found in ((f"In {local}", own), ("Shipped", profiles_in(shipped))):
         if found:

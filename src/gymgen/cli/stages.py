@@ -48,8 +48,10 @@ class StageChoice(NamedTuple):
         return [*paths, *filter(None, [self._mesh_file])], is_whole
 
     def _of_mesh(self, build: Build, path: Path) -> Stage:
-        solids, movers = read_level(path, self.mesh.ignore), [build.metrics.cast.lead]
-        request, warnings = self.mesh.request(build.metrics.units), []
+        solids = read_level(path, self.mesh.ignore)
+        movers = [build.metrics.cast.lead]
+        request = self.mesh.request(build.metrics.units)
+        warnings = []
         audit = audit_of(path, solids, movers, request)
         if not audit.reach.has_start:
             if (start := audit.middle_of_largest_floor()) is None:

@@ -86,7 +86,8 @@ def of_build(earlier: ManifestRecord, build: Build, target: Target) -> Iterator[
             f"{target.folder} held {held}, and {lost} have been removed or replaced. To get them back, build there "
             f"again {way_back}. To have both, give this build another --out."
         )
-    was, now = earlier["profile"].name, build.metrics.profile.name
+    was = earlier["profile"].name
+    now = build.metrics.profile.name
     if was != now:
         yield (
             f"{target.folder} was built for {was}, and is now for {now}. To get it back, build there again with "
@@ -95,10 +96,12 @@ def of_build(earlier: ManifestRecord, build: Build, target: Target) -> Iterator[
 
 
 def of_levels(earlier: ManifestRecord, build: Build, target: Target) -> Iterator[str]:
-    was, now = [each["id"] for each in earlier["levels"]], [each.id for each in build.levels]
+    was = [each["id"] for each in earlier["levels"]]
+    now = [each.id for each in build.levels]
     if gone := [id for id in was if id not in now]:
         yield f"{target.folder} no longer has the level {listing(gone)}. To get it back, build there with its --level."
-    metrics, sizes = build.metrics, {metric["id"]: metric["value"] for metric in earlier["metrics"]}
+    metrics = build.metrics
+    sizes = {metric["id"]: metric["value"] for metric in earlier["metrics"]}
     sizes |= {size["id"]: size["value"] for size in (earlier["kept_kit"]["sizes"] if earlier["kept_kit"] else ())}
     built = {"module": build.kit_sizes.module, "storey": build.kit_sizes.storey}
     held = {id: size for id in built if (size := sizes.get(id))}

@@ -14,7 +14,8 @@ from gymgen.core.units import LENGTHS
 # Ratios are rounded to this many decimals first: 0.35 / 0.05 is 6.999..., and must count as 7.
 RATIO_DECIMALS = 6
 # Fine counts to a cell. Past the usual most, only to hold a typed size: half a millimetre on a grid of a metre.
-USUAL_MOST_CELL, MOST_CELL = 16, 2000
+USUAL_MOST_CELL = 16
+MOST_CELL = 2000
 
 
 def _is_power_of_two(value: Fraction) -> bool:

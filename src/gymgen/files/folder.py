@@ -95,7 +95,8 @@ def _overview_formats(formats: Collection[str]) -> list[str]:
 
 
 def plain_folder(build: Build, formats: Collection[str], destination: Destination) -> Output:
-    folder, mesher = Folder(), Mesher(build.metrics)
+    folder = Folder()
+    mesher = Mesher(build.metrics)
     overview_formats = _overview_formats(formats)
     for level in (build.gym, *build.levels):
         folder.add(mesher.level(level), formats)

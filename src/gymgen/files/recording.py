@@ -61,7 +61,9 @@ def _settings(lines: list[str]) -> Iterator[tuple[str, str, int]]:
 
 
 def _frame_and_body(path: Path, lines: list[str]) -> tuple[Units, str, dict[str, Setting]]:
-    units, up, body = Units(), "y", dict[str, Setting]()
+    units = Units()
+    up = "y"
+    body = dict[str, Setting]()
     for key, value, number in sorted(_settings(lines), key=lambda setting: setting[0] != "unit"):
         try:
             if key == "unit":

@@ -47,7 +47,8 @@ def _coyote_time(motion: Motion, air_jumps: float) -> Iterator[Value]:
 
 def _cores(motion: Motion) -> Stretches:
     """Each burst, less the steps at its ends that are only partly in it."""
-    bursts, speed = motion.bursts, motion.track.speed
+    bursts = motion.bursts
+    speed = motion.track.speed
     step, burst = bursts.members()
     is_fast = np.zeros(len(speed), bool)
     is_fast[step[speed[step] > 0.97 * bursts.greatest(speed)[burst]]] = True
@@ -57,7 +58,8 @@ def _cores(motion: Motion) -> Stretches:
 
 
 def _dash(motion: Motion) -> Iterator[Value]:
-    track, cores = motion.track, _cores(motion)
+    track = motion.track
+    cores = _cores(motion)
     speed = usual(track.means(cores, track.speed), within=0.02, weights=track.seconds(cores))
     if not speed or speed.size < 2:
         return
@@ -82,7 +84,8 @@ def _dash(motion: Motion) -> Iterator[Value]:
 
 
 def _falls(motion: Motion) -> Iterator[Value]:
-    track, (_, glide, terminal) = motion.track, motion.aloft
+    track = motion.track
+    _, glide, terminal = motion.aloft
     if terminal:
         yield Value("terminal_fall_speed", terminal.speed_mps, len(terminal.steps.first), "long falls")
     if glide:

@@ -41,7 +41,8 @@ def steady_falls(track: Track, rising: Floats) -> Stretches:
     gravity = -np.diff(rising) / between_s
     blur = (track.blur_mps[1:] + track.blur_mps[:-1]) / between_s
     is_pulled = (gravity > np.maximum(LEAST_GRAVITY_MPS2, blur)) & (rising[1:] * rising[:-1] > 0)
-    both, change = is_pulled[1:] & is_pulled[:-1], np.abs(np.diff(gravity))
+    both = is_pulled[1:] & is_pulled[:-1]
+    change = np.abs(np.diff(gravity))
     jitter = np.median((change / np.maximum(gravity[1:], 1e-9))[both]) if both.any() and not track.tick_s else 0
     first, end = Stretches.linked(both & (change <= max(STEADY, JITTERS * jitter) * gravity[1:] + blur[1:]))
     return Stretches(first, end + 1)
@@ -59,7 +60,8 @@ def _is_gravity(track: Track, arcs: Arcs) -> Flags:
 def arcs_of(track: Track) -> Arcs:
     steps = steady_falls(track, track.rising)
     row, arc = Stretches(steps.first, steps.end + 1).members()
-    middle_t, count = (track.t[steps.first] + track.t[steps.end]) / 2, len(steps.first)
+    middle_t = (track.t[steps.first] + track.t[steps.end]) / 2
+    count = len(steps.first)
     # Least squares for all of them at once, by the normal equations.
     powers = (track.t[row] - middle_t[arc]) ** np.arange(5)[:, None]
     moments = np.array([np.bincount(arc, each, count) for each in powers])

@@ -14,7 +14,8 @@ SUDDEN_STEPS = 3
 
 
 def plateaus(track: Track, among: Flags, *, least_s: float) -> Stretches:
-    speed, is_moving = track.speed, among & (track.speed > SLOWEST_MPS)
+    speed = track.speed
+    is_moving = among & (track.speed > SLOWEST_MPS)
     is_alike = np.abs(np.diff(speed)) <= STEADY * speed[1:] + 2 * track.blur_mps[1:]
     steps = Stretches.linked(is_moving[1:] & is_moving[:-1] & is_alike)
     steps = steps.only(track.seconds(steps) >= least_s)

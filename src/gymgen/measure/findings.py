@@ -38,7 +38,8 @@ class Judge(NamedTuple):
         return f"{self._length(speed_mps)}/s"
 
     def finding(self, kind: str, row: int, text: str, *, cause: str, count: int) -> Excess:
-        track, again = self.motion.track, f" ({count} times in all)" if count > 1 else ""
+        track = self.motion.track
+        again = f" ({count} times in all)" if count > 1 else ""
         return Excess(kind, track.feet[row], float(track.own_t[row]), f"{track.when(row)} you {text}{again}", cause)
 
     def _fastest_mps(self) -> float:
@@ -57,19 +58,23 @@ class Judge(NamedTuple):
 
     def _bursts(self) -> Stretches:
         """Those that are too fast for the profile, other than a gait."""
-        dash, gaits = self.mover.profile.dash, (each.value for each in speeds_of(self.motion))
+        dash = self.mover.profile.dash
+        gaits = (each.value for each in speeds_of(self.motion))
         return faster_than(self.motion.track, max(self._fastest_mps(), 0.85 * dash.speed if dash else 0, *gaits))
 
     def bursts(self) -> Iterator[Excess]:
-        track, bursts = self.motion.track, self._bursts()
+        track = self.motion.track
+        bursts = self._bursts()
         if len(lengths_m := track.apart_m(bursts.first, bursts.end)):
-            worst, peaks = int(lengths_m.argmax()), bursts.greatest(track.speed)
+            worst = int(lengths_m.argmax())
+            peaks = bursts.greatest(track.speed)
             text = f"crossed {self._length(lengths_m[worst])} with a burst of {self._speed(peaks[worst])}: a dash?"
             yield self.finding("burst", int(bursts.first[worst]), text, cause="dash", count=len(lengths_m))
 
     def _extra_launches(self) -> Flags:
         """By launch: of a flight that has more than the profile allows."""
-        motion, profile = self.motion, self.mover.profile
+        motion = self.motion
+        profile = self.mover.profile
         is_late = motion.late_s <= profile.coyote_time + LATE_TICKS / profile.tick_rate
         is_counted = ~is_late if not profile.wall_jump else is_air_jump(motion)
         counts = motion.per_flight(motion.launch_steps[is_counted])
@@ -81,7 +86,9 @@ class Judge(NamedTuple):
         motion = self.motion
         if not len(motion.launch_steps):
             return
-        is_extra, is_free, is_late = self._extra_launches(), is_air_jump(motion), np.isfinite(motion.late_s)
+        is_extra = self._extra_launches()
+        is_free = is_air_jump(motion)
+        is_late = np.isfinite(motion.late_s)
         kinds = {
             "air_jump": (is_free, "jumped again in mid-air: an air jump?"),
             "wall_jump": (~is_free & ~is_late, "were thrown up and sideways in mid-air: a wall jump?"),
@@ -92,14 +99,16 @@ class Judge(NamedTuple):
                 yield self.finding(kind, int(steps[0]), text, cause=kind, count=len(steps))
 
     def glide(self) -> Iterator[Excess]:
-        glide, profile = self.motion.aloft.glide, self.mover.profile
+        glide = self.motion.aloft.glide
+        profile = self.mover.profile
         if glide and not profile.glide:
             text = f"fell at a steady {self._speed(glide.speed_mps)}: a glide?"
             yield self.finding("glide", int(glide.steps.first[0]), text, cause="glide", count=len(glide.steps.first))
 
     def _cause(self, flight: int, otherwise: tuple[str, str]) -> tuple[str, str]:
         """A name for it, and the words."""
-        motion, bursts = self.motion, self._bursts()
+        motion = self.motion
+        bursts = self._bursts()
 
         def has(steps: Ints) -> bool:
             return bool(motion.per_flight(steps)[flight])
@@ -121,7 +130,8 @@ class Judge(NamedTuple):
         return otherwise
 
     def heights(self) -> Iterator[Excess]:
-        motion, never_m = self.motion, self.mover.band("ledge").never
+        motion = self.motion
+        never_m = self.mover.band("ledge").never
         rises_m = motion.peak_y - np.fmin(motion.floor_y, motion.track.y[motion.flights.first])
         if count := int((rises_m > never_m + SLACK_M).sum()):
             worst = int(rises_m.argmax())
@@ -130,22 +140,26 @@ class Judge(NamedTuple):
             yield self.finding("height", int(motion.flights.first[worst]), text, cause=cause, count=count)
 
     def ranges(self) -> Iterator[Excess]:
-        motion, track = self.motion, self.motion.track
+        motion = self.motion
+        track = self.motion.track
         row, flight = Stretches(motion.flights.first, motion.flights.end + 1).members()
         if not len(row) or self.mover.climbs_without_end:
             return
         start = motion.flights.first[flight]
-        rises_m, gaps_m = track.y[row] - track.y[start], track.apart_m(start, row)
+        rises_m = track.y[row] - track.y[start]
+        gaps_m = track.apart_m(start, row)
         envelope = Envelope.of(self.mover, "never", deepest_m=-rises_m.min())
         most_m = envelope.gap_m(np.minimum(rises_m, envelope.rises_m[0]))
         if (excess_m := gaps_m - most_m).max() > SLACK_M:
-            worst, count = int(excess_m.argmax()), len(np.unique(flight[excess_m > SLACK_M]))
+            worst = int(excess_m.argmax())
+            count = len(np.unique(flight[excess_m > SLACK_M]))
             cause, why = self._cause(int(flight[worst]), ("long_jump", ": a faster or a longer jump?"))
             text = f"crossed {self._length(gaps_m[worst])}, where {self._length(most_m[worst])} is the most{why}"
             yield self.finding("range", int(start[worst]), text, cause=cause, count=count)
 
     def carried(self) -> Iterator[Excess]:
-        track, steps = self.motion.track, carries(self.motion)
+        track = self.motion.track
+        steps = carries(self.motion)
         rises_m = track.y[steps.end] - track.y[steps.first]
         is_climb = rises_m > SLACK_M
         is_odd = (rises_m > self.mover.band("ledge").never) | (not self.mover.profile.mantle_reach)

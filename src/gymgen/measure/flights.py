@@ -96,7 +96,9 @@ class _Joints(NamedTuple):
 
 def _is_no_bounce(track: Track, joints: _Joints, t: Floats, is_air: Flags) -> Flags:
     """A jump on the very tick of landing looks much like one in mid-air."""
-    before, after, first = joints.before, joints.after, joints.after.steps.first
+    before = joints.before
+    after = joints.after
+    first = joints.after.steps.first
     if track.grounded is not None:
         has_every_row = track.dt[first - 1] <= 1.5 * (track.tick_s or np.median(track.dt))
         is_seen = has_every_row & ~_touches(track, first)
@@ -118,7 +120,9 @@ def _is_no_bounce(track: Track, joints: _Joints, t: Floats, is_air: Flags) -> Fl
 def _gains(track: Track, arcs: Arcs, is_air: Flags, is_explained: Flags) -> tuple[AirLaunches, Ints]:
     """Each sudden gain of upward speed in a flight is a launch, or else a touch of the ground: the steps of those."""
     joints = _Joints.of(arcs, is_air)
-    before, after, first = joints.before, joints.after, joints.after.steps.first
+    before = joints.before
+    after = joints.after
+    first = joints.after.steps.first
     is_after_aid = joints.between.totals(is_explained) > 0  # A dash or a glide came between.
     was_mps = np.where(is_after_aid, track.rising[np.maximum(first - 2, 0)], before.rising_at(track.t[first]))
     is_gain = after.rising_at(track.t[first]) > was_mps + LEAST_LAUNCH_MPS

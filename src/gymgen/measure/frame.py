@@ -34,7 +34,8 @@ def _falling_s(track: Track, axis: int) -> float:
 def _check_up(recording: Recording, track: Track) -> None:
     _, travel_y, travel_z = np.nansum(np.abs(track.velocity) * track.dt[:, None], axis=0)
     _, level_y, level_z = (np.abs(track.velocity) <= 2 * track.blur_mps[:, None]).mean(axis=0)
-    y_s, z_s = _falling_s(track, 1), abs(_falling_s(track, 2))
+    y_s = _falling_s(track, 1)
+    z_s = abs(_falling_s(track, 2))
     # A floor keeps the feet level for much of the time, and they go further over it than up and down.
     is_z_likelier = level_z > level_y + 0.1 and travel_y > max(10, travel_z)
     if is_z_likelier and (z_s > CLEAR_S or y_s < CLEAR_S):

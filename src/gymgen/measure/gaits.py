@@ -16,7 +16,8 @@ GAITS = ("walk_speed", "run_speed", "sprint_speed")
 SHORTEST_RUN_S = 0.25
 SHOWN_S = 0.8  # At the top speed, in all. No stick is pushed past that, so once is enough.
 # A half-pushed stick is never twice the same. A slower gait is come back to, or is kept for much of the time.
-FEWEST_RETURNS, LEAST_SHARE = 4, 0.2
+FEWEST_RETURNS = 4
+LEAST_SHARE = 0.2
 LARGEST_SPRINT = 2.8  # Times the run. Anything slower is a walk.
 SAME_SPEED = 0.03
 LONGEST_START_S = 4
@@ -34,19 +35,23 @@ def _begins_at_a_wall(track: Track, runs: Stretches) -> Flags:
     earlier = track.velocity[np.maximum(runs.first - np.arange(WALL_STEPS)[:, None], 0)]
     along = earlier[..., 0] * heading[:, 0] + earlier[..., 2] * heading[:, 1]
     across = np.abs(earlier[..., 0] * heading[:, 1] - earlier[..., 2] * heading[:, 0])
-    before, each = np.minimum((across > 0.1).argmax(axis=0) + 1, WALL_STEPS - 1), np.arange(len(heading))
+    before = np.minimum((across > 0.1).argmax(axis=0) + 1, WALL_STEPS - 1)
+    each = np.arange(len(heading))
     speed = track.speed[runs.first]
     return np.asarray((across[before, each] > 0.3 * speed) & (np.abs(along[before, each] / speed - 1) < 0.1))
 
 
 def speeds_of(motion: Motion) -> list[Cluster]:
     """Up to three, slowest first."""
-    runs, track = steady_runs(motion), motion.track
-    speeds, seconds = track.means(runs, track.speed), track.seconds(runs)
+    runs = steady_runs(motion)
+    track = motion.track
+    speeds = track.means(runs, track.speed)
+    seconds = track.seconds(runs)
     found = [each for each in clusters(speeds, within=0.003, weights=seconds) if each.weight >= SHOWN_S]
     if not found:
         return []
-    top, is_a_return = max(found, key=lambda each: each.value), np.abs(np.diff(speeds, prepend=0)) > 0.01 * speeds
+    top = max(found, key=lambda each: each.value)
+    is_a_return = np.abs(np.diff(speeds, prepend=0)) > 0.01 * speeds
 
     def is_a_gait(group: Cluster) -> bool:
         share = group.weight / seconds.sum()
@@ -87,7 +92,8 @@ def _names(speeds: list[Cluster], known: Profile | None) -> tuple[str, ...]:
 
 def _accel_time(motion: Motion, speeds: list[Cluster], run_mps: float) -> Iterator[Value]:
     """By how far the body lags one that set off at full speed, which suits a curve as well as a straight ramp."""
-    track, runs = motion.track, steady_runs(motion)
+    track = motion.track
+    runs = steady_runs(motion)
     shares = track.means(runs, track.speed)[:, None] / [each.value for each in speeds]
     runs = runs.only(np.flatnonzero(np.abs(shares - 1).min(axis=1) < SAME_SPEED))
     rests = np.flatnonzero(track.speed < SLOWEST_MPS / 10)
@@ -95,7 +101,9 @@ def _accel_time(motion: Motion, speeds: list[Cluster], run_mps: float) -> Iterat
         return
     start = rests[np.maximum(np.searchsorted(rests, runs.first) - 1, 0)] + 1
     runs, start = runs.only(start <= runs.first), start[start <= runs.first]
-    speed, climb, whole = track.means(runs, track.speed), Stretches(start, runs.first), Stretches(start, runs.end)
+    speed = track.means(runs, track.speed)
+    climb = Stretches(start, runs.first)
+    whole = Stretches(start, runs.end)
     is_spoilt = ~motion.is_level_ground | (np.diff(track.speed, append=0) < -0.05 - 2 * track.blur_mps)
     is_clean = (climb.totals(is_spoilt) == 0) & (track.seconds(climb) < LONGEST_START_S)
     is_clean &= track.dt[start] <= 1.2 * np.median(track.dt)
@@ -108,7 +116,8 @@ def _accel_time(motion: Motion, speeds: list[Cluster], run_mps: float) -> Iterat
 
 def _air_speed(motion: Motion, top_mps: float) -> Iterator[Value]:
     """Only where the air has a top speed of its own."""
-    track, flights = motion.track, motion.flights.only(motion.is_plain)
+    track = motion.track
+    flights = motion.flights.only(motion.is_plain)
     is_free = flights.mask(len(motion.is_air))
     steady = plateaus(track, is_free, least_s=SHORTEST_RUN_S)
     fastest = greatest_repeated(track.means(steady, track.speed), within=0.01)

@@ -48,7 +48,8 @@ def _parabola(motion: Motion) -> SeenJump | None:
         return None
     flights = np.flatnonzero(is_launch)[gravity.members]
     first = motion.first_arcs.only(flights)
-    heights_m, seconds = first.apex_y - motion.floor_y[flights], motion.track.seconds(first.steps)
+    heights_m = first.apex_y - motion.floor_y[flights]
+    seconds = motion.track.seconds(first.steps)
     if held := motion.aloft.held:
         highest = greatest_repeated(heights_m, within=0.01)
         hold_s = (
@@ -77,7 +78,8 @@ def _apex_t(motion: Motion, flights: Flags) -> Floats:
 
 
 def _is_dragged(motion: Motion, flights: Flags) -> bool:
-    track, (first, end) = motion.track, motion.first_arcs.only(flights).steps
+    track = motion.track
+    first, end = motion.first_arcs.only(flights).steps
     steps = np.array([first, (first + end) // 2, end - 1])[:, end - first > 5]
     if not steps.size:
         return False
@@ -127,14 +129,16 @@ def typed_mps(motion: Motion, jump: SeenJump, launch_mps: float, integrator: Int
 
 
 def _fall(motion: Motion, jump: SeenJump) -> Iterator[Value]:
-    track, falls = motion.track, motion.arcs.only(~motion.arcs.is_rising)
+    track = motion.track
+    falls = motion.arcs.only(~motion.arcs.is_rising)
     if not (gravity := usual(falls.gravity, within=SAME_GRAVITY, weights=track.seconds(falls.steps) ** 2)):
         return
     value = Value("fall_gravity_multiplier", gravity.value / jump.gravity, gravity.size, "falls")
     if jump.is_fitted:
         is_full = _highest_jumps(motion, jump)
         last = motion.flights.end[is_full]
-        drops_m, falls_s = motion.peak_y[is_full] - track.y[last], track.t[last] - _apex_t(motion, is_full)
+        drops_m = motion.peak_y[is_full] - track.y[last]
+        falls_s = track.t[last] - _apex_t(motion, is_full)
         if (is_whole := drops_m > jump.height_m / 2).any():
             share = np.median(2 * drops_m[is_whole] / falls_s[is_whole] ** 2) / jump.gravity
             value = Value(value.key, float(share), int(is_whole.sum()), "falls", "fitted")

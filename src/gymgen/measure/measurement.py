@@ -169,7 +169,8 @@ def measure(recordings: Sequence[Recording], known: Known | None = None, gym: Le
     tracks = [track_of([recording]) for recording in recordings]
     for recording, track in zip(recordings, tracks, strict=True):
         check_frame(recording, track)
-    motion, stated = Motion.of(track_of(recordings) if tracks[1:] else tracks[0]), known.profile if known else None
+    motion = Motion.of(track_of(recordings) if tracks[1:] else tracks[0])
+    stated = known.profile if known else None
     values = {each.key: _rounded(each) for each in _values(motion, recordings, stated) if _is_news(each, stated)}
     profile = _profile(values, known, recordings[-1].path)
 

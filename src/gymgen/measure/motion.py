@@ -30,7 +30,8 @@ class Motion:
 
     @classmethod
     def of(cls, track: Track) -> "Motion":
-        arcs, bursts = arcs_of(track), bursts_of(track)
+        arcs = arcs_of(track)
+        bursts = bursts_of(track)
         aloft = aloft_of(track, arcs)
         return cls(track, arcs, aloft, bursts, *flights_of(track, arcs, aloft, bursts))
 
@@ -62,7 +63,8 @@ class Motion:
     @cached_property
     def floor_y(self) -> Floats:
         """By flight: the level floor that it left, or NaN if it left a slope or was put in the air."""
-        y, first = np.full(len(self.flights.first), np.nan), self.flights.first
+        y = np.full(len(self.flights.first), np.nan)
+        first = self.flights.first
         for back in (2, 1):
             steps = np.maximum(first - back, 0)
             y = np.where(self.is_level_ground[steps] & ~self.track.is_cut[first - 1], self.track.y[steps], y)

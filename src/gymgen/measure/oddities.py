@@ -15,7 +15,8 @@ LEVEL_M = 0.5  # A respawn from a fall goes up by more.
 
 def carries(motion: Motion) -> Stretches:
     """Where the body went up, or stayed up, with neither a floor nor a jump to account for it."""
-    track, count = motion.track, len(motion.is_air)
+    track = motion.track
+    count = len(motion.is_air)
     is_left = ~(motion.arcs.steps.mask(count) | motion.bursts.mask(count) | track.is_cut)
     for steady in filter(None, motion.aloft):
         is_left &= ~steady.steps.mask(count)

@@ -28,7 +28,8 @@ _STYLE = """
 
 def _paths(measurement: Measurement) -> Iterator[tuple[Floats, bool]]:
     """Each jump's (n, 2) distances and heights from its take-off, and whether it was plain. The longest come first."""
-    motion, track = measurement.motion, measurement.motion.track
+    motion = measurement.motion
+    track = measurement.motion.track
     flights = np.flatnonzero(motion.is_jump & np.isfinite(motion.floor_y))
     lengths_m = track.apart_m(motion.flights.first[flights], motion.flights.end[flights])
     for flight in flights[np.argsort(-lengths_m, kind="stable")][:: len(flights) // MOST_JUMPS + 1].tolist():
@@ -40,7 +41,8 @@ def _paths(measurement: Measurement) -> Iterator[tuple[Floats, bool]]:
 
 
 def _drawing(paths: list[tuple[Floats, bool]], profile: Profile) -> Drawing:
-    mover, lowest_m = Mover(profile).bounded, -0.3 * profile.height
+    mover = Mover(profile).bounded
+    lowest_m = -0.3 * profile.height
     never = Envelope.of(mover, "never", deepest_m=profile.height)
     limit = np.stack([never.gaps_m, never.rises_m], axis=1)[never.rises_m >= lowest_m]
     paths = [(path[path[:, 1] >= lowest_m], is_plain) for path, is_plain in paths]
@@ -67,7 +69,8 @@ def _drawing(paths: list[tuple[Floats, bool]], profile: Profile) -> Drawing:
 
 def jumps_html(measurement: Measurement) -> bytes | None:
     """None where there is no jump to draw, or no profile to draw it over."""
-    paths, known = list(_paths(measurement)), measurement.known
+    paths = list(_paths(measurement))
+    known = measurement.known
     profiles = {f"As {known.profile.name} predicts": known.profile} if known else {}
     profiles |= {"As measured": measurement.profile} if measurement.profile else {}
     if not (paths and profiles):

@@ -36,10 +36,12 @@ def evidence(value: Value) -> str:
 
 def _settings(measurement: Measurement, keys: list[str]) -> Iterator[str]:
     known = measurement.known.profile if measurement.known else None
-    units, settings = known.notation if known else Units(), settings_of(measurement.values, known)
+    units = known.notation if known else Units()
+    settings = settings_of(measurement.values, known)
     stated = {each.key: each.stated for each in measurement.disagreements}
     for key in keys:
-        name, value = key.rpartition(".")[2], measurement.values.get(key)
+        name = key.rpartition(".")[2]
+        value = measurement.values.get(key)
         if value:
             was = f"was {shown(key, stated[key], units)}" if key in stated else ""
             remarks = [evidence(value), _REMARKS.get(key), was]

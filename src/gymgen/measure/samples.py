@@ -73,10 +73,12 @@ class Cluster(NamedTuple):
 def clusters(values: Floats, *, within: float, weights: Floats | None = None) -> list[Cluster]:
     """Groups of positive values that are within a share of each other, the heaviest first."""
     weights = np.ones(len(values)) if weights is None else weights
-    left, found = np.argsort(values), list[Cluster]()
+    left = np.argsort(values)
+    found = list[Cluster]()
     left = left[values[left] > 0]
     while len(left) and len(found) < MOST_CLUSTERS:
-        ordered, running = values[left], np.r_[0, weights[left].cumsum()]
+        ordered = values[left]
+        running = np.r_[0, weights[left].cumsum()]
         ends = np.searchsorted(ordered, ordered * (1 + 2 * within), "right")
         first = int((running[ends] - running[:-1]).argmax())
         members = left[first : ends[first]]

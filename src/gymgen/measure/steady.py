@@ -39,11 +39,13 @@ def _is_no_slope(track: Track, steps: Stretches, group: Cluster) -> bool:
 
 
 def _held(track: Track, arcs: Arcs) -> Steady | None:
-    steps, ups = _steady_steps(track, track.rising > SLOWEST_MPS), arcs.only(arcs.is_rising)
+    steps = _steady_steps(track, track.rising > SLOWEST_MPS)
+    ups = arcs.only(arcs.is_rising)
     if not len(ups.gravity):
         return None
     after = ups.only(np.minimum(np.searchsorted(ups.steps.first, steps.end - 1), len(ups.gravity) - 1))
-    speed, end_t = track.means(steps, track.rising), track.t[steps.end]
+    speed = track.means(steps, track.rising)
+    end_t = track.t[steps.end]
     runs_on = np.abs(after.rising_at(end_t) - speed) <= 2 * after.gravity * track.dt[steps.end - 1]
     is_sudden = track.rising[np.maximum(steps.first - 2, 0)] < speed / 2
     steps = steps.only((np.abs(after.steps.first - steps.end) <= 2) & runs_on & is_sudden & (track.seconds(steps) <= 2))
@@ -56,13 +58,15 @@ def _held(track: Track, arcs: Arcs) -> Steady | None:
 
 def _descents(track: Track, arcs: Arcs) -> list[Steady]:
     """Slowest first."""
-    steps, ends = _steady_steps(track, track.rising < -SLOWEST_MPS), arcs.steps.end
+    steps = _steady_steps(track, track.rising < -SLOWEST_MPS)
+    ends = arcs.steps.end
     if not len(ends):
         return []
     before = arcs.only(np.maximum(np.searchsorted(ends, steps.first + 1, "right") - 1, 0))
     follows = np.abs(steps.first - before.steps.end) <= np.where(before.is_rising, 6, 2)
     kept = follows & (track.seconds(steps) >= SHORTEST_DESCENT_S)
-    steps, before = steps.only(kept), before.only(kept)
+    steps = steps.only(kept)
+    before = before.only(kept)
     speed = -track.means(steps, track.rising)
     is_smooth = np.abs(before.rising_at(track.t[steps.first]) + speed) <= before.gravity * track.dt[steps.first]
 

@@ -16,12 +16,14 @@ from gymgen.world.geometry.mesh import Floats, Ints
 LONGEST_STEP_S = 0.25  # Between two rows. A longer one is a pause.
 SLOWEST_ROWS_S = 0.07
 # Acceleration is a second difference, so rows are thinned to this far apart. Rounding would swamp it otherwise.
-CLOSEST_TICKS_S, CLOSEST_FRAMES_S = 1 / 75, 1 / 45
+CLOSEST_TICKS_S = 1 / 75
+CLOSEST_FRAMES_S = 1 / 45
 OFF_TICK = 0.07  # Of a tick: how far a row's time may be from one.
 STUTTER_SHARE = 0.1
 USUAL_TICK_RATES = (20, 24, 25, 30, 32, 40, 45, 48, 50, 60, 64, 72, 75, 80, 90, 100, 120, 128, 144, 200, 240)
 # A respawn is a step that is far faster than those round it.
-TELEPORT_M, TELEPORT_RATIO = 1.5, 4
+TELEPORT_M = 1.5
+TELEPORT_RATIO = 4
 
 
 @dataclass(frozen=True)
@@ -110,7 +112,8 @@ def _on_ticks(rows: _Rows) -> _Rows:
     steps_s = np.diff(rows.t)
     tick_s = steps_s[steps_s < 1.5 * np.quantile(steps_s, 0.1)].mean()
     for _ in range(2):
-        ticks, is_short = np.maximum(np.round(steps_s / tick_s), 1), steps_s < LONGEST_STEP_S
+        ticks = np.maximum(np.round(steps_s / tick_s), 1)
+        is_short = steps_s < LONGEST_STEP_S
         tick_s = steps_s[is_short].sum() / ticks[is_short].sum()
     # Frames that only jitter about a steady rate drift off it, and ticks with rounded times do not.
     drift = np.cumsum((steps_s / tick_s - ticks) * is_short)

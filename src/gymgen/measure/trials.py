@@ -86,7 +86,9 @@ class _Lane:
         return [flight for flight in range(first, end) if self.motion.is_jump[flight]]
 
     def passed_at(self, rows: slice) -> int | None:
-        (_, y, z), goal_y, stands = self.feet[rows].T, self.trial.goal[1], self._stands[rows]
+        _, y, z = self.feet[rows].T
+        goal_y = self.trial.goal[1]
+        stands = self._stands[rows]
         is_opening = self.trial.obstacle.kind in OPENINGS
         past_z = self.high[2] if is_opening else self.low[2]
         is_there = stands & (np.abs(y - goal_y) <= ON_FLOOR_M)
@@ -105,8 +107,11 @@ class _Lane:
 
     def _is_best_leap(self, flight: int) -> bool:
         """At top speed all the way, straight, and from the last moment."""
-        track, profile, top_mps = self.motion.track, self.mover.profile, self.mover.top_speed_mps
-        first, end = int(self.motion.flights.first[flight]), int(self.motion.flights.end[flight])
+        track = self.motion.track
+        profile = self.mover.profile
+        top_mps = self.mover.top_speed_mps
+        first = int(self.motion.flights.first[flight])
+        end = int(self.motion.flights.end[flight])
         top = first + int(track.y[first : end + 1].argmax())
         forward_mps = (self.feet[top, 2] - self.feet[first, 2]) / max(track.t[top] - track.t[first], 1e-9)
         is_late = self.feet[first, 2] >= self.face_z - PERFECT_S * top_mps
@@ -114,12 +119,14 @@ class _Lane:
         return bool(is_late and reaches and forward_mps >= 0.97 * min(top_mps, profile.air_speed or top_mps))
 
     def _is_at_face(self, flight: int) -> bool:
-        first, end = int(self.motion.flights.first[flight]), int(self.motion.flights.end[flight])
+        first = int(self.motion.flights.first[flight])
+        end = int(self.motion.flights.end[flight])
         top = first + int(self.motion.track.y[first : end + 1].argmax())
         return bool(self.feet[top, 2] >= self.face_z - 1.2 * self.mover.profile.radius)
 
     def _is_stopped(self, rows: slice) -> bool:
-        (x, _, z), radius_m = self.feet[rows].T, self.mover.profile.radius
+        x, _, z = self.feet[rows].T
+        radius_m = self.mover.profile.radius
         is_pushing = (z >= z.max() - 0.02) & self._stands[rows]
         if self.trial.obstacle.kind in OPENINGS:
             is_pushing &= np.abs(x - self.trial.goal[0]) <= radius_m / 4
@@ -158,14 +165,17 @@ def _boxes(gym: Level) -> dict[str, Floats]:
 
 
 def _share_on_floors(feet: Floats, boxes: Floats) -> float:
-    low, high, margin = boxes[:, 0], boxes[:, 1], np.array([0.5, ON_FLOOR_M, 0.5])
+    low = boxes[:, 0]
+    high = boxes[:, 1]
+    margin = np.array([0.5, ON_FLOOR_M, 0.5])
     points = feet[:: len(feet) // 1000 + 1, None]
     return float(((points >= low - margin) & (points <= high + margin)).all(axis=2).any(axis=1).mean())
 
 
 def in_gym(motion: Motion, gym: Level) -> Floats | None:
     """The feet in the gym's frame, which an engine may have turned or mirrored. None if they were never in it."""
-    boxes, standing = np.concatenate(list(_boxes(gym).values())), np.flatnonzero(~motion.is_air)
+    boxes = np.concatenate(list(_boxes(gym).values()))
+    standing = np.flatnonzero(~motion.is_air)
     flips = [np.array([x, 1, z]) for z in (1, -1) for x in (1, -1)]
     shares = [_share_on_floors(motion.track.feet[standing] * flip, boxes) for flip in flips] if len(standing) else [0]
     flip = next(flip for flip, share in zip(flips, shares, strict=False) if share >= max(shares) - 0.005)

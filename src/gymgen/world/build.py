@@ -77,7 +77,8 @@ class Build:
 
     def _world_warnings(self) -> Iterator[str]:
         metrics = self.metrics
-        limit_m, size = metrics.profile.rules.world_size, max(self.gym.extent)
+        limit_m = metrics.profile.rules.world_size
+        size = max(self.gym.extent)
         for level in (each for each in self.levels if limit_m and metrics.grid.metres(max(each.extent)) > limit_m):
             yield f"The level {level.id} is {metrics.show(max(level.extent))} long, which is past rules.world_size."
         if limit_m and metrics.grid.metres(size) > limit_m:

@@ -44,11 +44,15 @@ class Paint(NamedTuple):
     is_mapped: bool = False  # It shows in the view from above.
 
     def moved(self, by: Point) -> "Paint":
-        (left, right), (near, far), (x, _, z) = self.x, self.z, by
+        left, right = self.x
+        near, far = self.z
+        x, _, z = by
         return self._replace(x=(left + x, right + x), z=(near + z, far + z))
 
     def face(self, grid: Grid) -> Face:
-        (left, right), (near, far), y = self.x, self.z, grid.counts(LIFT_M / 2)
+        left, right = self.x
+        near, far = self.z
+        y = grid.counts(LIFT_M / 2)
         return Face([(left, y, near), (left, y, far), (right, y, far), (right, y, near)], QUAD)
 
 

@@ -20,9 +20,13 @@ class Showroom(NamedTuple):
 
 
 def showroom_of(kit: Kit, sizes: Sizes) -> Showroom:
-    whole, module = sizes.grid.whole, sizes.module
-    aisle, letter = whole(module / 2), module / LETTERS_TO_A_MODULE
-    placements, labels, paint = [], [], []
+    whole = sizes.grid.whole
+    module = sizes.module
+    aisle = whole(module / 2)
+    letter = module / LETTERS_TO_A_MODULE
+    placements = []
+    labels = []
+    paint = []
     along = z = row_depth = 0
     for piece in kit.values():
         # A plan's own pieces stand away from their origins.

@@ -43,7 +43,8 @@ class Controller:
     @cached_property
     def _starts(self) -> dict[str, Found]:
         """What each field with a number holds as the game starts."""
-        program, fields = self.program, {}
+        program = self.program
+        fields = {}
         for declaration in (each for each in program.statements if each.op == "let" and not each.function):
             terms = program.terms(Expr("name", declaration.target.text), declaration._replace(function="_ready"))
             if len(terms) == 1 and not (terms[0].is_free or terms[0].dt):
@@ -58,7 +59,8 @@ class Controller:
 
     def set_at_start(self, names: Mapping[str, str]) -> dict[str, Found | None]:
         """Settings of the body that a script overwrites when the game starts. None where its value is not known."""
-        program, found = self.program, {}
+        program = self.program
+        found = {}
         declared = {each.target.text for each in program.statements if each.op == "let"}
         for statement in program.statements:
             target = statement.target
@@ -81,7 +83,8 @@ class Controller:
 
     def abilities(self, project: Project) -> Signs:
         """Those that the settings do not switch off."""
-        signs, fixed = signs_in(self.scripts), self._fixed()
+        signs = signs_in(self.scripts)
+        fixed = self._fixed()
         if not self.scripts:
             signs = signs_among(Sign(each.file, each.line, name) for name, each in self.saved.items() if each.file)
         for name, use in (("held_jump", self._vertical.held), ("launch", self._vertical.stray)):
@@ -115,7 +118,8 @@ class Controller:
             # A gait that the script uses in a way that was not followed may still be named, if the run is the same.
             is_same = "run_speed" in named and named["run_speed"].value == values["run_speed"].value
             if values["run_speed"].basis == "guessed" and {"walk_speed", "run_speed"} <= named.keys():
-                values, is_same = {key: each for key, each in values.items() if key not in SPEED_KEYS}, True
+                values = {key: each for key, each in values.items() if key not in SPEED_KEYS}
+                is_same = True
             named = {key: each for key, each in named.items() if key not in SPEED_KEYS or is_same}
         graces = (each for name, each in self._starts.items() if mentions([name], "coyote") and 0 < each.value <= 0.5)
         if "coyote_time" not in named and (

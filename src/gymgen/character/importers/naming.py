@@ -77,7 +77,8 @@ def speed_values(gaits: Mapping[str, Found]) -> Values:
             sprint.giving(sprint.value * run.value, run).doubted("taken as a multiplier") if is_multiplier else None
         )
     if walk and run and walk.value > run.value:
-        walk, run = None, run.doubted("it is slower than the walk")
+        walk = None
+        run = run.doubted("it is slower than the walk")
     found = {"walk_speed": walk, "run_speed": run, "sprint_speed": sprint, "crouch_speed": gaits.get("crouch")}
     return {key: each for key, each in found.items() if each}
 
@@ -92,7 +93,9 @@ def by_name(fields: Mapping[str, Found]) -> Values:
     gaits: dict[str, Found] = {}
     multipliers: dict[str, Found] = {}
     for name, signed in fields.items():
-        found, own, gait = signed.giving(abs(signed.value)), words(name) - _FILLER, gait_of([name])
+        found = signed.giving(abs(signed.value))
+        own = words(name) - _FILLER
+        gait = gait_of([name])
         rest = {word for word in own if not gait_of([word])} - _SPEED_WORDS
         if key := _KEYS.get(frozenset(own)):
             if found.value or _may_be_zero(key):

@@ -38,7 +38,9 @@ def _root_of(path: Path) -> Path | None:
 
 
 def _walk(folder: Path, *, deep: bool) -> list[Path]:
-    found, stack, count = [], [str(folder)], 0
+    found = []
+    stack = [str(folder)]
+    count = 0
     while stack:
         try:
             with os.scandir(stack.pop()) as listing:

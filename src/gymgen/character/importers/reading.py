@@ -97,5 +97,6 @@ def import_character(project: Project, wanted: str | None = None) -> Imported:
     if "held_jump" in reading.abilities:
         values = all_doubted(values, set(JUMP) - set(stated), "holding the button adds to it")
     abilities = dict(sorted(reading.abilities.items()))
-    name, notes = printable(candidate.name), tuple(reading.notes)
+    name = printable(candidate.name)
+    notes = tuple(reading.notes)
     return Imported(name, candidate.file, _all_sensible(values), stated, tuple(missing), notes, abilities)

@@ -53,7 +53,8 @@ def abilities_in(name: str) -> list[str]:
 
 def signs_among(names: Iterable[Sign]) -> Signs:
     """The first for each ability."""
-    found, seen = Signs(), set[str]()
+    found = Signs()
+    seen = set[str]()
     for sign in names:
         if sign.text not in seen:
             seen.add(sign.text)
@@ -77,13 +78,15 @@ def switched_off(settings: Mapping[str, Found], is_set_elsewhere: Callable[[str]
     """Abilities with a switch that is off, or a count that allows none, unless a pickup may change that."""
     settings = {name: each for name, each in settings.items() if abilities_in(name) and not is_set_elsewhere(name)}
     off = {ability for name, each in settings.items() if not each.value and (ability := _switched(name))}
-    extra, total = _named(settings, _EXTRA_COUNT), _named(settings, _TOTAL_COUNT)
+    extra = _named(settings, _EXTRA_COUNT)
+    total = _named(settings, _TOTAL_COUNT)
     has_none = extra.value == 0 if extra else total is not None and total.value == 1
     return off | ({"air_jump"} if has_none else set())
 
 
 def _air_jumps(settings: Mapping[str, Found], sign: Sign, values: Values) -> Iterator[tuple[str, Found]]:
-    extra, total = _named(settings, _EXTRA_COUNT), _named(settings, _TOTAL_COUNT)
+    extra = _named(settings, _EXTRA_COUNT)
+    total = _named(settings, _TOTAL_COUNT)
     if extra or (total and total.value > 1):
         count = extra or (total and total.giving(total.value - 1))
     else:
@@ -93,7 +96,8 @@ def _air_jumps(settings: Mapping[str, Found], sign: Sign, values: Values) -> Ite
     yield "air_jumps", count
     launch = values.get("jump_velocity")
     for unit in _STRENGTH.split("|"):
-        own, plain = _named(settings, rf"(?:{_AGAIN}) {unit}"), _named(settings, f"jump {unit}")
+        own = _named(settings, rf"(?:{_AGAIN}) {unit}")
+        plain = _named(settings, f"jump {unit}")
         if own and plain and launch and own.value * plain.value > 0 and own.value != plain.value:
             ratio = own.value / plain.value
             speed = launch.value * (math.sqrt(ratio) if unit == "height" else ratio)

@@ -14,7 +14,8 @@ from gymgen.core.grid import is_base_2
 from gymgen.core.units import CLASSIC, LENGTHS
 
 # Candidates, in body heights. Finer is no longer a grid to block out on; coarser holds nothing.
-FINEST, COARSEST = 1 / 40, 1 / 1.5
+FINEST = 1 / 40
+COARSEST = 1 / 1.5
 HELD = (
     *("gap_comfortable", "gap_challenging", "ledge_comfortable", "ledge_challenging", "step_comfortable"),
     *("door_width", "door_height", "corridor_width", "cover_half", "cover_full"),

@@ -50,7 +50,8 @@ def _round_figure(units: Units, bound: float, kind: Kind, *, upward: bool) -> st
 
 def _judged(mover: Mover, cast: Cast, noun: str, size: float, band: Band, *, kind: Kind, meant: Tier) -> Iterator[str]:
     """`meant` is the hardest tier that the size may have; or impossible, for a barrier."""
-    tier, units = band.tier(size), cast.lead.profile.notation
+    tier = band.tier(size)
+    units = cast.lead.profile.notation
     if meant == "impossible":
         is_right = tier == meant
         past = "none" if math.isinf(band.never) else _round_figure(units, band.never + 1e-6, kind, upward=True)
@@ -83,7 +84,8 @@ def _typed_sizes(mover: Mover, cast: Cast, rows: Rows) -> Iterator[str]:
 
 
 def _typed(cast: Cast, grid: Grid, rows: Rows) -> Iterator[str]:
-    typed, units = cast.lead.profile.kit.sizes, cast.lead.profile.notation
+    typed = cast.lead.profile.kit.sizes
+    units = cast.lead.profile.notation
     for mover in cast if typed else ():
         yield from _typed_sizes(mover, cast, rows)
     for id, fault in _SHORTFALLS.items():
@@ -98,7 +100,9 @@ def _typed(cast: Cast, grid: Grid, rows: Rows) -> Iterator[str]:
 
 
 def _rooms(mover: Mover, rows: Rows) -> Iterator[str]:
-    profile, show, ceiling_m = mover.profile, mover.profile.notation.show, rows["ceiling_height"].value or 0
+    profile = mover.profile
+    show = mover.profile.notation.show
+    ceiling_m = rows["ceiling_height"].value or 0
     if mover.can_jump and 0 < ceiling_m - profile.height < CRAMPED_JUMP * mover.arc.height_m:
         free = _round_figure(profile.notation, mover.free_jump_ceiling_m, "length", upward=True)
         yield (
@@ -125,14 +129,16 @@ def _snapping(cast: Cast, grid: Grid, rows: Rows) -> Iterator[str]:
 
 
 def _movement(mover: Mover) -> Iterator[str]:
-    name, show = mover.profile.name, mover.profile.notation.show
+    name = mover.profile.name
+    show = mover.profile.notation.show
     if mover.band("slope").sure < GENTLEST_RAMP_DEG:
         yield (
             f"{name} may not climb even the gentlest ramp ({GENTLEST_RAMP_DEG:g} deg), so stairs and the way out "
             "of the pit may stop it. Raise max_slope, or raise a tiny step_height or make it 0."
         )
     for kind in _MEASURED_KINDS:
-        found, band = mover.measurement(kind), mover.estimate.band(kind)
+        found = mover.measurement(kind)
+        band = mover.estimate.band(kind)
         if found is None:
             continue
         sign = -1 if band.is_opening else 1

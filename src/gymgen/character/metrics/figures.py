@@ -17,7 +17,8 @@ MAX_LEDGE_RADII = 0.25
 
 
 def textbook(mover: Mover) -> Iterator[Metric]:
-    profile, arc = mover.profile, mover.arc
+    profile = mover.profile
+    arc = mover.arc
     row = partial(figure, group="Textbook")
     air_s = arc.air_time_s()
     cut = arc._replace(gravity_mps2=arc.gravity_mps2 * profile.jump_cut_gravity_multiplier, hold_s=0)
@@ -68,7 +69,8 @@ def _as_named(rule: str, mover: Mover, kind: ObstacleKind) -> str:
 
 def bounds(mover: Mover) -> Iterator[Metric]:
     for kind, rules in _BOUND_RULES.items():
-        band, is_measured = mover.band(kind), mover.measurement(kind) is not None
+        band = mover.band(kind)
+        is_measured = mover.measurement(kind) is not None
         if is_measured:
             rules = ("measured in your engine", "just past what you measured")
         sure = band.sure

@@ -60,7 +60,8 @@ def _detail(cell: int, *, usual: int) -> int:
 
 def _for_the_body(cast: Cast, size_m: Fraction) -> list[Snapper]:
     typed = {id: size for id, size in cast.lead.profile.kit.sizes.items() if not follows_movement(id)}
-    usual, unit = _usual_grids(cast, size_m), _unit(size_m, typed, multiple_of=2)
+    usual = _usual_grids(cast, size_m)
+    unit = _unit(size_m, typed, multiple_of=2)
     snappers = [Snapper(grid, typed) for grid in usual if grid.cell % unit == 0]
     if not typed:
         return snappers
@@ -76,7 +77,8 @@ def _for_the_body(cast: Cast, size_m: Fraction) -> list[Snapper]:
 
 def _for_movement(cast: Cast, body: Snapper) -> list[Snapper]:
     """On the body's fine grid, or on one that divides it."""
-    size_m, typed = body.grid.size_m, cast.lead.profile.kit.sizes
+    size_m = body.grid.size_m
+    typed = cast.lead.profile.kit.sizes
     unit = _unit(size_m, {id: size for id, size in typed.items() if follows_movement(id)}, multiple_of=body.grid.cell)
     doublings = (unit * 2**power for power in itertools.count())
     cells = [unit, *itertools.takewhile(lambda cell: cell <= USUAL_MOST_CELL, doublings)]

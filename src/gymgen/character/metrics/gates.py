@@ -26,7 +26,8 @@ def _band(mover: Mover, kind: ObstacleKind) -> Band:
 def gates(cast: Cast, grid: Grid) -> Iterator[Gate]:
     for kind in () if cast.is_solo else KINDS:
         for mover in cast:
-            own, others = _band(mover, kind), [_band(other, kind).never for other in cast if other is not mover]
+            own = _band(mover, kind)
+            others = [_band(other, kind).never for other in cast if other is not mover]
             low_m, high_m = (own.sure, min(others)) if own.is_opening else (max(others), own.sure)
             if low_m >= high_m + grid.fine_m:
                 continue

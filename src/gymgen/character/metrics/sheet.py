@@ -84,7 +84,8 @@ def _too_coarse(cast: Cast, size_m: Fraction, error: TooCoarse) -> GymgenError:
         )
         return refusal(f"{cast.lead.profile.name}, kit.{error.id}", what, f"type a rounder size, such as {nearest}")
     what = f"{units.show(float(size_m))} is too coarse: even a sixteenth of it cannot hold {error.id}"
-    fix, options = "use a finer grid", []
+    fix = "use a finer grid"
+    options = []
     if finer_m := _finer_grid_m(cast, size_m):
         options.append(Option("grid", f"{units.exactly(float(finer_m))}{units.length}"))
     if units.length == "m" and size_m >= SURELY_ENGINE_UNITS:
@@ -107,7 +108,8 @@ def cast_of(profile: Profile, others: Sequence[Profile] = ()) -> Cast:
 
 def metrics_of(profile: Profile, others: Sequence[Profile] = (), *, holding: int = 1) -> Metrics:
     """`holding` is an earlier kit's fine counts to a cell, where the fine grid must hold that kit too."""
-    cast, size_m = cast_of(profile, others), exact(profile.grid)
+    cast = cast_of(profile, others)
+    size_m = exact(profile.grid)
     try:
         snap, sizes = snapped(cast, size_m)
         is_usable = not (snap.typed or any(mover.climbs_without_end for mover in cast))

@@ -21,7 +21,8 @@ class TooCoarse(Exception):
 
     def __init__(self, id: str, *, is_typed: bool = False) -> None:
         super().__init__(id)
-        self.id, self.is_typed = id, is_typed
+        self.id = id
+        self.is_typed = is_typed
 
 
 @dataclass

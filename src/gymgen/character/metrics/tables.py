@@ -48,7 +48,8 @@ def passage_rows(metrics: Metrics) -> list[list[str]]:
 
 
 def gate_rows(metrics: Metrics) -> list[tuple[str, ...]]:
-    number, show = metrics.units.number, metrics.units.show
+    number = metrics.units.number
+    show = metrics.units.show
     rows: list[tuple[str, ...]] = [
         (gate.name, gate.kind, f"{number(gate.low_m)} to {show(gate.high_m)}", f"build {metrics.show(gate.size)}")
         for gate in gates(metrics.cast, metrics.grid)
@@ -77,7 +78,8 @@ def ability_rows(metrics: Metrics) -> list[list[str]]:
 
 def controller_gain(metrics: Metrics) -> str:
     """How narrow the uncertain ledges would be with each controller named. Empty where that is no help."""
-    profile, units = metrics.profile, metrics.units
+    profile = metrics.profile
+    units = metrics.units
     if profile.controller != "any" or not metrics.cast.lead.can_jump or metrics.cast.lead.climbs_without_end:
         return ""
 

@@ -40,7 +40,8 @@ def has(profile: Profile, name: str) -> bool:
 
 def id_of(profile: Profile, name: str) -> str:
     """An ability's or a move's name as the end of a metric's id."""
-    moves, id = [move.name for move in profile.moves], move_id(name)
+    moves = [move.name for move in profile.moves]
+    id = move_id(name)
     return f"move_{moves.index(name)}" if name in moves and id in ("", PLAIN) else id
 
 

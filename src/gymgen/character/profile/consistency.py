@@ -22,7 +22,8 @@ class Conflict(NamedTuple):
 
 def _limits(profile: Profile) -> Iterator[tuple[str, float, str, str, Kind]]:
     """Each value that another one caps: its key, the cap, the key behind the cap, and the reason."""
-    height, hair = profile.height, 1e-6
+    height = profile.height
+    hair = 1e-6
     if profile.shape == "capsule":
         yield "radius", height / 2, "height", "a capsule is at least as tall as it is wide", "length"
     yield "radius", 2 * height, "height", "a body is at most four times as wide as it is tall", "length"

@@ -120,7 +120,8 @@ class TurnRate(Quantity):
 
 class Count(Reader):
     def __init__(self, high: int, low: int = 0) -> None:
-        self.high, self.low = high, low
+        self.high = high
+        self.low = low
 
     def read(self, value: object, units: Units) -> int:
         number, suffix = split(value)

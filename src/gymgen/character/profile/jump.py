@@ -92,11 +92,13 @@ def resolve(layers: Sequence[Mapping[str, Entry]], units: Units) -> Jump:
     """The jump after each layer, oldest first, has had its say."""
     stated: dict[str, float] = {}
     problems: list[Problem] = []
-    where, change = "", None
+    where = ""
+    change = None
     for entries in layers:
         own = _stated(entries, problems)
         if own is None:
-            stated, change = {}, None
+            stated = {}
+            change = None
         elif own:
             key = next(iter(own))
             where = entries[key].where

@@ -93,7 +93,8 @@ def _flattened(
 ) -> dict[str, Any]:
     values: dict[str, Any] = {}
     for name, value in _named(document.items(), table, where, problems, prefix).items():
-        key, inner = prefix + name, table_in(table, name)
+        key = prefix + name
+        inner = table_in(table, name)
         if inner is None or is_unset(value):
             values[key] = value
         elif isinstance(value, dict) and (value or keys_of(table)[name].default):
@@ -168,14 +169,16 @@ def _with_own_units(table: object, units: Units) -> Units:
 
 def units_of(layer: Layer, inherited: Units) -> Units:
     """The units in which this layer's bare numbers are written."""
-    units, key = inherited, "units"
+    units = inherited
+    key = "units"
     try:
         if not is_unset(table := layer.values.get("units")):
             units = _with_own_units(table, units)
         key = "unit"
         if not is_unset(unit := layer.values.get("unit")):
             if re.match(r"\s*[\d.]", str(unit)):  # unit = "2.5 cm" defines one on the spot.
-                units, unit = _with_own_units({"u": unit}, units), "u"
+                units = _with_own_units({"u": unit}, units)
+                unit = "u"
             name = units.length_name(str(unit))
             is_classic_uu = name == "uu" and units.lengths["uu"] != Units().lengths["uu"]
             units = units if is_classic_uu else replace(units, length=name)
@@ -199,7 +202,8 @@ def parent_of(layer: Layer) -> str | None:
 
 def guesses_in(text: str, where: str) -> dict[str, str]:
     """By key, a reminder of each value that is still marked as a guess."""
-    found, table = {}, ""
+    found = {}
+    table = ""
     for line in text.split("\n") if GUESSED in text else ():
         if header := re.match(r"\s*\[+\s*([\w.]+)", line):
             table = f"{header[1]}."

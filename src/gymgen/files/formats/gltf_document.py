@@ -21,8 +21,11 @@ from gymgen.world.geometry.mesh import Floats, Mesh
 
 ROUGHNESS = 0.9
 # glTF's own codes.
-UNSIGNED_SHORT, UNSIGNED_INT, FLOAT = 5123, 5125, 5126
-ARRAY_BUFFER, ELEMENT_ARRAY_BUFFER = 34962, 34963
+UNSIGNED_SHORT = 5123
+UNSIGNED_INT = 5125
+FLOAT = 5126
+ARRAY_BUFFER = 34962
+ELEMENT_ARRAY_BUFFER = 34963
 TRIANGLES = 4
 _SAMPLER = {"magFilter": 9729, "minFilter": 9987, "wrapS": 10497, "wrapT": 10497}  # Smooth, mipmapped, repeating.
 _SIGNATURE = b"gymgen\0\0"  # A .bin file has nowhere else to say who wrote it.
@@ -100,7 +103,8 @@ class GltfDocument:
     def __init__(self, name: str, nodes: Sequence[Node], looks: Looks) -> None:
         self.blob, self.length = [_SIGNATURE], len(_SIGNATURE)  # The binary buffer in parts, and its bytes in all.
         self._lists: dict[str, list[JsonObject]] = {key: [] for key in _LISTS}
-        self._looks, self._palette = looks, palette_of(looks.colors)
+        self._looks = looks
+        self._palette = palette_of(looks.colors)
         self._materials: dict[str, int] = {}
         self._meshes: dict[tuple[Mesh, ...], int] = {}
         self._add("scenes", {"name": name, "nodes": [self._node(node) for node in nodes]})
@@ -184,6 +188,7 @@ def glb(name: str, nodes: Sequence[Node], looks: Looks) -> bytes:
     document = GltfDocument(name, nodes, looks)
     text = document.json(None)
     text += b" " * (-len(text) % 4)
-    text_head, blob_head = struct.pack("<I4s", len(text), b"JSON"), struct.pack("<I4s", document.length, b"BIN\0")
+    text_head = struct.pack("<I4s", len(text), b"JSON")
+    blob_head = struct.pack("<I4s", document.length, b"BIN\0")
     chunks = (text_head, text, blob_head, *document.blob)
     return b"".join((struct.pack("<4sII", b"glTF", 2, 12 + sum(map(len, chunks))), *chunks))

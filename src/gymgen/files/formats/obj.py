@@ -60,7 +60,8 @@ def _shape(mesh: Mesh) -> _Shape:
     if mesh.uv is None:
         uv_of, uv_lines = np.zeros_like(own), b""  # All use the file's first UV.
     else:
-        uv_of, uv_lines = own, _numbers(b"vt", mesh.uv)
+        uv_of = own
+        uv_lines = _numbers(b"vt", mesh.uv)
     return _Shape(points, np.array([point_of, uv_of, mesh.face_of]).T, uv_lines)
 
 
@@ -72,7 +73,9 @@ def _normal_lines(normals: bytes, turns: int) -> bytes:
 def _obj(nodes: Sequence[Node], *, library: str) -> bytes:
     text = [b"# gymgen: metres, right-handed, +Y up\n", f"mtllib {library}\n".encode("ascii") if library else b""]
     text.append(b"vt 0 0\n")  # For faces that have no UVs: some importers cannot mix faces with and without.
-    points, uvs, normals = 1, 2, 1
+    points = 1
+    uvs = 2
+    normals = 1
     for node in leaves(nodes):
         # Blender splits on "o"; Unity and Unreal on "g".
         text.append(f"o {node.name}\ng {node.name}\n".encode("ascii"))
@@ -85,7 +88,8 @@ def _obj(nodes: Sequence[Node], *, library: str) -> bytes:
             firsts = (points, 1 if mesh.uv is None else uvs, normals)
             corners = (shape.references + firsts).take(mesh.triangles, axis=0)
             text.append(_lines(b"f", _listed(corners), _FACE_SEPARATORS, count=len(corners)))
-            points, normals = points + len(shape.points), normals + len(mesh.face_normals)
+            points = points + len(shape.points)
+            normals = normals + len(mesh.face_normals)
             uvs += 0 if mesh.uv is None else len(mesh.uv)
     return b"".join(text)
 

@@ -47,8 +47,11 @@ MIP_STEPS = (1, 2, 4, 8)
 @cache
 def _wad() -> bytes:
     """WAD2: each texture at four sizes, and then a directory of them."""
-    lumps, directory = bytearray(b"gymgen\0\0"), bytearray()
-    header, miptex, entry = struct.Struct("<4sii"), struct.Struct("<16s6I"), struct.Struct("<3i2b2x16s")
+    lumps = bytearray(b"gymgen\0\0")
+    directory = bytearray()
+    header = struct.Struct("<4sii")
+    miptex = struct.Struct("<16s6I")
+    entry = struct.Struct("<3i2b2x16s")
     for name, indices in PALETTE.items():
         picture = np.array(indices, np.uint8)[shades(CELLS)]
         if name == SKY:  # Two layers, side by side.
@@ -92,9 +95,11 @@ class _Writer:
 
     def brushes(self, placements: Sequence[Placement]) -> tuple[list[str], list[str]]:
         """Those that collide, and those that are only seen. Steps stand out of their ramp, so they are only seen."""
-        colliding, seen = [], []
+        colliding = []
+        seen = []
         for placement in placements:
-            piece, texture = placement.piece, f"map_{placement.piece.material}"
+            piece = placement.piece
+            texture = f"map_{placement.piece.material}"
             colliders = (piece.colliders or piece.solids) if piece.is_solid else ()
             colliding += self._brushes(placement, (each for each in colliders if each in piece.solids), texture)
             colliding += self._brushes(placement, (each for each in colliders if each not in piece.solids), CLIP)
@@ -105,7 +110,8 @@ class _Writer:
         """Lettering would take thousands of brushes, so a trial's label is a message at its start."""
         x, y, z = trial.start
         zone = Box((x - reach, x + reach), (y, y + reach), (z - reach, z + reach))
-        obstacle, show = trial.obstacle, self.units.show
+        obstacle = trial.obstacle
+        show = self.units.show
         sizes = [f"{obstacle.kind} {show(obstacle.size, obstacle.measure)}"]
         sizes += (
             f"{name} {show(size_m)}"
@@ -135,7 +141,8 @@ def _shell(level: Level) -> Iterator[Box]:
 
 def _group(writer: _Writer, level: Level, group: Group, number: int) -> Iterator[str]:
     colliding, seen = writer.brushes(group.placements)
-    member, profile = {"_tb_group": number}, level.cast.lead.profile
+    member = {"_tb_group": number}
+    profile = level.cast.lead.profile
     yield _entity("func_group", {"_tb_type": "_tb_group", "_tb_name": group.id, "_tb_id": number}, colliding)
     if seen:
         yield _entity("func_detail_illusionary", member, seen)
@@ -167,7 +174,8 @@ def _piece(writer: _Writer, groups: Sequence[Group], world: Mapping[str, object]
 
 
 def files(model: Model) -> dict[str, bytes]:
-    grid, units = model.metrics.grid, model.metrics.units
+    grid = model.metrics.grid
+    units = model.metrics.units
     units_per_m = 1 / LENGTHS[units.length] if units.length in CLASSIC else UNITS_PER_M
     writer = _Writer(float(grid.size_m / grid.cell * units_per_m), units)
     world = {"wad": model.to_root + WAD, "_generator": "gymgen"}

@@ -61,7 +61,8 @@ class Mesher:
     """Makes each piece's mesh once, however many files it goes into."""
 
     def __init__(self, metrics: Metrics) -> None:
-        self.metrics, self.grid = metrics, metrics.grid
+        self.metrics = metrics
+        self.grid = metrics.grid
         self._meshes: dict[Piece, Mesh] = {}
 
     def prepare(self, pieces: Iterable[Piece]) -> None:
@@ -76,7 +77,8 @@ class Mesher:
         return self._meshes[piece]
 
     def placed(self, placement: Placement) -> Node:
-        piece, at_m = placement.piece, self.grid.point_m(placement.at)
+        piece = placement.piece
+        at_m = self.grid.point_m(placement.at)
         return Node(placement.id, [self.mesh(piece)], piece.is_solid, at_m, placement.turns, mesh_name=piece.id)
 
     def labels(self, groups: Sequence[Group]) -> dict[str, list[Node]]:
@@ -124,5 +126,6 @@ class Mesher:
 
     def piece(self, piece: Piece, *, folder: str = "") -> Model:
         placement = Placement(piece.id, piece)
-        stem, nodes = posixpath.join(folder, piece.id), [self.placed(placement)]
+        stem = posixpath.join(folder, piece.id)
+        nodes = [self.placed(placement)]
         return Model(stem, self.metrics, nodes, [Group(piece.id, [placement])], family=folder or piece.id)

@@ -85,7 +85,8 @@ def _has_same_shape(old: PieceRecord, new: PieceRecord) -> bool:
     def coordinates(piece: PieceRecord) -> list[float]:
         return [value for each in piece["colliders"] for value in (*each["min"], *each["max"], *each["points"])]
 
-    before, after = coordinates(old), coordinates(new)
+    before = coordinates(old)
+    after = coordinates(new)
     is_near = len(before) == len(after) and all(abs(a - b) < SAME for a, b in zip(before, after, strict=True))
     return is_near and (old["sockets"], limits(old)) == (new["sockets"], limits(new))
 
@@ -104,7 +105,8 @@ def _gym(manifest: ManifestRecord) -> object:
 
 
 def _flips(old: ManifestRecord, new: ManifestRecord) -> Iterator[Flip]:
-    lead, others = Mover(new["profile"]), {profile.name: Mover(profile) for profile in _others(new)}
+    lead = Mover(new["profile"])
+    others = {profile.name: Mover(profile) for profile in _others(new)}
     for claim in (*old["trials"], *(limit for piece in old["pieces"] for limit in piece["limits"])):
         if not (obstacle := obstacle_in(claim)):
             continue
@@ -141,7 +143,8 @@ def diff(old: ManifestRecord, new: ManifestRecord) -> Diff:
     before, after = ({piece["id"]: piece for piece in manifest["pieces"]} for manifest in (old, new))
     pieces = {id: change for id in {**before, **after} if (change := _piece_change(before.get(id), after.get(id)))}
     flips = dict.fromkeys(_flips(old, new))
-    was, now = _levels(old), _levels(new)
+    was = _levels(old)
+    now = _levels(new)
     return Diff(
         profile=_changes(_settings(old), _settings(new)),
         metrics=_changes(_values(old), _values(new)),

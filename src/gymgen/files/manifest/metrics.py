@@ -42,7 +42,8 @@ def _gate(gate: Gate, grid: Grid) -> GateRecord:
 
 
 def metrics_record(metrics: Metrics) -> MetricsRecord:
-    grid, cast = metrics.grid, metrics.cast
+    grid = metrics.grid
+    cast = metrics.cast
     record: MetricsRecord = {
         "profile": metrics.profile,
         "grid": {"size": float(grid.size_m), "fine": grid.fine_m},

@@ -72,7 +72,8 @@ def _whole(collider: ColliderRecord) -> ColliderRecord:
         if any(low >= high for low, high in zip(collider["min"], collider["max"], strict=True)):
             raise ValueError("it has no volume")
         return collider
-    points, corners = collider["points"], collider["triangles"]
+    points = collider["points"]
+    corners = collider["triangles"]
     are_triples = not len(points) % 3 and not len(corners) % 3
     if not (corners and are_triples and all(0 <= 3 * corner < len(points) for corner in corners)):
         raise ValueError("its points and triangles do not match")

@@ -144,7 +144,8 @@ def _trial(record: TrialRecord, obstacle: Obstacle) -> Trial:
 
 def _level(id: str, record: ManifestRecord | LevelRecord, manifest: ManifestRecord) -> Level:
     """Its colliders and its trials, counted in metres."""
-    placements, trials = defaultdict(list), defaultdict(list)
+    placements = defaultdict(list)
+    trials = defaultdict(list)
     for placement in record["placements"]:
         if placement["colliders"]:
             placements[placement["station"]].append(_placement(placement))

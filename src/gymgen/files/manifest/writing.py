@@ -38,7 +38,8 @@ def _verdict(verdict: Verdict) -> model.VerdictRecord:
 
 class _Writer:
     def __init__(self, metrics: Metrics) -> None:
-        self.grid, self.cast = metrics.grid, metrics.cast
+        self.grid = metrics.grid
+        self.cast = metrics.cast
         self._colliders: dict[Piece, list[model.ColliderRecord]] = {}
 
     def point(self, point: Iterable[float]) -> list[float]:
@@ -46,7 +47,8 @@ class _Writer:
 
     def collider(self, hull: Solid) -> model.ColliderRecord:
         axes = hull.coordinates()
-        low, high = self.point(map(min, axes)), self.point(map(max, axes))
+        low = self.point(map(min, axes))
+        high = self.point(map(max, axes))
         if isinstance(hull, Box):
             return {"shape": "box", "min": low, "max": high, "points": [], "triangles": []}
         index: dict[Point, int] = {}
@@ -179,7 +181,8 @@ def _kept_kit(kept: KeptKit) -> model.KeptKitRecord:
 def manifest_of(
     build: Build, files: Mapping[str, bytes], piece_files: Mapping[str, Sequence[str]], pack: model.PackRecord
 ) -> model.ManifestRecord:
-    writer, gym = _Writer(build.metrics), build.gym
+    writer = _Writer(build.metrics)
+    gym = build.gym
     manifest: model.ManifestRecord = {
         "format": FORMAT,
         "version": VERSION,

@@ -48,7 +48,8 @@ def _covered(drawn: list[Part], colliders: list[Part]) -> list[Part]:
     for part in drawn:
         low, high = part.bounds
         near = boxes[tree.query(shapely.box(low[0], low[2], high[0], high[2]))]
-        points, slack = (low + _SHARES * (high - low))[:, None], LOOSENESS * np.median(high - low) + 1e-6
+        points = (low + _SHARES * (high - low))[:, None]
+        slack = LOOSENESS * np.median(high - low) + 1e-6
         is_held = ((points >= near[:, 0] - slack) & (points <= near[:, 1] + slack)).all(axis=2).any(axis=1)
         if is_held.mean() >= COVERED_SHARE:
             covered.append(part)
@@ -59,9 +60,12 @@ def collision_of(parts: list[Part]) -> Collision:
     every_name = {part.name.lower() for part in parts}
     owners = {part: names for part in parts if (names := _owners(part, every_name)) is not None}
     drawn = [part for part in parts if part not in owners]
-    drawn_names, drawn_paths = {part.name.lower() for part in drawn}, {part.names for part in drawn}
+    drawn_names = {part.name.lower() for part in drawn}
+    drawn_paths = {part.names for part in drawn}
 
-    named, paths, unmatched = set[str](), set[tuple[str, ...]](), []
+    named = set[str]()
+    paths = set[tuple[str, ...]]()
+    unmatched = []
     for collider, names in owners.items():
         parent = collider.names[:-1]
         if names & drawn_names:

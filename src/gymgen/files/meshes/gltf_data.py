@@ -77,7 +77,8 @@ class GltfData:
 
     def _rows(self, place: Json, *, component: int, shape: tuple[int, int]) -> NDArray[Any]:
         """A view of a buffer. numpy refuses one that reaches past the end."""
-        view, kind = self.document["bufferViews"][place["bufferView"]], np.dtype(_COMPONENTS[component])
+        view = self.document["bufferViews"][place["bufferView"]]
+        kind = np.dtype(_COMPONENTS[component])
         offset = view.get("byteOffset", 0) + place.get("byteOffset", 0)
         stride = view.get("byteStride") or shape[1] * kind.itemsize
         if stride < shape[1] * kind.itemsize:
@@ -89,8 +90,10 @@ class GltfData:
 
     def numbers(self, index: int) -> NDArray[Any]:
         """An accessor, with a row for each element."""
-        accessor, count = self.document["accessors"][index], self.count(index)
-        component, width = accessor["componentType"], _WIDTHS[accessor["type"]]
+        accessor = self.document["accessors"][index]
+        count = self.count(index)
+        component = accessor["componentType"]
+        width = _WIDTHS[accessor["type"]]
         if count > 3 * MOST_TRIANGLES:
             raise too_many_triangles(self.path, count // 3)
         if "bufferView" in accessor:
@@ -98,7 +101,8 @@ class GltfData:
         else:
             rows = np.zeros((count, width), _COMPONENTS[component])
         if sparse := accessor.get("sparse"):
-            indices, rows = sparse["indices"], rows.copy()
+            indices = sparse["indices"]
+            rows = rows.copy()
             which = self._rows(indices, component=indices["componentType"], shape=(sparse["count"], 1))
             rows[which.ravel()] = self._rows(sparse["values"], component=component, shape=(sparse["count"], width))
         return self._normalised(rows, accessor)

@@ -63,7 +63,8 @@ def _instance_count(data: GltfData, node: Json) -> int:
 
 def _instances(data: GltfData, placed: _Placed) -> Floats:
     """Where each copy of a node's mesh is."""
-    accessors, count = _instance_accessors(placed.node), _instance_count(data, placed.node)
+    accessors = _instance_accessors(placed.node)
+    count = _instance_count(data, placed.node)
     if not accessors:
         return placed.world[None]
     columns = (data.numbers(accessors[key]) if key in accessors else [usual] * count for key, usual in _UNMOVED.items())
@@ -86,7 +87,8 @@ def _roots(document: Json) -> list[int]:
 
 def _walk(document: Json, roots: list[int]) -> Iterator[_Placed]:
     above = _Placed({}, (), True, np.eye(4))
-    stack, seen = [(root, above) for root in reversed(roots)], set[int]()
+    stack = [(root, above) for root in reversed(roots)]
+    seen = set[int]()
     while stack:
         index, parent = stack.pop()
         if index in seen or len(parent.names) >= DEEPEST_HIERARCHY or len(seen) >= MOST_NODES:
@@ -130,7 +132,8 @@ def _shape_of_nodes(data: GltfData, root: int, *, is_convex: bool) -> Floats:
 
 
 def _shapes(data: GltfData, nodes: list[_Placed]) -> Iterator[Part]:
-    count, made = 0, dict[str, Floats]()
+    count = 0
+    made = dict[str, Floats]()
     for placed in nodes:
         shape = physics_of(data.document, placed.node).shape
         if shape is None or not placed.is_solid:

@@ -83,7 +83,8 @@ def shape_triangles(data: GltfData, shape: Json) -> Floats:
     kind = shape["type"]
     sizes = shape.get(kind, shape)
     radius = sizes.get("radius", 0.5)
-    bottom, top = sizes.get("radiusBottom", radius), sizes.get("radiusTop", radius)
+    bottom = sizes.get("radiusBottom", radius)
+    top = sizes.get("radiusTop", radius)
     match kind:
         case "box":
             return _box(np.array(sizes.get("size", (1, 1, 1)), np.float64))

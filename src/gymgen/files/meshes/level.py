@@ -67,16 +67,19 @@ def _outward(triangles: Floats) -> Floats:
     """A closed shell with faces that look inward is a room, or a block with flipped normals. It gets both sides."""
     corners = np.ascontiguousarray(triangles.reshape(-1, 3) + 0.0).view("V24").ravel()
     starts = np.unique(corners, return_inverse=True)[1].reshape(-1, 3)
-    a, b = starts.ravel(), np.roll(starts, 1, axis=1).ravel()
+    a = starts.ravel()
+    b = np.roll(starts, 1, axis=1).ravel()
     edges = np.unique(np.minimum(a, b) * len(corners) + np.maximum(a, b), return_inverse=True)[1]
-    count, face = len(triangles), np.arange(len(a)) // 3
+    count = len(triangles)
+    face = np.arange(len(a)) // 3
     joins = sparse.csr_array((np.ones(len(a)), (face, count + edges)), shape=(count + len(a),) * 2)
     shell = csgraph.connected_components(joins, directed=False)[1][:count]
 
     def has(holds_by_edge: NDArray[np.bool_]) -> NDArray[np.bool_]:
         return np.bincount(shell[face], holds_by_edge[edges]) > 0
 
-    is_open, is_mixed = has(np.bincount(edges, a != b) % 2 > 0), has(np.bincount(edges, np.sign(a - b)) != 0)
+    is_open = has(np.bincount(edges, a != b) % 2 > 0)
+    is_mixed = has(np.bincount(edges, np.sign(a - b)) != 0)
     local = triangles - triangles[0, 0]
     is_inside_out = np.bincount(shell, (np.cross(local[:, 1], local[:, 2]) * local[:, 0]).sum(axis=1)) < 0
     return np.concatenate([triangles, triangles[(~is_open & (is_mixed | is_inside_out))[shell], ::-1]])
@@ -89,9 +92,11 @@ def _without(parts: list[Part], pattern: str) -> tuple[list[Part], list[str]]:
     def matching(names: Sequence[str]) -> list[str]:
         return [name for name in names if name and fnmatchcase(name.lower(), glob)]
 
-    kept, found = [], []
+    kept = []
+    found = []
     for part in parts:
-        nodes, materials = matching(part.names), matching(list(part.surfaces))
+        nodes = matching(part.names)
+        materials = matching(list(part.surfaces))
         found += nodes[:1] or materials
         if not nodes:
             surfaces = {name: each for name, each in part.surfaces.items() if name not in materials}

@@ -42,7 +42,8 @@ def _meant(marker: Part, parts: list[Part]) -> Part:
     if len(marker.triangles) or not held:
         return marker
     corners = np.concatenate([part.bounds for part in held])
-    low, high = corners.min(axis=0), corners.max(axis=0)
+    low = corners.min(axis=0)
+    high = corners.max(axis=0)
     is_among_them = np.linalg.norm(marker.origin - np.clip(marker.origin, low, high)) <= (high - low).max() / 2
     return marker if is_among_them else max(held, key=lambda part: float(np.ptp(part.bounds, axis=0).sum()))
 

@@ -58,7 +58,10 @@ def _surface(corners: Floats, faces: list[list[int]]) -> Floats:
 def obj_parts(path: Path, data: bytes) -> list[Part]:
     points: list[tuple[float, float, float]] = []
     faces: dict[tuple[str, str], dict[str, list[list[int]]]] = defaultdict(lambda: defaultdict(list))
-    owner, group, material, count = "", "", "", 0
+    owner = ""
+    group = ""
+    material = ""
+    count = 0
     for number, line in enumerate(decoded(data).replace("\\\n", " ").split("\n"), 1):
         tag, *words = line.partition("#")[0].split() or ("",)
         try:
@@ -72,14 +75,16 @@ def obj_parts(path: Path, data: bytes) -> list[Part]:
         except ValueError:
             raise refusal(f"{path}, line {number}", f"cannot read {quoted(line)}", "export the file again") from None
         if tag == "o":
-            owner, group = " ".join(words), ""
+            owner = " ".join(words)
+            group = ""
         elif tag == "g":
             group = " ".join(words)
         elif tag == "usemtl":
             material = " ".join(words)
         if count > MOST_TRIANGLES:
             raise too_many_triangles(path, count)
-    corners, parts = np.array(points, np.float64).reshape(-1, 3), []
+    corners = np.array(points, np.float64).reshape(-1, 3)
+    parts = []
     for names, by_material in faces.items():
         surfaces = {material: _surface(corners, each) for material, each in by_material.items()}
         parts.append(Part(tuple(filter(None, names)), surfaces, np.zeros(3)))

@@ -24,7 +24,8 @@ def _kit_in(manifest: ManifestRecord) -> KeptKit:
     """The kit of a build, which may itself have been kept from one before."""
     grid = manifest["grid"]
     if kept := manifest["kept_kit"]:
-        cell, sizes = kept["subdivisions"], {size["id"]: size["value"] for size in kept["sizes"]}
+        cell = kept["subdivisions"]
+        sizes = {size["id"]: size["value"] for size in kept["sizes"]}
         tiers = {piece["id"]: piece["tier"] for piece in kept["tiers"]}
     else:
         cell = min(MOST_CELL, max(1, round(grid["size"] / grid["fine"])))
@@ -57,7 +58,8 @@ def build_keeping(earlier: ManifestRecord | None, profile: Profile, others: Sequ
     if earlier is None:
         return _kept_from_now(build_of(metrics_of(profile, others)))
     where = f"{profile.name}, kit.locked" if profile.kit.locked else Option("keep_kit")
-    show, grid_m = profile.notation.show, earlier["grid"]["size"]
+    show = profile.notation.show
+    grid_m = earlier["grid"]["size"]
     if abs(grid_m - profile.grid) > 1e-9:
         what = f"the kit there is on a {show(grid_m)} grid, not {show(profile.grid)}"
         raise refusal(where, what, "do not keep the kit, or build on its grid", Option("grid", f"{grid_m:.10g}m"))
@@ -77,8 +79,10 @@ def _unlike(kept: KeptKit, metrics: Metrics) -> dict[str, float]:
 
 def sizes_to_restore(earlier: ManifestRecord, metrics: Metrics) -> dict[str, float]:
     """What `[kit]` must gain for these metrics to give the earlier kit. Typing one size can move others."""
-    kept, others = _kit_in(earlier), [mover.profile for mover in metrics.cast][1:]
-    needed, profile = _unlike(kept, metrics), metrics.profile
+    kept = _kit_in(earlier)
+    others = [mover.profile for mover in metrics.cast][1:]
+    needed = _unlike(kept, metrics)
+    profile = metrics.profile
     with contextlib.suppress(GymgenError):
         while needed and (more := _unlike(kept, metrics_of(_with_typed(profile, needed), others))).keys() - needed:
             needed |= more

@@ -92,7 +92,8 @@ class Target(NamedTuple):
         with self.held():
             earlier = read_one_off(self.folder / index)
             if not earlier and (self.folder / index).exists() and not self.force:
-                what, fix = "this file is in the way, and is not gymgen's", "choose another folder, or force it"
+                what = "this file is in the way, and is not gymgen's"
+                fix = "choose another folder, or force it"
                 raise refusal(self.folder / index, what, fix, Option("folder"), Option("force"))
             listed = _listed(earlier["hashes"]) if earlier else []
             update = update_for(self.folder, files, index=index, listed=listed, force=self.force, prune=False)

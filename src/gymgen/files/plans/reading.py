@@ -87,7 +87,8 @@ class _PlanReader:
             self.refuse(where, "'otherwise' is for a link that has 'needs'", "write 'tier' instead")
 
     def link(self, number: int, table: dict[str, object]) -> Iterator[PlanLink]:
-        where, count = f"{self.where}, link {number}", len(self.problems)
+        where = f"{self.where}, link {number}"
+        count = len(self.problems)
         values = self._values(table, LINK_KEYS, ("from", "to", "by"), where)
         start, end = (self._named(values.pop(key, None), where) for key in ("from", "to"))
         self._check_tiers(values, where)
@@ -97,11 +98,13 @@ class _PlanReader:
             yield PlanLink(f"{where} ({start.name} to {end.name}, by {values['by']})", start, end, **values)
 
     def piece(self, number: int, table: dict[str, object]) -> Iterator[PlanPiece]:
-        where, count = f"{self.where}, piece {number}", len(self.problems)
+        where = f"{self.where}, piece {number}"
+        count = len(self.problems)
         values = self._values(table, PIECE_KEYS, ("id", "room", "at"), where)
         if not (room := self._named(values.get("room"), where)) or len(self.problems) > count:
             return
-        width, length = room.footprint.width / 2, room.footprint.length / 2
+        width = room.footprint.width / 2
+        length = room.footprint.length / 2
         if all(0 <= at <= most for at, most in zip(values["at"], (width, length), strict=True)):
             yield PlanPiece(where, values["id"], room, values["at"], values.get("turn", 0), values.get("up", 0))
         else:
@@ -146,7 +149,8 @@ def read_plan(path: Path) -> Plan:
 
 
 def read_plans(names: Sequence[str]) -> list[Plan]:
-    plans, problems = dict[str, Plan](), list[Problem]()
+    plans = dict[str, Plan]()
+    problems = list[Problem]()
     for name in dict.fromkeys(names):
         try:
             plan = read_plan(find_plan(name))

@@ -21,7 +21,8 @@ _NOUNS = {"gap": "jump", "ledge": "block"}
 
 
 def moves_text(level: Level, link: LevelLink) -> str:
-    obstacle, verdict = link.hardest.obstacle, link.hardest.verdict
+    obstacle = link.hardest.obstacle
+    verdict = link.hardest.verdict
     size = level.cast.lead.profile.notation.show(obstacle.size, obstacle.measure)
     if link.by in _PLAINLY:
         return _PLAINLY[link.by]
@@ -54,7 +55,8 @@ class _FloorPlan:
     """As the plan is written and an editor's top view shows it: +X is to the right, so +Z is down."""
 
     def __init__(self, level: Level) -> None:
-        self.level, metres = level, level.grid.metres
+        self.level = level
+        metres = level.grid.metres
         low, high = level.bounds
         fit = min(most / metres(size) for most, size in zip(LARGEST_PX, level.extent, strict=True))
         scale = min(fit, MOST_PX_TO_A_BODY / level.cast.lead.profile.height)
@@ -65,7 +67,8 @@ class _FloorPlan:
         return x, -z
 
     def _spans(self, low: Point, high: Point) -> tuple[Span, Span]:
-        (left, top), (right, bottom) = self._spot(low), self._spot(high)
+        left, top = self._spot(low)
+        right, bottom = self._spot(high)
         return (left, right), (bottom, top)
 
     def _box(self, low: Point, high: Point, style: str, title: str = "") -> None:
@@ -99,7 +102,8 @@ class _FloorPlan:
         self.drawing.line(path, "route-edge")
         self.drawing.line(path, f"route route-{link.tier}")
         if link.needs:
-            (ax, ay), (bx, by) = path[0], path[-1]
+            ax, ay = path[0]
+            bx, by = path[-1]
             self.drawing.text(((ax + bx) / 2, (ay + by) / 2), f"needs {link.needs}", style="haloed small")
 
     def name(self, room: LevelRoom) -> None:
@@ -121,7 +125,8 @@ def floor_plans(level: Level) -> Iterator[tuple[str, Drawing]]:
                 plan.link(link)
         for room in (each for each in rooms if each.storeys[0] == storey):
             plan.name(room)
-        drawing, (width_m, length_m) = plan.drawing, map(level.grid.metres, level.extent)
+        drawing = plan.drawing
+        width_m, length_m = map(level.grid.metres, level.extent)
         drawing.width_mark(drawing.x, drawing.y[0], f"x: {units.show(width_m)}")
         drawing.height_mark(drawing.x[1], drawing.y, f"z: {units.show(length_m)}")
         yield f"Storey {storey}", drawing

@@ -13,7 +13,8 @@ from gymgen.files.sheet.svg import Drawing
 
 LARGEST_PX = (800, 330)
 ROOM_FOR_GAPS_PX = 52  # Under the take-off, for the kit's three sizes.
-TICKS, LEAST_TICK_PX = 12, 56
+TICKS = 12
+LEAST_TICK_PX = 56
 LONGEST_NAME = 16
 LEVELS = 24
 ARC_POINTS = 32
@@ -29,7 +30,8 @@ def _tick_m(units: Units, length_m: float) -> float:
 
 def scale_along(drawing: Drawing, units: Units) -> None:
     """Distances from 0, under the drawing."""
-    tick_m, (bottom_m, _) = _tick_m(units, max(drawing.x[1], TICKS * LEAST_TICK_PX / drawing.px_per_m)), drawing.y
+    tick_m = _tick_m(units, max(drawing.x[1], TICKS * LEAST_TICK_PX / drawing.px_per_m))
+    bottom_m, _ = drawing.y
     for i in range(int(drawing.x[1] / tick_m) + 1):
         x = i * tick_m
         drawing.line([(x, bottom_m), (x, bottom_m - 5 / drawing.px_per_m)], "mark")
@@ -49,7 +51,8 @@ def _gap_m(cast: Cast, bound: Bound, rise_m: float) -> float:
 
 
 def _bands(drawing: Drawing, metrics: Metrics, ledge: Band) -> None:
-    cast, (low_m, high_m) = metrics.cast.bounded, drawing.y
+    cast = metrics.cast.bounded
+    low_m, high_m = drawing.y
     is_endless = any(mover.climbs_without_end for mover in metrics.cast)
     drawing.box((0, drawing.x[1]), drawing.y, "uncertain" if is_endless else "impossible")
     for tier, bound in _OUTER_EDGES.items():
@@ -85,7 +88,8 @@ def _arcs(drawing: Drawing, cast: Cast) -> None:
 
 
 def jump_drawing(metrics: Metrics) -> Drawing:
-    cast, profile = metrics.cast.bounded, metrics.profile
+    cast = metrics.cast.bounded
+    profile = metrics.profile
     ledge = band_for_all(cast, lambda mover: mover.band("ledge"))
     y = (-0.6 * max(profile.height, ledge.sure), 1.15 * ledge.never)
     x = (-2.5 * profile.radius, 1.06 * _gap_m(cast, "never", y[0]))

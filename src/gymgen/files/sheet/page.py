@@ -49,7 +49,8 @@ def _tiers(metrics: Metrics) -> Iterator[str]:
     yield '<table class="tiers"><tr><th></th>'
     yield from (f"<th>{tier.title()}<small>{MEANINGS[tier]}</small></th>" for tier in TIERS)
     for kind in _KINDS if metrics.cast.jumpers else _KINDS[2:]:
-        measure, about = measure_of(kind), metrics.units.about
+        measure = measure_of(kind)
+        about = metrics.units.about
         band = band_for_all(metrics.cast, methodcaller("band", kind)) if kind in _KINDS[:2] else metrics.cast.band(kind)
         yield f"</tr><tr><th>{kind.title()}</th>"
         for tier in TIERS:
@@ -65,7 +66,8 @@ def _tiers(metrics: Metrics) -> Iterator[str]:
 
 def _bounds(metrics: Metrics) -> str:
     """A column for each character, to the same figures as the tiers and the chart."""
-    about, rows = metrics.units.about, []
+    about = metrics.units.about
+    rows = []
     for own in zip(*map(bounds, metrics.cast), strict=True):
         rules = " / ".join(dict.fromkeys(each.rule for each in own))
         rows.append((own[0].id, *("-" if each.value is None else about(each.value, each.kind) for each in own), rules))
@@ -85,7 +87,8 @@ def _metric_tables(metrics: Metrics) -> Iterator[str]:
 
 
 def _body(build: Build) -> Iterator[str]:
-    metrics, profile = build.metrics, build.metrics.profile
+    metrics = build.metrics
+    profile = build.metrics.profile
     others = "".join(f", with {mover.profile.name}" for mover in metrics.cast.movers[1:])
     yield f"<h1>{escape(profile.name)}</h1>"
     grid = f"{metrics.show(metrics.grid.cell)} grid (fine grid {metrics.show(1)})"

@@ -41,8 +41,11 @@ class _Sections(NamedTuple):
         return drawing
 
     def opening(self, width_m: float, height_m: float, *, crouched: bool = False) -> Drawing:
-        wall_m, top_m = self.size("wall_thickness"), self.size("storey")
-        drawing, inner, outer = self.sheet(width_m + 2 * wall_m), wall_m + width_m, width_m + 2 * wall_m
+        wall_m = self.size("wall_thickness")
+        top_m = self.size("storey")
+        drawing = self.sheet(width_m + 2 * wall_m)
+        inner = wall_m + width_m
+        outer = width_m + 2 * wall_m
         frame = [
             (0, 0),
             (0, top_m),
@@ -60,8 +63,11 @@ class _Sections(NamedTuple):
         return drawing
 
     def stairs(self) -> Drawing:
-        riser_m, tread_m, radius_m = self.size("riser"), self.size("tread"), self.metrics.profile.radius
-        start_m, end_m = 2.2 * radius_m, 2.2 * radius_m + STEPS_SHOWN * tread_m
+        riser_m = self.size("riser")
+        tread_m = self.size("tread")
+        radius_m = self.metrics.profile.radius
+        start_m = 2.2 * radius_m
+        end_m = 2.2 * radius_m + STEPS_SHOWN * tread_m
         drawing = self.sheet(end_m)
         corners = [(start_m + (i + far) * tread_m, (i + 1) * riser_m) for i in range(STEPS_SHOWN) for far in (0, 1)]
         drawing.polygon([(start_m, 0), *corners, (end_m, 0)], "solid")

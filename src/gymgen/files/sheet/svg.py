@@ -14,7 +14,10 @@ class Drawing:
         self, x: Span, y: Span, px_per_m: float, margin_px: tuple[int, int, int, int] = (26, 76, 40, 14)
     ) -> None:
         """The margins are top, right, bottom and left: room for dimensions."""
-        self.x, self.y, self.px_per_m, self.margin_px = x, y, px_per_m, margin_px
+        self.x = x
+        self.y = y
+        self.px_per_m = px_per_m
+        self.margin_px = margin_px
         self._origin_px = self._px((0, 0))
         self._parts: list[str] = []
         self._written: list[tuple[float, float, float]] = []  # Each text's left, right and baseline.
@@ -24,7 +27,8 @@ class Drawing:
         return left + (point[0] - self.x[0]) * self.px_per_m, top + (self.y[1] - point[1]) * self.px_per_m
 
     def _points(self, points: Iterable[Point2]) -> str:
-        (left, top), scale = self._origin_px, self.px_per_m
+        left, top = self._origin_px
+        scale = self.px_per_m
         return " ".join([f"{left + x * scale:.1f},{top - y * scale:.1f}" for x, y in points])
 
     def polygon(self, points: Iterable[Point2], style: str) -> None:
@@ -34,7 +38,8 @@ class Drawing:
         self._parts.append(f'<polyline class="{style}" points="{self._points(points)}"/>')
 
     def box(self, x: Span, y: Span, style: str, *, corner_m: float = 0, title: str = "") -> None:
-        (left, top), k = self._px((x[0], y[1])), self.px_per_m
+        left, top = self._px((x[0], y[1]))
+        k = self.px_per_m
         size = f'x="{left:.1f}" y="{top:.1f}" width="{(x[1] - x[0]) * k:.1f}" height="{(y[1] - y[0]) * k:.1f}"'
         tip = f"<title>{escape(title)}</title>" if title else ""
         self._parts.append(f'<rect class="{style}" {size} rx="{corner_m * k:.1f}">{tip}</rect>')
@@ -61,7 +66,8 @@ class Drawing:
         )
 
     def width_mark(self, x: Span, y: float, text: str, *, down_px: float = 12) -> None:
-        tick, y = TICK_PX / self.px_per_m, y - down_px / self.px_per_m
+        tick = TICK_PX / self.px_per_m
+        y = y - down_px / self.px_per_m
         self.line(
             [(x[0], y - tick), (x[0], y + tick), (x[0], y), (x[1], y), (x[1], y + tick), (x[1], y - tick)], "mark"
         )

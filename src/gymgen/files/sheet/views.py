@@ -10,7 +10,8 @@ from gymgen.world.geometry.solids import Face, Point, Point2, Span
 from gymgen.world.kit.piece import Piece
 from gymgen.world.level import Level
 
-LEVEL_WIDTH_PX, LEVEL_HEIGHT_PX = 900, 640
+LEVEL_WIDTH_PX = 900
+LEVEL_HEIGHT_PX = 640
 SPAWN_PX = 6
 THUMBNAIL_PX = 64
 TOWARD = (-0.522, 0.5, -0.696)  # The viewer of a thumbnail: the direction that `_projected` flattens.
@@ -18,7 +19,8 @@ TOWARD = (-0.522, 0.5, -0.696)  # The viewer of a thumbnail: the direction that 
 
 def drawing_from_above(level: Level) -> Drawing:
     """As the player at the spawn would hold it: +Z is up, so +X is to the left."""
-    metres, show = level.grid.metres, level.cast.lead.profile.notation.show
+    metres = level.grid.metres
+    show = level.cast.lead.profile.notation.show
 
     def across(low: float, high: float) -> Span:
         return -metres(high), -metres(low)
@@ -44,7 +46,8 @@ def drawing_from_above(level: Level) -> Drawing:
         if group.caption_at:
             drawing.text(spot(group.caption_at), group.id.replace("_", " "), shift_px=(0, 13), style="on-band small")
 
-    (x, z), size = spot(level.spawn), SPAWN_PX / scale
+    x, z = spot(level.spawn)
+    size = SPAWN_PX / scale
     drawing.polygon([(x - size, z - size), (x, z + size), (x + size, z - size)], "body")
     drawing.text((x, z), "spawn", shift_px=(0, -10), style="on-band small")
     drawing.width_mark(drawing.x, metres(low_z), show(width_m))
@@ -62,7 +65,8 @@ def _behind(parts: list[_Part]) -> list[set[int]]:
     """For each part, those that it may hide, seen from above on the side of least x and z."""
     if len(parts) == 1:
         return [set()]
-    low, high = np.array([part.low for part in parts]).T, np.array([part.high for part in parts]).T
+    low = np.array([part.low for part in parts]).T
+    high = np.array([part.high for part in parts]).T
     hides = (low[0] >= high[0, :, None]) | (high[1] <= low[1, :, None]) | (low[2] >= high[2, :, None])
     return [{i for i, is_hidden in enumerate(row) if is_hidden} for row in (hides & ~hides.T).tolist()]
 
@@ -73,8 +77,10 @@ def _back_to_front(piece: Piece) -> list[_Part]:
         x, y, z = part.coordinates()
         parts.append(_Part(part.faces(), (min(x), min(y), min(z)), (max(x), max(y), max(z))))
     parts.sort(key=lambda part: part.high[1] - part.low[0] - part.low[2])
-    ordered, behind = [], _behind(parts)
-    waiting, drawn = list(range(len(parts))), set[int]()
+    ordered = []
+    behind = _behind(parts)
+    waiting = list(range(len(parts)))
+    drawn = set[int]()
     while waiting:
         first = next((i for i in waiting if behind[i] <= drawn), waiting[0])
         ordered.append(parts[first])

@@ -44,7 +44,8 @@ def _stretches(reach: Reach, among: Flags) -> Ints:
 
 def areas(reach: Reach, among: Flags) -> Iterator[Area]:
     """`among` is by patch."""
-    patches, among = reach.survey.patches, among & reach.is_shown
+    patches = reach.survey.patches
+    among = among & reach.is_shown
     stretch = _stretches(reach, among)
     size_m2 = sizes_m2(reach, stretch)
     members = np.flatnonzero(among & (size_m2[stretch] >= smallest_area_m2(reach)))
@@ -66,7 +67,9 @@ def _is_indoors(reach: Reach) -> Flags:
 
 def roofs_and_wall_tops(reach: Reach, scene: Scene, among: Flags) -> Flags:
     """By patch, those of `among` where no player is meant to go: they stand on walls, and are thin or over a room."""
-    survey, columns, body = reach.survey, reach.columns, reach.survey.body
+    survey = reach.survey
+    columns = reach.columns
+    body = reach.survey.body
     spans = reach.shown_spans[among[survey.patches.covering[reach.shown_spans]]]
     stretch = _stretches(reach, among)
     group = stretch[survey.patches.covering[spans]]
@@ -81,7 +84,8 @@ def roofs_and_wall_tops(reach: Reach, scene: Scene, among: Flags) -> Flags:
     named = np.array([bool(_OVERHEAD_NAME.search(name)) for name in scene.meshes])
     is_named = named[scene.mesh_of[columns.face[spans]]]
 
-    cells, edge_cells = count(np.ones(len(spans), bool)), count(is_edge)
+    cells = count(np.ones(len(spans), bool))
+    edge_cells = count(is_edge)
     width_m = 2 * cells / np.maximum(edge_cells, 1) * survey.cell_m  # Of a strip, which has two edges.
     length_m = cells * survey.cell_m**2 / np.maximum(width_m, survey.cell_m)
     is_thin = (width_m <= WIDEST_WALL_RADII * body.radius_m) & (length_m > 6 * width_m)

@@ -50,7 +50,8 @@ def chunks(count: int, size: int = CHUNK) -> Iterator[slice]:
 
 def batches(weights: Array, most: int) -> Iterator[slice]:
     """Runs of rows whose weights add up to `most` or less, or single rows."""
-    totals, start = np.cumsum(weights), 0
+    totals = np.cumsum(weights)
+    start = 0
     while start < len(weights):
         end = max(start + 1, int(np.searchsorted(totals, totals[start] - weights[start] + most, "right")))
         yield slice(start, end)
@@ -59,18 +60,21 @@ def batches(weights: Array, most: int) -> Iterator[slice]:
 
 def numbered(*keys: Array) -> Ints:
     """From 0, with one number for each distinct combination of the keys."""
-    number, count = np.zeros(len(keys[0]), np.int64), 1
+    number = np.zeros(len(keys[0]), np.int64)
+    count = 1
     for key in keys if len(number) else ():
         size = int(np.ptp(key)) + 1
         if count * size >= 2**63:
             number, count = numbered(number), len(number)
-        number, count = number * size + (key - key.min()), count * size
+        number = number * size + (key - key.min())
+        count = count * size
     return np.unique(number, return_inverse=True)[1]
 
 
 def ranks_in(groups: Array, costs: Array) -> Ints:
     """Each row's place in its group, cheapest first."""
-    order, ranks = np.lexsort((costs, groups)), np.empty(len(groups), np.int64)
+    order = np.lexsort((costs, groups))
+    ranks = np.empty(len(groups), np.int64)
     ranks[order] = ranges(np.diff(_starts(groups[order]), append=len(groups)))[1]
     return ranks
 

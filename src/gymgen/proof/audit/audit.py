@@ -57,7 +57,8 @@ class Audit:
     @property
     def start(self) -> Floats:
         """Where the body lands: right under the start, unless it had to move to fit."""
-        given, landed = self.finder.scene.start, self.reach.columns.point(self.reach.start)
+        given = self.finder.scene.start
+        landed = self.reach.columns.point(self.reach.start)
         is_under = given is not None and math.dist(given[::2], landed[::2]) < self.reach.survey.cell_m
         return np.array([given[0], landed[1], given[2]]) if is_under and given is not None else landed
 
@@ -87,13 +88,15 @@ class Audit:
 
     def middle_of_largest_floor(self) -> Floats | None:
         """Somewhere to start, in a level that says nowhere. Of several large floors, it is on a low one."""
-        survey, patches = self.reach.survey, self.reach.survey.patches
+        survey = self.reach.survey
+        patches = self.reach.survey.patches
         spans = np.flatnonzero(patches.of_span != NOWHERE)
         if not len(spans := spans[survey.stands(spans)]):
             return None
         cells = patches.region_cells[patches.of_span[spans]]
         spans = spans[cells >= LARGE_FLOOR * cells.max()]
-        regions, by_height = patches.regions[patches.of_span[spans]], np.argsort(self.reach.columns.top[spans])
+        regions = patches.regions[patches.of_span[spans]]
+        by_height = np.argsort(self.reach.columns.top[spans])
         points = self.reach.columns.points(spans[regions == regions[by_height[int(LOW_FLOOR * len(spans))]]])
         return np.asarray(points[np.linalg.norm(points - points.mean(axis=0), axis=1).argmin()])
 
@@ -103,9 +106,11 @@ class Audit:
 
 
 def _too_large(path: Path, scene: Scene, cells: Floats, mover: Mover, cell_m: float) -> GymgenError:
-    mesh, units = int(np.bincount(scene.mesh_of, cells).argmax()), mover.profile.notation
+    mesh = int(np.bincount(scene.mesh_of, cells).argmax())
+    units = mover.profile.notation
     size_m = np.ptp(scene.faces.triangles[scene.mesh_of == mesh], axis=(0, 1))
-    hectares, across_km = MOST_CELLS * cell_m**2 / 1e4, MOST_TILES_ACROSS * Tiling(cell_m).tile_m / 1e3
+    hectares = MOST_CELLS * cell_m**2 / 1e4
+    across_km = MOST_TILES_ACROSS * Tiling(cell_m).tile_m / 1e3
     limit = f"{hectares:.3g} hectares of surface, {across_km:.3g} km across"
     what = (
         f"it is past the limit for this body, of {limit}. Its largest mesh is {quoted(scene.meshes[mesh])}, "
@@ -114,10 +119,8 @@ def _too_large(path: Path, scene: Scene, cells: Floats, mover: Mover, cell_m: fl
     fix = "leave that mesh out, audit a part at a time, or say so if the file is in centimetres"
     options = [Option("ignore", "NAME"), Option("box", "X0,Y0,Z0,X1,Y1,Z1"), Option("unit", "cm")]
     if scene.start is None:
-        fix, options = (
-            f"give a start, so that distant scenery is skipped; or {fix}",
-            [Option("start", "X,Y,Z"), *options],
-        )
+        fix = f"give a start, so that distant scenery is skipped; or {fix}"
+        options = [Option("start", "X,Y,Z"), *options]
     return refusal(path, what, fix, *options)
 
 
@@ -139,7 +142,8 @@ def _seeds(scene: Scene, height_m: float) -> Floats:
 
 def _shares(path: Path, scene: Scene, movers: Sequence[Mover], tiling: Tiling) -> Shares:
     height_m = max(mover.profile.height for mover in movers)
-    down_m, bounded = DEEPEST_FALL * height_m, [mover.bounded for mover in movers]
+    down_m = DEEPEST_FALL * height_m
+    bounded = [mover.bounded for mover in movers]
     across_m = max(mover.gap_m("never", rise_m=-down_m) for mover in bounded)
     up_m = max(mover.band("ledge").never for mover in bounded) + HIGHEST_SHOWN * height_m
     try:
@@ -151,7 +155,8 @@ def _shares(path: Path, scene: Scene, movers: Sequence[Mover], tiling: Tiling) -
 
 
 def _doubts_about_axes(triangles: Floats, mover: Mover) -> Iterator[str | Caution]:
-    profile, size_m = mover.profile, np.ptp(triangles, axis=(0, 1))
+    profile = mover.profile
+    size_m = np.ptp(triangles, axis=(0, 1))
     if not SMALLEST_LEVEL <= size_m[::2].max() / profile.height <= LARGEST_LEVEL:
         show = profile.notation.show
         sizes = f"The level is {show(size_m[::2].max())} across, for a body {show(profile.height)} tall."
@@ -166,14 +171,17 @@ def _doubts_about_axes(triangles: Floats, mover: Mover) -> Iterator[str | Cautio
 
 def _no_floor(where: Option, point: Floats, scene: Scene, axes: Axes, mover: Mover) -> GymgenError:
     typed = ",".join(f"{each + 0.0:g}" for each in axes.to_file(point).round(4).tolist())
-    fix, faces = "give a point over a floor, in the file's own units and axes.", scene.faces
+    fix = "give a point over a floor, in the file's own units and axes."
+    faces = scene.faces
     if len(floors := faces.triangles[faces.gradients < 0.5].mean(axis=1)):
         nearest = axes.to_file(floors[np.linalg.norm(floors - point, axis=1).argmin()])
         fix += f" The nearest is {','.join(f'{each + 0.0:g}' for each in nearest.round(2).tolist())}."
     doubts = list(_doubts_about_axes(faces.triangles, mover))
     options = [each.option for each in doubts if isinstance(each, Caution)]
     if not ((scene.box.low <= point) & (point <= scene.box.high)).all():
-        fix, doubts, options = "move it inside the box, or widen that", [], [Option("box")]
+        fix = "move it inside the box, or widen that"
+        doubts = []
+        options = [Option("box")]
     return refusal(where, f"the body cannot stand at or below {typed}", " ".join([fix, *map(str, doubts)]), *options)
 
 
@@ -181,7 +189,8 @@ def _declared_links(survey: Survey, scene: Scene) -> Iterator[Link]:
     """Less those with an end where this body cannot stand. One that begins overhead takes a jump to enter."""
     mover = survey.body.mover
     for name, entrance, way_out in scene.declared:
-        source, target = survey.landing(entrance), survey.landing(way_out)
+        source = survey.landing(entrance)
+        target = survey.landing(way_out)
         if VOID not in (source, target):
             start, end = survey.columns.points(np.array([source, target]))
             overhead_m = float(entrance[1] - start[1]) - mover.profile.height

@@ -45,7 +45,9 @@ class Brinks(Records):
 
 def _open_sides(survey: Survey, among: Flags) -> tuple[Ints, Ints]:
     """Each span with each side on which the floor falls away, and cannot surely be walked back up."""
-    columns, ground, found = survey.columns, survey.ground, []
+    columns = survey.columns
+    ground = survey.ground
+    found = []
     for side, offset in enumerate(SIDES):
         is_walked = is_sure(ground.steps[side]) & is_sure(ground.footing[ground.neighbours[side]])
         spans = np.flatnonzero(among & ~is_walked)
@@ -55,13 +57,15 @@ def _open_sides(survey: Survey, among: Flags) -> tuple[Ints, Ints]:
 
 
 def _stretches(survey: Survey, spans: Ints, sides: Ints) -> Ints:
-    x, z = survey.columns.x[spans] >> STRETCH_BITS, survey.columns.z[spans] >> STRETCH_BITS
+    x = survey.columns.x[spans] >> STRETCH_BITS
+    z = survey.columns.z[spans] >> STRETCH_BITS
     return numbered(survey.patches.of_span[spans].astype(np.int64) * 4 + sides, x, z)
 
 
 def _main_sides(survey: Survey, spans: Ints, sides: Ints) -> Flags:
     """An edge that runs across the grid is open on two sides of some cells. It is counted on the commoner."""
-    stretch, rank = _stretches(survey, spans, sides), numbered(spans)
+    stretch = _stretches(survey, spans, sides)
+    rank = numbered(spans)
     weight = np.bincount(stretch)[stretch] + sides / 4
     weights = np.zeros((len(spans), 4))
     weights[rank, sides] = weight
@@ -70,12 +74,16 @@ def _main_sides(survey: Survey, spans: Ints, sides: Ints) -> Flags:
 
 def brinks_of(survey: Survey, *, surely: bool) -> Brinks:
     """Those where the body surely fits, or all those where it may."""
-    columns, cell_m, slopes = survey.columns, survey.cell_m, survey.body.slopes
+    columns = survey.columns
+    cell_m = survey.cell_m
+    slopes = survey.body.slopes
     among = is_sure(survey.patches.grades) if surely else survey.patches.of_span != NOWHERE
     spans, sides = _open_sides(survey, among & survey.ground.is_perch)
     is_main = _main_sides(survey, spans, sides)
-    spans, sides = spans[is_main], sides[is_main]
-    stretch, plan = _stretches(survey, spans, sides), columns.plan(spans)
+    spans = spans[is_main]
+    sides = sides[is_main]
+    stretch = _stretches(survey, spans, sides)
+    plan = columns.plan(spans)
     count = int(stretch.max(initial=-1)) + 1
 
     tops = columns.top[spans]
@@ -118,7 +126,8 @@ def facing_pairs(
     layers = [
         (some, cKDTree(brinks.lip[some])) for some in (np.flatnonzero(bands == band) for band in np.unique(bands))
     ]
-    by_height, slack_m = np.argsort(brinks.highest), 2 * brinks.extent_m.max(initial=0)
+    by_height = np.argsort(brinks.highest)
+    slack_m = 2 * brinks.extent_m.max(initial=0)
     x, z, out_x, out_z = np.vstack([brinks.lip.T, brinks.outward.T]).copy()
     for some in chunks(len(brinks), SOURCES_AT_ONCE):
         sources = by_height[some]
@@ -128,11 +137,17 @@ def facing_pairs(
             if range_m < 0:
                 continue
             near = tree.sparse_distance_matrix(layer, range_m + slack_m, output_type="ndarray")
-            a, b, apart_m = sources.take(near["i"]), targets.take(near["j"]), near["v"]
-            dx, dz, least_m = x.take(b) - x.take(a), z.take(b) - z.take(a), cosine * apart_m - 1e-6
+            a = sources.take(near["i"])
+            b = targets.take(near["j"])
+            apart_m = near["v"]
+            dx = x.take(b) - x.take(a)
+            dz = z.take(b) - z.take(a)
+            least_m = cosine * apart_m - 1e-6
             leaves, arrives = (dx * out_x.take(each) + dz * out_z.take(each) for each in (a, b))
             facing = np.flatnonzero((leaves >= least_m) & (-arrives >= least_m) & (a != b))
-            a, b, apart_m = a.take(facing), b.take(facing), apart_m.take(facing)
+            a = a.take(facing)
+            b = b.take(facing)
+            apart_m = apart_m.take(facing)
             gap_m = apart_m - brinks.extent_m.take(a) - brinks.extent_m.take(b)
             is_in_range = gap_m <= envelope.gap_m(brinks.lowest.take(b) - brinks.highest.take(a))
             yield a[is_in_range], b[is_in_range], apart_m[is_in_range]

@@ -22,9 +22,11 @@ Change = Literal["lost_route", "new_skip"]
 
 def _goal_changes(finder: Finder, old_finder: Finder, new: Sequence[Goal], old: Sequence[Goal]) -> Iterator[Finding]:
     for now, before in zip(new, old, strict=True):
-        is_lost, is_opened = before.is_sure and not now.is_sure, not before.is_sure and now.grade < before.grade
+        is_lost = before.is_sure and not now.is_sure
+        is_opened = not before.is_sure and now.grade < before.grade
         if is_lost or is_opened:
-            text, hardest = f"{now.name} was {before.tier}, and is now {now.tier}", (before if is_lost else now).hardest
+            text = f"{now.name} was {before.tier}, and is now {now.tier}"
+            hardest = (before if is_lost else now).hardest
             if hardest:
                 mover = (old_finder if is_lost else finder).reach.mover
                 text += f"; its way {'was' if is_lost else 'is'} by {move_text(mover, hardest)}"
@@ -35,7 +37,8 @@ def _goal_changes(finder: Finder, old_finder: Finder, new: Sequence[Goal], old: 
 def _places(finder: Finder, other: Reach, kind: Change) -> Iterator[Finding]:
     """Those that the finder's character gets to, and the other does not. Both were surveyed on the same columns."""
     one = finder.reach
-    own, others = one.grades, other.grades[other.survey.patches.covering[one.survey.patches.middles]]
+    own = one.grades
+    others = other.grades[other.survey.patches.covering[one.survey.patches.middles]]
     only_sure = is_sure(own) & ~is_sure(others)
     only_possible = one.has_route & (others == Grade.IMPOSSIBLE)
     for area in areas(one, only_sure | only_possible if kind == "new_skip" else only_sure):
@@ -51,7 +54,9 @@ def _is_anothers_too(link: Link, other: Reach) -> bool:
 
 def _shortcuts(finder: Finder, other: Reach, kind: Change) -> Iterator[Finding]:
     """Sure moves of the finder's character, between floors that the other must go a long way round to join."""
-    one, units, distances_m = finder.reach, finder.units, dict[int, Floats]()
+    one = finder.reach
+    units = finder.units
+    distances_m = dict[int, Floats]()
     size_m2 = one.survey.patches.region_cells * one.survey.cell_m**2
     for link in (link for link in one.network.links if link.verdict.passable):
         own_patches, (here, there) = (each.survey.patches.covering[[link.source, link.target]] for each in (one, other))

@@ -55,13 +55,16 @@ class Columns:
         tile_ranks = np.zeros(tiles.max(axis=0) - first_tile + 2, np.int32)
         tile_ranks[tuple((tiles - first_tile).T)] = np.arange(1, len(tiles) + 1)
 
-        none, no_end = np.zeros(1, np.int32), np.full(1, np.inf)
+        none = np.zeros(1, np.int32)
+        no_end = np.full(1, np.inf)
         void = Runs(none, no_end, -no_end, none, np.zeros((1, 2), np.float32), np.zeros(1, np.float32), none > 0)
         runs = Runs.joined([void, *rasterised(faces, tiling, shares, ranks.ravel() + 1, box, progress)])
         is_stacked = np.r_[runs.column[1:] == runs.column[:-1], False]
-        lowest, firsts = np.zeros((len(tiles) + 1) << 2 * TILE_BITS, np.int32), np.flatnonzero(~np.roll(is_stacked, 1))
+        lowest = np.zeros((len(tiles) + 1) << 2 * TILE_BITS, np.int32)
+        firsts = np.flatnonzero(~np.roll(is_stacked, 1))
         lowest[runs.column[firsts]] = firsts
-        corners, rank = (np.vstack([tiles[:1], tiles]) << TILE_BITS).astype(np.int32), runs.column >> 2 * TILE_BITS
+        corners = (np.vstack([tiles[:1], tiles]) << TILE_BITS).astype(np.int32)
+        rank = runs.column >> 2 * TILE_BITS
         gradient = faces.gradients.astype(np.float32)[runs.face]
         gradient[VOID] = NO_FLOOR
         return cls(
@@ -111,14 +114,16 @@ class Columns:
         lowest = lowest.astype(np.intp)
         bottom = self.bottom.take(lowest)
         is_over = bottom <= y
-        span, ceiling = lowest * is_over, np.where(is_over, self.ceiling.take(lowest), bottom)
+        span = lowest * is_over
+        ceiling = np.where(is_over, self.ceiling.take(lowest), bottom)
         rising = (ceiling <= y).nonzero()[0]  # The few that are over more than one span.
         higher = span.take(rising) + 1
         while len(rising):
             span[rising] = higher
             ceiling[rising] = above = self.ceiling.take(higher)
             goes_on = (above <= y.take(rising)).nonzero()[0]
-            rising, higher = rising.take(goes_on), higher.take(goes_on) + 1
+            rising = rising.take(goes_on)
+            higher = higher.take(goes_on) + 1
         return Slot(span, self.top.take(span), ceiling)
 
     def at(self, plan: Floats, y: Floats) -> Slot:

@@ -22,7 +22,8 @@ def gradients_of(triangles: Floats) -> Floats:
 def between(a: Floats, b: Floats, low: Floats | float, high: Floats | float) -> tuple[Floats, Floats]:
     """The shares of the way from a to b at which it enters and leaves a range. They cross over if it never does."""
     delta = np.where(a == b, 1e-30, b - a)
-    first, second = (low - a) / delta, (high - a) / delta
+    first = (low - a) / delta
+    second = (high - a) / delta
     return np.maximum(np.minimum(first, second), 0), np.minimum(np.maximum(first, second), 1)
 
 
@@ -30,18 +31,24 @@ def _clipped(corners: Floats) -> Iterator[tuple[Flags, Floats | float, Floats, F
     """Each point that may be a corner of what is over the square: whether it is, and its x, y and z."""
     a, b, c = corners
     for p, q in ((a, b), (b, c), (c, a)):
-        (enter_x, leave_x), (enter_z, leave_z) = between(p[0], q[0], 0, 1), between(p[2], q[2], 0, 1)
-        enter, leave, edge = np.maximum(enter_x, enter_z), np.minimum(leave_x, leave_z), q - p
+        enter_x, leave_x = between(p[0], q[0], 0, 1)
+        enter_z, leave_z = between(p[2], q[2], 0, 1)
+        enter = np.maximum(enter_x, enter_z)
+        leave = np.minimum(leave_x, leave_z)
+        edge = q - p
         is_in = enter <= leave
         for share in (enter, leave):
             x, y, z = p + share * is_in * edge
             yield is_in, x, y, z
-    u, v = b - a, c - a
+    u = b - a
+    v = c - a
     area = u[0] * v[2] - u[2] * v[0]
     per_area = 1 / np.where(np.abs(area) < 1e-9, np.nan, area)
     for x, z in ((0, 0), (1, 0), (0, 1), (1, 1)):
-        dx, dz = (x - a[0]) * per_area, (z - a[2]) * per_area
-        s, t = dx * v[2] - dz * v[0], dz * u[0] - dx * u[2]
+        dx = (x - a[0]) * per_area
+        dz = (z - a[2]) * per_area
+        s = dx * v[2] - dz * v[0]
+        t = dz * u[0] - dx * u[2]
         yield (s >= 0) & (t >= 0) & (s + t <= 1), x, a[1] + s * u[1] + t * v[1], z
 
 
@@ -59,10 +66,13 @@ def heights_over_unit_square(corners: Floats) -> tuple[Floats, Floats]:
 
 def over_unit_square(corners: Floats) -> tuple[Floats, Floats, Floats]:
     """As `heights_over_unit_square`, with a point of each triangle there, in plan."""
-    heights, (sum_x, sum_z, found) = [], np.zeros((3, corners.shape[2]))
+    heights = []
+    sum_x, sum_z, found = np.zeros((3, corners.shape[2]))
     for is_in, x, y, z in _clipped(corners):
         heights.append(np.where(is_in, y, np.nan))
-        sum_x, sum_z, found = sum_x + x * is_in, sum_z + z * is_in, found + is_in
+        sum_x = sum_x + x * is_in
+        sum_z = sum_z + z * is_in
+        found = found + is_in
     return *_lowest_and_highest(heights), np.stack([sum_x, sum_z], axis=1) / np.maximum(found, 1)[:, None]
 
 
@@ -94,7 +104,8 @@ def _cuts(triangles: Floats, y: Floats) -> tuple[Flags, Floats]:
     is_above = triangles[:, :, 1] > y[:, None]
     is_cut = np.asarray(is_above.any(axis=1) & ~is_above.all(axis=1))
     is_crossed = (is_above != np.roll(is_above, 1, axis=1))[is_cut]
-    a, b = triangles[is_cut][is_crossed], np.roll(triangles[is_cut], 1, axis=1)[is_crossed]
+    a = triangles[is_cut][is_crossed]
+    b = np.roll(triangles[is_cut], 1, axis=1)[is_crossed]
     height = np.repeat(y[is_cut], 2)
     points = a + ((height - a[:, 1]) / (b[:, 1] - a[:, 1]))[:, None] * (b - a)
     return is_cut, points.reshape(-1, 2, 3)
@@ -119,26 +130,33 @@ class Faces:
 
     @cached_property
     def _tree(self) -> shapely.STRtree:
-        low, high = self.bounds.low, self.bounds.high
+        low = self.bounds.low
+        high = self.bounds.high
         return shapely.STRtree(shapely.box(low[:, 0], low[:, 2], high[:, 0], high[:, 2]))
 
     def near(self, boxes: Boxes) -> tuple[Ints, Ints]:
         """Each box, with each triangle whose own box meets it."""
-        low, high = boxes.low, boxes.high
+        low = boxes.low
+        high = boxes.high
         box, face = self._tree.query(shapely.box(low[:, 0], low[:, 2], high[:, 0], high[:, 2]))
-        bottoms, tops = self.bounds.low[:, 1], self.bounds.high[:, 1]
+        bottoms = self.bounds.low[:, 1]
+        tops = self.bounds.high[:, 1]
         level = np.flatnonzero((tops[face] >= low[:, 1][box]) & (bottoms[face] <= high[:, 1][box]))
         return box.take(level), face.take(level)
 
     def _segments(self, boxes: Boxes, steepest: float) -> tuple[Ints, Floats]:
         box, face = self.near(boxes)
-        box, face = box[self.gradients[face] <= steepest], face[self.gradients[face] <= steepest]
+        box = box[self.gradients[face] <= steepest]
+        face = face[self.gradients[face] <= steepest]
         triangles = self.triangles[face]
-        owners, segments = [box] * 3, [triangles[:, edge] for edge in ([0, 1], [1, 2], [2, 0])]
+        owners = [box] * 3
+        segments = [triangles[:, edge] for edge in ([0, 1], [1, 2], [2, 0])]
         for y in (boxes.low[box, 1] + 1e-9, boxes.high[box, 1] - 1e-9):
             is_cut, cuts = _cuts(triangles, y)
-            owners, segments = [*owners, box[is_cut]], [*segments, cuts]
-        owner, (a, b) = np.concatenate(owners), np.concatenate(segments).transpose(1, 0, 2)
+            owners = [*owners, box[is_cut]]
+            segments = [*segments, cuts]
+        owner = np.concatenate(owners)
+        a, b = np.concatenate(segments).transpose(1, 0, 2)
         enter, leave = between(a, b, boxes.low[owner], boxes.high[owner])
         shares = np.stack([enter.max(axis=1), leave.min(axis=1)], axis=1)
         inside = np.flatnonzero(shares[:, 0] <= shares[:, 1])
@@ -158,12 +176,14 @@ class Faces:
         self, strips: Strips, half_width_m: float, below: Floats, above: Floats
     ) -> tuple[Ints, Floats, Floats]:
         """Each strip, with the lowest and highest point over it of each triangle between two heights."""
-        along, across = strips.heading * strips.length_m[:, None], leftward(strips.heading) * 2 * half_width_m
+        along = strips.heading * strips.length_m[:, None]
+        across = leftward(strips.heading) * 2 * half_width_m
         corner = strips.start - across / 2
         corners = np.stack([corner, corner + along, corner + across, corner + along + across])
         strip, face = self.near(Boxes(in_space(corners.min(axis=0), below), in_space(corners.max(axis=0), above)))
         x, y, z = self._by_axis.take(face, axis=2)
-        x, z = x - corner[:, 0].take(strip), z - corner[:, 1].take(strip)
+        x = x - corner[:, 0].take(strip)
+        z = z - corner[:, 1].take(strip)
         scaled = ((side / (side**2).sum(axis=1, keepdims=True)).T.take(strip, axis=1) for side in (along, across))
         u, v = (x * per_x + z * per_z for per_x, per_z in scaled)
         over = np.flatnonzero((u.max(axis=0) >= 0) & (u.min(axis=0) <= 1) & (v.max(axis=0) >= 0) & (v.min(axis=0) <= 1))
@@ -173,10 +193,12 @@ class Faces:
         self, strips: Strips, *, half_width_m: float, below: Floats, middle: Floats, above: Floats
     ) -> tuple[Floats, Floats]:
         """Over each strip: the top of all that starts under `middle`, and the bottom of all that starts over it."""
-        floors, ceilings = [], []
+        floors = []
+        ceilings = []
         for some in chunks(len(strips), QUERIES_AT_ONCE):
             strip, low, high = self._heights(strips[some], half_width_m, below[some], above[some])
-            is_under, count = low < middle[some][strip], len(middle[some])
+            is_under = low < middle[some][strip]
+            count = len(middle[some])
             floors.append(highest_by(strip[is_under], high[is_under], count))
             ceilings.append(lowest_by(strip[~is_under], low[~is_under], count))
         return np.concatenate(floors), np.concatenate(ceilings)
@@ -184,6 +206,7 @@ class Faces:
 
 def nearest_on(outlines: Array, points: Floats) -> Floats:
     """Where there is no outline, the point itself."""
-    lines, nearest = shapely.shortest_line(outlines, shapely.points(points)), points.copy()
+    lines = shapely.shortest_line(outlines, shapely.points(points))
+    nearest = points.copy()
     nearest[~shapely.is_missing(lines)] = shapely.get_coordinates(lines)[::2]
     return nearest

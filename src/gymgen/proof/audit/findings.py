@@ -66,7 +66,8 @@ class Finder:
         reach = self.reach
         if reach.has_start:
             return ~reach.has_route
-        loops, moves = reach.possible_loops, reach.network.moves
+        loops = reach.possible_loops
+        moves = reach.network.moves
         entered = loops[moves.target][loops[moves.source] != loops[moves.target]]
         largest = np.bincount(loops, reach.survey.patches.cells * reach.is_shown).argmax()
         return ~np.isin(loops, [*entered, largest])
@@ -101,7 +102,9 @@ class Finder:
 
     def _is_worth_a_warning(self, here: int, there: int, exits: set[int]) -> bool:
         """Of a drop between two patches. `exits` are the loops that have a sure way on."""
-        reach, sizes, smallest_m2 = self.reach, self._loop_sizes_m2, smallest_area_m2(self.reach)
+        reach = self.reach
+        sizes = self._loop_sizes_m2
+        smallest_m2 = smallest_area_m2(self.reach)
         is_used = is_sure(reach.grades[here]) and reach.is_shown[here] and not self.is_aside[here]
         # With no start, a small perch is as likely to be a prop as a place that the player would miss.
         is_missed = sizes[here] >= smallest_m2 * (1 if reach.has_start else 10)
@@ -109,7 +112,10 @@ class Finder:
         return bool(is_used and is_missed and sizes[there] >= smallest_m2 / (4 if is_a_trap else 1))
 
     def one_way(self) -> Iterator[Finding]:
-        reach, sizes, loops, best = self.reach, self._loop_sizes_m2, self.reach.sure_loops, dict[int, Finding]()
+        reach = self.reach
+        sizes = self._loop_sizes_m2
+        loops = self.reach.sure_loops
+        best = dict[int, Finding]()
         sure = [(link, *self._patches(link)) for link in reach.network.links if link.verdict.passable]
         onward = [(link, here, there) for link, here, there in sure if loops[here] != loops[there]]
         exits = {int(loops[here]) for _, here, _ in onward}
@@ -140,7 +146,8 @@ class Finder:
 
     def uncertain_routes(self) -> Iterator[Finding]:
         """Each uncertain area counts against the first doubtful move on the way there."""
-        reach, behind = self.reach, dict[tuple[int, int], tuple[Link, float, bool]]()
+        reach = self.reach
+        behind = dict[tuple[int, int], tuple[Link, float, bool]]()
         for area in areas(reach, reach.has_route & (reach.grades == Grade.UNCERTAIN)):
             leg = next(leg for leg in reach.legs(reach.moves_to(area.span)) if leg.grade is Grade.UNCERTAIN)
             _, size_m2, is_aside = behind.get((leg.source, leg.target), (leg, 0, True))
@@ -149,7 +156,9 @@ class Finder:
 
     def uncertain_links(self) -> Iterator[Finding]:
         """With no start: the easiest move onto each floor, among those whose size is in the uncertain band."""
-        reach, sizes, best = self.reach, self._loop_sizes_m2, dict[int, Finding]()
+        reach = self.reach
+        sizes = self._loop_sizes_m2
+        best = dict[int, Finding]()
         for link in sorted(reach.doubtful_links, key=lambda each: each.effort):
             here, there = self._patches(link)
             is_large = min(sizes[here], sizes[there]) >= smallest_area_m2(reach) and reach.is_shown[[here, there]].all()
@@ -170,7 +179,9 @@ class Finder:
 
     def _rooms(self) -> Array:
         """By span. Roomy floors grow into the cramped floor round them, widest first, so two meet in a passage."""
-        reach, survey, patches = self.reach, self.reach.survey, self.reach.survey.patches
+        reach = self.reach
+        survey = self.reach.survey
+        patches = self.reach.survey.patches
         is_room = reach.is_shown & (patches.region_cells * survey.cell_m**2 >= smallest_area_m2(reach))
         rooms: Array = np.where(is_room, patches.regions, 0).astype(np.int32)[patches.of_span]
         rooms[patches.grades != Grade.COMFORTABLE] = 0
@@ -180,9 +191,12 @@ class Finder:
         return rooms
 
     def _passage(self, spans: Ints, weight: float) -> Iterator[Finding]:
-        survey, columns = self.reach.survey, self.reach.columns
-        at, radius_m = columns.point(spans[0]), survey.body.radius_m
-        overhead, sideways = survey.ground.overhead[spans].max(), survey.room.grades[spans].max()
+        survey = self.reach.survey
+        columns = self.reach.columns
+        at = columns.point(spans[0])
+        radius_m = survey.body.radius_m
+        overhead = survey.ground.overhead[spans].max()
+        sideways = survey.room.grades[spans].max()
         if overhead >= max(sideways, Grade.CHALLENGING):
             size = self.units.about(columns.headroom_m(spans).min())
             text = f"a passage {size} high is {Grade(overhead).tier}"
@@ -196,7 +210,9 @@ class Finder:
             yield Finding("narrow", at, text, weight, meshes)
 
     def passages(self) -> Iterator[Finding]:
-        reach, survey, rooms = self.reach, self.reach.survey, self._rooms()
+        reach = self.reach
+        survey = self.reach.survey
+        rooms = self._rooms()
         a, b, step = survey.ground.pairs(rooms != 0)
         is_border = (rooms[a] != rooms[b]) & is_sure(step)
         spans = np.stack([a[is_border], b[is_border]], axis=1)

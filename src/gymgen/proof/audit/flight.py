@@ -51,7 +51,8 @@ class Flown(NamedTuple):
 
 def _opening(survey: Survey, lowest: Array, *, low: Floats, high: Floats, aim: Floats) -> tuple[Slot, Flags]:
     """A slot that the body fits in with its feet between two heights: that at `aim`, the one above, or one below."""
-    columns, body_m = survey.columns, survey.body.ceilings.never - survey.cell_m
+    columns = survey.columns
+    body_m = survey.body.ceilings.never - survey.cell_m
 
     def holds(slot: Slot, which: Array | slice) -> Flags:
         return np.maximum(slot.floor, low[which]) <= np.minimum(slot.ceiling - body_m, high[which])
@@ -86,7 +87,8 @@ class _Leg(NamedTuple):
 
 
 def _leg(survey: Survey, flights: Flights, first_stride: int) -> _Leg:
-    cell_m, offset = survey.cell_m, (flights.end - flights.start)[:, ::2]
+    cell_m = survey.cell_m
+    offset = (flights.end - flights.start)[:, ::2]
     length_m = np.hypot(lengths(offset), 2 * flights.bow_m)
     along_m = (first_stride + np.arange(LEG_STRIDES))[:, None] * STRIDE_CELLS * cell_m
     share = np.minimum(along_m / np.maximum(length_m, 1e-9), 1)[..., None]
@@ -108,16 +110,27 @@ def _followed(survey: Survey, flights: Flights, *, keeps_high: bool, trail: list
     After each stride no real flight has its feet outside `low` to `high`: they are the floor, and the least of the
     ceiling, the jump's own reach there, and `cap`. A flight ends when no opening holds the body between them.
     """
-    body, count, body_m = survey.body, len(flights), survey.body.ceilings.never - survey.cell_m
-    arrives, had_choice, highest_ceiling = np.zeros(count, bool), np.zeros(count, bool), np.full(count, -np.inf)
+    body = survey.body
+    count = len(flights)
+    body_m = survey.body.ceilings.never - survey.cell_m
+    arrives = np.zeros(count, bool)
+    had_choice = np.zeros(count, bool)
+    highest_ceiling = np.full(count, -np.inf)
 
-    live, low, cap, stride = np.arange(count), flights.start[:, 1], np.full(count, np.inf), 1
+    live = np.arange(count)
+    low = flights.start[:, 1]
+    cap = np.full(count, np.inf)
+    stride = 1
     high = np.maximum(survey.columns.at(flights.start[:, ::2], low + FLAT_M).ceiling - body_m, low)
     while len(live):
         some = flights[live]
-        take_off, landing, needed = some.start[:, 1], some.end[:, 1], some.end[:, 1] - some.hang_m
-        is_on, is_there = np.ones(len(live), bool), np.zeros(len(live), bool)
-        chose, ceiling = had_choice[live], highest_ceiling[live]
+        take_off = some.start[:, 1]
+        landing = some.end[:, 1]
+        needed = some.end[:, 1] - some.hang_m
+        is_on = np.ones(len(live), bool)
+        is_there = np.zeros(len(live), bool)
+        chose = had_choice[live]
+        ceiling = highest_ceiling[live]
         for plan, lowest, by_jump, is_at_end, is_past_end in zip(*_leg(survey, some, stride), strict=True):
             most = np.minimum(cap, by_jump)
             high = np.where(is_on, np.minimum(high, most), -np.inf)
@@ -125,7 +138,8 @@ def _followed(survey: Survey, flights: Flights, *, keeps_high: bool, trail: list
             slot, is_open = _opening(survey, lowest * is_on, low=low, high=high, aim=aim)
             chose |= slot.ceiling <= high
             np.maximum(ceiling, slot.ceiling, out=ceiling, where=is_on)
-            low, high = slot.floor, np.minimum(slot.ceiling - body_m, most)
+            low = slot.floor
+            high = np.minimum(slot.ceiling - body_m, most)
             # Once forced below its take-off it is falling, and does not come back up.
             cap = np.where(high < take_off, np.minimum(cap, high + body.recovery_m), cap)
             if trail is not None:
@@ -136,14 +150,22 @@ def _followed(survey: Survey, flights: Flights, *, keeps_high: bool, trail: list
             is_on &= ~(is_there | is_past_end)
             if not is_on.any():
                 break
-        arrives[live], had_choice[live], highest_ceiling[live] = is_there, chose, ceiling
-        live, low, high, cap, stride = live[is_on], low[is_on], high[is_on], cap[is_on], stride + LEG_STRIDES
+        arrives[live] = is_there
+        had_choice[live] = chose
+        highest_ceiling[live] = ceiling
+        live = live[is_on]
+        low = low[is_on]
+        high = high[is_on]
+        cap = cap[is_on]
+        stride = stride + LEG_STRIDES
     return Flown(arrives, highest_ceiling), had_choice
 
 
 def _pinched(survey: Survey, trail: _Trail) -> Ints:
     """The flights that go between two walls that are too close together, and too high to go over."""
-    columns, body, cell_m = survey.columns, survey.body, survey.cell_m
+    columns = survey.columns
+    body = survey.body
+    cell_m = survey.cell_m
 
     def walls_at(plan: Floats, points: Ints) -> Array:
         slot = columns.at(plan, trail.low[points] + body.widest_to_m)
@@ -162,20 +184,24 @@ def _pinched(survey: Survey, trail: _Trail) -> Ints:
     beyond = [away * out_m for out_m in np.arange(cell_m / 2, body.openings.never, STRIDE_CELLS * cell_m)]
     between, far = first_wall(points, beyond)
     near = near[np.searchsorted(points, between)]
-    bottom, top = trail.low[between] + body.widest_to_m / 2, trail.high[between] + body.widest_to_m
+    bottom = trail.low[between] + body.widest_to_m / 2
+    top = trail.high[between] + body.widest_to_m
     is_narrow = widths_between(columns, near, far, bottom=bottom, top=top) < body.openings.never - ROUNDING_M
     return trail.flight[between[is_narrow]]
 
 
 def _either_way(survey: Survey, flights: Flights, *, minds_width: bool) -> Flown:
-    arrives, ceiling, asked = np.zeros(len(flights), bool), np.full(len(flights), np.inf), np.arange(len(flights))
+    arrives = np.zeros(len(flights), bool)
+    ceiling = np.full(len(flights), np.inf)
+    asked = np.arange(len(flights))
     for keeps_high in (False, True):
         trail = list[_Trail]() if minds_width else None
         found, had_choice = _followed(survey, flights[asked], keeps_high=keeps_high, trail=trail)
         if trail:
             whole = _Trail.joined(trail)
             found.arrives[_pinched(survey, whole[found.arrives[whole.flight]])] = False
-        arrives[asked], ceiling[asked] = found.arrives, np.where(had_choice, np.inf, found.ceiling)
+        arrives[asked] = found.arrives
+        ceiling[asked] = np.where(had_choice, np.inf, found.ceiling)
         asked = asked[~found.arrives & had_choice]
     return Flown(arrives, ceiling)
 

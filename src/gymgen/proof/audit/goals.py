@@ -64,7 +64,8 @@ def _apart_m(reach: Reach, spans: Ints, target: GoalMark) -> Floats:
 
 
 def _floors_near(reach: Reach, target: GoalMark, within_m: float) -> Ints:
-    columns, tiling = reach.columns, reach.columns.tiling
+    columns = reach.columns
+    tiling = reach.columns.tiling
     (x0, z0), (x1, z1) = tiling.in_cells(target.box[:, ::2] + [[-within_m], [within_m]]).tolist()
     is_near = (columns.x >= x0 - 1) & (columns.x <= x1) & (columns.z >= z0 - 1) & (columns.z <= z1)
     return np.flatnonzero(is_near & (reach.survey.patches.covering != NOWHERE))
@@ -72,7 +73,9 @@ def _floors_near(reach: Reach, target: GoalMark, within_m: float) -> Ints:
 
 def _has_clear_line(reach: Reach, spans: Ints, target: GoalMark, *, short_by_m: float = FLAT_M) -> Flags:
     """Whether no wall is between each place and the goal, at the height at which the body would touch it."""
-    body, plan, tops = reach.survey.body, reach.columns.plan(spans), reach.columns.top[spans]
+    body = reach.survey.body
+    plan = reach.columns.plan(spans)
+    tops = reach.columns.top[spans]
     offset = np.clip(plan, *target.box[:, ::2]) - plan
     y = np.clip(target.at[1], tops + body.height_m / 3, tops + TOUCH * body.height_m)
     lines = Strips(plan, directions(offset), np.maximum(lengths(offset) - short_by_m, 1e-6))
@@ -82,9 +85,11 @@ def _has_clear_line(reach: Reach, spans: Ints, target: GoalMark, *, short_by_m: 
 
 def _floor_under(reach: Reach, target: GoalMark) -> Ints:
     """That of a point, if it has one within the body's reach. One inside a prop is reached from beside the prop."""
-    survey, tops = reach.survey, reach.columns.top
+    survey = reach.survey
+    tops = reach.columns.top
     spans, apart_m = survey.under(target.at, within_m=2 * survey.body.radius_m)
-    is_in_reach, is_clear = tops[spans] >= target.at[1] - survey.body.height_m, _has_clear_line(reach, spans, target)
+    is_in_reach = tops[spans] >= target.at[1] - survey.body.height_m
+    is_clear = _has_clear_line(reach, spans, target)
     if not is_clear.any():
         is_clear = _has_clear_line(reach, spans, target, short_by_m=survey.body.radius_m / 2)
     is_in_reach &= is_clear
@@ -96,7 +101,9 @@ def _floors_of(reach: Reach, scene: Scene, target: GoalMark) -> Ints:
     """Those on which the goal is reached by standing."""
     if target.how == "point":
         return _floor_under(reach, target)
-    survey, body, tops = reach.survey, reach.survey.body, reach.columns.top
+    survey = reach.survey
+    body = reach.survey.body
+    tops = reach.columns.top
     spans = _floors_near(reach, target, body.radius_m + survey.cell_m)
     is_shown = reach.is_shown[survey.patches.covering[spans]]
     is_on_it = (scene.mesh_of[reach.columns.face[spans]] == target.mesh) & is_shown
@@ -124,11 +131,16 @@ def _with_no_ledge(mover: Mover) -> Mover:
 
 
 def _sure_touches(reach: Reach, spans: Ints, target: GoalMark) -> Iterator[Link]:
-    survey, body, plan = reach.survey, reach.survey.body, reach.columns.plan(spans)
+    survey = reach.survey
+    body = reach.survey.body
+    plan = reach.columns.plan(spans)
     points = _aims(reach, spans, target, share=SURELY_INSIDE)
-    gap_m, feet = lengths(points[:, ::2] - plan), points[:, 1] - TOUCH * body.height_m
+    gap_m = lengths(points[:, ::2] - plan)
+    feet = points[:, 1] - TOUCH * body.height_m
     lines = Lines(spans, spans, spans, plan, directions(points[:, ::2] - plan), gap_m)
-    starts, take_off, none = run_ups(survey, lines), take_off_heights(survey, lines), np.zeros(len(spans))
+    starts = run_ups(survey, lines)
+    take_off = take_off_heights(survey, lines)
+    none = np.zeros(len(spans))
     highest, ceiling = over_the_way(survey, lines, lead_m=none + body.radius_m, past_m=none, landing=feet)
     ends = in_space(points[:, ::2], feet)
     for i in np.flatnonzero(is_open_above(survey, ends, lines.heading, up_to=np.maximum(take_off, highest))).tolist():
@@ -139,13 +151,17 @@ def _sure_touches(reach: Reach, spans: Ints, target: GoalMark) -> Iterator[Link]
         )
         verdict = jump_verdict(_with_no_ledge(body.mover), sizes)
         if verdict.passable:
-            start, span = starts.end[i] if far_m else reach.columns.point(spans[i]), int(spans[i])
+            start = starts.end[i] if far_m else reach.columns.point(spans[i])
+            span = int(spans[i])
             yield Link("jump", start, ends[i], span, span, verdict, float(gap_m[i]), sizes.rise_m, about="touch")
 
 
 def _possible_touches(reach: Reach, spans: Ints, target: GoalMark) -> Iterator[Link]:
-    survey, body, count = reach.survey, reach.survey.body, len(spans)
-    starts, ends = in_space(reach.columns.plan(spans), reach.columns.top[spans]), _aims(reach, spans, target, share=1)
+    survey = reach.survey
+    body = reach.survey.body
+    count = len(spans)
+    starts = in_space(reach.columns.plan(spans), reach.columns.top[spans])
+    ends = _aims(reach, spans, target, share=1)
     gap_m = np.maximum(_apart_m(reach, spans, target) - survey.cell_m, 0)
     rise_m = ends[:, 1] - body.height_m - starts[:, 1]
     slack_m = lengths((ends - starts)[:, ::2]) - gap_m
@@ -154,7 +170,8 @@ def _possible_touches(reach: Reach, spans: Ints, target: GoalMark) -> Iterator[L
     is_made &= is_in_range(survey, gap_m=gap_m, rise_m=rise_m, ceiling_m=np.full(count, np.inf))
     verdict = Verdict("uncertain", body.mover.top_speed_mps)
     for i in np.flatnonzero(is_made).tolist():
-        end, span = ends[i] - (0, body.height_m, 0), int(spans[i])
+        end = ends[i] - (0, body.height_m, 0)
+        span = int(spans[i])
         yield Link("jump", starts[i], end, span, span, verdict, float(gap_m[i]), float(rise_m[i]), about="touch")
 
 
@@ -164,7 +181,8 @@ def _touches(reach: Reach, target: GoalMark) -> list[Link]:
     spans = _floors_near(reach, target, survey.body.at_most.gaps_m[-1])
     spans = spans[reach.has_route[survey.patches.covering[spans]]]
     range_m = survey.body.at_most.gap_m(target.box[0, 1] - FLAT_M - survey.body.height_m - reach.columns.top[spans])
-    spans, range_m = spans[range_m > 0], range_m[range_m > 0]
+    spans = spans[range_m > 0]
+    range_m = range_m[range_m > 0]
     efforts = lengths(reach.columns.plan(spans) - _aims(reach, spans, target, share=SURELY_INSIDE)[:, ::2]) / range_m
 
     def nearest(among: Ints) -> Ints:

@@ -43,7 +43,8 @@ def _feet(columns: Columns, slopes: Grades, has_room: Flags, step_m: float) -> F
     waiting = np.flatnonzero(has_room & np.isnan(feet))
     below = np.array([columns.beside(waiting, side, FLAT_M).span for side in SIDES])
     is_near = (columns.top[waiting] - columns.top[below] <= step_m).any(axis=0)
-    waiting, below = waiting[is_near], below[:, is_near]
+    waiting = waiting[is_near]
+    below = below[:, is_near]
     for grade in (Grade.COMFORTABLE, Grade.CHALLENGING):
         is_new = has_room & (slopes == grade) & np.isnan(feet)
         feet[is_new] = columns.top[is_new]
@@ -75,7 +76,8 @@ def _steps(columns: Columns, body: Body, a: Array, b: Array, slopes: Grades, fee
     as_slopes = np.maximum(direct, np.maximum(slopes[a], slopes[b]))
 
     bevelled = np.flatnonzero(as_slopes != direct)
-    a, b = a[bevelled], b[bevelled]
+    a = a[bevelled]
+    b = b[bevelled]
     climb_m = np.maximum(columns.top[a], columns.top[b]) - np.minimum(feet[a], feet[b])
     as_slopes[bevelled] = np.minimum(as_slopes[bevelled], graded(body.steps, np.nan_to_num(climb_m, nan=np.inf)))
     return as_slopes
@@ -91,7 +93,8 @@ def _next_to(columns: Columns, spans: Ints, side: Array, lift_m: Floats) -> Arra
 
 def _cramped_stairs(columns: Columns, body: Body, ground: Ground, side: int) -> Ints:
     """Spans before a step that, with those right after it, is too steep a climb to be sure of."""
-    onward, cells = ground.neighbours[side], math.ceil(2 * body.radius_m / columns.cell_m)
+    onward = ground.neighbours[side]
+    cells = math.ceil(2 * body.radius_m / columns.cell_m)
     first = np.flatnonzero(is_sure(ground.steps[side]))
     first = first[columns.top[onward[first]] - columns.top[first] > body.slopes.sure * columns.cell_m + FLAT_M]
     last = first
@@ -102,7 +105,8 @@ def _cramped_stairs(columns: Columns, body: Body, ground: Ground, side: int) -> 
 
 
 def ground_of(columns: Columns, body: Body) -> Ground:
-    everywhere, count = slice(None), len(columns)
+    everywhere = slice(None)
+    count = len(columns)
     headroom_m = columns.headroom_m(everywhere)
     headroom_m[VOID] = 0
     has_room = headroom_m >= min(CRAWLWAY * body.height_m, body.ceilings.never)
@@ -115,19 +119,25 @@ def ground_of(columns: Columns, body: Body) -> Ground:
     is_crest[_crests(columns, body, np.flatnonzero(has_room & ~is_possible(slopes)))] = True
     slopes[is_crest] = Grade.UNCERTAIN
     footing = np.where(has_room, slopes, np.int8(Grade.IMPOSSIBLE))
-    is_perch, bevels = is_possible(footing), np.flatnonzero(columns.top > feet)
+    is_perch = is_possible(footing)
+    bevels = np.flatnonzero(columns.top > feet)
     footing[bevels] = np.minimum(footing[bevels], graded(body.steps, columns.top[bevels] - feet[bevels]))
 
-    neighbours, steps = np.zeros((4, count), np.int32), np.full((4, count), Grade.IMPOSSIBLE, np.int8)
-    floors, lift_m = np.flatnonzero(is_possible(footing)), body.steps.never + body.slopes.never * columns.cell_m
+    neighbours = np.zeros((4, count), np.int32)
+    steps = np.full((4, count), Grade.IMPOSSIBLE, np.int8)
+    floors = np.flatnonzero(is_possible(footing))
+    lift_m = body.steps.never + body.slopes.never * columns.cell_m
     for some in chunks(len(floors)):
         for side in (0, 1):
             a = floors[some]
             b = _next_to(columns, a, SIDES[side], np.minimum(lift_m, headroom_m[a] - FLAT_M))
             is_open = is_possible(footing[b]) & (columns.ceiling[b] > columns.top[a] + CRAWLWAY * body.height_m)
-            a, b = a[is_open], b[is_open]
+            a = a[is_open]
+            b = b[is_open]
             step = _steps(columns, body, a, b, slopes, feet)
-            a, b, step = a[is_possible(step)], b[is_possible(step)], step[is_possible(step)]
+            a = a[is_possible(step)]
+            b = b[is_possible(step)]
+            step = step[is_possible(step)]
             neighbours[side, a], neighbours[side + 2, b], steps[side, a], steps[side + 2, b] = b, a, step, step
 
     ground = Ground(footing, overhead, is_crest, is_perch, neighbours, steps)

@@ -38,7 +38,8 @@ class Departure(NamedTuple):
 
 def meant_tiers(level: Level, lacking: str = "", *, minds_squeezes: bool = True) -> dict[str, Tier]:
     """By room: the hardest link on the easiest way there. A squeeze is an opening that `[kit]` has made tight."""
-    floors, onward = {room.id: room.low[1] for room in level.rooms}, defaultdict(list)
+    floors = {room.id: room.low[1] for room in level.rooms}
+    onward = defaultdict(list)
     for link in level.links:
         for here, there in ((link.start, link.end), (link.end, link.start)):
             tier = "impossible" if lacking and link.needs == lacking else link.tier
@@ -82,7 +83,9 @@ def _departure(level: Level, audit: Audit, goal: Goal, *, room: str, meant: Tier
 
 def departures(level: Level) -> Iterator[Departure]:
     """For the main character, and for it without each ability that a gate needs."""
-    mesh, profile, whole = mesh_of_level(level), level.cast.lead.profile, meant_tiers(level)
+    mesh = mesh_of_level(level)
+    profile = level.cast.lead.profile
+    whole = meant_tiers(level)
     for lacking in dict.fromkeys(("", *(link.needs for link in level.links))):
         meant, at_best = (meant_tiers(level, lacking, minds_squeezes=each) for each in (True, False))
         # The other links were sized for the whole character, so only what is behind a gate is held to anything.

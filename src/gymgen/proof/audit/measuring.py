@@ -62,9 +62,12 @@ def runways(
     survey: Survey, spans: Array, origin: Floats, heading: Floats, *, length_m: float, is_run_on: bool = False
 ) -> Runways:
     """`spans` are at the origins. One that `is_run_on` also ends at any bump that would slow the body."""
-    columns, stride_m, each = survey.columns, STRIDE_CELLS * survey.cell_m, np.arange(len(spans))
+    columns = survey.columns
+    stride_m = STRIDE_CELLS * survey.cell_m
+    each = np.arange(len(spans))
     path = np.zeros((math.ceil(length_m / stride_m) + 1, len(spans)), np.int32)
-    path[0], live = spans, each
+    path[0] = spans
+    live = each
     sides = [leftward(heading) * way * survey.cell_m for way in ASIDE_CELLS] if is_run_on else []
     for i in range(1, len(path)):
         before = path[i - 1, live]
@@ -78,7 +81,8 @@ def runways(
         live = live[goes_on]
         path[i, live] = span[goes_on]
 
-    fits, rank = survey.fits(path), np.arange(len(path))[:, None]
+    fits = survey.fits(path)
+    rank = np.arange(len(path))[:, None]
     first = np.minimum(leading(~fits), len(path) - 1)
     last_fit = leading(fits | (rank < first)) - 1
     floor_count = leading(path != VOID)
@@ -112,7 +116,8 @@ def over_the_way(
 
     Both are measured across the body's whole width.
     """
-    body, take_off = survey.body, take_off_heights(survey, lines)
+    body = survey.body
+    take_off = take_off_heights(survey, lines)
     higher = np.maximum(take_off, landing)
     # Ground beside the edge is cleared by any jump.
     clear_m = np.minimum(1.5 * body.radius_m, np.maximum(lines.gap_m, 0) + past_m / 2)
@@ -135,7 +140,8 @@ def over_the_way(
 
 def is_open_above(survey: Survey, feet: Floats, heading: Floats, *, up_to: Floats) -> Flags:
     """Whether a body can come down onto each place, from a height. Its circle is tried as a square and a cross."""
-    body, faces = survey.body, survey.columns.faces
+    body = survey.body
+    faces = survey.columns.faces
     top = np.maximum(up_to, feet[:, 1]) + body.height_m / 2
     most = feet[:, 1] + body.steps.sure + body.radius_m * body.slopes.sure
 
@@ -146,7 +152,8 @@ def is_open_above(survey: Survey, feet: Floats, heading: Floats, *, up_to: Float
         )
         return floor <= most[among]
 
-    half_m, whole_m = FOOT_RADII * body.radius_m, body.openings.sure / 2 - FLAT_M
+    half_m = FOOT_RADII * body.radius_m
+    whole_m = body.openings.sure / 2 - FLAT_M
     is_open = is_clear(np.arange(len(feet)), heading, half_length_m=half_m, half_width_m=half_m)
     falls = np.flatnonzero(is_open & (up_to > most))
     for along in (heading[falls], leftward(heading[falls])):
@@ -159,8 +166,10 @@ def floor_heights(survey: Survey, feet: Floats, heading: Floats) -> Floats:
 
     Cells go on past a floor's real edge, so by them alone a line could run beside it, over nothing.
     """
-    aside, margin_m = leftward(heading) * FOOTHOLD_RADII * survey.body.radius_m, 2 * survey.cell_m
-    plan, y = np.concatenate([feet[:, ::2] + aside, feet[:, ::2] - aside]), np.tile(feet[:, 1], 2)
+    aside = leftward(heading) * FOOTHOLD_RADII * survey.body.radius_m
+    margin_m = 2 * survey.cell_m
+    plan = np.concatenate([feet[:, ::2] + aside, feet[:, ::2] - aside])
+    y = np.tile(feet[:, 1], 2)
     dots = Strips(plan, np.tile(heading, (2, 1)), np.full(len(plan), 1e-3))
     floors, _ = survey.columns.faces.floors_and_ceilings(
         dots, half_width_m=1e-3, below=y - margin_m, middle=y + margin_m, above=y + margin_m
@@ -178,7 +187,8 @@ def _held_to(mover: Mover, speed_mps: float) -> Mover:
 
 
 def _obstacle(mover: Mover, sizes: JumpSizes) -> Obstacle:
-    gap_m, rise_m = max(0, sizes.gap_m - ROUNDING_M), sizes.rise_m - math.copysign(ROUNDING_M, sizes.rise_m)
+    gap_m = max(0, sizes.gap_m - ROUNDING_M)
+    rise_m = sizes.rise_m - math.copysign(ROUNDING_M, sizes.rise_m)
     rise_m = 0 if abs(sizes.rise_m) <= ROUNDING_M else rise_m
     if rise_m > 0 and gap_m <= mover.profile.radius:  # The body is against the ledge before it has left the floor.
         return Obstacle("ledge", rise_m)
@@ -188,7 +198,8 @@ def _obstacle(mover: Mover, sizes: JumpSizes) -> Obstacle:
 
 
 def jump_verdict(mover: Mover, sizes: JumpSizes) -> Verdict:
-    profile, obstacle = mover.profile, _obstacle(mover, sizes)
+    profile = mover.profile
+    obstacle = _obstacle(mover, sizes)
     room_m = sizes.ceiling_m + ROUNDING_M - mover.band("ceiling").sure
     if room_m < max(0, sizes.rise_m) or sizes.rise_m - ROUNDING_M > mover.band("ledge").sure:
         return NOT_SURE

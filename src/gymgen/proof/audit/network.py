@@ -47,7 +47,8 @@ class Network:
 
     @cached_property
     def moves(self) -> PatchMoves:
-        walks, covering = self.survey.patches.walks, self.survey.patches.covering
+        walks = self.survey.patches.walks
+        covering = self.survey.patches.covering
         ends = np.array([(link.source, link.target) for link in self.links], np.int64).reshape(-1, 2)
         spans = np.vstack([walks.spans, walks.spans[:, ::-1], ends])
         source, target = covering[spans].T.astype(np.int64)
@@ -56,7 +57,8 @@ class Network:
 
     @cached_property
     def _lengths_m(self) -> Floats:
-        moves, middles = self.moves, self.survey.columns.points(self.survey.patches.middles[1:])
+        moves = self.moves
+        middles = self.survey.columns.points(self.survey.patches.middles[1:])
         apart_m = np.linalg.norm(middles[moves.source - 1] - middles[moves.target - 1], axis=1)
         return np.asarray(apart_m + 1e-3 + JUMP_COST_M * (moves.link != NO_LINK))
 
@@ -67,15 +69,14 @@ class Network:
 
     def search(self, start: int, grade: Grade, *, by_length: bool = False) -> Search:
         """From a patch, by moves of that grade or easier."""
-        count, costs_m = (
-            len(self.survey.patches),
-            self._lengths_m + (0 if by_length else GRADE_COSTS_M[self.moves.grade]),
-        )
+        count = len(self.survey.patches)
+        costs_m = self._lengths_m + (0 if by_length else GRADE_COSTS_M[self.moves.grade])
         allowed = np.flatnonzero(self.moves.grade <= grade)
         allowed = allowed[least_of(self.moves.source[allowed] * count + self.moves.target[allowed], costs_m[allowed])]
         moves = self.moves[allowed]
         matrix = graph(count, moves.source, moves.target, costs_m[allowed])
         distances_m, parents = csgraph.dijkstra(matrix, indices=np.array(start), return_predecessors=True)
-        used, arrivals = np.flatnonzero(parents[moves.target] == moves.source), np.full(count, NO_MOVE)
+        used = np.flatnonzero(parents[moves.target] == moves.source)
+        arrivals = np.full(count, NO_MOVE)
         arrivals[moves.target[used]] = used
         return Search(distances_m, arrivals, moves)

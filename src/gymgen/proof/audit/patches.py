@@ -72,7 +72,8 @@ class Patches:
 
     def are_near(self, a: Array, b: Array) -> Flags:
         """Whether they are a short, comfortable walk apart."""
-        pairs, near = a.astype(np.int64) * len(self) + b, self._near_pairs
+        pairs = a.astype(np.int64) * len(self) + b
+        near = self._near_pairs
         return np.asarray(near[np.minimum(np.searchsorted(near, pairs), len(near) - 1)] == pairs)
 
 
@@ -84,11 +85,13 @@ def spread(labels: Array, ground: Ground, waiting: Ints, *, cells: int, step: Gr
         if not found.any():
             break
         labels[waiting] = found
-        waiting, neighbours = waiting[found == 0], neighbours[:, found == 0]
+        waiting = waiting[found == 0]
+        neighbours = neighbours[:, found == 0]
 
 
 def _whole_tiles(columns: Columns) -> Iterator[slice]:
-    x, z = columns.x >> TILE_BITS, columns.z >> TILE_BITS
+    x = columns.x >> TILE_BITS
+    z = columns.z >> TILE_BITS
     starts = np.flatnonzero((x[1:] != x[:-1]) | (z[1:] != z[:-1])) + 1
     ends = [*starts[np.unique(starts // SPANS_AT_ONCE, return_index=True)[1]].tolist(), len(columns)]
     return map(slice, [0, *ends], ends)
@@ -99,7 +102,8 @@ def _label_new(labels: Array, columns: Columns, ground: Ground, among: Flags, gr
     for spans in _whole_tiles(columns):
         a, b, step = ground.pairs(among, spans)
         is_in_square = ((columns.x[a] ^ columns.x[b]) | (columns.z[a] ^ columns.z[b])) >> PATCH_BITS == 0
-        kept, members = is_in_square & (step <= grade), np.flatnonzero(among[spans])
+        kept = is_in_square & (step <= grade)
+        members = np.flatnonzero(among[spans])
         stretches = components(spans.stop - spans.start, a[kept] - spans.start, b[kept] - spans.start)[members]
         labels[members + spans.start] = labels.max() + 1 + np.unique(stretches, return_inverse=True)[1]
 
@@ -118,7 +122,8 @@ def _walks(ground: Ground, room: Room, grades: Grades, labels: Array) -> Walks:
 def patches_of(columns: Columns, ground: Ground, room: Room, body: Body) -> Patches:
     """The strip along a wall belongs with the room, so a squeeze is a border between two patches."""
     underfoot = ground.grades(slice(None))
-    grades, labels = np.maximum(underfoot, room.grades), np.zeros(len(columns), np.int32)
+    grades = np.maximum(underfoot, room.grades)
+    labels = np.zeros(len(columns), np.int32)
     strip_cells = math.ceil(body.openings.comfortable / 2 / columns.cell_m)
     for grade in (Grade.COMFORTABLE, Grade.CHALLENGING, Grade.UNCERTAIN):
         if grade > Grade.COMFORTABLE:
@@ -127,7 +132,8 @@ def patches_of(columns: Columns, ground: Ground, room: Room, body: Body) -> Patc
             spread(labels, ground, strips, cells=strip_cells, step=step)
         _label_new(labels, columns, ground, (grades == grade) & (labels == NOWHERE), grade)
 
-    covering, beside_walls = labels.copy(), np.flatnonzero(is_possible(underfoot) & (labels == NOWHERE))
+    covering = labels.copy()
+    beside_walls = np.flatnonzero(is_possible(underfoot) & (labels == NOWHERE))
     spread(covering, ground, beside_walls, cells=math.ceil(body.radius_m / columns.cell_m), step=Grade.CHALLENGING)
     cells = np.bincount(covering, minlength=1)
     cells[NOWHERE] = 0

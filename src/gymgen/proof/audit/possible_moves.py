@@ -80,22 +80,30 @@ def _facing(survey: Survey, brinks: Brinks, wanted: Wanted) -> Iterator[_Pairs]:
 
 
 def _between(survey: Survey, brinks: Brinks, pairs: _Pairs) -> _Tries:
-    a, b = pairs.source_brink, pairs.target_brink
-    starts, ends = _inner_points(survey, brinks, brinks.highest), _inner_points(survey, brinks, brinks.lowest)
+    a = pairs.source_brink
+    b = pairs.target_brink
+    starts = _inner_points(survey, brinks, brinks.highest)
+    ends = _inner_points(survey, brinks, brinks.lowest)
     slack_m = brinks.extent_m[a] + brinks.extent_m[b] + 2 * survey.cell_m
     return _Tries(pairs.source, pairs.target, starts.take(a, axis=0), ends.take(b, axis=0), slack_m, a, b)
 
 
 def _fanned(survey: Survey, brinks: Brinks, wanted: Wanted) -> Iterator[_Tries]:
     """Down from each brink to the floors before it, and up from those."""
-    columns, body, covering = survey.columns, survey.body, survey.patches.covering
-    starts, ends = _inner_points(survey, brinks, brinks.highest), _inner_points(survey, brinks, brinks.lowest)
-    nearest_m, farthest_m = body.radius_m, max(body.at_most.gaps_m[-1], 2 * body.radius_m)
+    columns = survey.columns
+    body = survey.body
+    covering = survey.patches.covering
+    starts = _inner_points(survey, brinks, brinks.highest)
+    ends = _inner_points(survey, brinks, brinks.lowest)
+    nearest_m = body.radius_m
+    farthest_m = max(body.at_most.gaps_m[-1], 2 * body.radius_m)
     distances_m = np.geomspace(nearest_m, farthest_m, math.ceil(math.log(farthest_m / nearest_m, FAN_GROWTH)) + 1)
     for turn in FAN:
         headings = brinks.outward * math.cos(turn) + leftward(brinks.outward) * math.sin(turn)
-        brink, out_m = np.tile(np.arange(len(brinks)), len(distances_m)), np.repeat(distances_m, len(brinks))
-        plan, above = brinks.lip[brink] + headings[brink] * out_m[:, None], columns.top[brinks.span[brink]] + FLAT_M
+        brink = np.tile(np.arange(len(brinks)), len(distances_m))
+        out_m = np.repeat(distances_m, len(brinks))
+        plan = brinks.lip[brink] + headings[brink] * out_m[:, None]
+        above = columns.top[brinks.span[brink]] + FLAT_M
         floor = columns.at(plan, above).span
         is_below = (covering[survey.rests[floor]] != NOWHERE) & (columns.top[floor] < brinks.highest[brink] - FLAT_M)
         brink, out_m, plan, floor, above = (each[is_below] for each in (brink, out_m, plan, floor, above))
@@ -103,8 +111,11 @@ def _fanned(survey: Survey, brinks: Brinks, wanted: Wanted) -> Iterator[_Tries]:
         # A floor with an edge right here is measured from that edge, exactly.
         before = columns.at(plan - headings[brink] * OVERREACH_CELLS * survey.cell_m, above).floor
         is_inner = (before > columns.top[floor] - body.steps.never) | ~survey.ground.is_perch[floor]
-        point, rest, span = in_space(plan, columns.top[floor]), survey.rests[floor], brinks.span[brink]
-        slack_m, none = np.full(len(floor), 2 * survey.cell_m), np.full(len(floor), NO_BRINK)
+        point = in_space(plan, columns.top[floor])
+        rest = survey.rests[floor]
+        span = brinks.span[brink]
+        slack_m = np.full(len(floor), 2 * survey.cell_m)
+        none = np.full(len(floor), NO_BRINK)
 
         is_down = is_inner & (out_m <= body.at_most.gap_m(point[:, 1] - brinks.highest[brink])) & wanted(span, rest)
         yield _Tries(span, rest, starts[brink], point, slack_m, brink, none)[is_down]
@@ -125,7 +136,8 @@ def _gaps_m(brinks: Brinks, tries: _Tries) -> Floats:
     """The least that each can be: exact wherever its brinks have outlines."""
 
     def shapes(brink: Ints, points: Floats) -> Array:
-        found, is_point = brinks.outline[brink], brink == NO_BRINK
+        found = brinks.outline[brink]
+        is_point = brink == NO_BRINK
         found[is_point] = shapely.points(points[is_point, ::2])
         return np.asarray(found)
 
@@ -135,7 +147,8 @@ def _gaps_m(brinks: Brinks, tries: _Tries) -> Floats:
 
 def is_in_range(survey: Survey, *, gap_m: Floats, rise_m: Floats, ceiling_m: Floats) -> Flags:
     """By the sheet's own bounds, where it is close."""
-    mover, envelope_m = survey.body.mover, survey.body.at_most.gap_m(rise_m)
+    mover = survey.body.mover
+    envelope_m = survey.body.at_most.gap_m(rise_m)
     is_roofed = ceiling_m < mover.band("ledge").never + survey.body.height_m
     holds = (gap_m <= envelope_m) & (rise_m <= mover.band("ledge").never + ROUNDING_M)
     is_close = gap_m > np.where(is_roofed, SURELY_IN_RANGE / 2, SURELY_IN_RANGE) * envelope_m
@@ -150,7 +163,8 @@ def _made(survey: Survey, brinks: Brinks, tries: _Tries, wanted: Wanted, *, bow_
     """One for each connection that some try makes. The cheap tests come first."""
     flights = replace(Flights.between(tries.start, tries.end, slack_m=tries.slack_m), bow_m=bow_m)
     is_open = flown(survey, flights).arrives
-    tries, flights = tries[is_open], flights[is_open]
+    tries = tries[is_open]
+    flights = flights[is_open]
     gaps_m = _gaps_m(brinks, tries)
     path_m = np.hypot(gaps_m, 2 * np.maximum(np.abs(flights.bow_m) - 2 * survey.body.radius_m, 0))
     waiting = np.flatnonzero(path_m <= survey.body.at_most.gap_m(tries.rise_m))
@@ -159,10 +173,13 @@ def _made(survey: Survey, brinks: Brinks, tries: _Tries, wanted: Wanted, *, bow_
     while len(waiting):
         first = waiting[least_of(pairs[waiting], path_m[waiting])]
         arrives, ceiling = flown(survey, flights[first], minds_width=True)
-        made, ceiling_m = first[arrives], (ceiling - tries.start[first, 1])[arrives]
+        made = first[arrives]
+        ceiling_m = (ceiling - tries.start[first, 1])[arrives]
         made = made[is_in_range(survey, gap_m=path_m[made], rise_m=tries.rise_m[made], ceiling_m=ceiling_m)]
-        sources, targets = tries.source[made], tries.target[made]
-        starts, ends = survey.columns.points(sources), survey.columns.points(targets)
+        sources = tries.source[made]
+        targets = tries.target[made]
+        starts = survey.columns.points(sources)
+        ends = survey.columns.points(targets)
         for i, (source, target) in enumerate(zip(sources.tolist(), targets.tolist(), strict=True)):
             gap_m = float(gaps_m[made[i]])
             gap_m = gap_m if gap_m > OVERREACH_CELLS * survey.cell_m else 0
@@ -189,7 +206,8 @@ class Doubts:
 
     @classmethod
     def of(cls, sure: Network, brinks: Brinks) -> "Doubts":
-        survey, wanted = sure.survey, Wanted.beyond(sure, Grade.CHALLENGING)
+        survey = sure.survey
+        wanted = Wanted.beyond(sure, Grade.CHALLENGING)
         pairs, fanned = side_by_side(
             lambda: list(_facing(survey, brinks, wanted)), lambda: list(_fanned(survey, brinks, wanted))
         )
@@ -213,7 +231,8 @@ class Doubts:
 
     def between_floors(self) -> list[Link]:
         """From one large floor to another. A designer must hear of these, even where a string of sills would do."""
-        survey, loops = self.sure.survey, self.sure.loops(Grade.CHALLENGING)
+        survey = self.sure.survey
+        loops = self.sure.loops(Grade.CHALLENGING)
         is_large = (np.bincount(loops, survey.patches.cells) >= LARGE_FLOOR_CELLS)[loops]
         is_floor = is_large[survey.patches.covering] & survey.fits(slice(None))
         tries = self._tries(lambda a, b: is_floor.take(a) & is_floor.take(b), over_m=-1, up_to_m=math.inf)
@@ -221,7 +240,8 @@ class Doubts:
 
     def links(self) -> list[Link]:
         """Short moves are followed first, and join up most of the loops, so that few long ones are news."""
-        survey, links = self.sure.survey, self.between_floors()
+        survey = self.sure.survey
+        links = self.between_floors()
         lengths_m = (-1, *(radii * survey.body.radius_m for radii in LENGTHS_RADII), math.inf)
         for (over_m, up_to_m), ranks in itertools.product(itertools.pairwise(lengths_m), ROUNDS):
             wanted = Wanted.beyond(Network(survey, [*self.sure.links, *links]), Grade.UNCERTAIN)
@@ -230,7 +250,8 @@ class Doubts:
 
     def steered(self, known: Network, is_from: Flags, is_to: Flags) -> Iterator[Link]:
         """Round a wall, by steering out over a drop and back, between two sets of patches."""
-        survey, wanted = known.survey, Wanted.beyond(known, Grade.UNCERTAIN)
+        survey = known.survey
+        wanted = Wanted.beyond(known, Grade.UNCERTAIN)
         leaves, enters = (survey.patches.covering[spans] for spans in (self.pairs.source, self.pairs.target))
         tries = _between(survey, self.brinks, self.pairs[is_from[leaves] & is_to[enters]])
         tries = tries[_ranks(survey, tries, wanted) < FLOOR_TRIES]

@@ -40,25 +40,33 @@ def _rows(local: Floats, low: Ints, high: Ints) -> _Rows:
     first_z = np.maximum(np.floor(local[:, :, 2].min(axis=1)), low[:, 1]).astype(np.int64)
     last_z = np.minimum(np.floor(local[:, :, 2].max(axis=1)), high[:, 1]).astype(np.int64)
     share, rank = ranges(np.maximum(last_z - first_z + 1, 0))
-    z, corners = first_z[share] + rank, local[share]
-    least, most = np.full(len(z), np.inf), np.full(len(z), -np.inf)
+    z = first_z[share] + rank
+    corners = local[share]
+    least = np.full(len(z), np.inf)
+    most = np.full(len(z), -np.inf)
     for i in range(3):
-        a, b = corners[:, i - 1], corners[:, i]
+        a = corners[:, i - 1]
+        b = corners[:, i]
         enter, leave = between(a[:, 2], b[:, 2], z + 0.0, z + 1.0)
         for along in (enter, leave):
             x = np.where(enter <= leave, a[:, 0] + along * (b[:, 0] - a[:, 0]), np.nan)
-            least, most = np.fmin(least, x), np.fmax(most, x)
-    first_x, last_x = np.maximum(np.floor(least), low[share, 0]), np.minimum(np.floor(most), high[share, 0])
+            least = np.fmin(least, x)
+            most = np.fmax(most, x)
+    first_x = np.maximum(np.floor(least), low[share, 0])
+    last_x = np.minimum(np.floor(most), high[share, 0])
     kept = first_x <= last_x
     return _Rows(share[kept], z[kept], first_x[kept].astype(np.int64), (last_x - first_x + 1)[kept].astype(np.int64))
 
 
 def _by_planes(local: Floats, share: Ints, x: Ints, z: Ints) -> tuple[Floats, Floats]:
-    normal, anchor = facings(local), local[:, 0]
+    normal = facings(local)
+    anchor = local[:, 0]
     per_x, per_z = (-normal[:, axis] / np.where(normal[:, 1], normal[:, 1], 1) for axis in (0, 2))
     at_origin = anchor[:, 1] + per_x * (0.5 - anchor[:, 0]) + per_z * (0.5 - anchor[:, 2])
-    middle, lean = at_origin[share] + per_x[share] * x + per_z[share] * z, (np.abs(per_x) + np.abs(per_z))[share] / 2
-    lowest, highest = local[:, :, 1].min(axis=1)[share], local[:, :, 1].max(axis=1)[share]
+    middle = at_origin[share] + per_x[share] * x + per_z[share] * z
+    lean = (np.abs(per_x) + np.abs(per_z))[share] / 2
+    lowest = local[:, :, 1].min(axis=1)[share]
+    highest = local[:, :, 1].max(axis=1)[share]
     return np.clip(middle - lean, lowest, highest), np.clip(middle + lean, lowest, highest)
 
 
@@ -68,9 +76,12 @@ def _merged(runs: Runs, faces: Faces, touching_m: float) -> Runs:
     # Each column is lifted clear of the one before, so that one sort and one sweep serve them all.
     lift = (runs.column - runs.column.min()) * (runs.top.max() - runs.bottom.min() + 1)
     order = np.argsort(lift + runs.bottom, kind="stable")
-    runs, lift = runs[order], lift[order]
+    runs = runs[order]
+    lift = lift[order]
     is_first = np.r_[True, (lift + runs.bottom)[1:] > np.maximum.accumulate(lift + runs.top)[:-1] + touching_m]
-    starts, group, index = np.flatnonzero(is_first), np.cumsum(is_first) - 1, np.arange(len(runs))
+    starts = np.flatnonzero(is_first)
+    group = np.cumsum(is_first) - 1
+    index = np.arange(len(runs))
 
     def with_most(values: Array) -> Ints:
         is_most = values == np.maximum.reduceat(values, starts)[group]
@@ -78,7 +89,8 @@ def _merged(runs: Runs, faces: Faces, touching_m: float) -> Runs:
 
     top = np.maximum.reduceat(runs.top, starts)
     is_at_top = runs.top >= top[group] - touching_m
-    gentlest, tallest = with_most(np.where(is_at_top, -faces.gradients[runs.face], -np.inf)), with_most(runs.tallest)
+    gentlest = with_most(np.where(is_at_top, -faces.gradients[runs.face], -np.inf))
+    tallest = with_most(runs.tallest)
     return Runs(
         column=runs.column[starts],
         bottom=runs.bottom[starts],
@@ -91,7 +103,8 @@ def _merged(runs: Runs, faces: Faces, touching_m: float) -> Runs:
 
 
 def _runs(faces: Faces, tiling: Tiling, shares: Shares, ranks: Ints, box: Boxes) -> Iterator[Runs]:
-    corner, local = shares.tile * TILE_CELLS, faces.triangles[shares.face]
+    corner = shares.tile * TILE_CELLS
+    local = faces.triangles[shares.face]
     local[:, :, ::2] = tiling.in_cells(local[:, :, ::2]) - corner[:, None]
     low = np.clip(np.floor(tiling.in_cells(box.low[:, ::2])) - corner, 0, TILE_CELLS).astype(np.int64)
     high = np.clip(np.floor(tiling.in_cells(box.high[:, ::2])) - corner, -1, TILE_CELLS - 1).astype(np.int64)
@@ -100,9 +113,12 @@ def _runs(faces: Faces, tiling: Tiling, shares: Shares, ranks: Ints, box: Boxes)
     rows = _rows(local, low, high)
     for some in batches(rows.count, CHUNK):
         row, rank = ranges(rows.count[some])
-        share, x, z = rows.share[some][row], rows.first_x[some][row] + rank, rows.z[some][row]
+        share = rows.share[some][row]
+        x = rows.first_x[some][row] + rank
+        z = rows.z[some][row]
         bottom, top = _by_planes(local, share, x, z)
-        wall, steep = np.full((len(x), 2), 0.5, np.float32), np.flatnonzero(is_steep[share])
+        wall = np.full((len(x), 2), 0.5, np.float32)
+        steep = np.flatnonzero(is_steep[share])
         corners = np.ascontiguousarray(local[share[steep]].transpose(1, 2, 0))
         corners[:, 0], corners[:, 2] = corners[:, 0] - x[steep], corners[:, 2] - z[steep]
         bottom[steep], top[steep], wall[steep] = over_unit_square(corners)
@@ -117,7 +133,8 @@ def rasterised(
     faces: Faces, tiling: Tiling, shares: Shares, ranks: Ints, box: Boxes, progress: Callable[[float], None]
 ) -> Iterator[Runs]:
     """A few tiles at a time, sorted by column and height. `ranks` numbers the tile of each share, from 1."""
-    touching_m, firsts = TOUCHING_CELLS * tiling.cell_m, np.searchsorted(ranks, np.arange(1, ranks[-1] + 2))
+    touching_m = TOUCHING_CELLS * tiling.cell_m
+    firsts = np.searchsorted(ranks, np.arange(1, ranks[-1] + 2))
     for tiles in batches(TILE_CELLS**2 + 16 * np.diff(firsts), CHUNK):
         some = slice(firsts[tiles.start], firsts[tiles.stop])
         if found := list(_runs(faces, tiling, shares[some], ranks[some], box)):

@@ -127,7 +127,9 @@ class Reach:
 
     def _hardship(self, spans: Ints, grade: Grade) -> str:
         """What makes the walk between two neighbours hard."""
-        survey, columns, units = self.survey, self.columns, self.mover.profile.notation
+        survey = self.survey
+        columns = self.columns
+        units = self.mover.profile.notation
         if survey.ground.overhead[spans].max() >= grade:
             return f"a {units.about(columns.headroom_m(spans).min())} ceiling"
         if (gradient := float(columns.gradient[spans].max())) > survey.body.slopes.comfortable:
@@ -143,11 +145,13 @@ class Reach:
         """The links, and one `walk` for each stretch on foot that is not comfortable."""
         legs: list[Link] = []
         for i in range(len(moves)):
-            grade, (source, target) = Grade(moves.grade[i]), moves.spans[i].tolist()
+            grade = Grade(moves.grade[i])
+            source, target = moves.spans[i].tolist()
             if moves.link[i] != NO_LINK:
                 legs.append(self.network.links[moves.link[i]])
             elif grade > Grade.COMFORTABLE and not (legs and legs[-1].kind == "walk" and legs[-1].grade >= grade):
-                at, verdict = self.columns.point(source), Verdict(grade.tier, self.mover.profile.run_speed)
+                at = self.columns.point(source)
+                verdict = Verdict(grade.tier, self.mover.profile.run_speed)
                 legs.append(Link("walk", at, at, source, target, verdict, about=self._hardship(moves.spans[i], grade)))
         return legs
 

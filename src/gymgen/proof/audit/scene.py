@@ -74,14 +74,17 @@ def _is_small(box: Floats, height_m: float) -> bool:
 
 
 def _stands_on(box: Floats, triangles: Floats, height_m: float) -> bool:
-    low, high, (x, _, z) = triangles.min(axis=1), triangles.max(axis=1), box.mean(axis=0)
+    low = triangles.min(axis=1)
+    high = triangles.max(axis=1)
+    x, _, z = box.mean(axis=0)
     is_under = ((low <= (x, box.mean(axis=0)[1], z)) & (high >= (x, box[0, 1] - height_m, z))).all(axis=1)
     return bool((gradients_of(triangles[is_under]) < NO_FLOOR).any())
 
 
 def _placeholders(level: LevelMesh, axes: Axes, height_m: float) -> list[Part]:
     """Meshes that only show where a marker is: about the body's size, and not what the player must stand on."""
-    markers, ends = level.markers, [end for link in level.markers.links for end in (link.start, link.end)]
+    markers = level.markers
+    ends = [end for link in level.markers.links for end in (link.start, link.end)]
     boxes = {part: axes.box_in_metres(part.bounds) for part in (*markers.spawns, *ends, *markers.goals)}
     small = [part for part, box in boxes.items() if part in level.solids and _is_small(box, height_m)]
     if not small:
@@ -101,10 +104,8 @@ def _spot(part: Part, axes: Axes, solids: list[Part]) -> Floats:
 def _targets(level: LevelMesh, axes: Axes, solids: list[Part]) -> Iterator[GoalMark]:
     names = set[str]()
     for part in level.markers.goals:
-        name, box = (
-            f"{part.name} ({len(names) + 1})" if part.name in names else part.name,
-            axes.box_in_metres(part.bounds),
-        )
+        name = f"{part.name} ({len(names) + 1})" if part.name in names else part.name
+        box = axes.box_in_metres(part.bounds)
         names.add(name)
         if not len(part.triangles):
             yield GoalMark(name, box)
@@ -115,7 +116,9 @@ def _targets(level: LevelMesh, axes: Axes, solids: list[Part]) -> Iterator[GoalM
 
 
 def _warnings(level: LevelMesh, request: Request) -> Iterator[str | Caution]:
-    spawns, loose_ends, covered = level.markers.spawns, level.markers.loose_ends, level.collision.covered
+    spawns = level.markers.spawns
+    loose_ends = level.markers.loose_ends
+    covered = level.collision.covered
     if request.start is None and len(spawns) > 1:
         yield Caution(f"The level has {len(spawns)} spawns, and {spawns[0].name} is used.", Option("start"))
     shapes = {part.names for part in level.collision.colliders if part.is_shape}
@@ -128,14 +131,16 @@ def _warnings(level: LevelMesh, request: Request) -> Iterator[str | Caution]:
 
 
 def scene_of(level: LevelMesh, request: Request, *, height_m: float) -> Scene:
-    axes, markers = request.axes, level.markers
+    axes = request.axes
+    markers = level.markers
     placeholders = _placeholders(level, axes, height_m)
     solids = [part for part in level.solids if part not in placeholders] or list(level.solids)
     roles: dict[Role, list[str]] = {"spawn": []}
 
     start = None if request.start is None else axes.to_metres(request.start)
     if start is None and markers.spawns:
-        start, roles["spawn"] = _spot(markers.spawns[0], axes, solids), [markers.spawns[0].name]
+        start = _spot(markers.spawns[0], axes, solids)
+        roles["spawn"] = [markers.spawns[0].name]
     if start is None and request.goals:
         fix = "add a node called 'spawn' to the level, or give one"
         raise refusal(Option("goals"), "a goal needs a start", fix, Option("start", "X,Y,Z"))

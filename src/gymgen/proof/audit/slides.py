@@ -20,7 +20,8 @@ FOOT_RADII = 3  # How far from the foot of a slope the body may stop, since it c
 
 def _downhill(columns: Columns, ground: Ground, steep: Ints) -> Array:
     """The next span of each. It keeps to the slope while that goes on, and only then falls off an edge."""
-    onward, best = steep.copy(), np.zeros(len(steep))
+    onward = steep.copy()
+    best = np.zeros(len(steep))
     for side in AROUND:
         other = columns.beside(steep, side, 0).span
         drop_m = (columns.top[steep] - columns.top[other]) / math.hypot(*side)
@@ -28,7 +29,8 @@ def _downhill(columns: Columns, ground: Ground, steep: Ints) -> Array:
         is_on_it = (columns.gradient[other] < NO_FLOOR) & (drop_m <= 2 * columns.gradient[steep] * columns.cell_m)
         is_on_it &= is_possible(ground.overhead[other])
         score = np.where(is_lower, np.where(is_on_it, 1 + drop_m, 0.5 * (columns.gradient[other] < NO_FLOOR)), 0)
-        onward, best = np.where(score > best, other, onward), np.maximum(score, best)
+        onward = np.where(score > best, other, onward)
+        best = np.maximum(score, best)
     return onward
 
 

@@ -50,7 +50,8 @@ class _Pairs(Records):
 
 def _keys(survey: Survey, source: Array, target: Array) -> Ints:
     """Of the connection between two patches. -1 where a short walk is as good."""
-    patches, count = survey.patches, len(survey.patches)
+    patches = survey.patches
+    count = len(survey.patches)
     is_large = np.minimum(patches.region_cells[source], patches.region_cells[target]) > SHORTCUT_CELLS
     here = np.where(is_large, count + source, patches.regions[source])
     is_within = patches.regions[source] == patches.regions[target]
@@ -60,9 +61,15 @@ def _keys(survey: Survey, source: Array, target: Array) -> Ints:
 
 def _floors_before(survey: Survey, brinks: Brinks) -> tuple[Array, Floats, Floats]:
     """Straight out from each brink: the first lower floor where the body fits, how far that is, and where it begins."""
-    columns, body, stride_m = survey.columns, survey.body, STRIDE_CELLS * survey.cell_m
-    found, found_m, begins_m = np.zeros(len(brinks), np.int32), np.zeros(len(brinks)), np.zeros(len(brinks))
-    live, tops, last = np.arange(len(brinks)), columns.top[brinks.span], np.zeros(len(brinks), np.int32)
+    columns = survey.columns
+    body = survey.body
+    stride_m = STRIDE_CELLS * survey.cell_m
+    found = np.zeros(len(brinks), np.int32)
+    found_m = np.zeros(len(brinks))
+    begins_m = np.zeros(len(brinks))
+    live = np.arange(len(brinks))
+    tops = columns.top[brinks.span]
+    last = np.zeros(len(brinks), np.int32)
     for out_m in np.arange(stride_m, SCAN_RADII * body.radius_m, stride_m):
         slot = columns.at(brinks.lip[live] + brinks.outward[live] * out_m, tops[live] + FLAT_M)
         is_floor = is_sure(survey.ground.footing[slot.span]) & (slot.floor < tops[live] - FLAT_M)
@@ -71,7 +78,8 @@ def _floors_before(survey: Survey, brinks: Brinks) -> tuple[Array, Floats, Float
         last[live] = np.where(is_floor, slot.span, VOID)
         is_clear = out_m >= body.openings.sure / 2
         is_found = is_floor & survey.fits(slot.span) & is_clear
-        found[live[is_found]], found_m[live[is_found]] = slot.span[is_found], out_m
+        found[live[is_found]] = slot.span[is_found]
+        found_m[live[is_found]] = out_m
         live = live[~is_found & ~(is_clear & (slot.floor >= tops[live] - FLAT_M))]
     return found, found_m, begins_m
 
@@ -80,8 +88,12 @@ def _climbs_and_drops(survey: Survey, brinks: Brinks) -> tuple[Lines, Floats]:
     """With how hard each is."""
     floor, out_m, begins_m = _floors_before(survey, brinks)
     kept = floor != VOID
-    brinks, floor, out_m, begins_m = brinks[kept], floor[kept], out_m[kept], begins_m[kept]
-    patch, height_m = survey.patches.of_span[floor].astype(np.int64), brinks.highest - survey.columns.top[floor]
+    brinks = brinks[kept]
+    floor = floor[kept]
+    out_m = out_m[kept]
+    begins_m = begins_m[kept]
+    patch = survey.patches.of_span[floor].astype(np.int64)
+    height_m = brinks.highest - survey.columns.top[floor]
     # The cells at the foot of a ledge are the ledge's own, so its floor seems to begin a little way out.
     is_at_foot = begins_m <= (OVERREACH_CELLS + STRIDE_CELLS) * survey.cell_m
     out_m = np.where(is_at_foot, out_m, np.maximum(out_m, begins_m + OVERREACH_CELLS * survey.cell_m))
@@ -97,7 +109,8 @@ def _climbs_and_drops(survey: Survey, brinks: Brinks) -> tuple[Lines, Floats]:
     drops = Lines(_keys(survey, brinks.patch, patch), brinks.span, floor, brinks.lip, brinks.outward, gap_m)
     is_low = brinks.lowest - survey.columns.top[floor] <= survey.body.mover.band("ledge").sure + FLAT_M
     cramped_m = _cramped_m(survey, brinks.span) + _cramped_m(survey, floor)
-    lines, effort = Lines.joined([climbs[is_low], drops]), height_m + gap_m + cramped_m
+    lines = Lines.joined([climbs[is_low], drops])
+    effort = height_m + gap_m + cramped_m
     return lines[lines.key >= 0], np.r_[effort[is_low], effort][lines.key >= 0]
 
 
@@ -107,7 +120,8 @@ def _cramped_m(survey: Survey, spans: Array) -> Floats:
 
 def _is_worth_trying(survey: Survey, brinks: Brinks, pairs: _Pairs, effort: Floats) -> Flags:
     """A room's sills and props are all within a jump of each other, and most such jumps lead nowhere new."""
-    patches, connection = survey.patches, numbered(pairs.key)
+    patches = survey.patches
+    connection = numbered(pairs.key)
     easiest = least_of(connection, effort)
     ends = brinks.patch[[pairs.source[easiest], pairs.target[easiest]]]
     is_perch = patches.region_cells[ends] < PERCH_CELLS
@@ -117,28 +131,37 @@ def _is_worth_trying(survey: Survey, brinks: Brinks, pairs: _Pairs, effort: Floa
 
 def _gaps(survey: Survey, brinks: Brinks) -> tuple[_Pairs, Floats]:
     """With how hard each is."""
-    body, none = survey.body, np.zeros(0, np.int64)
-    found, efforts, cramped_m = [_Pairs(none, none, none)], [np.zeros(0)], _cramped_m(survey, brinks.span)
+    body = survey.body
+    none = np.zeros(0, np.int64)
+    found = [_Pairs(none, none, none)]
+    efforts = [np.zeros(0)]
+    cramped_m = _cramped_m(survey, brinks.span)
     for a, b, _ in facing_pairs(brinks, body.surely, cosine=FACING, band_m=2 * body.height_m):
         pairs = _Pairs(_keys(survey, brinks.patch[a], brinks.patch[b]), a, b)
-        a, b = a[pairs.key >= 0], b[pairs.key >= 0]
+        a = a[pairs.key >= 0]
+        b = b[pairs.key >= 0]
         apart_m = lengths(brinks.lip[b] - brinks.lip[a]) + cramped_m[a] + cramped_m[b]
         effort = apart_m / np.maximum(body.surely.gap_m(brinks.lowest[b] - brinks.highest[a]), survey.cell_m)
         is_tried = ranks_in(pairs.key[pairs.key >= 0], effort) < ROUNDS[-1]
         found.append(pairs[pairs.key >= 0][is_tried])
         efforts.append(effort[is_tried])
-    pairs, effort = _Pairs.joined(found), np.concatenate(efforts)
+    pairs = _Pairs.joined(found)
+    effort = np.concatenate(efforts)
     kept = _is_worth_trying(survey, brinks, pairs, effort)
     return pairs[kept], effort[kept]
 
 
 def _across(survey: Survey, brinks: Brinks, pairs: _Pairs, *, is_squared: bool) -> Lines:
     """The line from lip to lip, unless it is blocked. A squared one has its ends moved to face each other."""
-    a, b = brinks[pairs.source], brinks[pairs.target]
+    a = brinks[pairs.source]
+    b = brinks[pairs.target]
     flights = Flights.between(in_space(a.lip, a.highest), in_space(b.lip, b.highest), slack_m=a.extent_m + b.extent_m)
     is_open = is_plainly_open(survey, flights)
-    pairs, a, b = pairs[is_open], a[is_open], b[is_open]
-    take_off, lip = a.lip, b.lip
+    pairs = pairs[is_open]
+    a = a[is_open]
+    b = b[is_open]
+    take_off = a.lip
+    lip = b.lip
     if is_squared:
         take_off = nearest_on(a.outline, nearest_on(b.outline, take_off))
         lip = nearest_on(b.outline, take_off)
@@ -161,7 +184,8 @@ class _Ways(Records):
 
 
 def _ways(survey: Survey, lines: Lines) -> _Ways:
-    columns, radius_m = survey.columns, survey.body.radius_m
+    columns = survey.columns
+    radius_m = survey.body.radius_m
     is_climb = columns.top[lines.target] > columns.top[lines.source]
     is_ledge = lines.gap_m == 0  # Then the lower floor's cells begin a little way out from it.
     back_m = np.where(is_ledge & is_climb, OVERREACH_CELLS * survey.cell_m, 0)
@@ -170,7 +194,8 @@ def _ways(survey: Survey, lines: Lines) -> _Ways:
     touch_down = lines.take_off + lines.heading * (lines.gap_m + on_m)[:, None]
     ends = runways(survey, lines.target, touch_down, lines.heading, length_m=LANDING_RADII * radius_m)
     has_ends = (starts.first_m <= np.where(is_ledge & is_climb, 2 * radius_m, 0)) & np.isfinite(ends.first_m)
-    run_up_m, landing_m = starts.last_m + back_m, ends.last_m + on_m
+    run_up_m = starts.last_m + back_m
+    landing_m = ends.last_m + on_m
     return _Ways(np.arange(len(lines)), starts.end, ends.end, starts.span, ends.span, run_up_m, landing_m)[has_ends]
 
 
@@ -193,9 +218,13 @@ def _is_in_range(survey: Survey, lines: Lines, rise_m: Floats) -> Flags:
 
 def _sizes(survey: Survey, lines: Lines, ways: _Ways) -> Iterator[tuple[int, JumpSizes]]:
     """Of each way that is within range and can be landed on. `lines` has an entry for each."""
-    body, columns, radius_m = survey.body, survey.columns, survey.body.radius_m
-    take_off, landing = take_off_heights(survey, lines), columns.top[lines.target]
-    lead_m, past_m = np.minimum(ways.run_up_m, 2 * radius_m), np.minimum(ways.landing_m, 1.5 * radius_m)
+    body = survey.body
+    columns = survey.columns
+    radius_m = survey.body.radius_m
+    take_off = take_off_heights(survey, lines)
+    landing = columns.top[lines.target]
+    lead_m = np.minimum(ways.run_up_m, 2 * radius_m)
+    past_m = np.minimum(ways.landing_m, 1.5 * radius_m)
     highest, ceiling = over_the_way(survey, lines, lead_m=lead_m, past_m=past_m, landing=landing)
     # A landing that slopes up is met at its edge.
     rise_m = np.where(highest <= landing + 4 * columns.lean_m(lines.target), landing, highest) - take_off
@@ -211,15 +240,19 @@ def _sizes(survey: Survey, lines: Lines, ways: _Ways) -> Iterator[tuple[int, Jum
 
 def _measured(survey: Survey, lines: Lines) -> Iterator[tuple[int, Link]]:
     """Each link that the lines make, with its key."""
-    mover, radius_m, footing = survey.body.mover, survey.body.radius_m, survey.ground.footing
+    mover = survey.body.mover
+    radius_m = survey.body.radius_m
+    footing = survey.ground.footing
     lines = lines[_is_in_range(survey, lines, _rises_m(survey, lines))]
     ways = _on_real_floor(survey, lines, _ways(survey, lines))
-    lines, easiest = lines[ways.line], dict[int, Link]()
+    lines = lines[ways.line]
+    easiest = dict[int, Link]()
     stands = survey.stands(ways.source) & survey.stands(ways.target)
     underfoot = np.maximum(footing[ways.source], footing[ways.target])
     drops_m = _rises_m(survey, lines)
     for i, sizes in _sizes(survey, lines, ways):
-        key, is_drop = int(lines.key[i]), sizes.gap_m <= radius_m and sizes.rise_m <= 3 * FLAT_M
+        key = int(lines.key[i])
+        is_drop = sizes.gap_m <= radius_m and sizes.rise_m <= 3 * FLAT_M
         known = easiest.get(key)
         is_bettered = known and (known.grade is Grade.COMFORTABLE or known.gap_m < sizes.gap_m - radius_m)
         if is_bettered or not (is_drop or stands[i]):
@@ -228,15 +261,19 @@ def _measured(survey: Survey, lines: Lines) -> Iterator[tuple[int, Link]]:
         if verdict.passable:
             verdict = verdict._replace(tier=Grade(max(Grade.of(verdict.tier), underfoot[i])).tier)
             kind: Kind = "drop" if is_drop else "mantle" if "mantle" in verdict.needs else "jump"
-            rise_m, spans = float(drops_m[i]) if is_drop else sizes.rise_m, (int(ways.source[i]), int(ways.target[i]))
+            rise_m = float(drops_m[i]) if is_drop else sizes.rise_m
+            spans = (int(ways.source[i]), int(ways.target[i]))
             easiest[key] = Link(kind, ways.start[i], ways.end[i], *spans, verdict, sizes.gap_m, rise_m)
             yield key, easiest[key]
 
 
 def sure_links(survey: Survey) -> list[Link]:
-    brinks, best = brinks_of(survey, surely=True), dict[int, Link]()
-    (edges, edge_efforts), (pairs, pair_efforts) = _climbs_and_drops(survey, brinks), _gaps(survey, brinks)
-    edge_ranks, pair_ranks = ranks_in(edges.key, edge_efforts), ranks_in(pairs.key, pair_efforts)
+    brinks = brinks_of(survey, surely=True)
+    best = dict[int, Link]()
+    edges, edge_efforts = _climbs_and_drops(survey, brinks)
+    pairs, pair_efforts = _gaps(survey, brinks)
+    edge_ranks = ranks_in(edges.key, edge_efforts)
+    pair_ranks = ranks_in(pairs.key, pair_efforts)
 
     def keep_easiest(lines: Lines) -> None:
         for key, link in _measured(survey, lines) if len(lines) else ():

@@ -64,7 +64,8 @@ class Tiling:
 
     def shares(self, faces: Faces, wanted: set[tuple[int, int]], box: Boxes) -> Shares:
         tiles = np.array(sorted(wanted), np.int64).reshape(-1, 2)
-        corner, no_end = self.in_metres(tiles * TILE_CELLS), np.full(len(tiles), np.inf)
+        corner = self.in_metres(tiles * TILE_CELLS)
+        no_end = np.full(len(tiles), np.inf)
         low = np.maximum(in_space(corner, -no_end), box.low)
         high = np.minimum(in_space(corner + self.tile_m, no_end), box.high)
         in_box = np.flatnonzero((low <= high).all(axis=1))
@@ -78,7 +79,8 @@ class Tiling:
     def cells_touched(self, faces: Faces, face: Ints) -> Floats:
         """By triangle, roughly, where `face` lists it once for each tile."""
         size = faces.bounds.high - faces.bounds.low
-        inside, outline = np.abs(facings(faces.triangles)[:, 1]) / 2, size[:, 0] + size[:, 2]
+        inside = np.abs(facings(faces.triangles)[:, 1]) / 2
+        outline = size[:, 0] + size[:, 2]
         whole = inside / self.cell_m**2 + outline / self.cell_m + 1
         return np.asarray(np.minimum(whole, np.bincount(face, minlength=len(whole)) * TILE_CELLS**2))
 
@@ -97,21 +99,28 @@ def _within(shares: Shares, lowest_m: float, highest_m: float) -> Flags:
 def in_play(faces: Faces, tiling: Tiling, *, seeds: Floats, reach: Range, box: Boxes) -> Shares:
     """Sorted by tile. Nothing is read of a triangle but its parts over these, so a skybox costs nothing."""
     rings = min(math.ceil(reach.across_m / tiling.tile_m), MOST_TILES_ACROSS // 50)
-    lowest_m, highest_m = seeds[:, 1].min(), seeds[:, 1].max()
-    frontier, floored, seen = tiling.tiles_at(seeds), set[tuple[int, int]](), set[tuple[int, int]]()
+    lowest_m = seeds[:, 1].min()
+    highest_m = seeds[:, 1].max()
+    frontier = tiling.tiles_at(seeds)
+    floored = set[tuple[int, int]]()
+    seen = set[tuple[int, int]]()
     waiting = tiling.shares(faces, set(), box)  # Those that are too high or too low so far.
-    taken, cells = [waiting], 0.0
+    taken = [waiting]
+    cells = 0.0
     while True:
         fresh = _grown(frontier, rings) - seen
-        seen, floored = seen | fresh, floored | frontier
+        seen = seen | fresh
+        floored = floored | frontier
         waiting = Shares.joined([waiting, tiling.shares(faces, fresh, box)])
         is_near = _within(waiting, lowest_m - reach.down_m, highest_m + reach.up_m)
-        found, waiting = waiting[is_near], waiting[~is_near]
+        found = waiting[is_near]
+        waiting = waiting[~is_near]
         if not len(found):
             break
         taken.append(found)
         floors = found[faces.gradients[found.face] < NO_FLOOR]
-        lowest_m, highest_m = floors.low.min(initial=lowest_m), floors.high.max(initial=highest_m)
+        lowest_m = floors.low.min(initial=lowest_m)
+        highest_m = floors.high.max(initial=highest_m)
         frontier = {(x, z) for x, z in np.unique(floors.tile, axis=0).tolist()} - floored
         cells += len(found) * TILE_CELLS**2
         if cells > MOST_CELLS:  # That was only the most that it could be, so count them.

@@ -39,15 +39,14 @@ class Room:
 def widths_between(columns: Columns, a: Array, b: Array, *, bottom: Floats, top: Floats) -> Floats:
     """Between the triangles of two spans, and between two heights."""
     walls = np.concatenate([a, b])
-    bottom, top = np.tile(bottom, 2), np.tile(top, 2)
+    bottom = np.tile(bottom, 2)
+    top = np.tile(top, 2)
     number = numbered(walls, np.round(bottom / columns.cell_m * 4).astype(np.int64))
     each = np.unique(number, return_index=True)[1]
     boxes = Boxes.around(columns.plan(walls[each]), 1.2 * columns.cell_m, bottom=bottom[each], top=top[each])
     outlines = columns.faces.outlines(boxes)[number]
-    exact_m, rough_m = (
-        shapely.distance(outlines[: len(a)], outlines[len(a) :]),
-        lengths(columns.walls(a) - columns.walls(b)),
-    )
+    exact_m = shapely.distance(outlines[: len(a)], outlines[len(a) :])
+    rough_m = lengths(columns.walls(a) - columns.walls(b))
     return np.where(np.isnan(exact_m), rough_m, exact_m)
 
 
@@ -56,14 +55,16 @@ class _Nearest:
 
     def __init__(self, columns: Columns) -> None:
         self.columns = columns
-        self.wall, self.distance_m = np.zeros(len(columns), np.int32), np.full(len(columns), np.inf, np.float32)
+        self.wall = np.zeros(len(columns), np.int32)
+        self.distance_m = np.full(len(columns), np.inf, np.float32)
 
     def offer(self, spans: Array, walls: Array) -> Array:
         """Returns the spans that took theirs."""
         distance_m = lengths(self.toward(spans, walls)).astype(np.float32)
         is_nearer = distance_m < self.distance_m[spans]
         spans = spans[is_nearer]
-        self.distance_m[spans], self.wall[spans] = distance_m[is_nearer], walls[is_nearer]
+        self.distance_m[spans] = distance_m[is_nearer]
+        self.wall[spans] = walls[is_nearer]
         return spans
 
     def toward(self, spans: Array, walls: Array) -> Floats:
@@ -84,12 +85,14 @@ def _look_round_edges(nearest: _Nearest, ground: Ground, kind: _Wall, is_upright
 
 
 def _hand_inward(nearest: _Nearest, ground: Ground, kind: _Wall, is_upright: Flags) -> None:
-    columns, far_m = nearest.columns, max(kind.matters_m) / 2 + nearest.columns.cell_m
+    columns = nearest.columns
+    far_m = max(kind.matters_m) / 2 + nearest.columns.cell_m
     changed = np.flatnonzero(nearest.wall)
     while len(changed := changed[nearest.distance_m[changed] < far_m]):
         taken = []
         for neighbours in ground.neighbours:
-            others, walls = neighbours[changed], nearest.wall[changed]
+            others = neighbours[changed]
+            walls = nearest.wall[changed]
             # A wall that is below the foot of a higher step is no longer in its way.
             is_new = is_upright[others] & (walls != nearest.wall[others])
             is_new &= columns.top[walls] > columns.top[others] + kind.step_m
@@ -99,16 +102,20 @@ def _hand_inward(nearest: _Nearest, ground: Ground, kind: _Wall, is_upright: Fla
 
 def _widths(nearest: _Nearest, ground: Ground, kind: _Wall) -> tuple[Array, Ints]:
     """Also the spans in the middle of passages. No cell's own middle need be there, so they get the passage's width."""
-    columns, wall = nearest.columns, nearest.wall
+    columns = nearest.columns
+    wall = nearest.wall
     a, b, _ = ground.pairs(wall != VOID)
     cosine = (directions(nearest.toward(a, wall[a])) * directions(nearest.toward(b, wall[b]))).sum(axis=1)
-    a, b, is_square = a[cosine < MIDWAY], b[cosine < MIDWAY], cosine[cosine < MIDWAY] < SQUARELY
+    a = a[cosine < MIDWAY]
+    b = b[cosine < MIDWAY]
+    is_square = cosine[cosine < MIDWAY] < SQUARELY
     across_m = lengths(columns.walls(wall[a]) - columns.walls(wall[b]))
 
     is_close = (np.abs(across_m[:, None] - kind.matters_m) < columns.cell_m).any(axis=1)
     deciding = np.flatnonzero(is_square & is_close)
     feet = np.maximum(columns.top[a[deciding]], columns.top[b[deciding]])
-    bottom, top = feet + min(kind.step_m, 0.9 * kind.head_m), feet + kind.head_m
+    bottom = feet + min(kind.step_m, 0.9 * kind.head_m)
+    top = feet + kind.head_m
     across_m[deciding] = widths_between(columns, wall[a[deciding]], wall[b[deciding]], bottom=bottom, top=top)
 
     width_m = 2 * nearest.distance_m
@@ -131,7 +138,9 @@ def _sills(nearest: _Nearest, body: Body, narrow: Ints) -> Ints:
     """Of spans too near a wall, those on a ledge where the body may still hold on, by hanging over the drop."""
     columns = nearest.columns
     away = -directions(nearest.toward(narrow, nearest.wall[narrow]))
-    walls, feet, holds = columns.walls(nearest.wall[narrow]), columns.top[narrow], np.ones(len(narrow), bool)
+    walls = columns.walls(nearest.wall[narrow])
+    feet = columns.top[narrow]
+    holds = np.ones(len(narrow), bool)
     for radii in (1.5, 1.9):
         holds &= (
             columns.at(walls + away * radii * body.radius_m, feet + body.widest_to_m).floor < feet - body.steps.sure

@@ -38,8 +38,10 @@ class Wanted:
 
     @classmethod
     def beyond(cls, network: Network, grade: Grade) -> "Wanted":
-        loops, moves = network.loops(grade), network.moves[network.moves.grade <= grade]
-        count, covering = int(loops.max()) + 1, network.survey.patches.covering
+        loops = network.loops(grade)
+        moves = network.moves[network.moves.grade <= grade]
+        count = int(loops.max()) + 1
+        covering = network.survey.patches.covering
         table = _leads_to(count, loops[moves.source], loops[moves.target]) if count <= MOST_LOOPS else None
         return cls(covering, loops, count, table)
 
@@ -47,7 +49,8 @@ class Wanted:
         return self._loops.take(self._covering.take(spans))
 
     def __call__(self, source: Array, target: Array) -> Flags:
-        here, there = self.loop_of(source), self.loop_of(target)
+        here = self.loop_of(source)
+        there = self.loop_of(target)
         if self._leads_to is None:
             return np.asarray(here != there)
         return np.asarray(self._leads_to.take(here * self._leads_to.shape[1] + (there >> 3)) >> (there & 7) & 1 == 0)

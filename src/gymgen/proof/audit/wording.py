@@ -47,7 +47,8 @@ def opening_text(body: Body, width_m: float, grade: Grade) -> str:
 
 def _size_text(units: Units, link: Link) -> str:
     gap, rise = (units.about(abs(size_m)) for size_m in (link.gap_m, link.rise_m))
-    is_level, has_gap = abs(link.rise_m) < 0.05, link.gap_m > SMALLEST_GAP_M
+    is_level = abs(link.rise_m) < 0.05
+    has_gap = link.gap_m > SMALLEST_GAP_M
     if link.about == "touch":
         return "a jump to touch it" + (f", {gap} out" if has_gap else "") + (f", {rise} up" if link.rise_m > 0 else "")
     if is_level:

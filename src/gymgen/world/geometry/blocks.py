@@ -22,7 +22,8 @@ def _rectangles(squares: list[Square]) -> Iterator[Rectangle]:
     for u, v in squares:
         if (u, v) not in left:
             continue
-        far_u, far_v = u + 1, v + 1
+        far_u = u + 1
+        far_v = v + 1
         while (u, far_v) in left:
             far_v += 1
         while all((far_u, each) in left for each in range(v, far_v)):
@@ -47,7 +48,8 @@ def _clipped(ring: list[Square]) -> Sequence[int]:
     """Triangles for a rectangle with extra points along its edges. None has zero area."""
     if len(ring) == 4:
         return QUAD
-    left, area = list(range(len(ring))), doubled_area(ring)
+    left = list(range(len(ring)))
+    area = doubled_area(ring)
     triangles: list[int] = []
     while len(left) > 3:
         for i in range(len(left)):

@@ -49,7 +49,9 @@ class _Line(NamedTuple):
 
 @cache
 def _line(text: str) -> _Line:
-    glyphs, lefts, x = [], [], 0.0
+    glyphs = []
+    lefts = []
+    x = 0.0
     for letter in text:
         if letter == " ":
             x += font.SPACE / font.HEIGHT
@@ -69,7 +71,8 @@ class _SetLine(NamedTuple):
 
 
 def _set_lines(label: Label) -> Iterator[_SetLine]:
-    down, height = 0.0, label.height
+    down = 0.0
+    height = label.height
     for line in map(_line, filter(None, map(spelt, label.lines))):
         size = min(height, label.width / line.width)
         yield _SetLine(label, line, size, down)

@@ -15,7 +15,8 @@ def _shelved(widths: list[float], heights: list[float], *, side: float) -> tuple
     u = v = top = 0.0
     for width, height in zip(widths, heights, strict=True):
         if u + width > side + 1e-9:
-            u, v = 0.0, top
+            u = 0.0
+            v = top
         corners += (u, v)
         u += width
         if v + height > top:
@@ -58,12 +59,14 @@ def lightmap_uv(uv: _Floats, *, first_points: list[int], first_faces: list[int])
 
     `first_points` is where each face starts in `uv`, and `first_faces` is each mesh's first face. Both end in a total.
     """
-    point_counts, face_counts = np.diff(first_points), np.diff(first_faces)
+    point_counts = np.diff(first_points)
+    face_counts = np.diff(first_faces)
     low = np.minimum.reduceat(uv, first_points[:-1])
     sizes = np.maximum.reduceat(uv, first_points[:-1]) - low
     longest = np.maximum.reduceat(sizes, first_faces[:-1]).max(axis=1)
     padding = np.repeat(CHART_PADDING * np.maximum(_square_sides(sizes, first_faces), longest), face_counts)[:, None]
     corners, sides = _packed(sizes + padding, first_faces)
 
-    shifts, scales = corners - low + padding / 2, np.repeat(sides, face_counts)[:, None]
+    shifts = corners - low + padding / 2
+    scales = np.repeat(sides, face_counts)[:, None]
     return np.asarray((uv + shifts.repeat(point_counts, axis=0)) / scales.repeat(point_counts, axis=0))

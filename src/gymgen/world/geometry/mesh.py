@@ -53,7 +53,8 @@ def _uv(positions: Floats, normals: Floats) -> Floats:
     ux = np.divide(z, level, out=np.ones_like(level), where=is_sloped)
     uz = np.divide(-x, level, out=np.zeros_like(level), where=is_sloped)
     px, py, pz = positions.T
-    u, v = ux * px + uz * pz, y * uz * px + (z * ux - x * uz) * py - y * ux * pz
+    u = ux * px + uz * pz
+    v = y * uz * px + (z * ux - x * uz) * py - y * ux * pz
     return np.asarray(np.stack([u, v], axis=1) + 0.0)
 
 
@@ -71,7 +72,8 @@ def meshes_of(shapes: Sequence[tuple[Sequence[Face], str]], *, scale_m: float) -
         return []
     points, indices = zip(*chain.from_iterable(faces for faces, _ in shapes), strict=True)
     first_faces = _starts(len(faces) for faces, _ in shapes)
-    first_points, first_indices = _starts(map(len, points)), _starts(map(len, indices))
+    first_points = _starts(map(len, points))
+    first_indices = _starts(map(len, indices))
 
     coordinates = np.fromiter(chain.from_iterable(chain.from_iterable(points)), np.float64).reshape(-1, 3)
     corners = np.fromiter(chain.from_iterable(indices), np.int64)

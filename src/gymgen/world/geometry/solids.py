@@ -34,9 +34,18 @@ class Face(NamedTuple):
     @property
     def normal(self) -> Point:
         points, triangles = self
-        (ax, ay, az), (bx, by, bz), (cx, cy, cz) = points[triangles[0]], points[triangles[1]], points[triangles[2]]
-        bx, by, bz, cx, cy, cz = bx - ax, by - ay, bz - az, cx - ax, cy - ay, cz - az
-        x, y, z = by * cz - bz * cy, bz * cx - bx * cz, bx * cy - by * cx
+        ax, ay, az = points[triangles[0]]
+        bx, by, bz = points[triangles[1]]
+        cx, cy, cz = points[triangles[2]]
+        bx = bx - ax
+        by = by - ay
+        bz = bz - az
+        cx = cx - ax
+        cy = cy - ay
+        cz = cz - az
+        x = by * cz - bz * cy
+        y = bz * cx - bx * cz
+        z = bx * cy - by * cx
         length = math.sqrt(x * x + y * y + z * z)
         return x / length, y / length, z / length
 
@@ -84,7 +93,8 @@ def doubled_area(ring: Cell) -> float:
     last_x, last_y = ring[-1]
     for x, y in ring:
         area += last_x * y - x * last_y
-        last_x, last_y = x, y
+        last_x = x
+        last_y = y
     return area
 
 
@@ -162,7 +172,8 @@ class Prism(NamedTuple):
         near, far = self.span if self.axis == "z" else self.span[::-1]
         faces = [Face(self._placed(cap, far), triangles), Face(self._placed(cap, near), reversed_triangles(triangles))]
         for ring in rings:
-            low, high = self._placed(ring, near), self._placed(ring, far)
+            low = self._placed(ring, near)
+            high = self._placed(ring, far)
             faces += (Face((low[i - 1], low[i], high[i], high[i - 1]), QUAD) for i in range(len(ring)))
         return faces
 

@@ -28,7 +28,9 @@ def _sides(sizes: Sizes, width: int) -> tuple[int, int]:
 
 
 def _shell(sizes: Sizes, *, length: int, width: int) -> list[Box]:
-    (near, far), y, z = _sides(sizes, width), (0, sizes.ceiling_height), (0, length)
+    near, far = _sides(sizes, width)
+    y = (0, sizes.ceiling_height)
+    z = (0, length)
     return [Box((0, sizes.module), (-sizes.slab, 0), z), Box((0, near), y, z), Box((far, sizes.module), y, z)]
 
 
@@ -51,8 +53,11 @@ def tunnel(sizes: Sizes, *, length: int, width: int, height: int) -> Piece:
 
 
 def junction(exits: tuple[str, ...], sizes: Sizes, *, width: int) -> Piece:
-    (near, far), whole, y = _sides(sizes, width), (0, sizes.module), (0, sizes.ceiling_height)
-    low, high = (0, near), (far, sizes.module)
+    near, far = _sides(sizes, width)
+    whole = (0, sizes.module)
+    y = (0, sizes.ceiling_height)
+    low = (0, near)
+    high = (far, sizes.module)
     closed = {"back": (whole, low), "front": (whole, high), "left": (low, whole), "right": (high, whole)}
     walls = [Box(x, y, z) for side, (x, z) in closed.items() if side not in exits]
     posts = [

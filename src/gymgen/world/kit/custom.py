@@ -40,7 +40,8 @@ def _limit(mover: Mover, obstacle: Obstacle) -> str:
     label: str = "door" if kind == "corridor" else kind
     band = mover.band(kind)
     if kind == "ceiling" and mover.crouch_band:
-        label, band = "crouch", mover.crouch_band
+        label = "crouch"
+        band = mover.crouch_band
     sure, never = (mover.profile.notation.show(value, measure_of(kind)) for value in (band.sure, band.never))
     return f"{label}_sure is {sure}, and {label}_never is {never}"
 
@@ -77,8 +78,10 @@ def _recipe(metrics: Metrics, sizes: Sizes, id: str) -> Recipe:
 def _in_counts(metrics: Metrics, sizes: Sizes, key: str, value: float) -> float:
     if size_kind(key) != "length":
         return value
-    grid, show = sizes.grid, metrics.units.show
-    least_m, most_m = grid.fine_m, grid.metres(LARGEST * sizes.module)
+    grid = sizes.grid
+    show = metrics.units.show
+    least_m = grid.fine_m
+    most_m = grid.metres(LARGEST * sizes.module)
     least_m = 0 if key in UNSNAPPED else least_m
     if not least_m - 1e-9 <= value <= most_m:
         limits = f"{metrics.units.number(least_m)} to {show(most_m)}"
@@ -141,7 +144,8 @@ def custom_piece(metrics: Metrics, id: str, texts: Mapping[str, str]) -> Custom:
     id = source = piece_id(id)
     wanted: dict[str, float] = {}
     for own in (each for each in metrics.profile.pieces if each.id == id):
-        source, wanted = own.source, {size.id: size.value for size in own.sizes}
+        source = own.source
+        wanted = {size.id: size.value for size in own.sizes}
     try:
         _recipe(metrics, metrics.sizes, source)
     except BadValue as error:
@@ -159,7 +163,8 @@ def custom_piece(metrics: Metrics, id: str, texts: Mapping[str, str]) -> Custom:
 
 def own_pieces(metrics: Metrics, sizes: Sizes, kit: Kit) -> list[Custom]:
     """Those of the profile's `[pieces]`."""
-    customs, problems = [], []
+    customs = []
+    problems = []
     for own in metrics.profile.pieces:
         try:
             if own.id in kit:

@@ -31,7 +31,8 @@ def beam(sizes: Sizes, *, width: int, length: int) -> Piece:
 
 def railing(sizes: Sizes, *, length: int, height: int) -> Piece:
     bar = max(1, min(sizes.wall_thickness // 3, height // 8, length // 4))
-    z, middle = (0, bar), (height + 1) // 2
+    z = (0, bar)
+    middle = (height + 1) // 2
     bays = max(1, min(MOST_BAYS, round(length / height)))
     posts = [(length - bar) * bay // bays for bay in range(bays + 1)]
     rails = [Box((0, length), (top - bar, top), z) for top in (middle, height)]

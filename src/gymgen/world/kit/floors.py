@@ -24,11 +24,13 @@ def ceiling(sizes: Sizes, *, width: int, length: int, height: int) -> Piece:
 
 def stairwell(sizes: Sizes) -> Piece:
     """The hole is as long as the flight, so there is headroom all the way up."""
-    width, run = sizes.module, sizes.grid.whole(Flight.climbing(sizes.storey, sizes).run)
+    width = sizes.module
+    run = sizes.grid.whole(Flight.climbing(sizes.storey, sizes).run)
     landing = sizes.grid.whole(sizes.door_width + sizes.wall_thickness)
     length = -(-(run + 2 * landing) // width) * width
     near = sizes.grid.middle(length - run)
-    side, y = (width - sizes.stair_width) // 2, (-sizes.slab, 0)
+    side = (width - sizes.stair_width) // 2
+    y = (-sizes.slab, 0)
     slab = Blocks.of(
         Box((0, width), y, (0, near)),
         Box((0, width), y, (near + run, length)),

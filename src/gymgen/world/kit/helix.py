@@ -40,7 +40,8 @@ class Helix(NamedTuple):
         return self.cuts * self.flight.steps
 
     def rim(self, radius: float, segment: int) -> Point2:
-        (x, z), angle = self.axis, math.radians(self.turn_deg) * segment / self.segments
+        x, z = self.axis
+        angle = math.radians(self.turn_deg) * segment / self.segments
         return round(x - radius * math.cos(angle), 6), round(z + radius * math.sin(angle), 6)
 
     def _on_ramp(self, radius: float, segment: int) -> Point:
@@ -51,7 +52,8 @@ class Helix(NamedTuple):
         """Each is two risers thick, so there is headroom under them."""
         spokes = [(self.rim(self.inner, i), self.rim(self.outer, i)) for i in range(self.segments + 1)]
         wedges = tuple((*near, *reversed(far)) for near, far in pairwise(spokes))
-        height, solids = self.flight.height, list[Solid]()
+        height = self.flight.height
+        solids = list[Solid]()
         for step in range(self.flight.steps):
             cells = wedges[step * self.cuts : (step + 1) * self.cuts]
             solids.append(Prism.from_above(*cells, y=(height(max(0, step - 1)), height(step + 1))))

@@ -42,7 +42,8 @@ def footprint(profile: Profile, grid: Grid) -> int:
 
 def mannequin(profile: Profile, grid: Grid, *, crouched: bool = False) -> Piece:
     height = grid.counts((profile.crouch_height or CROUCHED * profile.height) if crouched else profile.height)
-    radius, middle = grid.counts(profile.radius), footprint(profile, grid) / 2
+    radius = grid.counts(profile.radius)
+    middle = footprint(profile, grid) / 2
 
     def across(a: float, b: float) -> tuple[float, float]:
         return round(middle + radius * a, 6), round(middle + radius * b, 6)

@@ -41,14 +41,17 @@ def recipes(sizes: Sizes) -> Iterator[Recipe]:
         yield Recipe("block_step", "A block to walk onto without jumping", partial(block, "step", "comfortable"), usual)
     for tier, words in TIER_WORDS.items():
         if height := getattr(sizes, f"ledge_{tier}"):
-            make, usual = partial(block, "ledge", tier), square | {"height": height}
+            make = partial(block, "ledge", tier)
+            usual = square | {"height": height}
             yield Recipe(f"block_{tier}", f"A ledge that is {words}", make, usual, is_barrier=tier == "impossible")
     for tier, words in TIER_WORDS.items():
         if width := getattr(sizes, f"gap_{tier}"):
-            make, usual = partial(gap, tier), {"width": sizes.stair_width, "gap": width, "approach": sizes.approach}
+            make = partial(gap, tier)
+            usual = {"width": sizes.stair_width, "gap": width, "approach": sizes.approach}
             yield Recipe(
                 f"gap_{tier}", f"A run-up and a landing that is {words}", make, usual, is_barrier=tier == "impossible"
             )
     for name, height in sizes.gates_of("ledge").items():
-        make, usual = partial(block, "ledge", "challenging"), square | {"height": height}
+        make = partial(block, "ledge", "challenging")
+        usual = square | {"height": height}
         yield Recipe(f"block_gate_{name}", f"A ledge that needs {name}", make, usual)

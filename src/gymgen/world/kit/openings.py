@@ -74,9 +74,11 @@ def arch(sizes: Sizes, *, top: int, length: int, width: int, height: int, short_
 
 
 def _family(sizes: Sizes, infix: str, *, top: int, note: str = "") -> Iterator[Recipe]:
-    full, half = {"length": sizes.module}, {"length": sizes.module // 2}
+    full = {"length": sizes.module}
+    half = {"length": sizes.module // 2}
     door = {"width": sizes.door_width, "height": sizes.door_height}
-    whole, short = partial(doorway, top=top), partial(butt_doorway, top=top)
+    whole = partial(doorway, top=top)
+    short = partial(butt_doorway, top=top)
     # Where a half module is too short for the door, it is the least that holds it.
     least = {"length": max(sizes.module // 2, sizes.grid.whole(sizes.door_width + 2))}
     yield Recipe(f"doorway{infix}", f"A wall with a single door{note}", whole, full | door)

@@ -19,7 +19,8 @@ def pit(material: str, sizes: Sizes, *, width: int, length: int, gap: int, depth
     require(gap + 2 <= length, "a length greater than the gap")
     footing = min(sizes.body_width, (length - gap) // 2)
     edge = min(sizes.approach, length - gap - footing)
-    across, bottom = (0, width), -depth - sizes.slab
+    across = (0, width)
+    bottom = -depth - sizes.slab
     shape = Blocks.of(
         Box(across, (bottom, 0), (0, edge)),
         Box(across, (bottom, -depth), (edge, edge + gap)),

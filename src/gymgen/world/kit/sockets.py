@@ -11,7 +11,8 @@ def through(grid: Grid, *, width: int, length: int, rise: float = 0) -> tuple[So
 
 
 def around(grid: Grid, *, width: int, length: int, y: float = 0) -> tuple[Socket, ...]:
-    x, z = grid.middle(width), grid.middle(length)
+    x = grid.middle(width)
+    z = grid.middle(length)
     return (
         Socket("back", (x, y, 0), "-z"),
         Socket("front", (x, y, length), "+z"),

@@ -19,7 +19,8 @@ def _limits(sizes: Sizes, helix: Helix) -> list[Obstacle]:
 
 
 def _round_a_column(sizes: Sizes, helix: Helix) -> Piece:
-    rise, width = helix.flight.rise, helix.outer - helix.inner
+    rise = helix.flight.rise
+    width = helix.outer - helix.inner
     require(rise > sizes.slab, "a rise greater than the floor's thickness")
     fixed: list[Solid] = [helix.column(), Box((0, helix.outer), (rise - sizes.slab, rise), (0, width))]
     middle = sizes.grid.middle(width)
@@ -33,8 +34,10 @@ def _round_a_column(sizes: Sizes, helix: Helix) -> Piece:
 
 def _free_standing(sizes: Sizes, helix: Helix) -> Piece:
     """Just the steps. The top has a socket only where it faces along an axis."""
-    flight, radius = helix.flight, helix.outer - sizes.grid.middle(helix.outer - helix.inner)
-    (x, z), (top_x, top_z) = helix.rim(radius, 0), helix.rim(radius, helix.segments)
+    flight = helix.flight
+    radius = helix.outer - sizes.grid.middle(helix.outer - helix.inner)
+    x, z = helix.rim(radius, 0)
+    top_x, top_z = helix.rim(radius, helix.segments)
     ends = [Socket("bottom", (x, 0, z), "-z")]
     quarters, left_over = divmod(helix.turn_deg, QUARTER_DEG)
     if not left_over:

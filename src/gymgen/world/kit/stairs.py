@@ -45,7 +45,8 @@ def _upper_ramp(flight: Flight, *, length: int, start: int, direction: int, base
 
 def l_shaped(sizes: Sizes, *, rise: int, width: int, **pitch: float) -> Piece:
     lower, upper = Flight.chosen(sizes, rise=rise, **pitch).halves()
-    near, out = sizes.grid.whole(lower.run), sizes.grid.whole(width + upper.run) - width
+    near = sizes.grid.whole(lower.run)
+    out = sizes.grid.whole(width + upper.run) - width
     turn = (near, near + width)
     boxes, ramps = _lower_half(lower, width=width, length=near, landing=Box((0, width), (0, lower.rise), turn))
     boxes += (Box((width + a, width + b), (0, round(lower.rise + top, 6)), turn) for (a, b), top in upper.treads(out))
@@ -57,7 +58,8 @@ def l_shaped(sizes: Sizes, *, rise: int, width: int, **pitch: float) -> Piece:
 
 def u_shaped(sizes: Sizes, *, rise: int, width: int, **pitch: float) -> Piece:
     lower, upper = Flight.chosen(sizes, rise=rise, **pitch).halves()
-    near, back = sizes.grid.whole(lower.run), (width, 2 * width)
+    near = sizes.grid.whole(lower.run)
+    back = (width, 2 * width)
     landing = Box((0, 2 * width), (0, lower.rise), (near, near + width))
     boxes, ramps = _lower_half(lower, width=width, length=near, landing=landing)
     boxes += (Box(back, (0, round(lower.rise + top, 6)), (near - b, near - a)) for (a, b), top in upper.treads(near))
@@ -68,7 +70,8 @@ def u_shaped(sizes: Sizes, *, rise: int, width: int, **pitch: float) -> Piece:
 
 
 def recipes(sizes: Sizes) -> Iterator[Recipe]:
-    storey, by_length = {"rise": sizes.storey, "width": sizes.stair_width}, (*PITCH, "length")
+    storey = {"rise": sizes.storey, "width": sizes.stair_width}
+    by_length = (*PITCH, "length")
     half = storey | {"rise": sizes.half_storey}
     yield Recipe("stairs_straight", "A straight flight up one storey", straight, storey, by_length)
     yield Recipe("stairs_half", "A straight flight up half a storey", straight, half, by_length)

@@ -43,8 +43,11 @@ class _Leg(NamedTuple):
 
     def ends(self, margin: float, beyond: float) -> tuple[Point, Point]:
         """In the middle of its lane: `margin` before its foot, and `beyond` past its head."""
-        sign, lane = 1 if self.end > self.start else -1, sum(self.across) / 2
-        foot, head, top = self.start - sign * margin, self.end + sign * beyond, round(self.base + self.flight.rise, 6)
+        sign = 1 if self.end > self.start else -1
+        lane = sum(self.across) / 2
+        foot = self.start - sign * margin
+        head = self.end + sign * beyond
+        top = round(self.base + self.flight.rise, 6)
         if self.axis == "z":
             return (lane, self.base, foot), (lane, top, head)
         return (foot, self.base, lane), (head, top, lane)
@@ -68,9 +71,11 @@ class _Leg(NamedTuple):
 
     def ramp(self) -> Prism:
         """A cell for each slope with its lip, and one for the rest of each level stretch."""
-        line, cells = self.flight.ramp(abs(self.end - self.start)), list[Cell]()
+        line = self.flight.ramp(abs(self.end - self.start))
+        cells = list[Cell]()
         for (foot, low), (crest, high), (far, _) in zip(line[::2], line[1::2], line[2::2], strict=False):
-            lip, under = min(far, crest + self.flight.lip), self._underside(high)
+            lip = min(far, crest + self.flight.lip)
+            under = self._underside(high)
             corners: list[Point2] = [
                 (foot, self._underside(low)),
                 (foot, low),
@@ -88,7 +93,8 @@ class _Bay:
     """Whole modules, at least `width` by `length` inside the walls."""
 
     def __init__(self, sizes: Sizes, *, width: float, length: float) -> None:
-        self.sizes, module = sizes, sizes.module
+        self.sizes = sizes
+        module = sizes.module
         self.width, self.length = (
             math.ceil((each + 2 * sizes.wall_thickness) / module) * module for each in (width, length)
         )
@@ -98,7 +104,8 @@ class _Bay:
     def floor(self, holes: Sequence[_Area]) -> Blocks:
         """Strips that run the bay's length, each as long as the holes let it be."""
         xs = sorted({0, self.width, *(x for hole in holes for x in hole.x)})
-        y, boxes = (self.sizes.ceiling_height, self.sizes.storey), []
+        y = (self.sizes.ceiling_height, self.sizes.storey)
+        boxes = []
         for left, right in itertools.pairwise(xs):
             in_line = [hole for hole in holes if hole.x[0] < (left + right) / 2 < hole.x[1]]
             near: float = 0
@@ -115,7 +122,8 @@ class _Bay:
 
     def sockets(self, *, foot_x: float, head: float, facing: Facing) -> tuple[Socket, Socket]:
         """Each is in the middle of the module's edge that is in line with that end of the flight."""
-        middle, storey = self._tile_middle(head), self.sizes.storey
+        middle = self._tile_middle(head)
+        storey = self.sizes.storey
         top = {
             "+z": (middle, storey, self.length),
             "-z": (middle, storey, 0),
@@ -137,7 +145,8 @@ def _limits(sizes: Sizes, flight: Flight, width: int) -> list[Obstacle]:
 
 def _piece(bay: _Bay, legs: Sequence[_Leg], turn: _Area | None, ends: Sequence[Socket], *, width: int) -> Piece:
     """`turn` is the landing between two legs."""
-    flight, holes = legs[0].flight, [leg.area for leg in legs]
+    flight = legs[0].flight
+    holes = [leg.area for leg in legs]
     landings = []
     if turn:
         holes.append(turn)
@@ -155,19 +164,24 @@ def _piece(bay: _Bay, legs: Sequence[_Leg], turn: _Area | None, ends: Sequence[S
 
 
 def straight(sizes: Sizes, *, width: int, **pitch: float) -> Piece:
-    flight, walkway = Flight.chosen(sizes, rise=sizes.storey, **pitch), _walkway(sizes)
+    flight = Flight.chosen(sizes, rise=sizes.storey, **pitch)
+    walkway = _walkway(sizes)
     run = math.ceil(flight.run)
     bay = _Bay(sizes, width=width + walkway, length=run + 2 * walkway)
-    near, middle = (bay.length - run) // 2, bay.left + width / 2
+    near = (bay.length - run) // 2
+    middle = bay.left + width / 2
     leg = _Leg(flight, "z", near, near + run, (bay.left, bay.left + width))
     return _piece(bay, [leg], None, bay.sockets(foot_x=middle, head=middle, facing="+z"), width=width)
 
 
 def l_shaped(sizes: Sizes, *, width: int, **pitch: float) -> Piece:
     lower, upper = Flight.chosen(sizes, rise=sizes.storey, **pitch).halves()
-    first, second, walkway = math.ceil(lower.run), math.ceil(upper.run), _walkway(sizes)
+    first = math.ceil(lower.run)
+    second = math.ceil(upper.run)
+    walkway = _walkway(sizes)
     bay = _Bay(sizes, width=width + second + walkway, length=walkway + first + width)
-    right, corner = bay.left + width, bay.back - width
+    right = bay.left + width
+    corner = bay.back - width
     turn = _Area((bay.left, right), (corner, bay.back))
     legs = [
         _Leg(lower, "z", corner - first, corner, turn.x),
@@ -181,7 +195,8 @@ def u_shaped(sizes: Sizes, *, width: int, **pitch: float) -> Piece:
     lower, upper = Flight.chosen(sizes, rise=sizes.storey, **pitch).halves()
     run = math.ceil(lower.run)
     bay = _Bay(sizes, width=2 * width, length=_walkway(sizes) + run + width)
-    middle, corner = bay.left + width, bay.back - width
+    middle = bay.left + width
+    corner = bay.back - width
     legs = [
         _Leg(lower, "z", corner - run, corner, (bay.left, middle)),
         _Leg(upper, "z", corner, corner - run, (middle, middle + width), lower.rise),
@@ -193,7 +208,9 @@ def u_shaped(sizes: Sizes, *, width: int, **pitch: float) -> Piece:
 
 def _spandrels(helix: Helix, y: Span) -> Iterator[Prism]:
     """The floor between the rim and each corner of the square around it."""
-    (x, z), radius, quarter = helix.axis, helix.outer, helix.segments // 3
+    x, z = helix.axis
+    radius = helix.outer
+    quarter = helix.segments // 3
     corners = ((x - radius, z + radius), (x + radius, z + radius), (x + radius, z - radius))
     for i, corner in enumerate(corners):
         rim = [helix.rim(radius, segment) for segment in range(i * quarter, (i + 1) * quarter + 1)]
@@ -203,9 +220,11 @@ def _spandrels(helix: Helix, y: Span) -> Iterator[Prism]:
 def spiral(sizes: Sizes, *, width: int, **pitch: float) -> Piece:
     flight = Flight.chosen(sizes, rise=sizes.storey, **pitch)
     helix = Helix.of(sizes, flight, width=width, turn_deg=TURN_DEG)
-    inner, outer = helix.inner, helix.outer
+    inner = helix.inner
+    outer = helix.outer
     bay = _Bay(sizes, width=2 * outer, length=2 * outer)
-    x, z = bay.width // 2, bay.length // 2
+    x = bay.width // 2
+    z = bay.length // 2
     helix = helix._replace(axis=(x, z))
     holes = [
         _Area((x - outer, x), (z, z + outer)),

@@ -38,21 +38,26 @@ def barrier(sizes: Sizes, *, length: int, height: int) -> Piece:
 
 
 def corner(sizes: Sizes, *, length: int, height: int) -> Piece:
-    thickness, y = sizes.wall_thickness, (0, height)
+    thickness = sizes.wall_thickness
+    y = (0, height)
     require(length > thickness, "a length greater than the wall's thickness")
     legs = Blocks.of(Box((0, length), y, (0, thickness)), Box((0, thickness), y, (thickness, length)))
     return Piece([legs], (Socket("left", (0, 0, length), "+z"), Socket("right", (length, 0, 0), "+x")))
 
 
 def tee(sizes: Sizes, *, height: int, is_mirrored: bool = False) -> Piece:
-    thickness, half, y = sizes.wall_thickness, sizes.module // 2, (0, height)
+    thickness = sizes.wall_thickness
+    half = sizes.module // 2
+    y = (0, height)
     stem = (half - thickness, half) if is_mirrored else (half, half + thickness)
     walls = Blocks.of(Box((0, sizes.module), y, (0, thickness)), Box(stem, y, (thickness, half)))
     return Piece([walls], (*sockets.ends(sizes.module), Socket("stem", (half, 0, half), "+z")))
 
 
 def end(sizes: Sizes, *, height: int) -> Piece:
-    thickness, length, y = sizes.wall_thickness, sizes.module // 4, (0, height)
+    thickness = sizes.wall_thickness
+    length = sizes.module // 4
+    y = (0, height)
     pier = min(2 * thickness, length - 1)
     stub = Blocks.of(Box((0, length - pier), y, (0, thickness)), Box((length - pier, length), y, (0, 2 * thickness)))
     left, _ = sockets.ends(length)
@@ -61,7 +66,8 @@ def end(sizes: Sizes, *, height: int) -> Piece:
 
 def _family(sizes: Sizes, id: str, *, height: int, reach: str, note: str = "") -> Iterator[Recipe]:
     high = {"height": height}
-    full, half = high | {"length": sizes.module}, high | {"length": sizes.module // 2}
+    full = high | {"length": sizes.module}
+    half = high | {"length": sizes.module // 2}
     for suffix, name, length in sockets.fractions(sizes.module):
         yield Recipe(f"{id}{suffix}", f"A {name} module of wall, {reach}", wall, {"length": length, **high})
     yield Recipe(f"{id}_butt", f"A full wall that stops at another{note}", butt, full)

@@ -21,12 +21,14 @@ class Edge(NamedTuple):
     cells: int = 1
 
     def vertex(self, along: int, ahead: int = 0) -> Vertex:
-        (ax, az), (fx, fz) = _ALONG[self.turns], _AHEAD[self.turns]
+        ax, az = _ALONG[self.turns]
+        fx, fz = _AHEAD[self.turns]
         return self.x + ax * along + fx * ahead, self.z + az * along + fz * ahead
 
     def cell(self, along: int = 0, ahead: int = 0) -> PlanCell:
         """The one behind it is -1 ahead."""
-        (ax, az), (bx, bz) = self.vertex(along, ahead), self.vertex(along + 1, ahead + 1)
+        ax, az = self.vertex(along, ahead)
+        bx, bz = self.vertex(along + 1, ahead + 1)
         return min(ax, bx), min(az, bz), self.storey
 
     def cells_ahead(self, count: int = 1) -> list[PlanCell]:
@@ -91,7 +93,8 @@ class Footprint(NamedTuple):
 
     def shared_with(self, other: "Footprint") -> "Footprint":
         """Its width or its length is 0 where they touch, and less by as much as they are apart."""
-        (left, near, right, far), (other_left, other_near, other_right, other_far) = self, other
+        left, near, right, far = self
+        other_left, other_near, other_right, other_far = other
         return Footprint(max(left, other_left), max(near, other_near), min(right, other_right), min(far, other_far))
 
     def between(self, other: "Footprint") -> "Footprint":
@@ -103,7 +106,8 @@ class Footprint(NamedTuple):
 
     def around(self, other: "Footprint", margin: int = 0) -> "Footprint":
         """The least that holds both."""
-        left, near = min(self.left, other.left), min(self.near, other.near)
+        left = min(self.left, other.left)
+        near = min(self.near, other.near)
         return Footprint(
             left - margin, near - margin, max(self.right, other.right) + margin, max(self.far, other.far) + margin
         )

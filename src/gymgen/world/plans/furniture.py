@@ -15,7 +15,9 @@ def _shift(span: Span, within: Span) -> float:
 
 
 def _check_height(draft: Draft, wanted: PlanPiece, placement: Placement) -> None:
-    room, sizes, ((_, bottom, _), (_, top, _)) = wanted.room, draft.sizes, placement.bounds
+    room = wanted.room
+    sizes = draft.sizes
+    (_, bottom, _), (_, top, _) = placement.bounds
     if bottom < (floor := room.storey * sizes.storey):
         fix = f"lift it, with up = {math.ceil(100 * (wanted.up + (floor - bottom) / sizes.storey)) / 100:g} or more"
         raise BadValue(f"{wanted.id} hangs below its pivot, into the floor", fix)
@@ -30,13 +32,16 @@ def furnished(draft: Draft, wanted: PlanPiece) -> Way:
         raise BadValue(
             f"the kit has no piece called {quoted(wanted.id)}", suggestion(wanted.id, draft.kit, "see sheet.html")
         )
-    room, sizes, inside = wanted.room, draft.sizes, draft.inside(wanted.room)
+    room = wanted.room
+    sizes = draft.sizes
+    inside = draft.inside(wanted.room)
     x, z = (round((corner + 2 * at) * draft.half) for corner, at in zip(room.footprint[:2], wanted.at, strict=True))
     placement = Stance((x, round((room.storey + wanted.up) * sizes.storey), z), wanted.turns).placed(
         draft.kit[wanted.id]
     )
     (left, _, near), (right, _, far) = placement.bounds
-    dx, dz = _shift((left, right), inside.x), _shift((near, far), inside.z)
+    dx = _shift((left, right), inside.x)
+    dz = _shift((near, far), inside.z)
     plot = Plot(room.id, (left + dx, right + dx), (near + dz, far + dz))
     if not inside.holds(plot):
         size = f"{draft.show(right - left)} x {draft.show(far - near)}"
@@ -51,7 +56,9 @@ def furnished(draft: Draft, wanted: PlanPiece) -> Way:
 
 def standing_place(draft: Draft, room: PlanRoom) -> Point | None:
     """The nearest to its middle."""
-    inside, body, step = draft.inside(room), draft.sizes.body_width, max(1, draft.half // 2)
+    inside = draft.inside(room)
+    body = draft.sizes.body_width
+    step = max(1, draft.half // 2)
     middle = [round(each * draft.half) for each in room.footprint.middle]
 
     def is_free(x: int, z: int) -> bool:

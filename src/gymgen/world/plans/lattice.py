@@ -57,5 +57,6 @@ class Lattice:
 
     def is_capped(self, cell: PlanCell) -> bool:
         """Whether a roof, or the floor of a room, is at the top of it."""
-        own, upper = self.room_at.get(cell), self.room_at.get(above(cell))
+        own = self.room_at.get(cell)
+        upper = self.room_at.get(above(cell))
         return own is not upper and bool(upper or (own and own.roof))

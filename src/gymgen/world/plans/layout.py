@@ -37,7 +37,8 @@ class _Ids:
     """No two are alike, and each changes only if an earlier one of the same stem comes or goes."""
 
     def __init__(self) -> None:
-        self._counts, self._given = Counter[str](), set[str]()
+        self._counts = Counter[str]()
+        self._given = set[str]()
 
     def next(self, stem: str, *, is_numbered: bool = True) -> str:
         while True:
@@ -83,8 +84,10 @@ def _level_link(link: PlanLink, way: Way, group: Group) -> LevelLink:
 
 
 def _level_room(draft: Draft, room: PlanRoom) -> LevelRoom:
-    (left, near, right, far), storey = (each * draft.half for each in room.footprint), draft.sizes.storey
-    low, high = (left, room.storey * storey, near), (right, room.top * storey, far)
+    left, near, right, far = (each * draft.half for each in room.footprint)
+    storey = draft.sizes.storey
+    low = (left, room.storey * storey, near)
+    high = (right, room.top * storey, far)
     return LevelRoom(room.id, room.name, low, high, room.storeys, standing_place(draft, room), room.spawn, room.goal)
 
 

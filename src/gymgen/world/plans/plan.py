@@ -10,7 +10,9 @@ from gymgen.core.errors import BadValue, Problem
 from gymgen.world.geometry.solids import Point
 from gymgen.world.plans.cells import Footprint
 
-MOST_ROOMS, MOST_LINKS, MOST_PIECES = 500, 1500, 2000
+MOST_ROOMS = 500
+MOST_LINKS = 1500
+MOST_PIECES = 2000
 FARTHEST_MODULES = 250  # From the origin.
 HIGHEST_STOREY = 50  # Above or below it.
 MOST_SPACE = 10_000  # Square modules, over all storeys and all the plans of a build.

@@ -61,7 +61,8 @@ class Shell:
 
     def _seams(self) -> Iterator[Edge]:
         """Where two walls touch only along an upright line: a corner beside that line, in a room."""
-        filled, room_at = self._filled, self.draft.lattice.room_at
+        filled = self._filled
+        room_at = self.draft.lattice.room_at
         for x, z, storey in sorted({(*vertex, cell[2]) for vertex, cell in filled}):
             corners = [Edge(x, z, storey, turns) for turns in range(4)]
             empty = [each for each in corners if ((x, z), each.cell()) not in filled]
@@ -104,8 +105,10 @@ class Shell:
 
     def _wall_pieces(self) -> Iterator[InRoom]:
         for edge, kind in self._stretches():
-            room, bare = self._walls[edge.part(0)], [each for each in edge.parts() if not self._is_capped(each.cell())]
-            is_tall, is_butt = len(bare) == edge.cells, edge.next_side in self._walls
+            room = self._walls[edge.part(0)]
+            bare = [each for each in edge.parts() if not self._is_capped(each.cell())]
+            is_tall = len(bare) == edge.cells
+            is_butt = edge.next_side in self._walls
             piece = wall_piece(self.draft, kind, cells=edge.cells, is_tall=is_tall, is_butt=is_butt)
             yield room, self.draft.stance(edge).placed(piece)
             for part in () if is_tall else bare:
@@ -113,7 +116,8 @@ class Shell:
 
     def _lintels(self) -> Iterator[InRoom]:
         """Under a wall whose lower part was taken away."""
-        walls, standing = self.draft.lattice.walls, self._filled | self._posts.keys()
+        walls = self.draft.lattice.walls
+        standing = self._filled | self._posts.keys()
         edges = [each for each in self._removed if each.on(each.storey + 1) in self._walls]
         bare = dict.fromkeys(each for each in sorted(edges) if not self._is_capped(each.cell()))
         for edge in bare:

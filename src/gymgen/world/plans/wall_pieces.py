@@ -34,19 +34,24 @@ def bar_pitch(sizes: Sizes) -> int:
 
 def _barred(sizes: Sizes, *, top: int, length: int, width: int, short_by: int) -> Piece:
     """It collides as a plain wall, so that no controller squeezes through or catches on it."""
-    sill, thickness, pitch = min(sizes.railing_height, sizes.door_height // 2), sizes.wall_thickness, bar_pitch(sizes)
+    sill = min(sizes.railing_height, sizes.door_height // 2)
+    thickness = sizes.wall_thickness
+    pitch = bar_pitch(sizes)
     wall = openings.pierced(
         sizes, length=length, top=top, width=width, sill=sill, head=sizes.door_height, short_by=short_by
     )
-    left, bar = (length - width) // 2, max(1, min(thickness // 3, pitch // 2))
+    left = (length - width) // 2
+    bar = max(1, min(thickness // 3, pitch // 2))
     lefts = range(left + (width % pitch + pitch - bar) // 2, left + width - bar, pitch)
     bars = [Box((x, x + bar), (sill, sizes.door_height), (0, bar)) for x in lefts]
     return Piece([Blocks.of(*wall.boxes, *bars)], colliders=[Box((0, length - short_by), (0, top), (0, thickness))])
 
 
 def _with_opening(sizes: Sizes, kind: str, *, cells: int, is_tall: bool, is_butt: bool) -> Piece:
-    top, length = sizes.storey if is_tall else sizes.ceiling_height, cells * (sizes.module // 2)
-    width, short_by = opening_width(sizes, kind, cells), sizes.wall_thickness * is_butt
+    top = sizes.storey if is_tall else sizes.ceiling_height
+    length = cells * (sizes.module // 2)
+    width = opening_width(sizes, kind, cells)
+    short_by = sizes.wall_thickness * is_butt
     if kind == "window_barred":
         piece = _barred(sizes, top=top, length=length, width=width, short_by=short_by)
     elif kind == "arch":

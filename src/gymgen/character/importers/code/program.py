@@ -64,8 +64,12 @@ class Program(Scopes):
 
     def __init__(self, scripts: Sequence[Script], saved: Mapping[str, Found], engine: Mapping[str, Term]) -> None:
         super().__init__(scripts)
-        self.saved, self._engine, self._steps = saved, engine, 0
-        self._depth, self._began, self._followed = 0, 0, dict[object, list[Term]]()
+        self.saved = saved
+        self._engine = engine
+        self._steps = 0
+        self._depth = 0
+        self._began = 0
+        self._followed = dict[object, list[Term]]()
         self._saved_for = {script.file: script.saved for script in scripts if script.saved is not None}
 
     def _initial(self, name: str, declaration: Statement | None, trail: tuple[str, ...]) -> list[Term]:
@@ -86,7 +90,9 @@ class Program(Scopes):
 
     def _written(self, terms: list[Term], write: Statement, trail: tuple[str, ...], *, is_local: bool) -> list[Term]:
         """What a variable can hold once `write` may have run."""
-        new, axis, name = self._under(write, write.value, trail), _axis_of(write), write.target.text
+        new = self._under(write, write.value, trail)
+        axis = _axis_of(write)
+        name = write.target.text
         if write.op in ("*=", "/="):
             touched = [each for each in terms if each.value and (not axis or (each.axis == "y") == (axis == "y"))]
             scaled = products(touched, new, 1 if write.op == "*=" else -1)
@@ -165,7 +171,8 @@ class Program(Scopes):
         ] or UNKNOWN
 
     def _named(self, expr: Expr, at: Statement, trail: tuple[str, ...]) -> list[Term]:
-        name, path = expr.text, expr.path.lower()
+        name = expr.text
+        path = expr.path.lower()
         if _TIMESTEP.fullmatch(path):
             return [Term(dt=1)]
         if engine := next((term for key, term in self._engine.items() if f".{path}".endswith(f".{key}")), None):
@@ -199,7 +206,8 @@ class Program(Scopes):
         return self._followed[place]
 
     def _called(self, call: Expr, at: Statement, trail: tuple[str, ...]) -> list[Term]:
-        name, (owner, *args) = call.text.lower(), call.args
+        name = call.text.lower()
+        owner, *args = call.args
         if call.text in self._returns and call.text not in trail:
             return self._returned(call.text, (*trail, call.text))
         key = args[0].text if name in ("get_setting", "getsetting", "get") and args else name
@@ -234,7 +242,8 @@ class Program(Scopes):
     def terms(self, expr: Expr, at: Statement, trail: tuple[str, ...] = ()) -> list[Term]:
         """Each alternative that `expr` can take, and each part of a sum that is not all constants."""
         if not self._depth:
-            self._began, self._followed = self._steps, {}
+            self._began = self._steps
+            self._followed = {}
         self._steps += 1
         if self._steps > MOST_STEPS or len(trail) > DEEPEST:
             return UNKNOWN

@@ -78,7 +78,9 @@ def _call(callee: Expr, arguments: Node | None, depth: int) -> Expr:
 def _expr(node: Node | None, depth: int = 0) -> Expr:
     if node is None or depth > DEEPEST or node.is_error:
         return NOTHING
-    kind, parts, depth = node.type, _parts(node), depth + 1
+    kind = node.type
+    parts = _parts(node)
+    depth = depth + 1
     if kind in _NUMBERS:
         digits = re.sub(r"[_']|[fFdDmMuUlL]+$", "", _text(node))
         is_real = kind == "real_literal" and digits.isdigit()  # As in 2f.
@@ -161,7 +163,8 @@ class _Place:
 
 
 def _declared(node: Node, place: _Place) -> None:
-    name, parts = _field(node, "name", "declarator"), _parts(node)
+    name = _field(node, "name", "declarator")
+    parts = _parts(node)
     value = _field(node, "value", "default_value") or (
         parts[-1] if node.type == "variable_declarator" and parts[1:] else None
     )
@@ -223,13 +226,15 @@ def _function(node: Node, place: _Place) -> _Place:
 
 
 def _visit(node: Node, place: _Place, depth: int = 0) -> None:
-    kind, parts = node.type, _parts(node)
+    kind = node.type
+    parts = _parts(node)
     if depth > DEEPEST or kind == "class_definition":
         return
     if kind in ("if_statement", "elif_clause"):
         test = _field(node, "condition")
         failed = f"else:{_text(test)}"
-        otherwise, earlier = node.children_by_field_name("alternative"), [failed]
+        otherwise = node.children_by_field_name("alternative")
+        earlier = [failed]
         for part in parts:
             if part != test:
                 _visit(part, place.under(*earlier) if part in otherwise else place.under(_text(test)), depth + 1)

@@ -96,17 +96,21 @@ def moves(program: Program) -> list[tuple[Use, int]]:
 
 def _moves(program: Program) -> Iterator[tuple[Use, int]]:
     for statement in program.statements:
-        target, value = statement.target, statement.value
+        target = statement.target
+        value = statement.value
         is_call = statement.op == "call" and len(value.args) > 1 and value.args[0].op != "other"
         if is_call and value.text in ("Move", "MovePosition", "SimpleMove"):
-            terms, power = program.terms(value.args[1], statement), int(value.text != "SimpleMove")
+            terms = program.terms(value.args[1], statement)
+            power = int(value.text != "SimpleMove")
         elif is_call and value.text == "AddForce" and value.args[-1].text == "VelocityChange":
-            terms, power = program.terms(value.args[1], statement), 0
+            terms = program.terms(value.args[1], statement)
+            power = 0
             # Only the wanted velocity less the present one is a speed. Anything else is a push.
             if not any(each.is_free and each.value < 0 and not each.sources for each in terms):
                 continue
         elif statement.op == "=" and _is_velocity(statement, program):
-            terms, power = program.terms(value, statement), 0
+            terms = program.terms(value, statement)
+            power = 0
         else:
             continue
         if not mentions([target.path], NOT_VELOCITY):

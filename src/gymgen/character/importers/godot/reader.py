@@ -43,7 +43,8 @@ def _scale(nodes: Nodes, node: SceneNode) -> tuple[float, float]:
     for each in (nodes.get(node.path[:depth]) for depth in range(len(node.path) + 1)):
         if each and "transform" in each.properties and len(numbers := each.properties["transform"].numbers()) == 12:
             x, y, z = (math.hypot(*numbers[axis:9:3]) for axis in range(3))
-            across, up = across * max(x, z), up * y
+            across = across * max(x, z)
+            up = up * y
     return round(across, 4), round(up, 4)
 
 
@@ -58,7 +59,8 @@ def _saved(properties: Mapping[str, Property]) -> dict[str, Found]:
 
 class _Reader:
     def __init__(self, project: Project) -> None:
-        self.project, self.scenes = project, Scenes(project)
+        self.project = project
+        self.scenes = Scenes(project)
         self._script = cache(lambda path: parse(path, project.text(path, most_bytes=LARGEST_SCRIPT_BYTES)))
 
     def _settings(self, near: Path) -> dict[str, Property]:
@@ -154,7 +156,8 @@ class _Reader:
         if not standing:
             return {}
         node, shape = standing[0]
-        kind, (across, up) = _SHAPES[shape.attributes["type"]], _scale(nodes, node)
+        kind = _SHAPES[shape.attributes["type"]]
+        across, up = _scale(nodes, node)
 
         def size(name: str, usual: float) -> Found:
             value = shape.properties.get(name)
@@ -162,12 +165,14 @@ class _Reader:
                 usual, shape.file, shape.line, "default", f"the shape's {name}"
             )
 
-        height, radius = size("height", 2), size("radius", 0.5)
+        height = size("height", 2)
+        radius = size("radius", 0.5)
         if kind == "box":
             value = shape.properties.get("size")
             x, y, z = [*value.numbers(), 0, 0][:3] if value else (1, 1, 1)
             place = Found(y, value.file, value.line, remark="size") if value else size("size", 1)
-            height, radius = place, place.giving(max(x, z) / 2)
+            height = place
+            radius = place.giving(max(x, z) / 2)
         at_start = controller.set_at_start({"height": "height", "radius": "radius"})
         height, radius = (
             at_start.get(key, saved) or saved.doubted("a script changes it when the game starts")
@@ -218,7 +223,8 @@ class _Reader:
         }
 
     def character(self, path: Path, nodes: Nodes, body: SceneNode) -> Reading:
-        controller, whole = self.controller(path, [body]), self._whole(path, nodes, body)
+        controller = self.controller(path, [body])
+        whole = self._whole(path, nodes, body)
         movement = controller.values()
         if len(whole.scripts) > len(controller.scripts):
             movement = merged(movement, whole.values(), newly_used=whole.used.keys() - controller.used.keys())
@@ -245,11 +251,13 @@ class _Reader:
         main = self._settings(path).get("application/run/main_scene")
         if not main:
             return False
-        address, (_, header, *_) = main.text.strip('"'), self.scenes.sections(path)
+        address = main.text.strip('"')
+        _, header, *_ = self.scenes.sections(path)
         return self.scenes.resolved(address, path) == path or address == header.attributes.get("uid")
 
     def characters(self, path: Path) -> Iterator[Candidate]:
-        nodes, is_main = self.scenes.nodes(path), self._is_main_scene(path)
+        nodes = self.scenes.nodes(path)
+        is_main = self._is_main_scene(path)
         for node in (node for node in nodes.values() if node.type == "CharacterBody3D"):
             value = node.properties.get("script")
             script = value and self.scenes.file_of(value.text, value.file)

@@ -41,7 +41,8 @@ class Section:
 
 def _statements(path: Path, text: str) -> Iterator[tuple[int, str]]:
     start = depth = 0
-    line, comment = 1, None
+    line = 1
+    comment = None
     for token in _TOKEN.finditer(text + "\n"):
         mark = token[0][0]
         depth = max(0, depth + (mark in "[({") - (mark in "])}"))
@@ -49,7 +50,9 @@ def _statements(path: Path, text: str) -> Iterator[tuple[int, str]]:
             comment = token.start()
         if mark == "\n" and not depth:
             yield line, text[start : token.start() if comment is None else comment].strip()
-            line, start, comment = line + text.count("\n", start, token.end()), token.end(), None
+            line = line + text.count("\n", start, token.end())
+            start = token.end()
+            comment = None
     if depth:
         raise cut_short(path)
 
@@ -157,7 +160,8 @@ class Scenes:
         self._nodes[path] = {}  # A scene that holds itself holds nothing more.
         nodes: dict[tuple[str, ...], SceneNode] = {}
         for section in (each for each in self.sections(path) if each.tag == "node"):
-            name, parent = section.attributes.get("name", ""), section.attributes.get("parent")
+            name = section.attributes.get("name", "")
+            parent = section.attributes.get("parent")
             at = _node_path(name, parent)
             source = self.file_of(section.attributes.get("instance", ""), path)
             is_in_a_body = any(nodes[at[:i]].type == "CharacterBody3D" for i in range(len(at)) if at[:i] in nodes)

@@ -16,7 +16,13 @@ with needing(
 ):
     import yaml
 
-GAME_OBJECT, TRANSFORM, RIGID_BODY, BEHAVIOUR, CAPSULE, CONTROLLER, PREFAB_INSTANCE = 1, 4, 54, 114, 136, 143, 1001
+GAME_OBJECT = 1
+TRANSFORM = 4
+RIGID_BODY = 54
+BEHAVIOUR = 114
+CAPSULE = 136
+CONTROLLER = 143
+PREFAB_INSTANCE = 1001
 KEPT_CLASSES = {GAME_OBJECT, TRANSFORM, RIGID_BODY, BEHAVIOUR, CAPSULE, CONTROLLER, PREFAB_INSTANCE, 5, 55, 1045}
 DEEPEST_YAML = 64
 DEEPEST_PREFAB = 16
@@ -25,7 +31,8 @@ ID_MASK = 2**63 - 1
 _HEADER = re.compile(r"^--- !u!(\d{1,12}) &(-?\d{1,20})( stripped)?[ \t]*$", re.MULTILINE)
 # Before Unity 2018.3, the links between a prefab and its instances had other names.
 _SOURCE = r"m_(?:Source|Parent)Prefab:[^}]*?guid:\s*(\w{32})"
-_INSTANCE, _ORIGINAL = "m_Prefab(?:Instance|Internal)", "m_(?:CorrespondingSource|PrefabParent)Object"
+_INSTANCE = "m_Prefab(?:Instance|Internal)"
+_ORIGINAL = "m_(?:CorrespondingSource|PrefabParent)Object"
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
@@ -186,12 +193,15 @@ class Assets:
         self._objects[path] = {}  # A prefab that holds itself holds nothing more.
         objects: dict[int, Object] = {}
         stand_ins: dict[int, int] = {}
-        line, counted = 1, 0
+        line = 1
+        counted = 0
         for header, following in zip(headers, [*headers[1:], None], strict=True):
-            kind, id = int(header[1]), int(header[2])
+            kind = int(header[1])
+            id = int(header[2])
             if kind not in KEPT_CLASSES:
                 continue
-            line, counted = line + text.count("\n", counted, header.end()), header.end()
+            line = line + text.count("\n", counted, header.end())
+            counted = header.end()
             body = text[header.end() : following.start() if following else None]
             if header[3]:  # It stands for an object inside an instance, and in a scene may have any id.
                 stand_ins[id] = (_link(body, _INSTANCE) ^ _link(body, _ORIGINAL)) & ID_MASK

@@ -49,7 +49,8 @@ def _loaded(script: Script, saved: dict[str, Found]) -> Script:
 
 class Controllers:
     def __init__(self, project: Project) -> None:
-        self.project, self.assets = project, Assets(project)
+        self.project = project
+        self.assets = Assets(project)
         self._scripts: dict[Path, Script] = {}
         self.related = Related(project)
 
@@ -69,14 +70,16 @@ class Controllers:
 
     def _linked(self, behaviour: Object) -> tuple[list[Object], dict[str, Found]]:
         """The assets of settings that it points to; and, by field, those that hold one number."""
-        settings, boxed = list[Object](), dict[str, Found]()
+        settings = list[Object]()
+        boxed = dict[str, Found]()
         for key, guid in behaviour.fields.items():
             path = (
                 self.assets.by_guid(guid.text, ".asset") if key.endswith(".guid") and key != "m_Script.guid" else None
             )
             if not path or b"!u!114 " not in self.project.peek(path):
                 continue
-            name, asset = key.split(".")[-2], next(iter(self.assets.objects(path).values()))
+            name = key.split(".")[-2]
+            asset = next(iter(self.assets.objects(path).values()))
             if len(numbers := {each.value: each for each in saved_in(asset).values()}) == 1 and mentions(
                 saved_in(asset), "value"
             ):
@@ -103,7 +106,8 @@ class Controllers:
         others = self.related.to([script.file for script in parts.scripts])
         handed = [self._instances_of(path) for path in others]
         whole = self._controller(near, [*behaviours, *(assets[0] for assets in handed if assets)], more=others)
-        whole.mass, whole.pull = own.mass, own.pull
+        whole.mass = own.mass
+        whole.pull = own.pull
         unsure = {assets[0].document.file for assets in handed if assets[1:]} | set(
             filter(self.related.is_component, others)
         )
@@ -112,7 +116,8 @@ class Controllers:
     def _controller(
         self, near: Path, behaviours: Sequence[Object], scripts: Sequence[Path] = (), more: Sequence[Path] = ()
     ) -> Controller:
-        physics, time = self._setting("DynamicsManager.asset", near), self._setting("TimeManager.asset", near)
+        physics = self._setting("DynamicsManager.asset", near)
+        time = self._setting("TimeManager.asset", near)
         gravity = (physics and physics.found("m_Gravity.y")) or default(-9.81, "")
         step = [
             time and time.found(f"Fixed Timestep{part}")

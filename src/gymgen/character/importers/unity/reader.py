@@ -54,7 +54,8 @@ def _pull(controller: Controller, rigid: Object) -> Found | None:
     """The engine's gravity on a rigid body, as the scripts leave it."""
     program = controller.program
     world = controller.engine["physics.gravity"].sources[0]
-    pull, is_on = world.giving(abs(world.value)), rigid.text("m_UseGravity") == "1"
+    pull = world.giving(abs(world.value))
+    is_on = rigid.text("m_UseGravity") == "1"
     for statement in program.statements:
         terms = program.terms(statement.value, statement) if "gravity" in statement.target.text.lower() else []
         is_known = program.is_setup(statement) and len(terms) == 1 and not terms[0].is_free
@@ -90,7 +91,8 @@ class _Reader(Controllers):
 
     def _body(self, scene: Hierarchy, shape: Object, controller: Controller) -> Values:
         owner = shape.links["m_GameObject"]
-        across, up = max(scene.scale(owner, "x"), scene.scale(owner, "z")), scene.scale(owner, "y")
+        across = max(scene.scale(owner, "x"), scene.scale(owner, "z"))
+        up = scene.scale(owner, "y")
         values = {key: found for key, name in _BODY.items() if (found := shape.found(name))}
         if "MaxStableSlopeAngle" in controller.saved:
             values |= {key: controller.saved[name] for key, name in _MOTOR.items() if name in controller.saved}
@@ -178,7 +180,8 @@ class _Reader(Controllers):
         return Rank.IN_FIRST_LEVEL if any(is_it[:1]) else Rank.IN_THE_BUILD if any(is_it) else Rank.IN_A_LEVEL
 
     def characters(self, path: Path) -> Iterator[Candidate]:
-        scene, rank = Hierarchy(self.assets.objects(path)), self._rank(path)
+        scene = Hierarchy(self.assets.objects(path))
+        rank = self._rank(path)
         for owner, shape in scene.bodies():
             lineage = [scene.objects[id] for id in scene.lineage(owner) if id in scene.objects]
             scripts = filter(None, map(self._script_of, scene.on(owner, unity.BEHAVIOUR)))
@@ -209,7 +212,8 @@ def candidates(project: Project) -> list[Candidate]:
     tunings: list[Candidate] = []
     entries = [path for path in project.entries if path.suffix.lower() in SUFFIXES]
     for path in entries:
-        suffix, is_given = path.suffix.lower(), path in project.given
+        suffix = path.suffix.lower()
+        is_given = path in project.given
         if suffix in (".unity", ".prefab") and (is_given or reader.assets.has_body(path)):
             found += reader.characters(path)
         elif suffix == ".asset" and (is_given or reader.is_tuning(path)):

@@ -45,7 +45,8 @@ class Related:
 
     def to(self, own: Sequence[Path]) -> list[Path]:
         """Nearest first. Another object's component counts only if the settings name it, and leads no further."""
-        found, frontier = dict.fromkeys(own), list(own)
+        found = dict.fromkeys(own)
+        frontier = list(own)
         for depth in range(DEEPEST):
             named = [(source, path) for source in frontier for path in self._named_in(source) if path not in found]
             new = [

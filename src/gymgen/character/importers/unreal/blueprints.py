@@ -85,7 +85,8 @@ class Blueprints:
             try:
                 self._read[path] = _blueprint(self._package(path))
             except GymgenError as error:
-                self._read[path], self.unreadable[path] = None, error
+                self._read[path] = None
+                self.unreadable[path] = error
         return self._read[path]
 
     def file_of(self, address: str, suffix: str = ".uasset") -> Path | None:

@@ -17,7 +17,8 @@ from gymgen.character.importers.values import Found, default, number
 DEEPEST_CALL = 2
 # What runs once after the constructors, in this order.
 _STARTING = ("PostInitProperties", "OnConstruction", "InitializeComponent", "PostInitializeComponents", "BeginPlay")
-CHARACTER, MOVEMENT = "ACharacter", "UCharacterMovementComponent"
+CHARACTER = "ACharacter"
+MOVEMENT = "UCharacterMovementComponent"
 # The engine's defaults, in its own units. The names that are not the engine's stand for its setters.
 DEFAULTS = {
     **{"CapsuleRadius": 34, "CapsuleHalfHeight": 88, "CrouchedHalfHeight": 40, "bCanCrouch": 0},
@@ -114,7 +115,8 @@ class Classes:
             "DefaultTerminalVelocity": default(4000, "DefaultTerminalVelocity"),
         }
         given = [path for path in self.project.given if path.suffix.lower() == ".ini"]
-        path, section = next(iter(given), None) or self.project.named("DefaultEngine.ini", near=near), ""
+        path = next(iter(given), None) or self.project.named("DefaultEngine.ini", near=near)
+        section = ""
         for line, text in enumerate(self.project.text(path).split("\n") if path else (), 1):
             key, _, value = (part.strip() for part in text.partition("="))
             section = key.lower() if key.startswith("[") else section
@@ -128,7 +130,8 @@ class Classes:
         return found
 
     def _writes(self, statement: Statement, capsules: set[str], *, is_movement: bool) -> Iterator[tuple[str, Expr]]:
-        target, value = statement.target, statement.value
+        target = statement.target
+        value = statement.value
         if statement.op == "call" and value.text in _SETTERS:
             owner = value.args[0].path
             # Other capsules, such as hitboxes, have the same setters.

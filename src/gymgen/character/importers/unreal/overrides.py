@@ -13,7 +13,8 @@ LEAST_SPEED = 50  # A smaller number on a node that sets the speed is a stop, or
 
 def _speeds_set(blueprint: Blueprint, settings: dict[str, Found], members: dict[str, Found]) -> None:
     """A graph that sets the speed has gaits. Its wires are not followed, so they are guesses."""
-    top, typed = settings["MaxWalkSpeed"], [each for each in blueprint.sets["MaxWalkSpeed"] if each >= LEAST_SPEED]
+    top = settings["MaxWalkSpeed"]
+    typed = [each for each in blueprint.sets["MaxWalkSpeed"] if each >= LEAST_SPEED]
     named = [each.value for name, each in members.items() if gait_of([name])]
     if not any(math.isclose(each, top.value) for each in (*typed, *named)):
         settings["MaxWalkSpeed"] = top.doubted(f"the graph of {blueprint.name} sets it")

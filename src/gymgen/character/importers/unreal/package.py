@@ -18,9 +18,16 @@ from gymgen.core.text import refuse_lfs_pointer
 MAGIC = b"\xc1\x83\x2a\x9e"
 OLDEST, NEWEST = 1000, 1017  # The object versions of Unreal 5.0 to 5.6.
 # The object versions that changed the layout.
-SOFT_PATHS, EXTENDED_TAGS, WHOLE_TYPE_NAMES, METADATA, VERSE_CELLS, SAVED_HASH = 1008, 1011, 1012, 1014, 1015, 1016
+SOFT_PATHS = 1008
+EXTENDED_TAGS = 1011
+WHOLE_TYPE_NAMES = 1012
+METADATA = 1014
+VERSE_CELLS = 1015
+SAVED_HASH = 1016
 EDITOR_DATA_STRIPPED = 0x80000000
-LEAST_IMPORT_BYTES, LEAST_EXPORT_BYTES, LEAST_NAME_BYTES = 28, 44, 8
+LEAST_IMPORT_BYTES = 28
+LEAST_EXPORT_BYTES = 44
+LEAST_NAME_BYTES = 8
 DEEPEST = 8
 MOST_TYPE_NAMES = 64
 _NUMBERS = {"FloatProperty": "f", "DoubleProperty": "d", "IntProperty": "i"}
@@ -44,7 +51,9 @@ class Export(NamedTuple):
 
 class _Cursor:
     def __init__(self, data: bytes, at: int = 0, end: int | None = None) -> None:
-        self.data, self.at, self.end = data, at, len(data) if end is None else end
+        self.data = data
+        self.at = at
+        self.end = len(data) if end is None else end
         if not 0 <= at <= self.end <= len(data):
             raise _Damaged
 
@@ -78,7 +87,8 @@ def _damaged(path: Path) -> GymgenError:
 
 class Package:
     def __init__(self, path: Path, data: bytes) -> None:
-        self.path, self._data = path, data
+        self.path = path
+        self._data = data
         refuse_lfs_pointer(data, where=shown(path), instead_of="the asset")
         if not data.startswith(MAGIC):
             raise refusal(shown(path), "this is not an Unreal asset", "check the path")
@@ -145,7 +155,8 @@ class Package:
 
     def _export(self, row: _Cursor) -> Export:
         kind, parent, _, _ = row.numbers("iiii")
-        name, (_, size, start) = self._name(row), row.numbers("Iqq")
+        name = self._name(row)
+        _, size, start = row.numbers("Iqq")
         return Export(name, kind, parent, start, _Cursor(self._data, start, start + size).end)
 
     def name_of(self, reference: int) -> str:
@@ -167,7 +178,8 @@ class Package:
         return found
 
     def _type_names(self, cursor: _Cursor) -> list[str]:
-        names, waiting = list[str](), 1
+        names = list[str]()
+        waiting = 1
         while waiting:
             names.append(self._name(cursor))
             waiting += (inner := cursor.integer()) - 1
@@ -181,12 +193,14 @@ class Package:
     def _tag(self, cursor: _Cursor) -> tuple[list[str], int, bool]:
         """A property's type, the size of its value, and its truth if it is a bool."""
         if self.version >= WHOLE_TYPE_NAMES:
-            kinds, (size, flags) = self._type_names(cursor), cursor.numbers("iB")
+            kinds = self._type_names(cursor)
+            size, flags = cursor.numbers("iB")
             cursor.take(4 * bool(flags & 1) + 16 * bool(flags & 2))  # An index in an array; a GUID.
             if flags & 4:
                 self._skip_extension(cursor, 5)
             return kinds, size, bool(flags & 16)
-        kinds, (size, _) = [self._name(cursor)], cursor.numbers("ii")
+        kinds = [self._name(cursor)]
+        size, _ = cursor.numbers("ii")
         if kinds[0] == "StructProperty":
             kinds.append(self._name(cursor))
             cursor.take(16)

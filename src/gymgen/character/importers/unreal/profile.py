@@ -16,7 +16,9 @@ def profile_values(
     def scaled(name: str, factor: float = CM) -> Found:
         return settings[name].giving(settings[name].value * factor)
 
-    top, scale, pull = scaled("MaxWalkSpeed"), settings["GravityScale"], world["DefaultGravityZ"]
+    top = scaled("MaxWalkSpeed")
+    scale = settings["GravityScale"]
+    pull = world["DefaultGravityZ"]
     speeds = {
         name: each
         for name, each in members.items()

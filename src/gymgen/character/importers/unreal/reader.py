@@ -118,7 +118,8 @@ def candidates(project: Project) -> list[Candidate]:
     entries = [path for path in project.entries if path.suffix.lower() in SUFFIXES]
     if not entries:
         return []
-    reader, wanted = _Reader(project), set(entries)
+    reader = _Reader(project)
+    wanted = set(entries)
     names = [name for name in reader.characters if not wanted.isdisjoint(reader.files[name])]
     # A class that only serves as the base of others is not a character by itself.
     names = [

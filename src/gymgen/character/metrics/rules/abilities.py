@@ -33,7 +33,8 @@ def _record(snap: Snapper, id: str, counts: int | None, raw_m: float, rule: str,
 
 def _own_size(snap: Snapper, mover: Mover, kind: ObstacleKind, tier: Tier, name: str | None) -> int | None:
     """None where the ability adds nothing to a plain jump."""
-    band, plain = mover.band_with(kind, name), mover.band_with(kind, None)
+    band = mover.band_with(kind, name)
+    plain = mover.band_with(kind, None)
     if not (mover.can_jump or (name and kind == "ledge")):
         return None
     size = tier_size(snap.grid, band, tier, detail=snap.detail)
@@ -48,7 +49,8 @@ def _own_size(snap: Snapper, mover: Mover, kind: ObstacleKind, tier: Tier, name:
 
 def _gate(snap: Snapper, mover: Mover, kind: ObstacleKind, name: str) -> tuple[int | None, float]:
     """The least size that is impossible without it and sure with it; and the bound that it is past."""
-    never_m, sure_m = Mover(without(mover.profile, [name])).band(kind).never, mover.band(kind).sure
+    never_m = Mover(without(mover.profile, [name])).band(kind).never
+    sure_m = mover.band(kind).sure
     sizes = (snap.grid.beyond(never_m, step) for step in snap.steps(snap.detail)) if never_m < sure_m else ()
     return next((size for size in sizes if snap.grid.metres(size) <= sure_m), None), never_m
 

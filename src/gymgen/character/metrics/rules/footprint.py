@@ -43,8 +43,10 @@ def _module(snap: Snapper, *, ideal: int, essential: int) -> int:
 
 
 def record(snap: Snapper, cast: Cast) -> None:
-    grid, height_m = snap.grid, cast.most(lambda each: each.height)
-    wall_m, rule = WALL_THICKNESS * height_m, f"{WALL_THICKNESS:g} x height, rounded up"
+    grid = snap.grid
+    height_m = cast.most(lambda each: each.height)
+    wall_m = WALL_THICKNESS * height_m
+    rule = f"{WALL_THICKNESS:g} x height, rounded up"
     options = [grid.at_least(wall_m, step) for step in snap.steps(snap.detail)]
     wall = next((each for each in options if grid.metres(each) <= THICKEST_WALL * wall_m), options[-1])
     wall = snap.record("wall_thickness", wall, wall_m, rule, wants_grid=False)

@@ -69,7 +69,8 @@ def _riser_limits_m(snap: Snapper, cast: Cast) -> Iterator[tuple[float, str]]:
     """Stairs collide as ramps, so where the grid cannot hold a riser below the step, a higher one will do."""
     height_m = cast.most(lambda each: each.height)
     step_m = min(any_step_band(mover.profile).sure for mover in cast)  # So that naming a controller moves no stairs.
-    highest_m, rule = HIGHEST_RISER * height_m, f"at most {HIGHEST_RISER:g} x height"
+    highest_m = HIGHEST_RISER * height_m
+    rule = f"at most {HIGHEST_RISER:g} x height"
     if "riser_limit" in snap.typed:
         yield snap.typed["riser_limit"], ""
         return
@@ -91,10 +92,12 @@ def _around_typed_riser(snap: Snapper, cast: Cast, riser: int, *, lowest: int, f
 
 
 def _stairs(snap: Snapper, cast: Cast, *, lowest: int, fixed: int | None) -> _Stairs:
-    grid, height_m = snap.grid, cast.most(lambda each: each.height)
+    grid = snap.grid
+    height_m = cast.most(lambda each: each.height)
     step = 1 if fixed or snap.is_last_resort else snap.detail
     for limit_m, rule in _riser_limits_m(snap, cast):
-        limit, ideal_m = grid.at_most(limit_m, step), min(IDEAL_RISER * height_m, limit_m)
+        limit = grid.at_most(limit_m, step)
+        ideal_m = min(IDEAL_RISER * height_m, limit_m)
         if riser := snap.fixed("riser"):
             storey = _around_typed_riser(snap, cast, riser, lowest=lowest, fixed=fixed)
             return _Stairs(storey, riser, ideal_m, max(limit, riser), limit_m, rule if limit >= riser else "the riser")
@@ -112,13 +115,15 @@ def _stairs(snap: Snapper, cast: Cast, *, lowest: int, fixed: int | None) -> _St
 
 
 def record(snap: Snapper, cast: Cast) -> None:
-    grid, rules = snap.grid, cast.lead.profile.rules
+    grid = snap.grid
+    rules = cast.lead.profile.rules
     room_m = cast.most(_room_m)
     floor, fixed = _floor_and_storey(snap, cast)
     openings = max(snap["door_height"], snap["crouch_ceiling"])
     lowest = fixed or grid.whole(max(grid.at_least(room_m, 1), openings + snap.detail) + floor)
     stairs = _stairs(snap, cast, lowest=lowest, fixed=fixed)
-    storey, riser = stairs.storey, stairs.riser
+    storey = stairs.storey
+    riser = stairs.riser
 
     rule = f"the storey less its floor; at least {rules.ceiling_height_ratio:g} x height unless [kit] sets the storey"
     ceiling = snap.record("ceiling_height", storey - floor, room_m, rule, wants_grid=not snap.typed)

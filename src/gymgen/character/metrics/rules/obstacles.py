@@ -25,10 +25,12 @@ def _comfortable_range_m(snap: Snapper, cast: Cast, kind: ObstacleKind, band: Ba
 
 
 def _tiers(snap: Snapper, cast: Cast, kind: ObstacleKind, band: Band | None, *, comfort: str, otherwise: str) -> None:
-    smallest_m, wants_grid = SMALLEST_OBSTACLE * cast.lead.profile.height, kind != "step"
+    smallest_m = SMALLEST_OBSTACLE * cast.lead.profile.height
+    wants_grid = kind != "step"
     rules: dict[Tier, str] = {"comfortable": comfort, "challenging": f"{kind}_sure"}
     for tier, rule in rules.items():
-        id, is_easy = f"{kind}_{tier}", tier == "comfortable"
+        id = f"{kind}_{tier}"
+        is_easy = tier == "comfortable"
         if not band or (band.comfortable if is_easy else band.sure) < smallest_m:
             snap.absent(id, otherwise)
         elif not is_easy and band.sure <= band.comfortable:
@@ -66,7 +68,8 @@ def _approach(snap: Snapper, cast: Cast) -> None:
 
 
 def record(snap: Snapper, cast: Cast) -> None:
-    rules, jumpers = cast.lead.profile.rules, cast.jumpers
+    rules = cast.lead.profile.rules
+    jumpers = cast.jumpers
     no_jump = "the jump is too short" if jumpers else "the character cannot jump"
     gap_rule = f"{rules.gap_comfort:g} x gap_sure_run, and {rules.jump_window * 1000:g} ms to press jump"
     ledge_rule = f"{rules.ledge_comfort:g} x a plain jump's sure ledge"

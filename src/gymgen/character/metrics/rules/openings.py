@@ -20,7 +20,8 @@ def _stair_width(snap: Snapper, cast: Cast, corridor: int) -> int:
 
 
 def _ways_through(snap: Snapper, cast: Cast) -> None:
-    rules, metres = cast.lead.profile.rules, snap.grid.metres
+    rules = cast.lead.profile.rules
+    metres = snap.grid.metres
     camera = " + camera_clearance" if cast.most(lambda each: each.rules.camera_clearance) else ""
     door = snap.at_least(
         "door_width", cast.band("door").comfortable, f"{rules.door_width_ratio:g} x body width{camera}"
@@ -43,7 +44,8 @@ def _ways_through(snap: Snapper, cast: Cast) -> None:
 
 def _crouch_ceiling(snap: Snapper, cast: Cast) -> None:
     if crouchers := [(mover, mover.crouch_band) for mover in cast if mover.crouch_band]:
-        crouch, hair_m = shared(band for _, band in crouchers), snap.grid.metres(2 * snap.detail)
+        crouch = shared(band for _, band in crouchers)
+        hair_m = snap.grid.metres(2 * snap.detail)
         # It must also stop a standing body, or it teaches nothing. Where crouching gains too little, it cannot.
         standing_m = max(mover.band("ceiling").never for mover, _ in crouchers)
         raw_m = min(crouch.comfortable, max(crouch.sure, standing_m - hair_m))
@@ -53,7 +55,8 @@ def _crouch_ceiling(snap: Snapper, cast: Cast) -> None:
 
 
 def _cover(snap: Snapper, cast: Cast) -> None:
-    ratio, height_m = cast.lead.profile.rules.cover_ratio, cast.most(lambda each: each.height)
+    ratio = cast.lead.profile.rules.cover_ratio
+    height_m = cast.most(lambda each: each.height)
     half_m = ratio * cast.most(lambda each: each.crouch_height or CROUCHED * each.height)
     most_m = max(EYE * height_m, half_m + snap.grid.metres(2 * snap.detail))
     snap.at_least("cover_half", half_m, f"{ratio:g} x crouched height", most_m=most_m)

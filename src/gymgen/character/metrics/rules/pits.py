@@ -16,7 +16,8 @@ def record(snap: Snapper, cast: Cast) -> None:
         snap.absent("pit_length", "there are no gaps")
         snap.absent("pit_depth", "there are no gaps")
         return
-    module, footing = snap["module"], snap["body_width"]
+    module = snap["module"]
+    footing = snap["body_width"]
     needed = snap["approach"] + widest + footing
     modules = max(PIT_MODULES, math.ceil(needed / module))
     rule = f"{PIT_MODULES} modules, or as many as hold a run-up, the widest gap and a landing"

@@ -16,7 +16,10 @@ import bmesh
 
 SCRIPT = "gymgen_blender.py"
 # Custom properties, by which a later run finds its own data however it has been renamed.
-KEY, SHAPE, SLOTS, MEMBERS = "gymgen_key", "gymgen_shape", "gymgen_slots", "gymgen_members"
+KEY = "gymgen_key"
+SHAPE = "gymgen_shape"
+SLOTS = "gymgen_slots"
+MEMBERS = "gymgen_members"
 KIT_CLEARANCE_MODULES = 3
 
 
@@ -47,7 +50,8 @@ def collection(key: str, name: str, parent: Any) -> Any:
     found = next(iter(with_key(bpy.data.collections, key)), None)
     if found is None:
         found = bpy.data.collections.new(name)
-        found[KEY], found[MEMBERS] = key, {}
+        found[KEY] = key
+        found[MEMBERS] = {}
     if not found.users:
         parent.children.link(found)
     return found
@@ -124,7 +128,8 @@ def drop_all_but(members: Any, names: set[str]) -> list[Any]:
 
 def load(pack: str, path: Path, home: Any, *, offset_m: float = 0) -> Iterator[str]:
     """Brings one file into `home`, and yields the name of each mesh that was left as the user edited it."""
-    materials, images = set(bpy.data.materials), set(bpy.data.images)
+    materials = set(bpy.data.materials)
+    images = set(bpy.data.images)
     objects = imported(path)
     share(pack, bpy.data.images, [each for each in bpy.data.images if each not in images], keep_old=False)
     share(pack, bpy.data.materials, [each for each in bpy.data.materials if each not in materials], keep_old=True)
@@ -133,19 +138,23 @@ def load(pack: str, path: Path, home: Any, *, offset_m: float = 0) -> Iterator[s
     # The gym's building is made of kit pieces. Its meshes are kept apart, so that the kit's are only the user's.
     sources = {each.data: f"{pack}/{path.stem}/{plain_name(each.data)}" for each in objects}
     meshes = {source: updated(key, source, edited) for source, key in sources.items()}
-    members, names = home[MEMBERS], set()
+    members = home[MEMBERS]
+    names = set()
     for fresh in objects:
-        name, mesh = plain_name(fresh), meshes[fresh.data]
+        name = plain_name(fresh)
+        mesh = meshes[fresh.data]
         names.add(name)
         fresh.location.y += offset_m
         own = members.get(name)
         if own and own.users_collection:
             if own.data.name not in edited:
                 own.data = mesh
-            own.location, own.rotation_quaternion = fresh.location, fresh.rotation_quaternion
+            own.location = fresh.location
+            own.rotation_quaternion = fresh.rotation_quaternion
             bpy.data.objects.remove(fresh)
         else:
-            fresh.data, members[name] = mesh, fresh
+            fresh.data = mesh
+            members[name] = fresh
             home.objects.link(fresh)
     dropped = drop_all_but(members, names)
     bpy.data.batch_remove([mesh for mesh in {*sources, *dropped} if mesh and not mesh.users])
@@ -158,18 +167,21 @@ def place_level(pack: str, level: dict[str, Any], kit: Any) -> None:
     scene = next(iter(with_key(bpy.data.scenes, key)), None) or bpy.data.scenes.new(level["id"])
     scene[KEY] = key
     root = collection(key, level["id"], scene.collection)
-    members, names = root[MEMBERS], set()
+    members = root[MEMBERS]
+    names = set()
     groups = {
         id: collection(f"{key}/{id}", id, root) for id in dict.fromkeys(p["station"] for p in level["placements"])
     }
     for record in (*level["placements"], {"id": "spawn", **level["spawn"]}, *level["goals"]):
         names.add(name := hashlib.sha256(record["id"].encode()).hexdigest()[:32])  # A property's name must be short.
-        mesh, own = kit[MEMBERS][record["piece"]].data if "piece" in record else None, members.get(name)
+        mesh = kit[MEMBERS][record["piece"]].data if "piece" in record else None
+        own = members.get(name)
         if not (own and own.users_collection):
             own = members[name] = bpy.data.objects.new(record["id"], mesh)
             groups.get(record.get("station"), root).objects.link(own)
         x, y, z = record["at"]
-        own.location, own.rotation_euler = (x, -z, y), (0, 0, math.radians(record.get("yaw", 0)))
+        own.location = (x, -z, y)
+        own.rotation_euler = (0, 0, math.radians(record.get("yaw", 0)))
     drop_all_but(members, names)
     for emptied in [each for each in root.children if each.get(KEY) and not each.all_objects]:
         bpy.data.collections.remove(emptied)

@@ -11,7 +11,8 @@ SCRIPT = "gymgen_blender.py"
 
 
 def pack(build: Build, destination: Destination) -> Output:
-    folder, mesher = Folder(), Mesher(build.metrics)
+    folder = Folder()
+    mesher = Mesher(build.metrics)
     folder.add(mesher.level(build.gym, marks_spawn=False), ["glb"])
     for level in build.levels:
         folder.add(mesher.level(level), ["glb"])

@@ -38,7 +38,9 @@ def _group_nodes(mesher: Mesher, level: Level) -> Iterator[Node]:
 
 
 def pack(build: Build, destination: Destination) -> Output:
-    folder, mesher, profile = Folder(), Mesher(build.metrics), build.metrics.profile
+    folder = Folder()
+    mesher = Mesher(build.metrics)
+    profile = build.metrics.profile
     mesher.prepare([*build.kit.values(), *(placement.piece for placement in build.gym.placements)])
     # Godot would extract an embedded texture beside each file that has it.
     folder.files.update(texture_files(mesher.grid, profile.colors))

@@ -113,7 +113,8 @@ def _material(name: str, material: Material, uid: str) -> Starter:
 def starters(build: Build, destination: Destination, paths: list[str]) -> dict[str, Starter]:
     """Models find their materials by uid, which holds wherever in a project the pack is put."""
     identity = destination.identity(build, is_root=lambda folder: (folder.parent / "project.godot").is_file())
-    found, external = {"gym.tscn": _gym_scene(build.gym)}, {}
+    found = {"gym.tscn": _gym_scene(build.gym)}
+    external = {}
     found |= {f"{level.stem}.game.tscn": _game_scene(level) for level in build.levels}
     for name, material in palette_of(build.metrics.profile.colors).items():
         path = f"materials/{exported_name(name)}.tres"

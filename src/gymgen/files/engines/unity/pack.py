@@ -104,7 +104,8 @@ def _meta(identity: str, path: str) -> Starter:
 
 
 def pack(build: Build, destination: Destination) -> Output:
-    folder, mesher = Folder(), Mesher(build.metrics)
+    folder = Folder()
+    mesher = Mesher(build.metrics)
     identity = destination.identity(build, is_root=lambda each: each.name.lower() == "assets")
     folder.add(mesher.level(build.gym, marks_spawn=False), ["obj"])
     mesher.prepare(build.kit.values())

@@ -20,7 +20,8 @@ from gymgen.world.geometry.solids import Face
 from gymgen.world.kit.placement import Placement
 from gymgen.world.level import Level
 
-SCRIPT, RECORDER = "gymgen_unreal.py", "gymgen_recorder.py"
+SCRIPT = "gymgen_unreal.py"
+RECORDER = "gymgen_recorder.py"
 
 
 def _merged(grid: Grid, placements: Sequence[Placement]) -> list[Mesh]:
@@ -39,7 +40,8 @@ def _with_uv(mesh: Mesh) -> Mesh:
 
 
 def pack(build: Build, destination: Destination) -> Output:
-    folder, mesher = Folder(), Mesher(build.metrics)
+    folder = Folder()
+    mesher = Mesher(build.metrics)
     grid = build.metrics.grid
     looks = Looks.embedded(build.metrics, prefix="T_")  # Two assets in one folder cannot share a name.
     models: list[ModelRecord] = []
@@ -47,7 +49,8 @@ def pack(build: Build, destination: Destination) -> Output:
     def add(group: str, name: str, meshes: Sequence[Mesh], solids: Sequence[Placement] = ()) -> list[str]:
         if not meshes:
             return []
-        hulls, path = hull_nodes(grid, solids, name=f"UCX_{name}_{{}}"), f"{group}/{name}.glb"
+        hulls = hull_nodes(grid, solids, name=f"UCX_{name}_{{}}")
+        path = f"{group}/{name}.glb"
         folder.files[path] = glb(name, [Node(name, meshes, is_solid=bool(hulls)), *hulls], looks)
         materials = sorted({exported_name(mesh.material) for mesh in meshes})
         models.append({"name": name, "path": path, "group": group, "hulls": len(hulls), "materials": materials})

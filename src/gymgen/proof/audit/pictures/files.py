@@ -10,7 +10,8 @@ from gymgen.proof.audit.pictures.routes import route_of, ways_on
 
 
 def pictures_of(audit: Audit, title: str) -> dict[str, bytes]:
-    plans, links = FloorPlans(audit), ways_on(audit)
+    plans = FloorPlans(audit)
+    links = ways_on(audit)
     routes = [route_of(audit.reach, goal) for goal in audit.goals]
     image = map_image(plans, routes, links, audit.listed)
     page, drawn = side_by_side(lambda: report_html(plans, routes, links, title), lambda: png(image))

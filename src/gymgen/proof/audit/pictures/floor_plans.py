@@ -17,8 +17,10 @@ from gymgen.world.geometry.mesh import Floats, Ints
 LONGEST_SIDE_PX = 1600
 MOST_STOREYS = 10
 LEAST_OVERLAP = 4  # Square body heights of one floor over another, for them to be two storeys.
-WALL, ROOF = (60, 63, 70), (150, 154, 162)
-LOWEST_LIGHT, EDGE_LIGHT = 0.8, 0.6
+WALL = (60, 63, 70)
+ROOF = (150, 154, 162)
+LOWEST_LIGHT = 0.8
+EDGE_LIGHT = 0.6
 BELOW_ALPHA = 50  # Of the storeys under the one that is shown.
 
 
@@ -51,10 +53,14 @@ class FloorPlans:
     @cached_property
     def cuts_m(self) -> list[float]:
         """The heights between storeys. Each parts as much stacked floor as it can, just under the upper one."""
-        reach, spans = self.audit.reach, self.audit.reach.shown_spans
-        columns, body, cuts_m = reach.columns, reach.survey.body, list[float]()
+        reach = self.audit.reach
+        spans = self.audit.reach.shown_spans
+        columns = reach.columns
+        body = reach.survey.body
+        cuts_m = list[float]()
         is_stacked = (columns.x[spans[1:]] == columns.x[spans[:-1]]) & (columns.z[spans[1:]] == columns.z[spans[:-1]])
-        lower, upper = columns.top[spans[:-1][is_stacked]], columns.top[spans[1:][is_stacked]]
+        lower = columns.top[spans[:-1][is_stacked]]
+        upper = columns.top[spans[1:][is_stacked]]
         while len(lower) and len(cuts_m) < MOST_STOREYS - 1:
             heights = np.unique(np.floor(upper / body.radius_m - 0.5)) * body.radius_m
             parted = np.searchsorted(np.sort(lower), heights) - np.searchsorted(np.sort(upper), heights)
@@ -63,7 +69,8 @@ class FloorPlans:
                 break
             cuts_m.append(float(heights[parted.argmax()]))
             is_left = (lower >= cuts_m[-1]) | (upper < cuts_m[-1])
-            lower, upper = lower[is_left], upper[is_left]
+            lower = lower[is_left]
+            upper = upper[is_left]
         return sorted(cuts_m)
 
     def storey_at(self, y: float) -> int:
@@ -77,17 +84,21 @@ class FloorPlans:
         return [spans[storey == i] for i in range(len(self.cuts_m) + 1)]
 
     def _pixels(self, spans: Array) -> Ints:
-        columns, (first, shrink, size_px) = self.audit.reach.columns, self._frame
+        columns = self.audit.reach.columns
+        first, shrink, size_px = self._frame
         return np.asarray(
             (columns.z[spans] - first[1]) // shrink * size_px[0] + (columns.x[spans] - first[0]) // shrink
         )
 
     def _painted(self, floors: Ints, walls: Array) -> Array:
         """(height, width, 4). The highest floor shows, though not a roof over a room, and higher is lighter."""
-        reach, (width, height) = self.audit.reach, self._frame[2].tolist()
-        pixels, covering = np.zeros((width * height, 4), np.uint8), reach.survey.patches.covering
+        reach = self.audit.reach
+        width, height = self._frame[2].tolist()
+        pixels = np.zeros((width * height, 4), np.uint8)
+        covering = reach.survey.patches.covering
         pixels[self._pixels(walls)] = (*WALL, 255)
-        is_aside, seen = self.audit.finder.is_aside[covering[floors]], np.zeros(width * height, np.int64)
+        is_aside = self.audit.finder.is_aside[covering[floors]]
+        seen = np.zeros(width * height, np.int64)
         for some in (floors[is_aside], floors[~is_aside]):  # Within a column, spans are in order of height.
             seen[self._pixels(some)] = some
 
@@ -100,7 +111,9 @@ class FloorPlans:
 
     def _light(self, seen: Ints, where: Ints) -> Floats:
         """Of the pixels that show a floor: higher is lighter, and the edge of a drop is dark."""
-        columns, body, width = self.audit.reach.columns, self.audit.reach.survey.body, int(self._frame[2][0])
+        columns = self.audit.reach.columns
+        body = self.audit.reach.survey.body
+        width = int(self._frame[2][0])
         tops = columns.top[seen[where]]
         depths_m = tops.max(initial=-np.inf) - tops
         light = 1 - (1 - LOWEST_LIGHT) * depths_m / depths_m.max(initial=body.height_m)
@@ -116,10 +129,13 @@ class FloorPlans:
         return Image.fromarray(self._painted(reach.shown_spans, np.arange(1, len(reach.columns))))
 
     def storey(self, rank: int) -> Image.Image:
-        columns, floors = self.audit.reach.columns, self.storeys[rank]
-        lowest_m, highest_m = columns.top[floors].min(initial=np.inf), columns.top[floors].max(initial=-np.inf)
+        columns = self.audit.reach.columns
+        floors = self.storeys[rank]
+        lowest_m = columns.top[floors].min(initial=np.inf)
+        highest_m = columns.top[floors].max(initial=-np.inf)
         pixels = self._painted(floors, np.flatnonzero((columns.top >= lowest_m) & (columns.bottom <= highest_m + 1)))
         for below in self.storeys[:rank]:
-            flat, where = pixels.reshape(-1, 4), self._pixels(below)
+            flat = pixels.reshape(-1, 4)
+            where = self._pixels(below)
             flat[where[flat[where, 3] == 0]] = (*ROOF, BELOW_ALPHA)
         return Image.fromarray(pixels)

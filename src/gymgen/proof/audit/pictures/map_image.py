@@ -12,12 +12,15 @@ from gymgen.proof.audit.pictures.routes import Stretch
 from gymgen.world.geometry.mesh import Floats
 
 LONGEST_SIDE_PX = 1400
-MARGIN_PX, KEY_PX = 44, 135
-PAPER, INK = (250, 250, 250), (16, 18, 22)
+MARGIN_PX = 44
+KEY_PX = 135
+PAPER = (250, 250, 250)
+INK = (16, 18, 22)
 
 
 def png(image: Image.Image) -> bytes:
-    note, data = PngImagePlugin.PngInfo(), io.BytesIO()
+    note = PngImagePlugin.PngInfo()
+    data = io.BytesIO()
     note.add_text("Software", "gymgen")
     image.save(data, "PNG", pnginfo=note, compress_level=1)
     return data.getvalue()
@@ -32,7 +35,9 @@ def map_image(
     width = max(floors.width, KEY_PX * len(TIERS)) + 2 * MARGIN_PX
     image = Image.new("RGB", (width, floors.height + 2 * MARGIN_PX), PAPER)
     image.paste(floors, (MARGIN_PX, MARGIN_PX), floors)
-    draw, font, reach = ImageDraw.Draw(image), ImageFont.load_default(14), plans.audit.reach
+    draw = ImageDraw.Draw(image)
+    font = ImageFont.load_default(14)
+    reach = plans.audit.reach
 
     def px(point: Floats) -> tuple[float, float]:
         x, z = ((point[::2] - plans.corner_m) * floors.width / plans.size_m[0] + MARGIN_PX).tolist()

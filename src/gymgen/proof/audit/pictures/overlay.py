@@ -33,7 +33,8 @@ def flat_mesh(material: str, polygons: Floats, axes: Axes) -> Mesh:
     triangles = (np.arange(count)[:, None] * sides + (QUAD if sides == 4 else (0, 1, 2))).reshape(-1, 3)
     # The texture is laid on from the side that each faces most.
     flattened = _TEXTURE_AXES[np.abs(facings(polygons[:, :3])).argmax(axis=1)]
-    face_of, uv = np.repeat(np.arange(count), sides), np.take_along_axis(polygons, flattened[:, None], 2).reshape(-1, 2)
+    face_of = np.repeat(np.arange(count), sides)
+    uv = np.take_along_axis(polygons, flattened[:, None], 2).reshape(-1, 2)
     return Mesh(material, placed.reshape(-1, 3), face_of, normals, triangles, uv)
 
 
@@ -46,7 +47,9 @@ def _quads(columns: Columns, corners: Ints, lift_m: Floats) -> Floats:
 
 def _blocks(audit: Audit, is_left: Flags) -> Floats:
     """Whole squares of cells that are nearly flat. Their spans are taken out of `is_left`."""
-    columns, neighbours, last = audit.reach.columns, audit.reach.survey.ground.neighbours, BLOCK_CELLS - 1
+    columns = audit.reach.columns
+    neighbours = audit.reach.survey.ground.neighbours
+    last = BLOCK_CELLS - 1
     row = [np.flatnonzero(is_left & (columns.x % BLOCK_CELLS == 0) & (columns.z % BLOCK_CELLS == 0))]
     for _ in range(last):
         row.append(neighbours[1, row[-1]])
@@ -56,7 +59,8 @@ def _blocks(audit: Audit, is_left: Flags) -> Floats:
     blocks = np.stack(rows, axis=1)  # (n, x, z)
     blocks = blocks[is_left[blocks].all(axis=(1, 2))]
 
-    tops, far = columns.top[blocks], np.linspace(0, 1, BLOCK_CELLS)
+    tops = columns.top[blocks]
+    far = np.linspace(0, 1, BLOCK_CELLS)
     weights = np.stack([1 - far, far], axis=1)
     proud_m = tops - weights @ tops[:, ::last, ::last] @ weights.T
     is_flat = np.abs(proud_m).max(axis=(1, 2), initial=0) <= columns.cell_m / 2
@@ -67,7 +71,8 @@ def _blocks(audit: Audit, is_left: Flags) -> Floats:
 
 def _strips(audit: Audit, is_left: Flags) -> Floats:
     """Cells in a row that are on one face, or at one height."""
-    columns, neighbours = audit.reach.columns, audit.reach.survey.ground.neighbours
+    columns = audit.reach.columns
+    neighbours = audit.reach.survey.ground.neighbours
 
     def is_joined(a: Ints, b: Ints) -> Flags:
         is_alike: Flags = (columns.face[a] == columns.face[b]) | (columns.top[a] == columns.top[b])
@@ -75,7 +80,8 @@ def _strips(audit: Audit, is_left: Flags) -> Floats:
 
     spans = np.flatnonzero(is_left)
     first = spans[~is_joined(spans, neighbours[3, spans])]
-    last, growing = first.copy(), np.arange(len(first))
+    last = first.copy()
+    growing = np.arange(len(first))
     while len(growing := growing[is_joined(last[growing], neighbours[1, last[growing]])]):
         last[growing] = neighbours[1, last[growing]]
     return _quads(columns, np.stack([first, last, last, first], axis=1), np.zeros(len(first)))

@@ -36,7 +36,8 @@ def _place(plans: FloorPlans, point: Floats) -> str:
 
 
 def _storeys(plans: FloorPlans, points: Floats) -> str:
-    lowest, highest = plans.storey_at(points[:, 1].min()), plans.storey_at(points[:, 1].max())
+    lowest = plans.storey_at(points[:, 1].min())
+    highest = plans.storey_at(points[:, 1].max())
     return f'data-storeys="all {" ".join(map(str, range(lowest, highest + 1)))}"'
 
 
@@ -56,7 +57,8 @@ def _pin(plans: FloorPlans, point: Floats, style: str, *, mark: str, label: str 
 
 def _numbered(audit: Audit) -> dict[int, Finding]:
     """Those that the terminal lists keep their numbers."""
-    listed, counts = {id(each) for each in audit.listed}, Counter[str]()
+    listed = {id(each) for each in audit.listed}
+    counts = Counter[str]()
     rest = []
     for finding in audit.findings:
         counts[finding.kind] += 1
@@ -66,8 +68,11 @@ def _numbered(audit: Audit) -> dict[int, Finding]:
 
 
 def _map(plans: FloorPlans, routes: list[list[Stretch]], links: list[Link]) -> Iterator[str]:
-    audit, reach, units = plans.audit, plans.audit.reach, plans.audit.reach.mover.profile.notation
-    (x, z), (width, depth) = plans.corner_m.tolist(), plans.size_m.tolist()
+    audit = plans.audit
+    reach = plans.audit.reach
+    units = plans.audit.reach.mover.profile.notation
+    x, z = plans.corner_m.tolist()
+    width, depth = plans.size_m.tolist()
     frame = f'x="{x:.3f}" y="{z:.3f}" width="{width:.3f}" height="{depth:.3f}"'
     unit = f'data-unit="{escape(units.length)}" data-unit-m="{float(units.bare_size("length"))}"'
     yield f'<svg id="map" role="img" aria-label="The level from above" {unit}><rect id="whole" {frame}/>'
@@ -103,7 +108,8 @@ def _controls(plans: FloorPlans) -> Iterator[str]:
 
 
 def _key(audit: Audit) -> Iterator[str]:
-    units, has_start = audit.reach.mover.profile.notation, audit.reach.has_start
+    units = audit.reach.mover.profile.notation
+    has_start = audit.reach.has_start
     yield "<h2>Floor, by the easiest way there</h2>" if has_start else "<h2>Floor</h2>"
     if not has_start:
         yield f"<p>{NO_START}</p>"
@@ -131,7 +137,8 @@ def _goals(plans: FloorPlans) -> Iterator[str]:
 
 
 def _findings(plans: FloorPlans) -> Iterator[str]:
-    audit, numbered = plans.audit, _numbered(plans.audit)
+    audit = plans.audit
+    numbered = _numbered(plans.audit)
     for kind, title in TITLES.items():
         shown = {number: each for number, each in numbered.items() if each.kind == kind}
         more = sum(each.kind == kind for each in audit.findings) - len(shown)
@@ -160,7 +167,8 @@ def _roles(audit: Audit) -> Iterator[str]:
 
 
 def report_html(plans: FloorPlans, routes: list[list[Stretch]], links: list[Link], title: str) -> bytes:
-    audit, script = plans.audit, resource(__package__, "report.js")
+    audit = plans.audit
+    script = resource(__package__, "report.js")
     heading = escape(f"{audit.reach.mover.profile.name} in {title}")
     digest = base64.b64encode(hashlib.sha256(script).digest()).decode()
     policy = f"default-src 'none'; style-src 'unsafe-inline'; img-src data:; script-src 'sha256-{digest}'"

@@ -35,7 +35,8 @@ def _simplified(points: Floats, within_m: float) -> Floats:
 
 def _walked(reach: Reach, patches: list[int], start: int, end: int) -> Stretch:
     """From one span to another, within some patches."""
-    survey, is_used = reach.survey, np.zeros(len(reach.survey.patches), bool)
+    survey = reach.survey
+    is_used = np.zeros(len(reach.survey.patches), bool)
     is_used[patches] = True
     spans = np.flatnonzero(is_used[survey.patches.covering])
     sides = survey.ground.neighbours[:, spans]
@@ -44,7 +45,8 @@ def _walked(reach: Reach, patches: list[int], start: int, end: int) -> Stretch:
     costs = np.where(way < 4, 1, 2**0.5) * (1.0 + CRAMPED_COST * survey.patches.grades[others[way, here]])
     first, last = np.searchsorted(spans, [start, end]).tolist()
     matrix = graph(len(spans), here, np.searchsorted(spans, others[way, here]), costs)
-    parents, path = csgraph.dijkstra(matrix, indices=first, return_predecessors=True)[1], [last]
+    parents = csgraph.dijkstra(matrix, indices=first, return_predecessors=True)[1]
+    path = [last]
     while parents[path[-1]] >= 0:
         path.append(int(parents[path[-1]]))
     return Stretch(_simplified(reach.columns.points(spans[[first, *path[::-1]]]), survey.cell_m))
@@ -54,14 +56,17 @@ def route_of(reach: Reach, goal: Goal) -> list[Stretch]:
     covering = reach.survey.patches.covering
     if not reach.has_route[covering[goal.span]]:
         return []
-    moves, stretches, here = reach.moves_to(goal.span), [], reach.start
+    moves = reach.moves_to(goal.span)
+    stretches = []
+    here = reach.start
     patches = [int(covering[here])]
     for number, patch in zip(moves.link.tolist(), moves.target.tolist(), strict=True):
         if number != NO_LINK:
             link = reach.network.links[number]
             stretches.append(_walked(reach, patches, here, link.source))
             stretches.append(Stretch(np.array([reach.columns.point(link.source), link.end]), link))
-            here, patches = link.target, []
+            here = link.target
+            patches = []
         patches.append(patch)
     stretches.append(_walked(reach, patches, here, goal.span))
     return stretches + [Stretch(np.array([leg.start, goal.at]), leg) for leg in goal.route if leg.about == "touch"]
@@ -69,9 +74,11 @@ def route_of(reach: Reach, goal: Goal) -> list[Stretch]:
 
 def ways_on(audit: Audit) -> list[Link]:
     """The easiest way onto each floor worth naming. All of the links would be a tangle."""
-    reach, patches = audit.reach, audit.reach.survey.patches
+    reach = audit.reach
+    patches = audit.reach.survey.patches
     is_large = patches.region_cells * reach.survey.cell_m**2 >= smallest_area_m2(reach) / 4
-    from_start_m, best = reach.searches[Grade.CHALLENGING].distances_m, dict[int, Link]()
+    from_start_m = reach.searches[Grade.CHALLENGING].distances_m
+    best = dict[int, Link]()
 
     def effort(link: Link) -> tuple[float, ...]:
         patch = patches.covering[link.source]

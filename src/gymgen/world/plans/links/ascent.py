@@ -70,7 +70,8 @@ def _feet(middle: Stance, size: Ascent, wall: int) -> Iterator[tuple[Stance, int
 
 def _sill(draft: Draft, brink: Stance) -> Placement:
     """It bridges from the landing to the higher floor, where no wall's top does."""
-    sizes, width = draft.sizes, opening_width(draft.sizes, "arch", 1) or draft.sizes.door_width
+    sizes = draft.sizes
+    width = opening_width(draft.sizes, "arch", 1) or draft.sizes.door_width
     strip = Piece([Box((0, width), (-sizes.slab, 0), (0, sizes.wall_thickness))], material="floor")
     piece = draft.fitted("sill", "A strip of floor, as deep as a wall", lambda: strip)
     return brink.moved(-(width // 2), 0, -sizes.wall_thickness).placed(piece)
@@ -78,11 +79,14 @@ def _sill(draft: Draft, brink: Stance) -> Placement:
 
 def _berths(draft: Draft, link: PlanLink, size: Ascent) -> Iterator[Berth]:
     """Every place where the lower room has the floor for it, whatever is overhead."""
-    (lower, upper), sizes = link.lower_first, draft.sizes
-    rise, inside = (upper.storey - lower.storey) * sizes.storey, draft.inside(lower)
+    lower, upper = link.lower_first
+    sizes = draft.sizes
+    rise = (upper.storey - lower.storey) * sizes.storey
+    inside = draft.inside(lower)
     wall = draft.border(lower)
     for slot in brinks(draft, link):
-        top, middle = slot.on(upper.storey), draft.centred(slot)
+        top = slot.on(upper.storey)
+        middle = draft.centred(slot)
         brink = middle.moved(0, rise, 0)
         on_walls = {part.reversed in draft.lattice.walls for part in slot.on(upper.storey - 1).parts()}
         for foot, side in _feet(middle, size, wall) if len(on_walls) == 1 else ():

@@ -55,8 +55,11 @@ def _blocks(challenge: Challenge, link: PlanLink, heights: list[int], size: Asce
 
 def _cliff(challenge: Challenge, link: PlanLink, slot: Edge, rise: int) -> Way:
     """With no blocks, it is a drop that only goes one way."""
-    draft, (lower, upper) = challenge.draft, link.lower_first
-    middle, top, back = draft.centred(slot), slot.on(upper.storey), threshold(draft)
+    draft = challenge.draft
+    lower, upper = link.lower_first
+    middle = draft.centred(slot)
+    top = slot.on(upper.storey)
+    back = threshold(draft)
     trial = draft.trial(challenge.obstacle(rise), middle.point(0, 0, -back), middle.point(0, rise, back))
     clear = [doorstep(draft, lower, slot), doorstep(draft, upper, top.reversed)]
     return Way([trial], openings=mouth(draft, top), clear=clear, note=challenge.note)

@@ -69,7 +69,8 @@ def _route(draft: Draft, link: PlanLink) -> list[_Step]:
 
     def still_to_go(edge: Edge) -> float:
         x, z = edge.middle
-        across, along = max(0, goal.left - x, x - goal.right), max(0, goal.near - z, z - goal.far)
+        across = max(0, goal.left - x, x - goal.right)
+        along = max(0, goal.near - z, z - goal.far)
         must_turn = along > 0 if edge.turns % 2 else across > 0
         return ends.get(edge, across + along + (TURN_COST - 2) * must_turn)
 
@@ -125,7 +126,8 @@ def way(draft: Draft, link: PlanLink) -> Way:
     cells = [cell for step in route for cell in step.cells]
     if not route or len(set(cells)) < len(cells):
         raise Crowded(f"there is no free ground, a module wide, from '{link.start.name}' to '{link.end.name}'")
-    first, last = route[0].start, route[-1].end.reversed
+    first = route[0].start
+    last = route[-1].end.reversed
     width = Obstacle("corridor", draft.sizes.grid.metres(draft.sizes.corridor_width))
     return Way(
         trials=[draft.trial(width, *leg) for leg in itertools.pairwise(_waypoints(draft, route))],

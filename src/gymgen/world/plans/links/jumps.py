@@ -33,7 +33,8 @@ class _Shore(NamedTuple):
 
     def least_pier(self, draft: Draft) -> int:
         """Enough for a run-up, and to take off clear of the room's wall and roof."""
-        grid, lattice = draft.sizes.grid, draft.lattice
+        grid = draft.sizes.grid
+        lattice = draft.lattice
         overhead = (above(cell, i) for cell in self.slot.reversed.cells_ahead() for i in range(_storeys_of_air(draft)))
         is_covered = self.room.walls or any(map(lattice.is_capped, overhead))
         window_m = max(
@@ -53,7 +54,9 @@ def _too_near(challenge: Challenge, *, needed: int, apart: int) -> DoesNotFit:
 
 def _gaps(challenge: Challenge, *, apart: int, piers: tuple[int, int]) -> list[Span]:
     """As many as fit, with a run-up between each and the next. The piers and the platforms share what is left over."""
-    between, platform, cell = apart - sum(piers), _platform(challenge.draft), challenge.draft.sizes.grid.cell
+    between = apart - sum(piers)
+    platform = _platform(challenge.draft)
+    cell = challenge.draft.sizes.grid.cell
     if not (gap := challenge.size(most=between)):
         raise _too_near(challenge, needed=challenge.least + sum(piers), apart=apart)
     count = (between + platform) // (gap + platform)
@@ -85,16 +88,19 @@ def _platforms(draft: Draft, link: PlanLink, slot: Edge, gaps: list[Span], apart
 
 
 def _trials(challenge: Challenge, shore: _Shore, gaps: list[Span]) -> Iterator[Trial]:
-    draft, middle = challenge.draft, challenge.draft.centred(shore.slot)
+    draft = challenge.draft
+    middle = challenge.draft.centred(shore.slot)
     back = -shore.floor(draft)
     for near, far in gaps:
-        start, goal = max(back, near - _platform(draft)), far + threshold(draft)
+        start = max(back, near - _platform(draft))
+        goal = far + threshold(draft)
         yield draft.trial(challenge.obstacle(far - near), middle.point(0, 0, start), middle.point(0, 0, goal))
         back = round(far) + draft.sizes.body_width // 2
 
 
 def _way(challenge: Challenge, link: PlanLink, slot: Edge, apart_cells: int) -> Way:
-    draft, apart = challenge.draft, apart_cells * challenge.draft.half
+    draft = challenge.draft
+    apart = apart_cells * challenge.draft.half
     shores = _Shore(link.start, slot), _Shore(link.end, slot.advanced(apart_cells).reversed)
     if challenge.tier != "impossible":
         gaps = _gaps(challenge, apart=apart, piers=(shores[0].least_pier(draft), shores[1].least_pier(draft)))
@@ -117,10 +123,12 @@ def _way(challenge: Challenge, link: PlanLink, slot: Edge, apart_cells: int) -> 
 
 def way(draft: Draft, link: PlanLink) -> Way:
     on_one_storey(link)
-    start, end = link.start, link.end
+    start = link.start
+    end = link.end
     if not (facing := start.footprint.facing(end.footprint, start.storey)):
         raise DoesNotFit(f"'{start.name}' and '{end.name}' do not face each other along x or along z")
-    (span, apart_cells), challenge = facing, Challenge.of(draft, link, "gap")
+    span, apart_cells = facing
+    challenge = Challenge.of(draft, link, "gap")
     slots = wide_slots(draft, span, link)
     in_the_way = {slot: _room_in_the_way(draft, slot.cells_ahead(apart_cells), start.storey) for slot in slots}
     if all(in_the_way.values()) and (room := in_the_way[slots[0]]):

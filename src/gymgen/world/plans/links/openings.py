@@ -55,7 +55,8 @@ def shared_wall(one: PlanRoom, other: PlanRoom, storey: int) -> Edge:
 
 
 def _across(draft: Draft, link: PlanLink, slot: Edge, obstacle: Obstacle, openings: dict[Edge, str]) -> Way:
-    middle, depth = draft.centred(slot), threshold(draft)
+    middle = draft.centred(slot)
+    depth = threshold(draft)
     sides = ((link.start, slot), (link.end, slot.reversed))
     clear = [doorstep(draft, room, edge) for room, edge in sides if room.storey == slot.storey]
     trial = draft.trial(obstacle, middle.point(0, 0, -depth), middle.point(0, 0, depth))

@@ -46,7 +46,8 @@ class Challenge:
     @cached_property
     def too_easy_m(self) -> float:
         """A size must be more than this."""
-        cast, bounds_m = self.draft.cast, [0.0]
+        cast = self.draft.cast
+        bounds_m = [0.0]
         if self.tier == "impossible":
             return cast.band(self.kind).never
         if self.tier == "challenging":  # What any one ability makes easy is no challenge.
@@ -62,7 +63,8 @@ class Challenge:
         return self.draft.sizes.body_width if self.kind == "gap" else 1
 
     def _suits(self, size: int) -> bool:
-        cast, obstacle = self.draft.cast, self.obstacle(size)
+        cast = self.draft.cast
+        obstacle = self.obstacle(size)
         if size < self._least_real or obstacle.size <= self.too_easy_m:
             return False
         passers = [cast.lead] if self.needs else [cast.lead, *(cast.jumpers or ())]
@@ -73,7 +75,8 @@ class Challenge:
 
     def _candidates(self, most_m: float) -> Iterator[int]:
         """A gate is as small as it can be. Any other is as large, with as few abilities as will do."""
-        grid, cast = self.draft.sizes.grid, self.draft.cast
+        grid = self.draft.sizes.grid
+        cast = self.draft.cast
         if self.needs:
             least = (grid.beyond(self.too_easy_m, step) for step in (grid.cell, 1) if math.isfinite(self.too_easy_m))
             yield from (size for size in least if grid.metres(size) <= most_m)
@@ -92,13 +95,16 @@ class Challenge:
 
     @property
     def words(self) -> str:
-        noun, article = "jump" if self.kind == "gap" else self.kind, "an" if self.tier == "impossible" else "a"
+        noun = "jump" if self.kind == "gap" else self.kind
+        article = "an" if self.tier == "impossible" else "a"
         return f"a {noun} that needs {self.needs}" if self.needs else f"{article} {self.tier} {noun}"
 
     def check(self) -> None:
         """That the character has such a size at all."""
-        lead, units = self.draft.cast.lead, self.draft.metrics.units
-        name, fallback = lead.profile.name, 'or say what to build instead, as in otherwise = "challenging"'
+        lead = self.draft.cast.lead
+        units = self.draft.metrics.units
+        name = lead.profile.name
+        fallback = 'or say what to build instead, as in otherwise = "challenging"'
         if self.needs and without(lead.profile, [self.needs]) == lead.profile:
             raise BadValue(f"{name} has no {self.needs}", f"give it to the profile, take away 'needs', {fallback}")
         if not (lead.can_jump or lead.profile.mantle_reach or self.tier == "impossible"):

@@ -28,7 +28,9 @@ def _cells_of(draft: Draft, bay: Piece) -> tuple[int, int]:
 
 def _bays(draft: Draft, link: PlanLink, bay: Piece, within: Footprint) -> Iterator[Way]:
     """Nearest to `at`; or else in a corner, with the flight against a wall."""
-    (lower, upper), (width, length), places = link.lower_first, _cells_of(draft, bay), list[tuple[Footprint, int]]()
+    lower, upper = link.lower_first
+    width, length = _cells_of(draft, bay)
+    places = list[tuple[Footprint, int]]()
     for turns in range(4):
         across, along = (length, width) if turns % 2 else (width, length)
         for x in range(within.left, within.right - across + 1):
@@ -43,7 +45,8 @@ def _bays(draft: Draft, link: PlanLink, bay: Piece, within: Footprint) -> Iterat
 
     (left, _, near), (right, _, far) = Piece(bay.solids[1:]).bounds  # The first is the floor around the flight.
     for footprint, turns in sorted(places, key=rank):
-        stance, tower = draft.stance(footprint.side((turns + 2) % 4, lower.storey).reversed), (footprint, turns, bay.id)
+        stance = draft.stance(footprint.side((turns + 2) % 4, lower.storey).reversed)
+        tower = (footprint, turns, bay.id)
         whole = (0, bay.far_corner.x), (0, bay.far_corner.z)
         yield Way(
             trials=_legs(draft, bay, [stance.point(*each) for each in bay.waypoints]),
@@ -56,7 +59,8 @@ def _bays(draft: Draft, link: PlanLink, bay: Piece, within: Footprint) -> Iterat
 
 def _stairwell(draft: Draft, link: PlanLink, within: Footprint) -> Way:
     def fits(bay: Piece) -> bool:
-        needed, room = sorted(_cells_of(draft, bay)), sorted((within.width, within.length))
+        needed = sorted(_cells_of(draft, bay))
+        room = sorted((within.width, within.length))
         return needed[0] <= room[0] and needed[1] <= room[1]
 
     bays = [draft.kit[id] for id in STAIRWELLS]
@@ -70,13 +74,17 @@ def _stairwell(draft: Draft, link: PlanLink, within: Footprint) -> Way:
 
 
 def _flight(draft: Draft, link: PlanLink) -> Way:
-    sizes, flight = draft.sizes, draft.kit["stairs_straight"]
-    width, run, rise = sizes.stair_width, round(flight.far_corner.z), sizes.storey
+    sizes = draft.sizes
+    flight = draft.kit["stairs_straight"]
+    width = sizes.stair_width
+    run = round(flight.far_corner.z)
+    rise = sizes.storey
     size = Ascent(width, run + width, landing=width, run_up=2 * sizes.body_width)
     block = Piece([Box((0, width), (0, rise), (0, width))])
 
     def built(berth: Berth) -> Way:
-        foot, top = berth.foot, berth.foot.point(width / 2, rise, run + width / 2)
+        foot = berth.foot
+        top = berth.foot.point(width / 2, rise, run + width / 2)
         waypoints = [foot.point(width / 2, 0, -sizes.body_width), top, berth.brink.point(0, 0, threshold(draft))]
         landing = draft.fitted("landing_block", "A solid landing, a storey high", lambda: block)
         placements = [foot.placed(flight), foot.moved(0, 0, run).placed(landing), *berth.way.placements]
