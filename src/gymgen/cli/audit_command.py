@@ -36,7 +36,7 @@ def command(
     from gymgen.files.meshes.level import read_level
     from gymgen.files.output.disk import replace_own
     from gymgen.proof.audit.audit import audit_of
-    from gymgen.proof.audit.pictures.files import pictures_of
+    from gymgen.proof.audit.report.files import pictures_of
 
     profiles = [choice.profiles()[0], *([load(against, where="--against").profile] if against else [])]
     request = mesh.request(profiles[0].notation)

@@ -14,9 +14,9 @@ from gymgen.core.json_text import JsonObject, json_text
 from gymgen.core.text import printable
 from gymgen.core.units import Units, plain
 from gymgen.files.meshes.level import FARTHEST
-from gymgen.proof.audit.audit import Audit
-from gymgen.proof.audit.links import Link
-from gymgen.proof.audit.wording import NO_START, ROLES, TITLES, area_text, move_text
+from gymgen.proof.audit.jumping.crossing import Link
+from gymgen.proof.audit.routes.result import Audit
+from gymgen.proof.audit.routes.wording import NO_START, ROLES, TITLES, area_text, move_text
 from gymgen.world.geometry.mesh import Floats
 
 

@@ -14,8 +14,8 @@ from gymgen.world.level import Level, LevelLink
 from gymgen.world.short_cuts import Foothold, ShortCut
 
 if TYPE_CHECKING:
-    from gymgen.proof.audit.goals import Goal
     from gymgen.proof.audit.intent import Departure
+    from gymgen.proof.audit.routes.goals import Goal
     from gymgen.proof.planning import Audited
 
 MOST_MOVES = 12
@@ -28,7 +28,7 @@ def print_level(level: Level) -> None:
 
 def _print_route(level: Level, goal: "Goal") -> None:
     from gymgen.proof.audit.request import Axes
-    from gymgen.proof.audit.wording import move_text
+    from gymgen.proof.audit.routes.wording import move_text
 
     lead = level.cast.lead
     legs = goal.route[-MOST_MOVES:]

@@ -18,8 +18,8 @@ from gymgen.character.motion.mover import Mover
 from gymgen.files.meshes.level import read_level
 from gymgen.files.recording import read_recording
 from gymgen.proof.audit.audit import audit_of
-from gymgen.proof.audit.pictures.routes import route_of
 from gymgen.proof.audit.request import Request
+from gymgen.proof.audit.routes.route_lines import route_of
 
 PHYSICS = ("GodotPhysics3D", "Jolt Physics")
 BUILD = ("build", "--profile", "godot", "--engine", "godot")

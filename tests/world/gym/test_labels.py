@@ -10,7 +10,7 @@ from support import built, manifest_in, profile, run
 
 import gymgen
 from gymgen.checks.play.places import trial_words
-from gymgen.proof.audit.wording import move_text
+from gymgen.proof.audit.routes.wording import move_text
 
 DODGE = {"name": "dodge", "speed": 12, "jump_velocity": 5}
 WALKED = ("step", "slope", "stairs")

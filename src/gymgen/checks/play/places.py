@@ -7,11 +7,11 @@ from typing import NamedTuple
 from gymgen.character.motion.tiers import Obstacle, Tier, Verdict, tier_words
 from gymgen.core.json_text import JsonObject
 from gymgen.core.units import Units
-from gymgen.proof.audit.audit import Audit
-from gymgen.proof.audit.columns import VOID
-from gymgen.proof.audit.findings import Finding
-from gymgen.proof.audit.pictures.routes import route_of
-from gymgen.proof.audit.wording import TITLES
+from gymgen.proof.audit.routes.findings import Finding
+from gymgen.proof.audit.routes.result import Audit
+from gymgen.proof.audit.routes.route_lines import route_of
+from gymgen.proof.audit.routes.wording import TITLES
+from gymgen.proof.audit.surface.columns import VOID
 from gymgen.world.geometry.mesh import Floats
 from gymgen.world.geometry.solids import Point, Span
 from gymgen.world.kit.placement import FACINGS

@@ -13,9 +13,9 @@ from gymgen.checks.playtest.collision import triangles_of
 from gymgen.core.json_text import JsonObject
 from gymgen.files.formats.gltf_document import Looks, glb
 from gymgen.files.formats.scene import Mesher, Node
-from gymgen.proof.audit.audit import Audit
-from gymgen.proof.audit.pictures.overlay import flat_mesh, tint_nodes
+from gymgen.proof.audit.report.overlay import flat_mesh, tint_nodes
 from gymgen.proof.audit.request import Axes
+from gymgen.proof.audit.routes.result import Audit
 from gymgen.world.build import Build
 from gymgen.world.geometry.materials import palette_of
 from gymgen.world.geometry.mesh import Floats, facings

@@ -1,9 +1,6 @@
 """An audit from end to end: from a level and a character to goals, links and findings."""
 
-import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -13,96 +10,27 @@ from gymgen.character.motion.mover import Mover
 from gymgen.character.motion.tiers import Tier, Verdict
 from gymgen.core.errors import Caution, GymgenError, Option, listing, quoted, refusal
 from gymgen.files.meshes.level import LevelMesh
-from gymgen.proof.audit.changes import changes_of
-from gymgen.proof.audit.columns import VOID, Columns
-from gymgen.proof.audit.faces import NO_FLOOR
-from gymgen.proof.audit.findings import Finder, Finding
-from gymgen.proof.audit.goals import Goal, goal_of
 from gymgen.proof.audit.grades import Grade
-from gymgen.proof.audit.links import Link
-from gymgen.proof.audit.network import Network
-from gymgen.proof.audit.patches import NOWHERE
-from gymgen.proof.audit.reach import Reach
+from gymgen.proof.audit.jumping.crossing import Link
 from gymgen.proof.audit.request import Axes, Request
-from gymgen.proof.audit.scene import Role, Scene, scene_of
-from gymgen.proof.audit.survey import Survey
-from gymgen.proof.audit.tiles import MOST_CELLS, MOST_TILES_ACROSS, Range, Shares, Tiling, TooLarge, in_play
-from gymgen.proof.audit.wording import TITLES
+from gymgen.proof.audit.routes.changes import changes_of
+from gymgen.proof.audit.routes.findings import Finder
+from gymgen.proof.audit.routes.goals import Goal, goal_of
+from gymgen.proof.audit.routes.graph import Network
+from gymgen.proof.audit.routes.reach import Reach
+from gymgen.proof.audit.routes.result import Audit
+from gymgen.proof.audit.scene import Scene, scene_of
+from gymgen.proof.audit.surface.columns import VOID, Columns
+from gymgen.proof.audit.surface.faces import NO_FLOOR
+from gymgen.proof.audit.surface.tiles import MOST_CELLS, MOST_TILES_ACROSS, Range, Shares, Tiling, TooLarge, in_play
+from gymgen.proof.audit.walking.survey import Survey
 from gymgen.world.geometry.mesh import Floats, facings
 
 CELLS_PER_RADIUS = 2
 DEEPEST_FALL = 30  # Body heights. What lies only under a longer fall is scenery, unless a goal or a link is on it.
 HIGHEST_SHOWN = 15  # Body heights above what can be jumped to.
 SMALLEST_LEVEL, LARGEST_LEVEL = 2, 500  # Body heights across. Outside these, the unit is probably wrong.
-LISTED_OF_A_KIND = 5
-LARGE_FLOOR = 0.5  # Of the largest.
-LOW_FLOOR = 0.3  # The share of all large floors that is lower.
 Progress = Callable[[float], None]
-
-
-@dataclass(frozen=True)
-class Audit:
-    axes: Axes
-    played: Floats  # The triangles that are in play.
-    finder: Finder
-    goals: list[Goal]
-    changes: list[Finding]
-    roles: dict[Role, list[str]]
-    warnings: list[str | Caution]
-
-    @property
-    def reach(self) -> Reach:
-        return self.finder.reach
-
-    @property
-    def start(self) -> Floats:
-        """Where the body lands: right under the start, unless it had to move to fit."""
-        given = self.finder.scene.start
-        landed = self.reach.columns.point(self.reach.start)
-        is_under = given is not None and math.dist(given[::2], landed[::2]) < self.reach.survey.cell_m
-        return np.array([given[0], landed[1], given[2]]) if is_under and given is not None else landed
-
-    @cached_property
-    def findings(self) -> list[Finding]:
-        """The changes first, and then by rank."""
-        return [*self.changes, *self.finder.findings()]
-
-    @cached_property
-    def listed(self) -> list[Finding]:
-        """The first few of each kind, which the terminal prints. Their numbers are the same in every picture."""
-        by_kind = ([each for each in self.findings if each.kind == kind] for kind in TITLES)
-        return [each for alike in by_kind for each in alike[:LISTED_OF_A_KIND]]
-
-    @cached_property
-    def links(self) -> list[Link]:
-        """Less those inside solids."""
-        reach = self.reach
-        every = [*(link for link in reach.network.links if link.verdict.passable), *reach.doubtful_links]
-        return [link for link in every if reach.is_shown[reach.survey.patches.covering[link.source]]]
-
-    @cached_property
-    def floor_m2(self) -> dict[Grade, float]:
-        reach = self.reach
-        cells = np.bincount(reach.grades, reach.survey.patches.cells * reach.is_shown, len(Grade))
-        return {grade: float(cells[grade]) * reach.survey.cell_m**2 for grade in Grade}
-
-    def middle_of_largest_floor(self) -> Floats | None:
-        """Somewhere to start, in a level that says nowhere. Of several large floors, it is on a low one."""
-        survey = self.reach.survey
-        patches = self.reach.survey.patches
-        spans = np.flatnonzero(patches.of_span != NOWHERE)
-        if not len(spans := spans[survey.stands(spans)]):
-            return None
-        cells = patches.region_cells[patches.of_span[spans]]
-        spans = spans[cells >= LARGE_FLOOR * cells.max()]
-        regions = patches.regions[patches.of_span[spans]]
-        by_height = np.argsort(self.reach.columns.top[spans])
-        points = self.reach.columns.points(spans[regions == regions[by_height[int(LOW_FLOOR * len(spans))]]])
-        return np.asarray(points[np.linalg.norm(points - points.mean(axis=0), axis=1).argmin()])
-
-    @property
-    def has_failed(self) -> bool:
-        return bool(self.changes) or not all(goal.is_sure for goal in self.goals)
 
 
 def _too_large(path: Path, scene: Scene, cells: Floats, mover: Mover, cell_m: float) -> GymgenError:

@@ -13,10 +13,11 @@ from gymgen.character.motion.tiers import PASSABLE, TIERS, Tier
 from gymgen.character.profile.abilities import without
 from gymgen.files.meshes.level import LevelMesh, level_of
 from gymgen.files.meshes.parts import Part
-from gymgen.proof.audit.audit import Audit, audit_of
-from gymgen.proof.audit.goals import Goal
-from gymgen.proof.audit.pictures.routes import route_of
+from gymgen.proof.audit.audit import audit_of
 from gymgen.proof.audit.request import Request
+from gymgen.proof.audit.routes.goals import Goal
+from gymgen.proof.audit.routes.result import Audit
+from gymgen.proof.audit.routes.route_lines import route_of
 from gymgen.world.level import Level
 from gymgen.world.short_cuts import ShortCut, short_cuts
 

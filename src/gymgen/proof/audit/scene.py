@@ -10,8 +10,8 @@ from gymgen.core.errors import Caution, Option, listing, quoted, refusal
 from gymgen.files.meshes.level import FARTHEST, LevelMesh
 from gymgen.files.meshes.parts import NO_TRIANGLES, Part
 from gymgen.proof.audit.arrays import Array
-from gymgen.proof.audit.faces import NO_FLOOR, Boxes, Faces, gradients_of
 from gymgen.proof.audit.request import Axes, Request
+from gymgen.proof.audit.surface.faces import NO_FLOOR, Boxes, Faces, gradients_of
 from gymgen.world.geometry.mesh import Floats, Ints
 
 TALLEST_MARKER = 1.5  # Body heights. It is also no wider than one.

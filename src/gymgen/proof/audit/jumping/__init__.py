@@ -1,0 +1,1 @@
+"""Jumps, climbs and drops between floors."""

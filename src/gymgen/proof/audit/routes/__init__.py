@@ -1,0 +1,1 @@
+"""The graph of floors, the route to each goal, and the findings."""

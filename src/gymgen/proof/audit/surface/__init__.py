@@ -1,0 +1,1 @@
+"""From triangles to spans of solid on a grid."""

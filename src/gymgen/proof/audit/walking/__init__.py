@@ -1,0 +1,1 @@
+"""Where the character can stand and walk."""
