@@ -1,13 +1,15 @@
-"""A measurement as a commented profile."""
+"""A measurement as a profile to edit.
 
-import json
+It takes a `Measurement` and gives TOML. Beside each value is the evidence for it, and beside each that was never shown
+is what to do about it. Numbers are in the unit of the user's own profile, if one was given.
+"""
+
 import re
-from collections.abc import Iterator
 
 from gymgen.character.profile.fields import kind_of, table_in
 from gymgen.character.profile.schema import Profile
-from gymgen.character.profile.template import GROUPS, commented
-from gymgen.core.text import printable
+from gymgen.character.profile.template import GROUPS
+from gymgen.character.profile.writing import ProfileWriter, toml_number, toml_text
 from gymgen.core.units import Units
 from gymgen.measure.measurement import Measurement, settings_of
 from gymgen.measure.samples import Value
@@ -18,13 +20,18 @@ _REMARKS = {
 }
 
 
-def shown(key: str, value: object, units: Units) -> str:
-    """As TOML, in the profile's own unit."""
+def _in_units(key: str, value: object, units: Units) -> object:
+    """Returns a quantity as a bare number of five figures in the profile's own unit, and any other value as it is."""
     table, _, name = key.rpartition(".")
     kind = kind_of((table and table_in(Profile, table)) or Profile, name)
     if kind and isinstance(value, int | float) and not isinstance(value, bool):
-        return f"{value / float(units.bare_size(kind)):.5g}"
-    return json.dumps("none" if value is None else value)
+        return toml_number(f"{value / float(units.bare_size(kind)):.5g}")
+    return value
+
+
+def shown(key: str, value: object, units: Units) -> str:
+    """Returns a setting's value as it would be typed in a profile with these units."""
+    return toml_text(_in_units(key, value, units))
 
 
 def evidence(value: Value) -> str:
@@ -34,46 +41,50 @@ def evidence(value: Value) -> str:
     return f"{value.basis}, from {value.samples:,} {counted}"
 
 
-def _settings(measurement: Measurement, keys: list[str]) -> Iterator[str]:
+def _write_settings(writer: ProfileWriter, measurement: Measurement, keys: list[str], title: str = "") -> None:
     known = measurement.known.profile if measurement.known else None
     units = known.notation if known else Units()
     settings = settings_of(measurement.values, known)
     stated = {each.key: each.stated for each in measurement.disagreements}
+    listed = {*measurement.values, *settings, *measurement.missing}
+    if measurement.unexplained:
+        listed.add("unmodelled")
+    if title and listed.intersection(keys):
+        writer.heading(title)
     for key in keys:
         name = key.rpartition(".")[2]
-        value = measurement.values.get(key)
-        if value:
+        if value := measurement.values.get(key):
             was = f"was {shown(key, stated[key], units)}" if key in stated else ""
-            remarks = [evidence(value), _REMARKS.get(key), was]
-            setting = f"{name} = {shown(key, value.value, units)}"
-            yield commented(setting if key in settings else f"# {setting}", "; ".join(filter(None, remarks)))
+            remark = "; ".join(filter(None, [evidence(value), _REMARKS.get(key), was]))
+            writer.setting(name, _in_units(key, value.value, units), remark=remark, commented_out=key not in settings)
         elif key in settings:
-            yield commented(f"{name} = {shown(key, settings[key], units)}", "it does not fit the measured values")
+            writer.setting(name, settings[key], remark="it does not fit the measured values")
         elif key in measurement.missing:
-            yield commented(f"# {name} =", f"MISSING: {measurement.missing[key]}")
-        elif key == "unmodelled" and measurement.unexplained:
-            yield from (f"# {printable(each.message)}" for each in measurement.unexplained)
-            yield f"unmodelled = {json.dumps(measurement.unmodelled)}"
-
-
-def _lines(measurement: Measurement, parent: str | None) -> Iterator[str]:
-    track = measurement.motion.track
-    yield printable(
-        f"# Measured by gymgen from {track.dt[~track.is_cut].sum():.0f} s of play in {', '.join(track.names)}."
-    )
-    yield "# What is MISSING was never shown. If the character has it, the labels are false until it is filled in."
-    if parent:
-        yield "\n" + commented(f"extends = {json.dumps(parent, ensure_ascii=False)}", "for all that was not measured")
-    for title, keys in GROUPS.items():
-        if lines := list(_settings(measurement, list(keys))):
-            yield from (f"\n# {title.partition(':')[0]}", *lines)
-    in_tables = [key for key in (*measurement.values, *measurement.missing) if "." in key]
-    for table in dict.fromkeys(key.partition(".")[0] for key in in_tables):
-        keys_in_it = [key for key in in_tables if key.startswith(f"{table}.")]
-        yield f"\n[{table}]" if measurement.values.keys() & keys_in_it else f"\n# [{table}]"
-        yield from _settings(measurement, keys_in_it)
+            writer.blank_setting(name, remark=f"MISSING: {measurement.missing[key]}")
+        elif key in listed:
+            for each in measurement.unexplained:
+                writer.comment(each.message)
+            writer.setting("unmodelled", measurement.unmodelled)
 
 
 def profile_text(measurement: Measurement, *, parent: str | None) -> str:
-    """`parent` is the user's profile, as this one must name it."""
-    return "\n".join(_lines(measurement, parent)) + "\n"
+    """Returns the profile's text. `parent` is the user's profile, as this one must name it."""
+    writer = ProfileWriter()
+    track = measurement.motion.track
+    writer.comment(
+        f"Measured by gymgen from {track.dt[~track.is_cut].sum():.0f} s of play in {', '.join(track.names)}."
+    )
+    writer.comment(
+        "What is MISSING was never shown. If the character has it, the labels are false until it is filled in."
+    )
+    if parent:
+        writer.blank_line()
+        writer.setting("extends", parent, remark="for all that was not measured")
+    for title, keys in GROUPS.items():
+        _write_settings(writer, measurement, list(keys), title.partition(":")[0])
+    in_tables = [key for key in (*measurement.values, *measurement.missing) if "." in key]
+    for table in dict.fromkeys(key.partition(".")[0] for key in in_tables):
+        keys_in_it = [key for key in in_tables if key.startswith(f"{table}.")]
+        writer.table(table, commented_out=measurement.values.keys().isdisjoint(keys_in_it))
+        _write_settings(writer, measurement, keys_in_it)
+    return writer.text()

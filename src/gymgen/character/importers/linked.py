@@ -1,7 +1,5 @@
 """A game project's own files as a profile: read on each build, or written out as TOML to edit."""
 
-import json
-from collections.abc import Iterator
 from pathlib import Path
 
 from gymgen.character.importers.project import Project, shown
@@ -9,7 +7,6 @@ from gymgen.character.importers.reading import Imported, import_character
 from gymgen.character.importers.values import Found
 from gymgen.character.profile.layers import GUESSED, Layer
 from gymgen.character.profile.schema import JUMP
-from gymgen.character.profile.template import GROUPS, commented
 from gymgen.core.text import printable
 
 HOW_TO_MEASURE = "To measure them, use them in the gym with its recorder on, and run: gymgen measure gymgen-recordings"
@@ -65,29 +62,46 @@ def linked_layer(path: Path, seen: list[Path]) -> Layer:
     return Layer(str(path), values, (), notes, is_linked=True)
 
 
-def _setting(imported: Imported, key: str) -> str:
-    setting = f"{key.rpartition('.')[2]} = {json.dumps(stated(imported.values[key]))}"
-    return commented(setting if key in _settings(imported) else f"# {setting}", origin(imported.values[key]))
-
-
-def _lines(imported: Imported) -> Iterator[str]:
-    yield printable(f"# {imported.name}, read from {shown(imported.file)}. Metres, seconds and degrees.")
-    yield "# Check each GUESSED value and delete that word, and fill in each MISSING one."
-    yield "# A wrong number makes every label false."
-    yield from (f"# {printable(text)}" for text in imported.notes)
-    for title, keys in GROUPS.items():
-        if shown_keys := [key for key in keys if key in imported.values or key in imported.missing]:
-            yield f"\n# {title}"
-        for key in shown_keys:
-            missing = commented(f"# {key} = {keys[key][1]}", "MISSING: remove the first #, and put in your number")
-            yield _setting(imported, key) if key in imported.values else missing
-    if imported.unmodelled:
-        yield "\n# Other ways of moving, which no label allows for. Remove any that the player does not have."
-        yield from (f"#   {line}" for line in unread(imported))
-        yield from (f"# {HOW_TO_MEASURE}", f"unmodelled = {json.dumps(list(imported.unmodelled))}")
-    if dash := [key for key in imported.values if key.startswith("dash.")]:
-        yield from ("\n[dash]", *(_setting(imported, key) for key in dash))
-
-
 def profile_text(imported: Imported) -> str:
-    return "\n".join(_lines(imported)) + "\n"
+    """Returns an imported character as a profile to edit, with where each value came from beside it."""
+    # A build that reads a linked project imports this module, and must not wait for tomlkit.
+    from gymgen.character.profile.template import GROUPS
+    from gymgen.character.profile.writing import ProfileWriter
+
+    writer = ProfileWriter()
+    settings = _settings(imported)
+
+    def write_value(key: str) -> None:
+        found = imported.values[key]
+        name = key.rpartition(".")[2]
+        writer.setting(name, stated(found), remark=origin(found), commented_out=key not in settings)
+
+    writer.comment(f"{imported.name}, read from {shown(imported.file)}. Metres, seconds and degrees.")
+    writer.comment("Check each GUESSED value and delete that word, and fill in each MISSING one.")
+    writer.comment("A wrong number makes every label false.")
+    for note in imported.notes:
+        writer.comment(note)
+
+    for title, keys in GROUPS.items():
+        if any(key in imported.values or key in imported.missing for key in keys):
+            writer.heading(title)
+        for key, (_, example) in keys.items():
+            if key in imported.values:
+                write_value(key)
+            elif key in imported.missing:
+                advice = "MISSING: remove the first #, and put in your number"
+                writer.setting(key, example, remark=advice, commented_out=True)
+
+    if imported.unmodelled:
+        writer.heading("Other ways of moving, which no label allows for. Remove any that the player does not have.")
+        for line in unread(imported):
+            writer.comment(f"  {line}")
+        writer.comment(HOW_TO_MEASURE)
+        writer.setting("unmodelled", list(imported.unmodelled))
+
+    dash_keys = [key for key in imported.values if key.startswith("dash.")]
+    if dash_keys:
+        writer.table("dash")
+    for key in dash_keys:
+        write_value(key)
+    return writer.text()

@@ -1,13 +1,15 @@
-"""A profile as commented TOML, for a designer to edit."""
+"""A whole profile as commented TOML, for a designer to edit.
 
-import json
-from collections.abc import Iterator
+It takes a `Profile` and gives the text that `gymgen init` writes. Every key is listed with a comment, in the profile's
+own unit. A key that is not set is commented out, with an example for its value.
+"""
 
 from gymgen.character.profile.fields import kind_of, table_in
 from gymgen.character.profile.own_pieces import size_kind
 from gymgen.character.profile.schema import JUMP, Profile, Table
+from gymgen.character.profile.writing import ProfileWriter, toml_number
+from gymgen.core.units import Units
 
-COMMENT_COLUMN = 36
 # Each group of keys, with each key's comment and the value shown where it is not set, in SI units.
 GROUPS: dict[str, dict[str, tuple[str, object]]] = {
     "Body: the same as the character controller's shape": {
@@ -57,6 +59,7 @@ GROUPS: dict[str, dict[str, tuple[str, object]]] = {
         "integrator": ("any, gravity-first, midpoint or move-first", "any"),
     },
 }
+# The example that is shown for each ability's table where the profile does not have it, in SI units.
 ABILITY_TABLES: dict[str, dict[str, float]] = {
     "dash": {"speed": 20, "time": 0.15},
     "glide": {"fall_speed": 2},
@@ -64,64 +67,81 @@ ABILITY_TABLES: dict[str, dict[str, float]] = {
 }
 
 
-def toml_value(table: Table, key: str, value: object, profile: Profile) -> str:
-    if (kind := kind_of(type(table), key)) and isinstance(value, int | float):
-        return profile.notation.exactly(value, kind)
-    return json.dumps(value, ensure_ascii=False)
+def _in_units(table: type[Table], key: str, value: object, units: Units) -> object:
+    """Returns a quantity as a bare number in the profile's own unit, and any other value as it is."""
+    kind = kind_of(table, key)
+    if kind and isinstance(value, int | float):
+        return toml_number(units.exactly(value, kind))
+    return value
 
 
-def commented(setting: str, comment: str) -> str:
-    return f"{setting:<{COMMENT_COLUMN - 1}} # {comment}" if comment else setting
+def _write_groups(writer: ProfileWriter, profile: Profile, jump_keys: tuple[str, ...]) -> None:
+    """Writes every key that is not in a table. What is not set, or follows from the rest, is commented out."""
+    units = profile.notation
+    for title, keys in GROUPS.items():
+        writer.heading(title)
+        for key, (remark, example) in keys.items():
+            value = getattr(profile, key)
+            if value is None:
+                writer.setting(key, _in_units(Profile, key, example, units), remark=remark, commented_out=True)
+            elif key in JUMP and key not in jump_keys:
+                derived = float(units.exactly(value, kind_of(Profile, key) or "ratio"))
+                writer.setting(key, toml_number(f"{derived:.4g}"), remark=remark, commented_out=True)
+            else:
+                writer.setting(key, _in_units(Profile, key, value, units), remark=remark)
 
 
-def _table(header: str, table: Table, profile: Profile) -> Iterator[str]:
-    """Nothing, where all of it is as by default."""
+def _write_table(writer: ProfileWriter, table: Table, units: Units, *path: str, is_repeated: bool = False) -> None:
+    """Writes the values of a table that differ from their defaults, and then the tables inside it."""
     stated = table.model_dump(mode="json", exclude_defaults=True)
-    if own := {key: value for key, value in stated.items() if not isinstance(value, dict)}:
-        yield f"\n{header}"
-        yield from (f"{key} = {toml_value(table, key, value, profile)}" for key, value in own.items())
-    for key in (key for key in stated if key not in own):
-        yield from _table(f"[{header.strip('[]')}.{key}]", getattr(table, key), profile)
+    inner_tables = [key for key, value in stated.items() if isinstance(value, dict)]
+    own_keys = [key for key in stated if key not in inner_tables]
+    if own_keys:
+        writer.table(*path, is_repeated=is_repeated)
+    for key in own_keys:
+        writer.setting(key, _in_units(type(table), key, stated[key], units))
+    for key in inner_tables:
+        _write_table(writer, getattr(table, key), units, *path, key)
 
 
-def _tables(profile: Profile) -> Iterator[str]:
+def _write_example(writer: ProfileWriter, ability: str, units: Units) -> None:
+    """Writes the table of an ability that the profile lacks, commented out."""
+    table = table_in(Profile, ability) or Profile
+    writer.table(ability, commented_out=True)
+    for key, value in ABILITY_TABLES[ability].items():
+        writer.setting(key, toml_number(units.exactly(value, kind_of(table, key) or "ratio")), commented_out=True)
+
+
+def _write_tables(writer: ProfileWriter, profile: Profile) -> None:
+    units = profile.notation
     if profile.units:
-        yield "\n[units]"
-        yield from (f'{own.name} = "{own.size!r} m"' for own in profile.units)
+        writer.table("units")
+    for unit in profile.units:
+        writer.setting(unit.name, f"{unit.size!r} m")
     for name, value in profile:
         if isinstance(value, Table):
-            yield from _table(f"[{name}]", value, profile)
-    for name, example in ABILITY_TABLES.items():
-        if not getattr(profile, name):
-            yield f"\n# [{name}]"
-            table = table_in(Profile, name) or Profile
-            yield from (
-                f"# {key} = {profile.notation.exactly(value, kind_of(table, key) or 'ratio')}"
-                for key, value in example.items()
-            )
+            _write_table(writer, value, units, name)
+    for ability in ABILITY_TABLES:
+        if not getattr(profile, ability):
+            _write_example(writer, ability, units)
     for piece in profile.pieces:
-        yield f"\n[pieces.{piece.id}]\nfrom = {json.dumps(piece.source)}"
+        writer.table("pieces", piece.id)
+        writer.setting("from", piece.source)
         for size in piece.sizes:
-            yield f"{size.id} = {profile.notation.exactly(size.value, size_kind(size.id))}"
+            writer.setting(size.id, toml_number(units.exactly(size.value, size_kind(size.id))))
     for move in profile.moves:
-        yield from _table("[[moves]]", move, profile)
+        _write_table(writer, move, units, "moves", is_repeated=True)
 
 
 def template(profile: Profile, *, header: str, jump_keys: tuple[str, ...]) -> str:
-    """Every key, with those that are not set as comments. Of the jump's four values, `jump_keys` are set."""
-    lines = [
-        f"# {header}",
-        '# A bare number is in `unit`, seconds or degrees. For another unit use quotes: height = "180 cm".\n',
-        f"unit = {json.dumps(profile.unit)}",
-        commented(f"grid = {toml_value(profile, 'grid', profile.grid, profile)}", "what every piece snaps to"),
-    ]
-    for title, keys in GROUPS.items():
-        lines.append(f"\n# {title}")
-        for key, (comment, example) in keys.items():
-            value = getattr(profile, key)
-            is_derived = key in JUMP and key not in jump_keys
-            setting = f"{key} = {toml_value(profile, key, example if value is None else value, profile)}"
-            if is_derived and value is not None:
-                setting = f"{key} = {float(setting.partition('= ')[2]):.4g}"
-            lines.append(commented(f"# {setting}" if value is None or is_derived else setting, comment))
-    return "\n".join([*lines, *_tables(profile)]) + "\n"
+    """Returns the profile's text. Two of the jump's four values fix the others, and `jump_keys` are those to set."""
+    writer = ProfileWriter()
+    writer.comment(header)
+    writer.comment('A bare number is in `unit`, seconds or degrees. For another unit use quotes: height = "180 cm".')
+    writer.blank_line()
+    writer.setting("unit", profile.unit)
+    grid = _in_units(Profile, "grid", profile.grid, profile.notation)
+    writer.setting("grid", grid, remark="what every piece snaps to")
+    _write_groups(writer, profile, jump_keys)
+    _write_tables(writer, profile)
+    return writer.text()
