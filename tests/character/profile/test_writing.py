@@ -88,7 +88,7 @@ def test_names_come_back_from_a_measurement():
     recording = read_recording(saved(one_after_another([rows])))
     expected = tomllib.loads(profile_text(measure([recording]), parent=None))
     for name in awkward_names():
-        measurement = measure([recording._replace(path=Path(name))])
+        measurement = measure([recording._replace(path=Path(f"take{name}.csv"))])
 
         assert tomllib.loads(profile_text(measurement, parent=name)) == expected | {"extends": name}
 
