@@ -10,13 +10,14 @@ from gymgen.character.importers.values import number
 from gymgen.character.profile.schema import OWN_UNIT
 from gymgen.cli.printing import heading, table
 from gymgen.core.errors import BadValue, listing, quoted, refusal
-from gymgen.core.json_text import JsonObject, json_text
+from gymgen.core.json_text import json_text
 from gymgen.core.text import printable
 from gymgen.core.units import Units, plain
 from gymgen.files.meshes.level import FARTHEST
-from gymgen.proof.audit.jumping.crossing import Link
+from gymgen.proof.audit.report.plain_report import json_document, report_of
+from gymgen.proof.audit.routes.findings import Finding
 from gymgen.proof.audit.routes.result import Audit
-from gymgen.proof.audit.routes.wording import NO_START, ROLES, TITLES, area_text, move_text
+from gymgen.proof.audit.routes.wording import NO_START, ROLES, TITLES, area_text
 from gymgen.world.geometry.mesh import Floats
 
 
@@ -47,40 +48,19 @@ def unit_m(text: str, units: Units) -> float:
 
 
 def print_json(audit: Audit) -> None:
-    def at(point_m: Floats) -> list[float]:
-        return [round(each, 4) + 0.0 for each in audit.axes.to_file(point_m).tolist()]
+    click.echo(json_text(json_document(report_of(audit))), nl=False)
 
-    def record(link: Link) -> JsonObject:
-        return {
-            "from": at(link.start),
-            "to": at(link.end),
-            "kind": link.kind,
-            "tier": link.verdict.tier,
-            "speed": round(link.verdict.speed_mps, 4),
-            "needs": link.verdict.needs,
-            "gap": round(link.gap_m, 3),
-            "rise": round(link.rise_m, 3) + 0.0,
-        }
 
-    document = {
-        "goals": [
-            {
-                "name": goal.name,
-                "at": at(goal.at),
-                "tier": goal.tier,
-                "route": [record(leg) for leg in goal.route],
-                "hardest": goal.hardest and record(goal.hardest),
-            }
-            for goal in audit.goals
-        ],
-        "links": [record(link) for link in audit.links],
-        "findings": [
-            {"kind": each.kind, "at": at(each.at), "message": each.message, "meshes": each.meshes}
-            for each in audit.findings
-        ],
-        "taken": audit.roles,
-    }
-    click.echo(json_text(document), nl=False)
+def _print_roles(audit: Audit) -> None:
+    for role, names in audit.roles.items():
+        if names:
+            distinct_names = list(dict.fromkeys(names))
+            click.echo(f"  {ROLES[role]}: {printable(listing(distinct_names))}")
+
+
+def _print_floor_areas(audit: Audit) -> None:
+    heading(f"Floor, by the easiest way there from {audit.axes.text(audit.start)}")
+    table([(grade.tier, area_text(audit.units, size_m2)) for grade, size_m2 in audit.floor_m2.items()], right=(1,))
 
 
 def _print_goals(audit: Audit) -> None:
@@ -88,39 +68,37 @@ def _print_goals(audit: Audit) -> None:
         heading(f"Goal {printable(goal.name)}: {goal.tier}")
         rows = [
             (
-                leg.verdict.tier,
-                printable(move_text(audit.reach.mover, leg)),
-                f"from {audit.axes.text(leg.start)}",
-                "<- hardest" if leg is goal.hardest else "",
+                crossing.verdict.tier,
+                printable(audit.crossing_text(crossing)),
+                f"from {audit.axes.text(crossing.start)}",
+                "<- hardest" if crossing is goal.hardest else "",
             )
-            for leg in goal.route
+            for crossing in goal.route
         ]
         table(rows or [("on foot all the way" if goal.is_sure else "no route",)])
 
 
+def _finding_row(audit: Audit, finding: Finding, rank: int) -> tuple[str, ...]:
+    meshes = f" ({', '.join(finding.meshes)})" if finding.meshes else ""
+    return f"{rank}.", f"at {audit.axes.text(finding.at)}", printable(finding.message + meshes), ""
+
+
 def _print_findings(audit: Audit) -> None:
     for kind, title in TITLES.items():
-        rows = []
-        for i, finding in enumerate(audit.listed, 1):
-            meshes = f" ({', '.join(finding.meshes)})" if finding.meshes else ""
-            if finding.kind == kind:
-                rows.append((f"{i}.", f"at {audit.axes.text(finding.at)}", printable(finding.message + meshes), ""))
+        ranked = enumerate(audit.listed, 1)
+        rows = [_finding_row(audit, finding, rank) for rank, finding in ranked if finding.kind == kind]
         if rows:
-            more = sum(each.kind == kind for each in audit.findings) - len(rows)
-            heading(title + (f" (and {more} smaller, in the report)" if more else ""))
+            unlisted = sum(finding.kind == kind for finding in audit.findings) - len(rows)
+            heading(f"{title} (and {unlisted} smaller, in the report)" if unlisted else title)
             table(rows, right=(0,))
 
 
 def print_report(audit: Audit, folder: Path) -> None:
-    reach = audit.reach
-    units = audit.reach.mover.profile.notation
-    click.secho(f"{reach.mover.profile.name} in {len(audit.played):,} triangles", bold=True)
-    for role, names in audit.roles.items():
-        if names:
-            click.echo(f"  {ROLES[role]}: {printable(listing(list(dict.fromkeys(names))))}")
-    if reach.has_start:
-        heading(f"Floor, by the easiest way there from {audit.axes.text(audit.start)}")
-        table([(grade.tier, area_text(units, size_m2)) for grade, size_m2 in audit.floor_m2.items()], right=(1,))
+    """Prints an audit for a person to read. `folder` is where its pictures were written."""
+    click.secho(f"{audit.character_name} in {len(audit.played):,} triangles", bold=True)
+    _print_roles(audit)
+    if audit.has_start:
+        _print_floor_areas(audit)
     else:
         click.echo(f"{NO_START.removesuffix('.')} (--from=X,Y,Z).")
     _print_goals(audit)

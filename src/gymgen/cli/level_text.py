@@ -28,12 +28,12 @@ def print_level(level: Level) -> None:
 
 def _print_route(level: Level, goal: "Goal") -> None:
     from gymgen.proof.audit.request import Axes
-    from gymgen.proof.audit.routes.wording import move_text
+    from gymgen.proof.audit.routes.wording import crossing_text
 
     lead = level.cast.lead
     legs = goal.route[-MOST_MOVES:]
     starts = (f"from {level.place_of(leg.start)}, at {Axes().text(leg.start)}" for leg in legs)
-    rows = [(leg.verdict.tier, printable(move_text(lead, leg)), at) for leg, at in zip(legs, starts, strict=True)]
+    rows = [(leg.verdict.tier, printable(crossing_text(lead, leg)), at) for leg, at in zip(legs, starts, strict=True)]
     if rows or goal.is_sure:
         table(rows or [("on foot all the way",)])
     elif goal.tier == "uncertain":

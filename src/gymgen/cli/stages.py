@@ -53,7 +53,7 @@ class StageChoice(NamedTuple):
         request = self.mesh.request(build.metrics.units)
         warnings = []
         audit = audit_of(path, solids, movers, request)
-        if not audit.reach.has_start:
+        if not audit.has_start:
             if (start := audit.middle_of_largest_floor()) is None:
                 raise refusal(
                     path, "it has no floor to stand on", "check its unit and its axes", Option("unit"), Option("up")

@@ -19,7 +19,6 @@ from gymgen.files.meshes.level import read_level
 from gymgen.files.recording import read_recording
 from gymgen.proof.audit.audit import audit_of
 from gymgen.proof.audit.request import Request
-from gymgen.proof.audit.routes.route_lines import route_of
 
 PHYSICS = ("GodotPhysics3D", "Jolt Physics")
 BUILD = ("build", "--profile", "godot", "--engine", "godot")
@@ -149,7 +148,7 @@ def test_the_recorder_finds_the_player_and_its_file_gives_the_scripts_own_number
 
 def waypoints(audit, goal):
     """The audit's route. A jump is aimed a little past the edge that it lands on."""
-    for points, link in route_of(audit.reach, goal):
+    for points, link in audit.route_lines(goal):
         if link:
             way = (points[1] - points[0]) * (1, 0, 1)
             yield {"at": (points[1] + 0.4 * way / np.linalg.norm(way)).tolist(), "jump": True}

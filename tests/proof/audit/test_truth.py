@@ -145,7 +145,7 @@ def test_rapier_makes_the_links_that_are_called_sure(source):
         course = Course(player, tuple(link.start.tolist()), tuple(link.end.tolist()))
         return finished(searching(course, plans, jump=link.kind != "drop")).run.reached
 
-    links = random.Random(0).sample([link for link in audit.links if link.verdict.passable], 60)
+    links = random.Random(0).sample([link for link in audit.crossings if link.verdict.passable], 60)
 
     assert {link.kind for link in links} == {"jump", "drop"}
     assert sum(map(is_made, links)) >= 0.98 * len(links)
@@ -216,7 +216,7 @@ def test_bars_stop_a_body_that_is_wider_than_their_gaps(apart_m, tiers, seed):
 def test_a_hillside_has_no_jumps():
     audit = audited([hills(24)], profile("hero"), (0, 3, 0))
 
-    assert audit.links == []
+    assert audit.crossings == []
     assert audit.findings == []
 
 

@@ -10,7 +10,6 @@ from support import built, manifest_in, profile, run
 
 import gymgen
 from gymgen.checks.play.places import trial_words
-from gymgen.proof.audit.routes.wording import move_text
 
 DODGE = {"name": "dodge", "speed": 12, "jump_velocity": 5}
 WALKED = ("step", "slope", "stairs")
@@ -74,7 +73,7 @@ def test_an_audit_names_the_sprint_beside_the_ability(gap_m, words):
     parts = [floor((-12, 0)), floor((gap_m, gap_m + 6))]
     audit = audited(parts, profile("hero", air_jumps=1), (-11, 0, 0), (gap_m + 3, 0, 0))
 
-    assert move_text(audit.reach.mover, audit.goals[0].hardest).endswith(words)
+    assert audit.crossing_text(audit.goals[0].hardest).endswith(words)
 
 
 def test_only_an_impossible_step_slope_or_stair_says_on_foot():

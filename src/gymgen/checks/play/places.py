@@ -8,10 +8,9 @@ from gymgen.character.motion.tiers import Obstacle, Tier, Verdict, tier_words
 from gymgen.core.json_text import JsonObject
 from gymgen.core.units import Units
 from gymgen.proof.audit.routes.findings import Finding
+from gymgen.proof.audit.routes.goals import Goal
 from gymgen.proof.audit.routes.result import Audit
-from gymgen.proof.audit.routes.route_lines import route_of
 from gymgen.proof.audit.routes.wording import TITLES
-from gymgen.proof.audit.surface.columns import VOID
 from gymgen.world.geometry.mesh import Floats
 from gymgen.world.geometry.solids import Point, Span
 from gymgen.world.kit.placement import FACINGS
@@ -135,33 +134,33 @@ def point_of(point: Floats) -> Point:
     return x, y, z
 
 
-def _standing_place(audit: Audit, point: Floats) -> Point:
-    span = audit.reach.survey.landing(point)
-    return point_of(point if span == VOID else audit.reach.columns.point(span))
+def _goal_place(audit: Audit, goal: Goal, number: int, room_names: Mapping[str, str]) -> Place:
+    """Returns a goal's place, whose replay follows its route. The character makes each jump onto a floor itself."""
+    laps: list[Lap] = []
+    for points, crossing in audit.route_lines(goal):
+        if crossing and crossing.kind in ("jump", "mantle") and crossing.about != "touch":
+            laps.append(Attempt(point_of(crossing.start), point_of(crossing.end), crossing.verdict, may_jump=True))
+        else:
+            laps.append([point_of(each) for each in points])
+    room = goal.name.removeprefix("goal_")
+    words = f"{_spaced(room_names.get(room, room))}: {goal.tier}"
+    return Place(f"goal-{number}", words, point_of(audit.standing_place(goal.at)), tier=goal.tier, replay=laps)
 
 
-def _finding_words(finding: Finding) -> str:
-    return finding.message + (f" ({_spaced(finding.meshes[0])})" if finding.meshes else "")
+def _finding_place(audit: Audit, finding: Finding, number: int) -> Place:
+    words = f"{number}. {finding.message}"
+    if finding.meshes:
+        words += f" ({_spaced(finding.meshes[0])})"
+    return Place(f"finding-{number}", words, point_of(audit.standing_place(finding.at)))
 
 
 def audit_headings(audit: Audit, room_names: Mapping[str, str]) -> Iterator[Heading]:
-    """The goals, each with its route, and the findings, numbered as `gymgen audit` prints them."""
-    goals = []
-    for number, goal in enumerate(audit.goals, 1):
-        laps: list[Lap] = []
-        for points, link in route_of(audit.reach, goal):
-            if link and link.kind in ("jump", "mantle") and link.about != "touch":
-                laps.append(Attempt(point_of(link.start), point_of(link.end), link.verdict, may_jump=True))
-            else:
-                laps.append([point_of(each) for each in points])
-        id = goal.name.removeprefix("goal_")
-        words = f"{_spaced(room_names.get(id, id))}: {goal.tier}"
-        goals.append(Place(f"goal-{number}", words, _standing_place(audit, goal.at), tier=goal.tier, replay=laps))
+    """Yields the goals, each with its route, and then the findings, numbered as `gymgen audit` prints them."""
+    goals = [_goal_place(audit, goal, number, room_names) for number, goal in enumerate(audit.goals, 1)]
     if goals:
         yield Heading("Goals", None, goals)
     for kind, title in TITLES.items():
-        found = [(number, each) for number, each in enumerate(audit.listed, 1) if each.kind == kind]
-        if places := [
-            Place(f"finding-{n}", f"{n}. {_finding_words(each)}", _standing_place(audit, each.at)) for n, each in found
-        ]:
+        numbered = enumerate(audit.listed, 1)
+        places = [_finding_place(audit, finding, number) for number, finding in numbered if finding.kind == kind]
+        if places:
             yield Heading(title, None, places)

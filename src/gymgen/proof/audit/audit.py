@@ -11,7 +11,7 @@ from gymgen.character.motion.tiers import Tier, Verdict
 from gymgen.core.errors import Caution, GymgenError, Option, listing, quoted, refusal
 from gymgen.files.meshes.level import LevelMesh
 from gymgen.proof.audit.grades import Grade
-from gymgen.proof.audit.jumping.crossing import Link
+from gymgen.proof.audit.jumping.crossing import Crossing
 from gymgen.proof.audit.request import Axes, Request
 from gymgen.proof.audit.routes.changes import changes_of
 from gymgen.proof.audit.routes.findings import Finder
@@ -113,7 +113,7 @@ def _no_floor(where: Option, point: Floats, scene: Scene, axes: Axes, mover: Mov
     return refusal(where, f"the body cannot stand at or below {typed}", " ".join([fix, *map(str, doubts)]), *options)
 
 
-def _declared_links(survey: Survey, scene: Scene) -> Iterator[Link]:
+def _declared_links(survey: Survey, scene: Scene) -> Iterator[Crossing]:
     """Less those with an end where this body cannot stand. One that begins overhead takes a jump to enter."""
     mover = survey.body.mover
     for name, entrance, way_out in scene.declared:
@@ -125,7 +125,7 @@ def _declared_links(survey: Survey, scene: Scene) -> Iterator[Link]:
             is_sure = overhead_m <= (mover.jumps.lowest_apex_m(mover.arc) if mover.can_jump else 0)
             tier: Tier = "comfortable" if overhead_m <= 0 else "challenging" if is_sure else "uncertain"
             verdict = Verdict(tier, mover.profile.run_speed)
-            yield Link("link", start, end, source, target, verdict, rise_m=float(end[1] - start[1]), about=name)
+            yield Crossing("link", start, end, source, target, verdict, rise_m=float(end[1] - start[1]), about=name)
 
 
 def _reach(columns: Columns, scene: Scene, axes: Axes, mover: Mover, progress: Progress) -> Reach:

@@ -12,7 +12,7 @@ Kind = Literal["jump", "drop", "mantle", "link", "walk"]
 
 
 @dataclass(frozen=True, eq=False)
-class Link:
+class Crossing:
     kind: Kind
     start: Floats  # Before the run-up.
     end: Floats

@@ -9,7 +9,7 @@ import numpy as np
 
 from gymgen.proof.audit.arrays import Array, Flags, Records, directions, least_of, lengths, numbered, ranks_in
 from gymgen.proof.audit.grades import Grade, is_sure
-from gymgen.proof.audit.jumping.crossing import Kind, Link
+from gymgen.proof.audit.jumping.crossing import Crossing, Kind
 from gymgen.proof.audit.jumping.flight import Flights, is_plainly_open
 from gymgen.proof.audit.jumping.floor_edges import Brinks, brinks_of, facing_pairs
 from gymgen.proof.audit.jumping.jump_sizes import (
@@ -238,7 +238,7 @@ def _sizes(survey: Survey, lines: Lines, ways: _Ways) -> Iterator[tuple[int, Jum
     return zip(kept.tolist(), map(JumpSizes, *sizes), strict=True)
 
 
-def _measured(survey: Survey, lines: Lines) -> Iterator[tuple[int, Link]]:
+def _measured(survey: Survey, lines: Lines) -> Iterator[tuple[int, Crossing]]:
     """Each link that the lines make, with its key."""
     mover = survey.body.mover
     radius_m = survey.body.radius_m
@@ -246,7 +246,7 @@ def _measured(survey: Survey, lines: Lines) -> Iterator[tuple[int, Link]]:
     lines = lines[_is_in_range(survey, lines, _rises_m(survey, lines))]
     ways = _on_real_floor(survey, lines, _ways(survey, lines))
     lines = lines[ways.line]
-    easiest = dict[int, Link]()
+    easiest = dict[int, Crossing]()
     stands = survey.stands(ways.source) & survey.stands(ways.target)
     underfoot = np.maximum(footing[ways.source], footing[ways.target])
     drops_m = _rises_m(survey, lines)
@@ -263,13 +263,13 @@ def _measured(survey: Survey, lines: Lines) -> Iterator[tuple[int, Link]]:
             kind: Kind = "drop" if is_drop else "mantle" if "mantle" in verdict.needs else "jump"
             rise_m = float(drops_m[i]) if is_drop else sizes.rise_m
             spans = (int(ways.source[i]), int(ways.target[i]))
-            easiest[key] = Link(kind, ways.start[i], ways.end[i], *spans, verdict, sizes.gap_m, rise_m)
+            easiest[key] = Crossing(kind, ways.start[i], ways.end[i], *spans, verdict, sizes.gap_m, rise_m)
             yield key, easiest[key]
 
 
-def sure_links(survey: Survey) -> list[Link]:
+def sure_links(survey: Survey) -> list[Crossing]:
     brinks = brinks_of(survey, surely=True)
-    best = dict[int, Link]()
+    best = dict[int, Crossing]()
     edges, edge_efforts = _climbs_and_drops(survey, brinks)
     pairs, pair_efforts = _gaps(survey, brinks)
     edge_ranks = ranks_in(edges.key, edge_efforts)

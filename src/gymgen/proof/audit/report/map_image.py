@@ -5,7 +5,7 @@ import io
 from PIL import Image, ImageDraw, ImageFont, PngImagePlugin
 
 from gymgen.character.motion.tiers import TIERS
-from gymgen.proof.audit.jumping.crossing import Link
+from gymgen.proof.audit.jumping.crossing import Crossing
 from gymgen.proof.audit.report.floor_plans import FloorPlans
 from gymgen.proof.audit.routes.findings import Finding
 from gymgen.proof.audit.routes.route_lines import Stretch
@@ -27,7 +27,7 @@ def png(image: Image.Image) -> bytes:
 
 
 def map_image(
-    plans: FloorPlans, routes: list[list[Stretch]], links: list[Link], numbered: list[Finding]
+    plans: FloorPlans, routes: list[list[Stretch]], links: list[Crossing], numbered: list[Finding]
 ) -> Image.Image:
     """`numbered` are marked with their places in that list, counting from 1."""
     zoom = max(1, LONGEST_SIDE_PX // max(plans.whole.size))

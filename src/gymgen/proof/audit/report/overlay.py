@@ -8,7 +8,7 @@ from gymgen.files.formats.gltf_document import Looks, glb
 from gymgen.files.formats.scene import Node
 from gymgen.proof.audit.arrays import Flags
 from gymgen.proof.audit.grades import Grade
-from gymgen.proof.audit.jumping.crossing import Link
+from gymgen.proof.audit.jumping.crossing import Crossing
 from gymgen.proof.audit.request import Axes
 from gymgen.proof.audit.routes.result import Audit
 from gymgen.proof.audit.surface.columns import Columns
@@ -87,7 +87,7 @@ def _strips(audit: Audit, is_left: Flags) -> Floats:
     return _quads(columns, np.stack([first, last, last, first], axis=1), np.zeros(len(first)))
 
 
-def _ribbon(link: Link, width_m: float) -> Floats:
+def _ribbon(link: Crossing, width_m: float) -> Floats:
     share = np.linspace(0, 1, ARC_SEGMENTS + 1)[:, None]
     offset = link.end - link.start
     lift_m = 2 * width_m + share * (1 - share) * (abs(offset[1]) * 1.5 + np.hypot(offset[0], offset[2]) / 2)
@@ -98,7 +98,7 @@ def _ribbon(link: Link, width_m: float) -> Floats:
     return np.concatenate([quads, quads[:, ::-1]])
 
 
-def tint_nodes(audit: Audit, links: list[Link], axes: Axes) -> Iterator[Node]:
+def tint_nodes(audit: Audit, links: list[Crossing], axes: Axes) -> Iterator[Node]:
     reach = audit.reach
     links = list(dict.fromkeys([*links, *(leg for goal in audit.goals for leg in goal.route if leg.kind != "walk")]))
     for grade in Grade:
@@ -110,7 +110,7 @@ def tint_nodes(audit: Audit, links: list[Link], axes: Axes) -> Iterator[Node]:
             yield Node(f"links_{grade.tier}", [flat_mesh(grade.tier, np.concatenate(ribbons), axes)])
 
 
-def overlay_glb(audit: Audit, links: list[Link]) -> bytes:
+def overlay_glb(audit: Audit, links: list[Crossing]) -> bytes:
     """In the level file's own units and axes, so that the two line up in an editor."""
     level = Node("level", [flat_mesh("wall", audit.played, audit.axes)], is_solid=True)
     looks = Looks(audit.reach.mover.profile.colors, cells=2)

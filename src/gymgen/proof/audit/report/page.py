@@ -11,13 +11,13 @@ import numpy as np
 from gymgen.character.motion.tiers import TIERS
 from gymgen.core.resources import resource
 from gymgen.proof.audit.grades import Grade
-from gymgen.proof.audit.jumping.crossing import Link
+from gymgen.proof.audit.jumping.crossing import Crossing
 from gymgen.proof.audit.report.floor_plans import ROOF, WALL, FloorPlans
 from gymgen.proof.audit.report.map_image import png
 from gymgen.proof.audit.routes.findings import Finding
 from gymgen.proof.audit.routes.result import Audit
 from gymgen.proof.audit.routes.route_lines import Stretch
-from gymgen.proof.audit.routes.wording import NO_START, ROLES, TITLES, area_text, move_text
+from gymgen.proof.audit.routes.wording import NO_START, ROLES, TITLES, area_text, crossing_text
 from gymgen.world.geometry.mesh import Floats
 
 MOST_OF_A_KIND = 50
@@ -67,7 +67,7 @@ def _numbered(audit: Audit) -> dict[int, Finding]:
     return dict(enumerate([*audit.listed, *rest], 1))
 
 
-def _map(plans: FloorPlans, routes: list[list[Stretch]], links: list[Link]) -> Iterator[str]:
+def _map(plans: FloorPlans, routes: list[list[Stretch]], links: list[Crossing]) -> Iterator[str]:
     audit = plans.audit
     reach = plans.audit.reach
     units = plans.audit.reach.mover.profile.notation
@@ -128,7 +128,7 @@ def _goals(plans: FloorPlans) -> Iterator[str]:
         tier = f'<b class="{goal.tier}">{goal.tier}</b>'
         yield f'<button class="row" id="goal-{i}" {_place(plans, goal.at)}>{tier} {escape(goal.name)}</button><ol>'
         for leg in goal.route:
-            text = escape(move_text(audit.reach.mover, leg)) + " <small>hardest</small>" * (
+            text = escape(crossing_text(audit.reach.mover, leg)) + " <small>hardest</small>" * (
                 leg is goal.hardest and len(goal.route) > 1
             )
             at = leg.start if leg.kind == "link" else audit.reach.columns.point(leg.source)
@@ -166,7 +166,7 @@ def _roles(audit: Audit) -> Iterator[str]:
     yield f"<dt>Solid</dt><dd>{len(audit.played):,} triangles</dd></dl>"
 
 
-def report_html(plans: FloorPlans, routes: list[list[Stretch]], links: list[Link], title: str) -> bytes:
+def report_html(plans: FloorPlans, routes: list[list[Stretch]], links: list[Crossing], title: str) -> bytes:
     audit = plans.audit
     script = resource(__package__, "report.js")
     heading = escape(f"{audit.reach.mover.profile.name} in {title}")

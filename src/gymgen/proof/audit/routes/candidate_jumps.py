@@ -12,7 +12,7 @@ import shapely
 from gymgen.character.motion.tiers import Verdict
 from gymgen.proof.audit.arrays import Array, Flags, Records, least_of, leftward, lengths, ranks_in, side_by_side
 from gymgen.proof.audit.grades import ROUNDING_M, Grade
-from gymgen.proof.audit.jumping.crossing import Link
+from gymgen.proof.audit.jumping.crossing import Crossing
 from gymgen.proof.audit.jumping.flight import Flights, flown
 from gymgen.proof.audit.jumping.floor_edges import Brinks, facing_pairs
 from gymgen.proof.audit.jumping.jump_sizes import OVERREACH_CELLS
@@ -159,7 +159,7 @@ def is_in_range(survey: Survey, *, gap_m: Floats, rise_m: Floats, ceiling_m: Flo
     return holds
 
 
-def _made(survey: Survey, brinks: Brinks, tries: _Tries, wanted: Wanted, *, bow_m: Floats) -> Iterator[Link]:
+def _made(survey: Survey, brinks: Brinks, tries: _Tries, wanted: Wanted, *, bow_m: Floats) -> Iterator[Crossing]:
     """One for each connection that some try makes. The cheap tests come first."""
     flights = replace(Flights.between(tries.start, tries.end, slack_m=tries.slack_m), bow_m=bow_m)
     is_open = flown(survey, flights).arrives
@@ -183,7 +183,7 @@ def _made(survey: Survey, brinks: Brinks, tries: _Tries, wanted: Wanted, *, bow_
         for i, (source, target) in enumerate(zip(sources.tolist(), targets.tolist(), strict=True)):
             gap_m = float(gaps_m[made[i]])
             gap_m = gap_m if gap_m > OVERREACH_CELLS * survey.cell_m else 0
-            yield Link("jump", starts[i], ends[i], source, target, verdict, gap_m, float(ends[i, 1] - starts[i, 1]))
+            yield Crossing("jump", starts[i], ends[i], source, target, verdict, gap_m, float(ends[i, 1] - starts[i, 1]))
         waiting = np.setdiff1d(waiting, first)
         waiting = waiting[~np.isin(pairs[waiting], pairs[made])]
 
@@ -224,12 +224,12 @@ class Doubts:
         between = _between(self.sure.survey, self.brinks, self.pairs[chosen(self.pairs)])
         return _Tries.joined([self.fanned[chosen(self.fanned)], between])
 
-    def _straight(self, tries: _Tries, wanted: Wanted, ranks: range) -> Iterator[Link]:
+    def _straight(self, tries: _Tries, wanted: Wanted, ranks: range) -> Iterator[Crossing]:
         rank = _ranks(self.sure.survey, tries, wanted)
         tries = tries[(rank >= ranks.start) & (rank < ranks.stop)]
         return _made(self.sure.survey, self.brinks, tries, wanted, bow_m=np.zeros(len(tries)))
 
-    def between_floors(self) -> list[Link]:
+    def between_floors(self) -> list[Crossing]:
         """From one large floor to another. A designer must hear of these, even where a string of sills would do."""
         survey = self.sure.survey
         loops = self.sure.loops(Grade.CHALLENGING)
@@ -238,7 +238,7 @@ class Doubts:
         tries = self._tries(lambda a, b: is_floor.take(a) & is_floor.take(b), over_m=-1, up_to_m=math.inf)
         return list(self._straight(tries, Wanted.beyond(self.sure, Grade.CHALLENGING), range(FLOOR_TRIES)))
 
-    def links(self) -> list[Link]:
+    def links(self) -> list[Crossing]:
         """Short moves are followed first, and join up most of the loops, so that few long ones are news."""
         survey = self.sure.survey
         links = self.between_floors()
@@ -248,7 +248,7 @@ class Doubts:
             links += self._straight(self._tries(wanted, over_m=over_m, up_to_m=up_to_m), wanted, ranks)
         return links
 
-    def steered(self, known: Network, is_from: Flags, is_to: Flags) -> Iterator[Link]:
+    def steered(self, known: Network, is_from: Flags, is_to: Flags) -> Iterator[Crossing]:
         """Round a wall, by steering out over a drop and back, between two sets of patches."""
         survey = known.survey
         wanted = Wanted.beyond(known, Grade.UNCERTAIN)

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from gymgen.proof.audit.grades import Grade, is_sure
-from gymgen.proof.audit.jumping.crossing import Link
+from gymgen.proof.audit.jumping.crossing import Crossing
 from gymgen.proof.audit.routes.areas import areas, smallest_area_m2
 from gymgen.proof.audit.routes.findings import SAME_PLACE, Finder, Finding, merged
 from gymgen.proof.audit.routes.goals import Goal
 from gymgen.proof.audit.routes.reach import Reach
-from gymgen.proof.audit.routes.wording import area_text, move_text
+from gymgen.proof.audit.routes.wording import area_text, crossing_text
 from gymgen.proof.audit.walking.patches import NOWHERE
 from gymgen.world.geometry.mesh import Floats
 
@@ -29,7 +29,7 @@ def _goal_changes(finder: Finder, old_finder: Finder, new: Sequence[Goal], old: 
             hardest = (before if is_lost else now).hardest
             if hardest:
                 mover = (old_finder if is_lost else finder).reach.mover
-                text += f"; its way {'was' if is_lost else 'is'} by {move_text(mover, hardest)}"
+                text += f"; its way {'was' if is_lost else 'is'} by {crossing_text(mover, hardest)}"
             meshes = finder.meshes(hardest.source, hardest.target) if hardest else ()
             yield Finding("lost_route" if is_lost else "new_skip", now.at, text, math.inf, meshes)
 
@@ -48,7 +48,7 @@ def _places(finder: Finder, other: Reach, kind: Change) -> Iterator[Finding]:
         yield Finding(kind, one.columns.point(area.span), text, area.size_m2, finder.meshes(area.span))
 
 
-def _is_anothers_too(link: Link, other: Reach) -> bool:
+def _is_anothers_too(link: Crossing, other: Reach) -> bool:
     return link.kind in ("drop", "link") or other.mover.judge(link.obstacle).passable
 
 
@@ -71,7 +71,7 @@ def _shortcuts(finder: Finder, other: Reach, kind: Change) -> Iterator[Finding]:
             way = f"a way round of about {units.about(round_m)}" if math.isfinite(round_m) else "no other way"
             change = f"is now sure; there was {way}" if kind == "new_skip" else f"is no longer sure; there is {way}"
             meshes = finder.meshes(link.source, link.target)
-            yield Finding(kind, link.start, f"{move_text(one.mover, link)} {change}", min(round_m, 1e3), meshes)
+            yield Finding(kind, link.start, f"{crossing_text(one.mover, link)} {change}", min(round_m, 1e3), meshes)
 
 
 def changes_of(new: Finder, old: Finder, new_goals: Sequence[Goal], old_goals: Sequence[Goal]) -> list[Finding]:

@@ -11,10 +11,10 @@ from gymgen.core.units import Units
 from gymgen.files.meshes.parts import NO_NAME
 from gymgen.proof.audit.arrays import Array, Flags, least_of
 from gymgen.proof.audit.grades import Grade, is_sure
-from gymgen.proof.audit.jumping.crossing import Link
+from gymgen.proof.audit.jumping.crossing import Crossing
 from gymgen.proof.audit.routes.areas import areas, roofs_and_wall_tops, sizes_m2, smallest_area_m2
 from gymgen.proof.audit.routes.reach import Reach
-from gymgen.proof.audit.routes.wording import area_text, move_text, opening_text
+from gymgen.proof.audit.routes.wording import area_text, crossing_text, opening_text
 from gymgen.proof.audit.scene import Scene
 from gymgen.proof.audit.surface.columns import SIDES
 from gymgen.proof.audit.walking.patches import spread
@@ -86,7 +86,7 @@ class Finder:
         """By patch: the size of all that it can surely go to and come back from."""
         return sizes_m2(self.reach, self.reach.sure_loops)[self.reach.sure_loops]
 
-    def _patches(self, link: Link) -> tuple[int, int]:
+    def _patches(self, link: Crossing) -> tuple[int, int]:
         covering = self.reach.survey.patches.covering
         return int(covering[link.source]), int(covering[link.target])
 
@@ -123,31 +123,33 @@ class Finder:
             if link.rise_m >= 0 or link.kind == "link" or not self._is_worth_a_warning(here, there, exits):
                 continue
             way = "no sure way" if reach.possible_loops[here] == reach.possible_loops[there] else "no way"
-            text = f"{move_text(self.reach.mover, link)} into {area_text(self.units, sizes[there])}, with {way} back"
+            text = (
+                f"{crossing_text(self.reach.mover, link)} into {area_text(self.units, sizes[there])}, with {way} back"
+            )
             weight = sizes[here] - link.gap_m  # The largest area lost, by the shortest drop.
             finding = Finding("one_way", link.end, text, weight, self.meshes(link.source, link.target))
             best[loops[there]] = max(best.get(loops[there], finding), finding, key=lambda each: each.weight)
         yield from best.values()
 
-    def _is_in_the_band(self, link: Link) -> bool:
+    def _is_in_the_band(self, link: Crossing) -> bool:
         """Whether its sizes alone make it uncertain."""
         mover = self.reach.mover
         return link.kind == "walk" or not mover.judge(link.obstacle).passable
 
-    def _doubt(self, link: Link, size_m2: float, *, is_aside: bool) -> Finding:
+    def _doubt(self, link: Crossing, size_m2: float, *, is_aside: bool) -> Finding:
         is_ledge = link.rise_m > self.reach.mover.band("ledge").sure
         kind = "walk" if link.kind == "walk" else "ledge" if is_ledge else "jump"
         why = "which only some engines can make"
         if not self._is_in_the_band(link):
             why = "whose run-up, landing or headroom is too tight to be sure of"
         what = f"{area_text(self.units, size_m2)}{' of roof or wall top' * is_aside}"
-        text = f"{what} lie past {move_text(self.reach.mover, link)}, {why}"
+        text = f"{what} lie past {crossing_text(self.reach.mover, link)}, {why}"
         return Finding(f"uncertain_{kind}", link.start, text, size_m2, self.meshes(link.source, link.target), is_aside)
 
     def uncertain_routes(self) -> Iterator[Finding]:
         """Each uncertain area counts against the first doubtful move on the way there."""
         reach = self.reach
-        behind = dict[tuple[int, int], tuple[Link, float, bool]]()
+        behind = dict[tuple[int, int], tuple[Crossing, float, bool]]()
         for area in areas(reach, reach.has_route & (reach.grades == Grade.UNCERTAIN)):
             leg = next(leg for leg in reach.legs(reach.moves_to(area.span)) if leg.grade is Grade.UNCERTAIN)
             _, size_m2, is_aside = behind.get((leg.source, leg.target), (leg, 0, True))

@@ -11,7 +11,7 @@ from gymgen.character.motion.mover import Mover
 from gymgen.character.motion.tiers import Tier, Verdict
 from gymgen.proof.audit.arrays import Flags, directions, least_of, lengths
 from gymgen.proof.audit.grades import Grade, is_sure
-from gymgen.proof.audit.jumping.crossing import Link
+from gymgen.proof.audit.jumping.crossing import Crossing
 from gymgen.proof.audit.jumping.flight import Flights, flown
 from gymgen.proof.audit.jumping.jump_sizes import (
     JumpSizes,
@@ -41,7 +41,7 @@ class Goal:
     name: str
     at: Floats
     grade: Grade
-    route: Sequence[Link] = ()
+    route: Sequence[Crossing] = ()
     span: int = VOID  # The last floor of the route.
     is_near_a_floor: bool = True
 
@@ -54,7 +54,7 @@ class Goal:
         return self.grade <= Grade.CHALLENGING
 
     @property
-    def hardest(self) -> Link | None:
+    def hardest(self) -> Crossing | None:
         return max(self.route, key=lambda leg: (leg.grade, leg.effort[-1]), default=None)
 
 
@@ -130,7 +130,7 @@ def _with_no_ledge(mover: Mover) -> Mover:
     return Mover(mover.estimate.profile.model_copy(update=changes))
 
 
-def _sure_touches(reach: Reach, spans: Ints, target: GoalMark) -> Iterator[Link]:
+def _sure_touches(reach: Reach, spans: Ints, target: GoalMark) -> Iterator[Crossing]:
     survey = reach.survey
     body = reach.survey.body
     plan = reach.columns.plan(spans)
@@ -153,10 +153,10 @@ def _sure_touches(reach: Reach, spans: Ints, target: GoalMark) -> Iterator[Link]
         if verdict.passable:
             start = starts.end[i] if far_m else reach.columns.point(spans[i])
             span = int(spans[i])
-            yield Link("jump", start, ends[i], span, span, verdict, float(gap_m[i]), sizes.rise_m, about="touch")
+            yield Crossing("jump", start, ends[i], span, span, verdict, float(gap_m[i]), sizes.rise_m, about="touch")
 
 
-def _possible_touches(reach: Reach, spans: Ints, target: GoalMark) -> Iterator[Link]:
+def _possible_touches(reach: Reach, spans: Ints, target: GoalMark) -> Iterator[Crossing]:
     survey = reach.survey
     body = reach.survey.body
     count = len(spans)
@@ -172,10 +172,10 @@ def _possible_touches(reach: Reach, spans: Ints, target: GoalMark) -> Iterator[L
     for i in np.flatnonzero(is_made).tolist():
         end = ends[i] - (0, body.height_m, 0)
         span = int(spans[i])
-        yield Link("jump", starts[i], end, span, span, verdict, float(gap_m[i]), float(rise_m[i]), about="touch")
+        yield Crossing("jump", starts[i], end, span, span, verdict, float(gap_m[i]), float(rise_m[i]), about="touch")
 
 
-def _touches(reach: Reach, target: GoalMark) -> list[Link]:
+def _touches(reach: Reach, target: GoalMark) -> list[Crossing]:
     """Jumps that touch a goal in the air, from the nearest place in each patch that has a route."""
     survey = reach.survey
     spans = _floors_near(reach, target, survey.body.at_most.gaps_m[-1])
@@ -201,7 +201,7 @@ def _by_standing(reach: Reach, target: GoalMark, spans: Ints) -> Goal:
     return Goal(target.name, target.at, reach.grade_at(span), reach.legs(reach.moves_to(span)), span)
 
 
-def _by_touch(reach: Reach, target: GoalMark, touch: Link) -> Goal:
+def _by_touch(reach: Reach, target: GoalMark, touch: Crossing) -> Goal:
     route = [*reach.legs(reach.moves_to(touch.source)), touch]
     return Goal(target.name, target.at, max(reach.grade_at(touch.source), touch.grade), route, touch.source)
 

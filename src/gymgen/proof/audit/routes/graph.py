@@ -8,7 +8,7 @@ from scipy.sparse import csgraph
 
 from gymgen.proof.audit.arrays import Records, components, graph, least_of
 from gymgen.proof.audit.grades import Grade, Grades
-from gymgen.proof.audit.jumping.crossing import Link
+from gymgen.proof.audit.jumping.crossing import Crossing
 from gymgen.proof.audit.walking.survey import Survey
 from gymgen.world.geometry.mesh import Floats, Ints
 
@@ -43,7 +43,7 @@ class Search:
 @dataclass(frozen=True)
 class Network:
     survey: Survey
-    links: list[Link]
+    links: list[Crossing]
 
     @cached_property
     def moves(self) -> PatchMoves:

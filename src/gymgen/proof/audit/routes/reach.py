@@ -10,7 +10,7 @@ from gymgen.character.motion.mover import Mover
 from gymgen.character.motion.tiers import Obstacle, Verdict
 from gymgen.proof.audit.arrays import Flags, side_by_side
 from gymgen.proof.audit.grades import Grade, Grades, is_sure
-from gymgen.proof.audit.jumping.crossing import Link
+from gymgen.proof.audit.jumping.crossing import Crossing
 from gymgen.proof.audit.jumping.floor_edges import brinks_of
 from gymgen.proof.audit.jumping.sure_crossings import sure_links
 from gymgen.proof.audit.routes.candidate_jumps import Doubts
@@ -31,7 +31,7 @@ class Reach:
     start: int  # A span. VOID if there is none.
 
     @classmethod
-    def of(cls, survey: Survey, start: int, declared: Sequence[Link], progress: Callable[[float], None]) -> "Reach":
+    def of(cls, survey: Survey, start: int, declared: Sequence[Crossing], progress: Callable[[float], None]) -> "Reach":
         sure, brinks = side_by_side(lambda: sure_links(survey), lambda: brinks_of(survey, surely=False))
         doubts = Doubts.of(Network(survey, [*declared, *sure]), brinks)
         progress(0.5)
@@ -112,14 +112,14 @@ class Reach:
         return np.flatnonzero(self.is_shown[self.survey.patches.covering])
 
     @cached_property
-    def doubtful_links(self) -> list[Link]:
+    def doubtful_links(self) -> list[Crossing]:
         """The possible links between floors where the body surely fits."""
         fits = self.survey.fits
         doubtful = (link for link in self.network.links if link.grade is Grade.UNCERTAIN)
         return [link for link in doubtful if fits(np.array([link.source, link.target])).all()]
 
     @cached_property
-    def ways_round(self) -> list[Link]:
+    def ways_round(self) -> list[Crossing]:
         """Jumps that steer round a wall to where no straight one goes. They change no tier, but are reported."""
         if not self.has_start:
             return []
@@ -141,9 +141,9 @@ class Reach:
         is_too_high = Grade.of(self.mover.judge(Obstacle("step", step_m)).tier) >= grade
         return f"a {units.about(step_m)} step" if is_too_high else "steep stairs"
 
-    def legs(self, moves: PatchMoves) -> list[Link]:
+    def legs(self, moves: PatchMoves) -> list[Crossing]:
         """The links, and one `walk` for each stretch on foot that is not comfortable."""
-        legs: list[Link] = []
+        legs: list[Crossing] = []
         for i in range(len(moves)):
             grade = Grade(moves.grade[i])
             source, target = moves.spans[i].tolist()
@@ -152,7 +152,9 @@ class Reach:
             elif grade > Grade.COMFORTABLE and not (legs and legs[-1].kind == "walk" and legs[-1].grade >= grade):
                 at = self.columns.point(source)
                 verdict = Verdict(grade.tier, self.mover.profile.run_speed)
-                legs.append(Link("walk", at, at, source, target, verdict, about=self._hardship(moves.spans[i], grade)))
+                legs.append(
+                    Crossing("walk", at, at, source, target, verdict, about=self._hardship(moves.spans[i], grade))
+                )
         return legs
 
     def moves_to(self, span: int) -> PatchMoves:

@@ -6,15 +6,19 @@ from functools import cached_property
 
 import numpy as np
 
+from gymgen.character.profile.schema import Profile
 from gymgen.core.errors import Caution
+from gymgen.core.units import Units
 from gymgen.proof.audit.grades import Grade
-from gymgen.proof.audit.jumping.crossing import Link
+from gymgen.proof.audit.jumping.crossing import Crossing
 from gymgen.proof.audit.request import Axes
 from gymgen.proof.audit.routes.findings import Finder, Finding
 from gymgen.proof.audit.routes.goals import Goal
 from gymgen.proof.audit.routes.reach import Reach
-from gymgen.proof.audit.routes.wording import TITLES
+from gymgen.proof.audit.routes.route_lines import Stretch, route_of
+from gymgen.proof.audit.routes.wording import TITLES, crossing_text
 from gymgen.proof.audit.scene import Role
+from gymgen.proof.audit.surface.columns import VOID
 from gymgen.proof.audit.walking.patches import NOWHERE
 from gymgen.world.geometry.mesh import Floats
 
@@ -38,6 +42,36 @@ class Audit:
         return self.finder.reach
 
     @property
+    def profile(self) -> Profile:
+        return self.reach.mover.profile
+
+    @property
+    def character_name(self) -> str:
+        return self.profile.name
+
+    @property
+    def units(self) -> Units:
+        """The units in which the profile's author writes sizes."""
+        return self.profile.notation
+
+    @property
+    def has_start(self) -> bool:
+        return self.reach.has_start
+
+    def route_lines(self, goal: Goal) -> list[Stretch]:
+        """Returns the route to a goal as lines to draw or to follow. There are none if it has no route."""
+        return route_of(self.reach, goal)
+
+    def crossing_text(self, crossing: Crossing) -> str:
+        """Returns a crossing in words, such as "a 3 m gap to 1 m higher (dash)"."""
+        return crossing_text(self.reach.mover, crossing)
+
+    def standing_place(self, point: Floats) -> Floats:
+        """Returns where a body lands that is put at a point, or the point itself if there is no floor for it."""
+        span = self.reach.survey.landing(point)
+        return point if span == VOID else self.reach.columns.point(span)
+
+    @property
     def start(self) -> Floats:
         """Where the body lands: right under the start, unless it had to move to fit."""
         given = self.finder.scene.start
@@ -57,7 +91,7 @@ class Audit:
         return [each for alike in by_kind for each in alike[:LISTED_OF_A_KIND]]
 
     @cached_property
-    def links(self) -> list[Link]:
+    def crossings(self) -> list[Crossing]:
         """Less those inside solids."""
         reach = self.reach
         every = [*(link for link in reach.network.links if link.verdict.passable), *reach.doubtful_links]

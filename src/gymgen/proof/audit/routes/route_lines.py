@@ -7,7 +7,7 @@ import shapely
 from scipy.sparse import csgraph
 
 from gymgen.proof.audit.arrays import graph, lengths
-from gymgen.proof.audit.jumping.crossing import Link
+from gymgen.proof.audit.jumping.crossing import Crossing
 from gymgen.proof.audit.routes.goals import Goal
 from gymgen.proof.audit.routes.graph import NO_LINK
 from gymgen.proof.audit.routes.reach import Reach
@@ -18,7 +18,7 @@ CRAMPED_COST = 3  # For each grade of a cell, so that a path keeps off the walls
 
 class Stretch(NamedTuple):
     points: Floats
-    link: Link | None = None  # None on foot.
+    link: Crossing | None = None  # None on foot.
 
 
 def _simplified(points: Floats, within_m: float) -> Floats:

@@ -3,7 +3,7 @@
 from gymgen.character.motion.mover import Mover
 from gymgen.core.units import Units
 from gymgen.proof.audit.grades import Grade
-from gymgen.proof.audit.jumping.crossing import Link
+from gymgen.proof.audit.jumping.crossing import Crossing
 from gymgen.proof.audit.scene import Role
 from gymgen.proof.audit.walking.body import Body
 
@@ -45,7 +45,7 @@ def opening_text(body: Body, width_m: float, grade: Grade) -> str:
     return f"a {body.mover.profile.notation.about(width_m)} opening"
 
 
-def _size_text(units: Units, link: Link) -> str:
+def _size_text(units: Units, link: Crossing) -> str:
     gap, rise = (units.about(abs(size_m)) for size_m in (link.gap_m, link.rise_m))
     is_level = abs(link.rise_m) < 0.05
     has_gap = link.gap_m > SMALLEST_GAP_M
@@ -58,7 +58,7 @@ def _size_text(units: Units, link: Link) -> str:
     return f"a {rise} {'ledge' if link.rise_m > 0 else 'drop'}"
 
 
-def move_text(mover: Mover, link: Link) -> str:
+def crossing_text(mover: Mover, link: Crossing) -> str:
     if link.kind == "walk":
         return link.about
     if link.kind == "link":
