@@ -63,11 +63,11 @@ def command(
     from gymgen.files.manifest.reading import gym_in, read_manifest
     from gymgen.files.output.disk import create, replace_own
     from gymgen.files.recording import read_recording
-    from gymgen.measure.measurement import Known, measure
-    from gymgen.measure.page import jumps_html
-    from gymgen.measure.profile_text import profile_text
+    from gymgen.measure.measurement import GivenProfile, measure
+    from gymgen.measure.reporting.page import jumps_html
+    from gymgen.measure.reporting.profile_text import profile_text
 
-    known = Known(profile, load(profile, where="--profile").profile) if profile else None
+    known = GivenProfile(profile, load(profile, where="--profile").profile) if profile else None
     level = gym_in(read_manifest(gym)) if gym else None
     paths = list(dict.fromkeys(map(_newest_in, recordings)))
     measurement = measure([read_recording(path) for path in paths], known, level)

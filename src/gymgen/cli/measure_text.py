@@ -12,7 +12,7 @@ from gymgen.core.errors import listing
 from gymgen.core.json_text import JsonObject, json_text
 from gymgen.core.text import printable
 from gymgen.measure.measurement import REQUIRED, Measurement
-from gymgen.measure.profile_text import shown
+from gymgen.measure.reporting.profile_text import shown
 
 
 def print_json(measurement: Measurement) -> None:

@@ -10,15 +10,15 @@ from gymgen.character.motion.mover import Mover
 from gymgen.character.profile.schema import Profile
 from gymgen.core.errors import Option, refusal
 from gymgen.files.recording import Recording
-from gymgen.measure.abilities import ability_values
-from gymgen.measure.findings import Excess, Judge
-from gymgen.measure.frame import check_frame
-from gymgen.measure.gaits import gait_values
-from gymgen.measure.jump import integrator_of, jump_of, jump_values
-from gymgen.measure.motion import Motion
+from gymgen.measure.checking.findings import Excess, Judge
+from gymgen.measure.events.motion import Motion
+from gymgen.measure.fitting.abilities import ability_values
+from gymgen.measure.fitting.gaits import gait_values
+from gymgen.measure.fitting.jump import integrator_of, jump_of, jump_values
+from gymgen.measure.reading.frame import check_frame
+from gymgen.measure.reading.track import track_of
 from gymgen.measure.samples import Value
-from gymgen.measure.track import track_of
-from gymgen.measure.trials import TrialTally, in_gym, measured_values, outcomes_of
+from gymgen.measure.trials.lane import TrialTally, in_gym, measured_values, outcomes_of
 from gymgen.world.level import Level
 
 REQUIRED = ("height", "radius", "run_speed")
@@ -47,7 +47,7 @@ _DASH_ADVICE = {"dash.gravity": "dash in mid-air", "dash.air": "dash in mid-air 
 AGREEMENT = 0.03
 
 
-class Known(NamedTuple):
+class GivenProfile(NamedTuple):
     """The profile that the user gave."""
 
     source: str
@@ -63,7 +63,7 @@ class Disagreement(NamedTuple):
 @dataclass(frozen=True)
 class Measurement:
     motion: Motion
-    known: Known | None
+    known: GivenProfile | None
     values: dict[str, Value]
     missing: dict[str, str]  # With what to do about each.
     profile: Profile | None  # None while a value that it needs is missing.
@@ -137,7 +137,7 @@ def settings_of(values: dict[str, Value], known: Profile | None) -> dict[str, ob
     return settings
 
 
-def _profile(values: dict[str, Value], known: Known | None, path: Path) -> Profile | None:
+def _profile(values: dict[str, Value], known: GivenProfile | None, path: Path) -> Profile | None:
     if not known and not all(key in values for key in REQUIRED):
         return None
     settings = settings_of(values, known.profile if known else None)
@@ -165,7 +165,9 @@ def _outcomes(motion: Motion, mover: Mover, gym: Level) -> list[TrialTally]:
     return list(outcomes_of(motion, mover, gym, feet))
 
 
-def measure(recordings: Sequence[Recording], known: Known | None = None, gym: Level | None = None) -> Measurement:
+def measure(
+    recordings: Sequence[Recording], known: GivenProfile | None = None, gym: Level | None = None
+) -> Measurement:
     tracks = [track_of([recording]) for recording in recordings]
     for recording, track in zip(recordings, tracks, strict=True):
         check_frame(recording, track)

@@ -18,7 +18,7 @@ from gymgen.character.profile.template import template
 from gymgen.character.profile.writing import ProfileWriter, toml_number
 from gymgen.files.recording import read_recording
 from gymgen.measure.measurement import measure
-from gymgen.measure.profile_text import profile_text
+from gymgen.measure.reporting.profile_text import profile_text
 
 AWKWARD = [
     *("🙂", "👩‍🚀", "é", "跳", '"', "'", '"""', "\\", "\\u0041", "\n", "\r\n", "\r", "\N{LINE SEPARATOR}", "\x85"),

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from gymgen.measure.reading.track import Track
 from gymgen.measure.samples import Flags, Stretches
-from gymgen.measure.track import Track
 
 STEADY = 0.004  # How much a steady speed may change from one step to the next, as a share.
 SLOWEST_MPS = 0.2

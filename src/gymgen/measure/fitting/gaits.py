@@ -7,10 +7,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from gymgen.character.profile.schema import Profile
-from gymgen.measure.bursts import SLOWEST_MPS, plateaus
-from gymgen.measure.motion import Motion
+from gymgen.measure.events.bursts import SLOWEST_MPS, plateaus
+from gymgen.measure.events.motion import Motion
+from gymgen.measure.reading.track import Track
 from gymgen.measure.samples import Cluster, Flags, Stretches, Value, clusters, greatest_repeated
-from gymgen.measure.track import Track
 
 GAITS = ("walk_speed", "run_speed", "sprint_speed")
 SHORTEST_RUN_S = 0.25

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gymgen.measure.reading.track import Track
 from gymgen.measure.samples import Flags, Stretches, clusters
-from gymgen.measure.track import Track
 from gymgen.world.geometry.mesh import Floats, Ints
 
 LEAST_GRAVITY_MPS2 = 1.0

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gymgen.measure.arcs import Arcs
+from gymgen.measure.events.arcs import Arcs
+from gymgen.measure.events.steady import Aloft
+from gymgen.measure.reading.track import Track
 from gymgen.measure.samples import Flags, Stretches
-from gymgen.measure.steady import Aloft
-from gymgen.measure.track import Track
 from gymgen.world.geometry.mesh import Floats, Ints
 
 LONGEST_UNEXPLAINED_S = 0.2  # Between two arcs of one flight.

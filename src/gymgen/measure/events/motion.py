@@ -5,12 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from gymgen.measure.arcs import Arcs, arcs_of
-from gymgen.measure.bursts import bursts_of
-from gymgen.measure.flights import AirLaunches, flights_of
+from gymgen.measure.events.arcs import Arcs, arcs_of
+from gymgen.measure.events.bursts import bursts_of
+from gymgen.measure.events.flights import AirLaunches, flights_of
+from gymgen.measure.events.steady import Aloft, aloft_of
+from gymgen.measure.reading.track import Track
 from gymgen.measure.samples import Flags, Stretches
-from gymgen.measure.steady import Aloft, aloft_of
-from gymgen.measure.track import Track
 from gymgen.world.geometry.mesh import Floats, Ints
 
 LEAST_AIR_JUMP_MPS = 1.5

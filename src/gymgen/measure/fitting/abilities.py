@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from gymgen.character.profile.schema import Integrator
-from gymgen.measure.bursts import plateaus
-from gymgen.measure.flights import level_steps
-from gymgen.measure.gaits import SAME_SPEED, SHORTEST_RUN_S, speeds_of
-from gymgen.measure.jump import SeenJump, typed_mps
-from gymgen.measure.motion import Motion
+from gymgen.measure.events.bursts import plateaus
+from gymgen.measure.events.flights import level_steps
+from gymgen.measure.events.motion import Motion
+from gymgen.measure.fitting.gaits import SAME_SPEED, SHORTEST_RUN_S, speeds_of
+from gymgen.measure.fitting.jump import SeenJump, typed_mps
 from gymgen.measure.samples import Flags, Stretches, Value, greatest_repeated, usual
 
 MOST_IN_A_FLIGHT = 8  # That a profile can hold.

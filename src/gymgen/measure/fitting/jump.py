@@ -8,7 +8,7 @@ import numpy as np
 
 from gymgen.character.motion.controllers import launch_gain_mps
 from gymgen.character.profile.schema import Integrator, Profile
-from gymgen.measure.motion import Motion
+from gymgen.measure.events.motion import Motion
 from gymgen.measure.samples import Cluster, Flags, Value, clusters, greatest_repeated, usual
 from gymgen.world.geometry.mesh import Floats
 

@@ -4,8 +4,8 @@ import numpy as np
 
 from gymgen.core.errors import refusal
 from gymgen.files.recording import Recording
-from gymgen.measure.arcs import steady_falls
-from gymgen.measure.track import Track
+from gymgen.measure.events.arcs import steady_falls
+from gymgen.measure.reading.track import Track
 
 SLOWEST_MPS, FASTEST_MPS = 0.25, 60  # Of ordinary play.
 SHORTEST_FALL_S = 0.15

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gymgen.measure.arcs import Arcs
+from gymgen.measure.events.arcs import Arcs
+from gymgen.measure.reading.track import Track
 from gymgen.measure.samples import Cluster, Flags, Stretches, clusters
-from gymgen.measure.track import Track
 
 SLOWEST_MPS = 0.2
 SHORTEST_DESCENT_S = 0.1

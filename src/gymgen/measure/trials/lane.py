@@ -9,7 +9,7 @@ import numpy as np
 
 from gymgen.character.motion.mover import Mover
 from gymgen.character.motion.walking import OPENING_MARGIN_M
-from gymgen.measure.motion import Motion
+from gymgen.measure.events.motion import Motion
 from gymgen.measure.samples import Flags, Stretches, Value
 from gymgen.world.geometry.mesh import Floats
 from gymgen.world.geometry.solids import Solid

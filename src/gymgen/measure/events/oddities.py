@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from gymgen.measure.motion import Motion
+from gymgen.measure.events.motion import Motion
+from gymgen.measure.events.steady import STEEPEST_WALK
 from gymgen.measure.samples import Stretches
-from gymgen.measure.steady import STEEPEST_WALK
 from gymgen.world.geometry.mesh import Ints
 
 SHORTEST_CARRY_S = 0.25  # Longer than the top of a jump, or a bump.

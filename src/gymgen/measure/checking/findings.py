@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from gymgen.character.motion.mover import Mover
-from gymgen.measure.abilities import is_air_jump
-from gymgen.measure.bursts import faster_than
-from gymgen.measure.gaits import SAME_SPEED, gaits_of, speeds_of, steady_runs
-from gymgen.measure.motion import Motion
-from gymgen.measure.oddities import blinks, carries
+from gymgen.measure.events.bursts import faster_than
+from gymgen.measure.events.motion import Motion
+from gymgen.measure.events.oddities import blinks, carries
+from gymgen.measure.fitting.abilities import is_air_jump
+from gymgen.measure.fitting.gaits import SAME_SPEED, gaits_of, speeds_of, steady_runs
 from gymgen.measure.samples import Flags, Stretches
 from gymgen.proof.envelope import Envelope
 from gymgen.world.geometry.mesh import Floats, Ints
