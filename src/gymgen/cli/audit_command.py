@@ -34,6 +34,7 @@ def command(
     from gymgen.cli.printing import warn
     from gymgen.core.text import slug
     from gymgen.files.meshes.level import read_level
+    from gymgen.files.meshes.scene import scene_of_mesh
     from gymgen.files.output.disk import replace_own
     from gymgen.proof.audit.audit import audit_of
     from gymgen.proof.audit.report.files import pictures_of
@@ -45,7 +46,9 @@ def command(
         with click.progressbar(length=100, label="Auditing", file=sys.stderr) as bar:
             movers = [Mover(profile) for profile in profiles]
             audit = audit_of(
-                level, solids, movers, request, lambda share: bar.update(max(0, int(90 * share) - bar.pos))
+                scene_of_mesh(solids, request, where=level, height_m=profiles[0].height),
+                movers,
+                lambda share: bar.update(max(0, int(90 * share) - bar.pos)),
             )
             pictures = pictures_of(audit, level.name)
             bar.update(100 - bar.pos)

@@ -52,7 +52,10 @@ def _print_flips(flips: list[Flip], new: ManifestRecord) -> None:
 def _link_text(link: LinkRecord | None, units: Units) -> str:
     if not link:
         return "none"
-    count = f"{link['moves']} x " if link["by"] in ("jumps", "climb") and link["tier"] != "impossible" else ""
+    from gymgen.world.plans.links.table import LINK_KINDS  # Only a build with a plan needs it.
+
+    is_counted = link["by"] in LINK_KINDS and LINK_KINDS[link["by"]].counts
+    count = f"{link['moves']} x " if is_counted and link["tier"] != "impossible" else ""
     return f"{link['tier']}, {count}{units.show(link['size'])}"
 
 

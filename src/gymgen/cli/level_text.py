@@ -9,8 +9,8 @@ import click
 from gymgen.cli.printing import heading, note, table, warn
 from gymgen.core.errors import listing
 from gymgen.core.text import printable
-from gymgen.files.sheet.floor_plans import link_row
 from gymgen.world.level import Level, LevelLink
+from gymgen.world.link_words import link_row
 from gymgen.world.short_cuts import Foothold, ShortCut
 
 if TYPE_CHECKING:
@@ -23,12 +23,12 @@ MOST_MOVES = 12
 
 def print_level(level: Level) -> None:
     heading(f"Level {level.id}: {len(level.rooms)} rooms, {len(level.links)} links")
-    table([link_row(level, link) for link in level.links if link.hardest.obstacle.jump])
+    table([link_row(level, link) for link in level.links if link.is_jumped])
 
 
 def _print_route(level: Level, goal: "Goal") -> None:
-    from gymgen.proof.audit.request import Axes
     from gymgen.proof.audit.routes.wording import crossing_text
+    from gymgen.world.scene import Axes
 
     lead = level.cast.lead
     legs = goal.route[-MOST_MOVES:]
@@ -45,7 +45,7 @@ def _print_route(level: Level, goal: "Goal") -> None:
 def _foothold_text(level: Level, foothold: Foothold) -> str:
     owner = foothold.owner
     if isinstance(owner, LevelLink):
-        name = f"the link from {level.room_names[owner.start]} to {level.room_names[owner.end]} (by {owner.by})"
+        name = f"the link from {level.room_names[owner.start]} to {level.room_names[owner.end]} (by {owner.kind.name})"
     else:
         name = owner.name
     if foothold.is_on_furniture:
@@ -93,7 +93,7 @@ def print_audit(audited: "Audited") -> None:
 
     level = audited.level
     _note_parapets(audited)
-    if not level.goals:
+    if not level.landmarks.goals:
         click.echo(f"{level.id} has no room with goal = true, so there is no route to audit.")
     elif audited.why_not:
         warn([f"{level.id} was not audited: {audited.why_not}."])

@@ -60,7 +60,8 @@ def command(
     from gymgen.character.loading import load
     from gymgen.cli import measure_text
     from gymgen.core.text import slug
-    from gymgen.files.manifest.reading import gym_in, read_manifest
+    from gymgen.files.manifest.reading import read_manifest
+    from gymgen.files.manifest.saved_level import gym_in
     from gymgen.files.output.disk import create, replace_own
     from gymgen.files.recording import read_recording
     from gymgen.measure.measurement import GivenProfile, measure

@@ -13,7 +13,7 @@ from gymgen.core.errors import Option, refusal
 
 if TYPE_CHECKING:
     from gymgen.core.units import Units
-    from gymgen.proof.audit.request import Request
+    from gymgen.files.meshes.scene import TypedPlaces
 
 _OPTIONS = (
     click.option(
@@ -47,15 +47,16 @@ class MeshChoice(NamedTuple):
     unit: str = "m"
     up: str = "y"
 
-    def request(self, units: "Units") -> "Request":
+    def request(self, units: "Units") -> "TypedPlaces":
         from gymgen.cli.audit_text import point, two_points, unit_m
-        from gymgen.proof.audit.request import Axes, Request
+        from gymgen.files.meshes.scene import TypedPlaces
+        from gymgen.world.scene import Axes
 
-        return Request(
+        return TypedPlaces(
             axes=Axes(unit_m(self.unit, units), self.up),
             start=point(self.start, "--from") if self.start else None,
             goals={text: point(text, "--to") for text in self.goals},
-            links={text: two_points(text, "--link", "2,0,5:2,9,6") for text in self.links},
+            connectors={text: two_points(text, "--link", "2,0,5:2,9,6") for text in self.links},
             box=two_points(self.box, "--box", "-50,-10,0,50,30,80") if self.box else None,
         )
 

@@ -29,10 +29,10 @@ def command(
     """Walk the gym, or a level, in your browser. Saving either file updates it."""
     import webbrowser
 
-    from gymgen.checks.play.server import serving
-    from gymgen.checks.play.session import Latest
     from gymgen.cli.stages import StageChoice
     from gymgen.files.output.watch import Watcher
+    from gymgen.play.server import serving
+    from gymgen.play.session import Latest
 
     asked = StageChoice(choice, level, mesh, kit_from)
     watcher = Watcher(asked.sources)

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from gymgen.character.metrics.sheet import metrics_of
 from gymgen.character.profile.documents import SUFFIXES as PLAN_SUFFIXES
-from gymgen.checks.play.stage import Stage
 from gymgen.cli.job import Job
 from gymgen.cli.mesh_options import MeshChoice, within_memory
 from gymgen.cli.options import CastChoice
@@ -15,11 +14,13 @@ from gymgen.cli.printing import warning_text
 from gymgen.core.errors import GymgenError, Option, refusal
 from gymgen.files.manifest.reading import read_manifest
 from gymgen.files.meshes.level import SUFFIXES, read_level
+from gymgen.files.meshes.scene import scene_of_mesh
 from gymgen.files.output.kept_kit import build_keeping
 from gymgen.files.output.rebuild import Target
+from gymgen.play.stage import Stage
 from gymgen.proof.audit.audit import audit_of
-from gymgen.proof.audit.intent import audit_of_level, mesh_of_level
 from gymgen.world.build import Build, build_of
+from gymgen.world.scene import LevelScene
 
 
 class StageChoice(NamedTuple):
@@ -52,14 +53,22 @@ class StageChoice(NamedTuple):
         movers = [build.metrics.cast.lead]
         request = self.mesh.request(build.metrics.units)
         warnings = []
-        audit = audit_of(path, solids, movers, request)
+        audit = audit_of(scene_of_mesh(solids, request, where=path, height_m=build.metrics.profile.height), movers)
         if not audit.has_start:
             if (start := audit.middle_of_largest_floor()) is None:
                 raise refusal(
                     path, "it has no floor to stand on", "check its unit and its axes", Option("unit"), Option("up")
                 )
             warnings.append(f"It has no spawn, so you start on a large floor (--from={request.axes.text(start)}).")
-            audit = audit_of(path, solids, movers, replace(request, start=request.axes.to_file(start)))
+            audit = audit_of(
+                scene_of_mesh(
+                    solids,
+                    replace(request, start=request.axes.to_file(start)),
+                    where=path,
+                    height_m=build.metrics.profile.height,
+                ),
+                movers,
+            )
         return Stage.of_mesh(build, path.name, audit, [*warnings, *map(warning_text, audit.warnings)])
 
     def _build(self) -> Build:
@@ -82,7 +91,7 @@ class StageChoice(NamedTuple):
             return Stage.of(build, build.gym)
         (level,) = build.levels
         try:
-            return Stage.of(build, level, audit_of_level(level, level.cast.lead, mesh_of_level(level)))
+            return Stage.of(build, level, audit_of(LevelScene.of(level), [level.cast.lead]))
         except GymgenError as error:
             warning = f"It has no tint and no routes, since {error.problems[0].what}."
             return replace(Stage.of(build, level), warnings=(*build.warnings, warning))

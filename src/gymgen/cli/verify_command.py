@@ -9,7 +9,7 @@ from gymgen.cli.exits import stopping_at_once
 from gymgen.cli.printing import note, table, warn
 
 if TYPE_CHECKING:
-    from gymgen.checks.playtest.verify import Result
+    from gymgen.proof.playtest.verify import Result
 
 
 def _record(result: "Result") -> dict[str, object]:
@@ -53,23 +53,24 @@ def command(folder: Path, as_json: bool) -> None:
 
     Exits 1 if any label is false.
     """
-    from gymgen.checks.playtest.collision import saved_triangles
-    from gymgen.checks.playtest.physics import World
-    from gymgen.checks.playtest.verify import results
     from gymgen.core.json_text import json_text
-    from gymgen.files.manifest.reading import gym_in, levels_in, read_manifest
+    from gymgen.files.manifest.reading import read_manifest
+    from gymgen.files.manifest.saved_level import gym_in, levels_in
+    from gymgen.proof.playtest.collision import saved_triangles
+    from gymgen.proof.playtest.physics import World
+    from gymgen.proof.playtest.verify import results
 
     manifest = read_manifest(folder)
     levels = [gym_in(manifest), *levels_in(manifest)]
     trials = [(level, trial) for level in levels for trial in level.trials]
-    if unknown := sum(len(each["trials"]) for each in (manifest, *manifest["levels"])) - len(trials):
+    if unknown := sum(level.unknown_trials for level in levels):
         warn([f"{unknown} trials are of a kind that this gymgen does not know, so they are not played."])
     saved = {level: saved_triangles(folder if folder.is_dir() else folder.parent, level) for level in levels}
     worlds = {level: World(triangles) for level, (triangles, _) in saved.items()}
     source = ", ".join(dict.fromkeys(name for _, name in saved.values()))
     with click.progressbar(trials, label="Playing trials", file=sys.stderr) as bar:
         played = [
-            (f"{level.id}/{trial.id}" if level.folder else trial.id, list(results(worlds[level], level, trial)))
+            (trial.id if level.is_gym else f"{level.id}/{trial.id}", list(results(worlds[level], level, trial)))
             for level, trial in bar
         ]
     false = [id for id, each in played if any(result.fault for result in each)]

@@ -9,6 +9,7 @@ from gymgen.character.loading import load_settings
 from gymgen.character.motion.mover import Mover
 from gymgen.character.profile.schema import Profile
 from gymgen.core.errors import Option, refusal
+from gymgen.files.manifest.saved_level import SavedLevel
 from gymgen.files.recording import Recording
 from gymgen.measure.checking.findings import Excess, Judge
 from gymgen.measure.events.motion import Motion
@@ -19,7 +20,6 @@ from gymgen.measure.reading.frame import check_frame
 from gymgen.measure.reading.track import track_of
 from gymgen.measure.samples import Value
 from gymgen.measure.trials.lane import TrialTally, in_gym, measured_values, outcomes_of
-from gymgen.world.level import Level
 
 REQUIRED = ("height", "radius", "run_speed")
 _FROM_THE_BODY = "copy it from the character's controller"
@@ -158,7 +158,7 @@ def _barriers_passed(judge: Judge, outcomes: list[TrialTally]) -> Iterator[Exces
             yield judge.finding("trial", passes[0], text, cause=trial.obstacle.kind, count=len(passes))
 
 
-def _outcomes(motion: Motion, mover: Mover, gym: Level) -> list[TrialTally]:
+def _outcomes(motion: Motion, mover: Mover, gym: SavedLevel) -> list[TrialTally]:
     if (feet := in_gym(motion, gym)) is None:
         what = "the recorded feet are not on this gym's floors"
         raise refusal(Option("gym"), what, "give the folder that was played in, as it was then built")
@@ -166,7 +166,7 @@ def _outcomes(motion: Motion, mover: Mover, gym: Level) -> list[TrialTally]:
 
 
 def measure(
-    recordings: Sequence[Recording], known: GivenProfile | None = None, gym: Level | None = None
+    recordings: Sequence[Recording], known: GivenProfile | None = None, gym: SavedLevel | None = None
 ) -> Measurement:
     tracks = [track_of([recording]) for recording in recordings]
     for recording, track in zip(recordings, tracks, strict=True):

@@ -1,4 +1,4 @@
-"""A level: a spawn, named groups of placements, and trials. Formats, packs, the sheet and the checks all take one."""
+"""A level: a spawn, named groups of placements, and trials. Formats, packs, the sheet and `play` all take one."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
@@ -7,18 +7,19 @@ from functools import cached_property
 from typing import NamedTuple
 
 from gymgen.character.metrics.cast import Cast
-from gymgen.character.motion.tiers import Obstacle, Tier, Verdict
+from gymgen.character.motion.tiers import TIERS, Obstacle, Tier, Verdict
 from gymgen.core.grid import Grid
 from gymgen.world.geometry.lettering import LIFT_M, Label
 from gymgen.world.geometry.solids import QUAD, Face, Point, Span
 from gymgen.world.kit.piece import Facing
 from gymgen.world.kit.placement import Placement, added
+from gymgen.world.landmarks import Connector, Landmark, Landmarks
 
 LEVELS = "levels"  # The folder for those that are made from plans.
 
 
 class Trial(NamedTuple):
-    """Stand at `start` and run straight at `goal`."""
+    """Stand at `start` and run straight at `goal`. Those are in the unit of the level that has the trial."""
 
     id: str
     obstacle: Obstacle
@@ -85,22 +86,57 @@ class LevelRoom(NamedTuple):
         """Not its own id, which an engine or the audit may take for a marker's."""
         return f"room_{self.id}"
 
+    @property
+    def goal_name(self) -> str:
+        return f"goal_{self.id}"
+
+
+@dataclass(frozen=True)
+class LinkTraits:
+    """What the rest of gymgen needs to know of a kind of link, so that nothing has to test its name."""
+
+    name: str  # What a plan says in `by`.
+    counts: str = ""  # What a retune gives it more or fewer of, such as "block". Only such a link takes a tier.
+    built_as: str = ""  # How the sheet describes it, if its size says nothing.
+    is_barrier: bool = False  # It is meant to stop the player.
+    is_crouched: bool = False  # It is meant to be passed crouching.
+    is_easy_downward: bool = False  # However hard it is to go up, the player can drop down.
+    is_movable: bool = False  # It is built in the open, and can be moved away from a short cut.
+    is_plain: bool = False  # It asks nothing of the character, so it may be offered in place of another kind.
+
 
 class LevelLink(NamedTuple):
-    """How two rooms are joined, as it was built."""
+    """How two rooms are joined, as it was built. The player passes its trials, or is carried by its connector."""
 
     id: str  # That of its group.
-    start: str
+    start: str  # The id of a room.
     end: str
-    by: str
+    kind: LinkTraits
     needs: str  # The ability that it is impossible without, if it is a gate.
-    hardest: Trial
-    moves: int
+    trials: Sequence[Trial]
     path: Sequence[Point]
+    connector: Connector | None = None
+
+    @property
+    def hardest(self) -> Trial | None:
+        def hardness(trial: Trial) -> tuple[int, float]:
+            return TIERS.index(trial.verdict.tier), trial.obstacle.size if trial.obstacle.jump else 0
+
+        return max(self.trials, key=hardness, default=None)
 
     @property
     def tier(self) -> Tier:
-        return self.hardest.verdict.tier
+        return self.hardest.verdict.tier if self.hardest else "comfortable"
+
+    @property
+    def is_jumped(self) -> bool:
+        return any(trial.obstacle.jump for trial in self.trials)
+
+    @property
+    def directions(self) -> list[tuple[str, str]]:
+        """The room that is left and the room that is entered, for each direction in which it goes."""
+        there = (self.start, self.end)
+        return [there] if self.connector and not self.connector.is_two_way else [there, (self.end, self.start)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,10 +157,13 @@ class Level:
         """Its path in an output folder, with no suffix."""
         return f"{self.folder}/{self.id}" if self.folder else self.id
 
-    @property
-    def goals(self) -> dict[str, Point]:
-        """By the name of each one's node."""
-        return {f"goal_{room.id}": room.place for room in self.rooms if room.is_goal and room.place}
+    @cached_property
+    def landmarks(self) -> Landmarks:
+        """Each is named as its node is."""
+        point_m = self.grid.point_m
+        goals = [Landmark.at(room.goal_name, point_m(room.place)) for room in self.rooms if room.is_goal and room.place]
+        connectors = [link.connector for link in self.links if link.connector]
+        return Landmarks(Landmark.at("spawn", point_m(self.spawn)), goals, connectors)
 
     @cached_property
     def room_names(self) -> dict[str, str]:

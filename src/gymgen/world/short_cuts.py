@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from gymgen.character.motion.tiers import PASSABLE
 from gymgen.world.geometry.solids import Point
 from gymgen.world.level import Level, LevelLink, LevelRoom
 
@@ -66,7 +67,7 @@ def _are_joined(level: Level, one: LevelRoom | LevelLink, other: LevelRoom | Lev
     if isinstance(other, LevelLink):
         return _are_joined(level, other, one)
     ids = {one.id, other.id}
-    return one == other or any(link.hardest.verdict.passable and {link.start, link.end} == ids for link in level.links)
+    return one == other or any(link.tier in PASSABLE and {link.start, link.end} == ids for link in level.links)
 
 
 def _close_together(points: Sequence[Point], step: float) -> Iterator[Point]:

@@ -36,7 +36,8 @@ def showroom_of(kit: Kit, sizes: Sizes) -> Showroom:
         if along and along + bay > ROW_MODULES * module:
             z += row_depth + 2 * aisle
             along = row_depth = 0
-        left, right = -along, -along - bay  # Left to right is toward -X.
+        left = -along
+        right = left - bay  # Left to right is toward -X.
         placements.append(Placement(piece.id, piece, (right - low_x, 0, z - low_z)))
         paint.append(Paint("prop", (right, left), (z - 2.5 * letter, z - 0.5 * letter)))
         labels.append(Label((piece.id,), (left - bay / 2, 0, z - letter), letter, NAME_WIDTH * bay))

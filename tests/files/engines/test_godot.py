@@ -16,9 +16,9 @@ from support import contents, manifest_in, profile, run, run_json, tool
 
 from gymgen.character.motion.mover import Mover
 from gymgen.files.meshes.level import read_level
+from gymgen.files.meshes.scene import TypedPlaces, scene_of_mesh
 from gymgen.files.recording import read_recording
 from gymgen.proof.audit.audit import audit_of
-from gymgen.proof.audit.request import Request
 
 PHYSICS = ("GodotPhysics3D", "Jolt Physics")
 BUILD = ("build", "--profile", "godot", "--engine", "godot")
@@ -160,7 +160,7 @@ def test_a_planned_level_is_a_scene_of_pieces_that_is_walked_from_spawn_to_each_
     game = Game(tmp_path, levels=["castle"])
     run("build", "--profile", "godot", "--level", "castle", "--no-audit", "--out", ".plain")
     path, (level,) = Path(".plain/levels/castle_collision.glb"), game.manifest["levels"]
-    audit = audit_of(path, read_level(path), [Mover(profile("godot"))], Request())
+    audit = audit_of(scene_of_mesh(read_level(path), TypedPlaces(), where=path, height_m=2), [Mover(profile("godot"))])
     routes = [list(waypoints(audit, goal)) for goal in audit.goals]
 
     assert not re.search("ERROR|WARNING", game.import_log), game.import_log

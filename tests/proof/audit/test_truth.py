@@ -131,10 +131,10 @@ def test_a_high_ledge_takes_a_mantle(reach_m, kinds):
 @pytest.mark.parametrize("source", ["hero", "kid"])
 def test_rapier_makes_the_links_that_are_called_sure(source):
     pytest.importorskip("rapier3d", reason="Rapier has no build for this platform")
-    from gymgen.checks.playtest.character import Character
-    from gymgen.checks.playtest.course import Course
-    from gymgen.checks.playtest.physics import World
-    from gymgen.checks.playtest.search import finished, searching, stated_tactics
+    from gymgen.proof.playtest.character import Character
+    from gymgen.proof.playtest.course import Course
+    from gymgen.proof.playtest.physics import World
+    from gymgen.proof.playtest.search import finished, searching, stated_tactics
 
     character = profile(source, integrator="gravity-first")
     audit = audited(dungeon(3, 2), character, place=turn(3))

@@ -9,7 +9,7 @@ from levels import audited, floor
 from support import built, manifest_in, profile, run
 
 import gymgen
-from gymgen.checks.play.places import trial_words
+from gymgen.play.places import trial_words
 
 DODGE = {"name": "dodge", "speed": 12, "jump_velocity": 5}
 WALKED = ("step", "slope", "stairs")

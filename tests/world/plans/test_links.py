@@ -6,10 +6,11 @@ import pytest
 from plans import build, follow_fixes, level_of, link, open_room, overlaps, plan_file, random_plan, room
 from support import manifest_in, run_json
 
-from gymgen.checks.playtest.collision import saved_triangles
-from gymgen.checks.playtest.physics import World
-from gymgen.checks.playtest.verify import results
-from gymgen.files.manifest.reading import levels_in, read_manifest
+from gymgen.files.manifest.reading import read_manifest
+from gymgen.files.manifest.saved_level import levels_in
+from gymgen.proof.playtest.collision import saved_triangles
+from gymgen.proof.playtest.physics import World
+from gymgen.proof.playtest.verify import results
 
 DASH = ("--set=dash.speed=24", "--set=dash.time=0.3")
 

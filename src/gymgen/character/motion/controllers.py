@@ -59,7 +59,8 @@ def any_controller(profile: Profile) -> Fit:
 
 def _godot(profile: Profile) -> Fit | None:
     """`move_and_slide` stands a capsule on an edge while their contact is no steeper than its slope limit."""
-    radius, limit = profile.radius, math.radians(profile.max_slope)
+    radius = profile.radius
+    limit = math.radians(profile.max_slope)
     ride_m = radius * (1 - math.cos(limit))
     least, most = APEX_SHIFT[profile.integrator]
 
@@ -84,7 +85,9 @@ def _godot(profile: Profile) -> Fit | None:
 
 def _physx(profile: Profile) -> Fit | None:
     """With constrained climbing. It was measured only with a step, which also acts in mid-air."""
-    step_m, skin_m, outer_m = profile.step_height, profile.skin, profile.radius + profile.skin
+    step_m = profile.step_height
+    skin_m = profile.skin
+    outer_m = profile.radius + profile.skin
     if not (step_m and profile.air_step):
         return None
     ledge_m = skin_m + max(step_m, (step_m + outer_m) / 2)

@@ -74,7 +74,8 @@ class JumpBounds:
 
     def _bumped_gap_m(self, technique: Technique, *, rise_m: float, room_m: float) -> float:
         """The worst case under a ceiling: the head hits early and the jump ends there. No ability is counted on."""
-        arc, ((overhang_m, _),) = technique.sure_arcs[0], self._wide.sure.grips
+        arc = technique.sure_arcs[0]
+        ((overhang_m, _),) = self._wide.sure.grips
         bump_m = min(room_m, self.lowest_apex_m(arc))
         air_s = arc.rise_s(bump_m) + arc.fall_s(bump_m - rise_m) if bump_m >= rise_m else 0
         ticks = self._wide.sure.ticks - technique.presses
@@ -83,7 +84,8 @@ class JumpBounds:
     def _sure_delays_s(self, technique: Technique, rise_m: float) -> Iterator[float]:
         """When it may jump: at the edge, and at the end of coyote time if the landing is still in reach from there."""
         yield 0
-        arc, coyote_s = technique.sure_arcs[0], self.profile.coyote_time
+        arc = technique.sure_arcs[0]
+        coyote_s = self.profile.coyote_time
         can_be_late = coyote_s and arc.launch_mps and not technique.is_move
         if can_be_late and rise_m + arc.drop_m(coyote_s) <= self.ledge_sure_m(technique):
             yield coyote_s
@@ -124,7 +126,8 @@ class JumpBounds:
 
     def gap_never_m(self, technique: Technique, *, rise_m: float = 0, room_m: float = math.inf) -> float:
         """`room_m` is the most that the head could rise before it meets a ceiling."""
-        body, arcs = self.profile, technique.most_arcs
+        body = self.profile
+        arcs = technique.most_arcs
         top_m = sum(map(self.highest_apex_m, arcs))
         fit = self._fit(technique, is_roofed=room_m < top_m + body.step_height + body.radius)
         side = fit.never

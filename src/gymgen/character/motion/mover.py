@@ -135,7 +135,8 @@ class Mover:
         ledges_m = [self.jumps.ledge_sure_m(technique) for technique in self.techniques]
         bands = {kind: band(self.profile) for kind, band in _WALKING_BANDS.items()}
         never_m = max(bands["step"].never, *map(self.jumps.ledge_never_m, self.techniques))
-        plain_m, walked_m = ledges_m[0], bands["step"].sure if self.can_jump else 0
+        plain_m = ledges_m[0]
+        walked_m = bands["step"].sure if self.can_jump else 0
         # However weak the jump, it is easy up to the height that the controller is meant to walk over.
         easy_m = max(self.profile.rules.ledge_comfort * plain_m, min(plain_m, self.profile.step_height), walked_m)
         bands["ledge"] = Band(easy_m, max(*ledges_m, walked_m), never_m)
@@ -187,7 +188,8 @@ class Mover:
         return min(1, self.band("gap").sure / estimated_m) if estimated_m else 1
 
     def _never_gap_m(self, rise_m: float, ceiling_m: float) -> float:
-        level_m, estimated_m = self.band("gap").never, self.estimate.band("gap").never
+        level_m = self.band("gap").never
+        estimated_m = self.estimate.band("gap").never
         stretch = level_m / estimated_m if level_m > estimated_m else 1
         never_m = self._estimated_never_gap_m(rise_m, ceiling_m) * stretch
         is_reached_only_as_measured = never_m < 0 and rise_m <= self.band("ledge").never
@@ -283,7 +285,9 @@ class Mover:
         )
 
     def _chimney_verdict(self, chimney: Obstacle) -> Verdict:
-        band, height_m, speed_mps = self.chimney_band, chimney.rise_m, self.profile.run_speed
+        band = self.chimney_band
+        height_m = chimney.rise_m
+        speed_mps = self.profile.run_speed
         tier = band.tier(chimney.size) if band else "impossible"
         if tier == "impossible":  # Then it is only a ledge.
             return self._verdict(Obstacle("ledge", height_m))
@@ -317,7 +321,8 @@ class Mover:
     def _verdict(self, obstacle: Obstacle) -> Verdict:
         match obstacle.kind:
             case "gap" | "headroom":
-                rise_m, ceiling_m = obstacle.rise_m, obstacle.ceiling_m
+                rise_m = obstacle.rise_m
+                ceiling_m = obstacle.ceiling_m
                 width_m = obstacle.size if obstacle.kind == "gap" else obstacle.span_m
                 band = self.gap_band(rise_m=rise_m, ceiling_m=ceiling_m)
                 return self._jump_verdict(

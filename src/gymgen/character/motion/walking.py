@@ -39,7 +39,8 @@ def _steepest_for_physx_deg(profile: Profile) -> float:
     if not profile.step_height or profile.shape != "capsule":
         return 90
     stride_m = (profile.sprint_speed or profile.run_speed) / profile.tick_rate
-    low, high = 0.0, math.pi / 2
+    low = 0.0
+    high = math.pi / 2
     for _ in range(40):
         angle = (low + high) / 2
         contact_m = profile.radius * (1 - math.cos(angle)) + stride_m * math.tan(angle)

@@ -160,8 +160,9 @@ def _level(writer: _Writer, level: Level, world: Mapping[str, object]) -> Iterat
     lift = max(ORIGIN_HEIGHT, level.grid.counts(profile.height / 2) * writer.scale) + 1
     origin = added(level.spawn, (0, math.ceil(lift) / writer.scale, 0))
     yield _entity("info_player_start", {"origin": writer.point(origin), "angle": 0})
-    for name, at in level.goals.items():
-        yield _entity("info_notnull", {"origin": writer.point(added(at, (0, 1 / writer.scale, 0))), "targetname": name})
+    for name, at_m in level.landmarks._replace(start=None).markers():
+        x, y, z = map(level.grid.counts, at_m)
+        yield _entity("info_notnull", {"origin": writer.point((x, y + 1 / writer.scale, z)), "targetname": name})
     for number, group in enumerate(level.groups, 1):
         yield from _group(writer, level, group, number)
 

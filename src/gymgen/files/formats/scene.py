@@ -103,7 +103,7 @@ class Mesher:
         return [Node(group.id, children=[*map(self.placed, group.placements), *labels[group.id]]) for group in groups]
 
     def _markers(self, level: Level) -> list[Node]:
-        return [Node(name, at_m=self.grid.point_m(at)) for name, at in {"spawn": level.spawn, **level.goals}.items()]
+        return [Node(name, at_m=at_m) for name, at_m in level.landmarks.markers()]
 
     def level(self, level: Level, *, marks_spawn: bool = True) -> Model:
         """A pack marks the spawn in its engine's own way."""

@@ -125,7 +125,7 @@ def _levels(manifest: ManifestRecord) -> dict[str, LevelRecord]:
 def _comparable(level: LevelRecord) -> object:
     """Evens out the fields that a file may lack, and leaves out how the rooms' names are spelt."""
     trials = [{"by": [], **trial} for trial in level["trials"]]
-    return {**level, "trials": trials, "rooms": [{**room, "name": ""} for room in level["rooms"]]}
+    return {"connectors": [], **level, "trials": trials, "rooms": [{**room, "name": ""} for room in level["rooms"]]}
 
 
 def _level_change(old: LevelRecord | None, new: LevelRecord | None) -> str | None:

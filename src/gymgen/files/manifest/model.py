@@ -198,10 +198,19 @@ LinkRecord = TypedDict(
         "needs": Annotated[str | None, about("The ability that it is impossible without, if it is a gate.")],
         "moves": Annotated[int, about("How many jumps, blocks or straight legs it has.")],
         "size": Annotated[Length, about("Of its hardest move.")],
-        "at": Annotated[Vector, about("Where its first trial ends.")],
+        "at": Annotated[Vector, about("Where its first trial, or its connector, ends.")],
     },
 )
 LinkRecord.__doc__ = "How two rooms of a level are joined, as it was built."
+
+
+class ConnectorRecord(Record):
+    """Two places between which the game must carry the player, as by a ladder or a lift."""
+
+    id: Annotated[Id, about("That of its link.")]
+    start: Annotated[Vector, about("Where the feet are when it is entered.")]
+    end: Annotated[Vector, about("Where the feet are when it is left.")]
+    two_way: Annotated[bool, about("It also goes from `end` to `start`.")]
 
 
 class LevelRecord(Record):
@@ -214,6 +223,7 @@ class LevelRecord(Record):
     links: Annotated[list[LinkRecord], about("Its links, in the plan's order.")]
     placements: Annotated[list[PlacementRecord], about("Each is a copy of a piece of the kit.")]
     trials: Annotated[list[TrialRecord], about("One for each jump, block or straight leg of each link.")]
+    connectors: NotRequired[Annotated[list[ConnectorRecord], about("One for each link that carries.", default=[])]]
 
 
 class MaterialRecord(Record):

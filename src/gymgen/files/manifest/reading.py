@@ -1,38 +1,24 @@
-"""A saved manifest, checked against the model, and its gym as a `Level` again."""
+"""A saved manifest, checked against the model."""
 
 import json
-from collections import defaultdict
 from collections.abc import Iterator
-from fractions import Fraction
 from functools import cache
 from pathlib import Path
 from typing import Any, get_args
 
 from pydantic import TypeAdapter, ValidationError
 
-from gymgen.character.metrics.cast import Cast
-from gymgen.character.motion.mover import Mover
-from gymgen.character.motion.tiers import Obstacle, ObstacleKind, Verdict
+from gymgen.character.motion.tiers import Obstacle, ObstacleKind
 from gymgen.character.profile.consistency import conflicts
 from gymgen.character.profile.schema import JUMP
 from gymgen.core.errors import BadValue, GymgenError, Option, refusal
-from gymgen.core.grid import Grid
 from gymgen.core.text import read_text
 from gymgen.files.manifest.model import (
     ClaimRecord,
-    ColliderRecord,
-    LevelRecord,
     ManifestRecord,
     OneOffRecord,
-    PlacementRecord,
-    TrialRecord,
-    VerdictRecord,
 )
 from gymgen.files.manifest.names import FORMAT, MANIFEST, VERSION
-from gymgen.world.geometry.solids import Box, Hull, Point, Solid
-from gymgen.world.kit.piece import Piece
-from gymgen.world.kit.placement import Placement
-from gymgen.world.level import LEVELS, Group, Level, Trial
 
 LARGEST_MANIFEST_BYTES = 64 * 1024 * 1024
 _KINDS: dict[str, ObstacleKind] = {kind: kind for kind in get_args(ObstacleKind)}
@@ -114,54 +100,3 @@ def obstacle_in(claim: ClaimRecord) -> Obstacle | None:
     """None for a kind that a later release added."""
     kind = _KINDS.get(claim["kind"])
     return kind and Obstacle(kind, claim["size"], claim["rise"], claim["span"], claim["ramped"])
-
-
-def _point(vector: list[float]) -> Point:
-    x, y, z = vector
-    return x, y, z
-
-
-def _solid(collider: ColliderRecord) -> Solid:
-    if collider["shape"] == "box":
-        return Box(*zip(collider["min"], collider["max"], strict=True))
-    values = collider["points"]
-    return Hull([_point(values[i : i + 3]) for i in range(0, len(values), 3)], collider["triangles"])
-
-
-def _placement(record: PlacementRecord) -> Placement:
-    piece = Piece([_solid(collider) for collider in record["colliders"]])
-    return Placement(record["id"], piece, _point(record["at"]), record["yaw"] // 90)
-
-
-def _verdict(record: VerdictRecord) -> Verdict:
-    return Verdict(record["tier"], record["speed"], tuple(record["needs"]), record["measured"], record["by_controller"])
-
-
-def _trial(record: TrialRecord, obstacle: Obstacle) -> Trial:
-    verdicts = (_verdict(record), *map(_verdict, record["by"][1:]))
-    return Trial(record["id"], obstacle, verdicts, _point(record["start"]), _point(record["goal"]))
-
-
-def _level(id: str, record: ManifestRecord | LevelRecord, manifest: ManifestRecord) -> Level:
-    """Its colliders and its trials, counted in metres."""
-    placements = defaultdict(list)
-    trials = defaultdict(list)
-    for placement in record["placements"]:
-        if placement["colliders"]:
-            placements[placement["station"]].append(_placement(placement))
-    for trial in record["trials"]:
-        if obstacle := obstacle_in(trial):
-            trials[trial["station"]].append(_trial(trial, obstacle))
-    groups = tuple(Group(name, placements[name], trials[name]) for name in {**placements, **trials})
-    cast = Cast(tuple(map(Mover, (manifest["profile"], *manifest["cast"][1:]))))
-    folder = "" if record is manifest else LEVELS
-    return Level(id, Grid(Fraction(1), 1), cast, _point(record["spawn"]["at"]), groups, folder)
-
-
-def gym_in(manifest: ManifestRecord) -> Level:
-    return _level("gym", manifest, manifest)
-
-
-def levels_in(manifest: ManifestRecord) -> list[Level]:
-    """Those that were made from plans."""
-    return [_level(record["id"], record, manifest) for record in manifest["levels"]]

@@ -18,6 +18,7 @@ from gymgen.world.geometry.solids import Box, Point, Solid
 from gymgen.world.kit.custom import Custom
 from gymgen.world.kit.piece import Piece
 from gymgen.world.kit.placement import Placement
+from gymgen.world.landmarks import Connector
 from gymgen.world.level import Group, Level, LevelLink, Trial
 
 if TYPE_CHECKING:
@@ -34,6 +35,11 @@ def _verdict(verdict: Verdict) -> model.VerdictRecord:
         "measured": verdict.measured,
         "by_controller": verdict.by_controller,
     }
+
+
+def _connector(connector: Connector) -> model.ConnectorRecord:
+    name, start_m, end_m, is_two_way = connector
+    return {"id": name, "start": list(start_m), "end": list(end_m), "two_way": is_two_way}
 
 
 class _Writer:
@@ -135,11 +141,11 @@ class _Writer:
             "id": link.id,
             "from": link.start,
             "to": link.end,
-            "by": link.by,
+            "by": link.kind.name,
             "tier": link.tier,
             "needs": link.needs or None,
-            "moves": link.moves,
-            "size": link.hardest.obstacle.size,
+            "moves": len(link.trials),
+            "size": link.hardest.obstacle.size if link.hardest else 0,
             "at": self.point(link.path[1]),
         }
 
@@ -152,10 +158,10 @@ class _Writer:
         }
 
     def level(self, level: Level) -> model.LevelRecord:
-        return {
+        record: model.LevelRecord = {
             "id": level.id,
             "spawn": {"at": self.point(level.spawn), "facing": "+z"},
-            "goals": [{"id": id, "at": self.point(at)} for id, at in level.goals.items()],
+            "goals": [{"id": goal.name, "at": goal.at_m.tolist()} for goal in level.landmarks.goals],
             "rooms": [
                 {"id": room.id, "name": room.name, "min": self.point(room.low), "max": self.point(room.high)}
                 for room in level.rooms
@@ -164,6 +170,9 @@ class _Writer:
             "placements": self.placements(level),
             "trials": self.trials(level),
         }
+        if connectors := level.landmarks.connectors:
+            record["connectors"] = [_connector(each) for each in connectors]
+        return record
 
 
 def _files(files: Mapping[str, bytes]) -> list[model.FileRecord]:

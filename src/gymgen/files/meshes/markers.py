@@ -22,21 +22,24 @@ _LINK_END = re.compile(
 )
 
 
-class NamedLink(NamedTuple):
+class MarkedEnds(NamedTuple):
+    """The two nodes that mark a connector."""
+
     name: str
     start: Part
     end: Part
+    is_two_way: bool
 
 
 class Markers(NamedTuple):
-    spawns: list[Part]  # The likeliest to be the player's first.
+    spawns: list[Part]  # The likeliest to be the player's comes first.
     goals: list[Part]
-    links: list[NamedLink]
-    loose_ends: list[Part]  # Of links whose other end is missing.
+    connectors: list[MarkedEnds]
+    loose_ends: list[Part]  # Each is named as one end of a connector whose other end is missing.
 
 
-def _meant(marker: Part, parts: list[Part]) -> Part:
-    """An empty that only holds meshes, far from its own pivot, stands for the largest of them."""
+def _stand_in(marker: Part, parts: list[Part]) -> Part:
+    """Returns the marker, or its largest mesh if it is an empty that only holds meshes far from its own pivot."""
     depth = len(marker.names)
     held = [part for part in parts if len(part.triangles) and part.names[:depth] == marker.names]
     if len(marker.triangles) or not held:
@@ -49,28 +52,40 @@ def _meant(marker: Part, parts: list[Part]) -> Part:
 
 
 def _named(parts: list[Part], pattern: re.Pattern[str]) -> list[Part]:
-    """A group of them is not one itself. A node that is both drawn and a shape counts once."""
+    """Returns the nodes whose names match, but for a group of such nodes, and for the physics shape of one."""
     found = [part for part in parts if part.names and pattern.search(part.names[-1].lower()) and not part.is_shape]
     groups = {part.names[:-1] for part in found}
-    return [_meant(part, parts) for part in found if part.names not in groups]
+    return [_stand_in(part, parts) for part in found if part.names not in groups]
 
 
-def _links(name: str, ends: dict[str, Part]) -> Iterator[NamedLink]:
-    for start, end in (("from", "to"), ("bottom", "top"), ("top", "bottom")):
-        if start in ends and end in ends:
-            yield NamedLink(name, ends[start], ends[end])
+def _ends_by_connector(parts: list[Part]) -> dict[str, dict[str, Part]]:
+    """Returns, by the name of each connector, its nodes by the last word of their names."""
+    ends: dict[str, dict[str, Part]] = defaultdict(dict)
+    for part in _named(parts, _LINK_END):
+        matches = (_LINK_END.search(name.lower()) for name in reversed(part.names))
+        if match := next(filter(None, matches), None):
+            ends[match["link"] + (match["copy"] or "")][match["end"]] = part
+    return ends
+
+
+def _pairs(name: str, ends: dict[str, Part]) -> Iterator[MarkedEnds]:
+    if ends.keys() >= {"from", "to"}:
+        yield MarkedEnds(name, ends["from"], ends["to"], is_two_way=False)
+    if ends.keys() >= {"bottom", "top"}:
+        yield MarkedEnds(name, ends["bottom"], ends["top"], is_two_way=True)
+
+
+def _spawns(parts: list[Part]) -> list[Part]:
+    """Returns the nodes that may be the player's spawn. Empties come before meshes."""
+    others = [part for part in _named(parts, _ANY_SPAWN) if not _ANOTHERS.search(part.name.lower().replace("_", " "))]
+    spawns = dict.fromkeys([*_named(parts, _PLAYERS_SPAWN), *others])
+    return sorted(spawns, key=lambda part: bool(len(part.triangles)))
 
 
 def markers_of(parts: list[Part]) -> Markers:
-    ends: dict[str, dict[str, Part]] = defaultdict(dict)
-    for part in _named(parts, _LINK_END):
-        if match := next(filter(None, (_LINK_END.search(name.lower()) for name in reversed(part.names))), None):
-            ends[match["link"] + (match["copy"] or "")][match["end"]] = part
-    links = [link for name, each in ends.items() for link in _links(name, each)]
-    used = {part for link in links for part in (link.start, link.end)}
+    ends = _ends_by_connector(parts)
+    connectors = [pair for name, each in ends.items() for pair in _pairs(name, each)]
+    used = {part for pair in connectors for part in (pair.start, pair.end)}
     # A mesh called Lift_Top is only a mesh.
     loose = [part for each in ends.values() for part in each.values() if part not in used and not len(part.triangles)]
-
-    others = [part for part in _named(parts, _ANY_SPAWN) if not _ANOTHERS.search(part.name.lower().replace("_", " "))]
-    spawns = list(dict.fromkeys([*_named(parts, _PLAYERS_SPAWN), *others]))
-    return Markers(sorted(spawns, key=lambda part: bool(len(part.triangles))), _named(parts, _GOAL), links, loose)
+    return Markers(_spawns(parts), _named(parts, _GOAL), connectors, loose)

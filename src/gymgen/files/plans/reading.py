@@ -75,7 +75,7 @@ class _PlanReader:
 
     def _check_tiers(self, values: dict[str, Any], where: str) -> None:
         extra = [key for key in ("tier", "needs", "otherwise") if key in values]
-        if "by" in values and not LINK_KINDS[values["by"]].retunes:
+        if "by" in values and not LINK_KINDS[values["by"]].counts:
             # Every such link is comfortable, so it does no harm to say so.
             if extra := [key for key in extra if (key, values[key]) != ("tier", "comfortable")]:
                 self.refuse(where, f"a link by {values['by']} has no '{extra[0]}'", "that is for jumps and climb")

@@ -11,39 +11,9 @@ from gymgen.world.level import Level, LevelLink, LevelRoom
 
 LARGEST_PX = (400, 520)
 MOST_PX_TO_A_BODY = 30
-LINK_HEAD = ("Link", "By", "Tier", "Built as")
 CUT = 0.3  # Of the body's height: below the top of any opening.
 _WALLS = ("wall", "doorway", "arch", "plan_")  # How their ids start. The tops of those below are not drawn.
 _LOW, _TIERED, _CUT = range(3)  # In the order in which they are drawn.
-_PLAINLY = {"window": "barred", "open": "no wall"}
-_WIDTHS = ("door", "corridor")
-_NOUNS = {"gap": "jump", "ledge": "block"}
-
-
-def moves_text(level: Level, link: LevelLink) -> str:
-    obstacle = link.hardest.obstacle
-    verdict = link.hardest.verdict
-    size = level.cast.lead.profile.notation.show(obstacle.size, obstacle.measure)
-    if link.by in _PLAINLY:
-        return _PLAINLY[link.by]
-    if not obstacle.jump or not verdict.passable:
-        return (
-            f"{size} {'risers' if obstacle.kind == 'stairs' else 'wide' if obstacle.kind in _WIDTHS else obstacle.kind}"
-        )
-    how = [f"a gate for {link.needs}"] if link.needs else []
-    needs = level.cast.lead.needs_of(verdict)
-    if needs not in ((), (link.needs,)):
-        how.append(f"passed with {' + '.join(needs)}")
-    return ", ".join([f"{link.moves} {_NOUNS[obstacle.kind]}{'s' * (link.moves > 1)}", f"the hardest {size}", *how])
-
-
-def link_row(level: Level, link: LevelLink) -> tuple[str, ...]:
-    return (
-        f"{level.room_names[link.start]} to {level.room_names[link.end]}",
-        link.by,
-        link.tier,
-        moves_text(level, link),
-    )
 
 
 @lru_cache(maxsize=256)

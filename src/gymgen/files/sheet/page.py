@@ -11,13 +11,14 @@ from gymgen.character.metrics.sheet import Metrics
 from gymgen.character.metrics.snapping import GROUP as SHARED_GROUP
 from gymgen.character.metrics.tables import ability_rows, gate_rows, metric_row, passage_rows, tier_cell
 from gymgen.character.motion.tiers import MEANINGS, TIERS, ObstacleKind, measure_of
-from gymgen.files.sheet.floor_plans import LINK_HEAD, floor_plans, link_row
+from gymgen.files.sheet.floor_plans import floor_plans
 from gymgen.files.sheet.jumps import band_for_all, jump_drawing
 from gymgen.files.sheet.markup import figure, page_html
 from gymgen.files.sheet.sections import sections
 from gymgen.files.sheet.views import drawing_from_above, piece_drawing
 from gymgen.world.build import Build
 from gymgen.world.geometry.materials import palette_of
+from gymgen.world.link_words import LINK_HEADINGS, link_row
 
 _KINDS: tuple[ObstacleKind, ...] = ("gap", "ledge", "step", "slope")
 
@@ -120,7 +121,7 @@ def _body(build: Build) -> Iterator[str]:
         yield '<div class="row">'
         yield from (figure(drawing, title) for title, drawing in floor_plans(level))
         yield "</div>"
-        yield _table(LINK_HEAD, (link_row(level, link) for link in level.links))
+        yield _table(LINK_HEADINGS, (link_row(level, link) for link in level.links))
     yield '<h2>The kit</h2><p>Width x height x length. Each is drawn to fit its cell.</p><div class="kit">'
     for piece in build.kit.values():
         sizes = [metrics.units.number(metrics.grid.metres(high - low)) for low, high in zip(*piece.bounds, strict=True)]

@@ -9,12 +9,11 @@ import numpy as np
 
 from gymgen.character.motion.mover import Mover
 from gymgen.character.motion.walking import OPENING_MARGIN_M
+from gymgen.files.manifest.saved_level import SavedLevel
 from gymgen.measure.events.motion import Motion
 from gymgen.measure.samples import Flags, Stretches, Value
 from gymgen.world.geometry.mesh import Floats
-from gymgen.world.geometry.solids import Solid
-from gymgen.world.kit.placement import Placement
-from gymgen.world.level import Level, Trial
+from gymgen.world.level import Trial
 
 OPENINGS = ("door", "corridor", "ceiling")
 ON_FLOOR_M = 0.06  # Some controllers hover.
@@ -151,16 +150,11 @@ class _Lane:
         return TrialTally(self.trial, passes, sum(map(bool, failures)), failures.count("honest"))
 
 
-def _corners(placement: Placement, hull: Solid) -> Floats:
-    return np.concatenate([face.points for face in placement.faces(hull.faces())])
-
-
-def _boxes(gym: Level) -> dict[str, Floats]:
+def _boxes(gym: SavedLevel) -> dict[str, Floats]:
     """By placement, the (n, 2, 3) corners of each collider."""
     return {
-        each.id: np.array([[points.min(axis=0), points.max(axis=0)] for points in corners])
-        for each in gym.placements
-        if (corners := [_corners(each, hull) for hull in each.piece.hulls])
+        id: np.array([[each.min(axis=(0, 1)), each.max(axis=(0, 1))] for each in colliders])
+        for id, colliders in gym.colliders.items()
     }
 
 
@@ -172,7 +166,7 @@ def _share_on_floors(feet: Floats, boxes: Floats) -> float:
     return float(((points >= low - margin) & (points <= high + margin)).all(axis=2).any(axis=1).mean())
 
 
-def in_gym(motion: Motion, gym: Level) -> Floats | None:
+def in_gym(motion: Motion, gym: SavedLevel) -> Floats | None:
     """The feet in the gym's frame, which an engine may have turned or mirrored. None if they were never in it."""
     boxes = np.concatenate(list(_boxes(gym).values()))
     standing = np.flatnonzero(~motion.is_air)
@@ -182,7 +176,7 @@ def in_gym(motion: Motion, gym: Level) -> Floats | None:
     return motion.track.feet * flip if max(shares) >= 0.9 else None
 
 
-def outcomes_of(motion: Motion, mover: Mover, gym: Level, feet: Floats) -> Iterator[TrialTally]:
+def outcomes_of(motion: Motion, mover: Mover, gym: SavedLevel, feet: Floats) -> Iterator[TrialTally]:
     """Of each trial that has a lane of its own."""
     boxes = _boxes(gym)
     for trial in (each for each in gym.trials if each.id in boxes):

@@ -1,7 +1,6 @@
 """An audit from end to end: from a level and a character to goals, links and findings."""
 
 from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
 
 import numpy as np
 
@@ -9,22 +8,21 @@ from gymgen.character.metrics.cautions import qualifications
 from gymgen.character.motion.mover import Mover
 from gymgen.character.motion.tiers import Tier, Verdict
 from gymgen.core.errors import Caution, GymgenError, Option, listing, quoted, refusal
-from gymgen.files.meshes.level import LevelMesh
 from gymgen.proof.audit.grades import Grade
 from gymgen.proof.audit.jumping.crossing import Crossing
-from gymgen.proof.audit.request import Axes, Request
 from gymgen.proof.audit.routes.changes import changes_of
 from gymgen.proof.audit.routes.findings import Finder
 from gymgen.proof.audit.routes.goals import Goal, goal_of
 from gymgen.proof.audit.routes.graph import Network
 from gymgen.proof.audit.routes.reach import Reach
 from gymgen.proof.audit.routes.result import Audit
-from gymgen.proof.audit.scene import Scene, scene_of
+from gymgen.proof.audit.scene import Scene
 from gymgen.proof.audit.surface.columns import VOID, Columns
 from gymgen.proof.audit.surface.faces import NO_FLOOR
 from gymgen.proof.audit.surface.tiles import MOST_CELLS, MOST_TILES_ACROSS, Range, Shares, Tiling, TooLarge, in_play
 from gymgen.proof.audit.walking.survey import Survey
 from gymgen.world.geometry.mesh import Floats, facings
+from gymgen.world.scene import Axes, LevelScene
 
 CELLS_PER_RADIUS = 2
 DEEPEST_FALL = 30  # Body heights. What lies only under a longer fall is scenery, unless a goal or a link is on it.
@@ -33,7 +31,7 @@ SMALLEST_LEVEL, LARGEST_LEVEL = 2, 500  # Body heights across. Outside these, th
 Progress = Callable[[float], None]
 
 
-def _too_large(path: Path, scene: Scene, cells: Floats, mover: Mover, cell_m: float) -> GymgenError:
+def _too_large(path: str, scene: Scene, cells: Floats, mover: Mover, cell_m: float) -> GymgenError:
     mesh = int(np.bincount(scene.mesh_of, cells).argmax())
     units = mover.profile.notation
     size_m = np.ptp(scene.faces.triangles[scene.mesh_of == mesh], axis=(0, 1))
@@ -57,8 +55,8 @@ def _seeds(scene: Scene, height_m: float) -> Floats:
     faces = scene.faces
     if scene.start is None:
         return np.clip(faces.triangles[:, 0], scene.box.low, scene.box.high)
-    dropped = [scene.start, *(end for link in scene.declared for end in (link.start, link.end))]
-    seeds = [target.at for target in scene.targets]
+    dropped = [scene.start, *(np.array(end) for each in scene.connectors for trip in each.trips for end in trip)]
+    seeds = [target.at_m for target in scene.targets]
     for point in dropped:
         is_under = (
             (faces.bounds.low <= point + height_m) & (faces.bounds.high + height_m >= (point[0], -np.inf, point[2]))
@@ -68,7 +66,7 @@ def _seeds(scene: Scene, height_m: float) -> Floats:
     return np.array(seeds)
 
 
-def _shares(path: Path, scene: Scene, movers: Sequence[Mover], tiling: Tiling) -> Shares:
+def _shares(path: str, scene: Scene, movers: Sequence[Mover], tiling: Tiling) -> Shares:
     height_m = max(mover.profile.height for mover in movers)
     down_m = DEEPEST_FALL * height_m
     bounded = [mover.bounded for mover in movers]
@@ -116,9 +114,9 @@ def _no_floor(where: Option, point: Floats, scene: Scene, axes: Axes, mover: Mov
 def _declared_links(survey: Survey, scene: Scene) -> Iterator[Crossing]:
     """Less those with an end where this body cannot stand. One that begins overhead takes a jump to enter."""
     mover = survey.body.mover
-    for name, entrance, way_out in scene.declared:
-        source = survey.landing(entrance)
-        target = survey.landing(way_out)
+    for name, (entrance, way_out) in ((each.name, trip) for each in scene.connectors for trip in each.trips):
+        source = survey.landing(np.array(entrance))
+        target = survey.landing(np.array(way_out))
         if VOID not in (source, target):
             start, end = survey.columns.points(np.array([source, target]))
             overhead_m = float(entrance[1] - start[1]) - mover.profile.height
@@ -137,11 +135,11 @@ def _reach(columns: Columns, scene: Scene, axes: Axes, mover: Mover, progress: P
     return Reach.of(survey, start, list(_declared_links(survey, scene)), lambda share: progress(0.4 + 0.6 * share))
 
 
-def _warnings(reach: Reach, scene: Scene, request: Request, goals: list[Goal]) -> Iterator[str | Caution]:
+def _warnings(reach: Reach, scene: Scene, level: LevelScene, goals: list[Goal]) -> Iterator[str | Caution]:
     yield from qualifications(reach.mover)
     if reach.beyond is Grade.UNCERTAIN:
         yield "Routes by wall jumps are not searched, so what has no other route is called uncertain, not impossible."
-    if request.box is not None and not all(goal.is_sure for goal in goals):
+    if level.box_m is not None and not all(goal.is_sure for goal in goals):
         yield Caution("A route that leaves the box is not searched.", Option("box"))
     if barred := [goal for goal in goals if goal.grade is Grade.IMPOSSIBLE]:
         steered = Reach(Network(reach.survey, [*reach.network.links, *reach.ways_round]), reach.doubts, reach.start)
@@ -152,18 +150,20 @@ def _warnings(reach: Reach, scene: Scene, request: Request, goals: list[Goal]) -
     if reach.is_buried:
         yield Caution("The start seems to be inside a solid mesh.", Option("start"))
     used = {link.about for link in reach.network.links if link.kind == "link"}
-    if unused := list(dict.fromkeys(link.name for link in scene.declared if link.name not in used)):
+    if unused := list(dict.fromkeys(each.name for each in scene.connectors if each.name not in used)):
         yield f"These links have an end with no floor under it, and are left out: {listing(unused)}."
     yield from (
         f"There is nowhere to stand or to jump from near {goal.name}." for goal in goals if not goal.is_near_a_floor
     )
 
 
-def _audit(path: Path, scene: Scene, request: Request, movers: Sequence[Mover], progress: Progress) -> Audit:
+def audit_of(level: LevelScene, movers: Sequence[Mover], progress: Progress = lambda share: None) -> Audit:
+    """`movers` is the character, and then its old self if there is one to compare with."""
+    scene = Scene.of(level)
     tiling = Tiling(min(mover.profile.radius for mover in movers) / CELLS_PER_RADIUS)
-    shares = _shares(path, scene, movers, tiling)
+    shares = _shares(level.where, scene, movers, tiling)
     if not len(shares) and scene.start is not None:
-        raise _no_floor(Option("start"), scene.start, scene, request.axes, movers[0])
+        raise _no_floor(Option("start"), scene.start, scene, level.axes, movers[0])
     if not len(shares):
         raise refusal(
             Option("box"), "nothing of the level is in it", "give its corners in the file's own units and axes"
@@ -173,29 +173,20 @@ def _audit(path: Path, scene: Scene, request: Request, movers: Sequence[Mover], 
     def progress_of(rank: int) -> Progress:
         return lambda share: progress(0.2 + 0.8 * (rank + share) / len(movers))
 
-    finders = [
-        Finder(_reach(columns, scene, request.axes, each, progress_of(i)), scene) for i, each in enumerate(movers)
-    ]
+    finders = [Finder(_reach(columns, scene, level.axes, each, progress_of(i)), scene) for i, each in enumerate(movers)]
     goals = [[goal_of(finder.reach, scene, target) for target in scene.targets] for finder in finders]
     is_played = np.bincount(scene.mesh_of[shares.face], minlength=len(scene.meshes)) > 0
     played = scene.faces.triangles[np.unique(shares.face)]
     return Audit(
-        axes=request.axes,
+        axes=level.axes,
         played=played,
         finder=finders[0],
         goals=goals[0],
         changes=changes_of(finders[0], finders[1], goals[0], goals[1]) if finders[1:] else [],
-        roles=scene.roles | {"scenery": [scene.meshes[mesh] for mesh in np.flatnonzero(~is_played).tolist()]},
+        roles={**level.roles, "scenery": [scene.meshes[mesh] for mesh in np.flatnonzero(~is_played).tolist()]},
         warnings=[
-            *scene.warnings,
+            *level.warnings,
             *_doubts_about_axes(played, movers[0]),
-            *_warnings(finders[0].reach, scene, request, goals[0]),
+            *_warnings(finders[0].reach, scene, level, goals[0]),
         ],
     )
-
-
-def audit_of(
-    path: Path, level: LevelMesh, movers: Sequence[Mover], request: Request, progress: Progress = lambda share: None
-) -> Audit:
-    """`movers` is the character, and then its old self if there is one to compare with."""
-    return _audit(path, scene_of(level, request, height_m=movers[0].profile.height), request, movers, progress)

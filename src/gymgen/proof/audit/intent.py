@@ -3,22 +3,17 @@
 import heapq
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import NamedTuple
-
-import numpy as np
 
 from gymgen.character.motion.mover import Mover
 from gymgen.character.motion.tiers import PASSABLE, TIERS, Tier
 from gymgen.character.profile.abilities import without
-from gymgen.files.meshes.level import LevelMesh, level_of
-from gymgen.files.meshes.parts import Part
 from gymgen.proof.audit.audit import audit_of
-from gymgen.proof.audit.request import Request
 from gymgen.proof.audit.routes.goals import Goal
 from gymgen.proof.audit.routes.result import Audit
 from gymgen.proof.audit.routes.route_lines import route_of
 from gymgen.world.level import Level
+from gymgen.world.scene import LevelScene
 from gymgen.world.short_cuts import ShortCut, short_cuts
 
 
@@ -42,10 +37,10 @@ def meant_tiers(level: Level, lacking: str = "", *, minds_squeezes: bool = True)
     floors = {room.id: room.low[1] for room in level.rooms}
     onward = defaultdict(list)
     for link in level.links:
-        for here, there in ((link.start, link.end), (link.end, link.start)):
+        for here, there in link.directions:
             tier = "impossible" if lacking and link.needs == lacking else link.tier
-            is_a_drop = link.by == "climb" and floors[there] < floors[here]
-            is_a_squeeze = tier == "challenging" and not link.hardest.obstacle.jump
+            is_a_drop = link.kind.is_easy_downward and floors[there] < floors[here]
+            is_a_squeeze = tier == "challenging" and not link.is_jumped
             is_easy = is_a_drop or (is_a_squeeze and not minds_squeezes)
             onward[here].append((0 if is_easy else TIERS.index(tier), there))
     found: dict[str, Tier] = {}
@@ -59,22 +54,6 @@ def meant_tiers(level: Level, lacking: str = "", *, minds_squeezes: bool = True)
     return {id: found.get(id, "impossible") for id in floors}
 
 
-def mesh_of_level(level: Level) -> LevelMesh:
-    parts = [
-        Part((each.id,), {"": level.grid.fine_m * each.collision_triangles}, np.array(level.grid.point_m(each.at)))
-        for each in level.placements
-        if each.piece.is_solid
-    ]
-    return level_of(Path(level.id), parts)
-
-
-def audit_of_level(level: Level, mover: Mover, mesh: LevelMesh) -> Audit:
-    goals = {name: np.array(level.grid.point_m(at)) for name, at in level.goals.items()}
-    return audit_of(
-        Path(level.id), mesh, [mover], Request(start=np.array(level.grid.point_m(level.spawn)), goals=goals)
-    )
-
-
 def _departure(level: Level, audit: Audit, goal: Goal, *, room: str, meant: Tier, lacking: str) -> Departure:
     is_easier = TIERS.index(goal.tier) < TIERS.index(meant)
     stretches = route_of(audit.reach, goal) if is_easier else []
@@ -84,7 +63,7 @@ def _departure(level: Level, audit: Audit, goal: Goal, *, room: str, meant: Tier
 
 def departures(level: Level) -> Iterator[Departure]:
     """For the main character, and for it without each ability that a gate needs."""
-    mesh = mesh_of_level(level)
+    scene = LevelScene.of(level)
     profile = level.cast.lead.profile
     whole = meant_tiers(level)
     for lacking in dict.fromkeys(("", *(link.needs for link in level.links))):
@@ -94,7 +73,7 @@ def departures(level: Level) -> Iterator[Departure]:
         rooms = [id for id in rooms if not lacking or meant[id] == "impossible" != whole[id]]
         if rooms:
             mover = Mover(without(profile, [lacking])) if lacking else level.cast.lead
-            audit = audit_of_level(level, mover, mesh)
+            audit = audit_of(scene, [mover])
             goals = {goal.name: goal for goal in audit.goals}
             for id in rooms:
                 if (goal := goals[f"goal_{id}"]).tier not in (meant[id], at_best[id]):

@@ -86,12 +86,15 @@ def _sign(site: Site, lane: Lane, lines: tuple[str, ...]) -> Iterator[Label]:
     """The size and the tier on the obstacle's front; or the size alone, where that is low."""
     if not lane.sign:
         return
-    (bottom, top), letter = lane.sign, LETTER * site.lane
+    bottom, top = lane.sign
+    letter = LETTER * site.lane
     room = top - bottom
     if room >= 1.5 * letter:
-        shown, height = lines[:2], min(letter, room / 2.5)
+        shown = lines[:2]
+        height = min(letter, room / 2.5)
     else:
-        shown, height = lines[:1], min(letter, 0.6 * room)
+        shown = lines[:1]
+        height = min(letter, 0.6 * room)
     at = (lane.middle, top - min(0.3 * height, room), lane.sign_z)
     yield Label(shown, at, height, (1 - 2 * MARGIN) * site.lane, on_floor=False)
 
@@ -196,7 +199,8 @@ def ascending(sizes: dict[str, int]) -> dict[str, int]:
 
 
 def _ability_lanes(site: Site, kind: ObstacleKind, id: str, name: str | None) -> Iterator[AbilityLimit]:
-    moves, needs = [move.name for move in site.metrics.profile.moves], (name,) if name else ()
+    moves = [move.name for move in site.metrics.profile.moves]
+    needs = (name,) if name else ()
     limit_id = f"move_{move_id(name) or moves.index(name)}" if name in moves else id
     lanes = {f"{kind}_comfortable_{id}": f"{kind}_comfortable_{id}", f"{kind}_{limit_id}": f"{kind}_challenging_{id}"}
     for lane_id, metric_id in lanes.items():

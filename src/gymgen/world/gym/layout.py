@@ -86,7 +86,8 @@ def _pit_row(site: Site) -> list[Station]:
 
 def _fence_lines(site: Site, stations: Sequence[Station]) -> tuple[int, int, int, int]:
     """The least and greatest x, and z. The fence's top can be walked, so it keeps clear of barred landings too."""
-    wall, whole = site.grid.whole(site.sizes.wall_thickness), site.grid.whole
+    wall = site.grid.whole(site.sizes.wall_thickness)
+    whole = site.grid.whole
     border = site.lane + wall
     xs = [x for station in stations for x in (station.x - border, station.x + station.width + border)]
     zs = [-border - BEHIND_SPAWN * site.lane, *(station.z + station.depth + border for station in stations)]
@@ -99,12 +100,14 @@ def _fence_lines(site: Site, stations: Sequence[Station]) -> tuple[int, int, int
 
 def _ground(site: Site, stations: Sequence[Station], *, edge: int | None) -> Group:
     """The floor, the pit beyond `edge` if there is one, and a fence round both."""
-    wall, top = site.sizes.wall_thickness, site.sizes.railing_height
+    wall = site.sizes.wall_thickness
+    top = site.sizes.railing_height
     low, high, near, far = _fence_lines(site, stations)
     has_pit = edge is not None
     edge, pit = (far, 0) if edge is None else (edge, -site.pit_depth)
     bottom = pit - site.sizes.slab
-    across, sides = (low, high), ((low, low + wall), (high - wall, high))
+    across = (low, high)
+    sides = ((low, low + wall), (high - wall, high))
 
     floors = [Placement("ground_floor", Piece([Box(across, (bottom, 0), (near, edge))], material="floor"))]
     fence = [Box(across, (0, top), (near, near + wall)), Box(across, (pit, top), (far - wall, far))]

@@ -9,7 +9,8 @@ from gymgen.world.gym.site import Site
 MOST_LANES = 64
 # By default.
 STEP_M = 0.5
-FEWEST_LANES, USUAL_MOST_LANES = 4, 24
+FEWEST_LANES = 4
+USUAL_MOST_LANES = 24
 ROUND_STEPS_M = [digit * 10.0**power for power in range(-2, 3) for digit in (1, 2, 5)]
 
 
@@ -27,7 +28,8 @@ def size_id(name: str, size_m: float) -> str:
 def ruler_sizes(site: Site, name: str, *, usual_m: tuple[float, float], impossible: int) -> dict[str, int]:
     """By id. `usual_m` is the range for a human, which a longer jump extends and a much shorter one replaces."""
     ruler: Ruler = getattr(site.metrics.profile.gym, name)
-    (usual_start_m, usual_end_m), barrier_m = usual_m, site.grid.metres(impossible)
+    usual_start_m, usual_end_m = usual_m
+    barrier_m = site.grid.metres(impossible)
     end_m = ruler.to or max(barrier_m, ruler.start or 0)
     step_m = ruler.step or _default_step_m(end_m - (ruler.start or 0))
     is_usual = step_m == STEP_M and end_m >= usual_start_m + (FEWEST_LANES - 1) * STEP_M

@@ -25,7 +25,9 @@ class Landing(NamedTuple):
         return cls((left, right), (near, far), top if y is None else y, is_barred)
 
     def moved(self, by: Point) -> "Landing":
-        (left, right), (near, far), (x, _, z) = self.x, self.z, by
+        left, right = self.x
+        near, far = self.z
+        x, _, z = by
         return self._replace(x=(left + x, right + x), z=(near + z, far + z))
 
 

@@ -37,7 +37,8 @@ class Station(NamedTuple):
 
     def group(self) -> Group:
         """Where it stands."""
-        by, middle = (self.x, 0, self.z), self.x + self.width / 2
+        by = (self.x, 0, self.z)
+        middle = self.x + self.width / 2
         return Group(
             self.id,
             [each.moved(by) for each in self.placements],

@@ -35,11 +35,13 @@ STATIONS: dict[str, tuple[Place, Callable[[Site], Station | None]]] = {
     "gap_ruler": ("pit", gaps.ruler),
 }
 # These two are placed by rules of their own.
-HUB, SPEED = "hub", "speed"
+HUB = "hub"
+SPEED = "speed"
 
 
 def chosen_ids(site: Site) -> tuple[str, ...]:
-    profile, known = site.metrics.profile, (HUB, SPEED, *STATIONS)
+    profile = site.metrics.profile
+    known = (HUB, SPEED, *STATIONS)
     ids = known if profile.gym.stations is None else profile.gym.stations
     problems = [
         Problem(f"{profile.name}, gym.stations", f"there is no station called {quoted(id)}", suggestion(id, known))

@@ -77,9 +77,10 @@ class Arrangement:
 
 def _check_it_suits_the_character(draft: Draft, way: Way, link: PlanLink) -> None:
     """Refuses a way whose size is wrong for the character, as one that is typed in `[kit]`, or kept, may be."""
-    is_barrier = link.by == "window" or "impossible" in (link.tier, link.otherwise)
+    kind = LINK_KINDS[link.by]
+    is_barrier = kind.is_barrier or "impossible" in (link.tier, link.otherwise)
     for obstacle, verdict in ((trial.obstacle, trial.verdict) for trial in way.trials):
-        is_too_low = "crouch" in verdict.needs and link.by != "crouch"
+        is_too_low = "crouch" in verdict.needs and not kind.is_crouched
         if is_too_low or not (verdict.passable or (is_barrier and verdict.tier == "impossible")):
             size = draft.metrics.units.show(obstacle.size, obstacle.measure)
             how = "a crouch" if is_too_low else verdict.tier

@@ -15,7 +15,8 @@ from gymgen.world.geometry.solids import Box, Point, Span
 from gymgen.world.kit.catalogue import Kit
 from gymgen.world.kit.piece import Piece
 from gymgen.world.kit.placement import Placement, added, turned
-from gymgen.world.level import Trial
+from gymgen.world.landmarks import Connector
+from gymgen.world.level import LinkTraits, Trial
 from gymgen.world.plans.cells import Edge, Footprint, PlanCell
 from gymgen.world.plans.lattice import Lattice
 from gymgen.world.plans.plan import DoesNotFit, PlanLink, PlanRoom
@@ -104,6 +105,7 @@ class Way(NamedTuple):
     floors: Sequence[PlanCell] = ()  # Those whose floor it brings with it.
     roofs: Sequence[PlanCell] = ()  # Those that it wants roofed.
     retuned: Retuned | None = None
+    connector: Connector | None = None  # If the game must carry the player. The link gives it its name.
     gate: str = ""  # The ability that it is impossible without.
     note: str = ""  # For the designer, where it is not just what they wrote.
 
@@ -162,6 +164,10 @@ class Draft:
     def trial(self, obstacle: Obstacle, start: Point, goal: Point) -> Trial:
         return Trial("", obstacle, self.cast.judge(obstacle), start, goal)
 
+    def connector(self, start: Point, end: Point, *, is_two_way: bool) -> Connector:
+        point_m = self.sizes.grid.point_m
+        return Connector("", point_m(start), point_m(end), is_two_way)
+
     def is_pierced(self, wall: Edge) -> bool:
         """Whether an opening is in this wall, which is one cell long."""
         return wall in self._pierced
@@ -210,6 +216,13 @@ class Draft:
 def _clearance(way: Way, points: Sequence[Point]) -> float:
     """How near the places where one stands on a way come to any of the points, as seen from above."""
     return min(math.dist(trial.goal[::2], point[::2]) for trial in way.trials for point in points)
+
+
+@dataclass(frozen=True, kw_only=True)
+class LinkKind(LinkTraits):
+    """A kind of link. `way` finds a place for one in a draft, or raises `DoesNotFit`."""
+
+    way: Callable[[Draft, PlanLink], Way]
 
 
 class Crowded(DoesNotFit):

@@ -15,7 +15,6 @@ MOST_STOREYS = 3  # By which a room is raised, lowered or made taller.
 # What an edit costs the designer's idea of the level, where moving a room by one cell costs 1.
 ROOF_COST = 1.5
 STOREY_COST = 4
-PLAIN_KINDS = ("open", "stairs", "corridor", "climb", "jumps")  # Those that are offered in place of another kind.
 
 
 class Edit(NamedTuple):
@@ -83,8 +82,10 @@ def _as_kind(link: PlanLink, by: str) -> Edit:
 
 
 def link_edits(link: PlanLink) -> Iterator[Edit]:
-    """Yields each other kind of link that would be as hard as this one. Nothing else bars the way as a window does."""
+    """Yields each other kind of link that would be as hard as this one. None is offered for a barrier."""
     has_tier = link.needs or link.tier not in (None, "comfortable")
-    for by in PLAIN_KINDS:
-        if link.by not in (by, "window") and (LINK_KINDS[by].retunes or not has_tier):
-            yield _as_kind(link, by)
+    if LINK_KINDS[link.by].is_barrier:
+        return
+    for kind in LINK_KINDS.values():
+        if kind.is_plain and kind.name != link.by and (kind.counts or not has_tier):
+            yield _as_kind(link, kind.name)

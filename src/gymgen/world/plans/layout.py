@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from gymgen.character.metrics.sheet import Metrics
 from gymgen.character.metrics.sizes import Sizes
-from gymgen.character.motion.tiers import TIERS
 from gymgen.core.errors import GymgenError, listing
 from gymgen.world.kit.catalogue import Kit
 from gymgen.world.kit.piece import Piece
@@ -63,7 +62,7 @@ def _link_group(draft: Draft, plan: Plan, link: PlanLink, way: Way, ids: _Ids) -
     placements = ids.named(id, way.placements)
     span = f"from {link.start.name} to {link.end.name}, in {plan.id}"
     if way.retuned:
-        noun = LINK_KINDS[link.by].retunes
+        noun = LINK_KINDS[link.by].counts
         placement = way.retuned.placement(id=_piece_id(f"{plan.id}_{id}", f"{noun}_set"), summary=f"The {noun}s {span}")
         placements.append(placement._replace(id=ids.next(f"{id}_{noun}s", is_numbered=False)))
     placements += ids.named(id, roof_over(draft, way.roofs))
@@ -71,16 +70,18 @@ def _link_group(draft: Draft, plan: Plan, link: PlanLink, way: Way, ids: _Ids) -
         placement = parapet.placement(id=_piece_id(f"{plan.id}_{id}", "parapet"), summary=f"The parapet {span}")
         placements.append(placement._replace(id=ids.next(f"{id}_parapet", is_numbered=False), is_mapped=False))
     # A window over a tall room has no floor on one side to try it from.
-    trials = way.trials if link.by != "window" or link.start.storey == link.end.storey else ()
+    is_unplayable = LINK_KINDS[link.by].is_barrier and link.start.storey != link.end.storey
+    trials = () if is_unplayable else way.trials
     return Group(id, placements, [trial._replace(id=f"{id}_{number}") for number, trial in enumerate(trials, 1)])
 
 
-def _level_link(link: PlanLink, way: Way, group: Group) -> LevelLink:
-    hardest = max(
-        way.trials, key=lambda trial: (TIERS.index(trial.verdict.tier), trial.obstacle.jump * trial.obstacle.size)
-    )
+def _level_link(draft: Draft, link: PlanLink, way: Way, group: Group) -> LevelLink:
     path = [point for trial in way.trials for point in (trial.start, trial.goal)]
-    return LevelLink(group.id, link.start.id, link.end.id, link.by, way.gate, hardest, len(way.trials), path)
+    connector = way.connector._replace(name=group.id) if way.connector else None
+    if connector:
+        ends = (map(draft.sizes.grid.counts, end) for end in (connector.start_m, connector.end_m))
+        path += ((x, y, z) for x, y, z in ends)
+    return LevelLink(group.id, link.start.id, link.end.id, LINK_KINDS[link.by], way.gate, way.trials, path, connector)
 
 
 def _level_room(draft: Draft, room: PlanRoom) -> LevelRoom:
@@ -138,7 +139,7 @@ def planned(plan: Plan, metrics: Metrics, kit: Kit, sizes: Sizes) -> Planned:
         groups=(*_room_groups(plan, arrangement, rooms, ids), *link_groups.values()),
         folder=LEVELS,
         rooms=rooms,
-        links=tuple(_level_link(link, arrangement.ways[link], group) for link, group in link_groups.items()),
+        links=tuple(_level_link(draft, link, arrangement.ways[link], group) for link, group in link_groups.items()),
     )
     pieces = {each.piece.id: each.piece for each in level.placements if kit.get(each.piece.id) is not each.piece}
     return Planned(level, dict(sorted(pieces.items())), list(_warnings(plan, arrangement)))

@@ -6,8 +6,6 @@ from gymgen.world.level import Level, LevelLink
 from gymgen.world.plans.plan import Plan, PlanLink
 from gymgen.world.short_cuts import Foothold, ShortCut
 
-MOVABLE = ("climb", "stairs", "jumps")
-
 
 def _planned_link(plan: Plan, level: Level, link: LevelLink) -> PlanLink:
     return plan.links[level.links.index(link)]
@@ -29,7 +27,7 @@ def _moved_away(plan: Plan, level: Level, foothold: Foothold, other: Foothold) -
     """A link that the designer has given a position stays there."""
     if isinstance(foothold.owner, LevelLink):
         link = _planned_link(plan, level, foothold.owner)
-        if link.by in MOVABLE and not link.at and not link.away_from:
+        if foothold.owner.kind.is_movable and not link.at and not link.away_from:
             yield plan.with_link(link._replace(away_from=(other.at,)))
 
 

@@ -12,7 +12,8 @@ EARLY = 0.08
 
 def _surely(profile: Profile, dash: Dash, leap: Leap) -> Leap:
     whole_ticks_s = math.floor(round(dash.time * profile.tick_rate, 6)) / profile.tick_rate
-    dashing_s, (*earlier_m, last_m) = dash.air * whole_ticks_s, leap.falls_m
+    dashing_s = dash.air * whole_ticks_s
+    *earlier_m, last_m = leap.falls_m
     if dash.gravity:
         # It takes the place of ordinary flight, or of a glide, and is over at the landing.
         ordinary_mps = max(leap.mps, (profile.glide and profile.glide.speed) or 0)

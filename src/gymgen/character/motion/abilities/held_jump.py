@@ -6,7 +6,8 @@ from gymgen.character.profile.schema import Profile
 
 def arcs(profile: Profile) -> tuple[Arc, Arc]:
     """The sure jump and the highest. A script's timer may count the launch's own tick, or run one over."""
-    arc, tick_s = Arc.of(profile), 1 / profile.tick_rate
+    arc = Arc.of(profile)
+    tick_s = 1 / profile.tick_rate
     if not arc.hold_s:
         return arc, arc
     return arc._replace(hold_s=max(0, arc.hold_s - tick_s)), arc._replace(hold_s=arc.hold_s + tick_s)

@@ -11,7 +11,8 @@ from gymgen.character.motion.technique import Technique
 from gymgen.character.profile.schema import Profile
 
 # The share of its own height that a kick must gain, once the chimney is crossed.
-COMFORTABLE_GAIN, SURE_GAIN = 0.85, 0.4
+COMFORTABLE_GAIN = 0.85
+SURE_GAIN = 0.4
 LATE_TICKS = 3
 
 
@@ -43,7 +44,8 @@ def added_to(technique: Technique, profile: Profile) -> Technique:
     assert profile.wall_jump
     # One may also drop off the edge, and kick off from the wall below it. So the launch is given the longer rise of
     # the two, and the greater height: a held jump may be the lower and yet the longer.
-    kick, (first, *later) = _kick(profile), technique.most_arcs
+    kick = _kick(profile)
+    first, *later = technique.most_arcs
     longer = max(first, kick, key=lambda arc: arc.apex_s)
     higher_m = max(first.height_m, kick.height_m) - longer.height_m
     return technique._replace(
@@ -58,7 +60,8 @@ def added_to(technique: Technique, profile: Profile) -> Technique:
 def sure_width_m(profile: Profile, share: float) -> float:
     """The widest chimney in which each kick surely gains `share` of its own height."""
     assert profile.wall_jump
-    kick, lowest_m = _kick(profile), _lowest_kick_m(profile)
+    kick = _kick(profile)
+    lowest_m = _lowest_kick_m(profile)
     crossing_s = kick.apex_s + kick.fall_s((1 - share) * lowest_m) - LATE_TICKS / profile.tick_rate
     # Steering toward the other wall brings the speed to the air's own.
     speed_mps = min(profile.wall_jump.out, profile.run_speed, profile.air_speed or math.inf)

@@ -7,8 +7,8 @@ from gymgen.world.kit.placement import turn_matrix
 from gymgen.world.level import Level
 
 
-def _transform(level: Level, at: Point, turns: int = 0) -> str:
-    numbers = (*(turn_matrix(turns).T + 0.0).ravel().tolist(), *level.grid.point_m(at))
+def _transform(at_m: Point, turns: int = 0) -> str:
+    numbers = (*(turn_matrix(turns).T + 0.0).ravel().tolist(), *at_m)
     return f"transform = Transform3D({', '.join(f'{each:.10g}' for each in numbers)})"
 
 
@@ -21,9 +21,9 @@ def _sections(level: Level) -> Iterator[str]:
         yield f'[node name="{group.id}" type="Node3D" parent="."]'
         for each in group.placements:
             header = f'[node name="{each.id}" parent="{group.id}" instance=ExtResource("{each.piece.id}")]'
-            yield f"{header}\n{_transform(level, each.at, each.turns)}"
-    for name, at in {"spawn": level.spawn, **level.goals}.items():
-        yield f'[node name="{name}" type="Marker3D" parent="."]\n{_transform(level, at)}'
+            yield f"{header}\n{_transform(level.grid.point_m(each.at), each.turns)}"
+    for name, at_m in level.landmarks.markers():
+        yield f'[node name="{name}" type="Marker3D" parent="."]\n{_transform(at_m)}'
 
 
 def pieces_scene(level: Level) -> bytes:

@@ -9,12 +9,12 @@ from gymgen.files.formats.scene import Node
 from gymgen.proof.audit.arrays import Flags
 from gymgen.proof.audit.grades import Grade
 from gymgen.proof.audit.jumping.crossing import Crossing
-from gymgen.proof.audit.request import Axes
 from gymgen.proof.audit.routes.result import Audit
 from gymgen.proof.audit.surface.columns import Columns
 from gymgen.proof.audit.surface.faces import in_space
 from gymgen.world.geometry.mesh import Floats, Ints, Mesh, facings
 from gymgen.world.geometry.solids import QUAD
+from gymgen.world.scene import Axes
 
 ARC_SEGMENTS = 8
 BLOCK_CELLS = 8

@@ -9,11 +9,11 @@ from dataclasses import asdict, dataclass
 from gymgen.character.motion.tiers import Tier
 from gymgen.core.json_text import JsonObject
 from gymgen.proof.audit.jumping.crossing import Crossing
-from gymgen.proof.audit.request import Axes
 from gymgen.proof.audit.routes.findings import Finding
 from gymgen.proof.audit.routes.goals import Goal
 from gymgen.proof.audit.routes.result import Audit
 from gymgen.world.geometry.mesh import Floats
+from gymgen.world.scene import Axes
 
 # How many decimals are kept. More would show float noise in a diff of two reports, and fewer would hide real changes.
 POINT_DECIMALS = 4

@@ -11,16 +11,15 @@ from gymgen.core.errors import Caution
 from gymgen.core.units import Units
 from gymgen.proof.audit.grades import Grade
 from gymgen.proof.audit.jumping.crossing import Crossing
-from gymgen.proof.audit.request import Axes
 from gymgen.proof.audit.routes.findings import Finder, Finding
 from gymgen.proof.audit.routes.goals import Goal
 from gymgen.proof.audit.routes.reach import Reach
 from gymgen.proof.audit.routes.route_lines import Stretch, route_of
 from gymgen.proof.audit.routes.wording import TITLES, crossing_text
-from gymgen.proof.audit.scene import Role
 from gymgen.proof.audit.surface.columns import VOID
 from gymgen.proof.audit.walking.patches import NOWHERE
 from gymgen.world.geometry.mesh import Floats
+from gymgen.world.scene import Axes, Role
 
 LISTED_OF_A_KIND = 5
 LARGE_FLOOR = 0.5  # Of the largest.

@@ -4,8 +4,8 @@ from gymgen.character.motion.mover import Mover
 from gymgen.core.units import Units
 from gymgen.proof.audit.grades import Grade
 from gymgen.proof.audit.jumping.crossing import Crossing
-from gymgen.proof.audit.scene import Role
 from gymgen.proof.audit.walking.body import Body
+from gymgen.world.scene import Role
 
 TITLES = {
     "lost_route": "Routes that were lost",

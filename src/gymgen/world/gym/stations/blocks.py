@@ -50,7 +50,8 @@ def abilities(site: Site) -> Station | None:
 
 
 def cover(site: Site) -> Station | None:
-    side, lanes = footprint(site.metrics.profile, site.grid), []
+    side = footprint(site.metrics.profile, site.grid)
+    lanes = []
     for name, figure in (("half", "mannequin_crouched"), ("full", "mannequin")):
         lane = _block(site, f"cover_{name}", _climb(site), getattr(site.design, f"cover_{name}"))
         beside = Placement(f"cover_{name}_mannequin", site.kit[figure], (site.lane + side, 0, side), turns=2)

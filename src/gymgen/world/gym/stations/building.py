@@ -33,9 +33,12 @@ def _walls(kit: Kit, id: str, at: Point, sides: Sequence[Sequence[str]]) -> list
 
 def _storeys(site: Site, corner: Point) -> list[Placement]:
     """Two modules wide, and as long as the stairwell, with the stairs on its -X side."""
-    kit, sizes, module = site.kit, site.kit_sizes, site.kit_sizes.module
+    kit = site.kit
+    sizes = site.kit_sizes
+    module = site.kit_sizes.module
     tiles = _length_in_modules(site)
-    windows, walls = ["window"] * (tiles - 1), ["wall"] * (tiles - 1)
+    windows = ["window"] * (tiles - 1)
+    walls = ["wall"] * (tiles - 1)
 
     first = Placement("building_floor_a_1", kit["floor"], corner)
     second = joined("building_floor_b_1", kit["floor"], "left", to=first.socket("right"))
@@ -67,12 +70,15 @@ def _length_in_modules(site: Site) -> int:
 def _trials(site: Site, placements: Sequence[Placement]) -> list[Trial]:
     sizes = site.kit_sizes
     by_piece = {each.piece.id: each for each in placements}
-    doorway, stairs = by_piece["doorway"], by_piece["stairs_straight"]
+    doorway = by_piece["doorway"]
+    stairs = by_piece["stairs_straight"]
     clear = CLEARANCE * min(site.sizes.body_width, sizes.body_width)
 
     door = doorway.socket("outside").at
-    outside, inside = added(door, (0, 0, -sizes.module / 4)), added(door, (0, 0, sizes.wall_thickness + clear))
-    below, above = added(stairs.socket("bottom").at, (0, 0, -clear)), added(stairs.socket("top").at, (0, 0, clear))
+    outside = added(door, (0, 0, -sizes.module / 4))
+    inside = added(door, (0, 0, sizes.wall_thickness + clear))
+    below = added(stairs.socket("bottom").at, (0, 0, -clear))
+    above = added(stairs.socket("top").at, (0, 0, clear))
     door_width, door_height = doorway.piece.obstacles
     flight, stair_width = stairs.piece.obstacles
     room = Obstacle("ceiling", sizes.grid.metres(sizes.ceiling_height))
@@ -91,7 +97,9 @@ def _trials(site: Site, placements: Sequence[Placement]) -> list[Trial]:
 
 
 def station(site: Site) -> Station:
-    kit, sizes, module = site.kit, site.kit_sizes, site.kit_sizes.module
+    kit = site.kit
+    sizes = site.kit_sizes
+    module = site.kit_sizes.module
     # It stands on its own floors, which would flicker against the gym's if they were level with it.
     angle = min(ENTRANCE_DEG, site.sizes.slope_comfortable)
     ramp = ramps.ramp(sizes, rise=sizes.slab, width=sizes.stair_width, angle=angle)
@@ -101,7 +109,8 @@ def station(site: Site) -> Station:
     placements = [entrance, porch, *_storeys(site, corner)]
     trials = _trials(site, placements)
 
-    paint, labels = [], []
+    paint = []
+    labels = []
     for trial, middle in zip(trials, (module + site.lane / 2, module - site.lane / 2), strict=False):
         lines = caption(site, trial.obstacle, trial.verdicts, trial.id.removeprefix("building_"))
         patch, label = plaque(site, lines, trial.verdict.tier, middle=middle)

@@ -15,7 +15,8 @@ CLOSEST = 0.04  # As a share of the size. Players cannot tell nearer ones apart.
 
 def _sizes(site: Site, kind: ObstacleKind) -> dict[str, int]:
     """By id. The other stations have the sizes at both ends of the band."""
-    band, grid = site.cast.lead.band(kind), site.grid
+    band = site.cast.lead.band(kind)
+    grid = site.grid
     low_m, high_m = sorted((band.sure, band.never))
     if low_m <= 0 or math.isinf(high_m):
         return {}

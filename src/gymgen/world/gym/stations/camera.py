@@ -21,22 +21,28 @@ ORBIT_SIDES = 48
 
 def _boom(site: Site, boom: Boom, pitch_deg: float) -> Piece:
     """From its pivot over the origin, back along -Z, with a box for the camera."""
-    counts, pitch = site.grid.counts, math.radians(pitch_deg)
-    pivot, rod, probe = counts(boom.pivot_m), counts(ROD * site.metrics.profile.height), counts(boom.probe_m) / 2
-    z, y = -counts(boom.length_m) * math.cos(pitch), pivot + counts(boom.length_m) * math.sin(pitch)
+    counts = site.grid.counts
+    pitch = math.radians(pitch_deg)
+    pivot = counts(boom.pivot_m)
+    rod = counts(ROD * site.metrics.profile.height)
+    probe = counts(boom.probe_m) / 2
+    z = -counts(boom.length_m) * math.cos(pitch)
+    y = pivot + counts(boom.length_m) * math.sin(pitch)
     arm = Prism.from_side([(0, pivot), (z, y), (z, y + rod), (0, pivot + rod)], x=(-rod / 2, rod / 2))
     camera = Box((-probe, probe), (y - probe, y + probe), (z - probe, z + probe))
     return Piece([arm, camera], material="mannequin", is_solid=False)
 
 
 def _orbit(site: Site, boom: Boom) -> Piece:
-    outer, line = site.grid.counts(boom.length_m + boom.probe_m), site.grid.counts(ROD * site.metrics.profile.height)
+    outer = site.grid.counts(boom.length_m + boom.probe_m)
+    line = site.grid.counts(ROD * site.metrics.profile.height)
     angles = [math.tau * side / ORBIT_SIDES for side in range(ORBIT_SIDES + 1)]
 
     def ring(radius: float) -> list[tuple[float, float]]:
         return [(round(radius * math.cos(angle), 6), round(radius * math.sin(angle), 6)) for angle in angles]
 
-    far, near = ring(outer), ring(outer - line)
+    far = ring(outer)
+    near = ring(outer - line)
     cells = [(near[i], far[i], far[i + 1], near[i + 1]) for i in range(ORBIT_SIDES)]
     return Piece([Prism.from_above(*cells, y=(0, line))], material="mannequin", is_solid=False)
 
@@ -49,7 +55,8 @@ def _posed(site: Site, boom: Boom, id: str, *, x: float, z: float, pitch_deg: fl
 
 def _bay(site: Site, boom: Boom, id: str, ceiling: int) -> Station:
     """A roof on posts, long enough to walk the whole boom under."""
-    post, width = site.sizes.wall_thickness, 2 * site.lane
+    post = site.sizes.wall_thickness
+    width = 2 * site.lane
     length = site.grid.whole(site.grid.counts(boom.length_m) + 2 * site.lane)
     corners = [(x, z) for x in (0, width - post) for z in (0, length - post)]
     posts = [Box((x, x + post), (0, ceiling), (z, z + post)) for x, z in corners]
@@ -82,7 +89,8 @@ def station(site: Site) -> Station | None:
         "camera_room": site.design.ceiling_height,
         "camera_door": site.design.door_height,
     }
-    parts, x = [], 0
+    parts = []
+    x = 0
     for part in (_in_the_open(site, boom), *(_bay(site, boom, id, height) for id, height in ceilings.items())):
         parts.append(part.moved_to(x=x, z=0))
         x += part.width + site.lane

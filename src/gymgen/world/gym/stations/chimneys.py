@@ -14,7 +14,9 @@ GAINS = {"comfortable": COMFORTABLE_GAIN, "challenging": SURE_GAIN}
 
 
 def _chimney(site: Site, id: str, *, width: int, height: int) -> Lane:
-    lane, grid, wall = site.lane, site.grid, site.sizes.wall_thickness
+    lane = site.lane
+    grid = site.grid
+    wall = site.sizes.wall_thickness
     far = wall + width
     # The near wall is the higher, so that the last kick is from it.
     near = Box((0, lane), (0, height + grid.at_least(2 * site.metrics.profile.height)), (0, wall))
@@ -31,7 +33,8 @@ def _chimney(site: Site, id: str, *, width: int, height: int) -> Lane:
 
 
 def _lanes(site: Site) -> Iterator[Lane]:
-    lead, grid = site.cast.lead, site.grid
+    lead = site.cast.lead
+    grid = site.grid
     for tier in (*GAINS, "impossible"):
         if width_m := site.metrics[f"chimney_{tier}"].value:
             height = site.too_high

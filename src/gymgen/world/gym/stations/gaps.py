@@ -66,8 +66,10 @@ def _off_level(site: Site, jumpers: Cast, name: str, rise: int) -> list[Lane]:
 
 def _roofed(site: Site, id: str, width: int, *, ceiling: int, end: int) -> Lane:
     """The roof stands on posts outside the lane, and covers the whole jump from take-off to landing."""
-    post, near = site.sizes.wall_thickness, -site.grid.whole(site.sizes.approach / 2)
-    outer, top = site.grid.whole(site.lane + 2 * post), ceiling + post
+    post = site.sizes.wall_thickness
+    near = -site.grid.whole(site.sizes.approach / 2)
+    outer = site.grid.whole(site.lane + 2 * post)
+    top = ceiling + post
     # The roof would be a way across, so the board on its front is too high to climb.
     sign = max(top, ceiling + site.lane // 2)
     board = max(sign, site.too_high)
@@ -87,13 +89,16 @@ def _roofed(site: Site, id: str, width: int, *, ceiling: int, end: int) -> Lane:
 
 
 def _headroom(site: Site, jumpers: Cast) -> list[Lane]:
-    sizes, grid = site.sizes, site.grid
+    sizes = site.sizes
+    grid = site.grid
     free = sizes.jump_headroom or sizes.ceiling_height
     low = max(sizes.door_height, min(sizes.ceiling_height, grid.middle(sizes.door_height + free)))
-    widths, ceilings = {}, {}
+    widths = {}
+    ceilings = {}
     for tier, ceiling in zip(DESIGN_TIERS, (free, low, sizes.door_height), strict=True):
         if width := _width_in(site, jumpers, tier, ceiling_m=grid.metres(ceiling)):
-            widths[f"headroom_{tier}"], ceilings[f"headroom_{tier}"] = width, ceiling
+            widths[f"headroom_{tier}"] = width
+            ceilings[f"headroom_{tier}"] = ceiling
     return [
         _roofed(site, id, width, ceiling=ceilings[id], end=_far_end(site, widths))
         for id, width in ascending(widths).items()
@@ -118,7 +123,8 @@ def abilities(site: Site) -> Station | None:
 
 
 def up(site: Site) -> Station | None:
-    ledge, jumpers = site.sizes.ledge_comfortable, site.cast.jumpers
+    ledge = site.sizes.ledge_comfortable
+    jumpers = site.cast.jumpers
     if not (ledge and jumpers):
         return None
     rise = min(ledge, site.grid.nearest(HIGHER_LANDING * site.grid.metres(ledge)))

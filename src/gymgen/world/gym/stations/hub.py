@@ -20,7 +20,8 @@ AXIS_LENGTHS = {"x": 0.45, "y": 0.7, "z": 1.0}
 
 
 def _axis_marker(site: Site, *, x: float, z: float) -> Iterator[tuple[Placement, Label]]:
-    bar, letter = 0.05 * site.lane, 0.8 * LETTER * site.lane
+    bar = 0.05 * site.lane
+    letter = 0.8 * LETTER * site.lane
     for axis, lanes in AXIS_LENGTHS.items():
         length = lanes * site.lane
         neck = length - 3 * bar
@@ -41,10 +42,15 @@ def _axis_marker(site: Site, *, x: float, z: float) -> Iterator[tuple[Placement,
 
 def station(site: Site) -> Station:
     """The spawn is at the middle of its front edge."""
-    lane, grid, profile = site.lane, site.grid, site.metrics.profile
-    side, cube = footprint(profile, grid), grid.counts(1)
+    lane = site.lane
+    grid = site.grid
+    profile = site.metrics.profile
+    side = footprint(profile, grid)
+    cube = grid.counts(1)
     width = grid.whole(max(LANES * lane, 2 * (cube + side) + lane), cells=2)
-    middle, legend, stand = width // 2, 2 * lane, 3 * lane
+    middle = width // 2
+    legend = 2 * lane
+    stand = 3 * lane
     labels = [
         Label(
             (spelt(profile.name) or "gym", f"grid {site.metrics.show(grid.cell)}"),

@@ -45,7 +45,8 @@ def _stairs(site: Site, id: str, flight: Flight, *, ramped: bool) -> Lane:
 
 
 def _flights(site: Site) -> Iterator[Lane]:
-    design, grid = site.design, site.grid
+    design = site.design
+    grid = site.grid
     steps = max(2, design.half_storey // design.riser)
     usual = Flight(steps * design.riser, steps, design.tread, site.sizes.stair_width)
     yield _stairs(site, "stairs_comfortable", usual, ramped=True)

@@ -18,7 +18,8 @@ def _passage(site: Site, id: str, kind: ObstacleKind, *, width: int, height: int
     left = (outer - width) // 2
     # Above the opening is a board for the label, which is also too high to step onto.
     top = max(sizes.storey, height + site.lane // 2, sizes.step_impossible)
-    y, z = (0, top), (0, depth)
+    y = (0, top)
+    z = (0, depth)
     roof = Box((left, left + width), (height, top), (0, sizes.wall_thickness) if kind == "corridor" else z)
     piece = Piece([Blocks.of(Box((0, left), y, z), Box((left + width, outer), y, z), roof)])
     obstacle = Obstacle(kind, site.grid.metres(height if kind == "ceiling" else width))

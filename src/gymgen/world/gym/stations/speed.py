@@ -20,16 +20,25 @@ MOST_SECONDS = 6
 
 def station(site: Site, *, room: int) -> Station:
     """It counts as many seconds as fit in `room`, and is longer if even the fewest do not."""
-    profile, lane, counts = site.metrics.profile, site.lane, site.grid.counts
+    profile = site.metrics.profile
+    lane = site.lane
+    counts = site.grid.counts
     speeds = profile.gaits
-    fastest, head = counts(max(speeds.values())), 2 * lane
+    fastest = counts(max(speeds.values()))
+    head = 2 * lane
     seconds = min(MOST_SECONDS, max(FEWEST_SECONDS, math.floor((room - head) / fastest)))
     start = site.grid.whole(fastest * seconds + lane / 2)
-    pitch, tall = 0.75 * lane, counts(profile.height) / 2
-    placements, labels, paint = [], [], []
+    pitch = 0.75 * lane
+    tall = counts(profile.height) / 2
+    placements = []
+    labels = []
+    paint = []
     for i, (gait, speed_mps) in enumerate(speeds.items()):
-        stride, near, far = counts(speed_mps), i * pitch, (i + 0.85) * pitch
-        bar, letter = min(lane / 25, stride / 4), min(LETTER * lane, stride / 4)
+        stride = counts(speed_mps)
+        near = i * pitch
+        far = (i + 0.85) * pitch
+        bar = min(lane / 25, stride / 4)
+        letter = min(LETTER * lane, stride / 4)
         marks = [start - stride * second for second in range(seconds + 1)]
         paint.append(Paint("wall", (marks[-1] - bar, start + head), (near, far), is_mapped=True))
         speed = site.metrics.units.show(speed_mps, "speed")
@@ -42,5 +51,6 @@ def station(site: Site, *, room: int) -> Station:
             Label((f"{second} s",), (x + 1.3 * letter, 0, far - LETTER * lane), letter, 2.2 * letter)
             for second, x in enumerate(marks[1:], 1)
         )
-    depth, start_line = site.grid.whole(len(speeds) * pitch), (start, 0, (list(speeds).index("run") + 0.4) * pitch)
+    depth = site.grid.whole(len(speeds) * pitch)
+    start_line = (start, 0, (list(speeds).index("run") + 0.4) * pitch)
     return Station("speed", start + head, 0, depth, placements, labels=labels, paint=paint, start_line=start_line)

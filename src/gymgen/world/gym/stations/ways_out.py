@@ -21,9 +21,11 @@ POST_WIDTH = 0.12
 
 def ramp(site: Site, id: str) -> Station:
     """The sign over its foot stands higher than the piers."""
-    lane, floor = site.lane, -site.pit_depth
+    lane = site.lane
+    floor = -site.pit_depth
     piece = ramps.ramp(site.sizes, rise=site.pit_depth, width=lane, angle=site.sizes.slope_comfortable)
-    length, thick = round(piece.far_corner.z), POST_WIDTH * lane
+    length = round(piece.far_corner.z)
+    thick = POST_WIDTH * lane
     placement = Placement(f"{id}_ramp", piece, (lane, floor, length), turns=2)
     posts = [Box((x, x + thick), (floor, 2 * lane), (length, length + thick)) for x in (0, lane - thick)]
     board = Box((-lane / 2, 1.5 * lane), (2 * lane, 2.6 * lane), (length, length + thick))
@@ -47,8 +49,11 @@ def ramp(site: Site, id: str) -> Station:
 
 def arrows(site: Site, ways: Sequence[Station]) -> Placement:
     """In rows across the pit's floor, as far out as one may fall. Each points at the nearest ramp."""
-    lane, middles, edge = site.lane, [each.x + each.width / 2 for each in ways], ways[0].z
-    half, shapes = ARROW_LENGTH * lane / 2, []
+    lane = site.lane
+    middles = [each.x + each.width / 2 for each in ways]
+    edge = ways[0].z
+    half = ARROW_LENGTH * lane / 2
+    shapes = []
     y = (-site.pit_depth + lane / 100, -site.pit_depth + lane / 30)  # Clear of the undersides of the piers.
     rows = [edge + share * (site.sizes.gap_impossible or lane) for share in ARROW_ROWS]
     for x in range(round(min(middles)), round(max(middles)), ARROW_PITCH * lane):

@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterator
 
 from gymgen.world.plans.cells import Edge
-from gymgen.world.plans.draft import Draft, Retuned, Way
+from gymgen.world.plans.draft import Draft, LinkKind, Retuned, Way
 from gymgen.world.plans.links.ascent import Ascent, Berth, berths, brinks, rooms_over, under_rooms
 from gymgen.world.plans.links.openings import doorstep, mouth, threshold
 from gymgen.world.plans.links.sizing import Challenge
@@ -76,7 +76,7 @@ def _one_way_drop(challenge: Challenge, link: PlanLink, slots: list[Edge], rise:
     return draft.first_fit(_cliff(challenge, link, slot, rise) for slot in slots if not overhead[slot])
 
 
-def way(draft: Draft, link: PlanLink) -> Way:
+def _way(draft: Draft, link: PlanLink) -> Way:
     lower, upper = link.lower_first
     rise = (upper.storey - lower.storey) * draft.sizes.storey
     if not rise:
@@ -88,3 +88,6 @@ def way(draft: Draft, link: PlanLink) -> Way:
     heights = _heights(challenge, link, rise)
     places = berths(draft, link, list(_sizes(draft, len(heights))), noun="the blocks")
     return draft.first_fit((_blocks(challenge, link, heights, *place) for place in places), away_from=link.away_from)
+
+
+CLIMB = LinkKind("climb", way=_way, counts="block", is_easy_downward=True, is_movable=True, is_plain=True)

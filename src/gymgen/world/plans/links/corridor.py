@@ -10,7 +10,7 @@ from gymgen.character.motion.tiers import Obstacle
 from gymgen.world.geometry.solids import Point
 from gymgen.world.kit.placement import Placement
 from gymgen.world.plans.cells import Edge, PlanCell
-from gymgen.world.plans.draft import Crowded, Draft, Way
+from gymgen.world.plans.draft import Crowded, Draft, LinkKind, Way
 from gymgen.world.plans.links.openings import doorstep, mouth, on_one_storey, threshold
 from gymgen.world.plans.plan import DoesNotFit, PlanLink, PlanRoom
 
@@ -120,7 +120,7 @@ def _waypoints(draft: Draft, route: list[_Step]) -> Iterator[Point]:
     yield draft.centred(route[-1].end).point(0, 0, threshold(draft))
 
 
-def way(draft: Draft, link: PlanLink) -> Way:
+def _way(draft: Draft, link: PlanLink) -> Way:
     on_one_storey(link)
     route = _route(draft, link)
     cells = [cell for step in route for cell in step.cells]
@@ -138,3 +138,6 @@ def way(draft: Draft, link: PlanLink) -> Way:
         floors=cells,
         roofs=cells,
     )
+
+
+CORRIDOR = LinkKind("corridor", way=_way, is_plain=True)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from gymgen.world.geometry.solids import Span
 from gymgen.world.level import Trial
 from gymgen.world.plans.cells import Edge, PlanCell
-from gymgen.world.plans.draft import Draft, Retuned, Way
+from gymgen.world.plans.draft import Draft, LinkKind, Retuned, Way
 from gymgen.world.plans.lattice import above
 from gymgen.world.plans.links.openings import doorstep, mouth, on_one_storey, threshold, wide_slots
 from gymgen.world.plans.links.sizing import Challenge
@@ -98,7 +98,7 @@ def _trials(challenge: Challenge, shore: _Shore, gaps: list[Span]) -> Iterator[T
         back = round(far) + draft.sizes.body_width // 2
 
 
-def _way(challenge: Challenge, link: PlanLink, slot: Edge, apart_cells: int) -> Way:
+def _way_from(challenge: Challenge, link: PlanLink, slot: Edge, apart_cells: int) -> Way:
     draft = challenge.draft
     apart = apart_cells * challenge.draft.half
     shores = _Shore(link.start, slot), _Shore(link.end, slot.advanced(apart_cells).reversed)
@@ -121,7 +121,7 @@ def _way(challenge: Challenge, link: PlanLink, slot: Edge, apart_cells: int) -> 
     )
 
 
-def way(draft: Draft, link: PlanLink) -> Way:
+def _way(draft: Draft, link: PlanLink) -> Way:
     on_one_storey(link)
     start = link.start
     end = link.end
@@ -134,5 +134,8 @@ def way(draft: Draft, link: PlanLink) -> Way:
     if all(in_the_way.values()) and (room := in_the_way[slots[0]]):
         what = f"there is no void between them, since '{room.name}' is there, or just over or under it"
         raise DoesNotFit(what, in_the_way=[room])
-    ways = (_way(challenge, link, slot, apart_cells) for slot in slots if not in_the_way[slot])
+    ways = (_way_from(challenge, link, slot, apart_cells) for slot in slots if not in_the_way[slot])
     return draft.first_fit(ways, away_from=link.away_from)
+
+
+JUMPS = LinkKind("jumps", way=_way, counts="platform", is_movable=True, is_plain=True)

@@ -1,9 +1,11 @@
 """Links through a shared wall, and the mouths by which other links leave a room."""
 
+from functools import partial
+
 from gymgen.character.motion.tiers import TIERS, Obstacle
 from gymgen.core.errors import BadValue
 from gymgen.world.plans.cells import Edge, modules_text
-from gymgen.world.plans.draft import Draft, Plot, Way, slots
+from gymgen.world.plans.draft import Draft, LinkKind, Plot, Way, slots
 from gymgen.world.plans.plan import DoesNotFit, PlanLink, PlanRoom
 from gymgen.world.plans.wall_pieces import opening_limits, opening_width
 
@@ -63,7 +65,7 @@ def _across(draft: Draft, link: PlanLink, slot: Edge, obstacle: Obstacle, openin
     return Way([trial], openings=openings, clear=clear)
 
 
-def through(kind: str, draft: Draft, link: PlanLink) -> Way:
+def _through(kind: str, draft: Draft, link: PlanLink) -> Way:
     lower, upper = link.lower_first
     if kind != "window_barred" or upper.storey >= lower.top:  # A window may look down into a tall room.
         on_one_storey(link)
@@ -81,14 +83,14 @@ def through(kind: str, draft: Draft, link: PlanLink) -> Way:
     return draft.first_fit(map(at, wide_slots(draft, span, link, kind)))
 
 
-def crawlway(draft: Draft, link: PlanLink) -> Way:
+def _crawlway(draft: Draft, link: PlanLink) -> Way:
     profile = draft.metrics.profile
     if not (draft.sizes.crouch_ceiling and profile.crouch_height):
         raise BadValue(f"{profile.name} cannot crouch", "give the profile a crouch_height, or use a door")
-    return through("crawlway", draft, link)
+    return _through("crawlway", draft, link)
 
 
-def no_wall(draft: Draft, link: PlanLink) -> Way:
+def _no_wall(draft: Draft, link: PlanLink) -> Way:
     """On every storey that the rooms share."""
     on_one_storey(link)
     span = shared_wall(link.start, link.end, link.start.storey)
@@ -98,3 +100,10 @@ def no_wall(draft: Draft, link: PlanLink) -> Way:
         raise BadValue("another link has already opened this wall", "remove one of them")
     width = Obstacle("corridor", draft.sizes.grid.metres(span.cells * draft.half - 2 * draft.sizes.wall_thickness))
     return draft.first_fit(_across(draft, link, slot, width, gone) for slot in slots(span, link))
+
+
+OPEN = LinkKind("open", way=_no_wall, built_as="no wall", is_plain=True)
+ARCH = LinkKind("arch", way=partial(_through, "arch"))
+DOOR = LinkKind("door", way=partial(_through, "doorway"))
+CROUCH = LinkKind("crouch", way=_crawlway, is_crouched=True)
+WINDOW = LinkKind("window", way=partial(_through, "window_barred"), built_as="barred", is_barrier=True)

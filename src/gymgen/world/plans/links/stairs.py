@@ -9,7 +9,7 @@ from gymgen.world.geometry.solids import Box, Point
 from gymgen.world.kit.piece import Piece
 from gymgen.world.level import Trial
 from gymgen.world.plans.cells import Footprint
-from gymgen.world.plans.draft import Draft, Way
+from gymgen.world.plans.draft import Draft, LinkKind, Way
 from gymgen.world.plans.links.ascent import Ascent, Berth, berths
 from gymgen.world.plans.links.openings import threshold
 from gymgen.world.plans.plan import DoesNotFit, PlanLink
@@ -94,10 +94,13 @@ def _flight(draft: Draft, link: PlanLink) -> Way:
     return draft.first_fit((built(berth) for _, berth in places), away_from=link.away_from)
 
 
-def way(draft: Draft, link: PlanLink) -> Way:
+def _way(draft: Draft, link: PlanLink) -> Way:
     lower, upper = link.lower_first
     if upper.storey - lower.storey != 1:
         storeys = upper.storey - lower.storey
         raise DoesNotFit(f"stairs rise one storey, and '{upper.name}' is {storeys} above '{lower.name}'")
     shared = lower.footprint.shared_with(upper.footprint)
     return _stairwell(draft, link, shared) if min(shared.width, shared.length) > 0 else _flight(draft, link)
+
+
+STAIRS = LinkKind("stairs", way=_way, is_movable=True, is_plain=True)

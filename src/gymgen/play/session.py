@@ -1,0 +1,172 @@
+"""One page's character. The page asks for each frame, so a slow or hidden page slows the game and loses no input."""
+
+import math
+import threading
+import time
+from collections import deque
+from collections.abc import Generator
+from dataclasses import dataclass, field
+
+from gymgen.core.json_text import JsonObject
+from gymgen.play.camera import view_of
+from gymgen.play.controls import Controls, Presses, Whereabouts
+from gymgen.play.places import Place
+from gymgen.play.readout import Readout
+from gymgen.play.replay import Replay, finding_replay
+from gymgen.play.stage import SPAWN, Stage
+from gymgen.proof.playtest.character import Character
+from gymgen.proof.playtest.physics import World
+from gymgen.proof.playtest.state import State
+from gymgen.world.geometry.solids import Point
+
+LONGEST_FRAME_S = 0.1
+SEARCH_SLICE_S = 0.025  # Of each frame, while a replay is being found.
+SAME_FLOOR = 0.1  # Of the body's height.
+
+
+@dataclass
+class Latest:
+    """Shared with the thread that rebuilds."""
+
+    stage: Stage
+    error: str = ""
+    has_page: threading.Event = field(default_factory=threading.Event)
+
+
+class Session:
+    def __init__(self, latest: Latest) -> None:
+        self._latest = latest
+        self._news = JsonObject()
+        self._replay: deque[State] = deque()
+        self._search: Generator[None, None, Replay] | None = None
+        self._unspent_s = 0.0
+        self._sent: tuple[list[Point], int] = ([], 0)  # Which trail the page has, and how much of it.
+        self._load(latest.stage)
+        self._go(latest.stage.place(SPAWN))
+        latest.has_page.set()
+
+    def _load(self, stage: Stage) -> None:
+        self._stage = stage
+        self._world = World(stage.triangles)
+        self._readout = Readout(stage.profile)
+        self._character = Character(self._world, stage.profile)
+        self._lowest_m = float(stage.triangles[:, :, 1].min()) - 3 * stage.profile.height
+        self._news["stage"] = stage.description()
+
+    def _put(self, state: State) -> None:
+        self._state = self._before = state
+        self._replay.clear()
+        self._search = None
+        self._presses = Presses()
+        self._readout.interrupt()
+
+    def _go(self, place: Place) -> None:
+        self._last = Whereabouts(level=self._stage.name, home=place.id)
+        self._put(self._character.spawned(place.at))
+        self._news["yaw"] = place.yaw
+
+    def _resume(self, last: Whereabouts) -> None:
+        """The same spot by the same station, if that is still free floor. Otherwise the station's start."""
+        stage = self._stage
+        height_m = self._stage.profile.height
+        home = stage.place(last.home if last.level == stage.name else SPAWN)
+        x, y, z = (a + b for a, b in zip(home.at, last.offset, strict=True))
+        state = self._character.spawned((x, y, z))
+        body = self._character.bodies.standing
+        is_on_the_floor = state.grounded and abs(state.feet[1] - y) < SAME_FLOOR * height_m
+        is_free = body.fits((x, y + SAME_FLOOR * height_m / 2, z)) and not stage.is_inside((x, y + height_m / 4, z))
+        if (last.level, last.home) == (stage.name, home.id) and is_on_the_floor and is_free:
+            self._last = last
+            self._put(state)
+            self._news.pop("yaw", None)
+        else:
+            self._go(home)
+
+    def _note_whereabouts(self) -> None:
+        stage = self._stage
+        feet = self._state.feet
+        within_m = SAME_FLOOR * stage.profile.height
+        home = stage.place(self._last.home)
+        here = [place for place in stage.places.values() if place.holds(feet, within_m=within_m)]
+        # Lanes may overlap, as those of two jumps in a row do. The nearer start is the one to go back to.
+        lanes = [place for place in here if place.replay]
+        home = min(lanes or here, key=lambda place: math.dist(place.at, feet), default=home)
+        x, y, z = (a - b for a, b in zip(feet, home.at, strict=True))
+        self._last = Whereabouts(level=stage.name, home=home.id, offset=(x, y, z))
+
+    def _choose(self, place: Place, *, to_replay: bool) -> None:
+        self._readout = Readout(self._stage.profile)
+        self._news["notice"] = ""
+        if not to_replay or place.ground:  # A goal's replay starts at the spawn, once it has been found.
+            self._go(place)
+        if to_replay and place.replay:
+            self._search = finding_replay(self._world, self._stage.profile, place)
+
+    def _obey(self, controls: Controls) -> None:
+        if controls.is_active:  # The player takes over.
+            self._news |= {"notice": ""} if self._search else {}
+            self._replay.clear()
+            self._search = None
+        if chosen := controls.replay or controls.go:
+            self._choose(self._stage.place(chosen), to_replay=bool(controls.replay))
+        elif controls.again or self._state.feet[1] < self._lowest_m:
+            self._go(self._stage.place(self._last.home))
+
+    def _go_on_searching(self, search: Generator[None, None, Replay]) -> None:
+        end_s = time.perf_counter() + SEARCH_SLICE_S
+        try:
+            while time.perf_counter() < end_s:
+                next(search)
+        except StopIteration as end:
+            states, self._news["notice"] = end.value
+            self._put(states[0] if states else self._state)
+            self._replay.extend(states)
+
+    def _tick(self, controls: Controls) -> None:
+        self._before = self._state
+        if self._replay:
+            self._state = self._replay.popleft()
+        else:
+            self._state = self._character.step(self._state, self._presses.spent(controls, self._state))
+        self._readout.watch(self._before, self._state)
+
+    def _view(self, look: Point) -> JsonObject:
+        state = self._state
+        share = self._unspent_s / self._character.tick_s
+        x, y, z = (a + (b - a) * share for a, b in zip(self._before.feet, state.feet, strict=True))
+        return view_of(self._character, (x, y, z), is_crouched=state.crouched, look=look, lowest_m=self._lowest_m) | {
+            "velocity": (state.vx, state.vz),
+            "grounded": state.grounded,
+            "crouched": state.crouched,
+            "replaying": bool(self._replay),
+            "searching": bool(self._search),
+            "whereabouts": self._last.model_dump(),
+        }
+
+    def _new_trail(self) -> JsonObject:
+        trail = self._readout.trail
+        sent, count = self._sent
+        count = count if sent is trail else 0
+        self._sent = trail, len(trail)
+        return {"from": count, "points": trail[count:]}
+
+    def advance(self, controls: Controls) -> JsonObject:
+        if (stage := self._latest.stage) is not self._stage:
+            self._load(stage)
+            self._resume(self._last)
+        if controls.resume:
+            self._resume(controls.resume)
+        self._obey(controls)
+        if self._search:
+            self._go_on_searching(self._search)
+        self._presses.add(controls, move_count=len(self._stage.profile.moves))
+        self._unspent_s += min(controls.seconds, LONGEST_FRAME_S)
+        while self._unspent_s >= self._character.tick_s:
+            self._unspent_s -= self._character.tick_s
+            self._tick(controls)
+        if self._state.grounded:
+            self._note_whereabouts()
+        news = self._news
+        self._news = {}
+        figures = {"error": self._latest.error, "readout": self._readout.texts(), "trail": self._new_trail()}
+        return news | self._view(controls.look) | figures

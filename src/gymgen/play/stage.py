@@ -1,0 +1,109 @@
+"""One level, ready to be walked: the gym, a level from a plan, or any mesh that has been audited."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from gymgen.character.motion.tiers import TIERS
+from gymgen.character.profile.schema import Profile
+from gymgen.core.json_text import JsonObject
+from gymgen.files.formats.gltf_document import Looks, glb
+from gymgen.files.formats.scene import Mesher, Node
+from gymgen.play.places import Heading, Place, audit_headings, headings_of, point_of
+from gymgen.proof.audit.report.overlay import flat_mesh, tint_nodes
+from gymgen.proof.audit.routes.result import Audit
+from gymgen.world.build import Build
+from gymgen.world.geometry.materials import palette_of
+from gymgen.world.geometry.mesh import Floats, facings
+from gymgen.world.geometry.solids import Point
+from gymgen.world.kit.mannequin import footprint
+from gymgen.world.kit.placement import Placement
+from gymgen.world.level import Level
+from gymgen.world.scene import Axes, LevelScene
+
+SPAWN = "spawn"
+
+
+def _models(build: Build, nodes: Sequence[Node], audit: Audit | None) -> dict[str, bytes]:
+    mesher = Mesher(build.metrics)
+    looks = Looks.embedded(build.metrics)
+    half = footprint(build.metrics.profile, build.metrics.grid) / 2
+    bodies = [Placement(id, build.kit[id], (-half, 0, -half)) for id in ("mannequin", "mannequin_crouched")]
+    models = {"gym": nodes, "body": [mesher.placed(body) for body in bodies]}
+    if audit and (tint := list(tint_nodes(audit, [], Axes()))):
+        models["tint"] = tint
+    return {f"{name}.glb": glb(name, each, looks) for name, each in models.items()}
+
+
+def _grey_nodes(triangles: Floats) -> list[Node]:
+    facing = facings(triangles)
+    is_floor = facing[:, 1] > np.hypot(facing[:, 0], facing[:, 2])
+    parts = {"floor": triangles[is_floor], "wall": triangles[~is_floor]}
+    return [Node(name, [flat_mesh(name, each, Axes())], is_solid=True) for name, each in parts.items() if len(each)]
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    name: str
+    profile: Profile
+    spawn_m: Point
+    models: dict[str, bytes]  # For a level of gymgen's, the same meshes that a build exports.
+    triangles: Floats
+    headings: tuple[Heading, ...]
+    warnings: tuple[str, ...]
+    is_two_sided: bool = False  # A user's walls may have no back.
+
+    @classmethod
+    def of(cls, build: Build, level: Level, audit: Audit | None = None) -> "Stage":
+        models = _models(build, Mesher(build.metrics).level(level, marks_spawn=False).nodes, audit)
+        headings = (*(audit_headings(audit, level.room_names) if audit else ()), *headings_of(level))
+        spawn_m = level.grid.point_m(level.spawn)
+        return cls(
+            level.id, build.metrics.profile, spawn_m, models, LevelScene.of(level).triangles_m, headings, build.warnings
+        )
+
+    @classmethod
+    def of_mesh(cls, build: Build, name: str, audit: Audit, warnings: Sequence[str]) -> "Stage":
+        models = _models(build, _grey_nodes(audit.played), audit)
+        spawn_m = point_of(audit.start)
+        headings = (Heading(SPAWN, Place(SPAWN, SPAWN, spawn_m)), *audit_headings(audit, {}))
+        return cls(name, build.metrics.profile, spawn_m, models, audit.played, headings, tuple(warnings), True)
+
+    @cached_property
+    def places(self) -> dict[str, Place]:
+        entries = (place for heading in self.headings for place in heading.entries)
+        own = (heading.place for heading in self.headings if heading.place)
+        return {place.id: place for place in (*entries, *own)}
+
+    def place(self, id: str) -> Place:
+        return self.places.get(id) or Place(SPAWN, SPAWN, self.spawn_m)
+
+    def is_inside(self, point: Point) -> bool:
+        """A mesh is hollow to the physics, so a body wholly inside a block would seem to fit."""
+        a, b, c = (self.triangles - point).transpose(1, 0, 2)
+        # Where an upright line through the point meets each triangle, as barycentric weights.
+        weights = np.stack([p[:, 2] * q[:, 0] - p[:, 0] * q[:, 2] for p, q in ((b, c), (c, a), (a, b))], axis=1)
+        area = weights.sum(axis=1)
+        is_over = (weights * area[:, None] >= 0).all(axis=1) & (area != 0)
+        heights = (weights * np.stack([a[:, 1], b[:, 1], c[:, 1]], axis=1)).sum(axis=1)[is_over] / area[is_over]
+        # Each solid that the point is in has one more top above it than bottom.
+        return bool(np.sign(area[is_over][heights > 0]).sum() > 0)
+
+    def description(self) -> JsonObject:
+        """What the page needs for its menu, its help and its shadows."""
+        palette = palette_of(self.profile.colors)
+        return {
+            "name": self.name,
+            "profile": self.profile.model_dump(mode="json"),
+            "warnings": self.warnings,
+            "colours": {tier: {"fill": palette[tier].hex, "ink": palette[tier].ink} for tier in TIERS},
+            "models": list(self.models),
+            "bounds": [self.triangles.min(axis=(0, 1)).tolist(), self.triangles.max(axis=(0, 1)).tolist()],
+            "isTwoSided": self.is_two_sided,
+            "headings": [
+                {"title": title, "id": place and place.id, "entries": [each.record() for each in entries]}
+                for title, place, entries in self.headings
+            ],
+        }

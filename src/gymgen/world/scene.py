@@ -1,0 +1,70 @@
+"""Any level as the audit and `play` take it, whether it came from a plan or from a user's file."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from gymgen.core.errors import Caution
+from gymgen.world.geometry.mesh import Floats
+from gymgen.world.landmarks import Landmarks
+from gymgen.world.level import Level
+
+# What a node of a file was taken for. These are keys of the audit's JSON.
+Role = Literal["spawn", "goals", "links", "collision", "replaced", "markers", "not_solid", "ignored", "scenery"]
+# By the axis that is up in a file, the matrix that turns its rows of points so that +Y is.
+_TO_Y_UP = {"y": np.eye(3), "z": np.array([(1.0, 0, 0), (0, 0, -1), (0, 1, 0)])}
+
+
+@dataclass(frozen=True)
+class Axes:
+    """A file's own unit and up axis, in which its designer types points and reads them."""
+
+    unit_m: float = 1
+    up: str = "y"
+
+    def to_metres(self, points: Floats) -> Floats:
+        return np.reshape(points.reshape(-1, 3) @ _TO_Y_UP[self.up] * self.unit_m, points.shape)
+
+    def to_file(self, points: Floats) -> Floats:
+        return np.reshape(points.reshape(-1, 3) @ _TO_Y_UP[self.up].T / self.unit_m, points.shape)
+
+    def box_in_metres(self, corners: Floats) -> Floats:
+        """Returns the least and the greatest corner of the box that has these two opposite corners."""
+        return np.sort(self.to_metres(corners), axis=0)
+
+    def text(self, point_m: Floats) -> str:
+        """Returns a point as it would be typed, to about a tenth of a metre."""
+        digits = 1 if self.unit_m > 0.1 else 0
+        return ",".join(f"{round(each, digits) + 0.0:g}" for each in self.to_file(point_m).tolist())
+
+
+class SolidMesh(NamedTuple):
+    """One thing that the character collides with."""
+
+    name: str
+    triangles_m: Floats  # (n, 3, 3), facing outward.
+
+
+@dataclass(frozen=True)
+class LevelScene:
+    """A level's solids and its landmarks, in metres with +Y up."""
+
+    where: str  # What a message calls it.
+    solids: Sequence[SolidMesh]
+    landmarks: Landmarks
+    axes: Axes = field(default_factory=Axes)
+    box_m: Floats | None = None  # (2, 3): the corners of the only part that is wanted, if not all of it is.
+    roles: Mapping[Role, list[str]] = field(default_factory=dict)  # The names of the nodes that have each.
+    warnings: Sequence[str | Caution] = ()
+
+    @classmethod
+    def of(cls, level: Level) -> "LevelScene":
+        placements = (each for each in level.placements if each.piece.is_solid)
+        solids = [SolidMesh(each.id, level.grid.fine_m * each.collision_triangles) for each in placements]
+        return cls(level.id, solids, level.landmarks)
+
+    @property
+    def triangles_m(self) -> Floats:
+        return np.concatenate([np.empty((0, 3, 3)), *(solid.triangles_m for solid in self.solids)])

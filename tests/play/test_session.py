@@ -1,0 +1,146 @@
+"""The game behind the page, frame by frame."""
+
+from functools import cache
+from pathlib import Path
+
+import pytest
+from support import built, run
+
+pytest.importorskip("rapier3d", reason="Rapier has no build for this platform")
+
+from gymgen.cli.mesh_options import MeshChoice
+from gymgen.cli.options import CastChoice
+from gymgen.cli.stages import StageChoice
+from gymgen.play.controls import Controls
+from gymgen.play.session import Latest, Session
+from gymgen.play.stage import Stage
+
+
+@cache
+def stage_of(source="hero", **settings):
+    return Stage.of(built(source, **settings), built(source, **settings).gym)
+
+
+def until(session, holds, **controls):
+    for _ in range(5000):
+        if holds(frame := session.advance(Controls(seconds=1 / 60, **controls))):
+            return frame
+    raise AssertionError("it never happened")
+
+
+def replayed(stage, id):
+    session = Session(Latest(stage))
+    session.advance(Controls(replay=id))
+    until(session, lambda frame: not frame["searching"])
+    return session, until(session, lambda frame: not frame["replaying"])
+
+
+def figure(frame, name):
+    return float(frame["readout"][name].split()[0])
+
+
+def test_a_tap_shorter_than_a_tick_still_jumps():
+    session = Session(Latest(stage_of()))
+    session.advance(Controls(seconds=0.001, tapped=True))
+
+    assert session.advance(Controls(seconds=0.1))["feet"][1] > 0.2
+
+
+def test_the_best_try_at_a_barrier_is_a_full_jump_and_its_fall_is_not_counted():
+    session, _ = replayed(stage_of(), "gap_down_impossible")
+    frame = until(session, lambda frame: frame["grounded"])
+
+    assert figure(frame, "height") == pytest.approx(1.25, abs=0.1)
+    assert 5.1 < figure(frame, "distance") < 6.3 < float(frame["readout"]["landing"].split()[3])
+
+
+def test_frames_go_on_while_a_long_search_runs_and_moving_gives_it_up():
+    session = Session(Latest(stage_of("platformer")))
+
+    assert session.advance(Controls(replay="gap_impossible"))["searching"]
+    assert not session.advance(Controls(z=1))["searching"]
+
+
+def test_a_mantle_is_not_counted_as_jump_height():
+    _, frame = replayed(stage_of("parkour"), "ledge_challenging")
+
+    assert frame["feet"][1] > 2 and figure(frame, "height") == pytest.approx(1.1, abs=0.08)
+
+
+def test_figures_are_rounded_in_the_users_unit():
+    frame = until(Session(Latest(stage_of("quake"))), lambda frame: frame["feet"][2] > 1, z=1)
+
+    assert frame["readout"]["speed"] == "320 hu/s"
+
+
+@pytest.mark.parametrize("how", ["save", "menu"])
+def test_old_figures_do_not_outlast(how):
+    session, _ = replayed(stage_of(), "gap_comfortable")
+    session._latest.stage = stage_of(jump_height=2) if how == "save" else stage_of()
+    frame = session.advance(Controls(go="hub" if how == "menu" else None))
+
+    assert (frame["readout"]["distance"], frame["trail"]) == ("-", {"from": 0, "points": []})
+
+
+def test_r_goes_to_the_lane_that_one_walked_to():
+    stage = stage_of()
+    session, wanted = Session(Latest(stage)), stage.place("gap_impossible").at
+    session.advance(Controls(go="gap_comfortable"))
+    until(session, lambda frame: frame["feet"][0] < wanted[0] + 0.1, x=-1, gait="walk")
+    until(session, lambda frame: frame["feet"][1] < -2, z=1)
+
+    assert session.advance(Controls(again=True))["feet"] == pytest.approx(wanted, abs=0.03)
+
+
+@pytest.mark.parametrize("settings", [{"jump_height": 3}, {"jump_height": 0.6}, {"height": 1.2, "radius": 0.2}])
+def test_a_save_leaves_one_on_the_floor_by_the_same_lane(settings):
+    before, after = stage_of(), stage_of(**settings)
+    for id in ("gap_comfortable", "gap_up_challenging", "ceiling_comfortable", "building_door", "ledge_impossible"):
+        latest = Latest(before)
+        session = Session(latest)
+        session.advance(Controls(go=id))
+        for _ in range(5):
+            session.advance(Controls(seconds=0.1, z=1))
+        latest.stage = after
+        x, y, _ = [session.advance(Controls(seconds=0.1)) for _ in range(8)][-1]["feet"]
+
+        assert (x, y) == pytest.approx(after.place(id).at[:2], abs=0.05), id
+
+
+def test_the_speed_station_starts_at_its_line_and_faces_along_it():
+    posts = next(each for each in built("hero").gym.placements if each.id == "speed_run_posts")
+    frame = Session(Latest(stage_of())).advance(Controls(go="speed"))
+
+    assert frame["feet"][0] == pytest.approx(built("hero").gym.grid.metres(posts.bounds[1][0]), abs=0.05)
+    assert frame["yaw"] == pytest.approx(4.712, abs=0.01)  # Toward -X.
+
+
+def test_the_camera_is_the_profiles_boom():
+    stage = stage_of(**{"camera.distance": 2.5, "camera.height": 1.2})
+    frame = Session(Latest(stage)).advance(Controls(look=(0, -0.5, 0.866)))
+
+    assert (frame["camera"], frame["pivot"]) == (2.5, 1.2)
+
+
+def test_a_locked_kit_is_played_as_it_was_built():
+    def spawn(*settings, kit_from=None):
+        cast = CastChoice("hero", ("gym.stations=steps", *settings), None, ())
+        return StageChoice(cast, "castle", MeshChoice(), kit_from).stage().spawn_m
+
+    run("build", "--profile", "hero", "--set", "gym.stations=steps")
+    smaller = ("height=1.2", "radius=0.2")
+
+    assert spawn(*smaller, "kit.locked=true") == spawn(*smaller, kit_from=Path("output/hero")) == spawn()
+    assert spawn(*smaller) != spawn()
+
+
+def test_the_menu_says_what_impossible_leaves_out():
+    assert stage_of("parkour").place("gap_impossible").words.endswith("impossible (but for wall run)")
+
+
+@pytest.mark.parametrize(("id", "landing"), [("gap_challenging", "level"), ("ledge_challenging", "1 m up")])
+def test_a_landing_is_at_the_height_where_the_feet_come_to_rest(id, landing):
+    session, _ = replayed(stage_of(), id)
+    frames = [session.advance(Controls(seconds=0.1)) for _ in range(4)]
+
+    assert frames[-1]["readout"]["landing"] == landing

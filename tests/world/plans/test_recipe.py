@@ -1,0 +1,66 @@
+"""A new kind of link is one file and a line in a table. This file is such a kind, with its tests."""
+
+import json
+from pathlib import Path
+
+import jsonschema
+import pytest
+from plans import build, link, open_room, plan_file
+from support import manifest_in, run, run_json
+
+from gymgen.world.plans.draft import LinkKind, Way
+from gymgen.world.plans.links.ascent import brinks
+from gymgen.world.plans.links.openings import doorstep, mouth, threshold
+from gymgen.world.plans.links.table import LINK_KINDS
+
+
+def kind_called(name, *, is_two_way):
+    def at(draft, link, slot):
+        lower, upper = link.lower_first
+        top = slot.on(upper.storey)
+        foot = draft.centred(slot).point(0, 0, -threshold(draft))
+        head = draft.centred(top).point(0, 0, threshold(draft))
+        clear = [doorstep(draft, lower, slot), doorstep(draft, upper, top.reversed)]
+        ends = (foot, head) if link.start == lower else (head, foot)
+        return Way((), openings=mouth(draft, top), clear=clear, connector=draft.connector(*ends, is_two_way=is_two_way))
+
+    def way(draft, link):
+        return draft.first_fit(at(draft, link, slot) for slot in brinks(draft, link))
+
+    return LinkKind(name, way=way, built_as="two marked ends")
+
+
+@pytest.fixture(autouse=True)
+def _lines_in_the_table(monkeypatch):
+    monkeypatch.setitem(LINK_KINDS, "ladder", kind_called("ladder", is_two_way=True))
+    monkeypatch.setitem(LINK_KINDS, "pole", kind_called("pole", is_two_way=False))
+
+
+def up_a_cliff(*links):
+    return plan_file({"foot": open_room(0, 0), "top": open_room(2, 0, storey=2, goal=True)}, links)
+
+
+def tier_of_the_saved_mesh():
+    return run_json("audit", "out/levels/plan_collision.glb", "-p", "hero")["goals"][0]["tier"]
+
+
+def test_a_ladder_reaches_the_manifest_the_sheet_and_both_audits():
+    result = build(up_a_cliff(link("top", "foot", "ladder")), "--format=map")
+    manifest = manifest_in("out")
+    (connector,) = manifest["levels"][0]["connectors"]
+
+    assert result.exit_code == 0 and "top comfortable" in result.stdout
+    assert (connector["id"], connector["start"][1], connector["end"][1]) == ("ladder_top_foot", 6, 0)
+    jsonschema.validate(manifest, json.loads(Path("out/manifest.schema.json").read_text("utf-8")))
+    assert "two marked ends" in Path("out/sheet.html").read_text("utf-8")
+    assert "link_ladder_top_foot_top" in Path("out/levels/plan.map").read_text("utf-8")
+    assert tier_of_the_saved_mesh() == "comfortable"
+    assert run("diff", "out", "out").exit_code == 0
+
+
+@pytest.mark.parametrize(("rooms", "tier"), [(("foot", "top"), "comfortable"), (("top", "foot"), "impossible")])
+def test_a_link_that_goes_one_way_is_held_to_that_way(rooms, tier):
+    result = build(up_a_cliff(link(*rooms, "pole")))
+
+    assert result.exit_code == 0 and f"top {tier}" in result.stdout
+    assert tier_of_the_saved_mesh() == tier
