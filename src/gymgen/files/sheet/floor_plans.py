@@ -1,6 +1,11 @@
-"""A level that was made from a plan, storey by storey, with each link in the colour of its tier."""
+"""A level that was made from a plan, as a floor plan of each storey.
+
+A floor plan is what an architect would draw: the storey is cut through a little above its floor, and seen from above.
+Each link is a line in the colour of its tier.
+"""
 
 from collections.abc import Iterator
+from enum import IntEnum
 from functools import lru_cache
 
 from gymgen.character.motion.tiers import TIERS
@@ -9,94 +14,125 @@ from gymgen.world.geometry.solids import Point, Point2, Span
 from gymgen.world.kit.piece import Piece
 from gymgen.world.level import Level, LevelLink, LevelRoom
 
-LARGEST_PX = (400, 520)
-MOST_PX_TO_A_BODY = 30
-CUT = 0.3  # Of the body's height: below the top of any opening.
-_WALLS = ("wall", "doorway", "arch", "plan_")  # How their ids start. The tops of those below are not drawn.
-_LOW, _TIERED, _CUT = range(3)  # In the order in which they are drawn.
+# The most room that a storey takes. With more, two no longer fit side by side.
+STOREY_WIDTH_PX = 400
+STOREY_LENGTH_PX = 520
+MOST_PX_TO_A_BODY = 30  # For the body's height. It keeps a small level from being drawn huge.
+# The height of the cut, as a share of the body's. A higher one misses low openings, and a lower one cuts steps.
+CUT_HEIGHT = 0.3
+_WALL_IDS = ("wall", "doorway", "arch", "plan_")  # How the ids of walls start. A wall that is not cut is not drawn.
 
 
-@lru_cache(maxsize=256)
-def _parts(piece: Piece) -> list[Piece]:
+class _Layer(IntEnum):
+    """What a collider is drawn as. Each layer is painted over the one before it."""
+
+    BELOW_THE_CUT = 0
+    TIERED = 1  # It is coloured by its tier, at any height.
+    CUT = 2
+
+
+@lru_cache(maxsize=256)  # A plan places the same few pieces thousands of times.
+def _colliders(piece: Piece) -> list[Piece]:
+    """Returns each of a piece's convex colliders as a piece of its own, which can be placed and measured."""
     return [Piece([hull]) for hull in piece.hulls]
 
 
 class _FloorPlan:
-    """As the plan is written and an editor's top view shows it: +X is to the right, so +Z is down."""
+    """The drawing of one storey. As in the plan's file and an editor's top view, +X is to the right and +Z is down.
+
+    Its methods take points and heights in counts of the level's grid.
+    """
 
     def __init__(self, level: Level) -> None:
         self.level = level
-        metres = level.grid.metres
-        low, high = level.bounds
-        fit = min(most / metres(size) for most, size in zip(LARGEST_PX, level.extent, strict=True))
-        scale = min(fit, MOST_PX_TO_A_BODY / level.cast.lead.profile.height)
-        self.drawing = Drawing(*self._spans(low, high), scale, margin_px=(6, 76, 36, 6))
+        width_m, length_m = map(level.grid.metres, level.extent)
+        body_m = level.cast.lead.profile.height
+        px_per_m = min(STOREY_WIDTH_PX / width_m, STOREY_LENGTH_PX / length_m, MOST_PX_TO_A_BODY / body_m)
+        self.drawing = Drawing(*self._spans(*level.bounds), px_per_m, margin_px=(6, 76, 36, 6))
 
-    def _spot(self, point: Point) -> Point2:
+    def _on_plan(self, point: Point) -> Point2:
         x, _, z = self.level.grid.point_m(point)
         return x, -z
 
     def _spans(self, low: Point, high: Point) -> tuple[Span, Span]:
-        left, top = self._spot(low)
-        right, bottom = self._spot(high)
+        """Returns what the box between two corners covers, across the drawing and up it."""
+        left, top = self._on_plan(low)
+        right, bottom = self._on_plan(high)
         return (left, right), (bottom, top)
 
-    def _box(self, low: Point, high: Point, style: str, title: str = "") -> None:
-        self.drawing.box(*self._spans(low, high), style, title=title)
+    def add_room(self, room: LevelRoom, storey: int) -> None:
+        """Fills a room that is on this storey or rises through it. Any other is outlined, to place the storey by."""
+        if room.storeys[0] == storey:
+            style = "floor"
+        elif storey in room.storeys:
+            style = "void"
+        else:
+            style = "outline"
+        self.drawing.box(*self._spans(room.low, room.high), style, title=room.name)
 
-    def rooms(self, storey: int) -> list[LevelRoom]:
-        """Those of other storeys are outlined, to place it by."""
-        for room in self.level.rooms:
-            style = "floor" if room.storeys[0] == storey else "void" if storey in room.storeys else "outline"
-            self._box(room.low, room.high, style, room.name)
-        return [room for room in self.level.rooms if storey in room.storeys]
-
-    def pieces(self, floor: float, *, cut: float) -> None:
-        """What stands on this floor or is part of it; and over that, each collider that the cut goes through."""
+    def add_pieces(self, *, floor: float, cut: float) -> None:
+        """Draws the colliders of every piece that has a part between the floor and the cut."""
         boxes = []
-        for placement in (each for each in self.level.placements if each.is_mapped and each.piece.material != "floor"):
+        for placement in self.level.placements:
+            piece = placement.piece
             (_, bottom, _), (_, top, _) = placement.bounds
-            for part in _parts(placement.piece) if bottom <= cut and top >= floor else ():
-                low, high = placement._replace(piece=part).bounds
-                if placement.piece.material in TIERS:
-                    boxes.append((_TIERED, low, high, f"{placement.piece.material} edged"))
-                elif low[1] <= cut < high[1] and not placement.piece.id.startswith("stair"):
-                    boxes.append((_CUT, low, high, "cut"))
-                elif low[1] <= cut and floor <= high[1] and not placement.piece.id.startswith(_WALLS):
-                    boxes.append((_LOW, low, high, "wall edged"))
+            if not placement.is_mapped or piece.material == "floor" or bottom > cut or top < floor:
+                continue
+            for collider in _colliders(piece):
+                low, high = placement._replace(piece=collider).bounds
+                if piece.material in TIERS:
+                    boxes.append((_Layer.TIERED, low, high, f"{piece.material} edged"))
+                elif low[1] <= cut < high[1] and not piece.id.startswith("stair"):
+                    boxes.append((_Layer.CUT, low, high, "cut"))
+                elif low[1] <= cut and floor <= high[1] and not piece.id.startswith(_WALL_IDS):
+                    boxes.append((_Layer.BELOW_THE_CUT, low, high, "wall edged"))
         for _, low, high, style in sorted(boxes):
-            self._box(low, high, style)
+            self.drawing.box(*self._spans(low, high), style)
 
-    def link(self, link: LevelLink) -> None:
-        path = [self._spot(point) for point in link.path]
+    def add_link(self, link: LevelLink) -> None:
+        path = [self._on_plan(point) for point in link.path]
         self.drawing.line(path, "route-edge")
         self.drawing.line(path, f"route route-{link.tier}")
         if link.needs:
-            ax, ay = path[0]
-            bx, by = path[-1]
-            self.drawing.text(((ax + bx) / 2, (ay + by) / 2), f"needs {link.needs}", style="haloed small")
+            start_x, start_y = path[0]
+            end_x, end_y = path[-1]
+            middle = ((start_x + end_x) / 2, (start_y + end_y) / 2)
+            self.drawing.text(middle, f"needs {link.needs}", style="haloed small")
 
-    def name(self, room: LevelRoom) -> None:
-        """In a corner, since links meet a room in the middle of its sides."""
-        (left, _), (_, top) = self._spans(room.low, room.high)
-        for line, text in enumerate((room.name, *["(spawn)"] * room.is_spawn, *["(goal)"] * room.is_goal)):
-            self.drawing.text((left, top), text, shift_px=(4, 12 + 11 * line), anchor="start", style="haloed small")
+    def add_name(self, room: LevelRoom) -> None:
+        """Writes a room's name in its corner, since links meet a room in the middle of its sides."""
+        lines = [room.name]
+        if room.is_spawn:
+            lines.append("(spawn)")
+        if room.is_goal:
+            lines.append("(goal)")
+        corner = self._on_plan(room.low)
+        for i, text in enumerate(lines):
+            self.drawing.text(corner, text, shift_px=(4, 12 + 11 * i), anchor="start", style="haloed small")
+
+    def add_dimensions(self) -> None:
+        drawing = self.drawing
+        units = self.level.cast.lead.profile.notation
+        width_m, length_m = map(self.level.grid.metres, self.level.extent)
+        drawing.width_mark(drawing.x, drawing.y[0], f"x: {units.show(width_m)}")
+        drawing.height_mark(drawing.x[1], drawing.y, f"z: {units.show(length_m)}")
 
 
 def floor_plans(level: Level) -> Iterator[tuple[str, Drawing]]:
-    """One for each storey that has a floor, lowest first."""
-    units = level.cast.lead.profile.notation
-    for storey, floor in sorted({room.storeys[0]: room.low[1] for room in level.rooms}.items()):
+    """Yields a title and a drawing for each storey that has a floor, lowest first."""
+    floor_by_storey = {room.storeys[0]: room.low[1] for room in level.rooms}
+    cut_height = level.grid.counts(CUT_HEIGHT * level.cast.lead.profile.height)
+    for storey, floor in sorted(floor_by_storey.items()):
         plan = _FloorPlan(level)
-        rooms = plan.rooms(storey)
-        plan.pieces(floor, cut=floor + level.grid.counts(CUT * level.cast.lead.profile.height))
+        for room in level.rooms:
+            plan.add_room(room, storey)
+        plan.add_pieces(floor=floor, cut=floor + cut_height)
         for link in level.links:
-            if floor in (link.path[0][1], link.path[-1][1]):
-                plan.link(link)
-        for room in (each for each in rooms if each.storeys[0] == storey):
-            plan.name(room)
-        drawing = plan.drawing
-        width_m, length_m = map(level.grid.metres, level.extent)
-        drawing.width_mark(drawing.x, drawing.y[0], f"x: {units.show(width_m)}")
-        drawing.height_mark(drawing.x[1], drawing.y, f"z: {units.show(length_m)}")
-        yield f"Storey {storey}", drawing
+            end_heights = (link.path[0][1], link.path[-1][1])
+            if floor in end_heights:
+                plan.add_link(link)
+        for room in level.rooms:
+            if room.storeys[0] == storey:
+                plan.add_name(room)
+        plan.add_dimensions()
+        yield f"Storey {storey}", plan.drawing

@@ -1,48 +1,112 @@
-"""A drawing to scale. Lengths are in metres with y up; text keeps its size whatever the scale."""
+"""A drawing to scale, as SVG for a page.
+
+A caller gives lengths in metres, with y up. They are kept as shapes in pixels, with y down, which the template
+`drawing.svg` writes out. Text keeps its size whatever the scale. A `style` is a list of the page's CSS classes.
+"""
 
 from collections.abc import Iterable
-from html import escape
+from typing import NamedTuple
 
+from markupsafe import Markup
+
+from gymgen.core.pages import rendered
 from gymgen.world.geometry.solids import Point2, Span
 
-TICK_PX = 4
-LETTER_PX, LINE_PX = 8, 15  # At least what a letter and a line take, in any usual font.
+# The room that a letter and a line of text take, at least, in any usual font. With less, labels that give way still
+# overlap; with more, they move needlessly far from what they name.
+LETTER_PX = 8
+LINE_PX = 15
+TICK_PX = 4  # Half the length of the stroke at each end of a dimension line.
+HEIGHT_MARK_GAP_PX = 10  # From a thing to the dimension line beside it. Under a tick, the two would touch.
+_SHARE_LEFT_OF_ANCHOR = {"start": 0, "middle": 0.5, "end": 1}  # Of a text's width, for each SVG `text-anchor`.
+
+
+class _Path(NamedTuple):
+    tag: str  # "polygon" or "polyline".
+    style: str
+    points: str  # Pairs of x and y, as SVG lists them.
+
+
+class _Rectangle(NamedTuple):
+    style: str
+    x: float  # Of its left side.
+    y: float  # Of its top.
+    width: float
+    height: float
+    corner: float  # The radius of its corners.
+    title: str  # Shown under the pointer, unless it is empty.
+    tag: str = "rect"
+
+
+class _Text(NamedTuple):
+    style: str
+    x: float  # Of its anchor.
+    y: float  # Of its baseline.
+    anchor: str
+    text: str
+    tag: str = "text"
+
+
+class _TextExtent(NamedTuple):
+    """The room that a line of text takes, in pixels."""
+
+    left: float
+    right: float
+    baseline: float
+
+    def overlaps(self, other: "_TextExtent") -> bool:
+        is_on_the_same_line = abs(self.baseline - other.baseline) < LINE_PX
+        return is_on_the_same_line and other.left < self.right and self.left < other.right
+
+
+def _tenths(pixels: float) -> float:
+    """Rounds to a tenth of a pixel. Finer figures cannot be seen, and would double the size of a page."""
+    return round(float(pixels), 1)
 
 
 class Drawing:
+    """A picture of the area `x` by `y`. Each shape is painted over those that were added before it."""
+
     def __init__(
         self, x: Span, y: Span, px_per_m: float, margin_px: tuple[int, int, int, int] = (26, 76, 40, 14)
     ) -> None:
-        """The margins are top, right, bottom and left: room for dimensions."""
+        """The margins are top, right, bottom and left. They make room for dimensions."""
         self.x = x
         self.y = y
         self.px_per_m = px_per_m
         self.margin_px = margin_px
-        self._origin_px = self._px((0, 0))
-        self._parts: list[str] = []
-        self._written: list[tuple[float, float, float]] = []  # Each text's left, right and baseline.
+        self._shapes: list[_Path | _Rectangle | _Text] = []
+        self._text_extents: list[_TextExtent] = []
 
     def _px(self, point: Point2) -> Point2:
+        """Returns where a point in metres falls, in pixels from the top left corner."""
+        x, y = point
         top, _, _, left = self.margin_px
-        return left + (point[0] - self.x[0]) * self.px_per_m, top + (self.y[1] - point[1]) * self.px_per_m
+        return left + (x - self.x[0]) * self.px_per_m, top + (self.y[1] - y) * self.px_per_m
 
-    def _points(self, points: Iterable[Point2]) -> str:
-        left, top = self._origin_px
-        scale = self.px_per_m
-        return " ".join([f"{left + x * scale:.1f},{top - y * scale:.1f}" for x, y in points])
+    def _add_path(self, tag: str, points: Iterable[Point2], style: str) -> None:
+        pairs = [f"{x:.1f},{y:.1f}" for x, y in map(self._px, points)]
+        self._shapes.append(_Path(tag, style, " ".join(pairs)))
 
     def polygon(self, points: Iterable[Point2], style: str) -> None:
-        self._parts.append(f'<polygon class="{style}" points="{self._points(points)}"/>')
+        self._add_path("polygon", points, style)
 
     def line(self, points: Iterable[Point2], style: str) -> None:
-        self._parts.append(f'<polyline class="{style}" points="{self._points(points)}"/>')
+        self._add_path("polyline", points, style)
 
     def box(self, x: Span, y: Span, style: str, *, corner_m: float = 0, title: str = "") -> None:
+        """Adds a rectangle, whose corners are rounded to `corner_m`. Its `title` shows under the pointer."""
         left, top = self._px((x[0], y[1]))
-        k = self.px_per_m
-        size = f'x="{left:.1f}" y="{top:.1f}" width="{(x[1] - x[0]) * k:.1f}" height="{(y[1] - y[0]) * k:.1f}"'
-        tip = f"<title>{escape(title)}</title>" if title else ""
-        self._parts.append(f'<rect class="{style}" {size} rx="{corner_m * k:.1f}">{tip}</rect>')
+        rectangle = _Rectangle(
+            style,
+            x=_tenths(left),
+            y=_tenths(top),
+            width=_tenths((x[1] - x[0]) * self.px_per_m),
+            height=_tenths((y[1] - y[0]) * self.px_per_m),
+            corner=_tenths(corner_m * self.px_per_m),
+            title=title,
+        )
+        self._shapes.append(rectangle)
 
     def text(
         self,
@@ -54,36 +118,48 @@ class Drawing:
         style: str = "",
         yields: int = 0,
     ) -> None:
-        """With `yields`, it moves down (1) or up (-1) until it is clear of what has been written."""
-        x, y = (a + b for a, b in zip(self._px(at), shift_px, strict=True))
+        """Adds a line of text, `shift_px` to the right of and below `at`.
+
+        With `yields`, it gives way: it moves down (1) or up (-1) until it is clear of all earlier text.
+        """
+        x, y = self._px(at)
+        x += shift_px[0]
+        y += shift_px[1]
         width = LETTER_PX * len(text)
-        left = x - width * {"start": 0, "middle": 0.5, "end": 1}[anchor]
-        while yields and any(a < left + width and left < b and abs(y - line) < LINE_PX for a, b, line in self._written):
-            y += yields
-        self._written.append((left, left + width, y))
-        self._parts.append(
-            f'<text class="{style}" x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}">{escape(text)}</text>'
-        )
+        left = x - width * _SHARE_LEFT_OF_ANCHOR[anchor]
+        extent = _TextExtent(left, left + width, baseline=y)
+        while yields and any(map(extent.overlaps, self._text_extents)):
+            extent = extent._replace(baseline=extent.baseline + yields)
+        self._text_extents.append(extent)
+        self._shapes.append(_Text(style, _tenths(x), _tenths(extent.baseline), anchor, text))
 
     def width_mark(self, x: Span, y: float, text: str, *, down_px: float = 12) -> None:
+        """Adds a level dimension line across `x`, `down_px` below `y`, with its text on the side away from `y`."""
+        left, right = x
         tick = TICK_PX / self.px_per_m
-        y = y - down_px / self.px_per_m
-        self.line(
-            [(x[0], y - tick), (x[0], y + tick), (x[0], y), (x[1], y), (x[1], y + tick), (x[1], y - tick)], "mark"
-        )
-        self.text(((x[0] + x[1]) / 2, y), text, shift_px=(0, 16 if down_px > 0 else -7))
+        y -= down_px / self.px_per_m
+        left_end = [(left, y - tick), (left, y + tick), (left, y)]
+        right_end = [(right, y), (right, y + tick), (right, y - tick)]
+        self.line([*left_end, *right_end], "mark")
+        self.text(((left + right) / 2, y), text, shift_px=(0, 16 if down_px > 0 else -7))
 
     def height_mark(self, x: float, y: Span, text: str) -> None:
+        """Adds an upright dimension line along `y`, and its text, to the right of `x`."""
+        bottom, top = y
         tick = TICK_PX / self.px_per_m
-        x += 2.5 * tick
-        self.line(
-            [(x - tick, y[0]), (x + tick, y[0]), (x, y[0]), (x, y[1]), (x + tick, y[1]), (x - tick, y[1])], "mark"
-        )
-        self.text((x, (y[0] + y[1]) / 2), text, shift_px=(7, 4), anchor="start")
+        x += HEIGHT_MARK_GAP_PX / self.px_per_m
+        bottom_end = [(x - tick, bottom), (x + tick, bottom), (x, bottom)]
+        top_end = [(x, top), (x + tick, top), (x - tick, top)]
+        self.line([*bottom_end, *top_end], "mark")
+        self.text((x, (bottom + top) / 2), text, shift_px=(7, 4), anchor="start")
 
-    def svg(self, description: str) -> str:
+    def svg(self, description: str) -> Markup:
+        """Returns the `<svg>` element, with all its text escaped. `description` is what a screen reader says of it."""
         top, right, bottom, left = self.margin_px
         width = round((self.x[1] - self.x[0]) * self.px_per_m) + left + right
         height = round((self.y[1] - self.y[0]) * self.px_per_m) + top + bottom
-        opening = f'<svg viewBox="0 0 {width} {height}" width="{width}" role="img" aria-label="{escape(description)}">'
-        return f"{opening}{''.join(self._parts)}</svg>"
+        return Markup(
+            rendered(
+                "files/sheet/drawing.svg", width=width, height=height, description=description, shapes=self._shapes
+            )
+        )
