@@ -7,20 +7,34 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from gymgen.api import build, get_metrics, load_profile, write
+    from gymgen.api import audit, build, get_metrics, load_profile, write
     from gymgen.character.metrics.metric import Metric
     from gymgen.character.metrics.sheet import Metrics
     from gymgen.character.profile.schema import Profile
     from gymgen.core.errors import GymgenError
+    from gymgen.proof.audit.report.plain_report import Report
     from gymgen.world.build import Build
 
-__all__ = ["Build", "GymgenError", "Metric", "Metrics", "Profile", "build", "get_metrics", "load_profile", "write"]
+__all__ = [
+    "Build",
+    "GymgenError",
+    "Metric",
+    "Metrics",
+    "Profile",
+    "Report",
+    "audit",
+    "build",
+    "get_metrics",
+    "load_profile",
+    "write",
+]
 _HOMES = {
     "Build": "world.build",
     "GymgenError": "core.errors",
     "Metric": "character.metrics.metric",
     "Metrics": "character.metrics.sheet",
     "Profile": "character.profile.schema",
+    "Report": "proof.audit.report.plain_report",
 }
 
 

@@ -2,50 +2,94 @@
 
 import os
 import warnings
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from gymgen.character.loading import load
 from gymgen.character.metrics.sheet import Metrics, metrics_of
 from gymgen.character.profile.schema import Profile
-from gymgen.files.output.kept_kit import build_keeping
 from gymgen.files.output.rebuild import Target
-from gymgen.world.build import Build, build_of
+from gymgen.jobs.build import output_of
+from gymgen.jobs.making import made, plans_called
+from gymgen.world.build import Build
+
+if TYPE_CHECKING:
+    from gymgen.proof.audit.report.plain_report import Report
+
+File = str | os.PathLike[str]
+Place = str | Sequence[float]  # x, y and z.
 
 
-def load_profile(source: str | os.PathLike[str], overrides: Mapping[str, object] | None = None) -> Profile:
+def load_profile(source: File, overrides: Mapping[str, object] | None = None) -> Profile:
     """Read a profile by path or name. `overrides` is `--set`, as in `{"jump_height": 1.5, "grid": "16uu"}`."""
     return load(os.fspath(source), {"overrides": overrides or {}}).profile
 
 
 def get_metrics(profile: Profile, *, cast: Sequence[Profile] = ()) -> Metrics:
-    """The metrics sheet on the profile's grid. `cast` is `--with`."""
+    """Return the metrics sheet on the profile's grid. `cast` is `--with`."""
     return metrics_of(profile, cast)
 
 
-def build(profile: Profile, *, cast: Sequence[Profile] = ()) -> Build:
-    """The gym and the kit, in memory."""
-    return build_of(metrics_of(profile, cast))
+def build(profile: Profile, *, cast: Sequence[Profile] = (), levels: Iterable[File] = ()) -> Build:
+    """Make the gym, the kit and the level of each plan, in memory. A plan is given by its name or its path.
+
+    Each level is audited, and a goal that is not as its links say is among the build's `warnings`.
+    """
+    names = [levels] if isinstance(levels, str) else [os.fspath(each) for each in levels]
+    result, audits = made(profile, cast, plans_called(names))
+    found = (text for audited in audits for text in audited.warnings)
+    return replace(result, piece_warnings=(*result.piece_warnings, *found))
 
 
 def write(
-    build: Build,
-    folder: str | os.PathLike[str],
-    *,
-    formats: Collection[str] = (),
-    engine: str | None = None,
-    force: bool = False,
+    build: Build, folder: File, *, formats: Collection[str] = (), engine: str | None = None, force: bool = False
 ) -> list[Path]:
     """Save a build as `gymgen build` would, and return the path of each of its files.
 
     A file that the user has edited is left alone, with a `UserWarning`, unless `force` is true.
     """
     target = Target(Path(folder), formats, engine, force)
-    profile, *others = (mover.profile for mover in build.metrics.cast)
-    if profile.kit.locked:
-        build = build_keeping(target.earlier(), profile, others)
-    output = target.output(build)
+    output = output_of(build, target)
     update, _ = target.write(output)
     for warning in (*output.warnings, *target.warnings(update)):
         warnings.warn(str(warning), stacklevel=2)
     return [target.folder / path for path in (*output.files, *output.starters)]
+
+
+def _as_text(place: Place) -> str:
+    return ",".join(map(str, place)) if isinstance(place, Iterable) and not isinstance(place, str) else str(place)
+
+
+def audit(
+    path: File,
+    profile: Profile,
+    *,
+    start: Place | None = None,
+    goals: Iterable[Place] = (),
+    links: Iterable[tuple[Place, Place]] = (),
+    ignore: Iterable[str] = (),
+    box: tuple[Place, Place] | None = None,
+    unit: str = "m",
+    up: str = "y",
+    against: Profile | None = None,
+) -> "Report":
+    """Find what the character can reach in a level, as `gymgen audit` would. It prints and writes nothing.
+
+    `start`, `goals` and `links` are `--from`, `--to` and `--link`. Points are in the file's own unit and axes.
+    """
+    from gymgen.jobs.audit import audit_file
+    from gymgen.jobs.mesh import MeshRequest
+    from gymgen.proof.audit.report.plain_report import report_of
+
+    mesh = MeshRequest(
+        start=None if start is None else _as_text(start),
+        goals=tuple(map(_as_text, goals)),
+        links=tuple(":".join(map(_as_text, ends)) for ends in links),
+        ignore=(ignore,) if isinstance(ignore, str) else tuple(ignore),
+        box=None if box is None else ":".join(map(_as_text, box)),
+        unit=unit,
+        up=up,
+    )
+    return report_of(audit_file(Path(path), profile, mesh, against=against))

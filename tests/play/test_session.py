@@ -8,9 +8,9 @@ from support import built, run
 
 pytest.importorskip("rapier3d", reason="Rapier has no build for this platform")
 
-from gymgen.cli.mesh_options import MeshChoice
-from gymgen.cli.options import CastChoice
-from gymgen.cli.stages import StageChoice
+from gymgen.jobs.cast import CastRequest
+from gymgen.jobs.mesh import MeshRequest
+from gymgen.jobs.play import PlayRequest
 from gymgen.play.controls import Controls
 from gymgen.play.session import Latest, Session
 from gymgen.play.stage import Stage
@@ -124,8 +124,8 @@ def test_the_camera_is_the_profiles_boom():
 
 def test_a_locked_kit_is_played_as_it_was_built():
     def spawn(*settings, kit_from=None):
-        cast = CastChoice("hero", ("gym.stations=steps", *settings), None, ())
-        return StageChoice(cast, "castle", MeshChoice(), kit_from).stage().spawn_m
+        cast = CastRequest("hero", ("gym.stations=steps", *settings))
+        return PlayRequest(cast, "castle", MeshRequest(), kit_from).stage().spawn_m
 
     run("build", "--profile", "hero", "--set", "gym.stations=steps")
     smaller = ("height=1.2", "radius=0.2")

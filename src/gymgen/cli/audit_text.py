@@ -1,50 +1,17 @@
-"""What `gymgen audit` reads from its options, and what it prints."""
+"""What `gymgen audit` prints."""
 
-import re
 from pathlib import Path
 
 import click
-import numpy as np
 
-from gymgen.character.importers.values import number
-from gymgen.character.profile.schema import OWN_UNIT
 from gymgen.cli.printing import heading, table
-from gymgen.core.errors import BadValue, listing, quoted, refusal
+from gymgen.core.errors import listing
 from gymgen.core.json_text import json_text
 from gymgen.core.text import printable
-from gymgen.core.units import Units, plain
-from gymgen.files.meshes.level import FARTHEST
 from gymgen.proof.audit.report.plain_report import json_document, report_of
 from gymgen.proof.audit.routes.findings import Finding
 from gymgen.proof.audit.routes.result import Audit
 from gymgen.proof.audit.routes.wording import NO_START, ROLES, TITLES, area_text
-from gymgen.world.geometry.mesh import Floats
-
-
-def _numbers(text: str, count: int) -> Floats | None:
-    values = [number(part) for part in re.split(r"[,;:\s()\[\]]+", plain(text).strip("()[] "))]
-    if len(values) != count or any(value is None or abs(value) > FARTHEST for value in values):
-        return None
-    return np.array(values, np.float64)
-
-
-def point(text: str, flag: str) -> Floats:
-    if (values := _numbers(text, 3)) is None:
-        raise refusal(flag, f"{quoted(text)} is not a point", f"give three numbers, as in {flag}=-1.5,0,12")
-    return values
-
-
-def two_points(text: str, flag: str, example: str) -> Floats:
-    if (values := _numbers(text, 6)) is None:
-        raise refusal(flag, f"{quoted(text)} is not two points", f"give six numbers, as in {flag}={example}")
-    return values.reshape(2, 3)
-
-
-def unit_m(text: str, units: Units) -> float:
-    try:
-        return OWN_UNIT.read(text if re.match(r"\s*[\d.]", text) else f"1 {text}", Units(units.length, units.own))
-    except BadValue as error:
-        raise error.at("--unit") from None
 
 
 def print_json(audit: Audit) -> None:

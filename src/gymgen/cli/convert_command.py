@@ -25,7 +25,7 @@ def command(words: tuple[str, ...], profile: str | None, settings: tuple[str, ..
         warn(["With no --profile, --set and --without do nothing."])
     value = " ".join(word for word in words[:-1] if word.lower() != "to")
     target = words[-1]
-    units = options.CastChoice(profile, settings, None, (), without).profiles()[0].notation if profile else Units()
+    units = options.typed_cast(profile, settings, without).lead().profile.notation if profile else Units()
     try:
         kind, size = units.measure(target)
         if not (profile or split(value)[1]):

@@ -1,20 +1,25 @@
+from typing import TYPE_CHECKING
+
 import click
 
 from gymgen.cli import options
 from gymgen.cli.printing import table
 from gymgen.core.errors import refusal
 
+if TYPE_CHECKING:
+    from gymgen.jobs.cast import CastRequest
+
 
 @click.command("grids")
-@options.cast_choice(grid=False)
-def command(choice: options.CastChoice) -> None:
+@options.cast_options(grid=False)
+def command(cast: "CastRequest") -> None:
     """Rank base-2 and decimal grids for this character."""
     from gymgen.character.metrics.advice import ranked_grids
     from gymgen.character.metrics.sheet import cast_of
 
-    ranked = ranked_grids(cast_of(*choice.profiles()))
+    ranked = ranked_grids(cast_of(*cast.profiles()))
     if not ranked:
-        raise refusal(choice.source, "no usual grid holds this character's sizes", "remove or round the sizes in [kit]")
+        raise refusal(cast.source, "no usual grid holds this character's sizes", "remove or round the sizes in [kit]")
     rows = [("grid", "kind", "score", "snapping moves sizes by", "multiples in an uncertain band", "")]
     for advice in ranked:
         counts = ", ".join(f"{count} {kind}" for kind, count in advice.uncertain.items() if count)
@@ -32,5 +37,5 @@ def command(choice: options.CastChoice) -> None:
     table(rows, right=(2,))
     click.echo(
         "\nA good grid keeps sizes near their ideal, and offers few sizes whose tier depends on the engine."
-        f"\nNext: gymgen build {' '.join(choice.flags)} --grid {ranked[0].text}"
+        f"\nNext: gymgen build {' '.join(options.cast_flags(cast))} --grid {ranked[0].text}"
     )

@@ -1,45 +1,38 @@
-import os
 import sys
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from gymgen.cli import options
-from gymgen.cli.printing import argument, note
+from gymgen.cli.printing import argument
+
+if TYPE_CHECKING:
+    from gymgen.jobs.starting import Started
 
 
-def _joins_project(profile: Path, plan: Path | None, wanted: bool | None) -> bool:
+def _joins_project(started: "Started", is_wanted: bool | None) -> bool:
     """Offers to start a gymgen.toml, and returns whether a bare build now makes this profile."""
-    from gymgen.cli.project_file import NAME, entry_text, nearest, starter_text
-    from gymgen.files.output.disk import create
+    from gymgen.jobs.project_file import NAME, nearest
+    from gymgen.jobs.starting import build_table_text, start_project
 
-    if wanted is False:
+    if is_wanted is False:
         return False
     if existing := nearest():
-        profile = Path(os.path.relpath(profile, existing.parent))
-        plan = plan and Path(os.path.relpath(plan, existing.parent))
-        lines = entry_text(profile, plan)
+        lines = build_table_text(started, project_folder=existing.parent)
         click.echo(f"For a bare 'gymgen build' to make it, add this to {existing}:\n\n{lines}")
         return False
-    if wanted is None and not (sys.stdin.isatty() and sys.stdout.isatty()):
+    if is_wanted is None and not (sys.stdin.isatty() and sys.stdout.isatty()):
         click.echo(f"To start a {NAME} as well, so that a bare 'gymgen build' makes it, use init with --project.")
         return False
+    question = f"Start a {NAME}, so that a bare 'gymgen build' makes it?"
     try:
-        if not (wanted or click.confirm(f"Start a {NAME}, so that a bare 'gymgen build' makes it?", default=True)):
+        if not (is_wanted or click.confirm(question, default=True)):
             return False
     except click.Abort:
         raise KeyboardInterrupt from None
-    create(Path(NAME), starter_text(profile, plan).encode(), fix="add a [[build]] to that file")
+    start_project(started)
     click.echo(f"Wrote {NAME}.")
     return True
-
-
-def _plan_to_copy(name: str) -> tuple[Path, str]:
-    from gymgen.character.profile.documents import text_of
-    from gymgen.files.plans.finding import USERS, find_plan
-
-    source = find_plan(name)
-    return USERS / source.name, text_of(source)
 
 
 @click.command("init")
@@ -53,24 +46,13 @@ def command(
     name: str, source: str, settings: tuple[str, ...], without: tuple[str, ...], level: str | None, project: bool | None
 ) -> None:
     """Write kits/NAME.toml, a commented profile to edit."""
-    from gymgen.character.loading import load
-    from gymgen.character.profile.template import template
-    from gymgen.core.text import slug
-    from gymgen.files.output.disk import create
+    from gymgen.jobs.starting import start
 
-    loaded = load(source, {"--set": options.pairs(settings, flag="--set", example="height=1.7")}, where="--from")
-    stem = slug(name.removesuffix(".toml"))
-    path = Path("kits", f"{stem}.toml")
-    profile = options.taken_away(loaded.profile, without, where="--without")
-    text = template(profile, header=f"{stem}, started from {loaded.profile.name}.", jump_keys=loaded.jump_keys)
-    plan, plan_text = _plan_to_copy(level) if level else (None, "")
-    create(path, text.encode(), fix="edit that file, or choose another name")
-    for text in loaded.notes:
-        note(text)
-    click.echo(f"Wrote {path}.")
-    if plan and not plan.exists():
-        create(plan, plan_text.encode(), fix="edit that file")
-        click.echo(f"Wrote {plan}.")
-    alone = f"gymgen build --profile {argument(stem)}" + (f" --level {argument(plan.stem)}" if plan else "")
-    build = "gymgen build" if _joins_project(path, plan, project) else alone
+    started = start(name, options.typed_cast(source, settings, without), plan_name=level)
+    for path in started.written:
+        click.echo(f"Wrote {path}.")
+    build = "gymgen build"
+    if not _joins_project(started, project):
+        build += f" --profile {argument(started.profile.stem)}"
+        build += f" --level {argument(started.plan.stem)}" if started.plan else ""
     click.echo(f"Next: put your character's numbers in it, then run: {build}")

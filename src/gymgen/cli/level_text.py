@@ -1,7 +1,6 @@
 """What a build says of the levels that it made from plans."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import click
@@ -14,9 +13,8 @@ from gymgen.world.link_words import link_row
 from gymgen.world.short_cuts import Foothold, ShortCut
 
 if TYPE_CHECKING:
-    from gymgen.proof.audit.intent import Departure
+    from gymgen.jobs.short_cuts import AuditedLevel
     from gymgen.proof.audit.routes.goals import Goal
-    from gymgen.proof.planning import Audited
 
 MOST_MOVES = 12
 
@@ -63,42 +61,37 @@ def _short_cut_text(level: Level, short_cut: ShortCut) -> str:
     return text
 
 
-def _print_departures(level: Level, found: "Sequence[Departure]") -> None:
+def _print_departures(audited: "AuditedLevel") -> None:
     """Goals that are behind one fault have much the same route, so only the shortest is given."""
+    level = audited.level
     alike = defaultdict(list)
-    for each in sorted(found, key=lambda each: (not each.is_certain, len(each.goal.route))):
+    for each in sorted(audited.departures, key=lambda each: (not each.is_certain, len(each.goal.route))):
         hardest = each.goal.hardest
         alike[each.lacking, each.meant, each.goal.tier, hardest and tuple(hardest.start)].append(each)
     for first, *rest in alike.values():
-        how = f"without {first.lacking}, " if first.lacking else ""
-        text = f"{level.id}: {how}{level.room_names[first.room]} is {first.goal.tier}, and its links say {first.meant}."
-        text += f" So is {listing([level.room_names[each.room] for each in rest])}." if rest else ""
-        click.secho(f"\n{'!' if first.is_certain else '?'} {text}", fg="red" if first.is_certain else "yellow")
+        text = audited.departure_text(first)
+        if rest:
+            text += f" So is {listing([level.room_names[each.room] for each in rest])}."
+        mark, colour = ("!", "red") if first.is_certain else ("?", "yellow")
+        click.secho(f"\n{mark} {text}", fg=colour)
         _print_route(level, first.goal)
         for short_cut in first.short_cuts:
             click.echo(f"  {_short_cut_text(level, short_cut)}")
 
 
-def _note_parapets(audited: "Audited") -> None:
-    plan = audited.plan
-    places = [f"the walls of {room.name}" for room in plan.rooms if room.has_parapet]
-    places += (f"the corridor from {link.start.name} to {link.end.name}" for link in plan.links if link.has_parapet)
-    for place in places:
-        note(f"{plan.id} has a parapet on {place}, since the top would be a short cut past another link.")
-
-
-def print_audit(audited: "Audited") -> None:
+def print_audit(audited: "AuditedLevel") -> None:
     """Prints each goal that is not as the links say, with its route."""
     from gymgen.proof.audit.intent import meant_tiers
 
     level = audited.level
-    _note_parapets(audited)
+    for text in audited.parapet_notes:
+        note(text)
     if not level.landmarks.goals:
         click.echo(f"{level.id} has no room with goal = true, so there is no route to audit.")
     elif audited.why_not:
-        warn([f"{level.id} was not audited: {audited.why_not}."])
+        warn([audited.skipped_text])
     elif audited.departures:
-        _print_departures(level, audited.departures)
+        _print_departures(audited)
     else:
         meant = meant_tiers(level)
         goals = [f"{room.name} {meant[room.id]}" for room in level.rooms if room.is_goal]

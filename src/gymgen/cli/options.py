@@ -1,19 +1,17 @@
 """The options that choose a character, shared by every command that takes one."""
 
 import functools
-from collections.abc import Callable, Iterable, Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from gymgen.cli.printing import argument, note, warn
-from gymgen.core.errors import BadValue, quoted, refusal
+from gymgen.core.errors import quoted
 from gymgen.files.formats.table import DEFAULT_FORMATS, FORMATS
 
 if TYPE_CHECKING:
-    from gymgen.character.metrics.sheet import Metrics
-    from gymgen.character.profile.schema import Profile
+    from gymgen.jobs.cast import CastRequest
 
 Command = Callable[..., None]
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, in metres, seconds and degrees.")
@@ -51,75 +49,25 @@ def profile_option(*, required: bool, help: str) -> Callable[[Command], Command]
     )
 
 
-def pairs(texts: Iterable[str], *, flag: str, example: str) -> dict[str, str]:
-    found = {}
-    for text in texts:
-        key, equals, value = (part.strip() for part in text.partition("="))
-        if not (key and equals and value):
-            raise refusal(flag, f"{quoted(text)} is not KEY=VALUE", f"write it like {example}")
-        found[key] = value[1:-1] if len(value) > 1 and value[0] == value[-1] and value[0] in "\"'" else value
-    return found
+def typed_cast(
+    source: str | None,
+    settings: tuple[str, ...] = (),
+    without: tuple[str, ...] = (),
+    grid: str | None = None,
+    others: tuple[str, ...] = (),
+) -> "CastRequest":
+    """Returns the characters that were asked for on the command line. With no profile, the source is empty."""
+    from gymgen.jobs.cast import CastRequest
+
+    return CastRequest(source or "", settings, grid, others, without, prefix="--", tell=note)
 
 
-def taken_away(profile: "Profile", names: Iterable[str], *, where: str) -> "Profile":
-    from gymgen.character.profile.abilities import without
-
-    for name in names:
-        try:
-            lesser = without(profile, [name])
-        except BadValue as error:
-            raise error.at(where) from None
-        if lesser.model_dump() == profile.model_dump():
-            note(f"{profile.name} has no {name} to take away.")
-        profile = lesser
-    return profile
-
-
-class CastChoice(NamedTuple):
-    """What the user asked for. Nothing is read until it is needed, so that it can be read again."""
-
-    source: str
-    settings: tuple[str, ...]
-    grid: str | None
-    others: tuple[str, ...]
-    without: tuple[str, ...] = ()
-    origin: str = ""  # The place in gymgen.toml that asked for it, if the command line did not.
-
-    def _where(self, option: str) -> str:
-        return f"{self.origin}, {option}" if self.origin else f"--{option}"
-
-    @property
-    def flags(self) -> list[str]:
-        """As they would be typed, to ask for it again."""
-        given = {"profile": [self.source], "set": self.settings, "with": self.others, "without": self.without}
-        given |= {"grid": [self.grid]} if self.grid else {}
-        return [f"--{name} {argument(value)}" for name, values in given.items() for value in values]
-
-    def profiles(self) -> "tuple[Profile, list[Profile]]":
-        from gymgen.character.loading import load
-
-        overrides = {self._where("set"): pairs(self.settings, flag=self._where("set"), example="jump_height=1.5")}
-        if self.grid is not None:
-            overrides[self._where("grid")] = {"grid": self.grid}
-        main = load(self.source, overrides, where=self._where("profile"))
-        others = [load(other, where=self._where("with")) for other in self.others]
-        for text in (text for loaded in (main, *others) for text in loaded.notes):
-            note(text)
-        return taken_away(main.profile, self.without, where=self._where("without")), [
-            loaded.profile for loaded in others
-        ]
-
-    def sources(self) -> tuple[list[Path], bool]:
-        """The files that the profiles are read from, and whether all of them could be found and parsed."""
-        from gymgen.character.loading import sources
-
-        found = [sources(source) for source in (self.source, *self.others)]
-        return [path for paths, _ in found for path in paths], all(is_complete for _, is_complete in found)
-
-    def metrics(self) -> "Metrics":
-        from gymgen.character.metrics.sheet import metrics_of
-
-        return metrics_of(*self.profiles())
+def cast_flags(cast: "CastRequest") -> list[str]:
+    """Returns the flags as they would be typed, to ask for those characters again."""
+    given = {"profile": [cast.source], "set": cast.settings, "with": cast.others, "without": cast.without}
+    if cast.grid:
+        given["grid"] = [cast.grid]
+    return [f"--{name} {argument(value)}" for name, values in given.items() for value in values]
 
 
 def with_options(command: Command, options: Sequence[Callable[[Command], Command]]) -> Command:
@@ -129,8 +77,8 @@ def with_options(command: Command, options: Sequence[Callable[[Command], Command
     return command
 
 
-def cast_choice(*, grid: bool = True, cast: bool = True, required: bool = True) -> Callable[[Command], Command]:
-    """Adds the options, and passes them on as one `CastChoice`. With no profile, its source is empty."""
+def cast_options(*, grid: bool = True, cast: bool = True, required: bool = True) -> Callable[[Command], Command]:
+    """Adds the options, and passes them on as one `CastRequest`."""
     options = [
         profile_option(required=required, help="The character: see 'gymgen profiles'."),
         settings,
@@ -154,7 +102,7 @@ def cast_choice(*, grid: bool = True, cast: bool = True, required: bool = True) 
             others: tuple[str, ...] = (),
             **rest: Any,
         ) -> None:
-            command(CastChoice(profile or "", settings, grid, others, without), **rest)
+            command(typed_cast(profile, settings, without, grid, others), **rest)
 
         return with_options(run, options)
 

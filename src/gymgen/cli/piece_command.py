@@ -1,20 +1,40 @@
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from gymgen.cli import options
 from gymgen.cli.printing import note, warn
 
+if TYPE_CHECKING:
+    from gymgen.character.metrics.sheet import Metrics
+    from gymgen.jobs.cast import CastRequest
+    from gymgen.world.kit.custom import Custom
+
+
+def _print_piece(custom: "Custom", metrics: "Metrics") -> None:
+    piece = custom.piece
+    show = metrics.units.show
+    sizes = ", ".join(f"{size.key} {show(size.value, size.kind)}" for size in custom.sizes)
+    click.echo(f"{piece.id}: {sizes or piece.summary}")
+    for obstacle in piece.obstacles:
+        size = show(obstacle.size, obstacle.measure)
+        is_stairs = obstacle.kind == "stairs"
+        what = f"riser {size}, tread {show(obstacle.span_m)}" if is_stairs else f"{obstacle.kind} {size}"
+        click.echo(f"  {what}: {metrics.cast.lead.label_of(obstacle)}")
+    if piece.way_round:
+        click.echo(f"  climbing out, {show(piece.way_round.size)}: {metrics.cast.lead.judge(piece.way_round).tier}")
+
 
 @click.command("piece")
 @click.argument("id")
-@options.cast_choice()
+@options.cast_options()
 @click.option("--size", "sizes", multiple=True, metavar="KEY=VALUE", help="Such as rise=2.5m. Repeatable.")
 @click.option("--out", type=click.Path(path_type=Path), metavar="DIR", help="Default: a folder in output/NAME-pieces.")
 @options.formats
 @options.force
 def command(
-    choice: options.CastChoice,
+    cast: "CastRequest",
     id: str,
     sizes: tuple[str, ...],
     out: Path | None,
@@ -27,37 +47,15 @@ def command(
     gymgen piece stairs_straight --profile hero --size rise=2.5m
     """
     from gymgen.cli import surprises
-    from gymgen.core.text import slug
-    from gymgen.files.folder import piece_folder
-    from gymgen.files.formats.table import DEFAULT_FORMATS, NOTICES
-    from gymgen.files.output.rebuild import Target
-    from gymgen.world.kit.custom import custom_piece
+    from gymgen.files.formats.table import NOTICES
+    from gymgen.jobs.cast import pairs
+    from gymgen.jobs.piece import write_piece
 
-    metrics = choice.metrics()
-    wanted = options.pairs(sizes, flag="--size", example="rise=2.5m")
-    custom = custom_piece(metrics, id, wanted)
-    piece = custom.piece
-    # Each size has a folder of its own, so that making another does not change the one that is already placed.
-    name = "-".join([piece.id, *(slug(f"{key}_{value}".replace(" ", "")) for key, value in sorted(wanted.items()))])
-    out = out or Path("output", f"{slug(metrics.profile.name)}-pieces", name)
-    target = Target(out, force=force)
-    files, record = piece_folder(metrics, custom, formats or DEFAULT_FORMATS)
-    update, earlier = target.write_piece(files, index=f"{piece.id}.json")
-    sizes_shown = (f"{size.key} {metrics.units.show(size.value, size.kind)}" for size in custom.sizes)
-    click.echo(f"{piece.id}: {', '.join(sizes_shown) or piece.summary}")
-    for obstacle in piece.obstacles:
-        size = metrics.units.show(obstacle.size, obstacle.measure)
-        what = (
-            f"riser {size}, tread {metrics.units.show(obstacle.span_m)}"
-            if obstacle.kind == "stairs"
-            else f"{obstacle.kind} {size}"
-        )
-        click.echo(f"  {what}: {metrics.cast.lead.label_of(obstacle)}")
-    if piece.way_round:
-        depth = metrics.units.show(piece.way_round.size)
-        tier = metrics.cast.lead.judge(piece.way_round).tier
-        click.echo(f"  climbing out, {depth}: {tier}")
-    click.echo(f"Wrote {out}.")
+    metrics = cast.metrics()
+    wanted = pairs(sizes, where="--size", example="rise=2.5m")
+    custom, target, update, record, earlier = write_piece(metrics, id, wanted, out=out, formats=formats, force=force)
+    _print_piece(custom, metrics)
+    click.echo(f"Wrote {target.folder}.")
     warn((*custom.warnings, *target.warnings(update)))
     if earlier:
         warn(surprises.of_piece(earlier, record, target))

@@ -1,40 +1,45 @@
 import contextlib
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from gymgen.cli import options
-from gymgen.cli.mesh_options import MeshChoice, mesh_choice
-from gymgen.cli.printing import error_text, warn
+from gymgen.cli.mesh_options import mesh_options
+from gymgen.cli.printing import error_text, warn, warning_text
 from gymgen.core.errors import GymgenError
+
+if TYPE_CHECKING:
+    from gymgen.jobs.cast import CastRequest
+    from gymgen.jobs.mesh import MeshRequest
 
 RETURNING_PAGE_S = 0.8  # One that is still open from an earlier run asks again within this time.
 
 
 @click.command("play")
-@options.cast_choice()
+@options.cast_options()
 @click.option("--level", metavar="PLAN|MESH", help="Walk a plan, or a GLB, glTF or OBJ level. Default: the gym.")
 @click.option("--kit-from", type=click.Path(path_type=Path), metavar="DIR", help="Use the kit that this build keeps.")
-@mesh_choice
+@mesh_options
 @click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="Default: 27640, or another if that is taken.")
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 def command(
-    choice: options.CastChoice,
+    cast: "CastRequest",
     level: str | None,
     kit_from: Path | None,
-    mesh: MeshChoice,
+    mesh: "MeshRequest",
     port: int | None,
     no_browser: bool,
 ) -> None:
     """Walk the gym, or a level, in your browser. Saving either file updates it."""
     import webbrowser
 
-    from gymgen.cli.stages import StageChoice
     from gymgen.files.output.watch import Watcher
+    from gymgen.jobs.play import PlayRequest
     from gymgen.play.server import serving
     from gymgen.play.session import Latest
 
-    asked = StageChoice(choice, level, mesh, kit_from)
+    asked = PlayRequest(cast, level, mesh, kit_from, worded=warning_text)
     watcher = Watcher(asked.sources)
     changes = watcher.saves()
     next(changes)  # It notes the files as they are, so that a save during the first build is not missed.

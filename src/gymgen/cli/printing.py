@@ -1,7 +1,9 @@
 """Results go to stdout; notes and warnings to stderr. All of gymgen's own text is ASCII."""
 
+import contextlib
 import os
-from collections.abc import Iterable, Sequence
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 import click
@@ -16,12 +18,14 @@ FLAGS = {
     "overrides": "--set",
     "start": "--from",
     "goals": "--to",
+    "links": "--link",
 }
 
 
 def flag(option: Option) -> str:
     name = FLAGS.get(option.name, f"--{option.name.replace('_', '-')}")
-    return f"{name} {option.value}".rstrip()
+    joint = "=" if option.value.startswith("-") else " "  # A negative number would look like another flag.
+    return f"{name}{joint}{option.value}".rstrip()
 
 
 def _problem_text(problem: Problem) -> str:
@@ -45,6 +49,21 @@ def warning_text(warning: str | Caution) -> str:
 def warn(warnings: Iterable[str | Caution]) -> None:
     for each in warnings:
         click.echo(f"warning: {warning_text(each)}", err=True)
+
+
+@contextlib.contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
+    """Yields a function that takes the share of the work that is done. The bar appears when that is first called."""
+    with contextlib.ExitStack() as stack:
+        bar = click.progressbar(length=100, label=label, file=sys.stderr)
+
+        def advance(share: float) -> None:
+            if not bar.entered:
+                stack.enter_context(bar)
+            bar.update(max(0, int(100 * share) - bar.pos))
+
+        yield advance
+        advance(1)
 
 
 def heading(text: str) -> None:

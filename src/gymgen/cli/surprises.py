@@ -95,18 +95,21 @@ def of_build(earlier: ManifestRecord, build: Build, target: Target) -> Iterator[
         )
 
 
-def of_levels(earlier: ManifestRecord, build: Build, target: Target) -> Iterator[str]:
-    was = [each["id"] for each in earlier["levels"]]
-    now = [each.id for each in build.levels]
-    if gone := [id for id in was if id not in now]:
+def of_lost_levels(earlier: ManifestRecord, manifest: ManifestRecord, target: Target) -> Iterator[str]:
+    now = {level["id"] for level in manifest.get("levels", ())}
+    if gone := [level["id"] for level in earlier["levels"] if level["id"] not in now]:
         yield f"{target.folder} no longer has the level {listing(gone)}. To get it back, build there with its --level."
+
+
+def of_moved_rooms(earlier: ManifestRecord, build: Build) -> Iterator[str]:
+    was = {level["id"] for level in earlier["levels"]}
     metrics = build.metrics
     sizes = {metric["id"]: metric["value"] for metric in earlier["metrics"]}
     sizes |= {size["id"]: size["value"] for size in (earlier["kept_kit"]["sizes"] if earlier["kept_kit"] else ())}
     built = {"module": build.kit_sizes.module, "storey": build.kit_sizes.storey}
     held = {id: size for id in built if (size := sizes.get(id))}
     moved = [id for id, size in held.items() if abs(size - metrics.grid.metres(built[id])) > 1e-6]
-    if moved and (levels := [id for id in now if id in was]):
+    if moved and (levels := [level.id for level in build.levels if level.id in was]):
         changes = " and ".join(
             f"the {id} from {metrics.units.show(held[id])} to {metrics.show(built[id])}" for id in moved
         )
@@ -116,8 +119,8 @@ def of_levels(earlier: ManifestRecord, build: Build, target: Target) -> Iterator
         )
 
 
-def of_kept_kit(earlier: ManifestRecord, build: Build, target: Target) -> Iterator[str]:
-    if not earlier["kept_kit"] or build.kept:
+def of_kept_kit(earlier: ManifestRecord, build: Build, manifest: ManifestRecord, target: Target) -> Iterator[str]:
+    if not earlier["kept_kit"] or manifest.get("kept_kit"):
         return
     metrics = build.metrics
     if sizes := sizes_to_restore(earlier, metrics):

@@ -6,9 +6,10 @@ import click
 
 from gymgen.cli import options
 from gymgen.cli.exits import stopping_at_once
-from gymgen.cli.printing import note, table, warn
+from gymgen.cli.printing import note, progress_bar, table, warn
 
 if TYPE_CHECKING:
+    from gymgen.jobs.verify import Verification
     from gymgen.proof.playtest.verify import Result
 
 
@@ -44,6 +45,29 @@ def _row(name: str, result: "Result") -> tuple[str, ...]:
     )
 
 
+def _print_json(verification: "Verification") -> None:
+    from gymgen.core.json_text import json_text
+
+    records = []
+    for trial in verification.trials:
+        record = {"id": trial.id, **_record(trial.results[0]), "agrees": not trial.is_false}
+        if not verification.cast.is_solo:
+            record["by"] = [{"name": result.name, **_record(result)} for result in trial.results]
+        records.append(record)
+    click.echo(json_text({"trials": records}), nl=False)
+
+
+def _print_table(verification: "Verification") -> None:
+    rows: list[tuple[str, ...]] = [("trial", "label", "result", "jump window", "")]
+    for id, (lead, *others) in verification.trials:
+        rows += [_row(id, lead), *(_row(f"  {other.name}", other) for other in others)]
+    table(rows, right=(3,))
+    count = len(verification.trials)
+    false = verification.false_labels
+    verdict = f"{len(false)} of {count} labels are false: {', '.join(false)}" if false else f"All {count} labels hold"
+    click.echo(f"\n{verdict} (in Rapier, on {', '.join(verification.played_on) or 'nothing'}).")
+
+
 @click.command("verify")
 @click.argument("folder", type=click.Path(path_type=Path), metavar="DIR")
 @options.as_json
@@ -53,43 +77,17 @@ def command(folder: Path, as_json: bool) -> None:
 
     Exits 1 if any label is false.
     """
-    from gymgen.core.json_text import json_text
-    from gymgen.files.manifest.reading import read_manifest
-    from gymgen.files.manifest.saved_level import gym_in, levels_in
-    from gymgen.proof.playtest.collision import saved_triangles
-    from gymgen.proof.playtest.physics import World
-    from gymgen.proof.playtest.verify import results
+    from gymgen.jobs.verify import verified
 
-    manifest = read_manifest(folder)
-    levels = [gym_in(manifest), *levels_in(manifest)]
-    trials = [(level, trial) for level in levels for trial in level.trials]
-    if unknown := sum(level.unknown_trials for level in levels):
+    with progress_bar("Playing trials") as progress:
+        verification = verified(folder, progress)
+    if unknown := verification.unknown_trials:
         warn([f"{unknown} trials are of a kind that this gymgen does not know, so they are not played."])
-    saved = {level: saved_triangles(folder if folder.is_dir() else folder.parent, level) for level in levels}
-    worlds = {level: World(triangles) for level, (triangles, _) in saved.items()}
-    source = ", ".join(dict.fromkeys(name for _, name in saved.values()))
-    with click.progressbar(trials, label="Playing trials", file=sys.stderr) as bar:
-        played = [
-            (trial.id if level.is_gym else f"{level.id}/{trial.id}", list(results(worlds[level], level, trial)))
-            for level, trial in bar
-        ]
-    false = [id for id, each in played if any(result.fault for result in each)]
     if as_json:
-        records = [
-            {"id": id, **_record(each[0]), "agrees": id not in false}
-            | ({"by": [{"name": result.name, **_record(result)} for result in each]} if manifest["cast"] else {})
-            for id, each in played
-        ]
-        click.echo(json_text({"trials": records}), nl=False)
+        _print_json(verification)
     else:
-        rows = [_row(f"  {result.name}" if i else id, result) for id, each in played for i, result in enumerate(each)]
-        table([("trial", "label", "result", "jump window", ""), *rows], right=(3,))
-        verdict = (
-            f"{len(false)} of {len(played)} labels are false: {', '.join(false)}"
-            if false
-            else f"All {len(played)} labels hold"
-        )
-        click.echo(f"\n{verdict} (in Rapier, on {source}).")
-    if resting := sum(trial.verdict.by_controller for _, trial in trials):
-        note(f"{resting} labels rest on the {manifest['profile'].controller} controller: Rapier is not held to them.")
-    sys.exit(1 if false else 0)
+        _print_table(verification)
+    if resting := sum(trial.results[0].verdict.by_controller for trial in verification.trials):
+        controller = verification.cast.lead.profile.controller
+        note(f"{resting} labels rest on the {controller} controller: Rapier is not held to them.")
+    sys.exit(1 if verification.false_labels else 0)

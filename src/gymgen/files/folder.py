@@ -44,6 +44,7 @@ class Output:
     starters: dict[str, Starter] = field(default_factory=dict)
     warnings: tuple[Caution, ...] = ()
     notices: dict[str, str] = field(default_factory=dict)  # By path: what to know when that file arrives or changes.
+    is_whole: bool = True  # If not, a file that it lacks is no sign that the file should go.
 
 
 class Destination(NamedTuple):
@@ -67,6 +68,10 @@ class Destination(NamedTuple):
         return json.dumps([cast, str(build.metrics.grid.size_m), parts])
 
 
+def manifest_bytes(manifest: ManifestRecord) -> bytes:
+    return json_text(manifest, spread=["levels"], is_compact=True).encode()
+
+
 class Folder:
     """Collects files. Paths are relative, with forward slashes."""
 
@@ -85,8 +90,7 @@ class Folder:
         self.files["sheet.html"] = sheet_html(build)
         self.files[SCHEMA] = resource("gymgen.files.manifest", SCHEMA)
         manifest = manifest_of(build, self.files, piece_files, pack)
-        text = json_text(manifest, spread=["levels"], is_compact=True)
-        return Output(self.files | {MANIFEST: text.encode()}, manifest)
+        return Output(self.files | {MANIFEST: manifest_bytes(manifest)}, manifest)
 
 
 def _overview_formats(formats: Collection[str]) -> list[str]:

@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
+
+import numpy as np
 
 from gymgen.character.metrics.sheet import Metrics
 from gymgen.character.metrics.sizes import Sizes
 from gymgen.character.motion.tiers import Tier
-from gymgen.core.errors import GymgenError, Problem
+from gymgen.core.errors import GymgenError, Problem, quoted, refusal, suggestion
 from gymgen.core.grid import Grid
 from gymgen.world.geometry.solids import Point
 from gymgen.world.gym.layout import gym_of
@@ -20,7 +22,9 @@ from gymgen.world.level import Level
 from gymgen.world.showroom import Showroom, showroom_of
 
 if TYPE_CHECKING:
-    from gymgen.world.plans.layout import Planned
+    import trimesh
+
+    from gymgen.world.plans.layout import Layout
     from gymgen.world.plans.plan import Plan
 
 
@@ -53,11 +57,26 @@ class Build:
     kept: KeptKit | None = None
     piece_warnings: tuple[str, ...] = ()
     levels: tuple[Level, ...] = ()  # From plans.
+    plans: "tuple[Plan, ...]" = ()  # One for each of `levels`.
     former_pieces: tuple[FormerPiece, ...] = ()  # They are in `kit` too.
 
     @cached_property
     def showroom(self) -> Showroom:
         return showroom_of(self.kit, self.kit_sizes)
+
+    def mesh(self, piece_id: str) -> "trimesh.Trimesh":
+        """Returns a piece of the kit as it looks, in metres, at its pivot. Each of its solids is a closed shell."""
+        import trimesh  # It is the slowest import, and a build does without it.
+
+        if piece_id not in self.kit:
+            fix = suggestion(str(piece_id), self.kit, "use an id from the manifest's pieces")
+            raise refusal("mesh", f"the kit has no piece called {quoted(piece_id)}", fix)
+        point_m = self.metrics.grid.point_m
+        shells = []
+        for solid in self.kit[piece_id].solids:
+            corners = [point_m(face.points[index]) for face in solid.faces() for index in face.triangles]
+            shells.append(trimesh.Trimesh(corners, np.arange(len(corners)).reshape(-1, 3)))
+        return cast(trimesh.Trimesh, trimesh.util.concatenate(shells))
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -100,15 +119,15 @@ def build_of(metrics: Metrics, kept: KeptKit | None = None) -> Build:
     return Build(metrics, kit, kit_sizes, gym_of(Site(metrics, kit, kit_sizes)), kept, warnings)
 
 
-def layouts_of(build: Build, plans: "Sequence[Plan]") -> "list[Planned]":
+def layouts_of(build: Build, plans: "Sequence[Plan]") -> "list[Layout]":
     """Lays out each plan with the build's kit. The mistakes of all the plans are raised at once."""
-    from gymgen.world.plans.layout import planned
+    from gymgen.world.plans.layout import layout_of
 
     layouts = []
     problems: list[Problem] = []
     for plan in plans:
         try:
-            layouts.append(planned(plan, build.metrics, build.kit, build.kit_sizes))
+            layouts.append(layout_of(plan, build.metrics, build.kit, build.kit_sizes))
         except GymgenError as error:
             problems += error.problems
             continue
@@ -120,11 +139,12 @@ def layouts_of(build: Build, plans: "Sequence[Plan]") -> "list[Planned]":
     return layouts
 
 
-def with_levels(build: Build, layouts: "Sequence[Planned]") -> Build:
+def with_levels(build: Build, layouts: "Sequence[Layout]") -> Build:
     """The kit gains the pieces that the levels need."""
     return replace(
         build,
         kit={**build.kit, **{id: piece for each in layouts for id, piece in each.pieces.items()}},
         levels=tuple(each.level for each in layouts),
+        plans=tuple(each.plan for each in layouts),
         piece_warnings=(*build.piece_warnings, *(text for each in layouts for text in each.warnings)),
     )

@@ -8,6 +8,8 @@ if TYPE_CHECKING:
     from gymgen.world.build import Build
 
 ENGINES = ("unity", "unreal", "godot", "blender")
+# The engines whose import scripts stop at a pack that lacks its gym or its kit.
+NEED_EVERY_PART = ("unity", "unreal", "blender")
 
 
 def pack_for(engine: str, build: "Build", destination: "Destination") -> "Output":

@@ -29,7 +29,8 @@ def _damaged(path: Path, how: str) -> GymgenError:
     return refusal(path, f"this manifest is damaged ({how})", fix, Option("force"))
 
 
-def _document(path: Path) -> dict[str, Any]:
+def document_in(path: Path) -> dict[str, Any]:
+    """Returns a manifest as it was written, with no default filled in. Only its format and version are checked."""
     text = read_text(path, where=str(path), most_bytes=LARGEST_MANIFEST_BYTES)
     try:
         document = json.loads(text)
@@ -79,7 +80,7 @@ def read_manifest(place: Path) -> ManifestRecord:
         raise refusal(place, what, "give a folder that 'gymgen build' wrote")
     try:
         # A profile is strict where a person types it. Here it may hold settings that a later release added.
-        manifest = _adapter().validate_python(_document(path), extra="ignore")
+        manifest = _adapter().validate_python(document_in(path), extra="ignore")
     except ValidationError as error:
         raise _damaged(path, _first_fault(error)) from None
     for contradiction in _contradictions(manifest):

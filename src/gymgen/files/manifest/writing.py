@@ -179,7 +179,7 @@ def _files(files: Mapping[str, bytes]) -> list[model.FileRecord]:
     return [{"path": path, "sha256": hashlib.sha256(data).hexdigest()} for path, data in sorted(files.items())]
 
 
-def _kept_kit(kept: KeptKit) -> model.KeptKitRecord:
+def kept_kit_record(kept: KeptKit) -> model.KeptKitRecord:
     return {
         "subdivisions": kept.cell,
         "sizes": [{"id": id, "value": value} for id, value in kept.sizes.items()],
@@ -208,7 +208,7 @@ def manifest_of(
         "trials": writer.trials(gym),
         "levels": [writer.level(level) for level in build.levels],
         "former_pieces": [writer.former_piece(each) for each in build.former_pieces],
-        "kept_kit": _kept_kit(build.kept) if build.kept else None,
+        "kept_kit": kept_kit_record(build.kept) if build.kept else None,
         "files": _files(files),
     }
     if not build.levels:

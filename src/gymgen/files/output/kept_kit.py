@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 SAME_M = 1e-6
 
 
-def _kit_in(manifest: ManifestRecord) -> KeptKit:
+def kit_in(manifest: ManifestRecord) -> KeptKit:
     """The kit of a build, which may itself have been kept from one before."""
     grid = manifest["grid"]
     if kept := manifest["kept_kit"]:
@@ -63,7 +63,7 @@ def build_keeping(earlier: ManifestRecord | None, profile: Profile, others: Sequ
     if abs(grid_m - profile.grid) > 1e-9:
         what = f"the kit there is on a {show(grid_m)} grid, not {show(profile.grid)}"
         raise refusal(where, what, "do not keep the kit, or build on its grid", Option("grid", f"{grid_m:.10g}m"))
-    kept = _kit_in(earlier)
+    kept = kit_in(earlier)
     metrics = metrics_of(profile, others, holding=kept.cell)
     try:
         return build_of(metrics, kept)
@@ -79,7 +79,7 @@ def _unlike(kept: KeptKit, metrics: Metrics) -> dict[str, float]:
 
 def sizes_to_restore(earlier: ManifestRecord, metrics: Metrics) -> dict[str, float]:
     """What `[kit]` must gain for these metrics to give the earlier kit. Typing one size can move others."""
-    kept = _kit_in(earlier)
+    kept = kit_in(earlier)
     others = [mover.profile for mover in metrics.cast][1:]
     needed = _unlike(kept, metrics)
     profile = metrics.profile

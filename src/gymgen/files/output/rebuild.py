@@ -63,7 +63,9 @@ class Target(NamedTuple):
 
     def update(self, output: Output, earlier: ManifestRecord | None) -> Update:
         listed = _listed(earlier["files"]) if earlier else []
-        update = update_for(self.folder, output.files, index=MANIFEST, listed=listed, force=self.force)
+        update = update_for(
+            self.folder, output.files, index=MANIFEST, listed=listed, force=self.force, prune=output.is_whole
+        )
         add_starters(self.folder, output.starters, update)
         return update
 

@@ -26,7 +26,10 @@ from gymgen.world.plans.shell import Shell, roof_over
 LONGEST_STEM = 42  # Of a piece's id. Blender cuts a name off at 63 letters.
 
 
-class Planned(NamedTuple):
+class Layout(NamedTuple):
+    """A plan, laid out for one character and one kit."""
+
+    plan: Plan
     level: Level
     pieces: dict[str, Piece]  # Those that it adds to the kit.
     warnings: list[str]
@@ -122,7 +125,7 @@ def _warnings(plan: Plan, arrangement: Arrangement) -> Iterator[str]:
                 break
 
 
-def planned(plan: Plan, metrics: Metrics, kit: Kit, sizes: Sizes) -> Planned:
+def layout_of(plan: Plan, metrics: Metrics, kit: Kit, sizes: Sizes) -> Layout:
     arrangement = arranged(plan, Draft(metrics, kit, sizes, Lattice((), plan.where)))
     draft = arrangement.draft
     if problems := [*plan.problems, *draft.lattice.problems, *problems_with_fixes(plan, arrangement)]:
@@ -142,4 +145,4 @@ def planned(plan: Plan, metrics: Metrics, kit: Kit, sizes: Sizes) -> Planned:
         links=tuple(_level_link(draft, link, arrangement.ways[link], group) for link, group in link_groups.items()),
     )
     pieces = {each.piece.id: each.piece for each in level.placements if kit.get(each.piece.id) is not each.piece}
-    return Planned(level, dict(sorted(pieces.items())), list(_warnings(plan, arrangement)))
+    return Layout(plan, level, dict(sorted(pieces.items())), list(_warnings(plan, arrangement)))

@@ -1,18 +1,18 @@
 """`gymgen.toml`: the builds that a bare `gymgen build` makes. Its keys are that command's options."""
 
-import json
 from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import Any
 
 from gymgen.character.profile import documents
 from gymgen.character.profile.fields import Switch, key_of
-from gymgen.cli.job import Job
-from gymgen.cli.options import CastChoice
 from gymgen.core.errors import BadValue, GymgenError, Problem, quoted, suggestion
 from gymgen.core.units import Units
 from gymgen.files.engines.packs import ENGINES
 from gymgen.files.formats.table import FORMATS
+from gymgen.jobs.build import BuildRequest
+from gymgen.jobs.cast import CastRequest
+from gymgen.jobs.parts import PARTS
 
 NAME = "gymgen.toml"
 MOST_BUILDS = 64
@@ -20,24 +20,9 @@ _EXAMPLE = 'start each build with [[build]], and then a line such as profile = "
 
 
 def nearest() -> Path | None:
-    """In this folder, or the closest above it."""
+    """Returns the project file that is in this folder, or else in the closest one above it."""
     here = Path.cwd()
     return next((folder / NAME for folder in (here, *here.parents) if (folder / NAME).is_file()), None)
-
-
-def entry_text(profile: Path, plan: Path | None) -> str:
-    levels = f"levels = [{json.dumps(plan.as_posix(), ensure_ascii=False)}]\n" if plan else ""
-    return (
-        f"[[build]]\nprofile = {json.dumps(profile.as_posix(), ensure_ascii=False)}\n{levels}"
-        f'# engine = "unity"    # or {", ".join(ENGINES[1:])}\n'
-        '# out = "Assets/Gym"\n'
-    )
-
-
-def starter_text(profile: Path, plan: Path | None) -> str:
-    return (
-        f"# 'gymgen build' makes every build below. Paths are from this file's folder.\n\n{entry_text(profile, plan)}"
-    )
 
 
 def _text(value: object) -> str:
@@ -58,7 +43,7 @@ def _one_of(value: object, names: Collection[str]) -> str:
 
 
 def _settings(value: object, prefix: str = "") -> tuple[str, ...]:
-    """As KEY=VALUE, from a table or from a list that is so already."""
+    """Returns each setting as KEY=VALUE, from a table or from a list that is so already."""
     if not isinstance(value, dict):
         return (f"{prefix.removesuffix('.')}={value}",) if prefix else _texts(value)
     return tuple(text for key, inner in value.items() for text in _settings(inner, f"{prefix}{key}."))
@@ -74,6 +59,7 @@ _READERS: dict[str, Callable[[object], Any]] = {
     "engine": lambda value: _one_of(value, ENGINES),
     "format": lambda value: tuple(_one_of(each, FORMATS) for each in _texts(value)),
     "levels": _texts,
+    "only": lambda value: tuple(_one_of(each, PARTS) for each in _texts(value)),
     "no_audit": lambda value: Switch().read(value, Units()),
     "keep_kit": lambda value: Switch().read(value, Units()),
     "force": lambda value: Switch().read(value, Units()),
@@ -81,7 +67,7 @@ _READERS: dict[str, Callable[[object], Any]] = {
 _KEYS = {key_of(key): key for key in _READERS} | {"formats": "format", "level": "levels"}
 
 
-def _job(table: Mapping[str, object], where: str, problems: list[Problem]) -> Job:
+def _request(table: Mapping[str, object], where: str, problems: list[Problem]) -> BuildRequest:
     values: dict[str, Any] = {}
     for text, value in table.items():
         key = _KEYS.get(key_of(text))
@@ -93,16 +79,16 @@ def _job(table: Mapping[str, object], where: str, problems: list[Problem]) -> Jo
             problems.append(Problem(where, f"{quoted(text)}: {error.what}", error.fix))
     if "profile" not in map(key_of, table):
         problems.append(Problem(where, "'profile' is missing", 'add a line such as profile = "hero"'))
-    choice = CastChoice(
-        values.get("profile", ""),
-        values.get("set", ()),
-        values.get("grid"),
-        values.get("with", ()),
-        values.get("without", ()),
-        where,
+    cast = CastRequest(
+        source=values.get("profile", ""),
+        settings=values.get("set", ()),
+        grid=values.get("grid"),
+        others=values.get("with", ()),
+        without=values.get("without", ()),
+        prefix=f"{where}, ",
     )
-    return Job(
-        choice,
+    return BuildRequest(
+        cast,
         out=values.get("out"),
         formats=values.get("format", ()),
         engine=values.get("engine"),
@@ -110,19 +96,20 @@ def _job(table: Mapping[str, object], where: str, problems: list[Problem]) -> Jo
         force=values.get("force", False),
         levels=values.get("levels", ()),
         audit=not values.get("no_audit", False),
+        only=values.get("only", ()),
+        origin=where,
     )
 
 
-def jobs_in(path: Path) -> list[Job]:
+def builds_in(path: Path) -> list[BuildRequest]:
     document = {key_of(key): value for key, value in documents.parsed(path, documents.text_of(path)).items()}
     tables = document.pop("build", [])
     tables = [tables] if isinstance(tables, dict) else tables
     problems = [Problem(str(path), f"{quoted(key)} is not inside a [[build]]", _EXAMPLE) for key in document]
-    if not (
-        isinstance(tables, list) and 0 < len(tables) <= MOST_BUILDS and all(isinstance(each, dict) for each in tables)
-    ):
+    are_tables = isinstance(tables, list) and all(isinstance(each, dict) for each in tables)
+    if not (are_tables and 0 < len(tables) <= MOST_BUILDS):
         raise GymgenError(*problems, Problem(str(path), f"it must have from 1 to {MOST_BUILDS} builds", _EXAMPLE))
-    jobs = [_job(table, f"{path}, build {number}", problems) for number, table in enumerate(tables, 1)]
+    requests = [_request(table, f"{path}, build {number}", problems) for number, table in enumerate(tables, 1)]
     if problems:
         raise GymgenError(*problems)
-    return jobs
+    return requests

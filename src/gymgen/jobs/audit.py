@@ -1,0 +1,38 @@
+"""Auditing a level's file, and saving the pictures of that."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from gymgen.character.motion.mover import Mover
+from gymgen.character.profile.schema import Profile
+from gymgen.core.text import slug
+from gymgen.files.output.disk import replace_own
+from gymgen.jobs.mesh import MeshRequest, within_memory
+from gymgen.proof.audit.audit import audit_of
+from gymgen.proof.audit.routes.result import Audit
+
+
+def audit_file(
+    path: Path,
+    profile: Profile,
+    mesh: MeshRequest,
+    *,
+    against: Profile | None = None,
+    progress: Callable[[float], None] = lambda _: None,
+) -> Audit:
+    """`against` is the character's older self. `progress` is told what share of the work is done."""
+    movers = [Mover(each) for each in (profile, against) if each]
+    with within_memory(path):
+        return audit_of(mesh.scene(path, profile), movers, progress)
+
+
+def save_pictures(audit: Audit, path: Path, out: Path | None) -> Path:
+    """Writes the page, the map and the overlay for the level at `path`, and returns their folder."""
+    from gymgen.proof.audit.report.files import pictures_of
+
+    folder = out or Path("output", f"{slug(path.stem)}-audit")
+    with within_memory(path):
+        pictures = pictures_of(audit, path.name)
+    for name, data in pictures.items():
+        replace_own(folder / name, data)
+    return folder

@@ -1,0 +1,83 @@
+"""Building a plan's level and auditing it, until no short cut is left that gymgen itself could close."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from gymgen.core.errors import GymgenError
+from gymgen.proof.audit.intent import Departure, departures
+from gymgen.world.build import Build
+from gymgen.world.level import Level
+from gymgen.world.plans.layout import Layout, layout_of
+from gymgen.world.plans.precautions import precautions
+
+# Each precaution costs one more audit of the level. With fewer, a short cut that takes several to close stays open.
+MOST_PRECAUTIONS = 6
+
+
+class AuditedLevel(NamedTuple):
+    layout: Layout  # Its plan has the precautions that were taken.
+    departures: Sequence[Departure] = ()
+    why_not: str = ""  # Why it could not be audited.
+
+    @property
+    def level(self) -> Level:
+        return self.layout.level
+
+    @property
+    def failures(self) -> list[Departure]:
+        return [each for each in self.departures if each.is_certain]
+
+    @property
+    def parapet_notes(self) -> list[str]:
+        plan = self.layout.plan
+        corridors = (link for link in plan.links if link.has_parapet)
+        places = [f"the walls of {room.name}" for room in plan.rooms if room.has_parapet]
+        places += (f"the corridor from {link.start.name} to {link.end.name}" for link in corridors)
+        why = "since the top would be a short cut past another link"
+        return [f"{plan.id} has a parapet on {place}, {why}." for place in places]
+
+    @property
+    def skipped_text(self) -> str:
+        return f"{self.level.id} was not audited: {self.why_not}."
+
+    def departure_text(self, departure: Departure) -> str:
+        how = f"without {departure.lacking}, " if departure.lacking else ""
+        room = self.level.room_names[departure.room]
+        return f"{self.level.id}: {how}{room} is {departure.goal.tier}, and its links say {departure.meant}."
+
+    @property
+    def warnings(self) -> list[str]:
+        """All that the audit has to say, as sentences."""
+        found = [self.skipped_text] if self.why_not else map(self.departure_text, self.departures)
+        return [*self.parapet_notes, *found]
+
+
+def _audited_once(layout: Layout) -> AuditedLevel:
+    if not layout.level.landmarks.goals:
+        return AuditedLevel(layout)
+    try:
+        return AuditedLevel(layout, list(departures(layout.level)))
+    except GymgenError as error:
+        return AuditedLevel(layout, why_not=error.problems[0].what)
+
+
+def _with_one_more_precaution(latest: AuditedLevel, build: Build) -> AuditedLevel | None:
+    for short_cut in (each for failure in latest.failures for each in failure.short_cuts):
+        for plan in precautions(latest.layout.plan, latest.level, short_cut):
+            try:
+                layout = layout_of(plan, build.metrics, build.kit, build.kit_sizes)
+            except GymgenError:  # Moving one link has crowded out another.
+                continue
+            return _audited_once(layout)
+    return None
+
+
+def audited(layout: Layout, build: Build) -> AuditedLevel:
+    """Returns the level with the fewest goals that are not as its links say, and of those, the fewest precautions."""
+    tries = [_audited_once(layout)]
+    while len(tries) <= MOST_PRECAUTIONS:
+        latest = _with_one_more_precaution(tries[-1], build)
+        if not latest or latest.why_not:
+            break
+        tries.append(latest)
+    return min(tries, key=lambda each: len(each.failures))

@@ -1,0 +1,50 @@
+"""Playing every trial of a saved build."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from gymgen.character.metrics.cast import Cast
+from gymgen.files.manifest.reading import read_manifest
+from gymgen.files.manifest.saved_level import gym_in, levels_in
+from gymgen.proof.playtest.collision import saved_triangles
+from gymgen.proof.playtest.physics import World
+from gymgen.proof.playtest.verify import Result, results
+
+
+class PlayedTrial(NamedTuple):
+    id: str  # That of a planned level's trial starts with the level's.
+    results: list[Result]  # One for each member of the cast.
+
+    @property
+    def is_false(self) -> bool:
+        return any(result.fault for result in self.results)
+
+
+class Verification(NamedTuple):
+    cast: Cast
+    trials: list[PlayedTrial]
+    played_on: list[str]  # The names of the meshes that the character collided with.
+    unknown_trials: int  # How many were not played, since they are of a kind that a later release added.
+
+    @property
+    def false_labels(self) -> list[str]:
+        return [trial.id for trial in self.trials if trial.is_false]
+
+
+def verified(place: Path, progress: Callable[[float], None] = lambda _: None) -> Verification:
+    """`place` is an output folder, or its manifest. `progress` is told what share of the trials has been played."""
+    manifest = read_manifest(place)
+    folder = place if place.is_dir() else place.parent
+    levels = [gym_in(manifest), *levels_in(manifest)]
+    meshes = {level: saved_triangles(folder, level) for level in levels if level.trials}
+    count = sum(len(level.trials) for level in levels)
+    played: list[PlayedTrial] = []
+    for level, (triangles, _) in meshes.items():
+        world = World(triangles)
+        for trial in level.trials:
+            progress(len(played) / count)
+            id = trial.id if level.is_gym else f"{level.id}/{trial.id}"
+            played.append(PlayedTrial(id, list(results(world, level, trial))))
+    played_on = list(dict.fromkeys(name for _, name in meshes.values()))
+    return Verification(levels[0].cast, played, played_on, sum(level.unknown_trials for level in levels))
