@@ -1,4 +1,4 @@
-"""What `gymgen measure` prints, beside the profile."""
+"""What `gymgen measure` prints beside the profile: its JSON, its tables of checks, and its warnings."""
 
 import contextlib
 import sys
@@ -7,15 +7,24 @@ from collections.abc import Iterator
 import click
 
 from gymgen.character.motion.tiers import tier_words
+from gymgen.character.profile.schema import Profile
 from gymgen.cli.printing import heading, table
 from gymgen.core.errors import listing
 from gymgen.core.json_text import JsonObject, json_text
 from gymgen.core.text import printable
-from gymgen.measure.measurement import REQUIRED, Measurement
-from gymgen.measure.reporting.profile_text import shown
+from gymgen.measure.checking.disagreements import Disagreement
+from gymgen.measure.checking.findings import Feat
+from gymgen.measure.fitting.settings import REQUIRED
+from gymgen.measure.measurement import Measurement
+from gymgen.measure.reporting.profile_text import as_typed
+from gymgen.measure.trials.lane import TrialTally
+
+# How many of the trials that were not tried are named. A gym has dozens, and more would bury the results.
+MOST_UNTRIED_NAMED = 6
 
 
 def print_json(measurement: Measurement) -> None:
+    """Prints the document of `--json`. It has findings only if a profile was given, and trials only if a gym was."""
     document: JsonObject = {
         "values": [
             {"key": each.key, "value": each.value, "basis": each.basis, "samples": each.samples}
@@ -25,69 +34,76 @@ def print_json(measurement: Measurement) -> None:
         "advice": measurement.missing,
         "unmodelled": measurement.unmodelled,
     }
-    if measurement.known:
+    if measurement.stated:
         document["findings"] = [
-            {"kind": each.kind, "at": each.at.round(3).tolist(), "t": each.t, "message": each.message}
-            for each in measurement.findings
+            {"kind": feat.kind, "at": feat.at.round(3).tolist(), "t": feat.t, "message": feat.message}
+            for feat in measurement.findings
         ]
-        document["disagreements"] = [each._asdict() for each in measurement.disagreements]
-    if measurement.outcomes:
+        document["disagreements"] = [
+            {"key": each.key, "stated": each.stated, "measured": each.measured} for each in measurement.disagreements
+        ]
+    if measurement.tallies:
         document["trials"] = [
             {
-                "id": each.trial.id,
-                "tier": each.trial.verdict.tier,
-                "result": each.result,
-                "passes": len(each.passes),
-                "failures": each.failures,
-                "honest_failures": each.honest_failures,
+                "id": tally.trial.id,
+                "tier": tally.trial.verdict.tier,
+                "result": tally.result,
+                "passes": tally.passes,
+                "failures": tally.failures,
+                "honest_failures": tally.honest_failures,
             }
-            for each in measurement.outcomes
+            for tally in measurement.tallies
         ]
     click.echo(json_text(document), nl=False)
 
 
-def _print_trials(measurement: Measurement) -> None:
-    rows = [
-        (
-            each.trial.id,
-            tier_words(each.trial.obstacle.kind, each.trial.verdict.tier),
-            each.result,
-            f"{len(each.passes)} of {len(each.passes) + each.failures} tries",
-        )
-        for each in measurement.outcomes
-        if each.result != "not tried"
-    ]
+def _trial_row(tally: TrialTally) -> tuple[str, ...]:
+    trial = tally.trial
+    tier = tier_words(trial.obstacle.kind, trial.verdict.tier)
+    return trial.id, tier, tally.result, f"{tally.passes} of {tally.tries} tries"
+
+
+def _print_trials(tallies: list[TrialTally]) -> None:
     heading("Trials")
-    table(rows)
-    if untried := [each.trial.id for each in measurement.outcomes if each.result == "not tried"]:
-        click.echo(f"  Not tried: {listing(untried, most=6)}.")
+    table([_trial_row(tally) for tally in tallies if tally.tries])
+    untried = [tally.trial.id for tally in tallies if not tally.tries]
+    if untried:
+        click.echo(f"  Not tried: {listing(untried, most=MOST_UNTRIED_NAMED)}.")
+
+
+def _print_disagreements(disagreements: list[Disagreement], profile: Profile) -> None:
+    rows = [("", "stated", "measured")]
+    for key, stated, measured in disagreements:
+        rows.append((key, as_typed(key, stated, profile.notation), as_typed(key, measured, profile.notation)))
+    heading(f"Where {profile.name} disagrees")
+    table(rows, right=(1, 2))
+
+
+def _print_findings(findings: list[Feat], profile: Profile) -> None:
+    if findings:
+        heading(f"What {profile.name} calls impossible")
+        table([(printable(feat.message),) for feat in findings])
+    else:
+        heading(f"Nothing was done that {profile.name} calls impossible.")
 
 
 def print_checks(measurement: Measurement, *, to_stderr: bool) -> None:
-    """They keep out of stdout while the profile is there, so that it can be piped into a file."""
-    with contextlib.redirect_stdout(sys.stderr) if to_stderr else contextlib.nullcontext():
-        if measurement.outcomes:
-            _print_trials(measurement)
-        if not measurement.known:
-            return
-        name = measurement.known.profile.name
-        units = measurement.known.profile.notation
-        if disagreements := measurement.disagreements:
-            heading(f"Where {name} disagrees")
-            rows = [(key, shown(key, stated, units), shown(key, found, units)) for key, stated, found in disagreements]
-            table([("", "stated", "measured"), *rows], right=(1, 2))
-        heading(
-            f"What {name} calls impossible"
-            if measurement.findings
-            else f"Nothing was done that {name} calls impossible."
-        )
-        table([(printable(each.message),) for each in measurement.findings])
+    """Prints the trials, disagreements and findings. With `to_stderr`, they leave stdout to the profile alone."""
+    with contextlib.redirect_stdout(sys.stderr if to_stderr else sys.stdout):
+        if measurement.tallies:
+            _print_trials(measurement.tallies)
+        if measurement.stated:
+            if measurement.disagreements:
+                _print_disagreements(measurement.disagreements, measurement.stated)
+            _print_findings(measurement.findings, measurement.stated)
 
 
 def warnings(measurement: Measurement) -> Iterator[str]:
-    if needed := [key for key in REQUIRED if key in measurement.missing]:
+    """Yields a warning of the values that are missing, and one for each feat that the measured ones do not explain."""
+    needed = [key for key in REQUIRED if key in measurement.missing]
+    if needed:
         yield f"The profile will not build without {', '.join(needed)}. The lines marked MISSING say what to do."
     elif measurement.missing:
         yield f"Never shown: {', '.join(measurement.missing)}. If the character has any of them, play again and use it."
-    for each in measurement.unexplained:
-        yield f"The measured values do not explain this, so it is listed in unmodelled: {printable(each.message)}"
+    for feat in measurement.unexplained:
+        yield f"The measured values do not explain this, so it is listed in unmodelled: {printable(feat.message)}"

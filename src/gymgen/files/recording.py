@@ -1,4 +1,10 @@
-"""A recording of play: CSV, as a recorder writes it, a spreadsheet saves it, or a crash leaves it."""
+"""Reading a recording of play: CSV, as a recorder writes it, a spreadsheet saves it, or a crash leaves it.
+
+It takes a path, and gives a `Recording` in metres with Y up. The header is the first line that names the columns t, x,
+y and z, which also shows the delimiter. Above it, lines such as `# unit = cm` give the unit, the up axis and the body.
+The rows below it are made plain, and then numpy parses them at once. Only if that fails are they read one by one, to
+name the line at fault.
+"""
 
 import io
 import re
@@ -15,122 +21,180 @@ from gymgen.core.text import LFS_POINTER, read_text, refuse_lfs_pointer
 from gymgen.core.units import Units
 from gymgen.world.geometry.mesh import Floats
 
-LARGEST_FILE_BYTES = 128 * 1024 * 1024  # About twelve hours, at 60 rows a second.
-LONGEST_PREAMBLE = 200  # Lines before the header.
-FARTHEST = 1e10
+# About twelve hours, at 60 rows a second. The whole file is held in memory several times over.
+LARGEST_FILE_BYTES = 128 * 1024 * 1024
+# How many lines are searched for the header. Too few refuse a long preamble, and too many are slow to refuse a file.
+LONGEST_PREAMBLE = 200
+# No number in a row may be this large. It is past any world or clock, and far below where its square would overflow.
+LARGEST_NUMBER = 1e10
 COLUMNS = ("t", "x", "y", "z")
+# The profile's keys that a recorder may read from the character's body.
 BODY_KEYS = ("shape", "height", "radius", "crouch_height", "skin", "step_height", "air_step", "max_slope", "controller")
-_OTHER_NAMES = {"time": "t", "seconds": "t", "is_grounded": "grounded", "on_floor": "grounded"}
+_OTHER_COLUMN_NAMES = {"time": "t", "seconds": "t", "is_grounded": "grounded", "on_floor": "grounded"}
+# A line such as `# height = 1.8`, which a spreadsheet may have quoted, and padded with delimiters.
 _SETTING = re.compile(r"[\s\"]*#\s*(?P<key>\w+)\s*=\s*(?P<value>.*?)[\s\",;]*")
-_NOT_A_ROW = re.compile(r"^(?:[ \t\"]*#.*|[ \t\",;]+)$", re.MULTILINE)
-Setting = float | str | bool
+_COMMENT_OR_EMPTY_ROW = re.compile(r"^(?:[ \t\"]*#.*|[ \t\",;]+)$", re.MULTILINE)
+
+BodyValues = dict[str, float | str | bool]
 
 
 class Recording(NamedTuple):
     path: Path
-    t: Floats
-    feet: Floats  # (n, 3), in metres, with Y up.
-    grounded: Floats | None
-    body: dict[str, Setting]  # Profile keys that the recorder read from the character.
-    unit: str
-    up: str
+    t: Floats  # (rows,) Seconds, as they were written.
+    feet: Floats  # (rows, 3) Metres, with Y up.
+    grounded: Floats | None  # (rows,) Above 0 on the ground. None if the file has no such column.
+    body: BodyValues  # The profile's values that the recorder read from the character, in metres and degrees.
+    unit: str  # The length unit that the file was written in.
+    up: str  # The axis that is up in the file: "y" or "z".
 
 
 class _Header(NamedTuple):
-    line: int  # From 0.
-    delimiter: str
-    names: list[str]
+    lines_above: int  # How many lines stand before it.
+    delimiter: str  # A comma, a semicolon or a tab.
+    names: list[str]  # Of every column, in lower case and with no unit.
+
+    @property
+    def used_columns(self) -> list[int]:
+        """The positions of t, x, y and z, and then of `grounded` if it is there."""
+        return [self.names.index(name) for name in (*COLUMNS, "grounded") if name in self.names]
 
 
-def _header(path: Path, lines: list[str]) -> _Header:
-    for number, line in enumerate(lines):
+class _SettingLine(NamedTuple):
+    key: str
+    value: str
+    line_number: int  # From 1.
+
+
+class _Preamble(NamedTuple):
+    """What the lines above the header say."""
+
+    units: Units  # Of every length in the file.
+    up: str  # "y" or "z".
+    body: BodyValues
+
+
+def _column_name(cell: str) -> str:
+    """Returns the name that a header's cell stands for, such as "t" for `Time (s)`."""
+    name = re.sub(r"\s*[(\[].*", "", cell.strip(' "').lower())
+    return _OTHER_COLUMN_NAMES.get(name, name)
+
+
+def _find_header(path: Path, text: str) -> _Header:
+    lines = text.split("\n", LONGEST_PREAMBLE)[:LONGEST_PREAMBLE]
+    for lines_above, line in enumerate(lines):
         for delimiter in ",;\t":
-            names = [re.sub(r"\s*[(\[].*", "", cell.strip(' "').lower()) for cell in line.split(delimiter)]
-            names = [_OTHER_NAMES.get(name, name) for name in names]
+            names = [_column_name(cell) for cell in line.split(delimiter)]
             if set(COLUMNS) <= set(names):
-                return _Header(number, delimiter, names)
+                return _Header(lines_above, delimiter, names)
     fix = "put the line t,x,y,z above the rows, with ,grounded after it if they have that too"
     raise refusal(path, "no line names the columns t, x, y and z", fix)
 
 
-def _settings(lines: list[str]) -> Iterator[tuple[str, str, int]]:
-    """A spreadsheet pads each with delimiters, and may split it at a decimal comma."""
-    for number, line in enumerate(lines, 1):
+def _setting_lines(lines: list[str]) -> Iterator[_SettingLine]:
+    for line_number, line in enumerate(lines, 1):
         if match := _SETTING.fullmatch(line):
-            yield match["key"].lower(), match["value"].strip("\"'").lower(), number
+            yield _SettingLine(match["key"].lower(), match["value"].strip("\"'").lower(), line_number)
 
 
-def _frame_and_body(path: Path, lines: list[str]) -> tuple[Units, str, dict[str, Setting]]:
+def _up_axis(text: str) -> str:
+    axis = text.removeprefix("+")
+    if axis not in ("y", "z"):
+        raise BadValue(f"{quoted(text)} is not an axis that can be up", "write y or z")
+    return axis
+
+
+def _body_value(key: str, text: str, units: Units) -> float | str | bool:
+    """Returns a quantity in metres or degrees, true or false as a bool, and any other word as it is."""
+    if kind := kind_of(Profile, key):
+        return float(units.parse(text, kind))
+    return {"true": True, "false": False}.get(text, text)
+
+
+def _read_preamble(path: Path, lines: list[str]) -> _Preamble:
+    """Reads the settings above the header. The unit comes first wherever it stands, since the lengths are in it."""
     units = Units()
     up = "y"
-    body = dict[str, Setting]()
-    for key, value, number in sorted(_settings(lines), key=lambda setting: setting[0] != "unit"):
+    body: BodyValues = {}
+    for key, text, line_number in sorted(_setting_lines(lines), key=lambda line: line.key != "unit"):
         try:
             if key == "unit":
-                units = Units(units.length_name(value))
-            elif key == "up" and (up := value.removeprefix("+")) not in ("y", "z"):
-                raise BadValue(f"{quoted(value)} is not an axis that can be up", "write y or z")
+                units = Units(units.length_name(text))
+            elif key == "up":
+                up = _up_axis(text)
             elif key in BODY_KEYS:
-                kind = kind_of(Profile, key)
-                body[key] = (
-                    float(units.parse(value, kind)) if kind else {"true": True, "false": False}.get(value, value)
-                )
+                body[key] = _body_value(key, text, units)
         except BadValue as error:
-            raise error.at(f"{path}, line {number}") from None
-    return units, up, body
+            raise error.at(f"{path}, line {line_number}") from None
+    return _Preamble(units, up, body)
 
 
-def _plain(rows: str, header: _Header) -> str:
-    """With decimal points, and with numbers for truth. Lines keep their places."""
+def _as_plain_numbers(rows: str, delimiter: str) -> str:
+    """Undoes a spreadsheet's quotes, decimal commas and words for truth. Every line keeps its number."""
     rows = rows.lower()
-    if "#" in rows or re.search(r"\n[ \t\",;]", "\n" + rows):
-        rows = _NOT_A_ROW.sub("", rows)
-    if header.delimiter != ",":
+    # A recorder's own file has neither, and this search is far quicker than the substitution.
+    may_have_comments_or_empty_rows = "#" in rows or re.search(r"\n[ \t\",;]", "\n" + rows)
+    if may_have_comments_or_empty_rows:
+        rows = _COMMENT_OR_EMPTY_ROW.sub("", rows)
+    if delimiter != ",":
         rows = rows.replace(",", ".")
     elif '"' in rows:
         rows = re.sub(r'"(-?\d+),([\de+-]+)"', r"\1.\2", rows)
     return rows.replace('"', "").replace("true", "1").replace("false", "0").replace("\N{MINUS SIGN}", "-")
 
 
-def _without_cut_line(rows: str, header: _Header) -> str:
-    """A last line with no end may have lost digits, unless it ends in a whole `grounded`."""
-    whole, _, last = rows.rpartition("\n")
+def _without_unfinished_line(rows: str, header: _Header) -> str:
+    """Drops a last line that has no line end, since it may have lost digits. One that ends in `grounded` has not."""
+    finished, _, last = rows.rpartition("\n")
     cells = last.split(header.delimiter)
-    is_whole = len(cells) == len(header.names) and header.names[-1] == "grounded" and cells[-1].strip() in ("0", "1")
-    return rows if is_whole else whole
+    ends_in_grounded = header.names[-1] == "grounded" and cells[-1].strip() in ("0", "1")
+    return rows if ends_in_grounded and len(cells) == len(header.names) else finished
 
 
-def _bad_row(path: Path, rows: str, header: _Header, columns: list[int]) -> GymgenError:
-    for number, line in enumerate(rows.split("\n"), header.line + 2):
-        cells = line.split(header.delimiter)
-        try:
-            if line and not all(abs(float(cells[column].replace("_", "?"))) < FARTHEST for column in columns):
-                raise ValueError
-        except (ValueError, IndexError):
-            names = ", ".join(header.names[column] for column in columns)
+def _has_its_numbers(line: str, header: _Header) -> bool:
+    # Python's float() allows underscores between digits, and numpy does not.
+    cells = line.replace("_", "?").split(header.delimiter)
+    try:
+        return all(abs(float(cells[column])) < LARGEST_NUMBER for column in header.used_columns)
+    except (ValueError, IndexError):
+        return False
+
+
+def _bad_row_refusal(path: Path, rows: str, header: _Header) -> GymgenError:
+    """Returns the error that names the first row that cannot be read."""
+    for line_number, line in enumerate(rows.split("\n"), header.lines_above + 2):
+        if line and not _has_its_numbers(line, header):
+            names = ", ".join(header.names[column] for column in header.used_columns)
             what = f"{quoted(line)} does not have a number for each of {names}"
-            return refusal(f"{path}, line {number}", what, "delete that line")
+            return refusal(f"{path}, line {line_number}", what, "delete that line")
     return refusal(path, "its rows are not plain numbers", "save it again as CSV")
+
+
+def _read_rows(path: Path, rows: str, header: _Header) -> Floats:
+    """Returns a table with the columns t, x, y, z and perhaps grounded, in the file's own unit and axes."""
+    rows = _without_unfinished_line(_as_plain_numbers(rows, header.delimiter), header)
+    if rows.strip().count("\n") < 2:
+        raise refusal(path, "it has fewer than three rows", "play for a while with the recorder on")
+    try:
+        stream = io.BytesIO(rows.encode())
+        table = np.loadtxt(stream, delimiter=header.delimiter, usecols=header.used_columns, comments=None)
+    except ValueError:
+        raise _bad_row_refusal(path, rows, header) from None
+    if not (np.abs(table) < LARGEST_NUMBER).all():
+        raise _bad_row_refusal(path, rows, header)
+    return table
 
 
 def read_recording(path: Path) -> Recording:
     text = read_text(path, where=str(path), most_bytes=LARGEST_FILE_BYTES)
     refuse_lfs_pointer(text[: len(LFS_POINTER)].encode(), where=path, instead_of="the recording")
-    header = _header(path, text.split("\n", LONGEST_PREAMBLE)[:LONGEST_PREAMBLE])
-    *preamble, _, rows = (text + "\n" * (text.count("\n") == header.line)).split("\n", header.line + 1)
-    units, up, body = _frame_and_body(path, preamble)
+    header = _find_header(path, text)
+    lines = text.split("\n", header.lines_above + 1)  # All that is below the header stays in one piece.
+    preamble = _read_preamble(path, lines[: header.lines_above])
+    rows = "".join(lines[header.lines_above + 1 :])
+    table = _read_rows(path, rows, header)
 
-    rows = _without_cut_line(_plain(rows, header), header)
-    if rows.strip().count("\n") < 2:
-        raise refusal(path, "it has fewer than three rows", "play for a while with the recorder on")
-    columns = [header.names.index(name) for name in (*COLUMNS, "grounded") if name in header.names]
-    try:
-        table = np.loadtxt(io.BytesIO(rows.encode()), delimiter=header.delimiter, usecols=columns, comments=None)
-    except ValueError:
-        raise _bad_row(path, rows, header, columns) from None
-    if not (np.abs(table) < FARTHEST).all():
-        raise _bad_row(path, rows, header, columns)
-
-    feet = table[:, 1:4] * float(units.bare_size("length"))
-    feet = feet[:, [0, 2, 1]] * (1, 1, -1) if up == "z" else feet
-    return Recording(path, table[:, 0], feet, table[:, 4] if len(columns) > 4 else None, body, units.length, up)
+    feet = table[:, 1:4] * float(preamble.units.bare_size("length"))
+    if preamble.up == "z":
+        feet = feet[:, [0, 2, 1]] * (1, 1, -1)  # A quarter turn about X, so that nothing is mirrored.
+    grounded = table[:, 4] if "grounded" in header.names else None
+    return Recording(path, table[:, 0], feet, grounded, preamble.body, preamble.units.length, preamble.up)

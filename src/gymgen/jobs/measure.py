@@ -13,7 +13,8 @@ from gymgen.files.manifest.saved_level import gym_in
 from gymgen.files.output.disk import create, replace_own
 from gymgen.files.recording import read_recording
 from gymgen.jobs.cast import CastRequest, Tell
-from gymgen.measure.measurement import GivenProfile, Measurement, measure
+from gymgen.measure.fitting.settings import GivenProfile
+from gymgen.measure.measurement import Measurement, measure
 from gymgen.measure.reporting.page import jumps_html
 from gymgen.measure.reporting.profile_text import profile_text
 

@@ -1,77 +1,105 @@
-"""Parabolas: each stretch of rising or of falling under one steady gravity."""
+"""Finding the arcs: each stretch of rising, or of falling, under one steady gravity.
+
+It takes a track, and gives `Arcs`. A parabola is fitted by least squares to the heights in each steady downward pull.
+Rising and falling are separate arcs, since many games fall faster than they rise. Curved ground bends the path too, so
+the arcs that were made on the ground are then dropped.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
+from gymgen.measure.clusters import clusters
+from gymgen.measure.reading.pulls import steady_pulls
 from gymgen.measure.reading.track import Track
-from gymgen.measure.samples import Flags, Stretches, clusters
+from gymgen.measure.stretches import Flags, Stretches
 from gymgen.world.geometry.mesh import Floats, Ints
 
-LEAST_GRAVITY_MPS2 = 1.0
-STEADY = 0.03  # How much gravity may seem to change from one row to the next, as a share.
-JITTERS = 5  # Or this many times as much as it usually does, since uneven frames make it waver.
+# These three tell gravity from curved ground where the recording has no `grounded` column. If they are too strict, a
+# floaty part of the jump is lost. If they are too loose, hilltops become jumps.
+REPEATED_GRAVITY_SHARE = 0.015  # How closely two arcs agree, for one to repeat the other.
+WEAKEST_GRAVITY_DIVISOR = 3  # A pull that is this many times weaker than the main one counts only if it is repeated.
+FEWEST_REPEATS = 4  # How often it must be, and also at least a quarter as often as the main one.
 
 
 class Arcs(NamedTuple):
-    steps: Stretches
-    gravity: Floats
-    apex_t: Floats  # Of the whole parabola, which the body may follow only in part.
-    apex_y: Floats
-    is_rising: Flags
+    """Parabolas of height against time. Each method takes one value for each arc."""
+
+    steps: Stretches  # The steps that follow each parabola.
+    gravity_mps2: Floats  # (arcs,) Positive.
+    apex_t: Floats  # (arcs,) When the whole parabola peaks, in seconds. The body may follow only a part of it.
+    apex_y: Floats  # (arcs,) How high it peaks, in metres.
+    is_rising: Flags  # (arcs,) Whether the part that the body follows goes up.
+
+    @property
+    def size(self) -> int:
+        """How many arcs there are."""
+        return self.steps.size
 
     def only(self, which: Flags | Ints) -> "Arcs":
-        gravity, apex_t, apex_y = (each[which] for each in (self.gravity, self.apex_t, self.apex_y))
-        return Arcs(self.steps.only(which), gravity, apex_t, apex_y, self.is_rising[which])
-
-    def rising_at(self, t: Floats) -> Floats:
-        return self.gravity * (self.apex_t - t)
+        """Returns the arcs that some flags or indices choose."""
+        return Arcs(
+            steps=self.steps.only(which),
+            gravity_mps2=self.gravity_mps2[which],
+            apex_t=self.apex_t[which],
+            apex_y=self.apex_y[which],
+            is_rising=self.is_rising[which],
+        )
 
     def y_at(self, t: Floats) -> Floats:
-        return self.apex_y - self.gravity / 2 * (t - self.apex_t) ** 2
+        """Returns each parabola's height at a time."""
+        return self.apex_y - self.gravity_mps2 / 2 * (t - self.apex_t) ** 2
 
-    def rising_through(self, y: Floats) -> Floats:
-        """The upward speed at a height."""
-        return np.sqrt(2 * self.gravity * np.maximum(self.apex_y - y, 0))
+    def upward_mps_at(self, t: Floats) -> Floats:
+        """Returns each parabola's vertical speed at a time."""
+        return self.gravity_mps2 * (self.apex_t - t)
 
-
-def steady_falls(track: Track, rising: Floats) -> Stretches:
-    """Steps over which a velocity drops steadily, and keeps its sign."""
-    between_s = (track.dt[1:] + track.dt[:-1]) / 2
-    gravity = -np.diff(rising) / between_s
-    blur = (track.blur_mps[1:] + track.blur_mps[:-1]) / between_s
-    is_pulled = (gravity > np.maximum(LEAST_GRAVITY_MPS2, blur)) & (rising[1:] * rising[:-1] > 0)
-    both = is_pulled[1:] & is_pulled[:-1]
-    change = np.abs(np.diff(gravity))
-    jitter = np.median((change / np.maximum(gravity[1:], 1e-9))[both]) if both.any() and not track.tick_s else 0
-    first, end = Stretches.linked(both & (change <= max(STEADY, JITTERS * jitter) * gravity[1:] + blur[1:]))
-    return Stretches(first, end + 1)
+    def launch_mps_from(self, y: Floats) -> Floats:
+        """Returns the speed at which each parabola rises through a height, or 0 if it peaks below it."""
+        return np.sqrt(2 * self.gravity_mps2 * np.maximum(self.apex_y - y, 0))
 
 
-def _is_gravity(track: Track, arcs: Arcs) -> Flags:
-    """A hilltop, or a turn on a ramp, also bends the path. It does so weakly, and never twice alike."""
-    found = clusters(arcs.gravity, within=0.015, weights=arcs.gravity * track.seconds(arcs.steps))
-    is_real = arcs.gravity >= (found[0].value / 3 if found else 0)
-    for group in found:
-        is_real[group.members] |= group.size >= max(4, found[0].size / 4)
-    return is_real
+def _fitted_arcs(track: Track, steps: Stretches) -> Arcs:
+    """Returns the least-squares parabola through each stretch. All are solved at once, by the normal equations."""
+    rows, arcs = steps.one_longer().members()
+    # Time is counted from each arc's middle, since the fourth power of an hour's seconds would lose every digit.
+    middle_t = (track.t[steps.first] + track.t[steps.end]) / 2
+    powers_of_t = (track.t[rows] - middle_t[arcs]) ** np.arange(5)[:, None]
+
+    power_sums = np.array([np.bincount(arcs, power, steps.size) for power in powers_of_t])
+    height_sums = np.array([np.bincount(arcs, power * track.y[rows], steps.size) for power in powers_of_t[:3]])
+    matrices = power_sums[np.add.outer(range(3), range(3))].transpose(2, 0, 1)  # Cell (i, j) sums t ** (i + j).
+    coefficients = np.linalg.solve(matrices, height_sums.T[..., None])[..., 0]
+
+    middle_y, middle_mps, half_acceleration = coefficients.T
+    gravity_mps2 = np.maximum(-2 * half_acceleration, 1e-6)
+    return Arcs(
+        steps=steps,
+        gravity_mps2=gravity_mps2,
+        apex_t=middle_t + middle_mps / gravity_mps2,
+        apex_y=middle_y + middle_mps**2 / (2 * gravity_mps2),
+        is_rising=track.upward_mps[steps.first] > 0,
+    )
+
+
+def _is_under_gravity(track: Track, arcs: Arcs) -> Flags:
+    """Returns whether each arc is strong or often repeated. A hilltop bends the path weakly, and never twice alike."""
+    speed_lost_mps = arcs.gravity_mps2 * track.seconds(arcs.steps)
+    gravities = clusters(arcs.gravity_mps2, within=REPEATED_GRAVITY_SHARE, weights=speed_lost_mps)
+    if not gravities:
+        return np.ones(arcs.size, bool)
+    main = gravities[0]
+    is_gravity = arcs.gravity_mps2 >= main.value / WEAKEST_GRAVITY_DIVISOR
+    for gravity in gravities:
+        if gravity.size >= max(FEWEST_REPEATS, main.size / 4):
+            is_gravity[gravity.members] = True
+    return is_gravity
 
 
 def arcs_of(track: Track) -> Arcs:
-    steps = steady_falls(track, track.rising)
-    row, arc = Stretches(steps.first, steps.end + 1).members()
-    middle_t = (track.t[steps.first] + track.t[steps.end]) / 2
-    count = len(steps.first)
-    # Least squares for all of them at once, by the normal equations.
-    powers = (track.t[row] - middle_t[arc]) ** np.arange(5)[:, None]
-    moments = np.array([np.bincount(arc, each, count) for each in powers])
-    weighed = np.array([np.bincount(arc, each * track.y[row], count) for each in powers[:3]])
-    matrices = moments[np.add.outer(range(3), range(3))].transpose(2, 0, 1)
-    y, rising, half = np.linalg.solve(matrices, weighed.T[..., None])[..., 0].T
-    gravity = np.maximum(-2 * half, 1e-6)
-    arcs = Arcs(
-        steps, gravity, middle_t + rising / gravity, y + rising**2 / (2 * gravity), track.rising[steps.first] > 0
-    )
+    """Returns the arcs that the body followed in the air, in order of time."""
+    arcs = _fitted_arcs(track, steady_pulls(track, track.upward_mps))
     if track.grounded is None:
-        return arcs.only(_is_gravity(track, arcs))
-    return arcs.only(steps.totals(track.grounded) < (steps.end - steps.first) / 2)
+        return arcs.only(_is_under_gravity(track, arcs))
+    is_mostly_in_air = arcs.steps.totals(track.grounded) < arcs.steps.lengths / 2
+    return arcs.only(is_mostly_in_air)

@@ -1,40 +1,50 @@
-"""Motion that is neither walking nor falling, and that no setting of a profile describes."""
+"""Finding motion that is neither walking nor flying under gravity, and that no setting of a profile describes.
+
+It takes a `Motion`, and gives the steps of each *carry*, such as a climb or a hover, and of each *blink*, a teleport
+in mid-air. A carry is what is left once every step that the other finders explain is taken away.
+"""
 
 import numpy as np
 
 from gymgen.measure.events.motion import Motion
 from gymgen.measure.events.steady import STEEPEST_WALK
-from gymgen.measure.samples import Stretches
+from gymgen.measure.reading.clock import LONGEST_STEP_S
+from gymgen.measure.stretches import Stretches
 from gymgen.world.geometry.mesh import Ints
 
-SHORTEST_CARRY_S = 0.25  # Longer than the top of a jump, or a bump.
+# A carry lasts this long. Too low takes the top of a jump or a bump for one, and too high misses a quick mantle.
+SHORTEST_CARRY_S = 0.25
+# With no `grounded` column, a carry rises this fast. Too low takes the body's settling for a climb.
 SLOWEST_CLIMB_MPS = 0.5
+# A blink is shorter than this, and changes height by less than this. Higher limits take respawns for blinks, and lower
+# ones miss a long or an upward blink.
 LONGEST_BLINK_M = 30
-LEVEL_M = 0.5  # A respawn from a fall goes up by more.
+HIGHEST_BLINK_M = 0.5
 
 
 def carries(motion: Motion) -> Stretches:
-    """Where the body went up, or stayed up, with neither a floor nor a jump to account for it."""
+    """Returns the stretches where the body went up, or stayed up, with neither a floor nor a jump to account for it."""
     track = motion.track
-    count = len(motion.is_air)
-    is_left = ~(motion.arcs.steps.mask(count) | motion.bursts.mask(count) | track.is_cut)
-    for steady in filter(None, motion.aloft):
-        is_left &= ~steady.steps.mask(count)
+    count = track.step_count
+    is_explained = motion.arcs.steps.mask(count) | motion.bursts.mask(count) | motion.steady.mask(count) | track.is_cut
     if track.grounded is None:
-        is_left &= track.rising > np.maximum(SLOWEST_CLIMB_MPS, STEEPEST_WALK * track.speed)
+        is_carried = track.upward_mps > np.maximum(SLOWEST_CLIMB_MPS, STEEPEST_WALK * track.speed_mps)
     else:
-        is_at_rest = np.hypot(track.speed, track.rising) < 2 * track.blur_mps  # As when the game is paused.
-        is_left &= motion.is_air & ~is_at_rest & (track.rising > -2 * track.blur_mps)
-    steps = Stretches.where(is_left)
-    # A jump that floats at its top still loses speed all the way.
-    is_slowing = np.diff(track.rising, append=0) < -2 * track.blur_mps
-    return steps.only(steps.totals(~is_slowing * track.dt) >= SHORTEST_CARRY_S)
+        is_frozen = np.hypot(track.speed_mps, track.upward_mps) < track.noise_mps  # As when the game is paused.
+        is_carried = motion.is_air & ~is_frozen & (track.upward_mps > -track.noise_mps)
+    stretches = Stretches.where(is_carried & ~is_explained)
+
+    # A jump that floats at its top still loses speed all the way, so time spent slowing does not count.
+    is_slowing = np.diff(track.upward_mps, append=0) < -track.noise_mps
+    carried_s = stretches.totals(np.where(is_slowing, 0, track.dt))
+    return stretches.only(carried_s >= SHORTEST_CARRY_S)
 
 
 def blinks(motion: Motion) -> Ints:
-    """The steps that cross a few metres at once, from mid-air to mid-air."""
+    """Returns the steps that cross a few metres at once, from mid-air to mid-air. The track has a cut at each."""
     track = motion.track
-    steps = np.flatnonzero(track.is_cut[1:-1] & motion.is_air[:-2] & motion.is_air[2:]) + 1
-    is_level = np.abs(track.y[steps + 1] - track.y[steps]) < LEVEL_M
-    is_at_once = track.dt[steps] < SHORTEST_CARRY_S
-    return steps[is_level & is_at_once & (track.apart_m(steps, steps + 1) < LONGEST_BLINK_M)]
+    steps = np.flatnonzero(motion.is_air[:-2] & track.is_cut[1:-1] & motion.is_air[2:]) + 1
+    is_level = np.abs(track.y[steps + 1] - track.y[steps]) < HIGHEST_BLINK_M
+    is_no_pause = track.dt[steps] < LONGEST_STEP_S
+    is_near = track.distance_m(steps, steps + 1) < LONGEST_BLINK_M
+    return steps[is_level & is_no_pause & is_near]

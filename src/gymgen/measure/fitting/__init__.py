@@ -1,5 +1,6 @@
-"""Fitting: from a `Motion` to a profile's values, each with the evidence for it.
+"""Fitting: from a `Motion` to a profile's values, each a `MeasuredValue` with the evidence for it.
 
-`gaits`, `jump` and `abilities` each fit some values, and `fit` collects them. `settings` makes a profile of them, and
-lists what was never shown. Nothing here knows where the motion came from, and nothing judges it.
+`gaits` and `full_jump` find the character's speeds and its jump. `speeds`, `jump`, `abilities` and `dash` each give
+some values, and `fit` runs them all. `settings` makes a profile of the values, and lists what was never shown. Nothing
+here knows where the motion came from, and nothing judges it.
 """

@@ -1,105 +1,75 @@
-"""What the character does in the air: late jumps, air jumps, a dash, a glide, and its fastest fall."""
+"""Fitting what the character does in the air: air jumps, late jumps, a glide, and its fastest fall.
+
+It takes a `Motion`, and gives `MeasuredValue`s. A count or a time that the player need not use to its end is given as
+"at least". Air jumps must be seen in two flights, since one alone may be an accident.
+"""
 
 from collections.abc import Iterator
 
 import numpy as np
 
 from gymgen.character.profile.schema import Integrator
-from gymgen.measure.events.bursts import plateaus
-from gymgen.measure.events.flights import level_steps
+from gymgen.measure.clusters import heaviest_cluster
 from gymgen.measure.events.motion import Motion
-from gymgen.measure.fitting.gaits import SAME_SPEED, SHORTEST_RUN_S, speeds_of
-from gymgen.measure.fitting.jump import SeenJump, typed_mps
-from gymgen.measure.samples import Flags, Stretches, Value, greatest_repeated, usual
+from gymgen.measure.fitting.full_jump import SAME_JUMP_SHARE, FullJump
+from gymgen.measure.fitting.gaits import SAME_GAIT_SHARE, held_speeds
+from gymgen.measure.fitting.jump import typed_mps
+from gymgen.measure.fitting.speeds import fastest_steady_speed
+from gymgen.measure.fitting.value import MeasuredValue
+from gymgen.world.geometry.mesh import Ints
 
-MOST_IN_A_FLIGHT = 8  # That a profile can hold.
-
-
-def is_air_jump(motion: Motion) -> Flags:
-    """By launch: neither a late jump nor a kick off a wall. One that turns is an air jump if it is as fast as those."""
-    launches = motion.launches
-    is_free = np.isnan(motion.late_s)
-    straight = usual(np.nan_to_num(launches.speed[is_free & ~launches.is_kick]), within=0.02)
-    is_as_fast = np.abs(launches.speed / straight.value - 1) < 0.04 if straight else False
-    return np.asarray(is_free & (~launches.is_kick | is_as_fast))
+# The most air jumps, or dashes in the air, that a profile can hold. A higher count would be refused by its schema.
+MOST_IN_A_FLIGHT = 8
 
 
-def _air_jumps(motion: Motion, jump: SeenJump, integrator: Integrator) -> Iterator[Value]:
-    is_own = is_air_jump(motion)
-    counts = np.sort(motion.per_flight(motion.launch_steps[is_own]))
+def _air_jumps_by_flight(motion: Motion) -> Ints:
+    return motion.count_by_flight(motion.launches.steps[motion.is_air_jump])
+
+
+def _most_air_jumps(motion: Motion) -> int:
+    """Returns how many air jumps the character was shown to have, which is 0 unless two flights had some."""
+    counts = np.sort(_air_jumps_by_flight(motion))
     if np.count_nonzero(counts) < 2:
-        return
-    count = int(counts[-1] if motion.track.grounded is not None else counts[-2])
-    yield Value("air_jumps", min(count, MOST_IN_A_FLIGHT), int(is_own.sum()), "air jumps", "at least")
-    launch = usual(np.nan_to_num(motion.launches.speed[is_own]), within=0.01)
-    if launch and (jump.hold_s or abs(launch.value / jump.launch_mps - 1) > 0.01):
-        yield Value("air_jump_velocity", typed_mps(motion, jump, launch.value, integrator), launch.size, "air jumps")
+        return 0
+    # With no `grounded` column, the flight with the most may hold a bounce off a floor.
+    most = counts[-2] if motion.track.grounded is None else counts[-1]
+    return min(int(most), MOST_IN_A_FLIGHT)
 
 
-def _coyote_time(motion: Motion, air_jumps: float) -> Iterator[Value]:
-    """With air jumps, a late jump is known only by all of them being left after it."""
-    left = motion.per_flight(motion.launch_steps[is_air_jump(motion)])[motion.flight_at(motion.launch_steps)]
-    late_s = motion.late_s[np.isfinite(motion.late_s) & (left >= air_jumps)]
-    # With no word of the ground, one alone may be a jump from a slope that was barely touched.
-    if len(late_s) > (motion.track.grounded is None):
-        yield Value("coyote_time", round(float(late_s.max()), 3), len(late_s), "late jumps", "at least")
+def _air_jump_velocity(motion: Motion, jump: FullJump, integrator: Integrator) -> Iterator[MeasuredValue]:
+    """Yields the launch speed of an air jump, unless it is just like the first jump."""
+    launches_mps = np.nan_to_num(motion.launches.upward_mps[motion.is_air_jump])
+    launch = heaviest_cluster(launches_mps, within=SAME_JUMP_SHARE)
+    if launch and (jump.hold_s or abs(launch.value / jump.launch_mps - 1) > SAME_JUMP_SHARE):
+        speed_mps = typed_mps(launch.value, jump, integrator, motion.track.tick_s)
+        yield MeasuredValue("air_jump_velocity", speed_mps, launch.size, "air jumps")
 
 
-def _cores(motion: Motion) -> Stretches:
-    """Each burst, less the steps at its ends that are only partly in it."""
-    bursts = motion.bursts
-    speed = motion.track.speed
-    step, burst = bursts.members()
-    is_fast = np.zeros(len(speed), bool)
-    is_fast[step[speed[step] > 0.97 * bursts.greatest(speed)[burst]]] = True
-    steady = Stretches.where(is_fast)
-    is_mostly_steady = bursts.totals(is_fast * motion.track.dt).sum() > 0.6 * motion.track.seconds(bursts).sum()
-    return steady.only(steady.end - steady.first > 1) if is_mostly_steady else bursts
+def _coyote_time(motion: Motion, air_jumps: int) -> Iterator[MeasuredValue]:
+    """Yields the latest jump off an edge. It might have been an air jump, unless all of those were used after it."""
+    air_jumps_after = _air_jumps_by_flight(motion)[motion.flight_at(motion.launches.steps)]
+    late_s = motion.late_s[motion.is_late_jump & (air_jumps_after >= air_jumps)]
+    # With no `grounded` column, one alone may be a jump from a slope that was barely touched.
+    fewest = 2 if motion.track.grounded is None else 1
+    if len(late_s) >= fewest:
+        yield MeasuredValue("coyote_time", round(float(late_s.max()), 3), len(late_s), "late jumps", "at least")
 
 
-def _dash(motion: Motion) -> Iterator[Value]:
-    track = motion.track
-    cores = _cores(motion)
-    speed = usual(track.means(cores, track.speed), within=0.02, weights=track.seconds(cores))
-    if not speed or speed.size < 2:
-        return
-    dashes = cores.only(speed.members)
-    # A step at either end may hold part of it. A wall or a jump may end it early.
-    ends = np.clip([dashes.first - 1, dashes.end], 0, len(track.dt) - 1)
-    beyond = np.nan_to_num(track.speed[np.clip(ends + np.array([[-1], [1]]), 0, len(track.dt) - 1)])
-    parts = np.clip(np.nan_to_num((track.speed[ends] - beyond) / np.maximum(speed.value - beyond, 1)), 0, 1)
-    is_split = track.dt[ends] > 1.5 * (track.tick_s or 0)
-    times_s = track.seconds(dashes) + (parts * track.dt[ends] * is_split).sum(axis=0)
-    time_s = round(float(np.quantile(times_s, 0.7, method="higher")), 3)
-    is_steady = np.median(dashes.greatest(track.speed)) < 1.1 * speed.value
-    for key, value in {"dash.speed": speed.value, "dash.time": time_s}.items():
-        yield Value(key, value, speed.size, "dashes", "measured" if is_steady else "fitted")
-
-    in_air = dashes.only(dashes.totals(motion.is_air) > 0.7 * (dashes.end - dashes.first))
-    if count := len(in_air.first):
-        is_level = track.means(in_air, level_steps(track).astype(np.float64)) > 0.5
-        yield Value("dash.gravity", bool(is_level.mean() < 0.5), count, "dashes in the air")
-        most = int(motion.per_flight((in_air.first + in_air.end) // 2).max(initial=1))
-        yield Value("dash.air", min(max(most, 1), MOST_IN_A_FLIGHT), count, "dashes in the air", "at least")
+def launch_values(motion: Motion, jump: FullJump, integrator: Integrator) -> Iterator[MeasuredValue]:
+    """Yields the values of the jumps that were made in mid-air: air jumps, and coyote time."""
+    air_jumps = _most_air_jumps(motion)
+    if air_jumps:
+        yield MeasuredValue("air_jumps", air_jumps, int(motion.is_air_jump.sum()), "air jumps", "at least")
+        yield from _air_jump_velocity(motion, jump, integrator)
+    yield from _coyote_time(motion, air_jumps)
 
 
-def _falls(motion: Motion) -> Iterator[Value]:
-    track = motion.track
-    _, glide, terminal = motion.aloft
-    if terminal:
-        yield Value("terminal_fall_speed", terminal.speed_mps, len(terminal.steps.first), "long falls")
-    if glide:
-        yield Value("glide.fall_speed", glide.speed_mps, len(glide.steps.first), "glides")
-        steady = plateaus(track, glide.steps.mask(len(track.dt)), least_s=SHORTEST_RUN_S)
-        fastest = greatest_repeated(track.means(steady, track.speed), within=0.01)
-        if fastest and all(abs(fastest.value / gait.value - 1) > SAME_SPEED for gait in speeds_of(motion)):
-            yield Value("glide.speed", fastest.value, fastest.size, "glides")
-
-
-def ability_values(motion: Motion, jump: SeenJump | None, integrator: Integrator) -> Iterator[Value]:
-    if jump:
-        air_jumps = list(_air_jumps(motion, jump, integrator))
-        yield from air_jumps
-        yield from _coyote_time(motion, float(air_jumps[0].value) if air_jumps else 0)
-    yield from _dash(motion)
-    yield from _falls(motion)
+def fall_values(motion: Motion) -> Iterator[MeasuredValue]:
+    """Yields the terminal speed and the glide. A glide has a forward speed of its own only if that is no gait."""
+    if terminal := motion.steady.terminal:
+        yield MeasuredValue("terminal_fall_speed", terminal.speed_mps, terminal.steps.size, "long falls")
+    if glide := motion.steady.glide:
+        yield MeasuredValue("glide.fall_speed", glide.speed_mps, glide.steps.size, "glides")
+        forward = fastest_steady_speed(motion, glide.steps)
+        if forward and all(abs(forward.value / gait.value - 1) > SAME_GAIT_SHARE for gait in held_speeds(motion)):
+            yield MeasuredValue("glide.speed", forward.value, forward.size, "glides")

@@ -1,138 +1,144 @@
-"""The speeds that the character keeps coming back to, how soon it reaches them, and its speed in the air."""
+"""Fitting the gaits: the speeds on foot that the character keeps coming back to.
+
+It takes a `Motion`, and gives up to three gaits, each with its key in a profile. A *steady run* is a stretch at one
+speed on level ground. The fastest cluster of those is a gait, since no stick is pushed past its end. A slower cluster
+might be a half-pushed stick, so it is a gait only if it is often come back to, or is kept for much of the time.
+"""
 
 import itertools
 import math
-from collections.abc import Iterator
 
 import numpy as np
 
 from gymgen.character.profile.schema import Profile
-from gymgen.measure.events.bursts import SLOWEST_MPS, plateaus
+from gymgen.measure.clusters import Cluster, clusters
+from gymgen.measure.events.bursts import steady_speeds
 from gymgen.measure.events.motion import Motion
 from gymgen.measure.reading.track import Track
-from gymgen.measure.samples import Cluster, Flags, Stretches, Value, clusters, greatest_repeated
+from gymgen.measure.stretches import Flags, Stretches
 
-GAITS = ("walk_speed", "run_speed", "sprint_speed")
+GAIT_KEYS = ("walk_speed", "run_speed", "sprint_speed")
+# A steady run lasts this long, and a gait is held this long in all. Lower values make gaits of accidents, and higher
+# ones miss a sprint that was barely shown.
 SHORTEST_RUN_S = 0.25
-SHOWN_S = 0.8  # At the top speed, in all. No stick is pushed past that, so once is enough.
-# A half-pushed stick is never twice the same. A slower gait is come back to, or is kept for much of the time.
+LEAST_GAIT_S = 0.8
+# The share within which the runs of one gait agree. Any higher lets half-pushed sticks agree by chance.
+SAME_RUN_SHARE = 0.003
+# Two speeds within this share are one gait. Too low reports rounding as a new speed, and too high hides a real one.
+SAME_GAIT_SHARE = 0.03
+# A run is a return to its speed if the run before differed by this share. Too low counts a broken run as several.
+RETURN_SHARE = 0.01
+# A slower gait takes the first share of all steady running. Or it takes the second, and is returned to this often.
+# Lower values make gaits of half-pushed sticks, and higher ones miss a walk that is seldom used.
+KEPT_GAIT_SHARE = 0.2
+RETURNED_GAIT_SHARE = 0.05
 FEWEST_RETURNS = 4
-LEAST_SHARE = 0.2
-LARGEST_SPRINT = 2.8  # Times the run. Anything slower is a walk.
-SAME_SPEED = 0.03
-LONGEST_START_S = 4
-WALL_STEPS = 45  # How long before a steady run the wall may have been met.
+# A sprint is at most this many times the run. Too low calls a run and a sprint a walk and a run, and too high does the
+# reverse.
+LARGEST_SPRINT_RATIO = 2.8
+# A walk is under this share of the run. Any higher takes a strafe or a backward run for a walk.
+FASTEST_WALK_SHARE = 0.8
+# How many steps before a steady run a wall may have been met. Too few miss the wall, and too many find an old turn.
+WALL_STEPS = 45
+# The body was moving sideways if it did so faster than this. It met a wall if that had been this share of the run's
+# speed, while its forward speed was already within this share of it. Looser values take a sharp turn for a wall.
+SIDEWAYS_MPS = 0.1
+WALL_SIDEWAYS_SHARE = 0.3
+WALL_FORWARD_SHARE = 0.1
 
 
 def steady_runs(motion: Motion) -> Stretches:
-    is_on_foot = motion.is_level_ground & ~motion.bursts.mask(len(motion.is_air))
-    return plateaus(motion.track, is_on_foot, least_s=SHORTEST_RUN_S)
+    """Returns the stretches at one speed on level ground, other than in a burst."""
+    is_on_foot = motion.is_level_ground & ~motion.bursts.mask(motion.track.step_count)
+    return steady_speeds(motion.track, is_on_foot, least_s=SHORTEST_RUN_S)
 
 
 def _begins_at_a_wall(track: Track, runs: Stretches) -> Flags:
-    """A wall takes the speed toward it at once, and leaves the speed along it as it was."""
-    heading = track.velocity[runs.first, ::2] / track.speed[runs.first, None]
-    earlier = track.velocity[np.maximum(runs.first - np.arange(WALL_STEPS)[:, None], 0)]
-    along = earlier[..., 0] * heading[:, 0] + earlier[..., 2] * heading[:, 1]
-    across = np.abs(earlier[..., 0] * heading[:, 1] - earlier[..., 2] * heading[:, 0])
-    before = np.minimum((across > 0.1).argmax(axis=0) + 1, WALL_STEPS - 1)
-    each = np.arange(len(heading))
-    speed = track.speed[runs.first]
-    return np.asarray((across[before, each] > 0.3 * speed) & (np.abs(along[before, each] / speed - 1) < 0.1))
+    """Returns whether each run began as a slide along a wall, which takes the sideways speed and leaves the rest."""
+    speed_mps = track.speed_mps[runs.first]
+    heading_x = track.velocity_mps[runs.first, 0] / speed_mps
+    heading_z = track.velocity_mps[runs.first, 2] / speed_mps
+
+    # These are (WALL_STEPS, runs), and go back in time from the start of each run.
+    earlier_steps = track.clamped(runs.first - np.arange(WALL_STEPS)[:, None])
+    x_mps = track.velocity_mps[earlier_steps, 0]
+    z_mps = track.velocity_mps[earlier_steps, 2]
+    forward_mps = x_mps * heading_x + z_mps * heading_z
+    sideways_mps = np.abs(x_mps * heading_z - z_mps * heading_x)
+
+    # The last step that went sideways may be partly against the wall, so the one before it is used.
+    steps_back = np.minimum((sideways_mps > SIDEWAYS_MPS).argmax(axis=0) + 1, WALL_STEPS - 1)
+    before_wall = (steps_back, np.arange(runs.size))
+    lost_sideways_speed = sideways_mps[before_wall] > WALL_SIDEWAYS_SHARE * speed_mps
+    kept_forward_speed = np.abs(forward_mps[before_wall] / speed_mps - 1) < WALL_FORWARD_SHARE
+    return np.asarray(lost_sideways_speed & kept_forward_speed)
 
 
-def speeds_of(motion: Motion) -> list[Cluster]:
-    """Up to three, slowest first."""
-    runs = steady_runs(motion)
+def _is_deliberate(track: Track, runs: Stretches, speed: Cluster) -> bool:
+    """Returns whether a cluster of the runs is a speed of the character's own, and not an accident of steering."""
+    speeds_mps = track.means(runs, track.speed_mps)
+    is_a_return = np.abs(np.diff(speeds_mps, prepend=0)) > RETURN_SHARE * speeds_mps
+    returns = is_a_return[speed.members].sum()
+    # Two keys held against a wall give the same share of the top speed every time.
+    if _begins_at_a_wall(track, runs.only(speed.members)).sum() >= max(2, returns / 3):
+        return False
+    share = speed.weight / track.seconds(runs).sum()
+    return bool(share >= KEPT_GAIT_SHARE or (returns >= FEWEST_RETURNS and share >= RETURNED_GAIT_SHARE))
+
+
+def held_speeds(motion: Motion) -> list[Cluster]:
+    """Returns up to three speeds that look like gaits, slowest first. Their members index `steady_runs`."""
     track = motion.track
-    speeds = track.means(runs, track.speed)
-    seconds = track.seconds(runs)
-    found = [each for each in clusters(speeds, within=0.003, weights=seconds) if each.weight >= SHOWN_S]
-    if not found:
+    runs = steady_runs(motion)
+    speeds = clusters(track.means(runs, track.speed_mps), within=SAME_RUN_SHARE, weights=track.seconds(runs))
+    speeds = [speed for speed in speeds if speed.weight >= LEAST_GAIT_S]
+    if not speeds:
         return []
-    top = max(found, key=lambda each: each.value)
-    is_a_return = np.abs(np.diff(speeds, prepend=0)) > 0.01 * speeds
+    top = max(speeds, key=lambda speed: speed.value)
+    slower = [speed for speed in speeds if speed.value < (1 - SAME_GAIT_SHARE) * top.value]
+    slower = [speed for speed in slower if _is_deliberate(track, runs, speed)]
 
-    def is_a_gait(group: Cluster) -> bool:
-        share = group.weight / seconds.sum()
-        returns = is_a_return[group.members].sum()
-        # Two keys held against a wall give the same share of the speed every time.
-        if _begins_at_a_wall(track, runs.only(group.members)).sum() >= max(2, returns / 3):
-            return False
-        is_returned_to = returns >= FEWEST_RETURNS and share >= LEAST_SHARE / 4
-        return group.value < (1 - SAME_SPEED) * top.value and (is_returned_to or share >= LEAST_SHARE)
-
-    slower = list(filter(is_a_gait, found))
-    run = next((each for each in slower if each.value * LARGEST_SPRINT >= top.value), None)
-    walk = next((each for each in slower if each.value < 0.8 * (run or top).value), None)
-    return [each for each in (walk, run, top) if each]
+    # Where several would do, the first is the most used.
+    run = next((speed for speed in slower if speed.value * LARGEST_SPRINT_RATIO >= top.value), None)
+    walk = next((speed for speed in slower if speed.value < FASTEST_WALK_SHARE * (run or top).value), None)
+    return [speed for speed in (walk, run, top) if speed]
 
 
-def gaits_of(motion: Motion, known: Profile | None) -> list[Cluster]:
-    """Less the speeds that a profile has for something else: a crouch, or a dash that lasts as long as a sprint."""
-    others = {known.crouch_speed, known.dash.speed if known.dash else None} if known else set()
-    others -= {None, *(getattr(known, key, None) for key in GAITS)}
-    return [each for each in speeds_of(motion) if all(abs(each.value / (mps or 1) - 1) > SAME_SPEED for mps in others)]
+def _stated_gaits(stated: Profile) -> dict[str, float]:
+    """Returns the speed of each gait that a profile has, by its key, slowest first."""
+    return {key: getattr(stated, key) for key in GAIT_KEYS if getattr(stated, key)}
 
 
-def _names(speeds: list[Cluster], known: Profile | None) -> tuple[str, ...]:
-    """Those of the profile's gaits that they are nearest to, if it has as many."""
-    stated = {key: speed for key in GAITS if (speed := getattr(known, key, None))}
+def gaits_of(motion: Motion, stated: Profile | None) -> list[Cluster]:
+    """Returns the held speeds, without any that the stated profile explains as a crouch or a long dash."""
+    speeds = held_speeds(motion)
+    if not stated:
+        return speeds
+    dash_mps = stated.dash.speed if stated.dash else None
+    gaits_mps = _stated_gaits(stated).values()
+    for other_mps in (stated.crouch_speed, dash_mps):
+        if other_mps and other_mps not in gaits_mps:
+            speeds = [speed for speed in speeds if abs(speed.value / other_mps - 1) > SAME_GAIT_SHARE]
+    return speeds
+
+
+def _gait_keys(gaits: list[Cluster], stated: Profile | None) -> tuple[str, ...]:
+    """Returns the key of each gait: the nearest of the stated profile's if it has enough, and else by their ratio."""
+    stated_mps = _stated_gaits(stated) if stated else {}
 
     def misfit(keys: tuple[str, ...]) -> float:
-        return sum(abs(math.log(each.value / stated[key])) for key, each in zip(keys, speeds, strict=True))
+        return sum(abs(math.log(gait.value / stated_mps[key])) for key, gait in zip(keys, gaits, strict=True))
 
-    if len(stated) >= len(speeds):
-        return min(itertools.combinations(stated, len(speeds)), key=misfit)
-    if known and len(speeds) == 2 and abs(speeds[1].value / known.run_speed - 1) < SAME_SPEED:
-        return GAITS[:2]
-    has_walk = len(speeds) == 3 or speeds[-1].value > LARGEST_SPRINT * speeds[0].value
-    return GAITS[0 if has_walk else 1 :]
-
-
-def _accel_time(motion: Motion, speeds: list[Cluster], run_mps: float) -> Iterator[Value]:
-    """By how far the body lags one that set off at full speed, which suits a curve as well as a straight ramp."""
-    track = motion.track
-    runs = steady_runs(motion)
-    shares = track.means(runs, track.speed)[:, None] / [each.value for each in speeds]
-    runs = runs.only(np.flatnonzero(np.abs(shares - 1).min(axis=1) < SAME_SPEED))
-    rests = np.flatnonzero(track.speed < SLOWEST_MPS / 10)
-    if not len(rests):
-        return
-    start = rests[np.maximum(np.searchsorted(rests, runs.first) - 1, 0)] + 1
-    runs, start = runs.only(start <= runs.first), start[start <= runs.first]
-    speed = track.means(runs, track.speed)
-    climb = Stretches(start, runs.first)
-    whole = Stretches(start, runs.end)
-    is_spoilt = ~motion.is_level_ground | (np.diff(track.speed, append=0) < -0.05 - 2 * track.blur_mps)
-    is_clean = (climb.totals(is_spoilt) == 0) & (track.seconds(climb) < LONGEST_START_S)
-    is_clean &= track.dt[start] <= 1.2 * np.median(track.dt)
-    lags_s = (track.seconds(whole) - whole.totals(track.speed * track.dt) / speed)[is_clean]
-    if len(lags_s):
-        # Each tick moves at the speed that it ends with, which hides half a tick of the lag.
-        times_s = np.where(lags_s > 0.002, 2 * lags_s + (track.tick_s or 0), 0) * run_mps / speed[is_clean]
-        yield Value("accel_time", round(float(np.quantile(times_s, 0.3, method="lower")), 3), len(lags_s), "starts")
+    if len(stated_mps) >= len(gaits):
+        return min(itertools.combinations(stated_mps, len(gaits)), key=misfit)
+    top_mps = gaits[-1].value
+    is_top_the_run = stated is not None and abs(top_mps / stated.run_speed - 1) < SAME_GAIT_SHARE
+    has_walk = len(gaits) == len(GAIT_KEYS) or is_top_the_run or top_mps > LARGEST_SPRINT_RATIO * gaits[0].value
+    keys = GAIT_KEYS if has_walk else GAIT_KEYS[1:]
+    return keys[: len(gaits)]
 
 
-def _air_speed(motion: Motion, top_mps: float) -> Iterator[Value]:
-    """Only where the air has a top speed of its own."""
-    track = motion.track
-    flights = motion.flights.only(motion.is_plain)
-    is_free = flights.mask(len(motion.is_air))
-    steady = plateaus(track, is_free, least_s=SHORTEST_RUN_S)
-    fastest = greatest_repeated(track.means(steady, track.speed), within=0.01)
-    at_top_speed = np.count_nonzero(track.speed[np.maximum(flights.first - 2, 0)] > (1 - SAME_SPEED) * top_mps)
-    if fastest and (
-        fastest.value > (1 + SAME_SPEED) * top_mps or (at_top_speed > 2 and fastest.value < 0.95 * top_mps)
-    ):
-        yield Value("air_speed", fastest.value, fastest.size, "jumps")
-
-
-def gait_values(motion: Motion, known: Profile | None) -> Iterator[Value]:
-    if not (speeds := gaits_of(motion, known)):
-        return
-    named = dict(zip(_names(speeds, known), speeds, strict=False))
-    yield from (Value(key, each.value, each.size, "runs") for key, each in named.items())
-    run_mps = named["run_speed"].value if "run_speed" in named else getattr(known, "run_speed", speeds[0].value)
-    yield from _accel_time(motion, speeds, run_mps)
-    yield from _air_speed(motion, speeds[-1].value)
+def gaits_by_key(motion: Motion, stated: Profile | None) -> dict[str, Cluster]:
+    """Returns each gait under its key in a profile, slowest first."""
+    gaits = gaits_of(motion, stated)
+    return dict(zip(_gait_keys(gaits, stated), gaits, strict=True))

@@ -1,186 +1,153 @@
-"""Recordings as one clean track: on the game's ticks if it has any, and cut at each respawn."""
+"""Joining recordings into one clean track, which every later stage reads.
 
-import math
+It takes `Recording`s and gives a `Track`. The rows that `clock` keeps are laid end to end, with a pause between one
+recording and the next. The track is cut at each pause and respawn, so that no speed is measured across one.
+"""
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
-from gymgen.core.errors import refusal
 from gymgen.files.recording import Recording
-from gymgen.measure.samples import Flags, Stretches
+from gymgen.measure.reading.clock import LONGEST_STEP_S, ONE_TICK_OR_LESS, TimedRows, rounding_m, timed_rows
+from gymgen.measure.stretches import Flags, Stretches
 from gymgen.world.geometry.mesh import Floats, Ints
 
-LONGEST_STEP_S = 0.25  # Between two rows. A longer one is a pause.
-SLOWEST_ROWS_S = 0.07
-# Acceleration is a second difference, so rows are thinned to this far apart. Rounding would swamp it otherwise.
-CLOSEST_TICKS_S = 1 / 75
-CLOSEST_FRAMES_S = 1 / 45
-OFF_TICK = 0.07  # Of a tick: how far a row's time may be from one.
-STUTTER_SHARE = 0.1
-USUAL_TICK_RATES = (20, 24, 25, 30, 32, 40, 45, 48, 50, 60, 64, 72, 75, 80, 90, 100, 120, 128, 144, 200, 240)
-# A respawn is a step that is far faster than those round it.
-TELEPORT_M = 1.5
-TELEPORT_RATIO = 4
+# A respawn is one step that is longer than this, and this many times as fast as those beside it. If they are too low,
+# a dash is cut out. If they are too high, a respawn nearby is measured as a burst of speed.
+SHORTEST_RESPAWN_M = 1.5
+RESPAWN_SPEED_RATIO = 4
+# How far out any speed may be, besides the rounding of positions. With less, an engine's own jitter breaks up steady
+# speeds. With more, gentle slopes pass for level floors.
+LEAST_SPEED_ERROR_MPS = 0.005
 
 
 @dataclass(frozen=True)
 class Track:
-    """A step is from one row to the next, and has the number of the first. Across a cut its velocity is NaN."""
+    """Where the feet were. A *row* is one position. A *step* is from one row to the next, and has the first's index."""
 
-    t: Floats
-    feet: Floats
-    grounded: Flags | None
-    tick_s: float | None  # Where there is one, every `t` is a whole number of them.
-    is_cut: Flags  # By step.
-    names: list[str]  # Of the recordings.
-    source: Ints  # By row, an index into those.
-    own_t: Floats  # By row, as its recording has it.
+    t: Floats  # (rows,) Seconds on one clock that runs through all the recordings.
+    feet: Floats  # (rows, 3) Metres, with Y up.
+    grounded: Flags | None  # (rows,) Whether the game said that it was on the ground. None if that is not known.
+    tick_s: float | None  # The game's fixed tick, of which every `t` is a multiple. None if it has none.
+    is_cut: Flags  # (steps,) Whether the step is a pause or a respawn, and so not motion.
+    names: list[str]  # The file name of each recording.
+    source: Ints  # (rows,) The index of the recording that the row came from.
+    recorded_t: Floats  # (rows,) Seconds, as that recording has them.
 
     @property
     def y(self) -> Floats:
+        """The height of each row, in metres."""
         return self.feet[:, 1]
+
+    @property
+    def step_count(self) -> int:
+        return len(self.is_cut)
+
+    @property
+    def played_s(self) -> float:
+        """How long the play lasted, without its pauses."""
+        return float(self.dt[~self.is_cut].sum())
 
     @cached_property
     def dt(self) -> Floats:
+        """How long each step lasts, in seconds."""
         return np.diff(self.t)
 
     @cached_property
-    def velocity(self) -> Floats:
+    def velocity_mps(self) -> Floats:
+        """The (steps, 3) velocity of each step. It is NaN across a cut, so every comparison with it is false."""
         return np.diff(self.feet, axis=0) / np.where(self.is_cut, np.nan, self.dt)[:, None]
 
     @cached_property
-    def rising(self) -> Floats:
-        return self.velocity[:, 1].copy()
+    def upward_mps(self) -> Floats:
+        """The vertical speed of each step, which is negative in a fall."""
+        return self.velocity_mps[:, 1].copy()
 
     @cached_property
-    def speed(self) -> Floats:
-        """Over the ground."""
-        return np.asarray(np.hypot(self.velocity[:, 0], self.velocity[:, 2]))
+    def speed_mps(self) -> Floats:
+        """The horizontal speed of each step."""
+        return np.asarray(np.hypot(self.velocity_mps[:, 0], self.velocity_mps[:, 2]))
 
     @cached_property
-    def blur_mps(self) -> Floats:
-        """By step: how far rounding may have put its speed out."""
-        return _resolution_m(self.y) / self.dt + 0.005
+    def error_mps(self) -> Floats:
+        """How far the rounding of positions may have put each step's speed out."""
+        return rounding_m(self.y) / self.dt + LEAST_SPEED_ERROR_MPS
 
-    def seconds(self, steps: Stretches) -> Floats:
-        return self.t[steps.end] - self.t[steps.first]
+    @cached_property
+    def noise_mps(self) -> Floats:
+        """The largest difference between two speeds at each step that may be only their errors."""
+        return 2 * self.error_mps
 
-    def means(self, steps: Stretches, values: Floats) -> Floats:
-        return steps.totals(values * self.dt) / self.seconds(steps)
+    @cached_property
+    def is_level(self) -> Flags:
+        """Whether each step goes neither up nor down."""
+        return np.abs(self.upward_mps) <= self.noise_mps
 
-    def apart_m(self, a: Ints, b: Ints) -> Floats:
-        """Over the ground, between two rows."""
-        return np.asarray(np.hypot(*(self.feet[b] - self.feet[a])[:, ::2].T))
+    def clamped(self, steps: Ints) -> Ints:
+        """Returns the steps, with any that are past an end of the track moved to that end."""
+        return np.clip(steps, 0, self.step_count - 1)
+
+    def is_one_tick(self, steps: Ints) -> Flags:
+        """Returns whether each of these steps is a single tick. With no fixed tick, none is."""
+        return self.dt[steps] <= ONE_TICK_OR_LESS * (self.tick_s or 0)
+
+    def seconds(self, stretches: Stretches) -> Floats:
+        """Returns how long each stretch of steps lasts."""
+        return self.t[stretches.end] - self.t[stretches.first]
+
+    def means(self, stretches: Stretches, values: Floats) -> Floats:
+        """Returns the mean over time, in each stretch, of a value that every step has."""
+        return stretches.totals(values * self.dt) / self.seconds(stretches)
+
+    def distance_m(self, from_rows: Ints, to_rows: Ints) -> Floats:
+        """Returns the horizontal distance between each pair of rows."""
+        x, _, z = (self.feet[to_rows] - self.feet[from_rows]).T
+        return np.asarray(np.hypot(x, z))
 
     def when(self, row: int) -> str:
-        return f"at {self.own_t[row]:.0f} s" + (f" of {self.names[self.source[row]]}" if self.names[1:] else "")
+        """Returns words by which a user can find a row, such as "at 41 s", or "at 41 s of second.csv"."""
+        time = f"at {self.recorded_t[row]:.0f} s"
+        return f"{time} of {self.names[self.source[row]]}" if len(self.names) > 1 else time
 
 
-class _Rows(NamedTuple):
-    """Those of one recording that are kept."""
-
-    kept: Ints
-    t: Floats
-    tick_s: float | None
-
-
-def _resolution_m(heights: Floats) -> float:
-    """The last decimal place that was written."""
-    some = heights[:: len(heights) // 5000 + 1]
-    if len(np.unique(some)) < 20:
-        return 1e-4
-    return next((step for step in (1e-2, 1e-3, 1e-4) if np.abs(some - np.round(some / step) * step).max() < 1e-8), 2e-5)
+def _is_respawn(t: Floats, feet: Floats) -> Flags:
+    """Returns whether each step is long, and far faster than both of the steps beside it."""
+    lengths_m = np.linalg.norm(np.diff(feet, axis=0), axis=1)
+    speeds_mps = lengths_m / np.diff(t)
+    beside_mps = np.maximum(np.r_[0, speeds_mps[:-1]], np.r_[speeds_mps[1:], 0])
+    return np.asarray((lengths_m > SHORTEST_RESPAWN_M) & (speeds_mps > RESPAWN_SPEED_RATIO * beside_mps))
 
 
-def _forward(recording: Recording) -> _Rows:
-    """A row at the time of the one before is dropped. Where the clock starts again, it is made to go on."""
-    index = np.flatnonzero(np.diff(recording.t, prepend=-np.inf))
-    steps_s = np.diff(recording.t[index])
-    if len(index) < len(recording.t) / 8 or len(index) < 3 or (steps_s < 0).mean() > 0.05:
-        fix = "keep the rows in the order that they were written, with t in seconds to four decimals"
-        raise refusal(recording.path, "t does not go up from row to row", fix)
-    if (usual_s := float(np.median(steps_s))) > SLOWEST_ROWS_S:
-        what = f"its rows are {usual_s:.3g} s apart, which is too far to see a jump"
-        raise refusal(recording.path, what, "write a row on every tick, with t in seconds, not milliseconds or frames")
-    return _Rows(index, np.r_[0, np.where(steps_s < 0, 1, steps_s).cumsum()], None)
-
-
-def _on_ticks(rows: _Rows) -> _Rows:
-    steps_s = np.diff(rows.t)
-    tick_s = steps_s[steps_s < 1.5 * np.quantile(steps_s, 0.1)].mean()
-    for _ in range(2):
-        ticks = np.maximum(np.round(steps_s / tick_s), 1)
-        is_short = steps_s < LONGEST_STEP_S
-        tick_s = steps_s[is_short].sum() / ticks[is_short].sum()
-    # Frames that only jitter about a steady rate drift off it, and ticks with rounded times do not.
-    drift = np.cumsum((steps_s / tick_s - ticks) * is_short)
-    if np.quantile(np.abs(drift[20:] - drift[:-20]), 0.95) > OFF_TICK if len(drift) > 20 else True:
-        return rows
-    rate = round(1 / tick_s) if abs(1 / tick_s - round(1 / tick_s)) < 0.05 else 1 / tick_s
-    return _Rows(rows.kept, np.r_[0, ticks.cumsum()] / rate, float(1 / rate))
-
-
-def _without_stutter(rows: _Rows, feet: Floats) -> _Rows | None:
-    """Frames that are quicker than the ticks repeat each position. This finds the ticks, or None where they do not."""
-    moves = np.flatnonzero(np.diff(feet[rows.kept], axis=0).any(axis=1)) + 1
-    waits_s = np.diff(rows.t[moves])
-    is_in_motion = waits_s < SLOWEST_ROWS_S
-    if is_in_motion.sum() < 30 or (np.diff(moves)[is_in_motion] > 1).mean() < STUTTER_SHARE:
-        return None
-    rate = min(USUAL_TICK_RATES, key=lambda each: abs(each * waits_s[is_in_motion].mean() - 1))
-    # A tick came between the frame that shows it and the one before.
-    ticks = (rows.t[moves] + rows.t[moves - 1]) / 2 * rate
-    phase = np.angle(np.exp(2j * np.pi * ticks).mean()) / math.tau
-    shown_at = np.round(ticks - phase)
-    every = np.arange(math.ceil(-phase), math.floor(rows.t[-1] * rate - phase))
-    latest = np.r_[0, moves][np.searchsorted(shown_at, every, "right")]
-    return _Rows(rows.kept[latest], (every - every[0]) / rate, 1 / rate)
-
-
-def _thinned(rows: _Rows, resolution_m: float) -> _Rows:
-    closest_s = max(CLOSEST_TICKS_S if rows.tick_s else CLOSEST_FRAMES_S, math.sqrt(resolution_m))
-    if rows.tick_s:
-        bins = np.round(rows.t / rows.tick_s) // math.ceil(closest_s / rows.tick_s)
-    else:
-        bins = np.arange(len(rows.t), dtype=np.float64) // math.ceil(closest_s / np.median(np.diff(rows.t)))
-    kept = np.flatnonzero(np.diff(bins, prepend=-1))
-    return _Rows(rows.kept[kept], rows.t[kept], rows.tick_s)
-
-
-def _rows(recording: Recording) -> _Rows:
-    rows = _forward(recording)
-    return _thinned(_without_stutter(rows, recording.feet) or _on_ticks(rows), _resolution_m(recording.feet[:, 1]))
-
-
-def _teleports(t: Floats, feet: Floats) -> Flags:
-    steps_m = np.linalg.norm(np.diff(feet, axis=0), axis=1)
-    speed = steps_m / np.diff(t)
-    beside = np.maximum(np.r_[0, speed[:-1]], np.r_[speed[1:], 0])
-    return np.asarray((steps_m > TELEPORT_M) & (speed > TELEPORT_RATIO * beside))
+def _on_one_clock(parts: list[TimedRows], tick_s: float | None) -> Floats:
+    """Returns the times of all the rows, with a pause of about a second, in whole ticks, between recordings."""
+    pause_s = round(1 / tick_s) * tick_s if tick_s else 1
+    starts_s = np.cumsum([0, *(part.t[-1] + pause_s for part in parts[:-1])])
+    return np.concatenate([part.t + start_s for part, start_s in zip(parts, starts_s, strict=True)])
 
 
 def track_of(recordings: Sequence[Recording]) -> Track:
-    each = [_rows(recording) for recording in recordings]
-    tick_s = each[0].tick_s if len({rows.tick_s for rows in each}) == 1 else None
-    pause_s = round(1 / tick_s) * tick_s if tick_s else 1
-    starts_s = np.cumsum([0, *(rows.t[-1] + pause_s for rows in each)])
-    t = np.concatenate([rows.t + start_s for rows, start_s in zip(each, starts_s, strict=False)])
+    """Returns the recordings as one track. It has a tick only if they share one, and `grounded` only if all have it."""
+    parts = [timed_rows(recording) for recording in recordings]
+    tick_s = parts[0].tick_s if len({part.tick_s for part in parts}) == 1 else None
 
     def joined(columns: list[Floats]) -> Floats:
-        return np.concatenate([column[rows.kept] for column, rows in zip(columns, each, strict=True)])
+        """Returns the kept rows of one column from each recording, end to end."""
+        return np.concatenate([column[part.kept] for column, part in zip(columns, parts, strict=True)])
 
+    t = _on_one_clock(parts, tick_s)
     feet = joined([recording.feet for recording in recordings])
-    known = [one.grounded for one in recordings if one.grounded is not None and np.ptp(one.grounded)]
+    # A column that never changes says nothing: the recorder may not have been able to read it.
+    grounded = [each.grounded for each in recordings if each.grounded is not None and np.ptp(each.grounded)]
     return Track(
         t=t,
         feet=feet,
-        grounded=joined(known) > 0 if len(known) == len(recordings) else None,
+        grounded=joined(grounded) > 0 if len(grounded) == len(recordings) else None,
         tick_s=tick_s,
-        is_cut=(np.diff(t) > LONGEST_STEP_S) | _teleports(t, feet),
+        is_cut=(np.diff(t) > LONGEST_STEP_S) | _is_respawn(t, feet),
         names=[recording.path.name for recording in recordings],
-        source=np.repeat(np.arange(len(each)), [len(rows.t) for rows in each]),
-        own_t=joined([recording.t for recording in recordings]),
+        source=np.repeat(np.arange(len(parts)), [len(part.t) for part in parts]),
+        recorded_t=joined([recording.t for recording in recordings]),
     )

@@ -1,4 +1,9 @@
-"""Which of a gym's trials were passed and failed in play, and the limits that this shows."""
+"""Judging each try at one trial.
+
+It takes a `Motion`, the feet in the gym's own axes, and a trial with its obstacle's box, and gives a `TrialTally`. A
+*try* runs from where the body last stood before the obstacle until it leaves the lane, or stands there again. It passes
+if it gets beyond the obstacle at the goal's height. A failure is *honest* if a better player would have failed too.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,213 +13,199 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from gymgen.character.motion.mover import Mover
-from gymgen.character.motion.walking import OPENING_MARGIN_M
-from gymgen.files.manifest.saved_level import SavedLevel
 from gymgen.measure.events.motion import Motion
-from gymgen.measure.samples import Flags, Stretches, Value
+from gymgen.measure.stretches import Stretches
 from gymgen.world.geometry.mesh import Floats
 from gymgen.world.level import Trial
 
+# The kinds of obstacle that get harder as they shrink.
 OPENINGS = ("door", "corridor", "ceiling")
-ON_FLOOR_M = 0.06  # Some controllers hover.
-PUSH_S = 0.3  # Against an obstacle, for a walk to count as stopped by it.
-PERFECT_S = 0.05  # How early a jump may be, and be an honest try.
-FEWEST_FAILURES = 2
-WIDEST_MARGIN = 0.25
+# Feet this near a floor's height are on it. Too low misses a controller that hovers, and too high passes a low step.
+ON_FLOOR_M = 0.06
+# A lane reaches this far behind its trial's start, and this many radii past its obstacle. Too little cuts a try short,
+# and too much takes in the next station.
+LANE_BEHIND_M = 1
+LANE_BEYOND_RADII = 4
+# Distances of the feet before the obstacle's face, in radii. A body that touches the face is at 1.
+BACKED_OFF_RADII = 2  # Standing further back begins a new try. Too low counts each bump against the face as one.
+TRIED_RADII = 1.3  # Coming nearer makes it a try. Too high counts walking past.
+AT_LEDGE_RADII = 1.2  # A jump that peaks nearer was well aimed. Too high calls an early jump honest.
+# A walk was stopped if it spent this long within this much of its furthest point, and in an opening within this many
+# radii of the middle. Looser values call a glance off the door's frame an honest failure.
+PUSH_S = 0.3
+AT_FURTHEST_M = 0.02
+CENTRED_RADII = 0.25
+# A try at a gap fell if it got this far below both sides. Too low counts stumbling at the edge as a failure.
+FALLEN_M = 0.3
+# An honest jump reaches this share of the full height. At a gap it also keeps this share of top speed, leaves no
+# earlier than this before the edge, and comes down no shorter than this share of the gap and a body's width. Looser
+# values put a barrier where a better player would pass, and stricter ones are never met by a person.
+HONEST_HEIGHT_SHARE = 0.96
+HONEST_SPEED_SHARE = 0.97
+HONEST_EARLY_S = 0.05
+HONEST_SHORTFALL_SHARE = 0.25
 
 
 class TrialTally(NamedTuple):
     trial: Trial
-    passes: list[int]  # The row at which each was made.
-    failures: int
-    honest_failures: int  # Those that a better player would not have passed either.
+    passed_rows: list[int]  # For each try that passed, the track's row at which it did.
+    failures: int  # How many tries failed.
+    honest_failures: int  # How many of those a better player would have failed too.
+
+    @property
+    def passes(self) -> int:
+        return len(self.passed_rows)
+
+    @property
+    def tries(self) -> int:
+        return self.passes + self.failures
 
     @property
     def result(self) -> Literal["passed", "failed", "not tried"]:
-        return "passed" if self.passes else "failed" if self.failures else "not tried"
+        if self.passes:
+            return "passed"
+        return "failed" if self.failures else "not tried"
 
 
 @dataclass(frozen=True)
-class _Lane:
-    """Its trial runs along +Z."""
+class PlayedLane:
+    """One trial, which runs along +Z, and the play to judge by it. A try is a slice of the track's rows."""
 
     motion: Motion
-    mover: Mover
+    feet: Floats  # (rows, 3) The track's feet in the gym's axes, in metres.
+    mover: Mover  # The character, whose size and speed say what an honest try is.
     trial: Trial
-    feet: Floats
-    low: Floats  # The corners of its obstacle.
-    high: Floats
+    low: Floats  # (3,) The least corner of the obstacle's box, in metres. A gap's box is its far side.
+    high: Floats  # (3,) The greatest corner.
 
-    @cached_property
-    def is_gap(self) -> bool:
+    def tally(self) -> TrialTally:
+        passed_rows = []
+        failures = []
+        for rows in self._tries():
+            passed_row = self._passed_row(rows)
+            if passed_row is not None:
+                passed_rows.append(passed_row)
+            elif failure := self._failure(rows):
+                failures.append(failure)
+        return TrialTally(self.trial, passed_rows, len(failures), failures.count("honest"))
+
+    @property
+    def _radius_m(self) -> float:
+        return self.mover.profile.radius
+
+    @property
+    def _is_gap(self) -> bool:
+        """Whether there is a gap to cross, with or without a low ceiling over it."""
         return self.trial.obstacle.kind in ("gap", "headroom")
 
+    @property
+    def _lower_floor_y(self) -> float:
+        """The height of the start or the goal, whichever is lower."""
+        return min(self.trial.start[1], self.trial.goal[1])
+
     @cached_property
-    def face_z(self) -> float:
-        """Where the floor ends, or the obstacle begins."""
+    def _face_z(self) -> float:
+        """Where the obstacle begins. For a gap, that is where the floor ends."""
         obstacle = self.trial.obstacle
-        return float(self.low[2] - (obstacle.size if obstacle.kind == "gap" else obstacle.span_m) * self.is_gap)
+        if obstacle.kind == "gap":
+            return float(self.low[2] - obstacle.size)
+        if obstacle.kind == "headroom":
+            return float(self.low[2] - obstacle.span_m)
+        return float(self.low[2])
 
-    def visits(self) -> Iterator[slice]:
-        """Times in the lane that began before the obstacle, each from where the body last stood there."""
-        x, y, z = self.feet.T
-        radius_m = self.mover.profile.radius
-        is_in = (
-            (x >= self.low[0])
-            & (x <= self.high[0])
-            & (z >= self.trial.start[2] - 1)
-            & (z <= self.high[2] + 4 * radius_m)
-        )
-        is_in[1:] &= ~self.motion.track.is_cut
-        for first, end in zip(*Stretches.where(is_in), strict=True):
-            rows = slice(first, end)
-            is_before = (np.abs(y[rows] - self.trial.start[1]) <= ON_FLOOR_M) & (z[rows] < self.face_z - 2 * radius_m)
-            is_before &= self._stands[rows]
-            backs = Stretches.where(is_before)
-            for begin, until in zip(backs.end - 1, [*backs.first[1:], end - first], strict=False):
-                if z[first + begin : first + until].max() >= self.face_z - 1.3 * radius_m:
-                    yield slice(first + begin, first + until)
+    def _visits(self) -> Stretches:
+        """Returns each unbroken stretch of rows within the lane."""
+        x, _, z = self.feet.T
+        near_z = self.trial.start[2] - LANE_BEHIND_M
+        far_z = self.high[2] + LANE_BEYOND_RADII * self._radius_m
+        is_inside = (x >= self.low[0]) & (x <= self.high[0]) & (z >= near_z) & (z <= far_z)
+        is_inside[1:] &= ~self.motion.track.is_cut
+        return Stretches.where(is_inside)
 
-    @cached_property
-    def _stands(self) -> Flags:
-        """By row."""
-        return np.asarray(~(np.r_[self.motion.is_air, False] & np.r_[False, self.motion.is_air]))
+    def _tries(self) -> Iterator[slice]:
+        """Yields the rows of each approach that began on the floor before the obstacle, and came near it."""
+        visits = self._visits()
+        for first, end in zip(visits.first, visits.end, strict=True):
+            _, y, z = self.feet[first:end].T
+            is_on_start_floor = self.motion.is_standing[first:end] & (np.abs(y - self.trial.start[1]) <= ON_FLOOR_M)
+            backed_off = Stretches.where(is_on_start_floor & (z < self._face_z - BACKED_OFF_RADII * self._radius_m))
+            approach_ends = [*backed_off.first[1:], len(z)]
+            for start, stop in zip(backed_off.end - 1, approach_ends, strict=False):
+                if z[start:stop].max() >= self._face_z - TRIED_RADII * self._radius_m:
+                    yield slice(first + start, first + stop)
 
     def _jumps(self, rows: slice) -> list[int]:
+        """Returns the index of each flight that is a jump, and begins in these rows."""
         first, end = np.searchsorted(self.motion.flights.first, [rows.start - 1, rows.stop]).tolist()
         return [flight for flight in range(first, end) if self.motion.is_jump[flight]]
 
-    def passed_at(self, rows: slice) -> int | None:
+    def _passed_row(self, rows: slice) -> int | None:
+        """Returns the row at which a try got past, or None if it did not, fell first, or jumped what must be walked."""
+        obstacle = self.trial.obstacle
         _, y, z = self.feet[rows].T
         goal_y = self.trial.goal[1]
-        stands = self._stands[rows]
-        is_opening = self.trial.obstacle.kind in OPENINGS
-        past_z = self.high[2] if is_opening else self.low[2]
-        is_there = stands & (np.abs(y - goal_y) <= ON_FLOOR_M)
-        if self.trial.obstacle.jump:  # A jump right over it has passed it too.
-            is_there |= (y >= goal_y) & (z <= self.high[2])
-        there = np.flatnonzero(is_there & (z >= past_z))
-        if not len(there):
+        is_standing = self.motion.is_standing[rows]
+        is_at_goal_height = is_standing & (np.abs(y - goal_y) <= ON_FLOOR_M)
+        if obstacle.jump:  # A jump right over it has passed it too.
+            is_at_goal_height |= (y >= goal_y) & (z <= self.high[2])
+        past_z = self.high[2] if obstacle.kind in OPENINGS else self.low[2]
+        is_past = is_at_goal_height & (z >= past_z)
+        if not is_past.any():
             return None
-        has_fallen = (stands & (y < min(goal_y, self.trial.start[1]) - self.mover.profile.height))[: there[0]].any()
-        has_jumped = self._jumps(slice(rows.start, rows.start + there[0])) and not self.trial.obstacle.jump
-        return None if has_fallen or has_jumped else int(rows.start + there[0])
 
-    def _is_full(self, flight: int) -> bool:
-        height_m = self.motion.peak_y[flight] - self.trial.start[1]
-        return bool(height_m >= 0.96 * self.mover.jumps.lowest_apex_m(self.mover.arc))
+        arrival = int(is_past.argmax())
+        is_in_the_pit = is_standing & (y < self._lower_floor_y - self.mover.profile.height)
+        if is_in_the_pit[:arrival].any():
+            return None
+        if not obstacle.jump and self._jumps(slice(rows.start, rows.start + arrival)):
+            return None
+        return int(rows.start + arrival)
 
-    def _is_best_leap(self, flight: int) -> bool:
-        """At top speed all the way, straight, and from the last moment."""
-        track = self.motion.track
-        profile = self.mover.profile
-        top_mps = self.mover.top_speed_mps
-        first = int(self.motion.flights.first[flight])
-        end = int(self.motion.flights.end[flight])
-        top = first + int(track.y[first : end + 1].argmax())
-        forward_mps = (self.feet[top, 2] - self.feet[first, 2]) / max(track.t[top] - track.t[first], 1e-9)
-        is_late = self.feet[first, 2] >= self.face_z - PERFECT_S * top_mps
-        reaches = self.feet[end, 2] >= self.low[2] - 2 * profile.radius - 0.25 * self.trial.obstacle.size
-        return bool(is_late and reaches and forward_mps >= 0.97 * min(top_mps, profile.air_speed or top_mps))
-
-    def _is_at_face(self, flight: int) -> bool:
-        first = int(self.motion.flights.first[flight])
-        end = int(self.motion.flights.end[flight])
-        top = first + int(self.motion.track.y[first : end + 1].argmax())
-        return bool(self.feet[top, 2] >= self.face_z - 1.2 * self.mover.profile.radius)
-
-    def _is_stopped(self, rows: slice) -> bool:
-        x, _, z = self.feet[rows].T
-        radius_m = self.mover.profile.radius
-        is_pushing = (z >= z.max() - 0.02) & self._stands[rows]
-        if self.trial.obstacle.kind in OPENINGS:
-            is_pushing &= np.abs(x - self.trial.goal[0]) <= radius_m / 4
-        return bool(self.motion.track.dt[rows.start : rows.stop - 1] @ is_pushing[:-1] >= PUSH_S)
-
-    def failure(self, rows: slice) -> Literal["honest", "poor"] | None:
-        """None where it was no try at all."""
+    def _failure(self, rows: slice) -> Literal["honest", "poor"] | None:
+        """Returns how a try that did not pass failed, or None if the player never really attempted it."""
         jumps = self._jumps(rows)
         if not self.trial.obstacle.jump:
-            return "honest" if self._is_stopped(rows) and not jumps else None
-        if self.is_gap and self.feet[rows, 1].min() > min(self.trial.goal[1], self.trial.start[1]) - 0.3:
+            return "honest" if not jumps and self._was_stopped(rows) else None
+        has_fallen = self.feet[rows, 1].min() <= self._lower_floor_y - FALLEN_M
+        if not jumps or (self._is_gap and not has_fallen):
             return None
-        is_well_made = self._is_best_leap if self.is_gap else self._is_at_face
-        if any(self._is_full(flight) and is_well_made(flight) for flight in jumps):
-            return "honest"
-        return "poor" if jumps else None
+        is_well_aimed = self._is_longest_leap if self._is_gap else self._peaks_at_the_face
+        is_honest = any(self._is_full_height(flight) and is_well_aimed(flight) for flight in jumps)
+        return "honest" if is_honest else "poor"
 
-    def outcome(self) -> TrialTally:
-        tries = [(rows, self.passed_at(rows)) for rows in self.visits()]
-        failures = [self.failure(rows) for rows, row in tries if row is None]
-        passes = [row for _, row in tries if row is not None]
-        return TrialTally(self.trial, passes, sum(map(bool, failures)), failures.count("honest"))
+    def _was_stopped(self, rows: slice) -> bool:
+        """Returns whether the body stood pushing against the obstacle, and did so in the middle of an opening."""
+        x, _, z = self.feet[rows].T
+        is_pushing = self.motion.is_standing[rows] & (z >= z.max() - AT_FURTHEST_M)
+        if self.trial.obstacle.kind in OPENINGS:
+            is_pushing &= np.abs(x - self.trial.goal[0]) <= CENTRED_RADII * self._radius_m
+        pushing_s = self.motion.track.dt[rows.start : rows.stop - 1] @ is_pushing[:-1]
+        return bool(pushing_s >= PUSH_S)
 
+    def _peak_row(self, flight: int) -> int:
+        first = int(self.motion.flights.first[flight])
+        last = int(self.motion.flights.end[flight])
+        return first + int(self.motion.track.y[first : last + 1].argmax())
 
-def _boxes(gym: SavedLevel) -> dict[str, Floats]:
-    """By placement, the (n, 2, 3) corners of each collider."""
-    return {
-        id: np.array([[each.min(axis=(0, 1)), each.max(axis=(0, 1))] for each in colliders])
-        for id, colliders in gym.colliders.items()
-    }
+    def _is_full_height(self, flight: int) -> bool:
+        height_m = self.motion.peak_y[flight] - self.trial.start[1]
+        return bool(height_m >= HONEST_HEIGHT_SHARE * self.mover.jumps.lowest_apex_m(self.mover.arc))
 
+    def _peaks_at_the_face(self, flight: int) -> bool:
+        return bool(self.feet[self._peak_row(flight), 2] >= self._face_z - AT_LEDGE_RADII * self._radius_m)
 
-def _share_on_floors(feet: Floats, boxes: Floats) -> float:
-    low = boxes[:, 0]
-    high = boxes[:, 1]
-    margin = np.array([0.5, ON_FLOOR_M, 0.5])
-    points = feet[:: len(feet) // 1000 + 1, None]
-    return float(((points >= low - margin) & (points <= high + margin)).all(axis=2).any(axis=1).mean())
+    def _is_longest_leap(self, flight: int) -> bool:
+        """Returns whether a jump left at the last moment, went straight at top speed, and was kept up to its end."""
+        t = self.motion.track.t
+        z = self.feet[:, 2]
+        first = self.motion.flights.first[flight]
+        last = self.motion.flights.end[flight]
+        peak = self._peak_row(flight)
+        top_mps = self.mover.top_speed_mps
+        top_in_air_mps = min(top_mps, self.mover.profile.air_speed or top_mps)
 
-
-def in_gym(motion: Motion, gym: SavedLevel) -> Floats | None:
-    """The feet in the gym's frame, which an engine may have turned or mirrored. None if they were never in it."""
-    boxes = np.concatenate(list(_boxes(gym).values()))
-    standing = np.flatnonzero(~motion.is_air)
-    flips = [np.array([x, 1, z]) for z in (1, -1) for x in (1, -1)]
-    shares = [_share_on_floors(motion.track.feet[standing] * flip, boxes) for flip in flips] if len(standing) else [0]
-    flip = next(flip for flip, share in zip(flips, shares, strict=False) if share >= max(shares) - 0.005)
-    return motion.track.feet * flip if max(shares) >= 0.9 else None
-
-
-def outcomes_of(motion: Motion, mover: Mover, gym: SavedLevel, feet: Floats) -> Iterator[TrialTally]:
-    """Of each trial that has a lane of its own."""
-    boxes = _boxes(gym)
-    for trial in (each for each in gym.trials if each.id in boxes):
-        own = boxes[trial.id]
-        own = own[own[:, 0, 1] < trial.goal[1]] if trial.obstacle.kind == "headroom" else own  # The pier, not its roof.
-        yield _Lane(motion, mover, trial, feet, own[:, 0].min(axis=0), own[:, 1].max(axis=0)).outcome()
-
-
-def _can_be_measured(mover: Mover, kind: str) -> bool:
-    """A failure with abilities may only be poor timing, and a low ceiling may have been crouched under."""
-    if kind in ("gap", "ledge"):
-        return not mover.abilities and not mover.profile.unmodelled
-    return kind != "ceiling" or not mover.profile.crouch_height
-
-
-def measured_values(outcomes: list[TrialTally], mover: Mover) -> Iterator[Value]:
-    """The hardest size that was passed, where one not much harder was honestly failed."""
-    margins = []
-    for kind in (
-        each for each in ("gap", "ledge", "step", "slope", "door", "ceiling") if _can_be_measured(mover, each)
-    ):
-        sign = -1 if kind in OPENINGS else 1
-        alike = [each for each in outcomes if each.trial.obstacle.kind == kind and not each.trial.obstacle.rise_m]
-        passed = max((sign * each.trial.obstacle.size for each in alike if each.passes), default=None)
-        harder = [each for each in alike if passed is not None and sign * each.trial.obstacle.size > passed]
-        fewest = FEWEST_FAILURES if kind in ("gap", "ledge") else 1
-        failed = min(
-            (sign * each.trial.obstacle.size for each in harder if each.honest_failures >= fewest), default=None
-        )
-        if passed is None or failed is None:
-            continue
-        # The barrier is put past the failure, and at a gap also past what coyote time and a perfect jump would add.
-        unused_m = (PERFECT_S + mover.profile.coyote_time) * mover.top_speed_mps if kind == "gap" else 0
-        margin = (failed + unused_m - passed) / abs(passed) if failed - passed > OPENING_MARGIN_M else 0
-        if margin <= WIDEST_MARGIN:
-            margins.append(margin)
-            yield Value(
-                f"measured.{kind}", abs(passed), sum(len(each.passes) + each.failures for each in alike), "tries"
-            )
-    if max(margins, default=0) > mover.profile.rules.measured_margin:
-        yield Value("rules.measured_margin", float(np.ceil(100 * max(margins)) / 100), len(margins), "limits", "fitted")
+        is_late = z[first] >= self._face_z - HONEST_EARLY_S * top_mps
+        forward_mps = (z[peak] - z[first]) / max(t[peak] - t[first], 1e-9)
+        is_fast = forward_mps >= HONEST_SPEED_SHARE * top_in_air_mps
+        is_kept_up = z[last] >= self.low[2] - 2 * self._radius_m - HONEST_SHORTFALL_SHARE * self.trial.obstacle.size
+        return bool(is_late and is_fast and is_kept_up)
