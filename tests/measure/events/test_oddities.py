@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from measuring import WITH_AND_WITHOUT, flat
 from recordings import one_after_another, saved, scripted, wander
 from support import run, run_json
 
@@ -13,7 +14,8 @@ DT = 1 / 60
 
 def path_of(*legs, start=(0, 0, 0)):
     """Each leg is its seconds, a function from time to the velocity across and up, and whether it is on the ground."""
-    rows, at = [], np.array(start, float)
+    rows = []
+    at = np.array(start, float)
     for seconds, velocity, is_grounded in legs:
         for tick in range(round(seconds / DT)):
             across, up = velocity((tick + 0.5) * DT)
@@ -23,11 +25,17 @@ def path_of(*legs, start=(0, 0, 0)):
 
 
 RUN = (1, lambda _: (5, 0), True)
-RISE, FALL = (0.4, lambda t: (5, 8 - 20 * t), False), (0.4, lambda t: (5, -20 * t), False)
+RISE = (0.4, lambda t: (5, 8 - 20 * t), False)
+FALL = (0.4, lambda t: (5, -20 * t), False)
+MANTLE = path_of(RUN, RISE, (0.4, lambda _: (0, 2), False), RUN)
 
 
-def measured(odd, *, lines="", columns=5):
-    takes = [wander(TRUE, seconds=60, floor=lambda *_: 0), *[odd] * 4]
+def measured_with(odd, *, lines="", columns=5):
+    """Measures ordinary play with four of the odd path, against the true profile and any further lines of it.
+
+    Returns the values by key, the names in `unmodelled`, and the exit code.
+    """
+    takes = [wander(TRUE, seconds=60, floor=flat), *[odd] * 4]
     text = "".join(f"{key} = {value}\n" for key, value in TRUE.items())
     Path("true.toml").write_text(f"height = 1.8\nradius = 0.3\n{text}{lines}", "utf-8")
     arguments = ("measure", saved(one_after_another(takes)[:, :columns]), "--profile", "true.toml")
@@ -35,12 +43,9 @@ def measured(odd, *, lines="", columns=5):
     return {each["key"]: each for each in report["values"]}, report["unmodelled"], run(*arguments).exit_code
 
 
-MANTLE = path_of(RUN, RISE, (0.4, lambda _: (0, 2), False), RUN)
-
-
-@pytest.mark.parametrize("columns", [5, 4])
+@WITH_AND_WITHOUT
 def test_a_mantle_is_named_and_is_no_part_of_the_jump(columns):
-    values, unmodelled, code = measured(MANTLE, columns=columns)
+    values, unmodelled, code = measured_with(MANTLE, columns=columns)
 
     assert (values["gravity"]["value"], values["gravity"]["basis"]) == (pytest.approx(20, rel=0.01), "measured")
     assert (unmodelled, code) == (["climb"], 1)
@@ -48,14 +53,14 @@ def test_a_mantle_is_named_and_is_no_part_of_the_jump(columns):
 
 @pytest.mark.parametrize("lines", ["mantle_reach = 1.5", 'unmodelled = ["climb"]'])
 def test_what_the_profile_allows_or_admits_is_no_finding(lines):
-    assert measured(MANTLE, lines=lines)[2] == 0
+    assert measured_with(MANTLE, lines=lines)[2] == 0
 
 
 @pytest.mark.parametrize(
     ("name", "leg"), [("hover", (0.8, lambda _: (5, 0), False)), ("blink", (DT, lambda _: (4 / DT, 0), False))]
 )
 def test_a_hover_and_a_blink_are_named(name, leg):
-    assert measured(path_of(RUN, RISE, leg, FALL, RUN))[1] == [name]
+    assert measured_with(path_of(RUN, RISE, leg, FALL, RUN))[1] == [name]
 
 
 @pytest.mark.parametrize(
@@ -64,7 +69,7 @@ def test_a_hover_and_a_blink_are_named(name, leg):
     ids=["crouch", "long dash"],
 )
 def test_a_speed_that_the_profile_has_for_something_else_is_no_gait(speed, seconds, lines):
-    values, _, code = measured(path_of(RUN, (seconds, lambda _: (speed, 0), True), RUN), lines=lines)
+    values, _, code = measured_with(path_of(RUN, (seconds, lambda _: (speed, 0), True), RUN), lines=lines)
 
     assert ([key for key in values if key.endswith("_speed")], values["run_speed"]["value"]) == (["run_speed"], 5)
     assert code == 0
@@ -76,6 +81,18 @@ def test_a_jump_under_drag_is_only_fitted(drag, basis):
         body.velocity[1] *= 1 - drag * DT
         return (5, 0), {"jump": t % 2 > 1}
 
-    rows = one_after_another([scripted(TRUE, lambda *_: 0, (0, 0, 0), plan, seconds=30)])
+    rows = one_after_another([scripted(TRUE, flat, (0, 0, 0), plan, seconds=30)])
 
     assert {each["key"]: each["basis"] for each in run_json("measure", saved(rows))["values"]}["gravity"] == basis
+
+
+@WITH_AND_WITHOUT
+def test_a_kick_back_off_a_wall_is_a_wall_jump_and_no_air_jump(columns):
+    dip = (0.1, lambda t: (5, -20 * t), False)
+    kick = (0.45, lambda t: (-5, 9 - 20 * t), False)
+    down = (0.6, lambda t: (-5, -20 * t), False)
+
+    values, unmodelled, _ = measured_with(path_of(RUN, RISE, dip, kick, down, RUN), columns=columns)
+
+    assert unmodelled == ["wall_jump"]
+    assert "air_jumps" not in values
