@@ -8,26 +8,35 @@ import pytest
 from plans import build, link, open_room, plan_file
 from support import manifest_in, run, run_json
 
-from gymgen.world.plans.draft import LinkKind, Way
-from gymgen.world.plans.links.ascent import brinks
-from gymgen.world.plans.links.openings import doorstep, mouth, threshold
+from gymgen.world.plans.links.ascent import entrances_to_higher_room
+from gymgen.world.plans.links.entrances import floor_at_entrance, opening_at, standing_depth
+from gymgen.world.plans.links.kind import LinkKind
 from gymgen.world.plans.links.table import LINK_KINDS
+from gymgen.world.plans.proposal import Proposal
 
 
 def kind_called(name, *, is_two_way):
-    def at(draft, link, slot):
+    """Returns a kind of link that builds nothing, and has the game carry the player up or down the edge of a room."""
+
+    def proposal_at(draft, link, entrance):
         lower, upper = link.lower_first
-        top = slot.on(upper.storey)
-        foot = draft.centred(slot).point(0, 0, -threshold(draft))
-        head = draft.centred(top).point(0, 0, threshold(draft))
-        clear = [doorstep(draft, lower, slot), doorstep(draft, upper, top.reversed)]
-        ends = (foot, head) if link.start == lower else (head, foot)
-        return Way((), openings=mouth(draft, top), clear=clear, connector=draft.connector(*ends, is_two_way=is_two_way))
+        upper_entrance = entrance.on_storey(upper.storey)
+        foot = draft.frame_at_middle(entrance).point(0, 0, -standing_depth(draft))
+        head = draft.frame_at_middle(upper_entrance).point(0, 0, standing_depth(draft))
+        start, end = (foot, head) if link.start == lower else (head, foot)
+        below = floor_at_entrance(draft, lower, entrance)
+        on_top = floor_at_entrance(draft, upper, upper_entrance.reversed)
+        return Proposal(
+            openings=opening_at(draft, upper_entrance),
+            connector=draft.connector(start, end, is_two_way=is_two_way),
+            kept_clear=[below, on_top],
+        )
 
-    def way(draft, link):
-        return draft.first_fit(at(draft, link, slot) for slot in brinks(draft, link))
+    def place(draft, link):
+        entrances = entrances_to_higher_room(draft, link)
+        return draft.first_fit(proposal_at(draft, link, entrance) for entrance in entrances)
 
-    return LinkKind(name, way=way, built_as="two marked ends")
+    return LinkKind(name, place=place, built_as="two marked ends")
 
 
 @pytest.fixture(autouse=True)

@@ -12,7 +12,9 @@ from gymgen.files.manifest.model import FormerPieceRecord, ManifestRecord
 from gymgen.world.build import Build, FormerPiece
 from gymgen.world.geometry.solids import Box
 from gymgen.world.kit.piece import Piece
-from gymgen.world.plans.draft import OWN_PREFIX, Retuned, Stance
+from gymgen.world.plans.draft import EXTRA_PIECE_PREFIX
+from gymgen.world.plans.frames import LocalFrame
+from gymgen.world.plans.resizable import ResizableBoxes
 
 NEW_ENDINGS = {"_blocks": "_block_set", "_platforms": "_platform_set"}  # By how the old id ends.
 
@@ -22,7 +24,7 @@ def _still_placed(earlier: ManifestRecord) -> Iterator[FormerPieceRecord]:
     for placement in (each for level in earlier["levels"] for each in level["placements"]):
         id = placement["piece"] or ""
         for old, new in NEW_ENDINGS.items():
-            if id.startswith(OWN_PREFIX) and id.endswith(old):
+            if id.startswith(EXTRA_PIECE_PREFIX) and id.endswith(old):
                 successor = id.removesuffix(old) + new
                 yield {"id": id, "replaced_by": successor, "at": placement["at"], "yaw": placement["yaw"]}
 
@@ -35,10 +37,12 @@ def _not_deleted(earlier: ManifestRecord, folder: Path) -> Iterator[FormerPieceR
 
 def _piece(former: FormerPiece, build: Build) -> Piece:
     successor = former.successor
-    now = Stance(successor.at, successor.turns)
+    now = LocalFrame(successor.at, successor.turns)
     boxes = [now.box(hull.x, hull.y, hull.z) for hull in successor.piece.hulls if isinstance(hull, Box)]
     x, y, z = (round(build.metrics.grid.counts(each), 6) for each in former.at_m)
-    retuned = Retuned(Stance((x, y, z), former.turns), boxes, successor.piece.material, successor.piece.obstacles)
+    retuned = ResizableBoxes(
+        LocalFrame((x, y, z), former.turns), boxes, successor.piece.material, successor.piece.obstacles
+    )
     return retuned.placement(id=former.id, summary=f"{successor.piece.summary}, for older copies of it").piece
 
 

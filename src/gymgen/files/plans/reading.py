@@ -1,6 +1,10 @@
-"""A plan's file as a `Plan`. A table with a mistake is left out, and the rest is read on."""
+"""Takes the files of plans, and gives a `Plan` for each.
 
-from collections.abc import Iterator, Sequence
+A table that has a mistake is left out, and the mistake is kept in the plan's `problems`. The rest is still read, so
+that the designer hears of every mistake at once. Only a file that cannot be read as a plan at all raises here.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -10,161 +14,235 @@ from gymgen.character.profile.fields import key_of
 from gymgen.core.errors import BadValue, GymgenError, Option, Problem, listing, quoted, refusal, suggestion
 from gymgen.files.plans.finding import SHIPPED, find_plan
 from gymgen.files.plans.names import name_key, plan_id, room_id, room_name
-from gymgen.files.plans.values import LINK_KEYS, PIECE_KEYS, ROOM_KEYS, Keys
-from gymgen.world.plans import plan as limits
-from gymgen.world.plans.cells import Footprint
+from gymgen.files.plans.values import LINK_KEYS, PIECE_KEYS, ROOM_KEYS, KeyReaders
+from gymgen.world.plans.cells import CELLS_PER_MODULE, Footprint
 from gymgen.world.plans.links.table import LINK_KINDS
-from gymgen.world.plans.plan import Plan, PlanLink, PlanPiece, PlanRoom, room_key
+from gymgen.world.plans.plan import (
+    MOST_LINKS,
+    MOST_PIECES,
+    MOST_ROOMS,
+    MOST_SQUARE_MODULES,
+    Plan,
+    PlanLink,
+    PlanPiece,
+    PlanRoom,
+    room_key,
+)
 
+Table = dict[str, object]  # One table of the file, as TOML gave it.
+
+# For each section of a plan: the line that starts one of its tables, and how many tables it may have.
 _HEADERS = {"rooms": "[rooms.NAME]", "links": "[[links]]", "pieces": "[[pieces]]"}
-_MOST = {"rooms": limits.MOST_ROOMS, "links": limits.MOST_LINKS, "pieces": limits.MOST_PIECES}
-_EXAMPLES = {"at": "[0, 0]", "size": "[2, 3]", "by": '"door"', "id": '"cover_half"'}
-_EXAMPLES |= dict.fromkeys(("from", "to", "room"), '"hall"')
+_MOST_TABLES = {"rooms": MOST_ROOMS, "links": MOST_LINKS, "pieces": MOST_PIECES}
+# A value for each key that is required, to show in the fix when the key is missing.
+_EXAMPLES = {
+    "at": "[0, 0]",
+    "size": "[2, 3]",
+    "from": '"hall"',
+    "to": '"hall"',
+    "by": '"door"',
+    "id": '"cover_half"',
+    "room": '"hall"',
+}
 
 
 @dataclass
 class _PlanReader:
-    where: str
-    problems: list[Problem] = field(default_factory=list)
-    rooms: dict[str, PlanRoom | None] = field(default_factory=dict)  # By id. It is None for one with a mistake.
-    ids: dict[str, str] = field(default_factory=dict)  # By the key of each room's name.
+    """Reads the tables of one plan, and gathers their mistakes. The rooms must be read first."""
 
-    def refuse(self, where: str, what: str, fix: str) -> None:
+    where: str  # The file, in words for a message.
+    problems: list[Problem] = field(default_factory=list)
+    rooms: dict[str, PlanRoom | None] = field(default_factory=dict)  # By id. It is None for a room with a mistake.
+    room_ids: dict[str, str] = field(default_factory=dict)  # By the `name_key` of each room's name.
+    links: list[PlanLink] = field(default_factory=list)
+    pieces: list[PlanPiece] = field(default_factory=list)
+
+    def add_problem(self, where: str, what: str, fix: str) -> None:
         self.problems.append(Problem(where, what, fix))
 
-    def _values(self, table: dict[str, object], keys: Keys, required: Sequence[str], where: str) -> dict[str, Any]:
+    def _values(self, table: Table, readers: KeyReaders, required: Sequence[str], where: str) -> dict[str, Any]:
+        """Returns the values of a table that can be read, and adds a problem for each key that is wrong or missing."""
         values = {}
-        for text, value in table.items():
+        for spelling, value in table.items():
+            key = key_of(spelling)
             try:
-                if key_of(text) not in keys:
-                    raise BadValue("there is no such key here", suggestion(text, keys))
-                values[key_of(text)] = keys[key_of(text)](value)
+                if key not in readers:
+                    raise BadValue("there is no such key here", suggestion(spelling, readers))
+                values[key] = readers[key](value)
             except BadValue as error:
-                self.refuse(where, f"{quoted(text)}: {error.what}", error.fix)
-        for key in (each for each in required if each not in map(key_of, table)):
-            self.refuse(where, f"'{key}' is missing", f"add a line such as {key} = {_EXAMPLES[key]}")
+                self.add_problem(where, f"{quoted(spelling)}: {error.what}", error.fix)
+        written = set(map(key_of, table))
+        for key in required:
+            if key not in written:
+                self.add_problem(where, f"'{key}' is missing", f"add a line such as {key} = {_EXAMPLES[key]}")
         return values
 
-    def room(self, header: str, table: dict[str, object]) -> None:
+    def read_room(self, header: str, table: Table) -> None:
         try:
             name = room_name(header)
         except BadValue as error:
-            self.refuse(f"{self.where}, rooms", error.what, error.fix)
+            self.add_problem(f"{self.where}, rooms", error.what, error.fix)
             return
         where = f"{self.where}, {room_key(name)}"
-        if name_key(name) in self.ids:
-            self.refuse(where, "two rooms have this name", "rename one of them")
+        if name_key(name) in self.room_ids:
+            self.add_problem(where, "two rooms have this name", "rename one of them")
             return
-        id = self.ids[name_key(name)] = room_id(name, taken=self.rooms)
-        self.rooms[id] = None
+        id = room_id(name, taken=self.rooms)
+        self.room_ids[name_key(name)] = id
         problems_before = len(self.problems)
         values = self._values(table, ROOM_KEYS, ("at", "size"), where)
-        if len(self.problems) == problems_before:
-            left, near, width, length = (round(2 * each) for each in (*values.pop("at"), *values.pop("size")))
-            self.rooms[id] = PlanRoom(id, name, Footprint(left, near, left + width, near + length), **values)
-
-    def _named(self, name: str | None, where: str) -> PlanRoom | None:
-        """Finds a room by its name or by its id."""
-        if not name:
-            return None
-        id = self.ids.get(name_key(name), name_key(name))
-        if id not in self.rooms:
-            fix = suggestion(name_key(name), self.ids, f"add [{room_key(name)}]")
-            self.refuse(where, f"there is no room called '{name}'", fix)
-        return self.rooms.get(id)
-
-    def _check_tiers(self, values: dict[str, Any], where: str) -> None:
-        extra = [key for key in ("tier", "needs", "otherwise") if key in values]
-        if "by" in values and not LINK_KINDS[values["by"]].counts:
-            # Every such link is comfortable, so it does no harm to say so.
-            if extra := [key for key in extra if (key, values[key]) != ("tier", "comfortable")]:
-                self.refuse(where, f"a link by {values['by']} has no '{extra[0]}'", "that is for jumps and climb")
-        elif "needs" in values and values.get("tier") == "impossible":
-            self.refuse(
-                where, "a gate is sure with its ability, so it is not impossible", "take away 'tier' or 'needs'"
-            )
-        elif "otherwise" in values and "needs" not in values:
-            self.refuse(where, "'otherwise' is for a link that has 'needs'", "write 'tier' instead")
-
-    def link(self, number: int, table: dict[str, object]) -> Iterator[PlanLink]:
-        where = f"{self.where}, link {number}"
-        count = len(self.problems)
-        values = self._values(table, LINK_KEYS, ("from", "to", "by"), where)
-        start, end = (self._named(values.pop(key, None), where) for key in ("from", "to"))
-        self._check_tiers(values, where)
-        if start and start is end:
-            self.refuse(where, f"it joins '{start.name}' to itself", "name another room")
-        if start and end and len(self.problems) == count:
-            yield PlanLink(f"{where} ({start.name} to {end.name}, by {values['by']})", start, end, **values)
-
-    def piece(self, number: int, table: dict[str, object]) -> Iterator[PlanPiece]:
-        where = f"{self.where}, piece {number}"
-        count = len(self.problems)
-        values = self._values(table, PIECE_KEYS, ("id", "room", "at"), where)
-        if not (room := self._named(values.get("room"), where)) or len(self.problems) > count:
+        if len(self.problems) > problems_before:
+            self.rooms[id] = None
             return
-        width = room.footprint.width / 2
-        length = room.footprint.length / 2
-        if all(0 <= at <= most for at, most in zip(values["at"], (width, length), strict=True)):
-            yield PlanPiece(where, values["id"], room, values["at"], values.get("turn", 0), values.get("up", 0))
-        else:
-            fix = f"count from the room's own corner, up to [{width:g}, {length:g}]"
-            self.refuse(where, f"'at' is outside '{room.name}'", fix)
-
-    def tables(self, document: dict[str, Any], key: str) -> list[tuple[Any, dict[str, object]]]:
-        """Rooms by their names, and the others by their numbers."""
-        value = document.get(key, {} if key == "rooms" else [])
-        value = [value] if key != "rooms" and isinstance(value, dict) else value
-        is_right = isinstance(value, dict if key == "rooms" else list)
-        items = list(value.items() if isinstance(value, dict) else enumerate(value, 1)) if is_right else []
-        if not is_right or not all(isinstance(table, dict) for _, table in items):
-            raise refusal(self.where, f"its {key} are not tables", f"start each one with a line {_HEADERS[key]}")
-        if len(items) > _MOST[key]:
-            what = f"it has {len(items):,} {key}, and the limit is {_MOST[key]:,}"
-            raise refusal(self.where, what, "split it into several plans")
-        return items
+        left, near = (round(CELLS_PER_MODULE * modules) for modules in values.pop("at"))
+        width, length = (round(CELLS_PER_MODULE * modules) for modules in values.pop("size"))
+        self.rooms[id] = PlanRoom(id, name, Footprint(left, near, left + width, near + length), **values)
 
     def check_spawn(self) -> None:
+        """Adds a problem unless just one room is the start. A room with a mistake may be that one."""
         spawns = [room.name for room in self.rooms.values() if room and room.spawn]
-        if spawns[1:]:
-            self.refuse(self.where, f"{listing(spawns)} each have spawn = true", "keep it in one of them")
+        if len(spawns) > 1:
+            self.add_problem(self.where, f"{listing(spawns)} each have spawn = true", "keep it in one of them")
         elif not spawns and all(self.rooms.values()):
-            self.refuse(self.where, "no room is the start", "write spawn = true in one of them")
+            self.add_problem(self.where, "no room is the start", "write spawn = true in one of them")
+
+    def _room_called(self, name: str | None, where: str) -> PlanRoom | None:
+        """Returns the room that has this name or id, unless it has a mistake. It is a problem if no room has."""
+        if not name:
+            return None
+        key = name_key(name)
+        id = self.room_ids.get(key, key)
+        if id not in self.rooms:
+            fix = suggestion(key, self.room_ids, f"add [{room_key(name)}]")
+            self.add_problem(where, f"there is no room called '{name}'", fix)
+        return self.rooms.get(id)
+
+    def _check_difficulty(self, values: dict[str, Any], where: str) -> None:
+        """Adds a problem if a link's `tier`, `needs` and `otherwise` do not suit its kind, or each other."""
+        is_always_comfortable = "by" in values and not LINK_KINDS[values["by"]].counts
+        if is_always_comfortable:
+            misplaced = [key for key in ("tier", "needs", "otherwise") if key in values]
+            if values.get("tier") == "comfortable":  # It does no harm to say so.
+                misplaced.remove("tier")
+            if misplaced:
+                what = f"a link by {values['by']} has no '{misplaced[0]}'"
+                self.add_problem(where, what, "that is for jumps and climb")
+        elif "needs" in values and values.get("tier") == "impossible":
+            what = "a gate is sure with its ability, so it is not impossible"
+            self.add_problem(where, what, "take away 'tier' or 'needs'")
+        elif "otherwise" in values and "needs" not in values:
+            self.add_problem(where, "'otherwise' is for a link that has 'needs'", "write 'tier' instead")
+
+    def read_link(self, number: int, table: Table) -> None:
+        where = f"{self.where}, link {number}"
+        problems_before = len(self.problems)
+        values = self._values(table, LINK_KEYS, ("from", "to", "by"), where)
+        start = self._room_called(values.pop("from", None), where)
+        end = self._room_called(values.pop("to", None), where)
+        self._check_difficulty(values, where)
+        if start and start is end:
+            self.add_problem(where, f"it joins '{start.name}' to itself", "name another room")
+        if start and end and len(self.problems) == problems_before:
+            described = f"{where} ({start.name} to {end.name}, by {values['by']})"
+            self.links.append(PlanLink(described, start, end, **values))
+
+    def read_piece(self, number: int, table: Table) -> None:
+        where = f"{self.where}, piece {number}"
+        problems_before = len(self.problems)
+        values = self._values(table, PIECE_KEYS, ("id", "room", "at"), where)
+        room = self._room_called(values.get("room"), where)
+        if not room or len(self.problems) > problems_before:
+            return
+        x, z = values["at"]
+        width = room.footprint.width / CELLS_PER_MODULE
+        length = room.footprint.length / CELLS_PER_MODULE
+        if 0 <= x <= width and 0 <= z <= length:
+            self.pieces.append(PlanPiece(where, values["id"], room, (x, z), values.get("turn", 0), values.get("up", 0)))
+        else:
+            fix = f"count from the room's own corner, up to [{width:g}, {length:g}]"
+            self.add_problem(where, f"'at' is outside '{room.name}'", fix)
+
+
+def _not_tables(section: str, where: str) -> GymgenError:
+    return refusal(where, f"its {section} are not tables", f"start each one with a line {_HEADERS[section]}")
+
+
+def _check_tables(tables: Sequence[object], section: str, where: str) -> None:
+    """Refuses a plan in which a section holds anything but tables, or too many of them."""
+    if not all(isinstance(table, dict) for table in tables):
+        raise _not_tables(section, where)
+    if len(tables) > _MOST_TABLES[section]:
+        what = f"it has {len(tables):,} {section}, and the limit is {_MOST_TABLES[section]:,}"
+        raise refusal(where, what, "split it into several plans")
+
+
+def _room_tables(document: dict[str, Any], where: str) -> dict[str, Table]:
+    """Returns the table of each room, by its name as the header has it."""
+    tables = document.get("rooms", {})
+    if not isinstance(tables, dict):
+        raise _not_tables("rooms", where)
+    _check_tables(list(tables.values()), "rooms", where)
+    return tables
+
+
+def _listed_tables(document: dict[str, Any], section: str, where: str) -> list[Table]:
+    """Returns the tables of the links or of the pieces. One that has single brackets, as `[links]`, counts too."""
+    tables = document.get(section, [])
+    if isinstance(tables, dict):
+        return [tables]
+    if not isinstance(tables, list):
+        raise _not_tables(section, where)
+    _check_tables(tables, section, where)
+    return tables
 
 
 def read_plan(path: Path) -> Plan:
-    reader = _PlanReader(f"{path.stem} (shipped)" if path.parent == SHIPPED else str(path))
+    """Returns all that can be read of a plan's file, with the mistakes in the rest as its `problems`."""
+    where = f"{path.stem} (shipped)" if path.parent == SHIPPED else str(path)
     document = {key_of(key): value for key, value in documents.parsed(path, documents.text_of(path)).items()}
-    if not document.keys() & {"rooms", "room"}:
-        raise refusal(reader.where, "this is not a plan, since it has no rooms", "start each with a line [rooms.NAME]")
-    for key in (each for each in document if each not in _HEADERS):
-        reader.refuse(reader.where, f"a plan has no table or key called {quoted(key)}", suggestion(key, _HEADERS))
-    for name, table in reader.tables(document, "rooms"):
-        reader.room(name, table)
+    if not document.keys() & {"rooms", "room"}:  # The second is a slip, which gets its own suggestion below.
+        raise refusal(where, "this is not a plan, since it has no rooms", "start each with a line [rooms.NAME]")
+
+    reader = _PlanReader(where)
+    for key in document:
+        if key not in _HEADERS:
+            reader.add_problem(where, f"a plan has no table or key called {quoted(key)}", suggestion(key, _HEADERS))
+    for header, table in _room_tables(document, where).items():
+        reader.read_room(header, table)
     reader.check_spawn()
-    links = tuple(link for each in reader.tables(document, "links") for link in reader.link(*each))
-    pieces = tuple(piece for each in reader.tables(document, "pieces") for piece in reader.piece(*each))
-    rooms = tuple(filter(None, reader.rooms.values()))
-    return Plan(plan_id(path.stem), reader.where, rooms, links, pieces, tuple(reader.problems))
+    for number, table in enumerate(_listed_tables(document, "links", where), 1):
+        reader.read_link(number, table)
+    for number, table in enumerate(_listed_tables(document, "pieces", where), 1):
+        reader.read_piece(number, table)
+
+    rooms = tuple(room for room in reader.rooms.values() if room)
+    return Plan(plan_id(path.stem), where, rooms, tuple(reader.links), tuple(reader.pieces), tuple(reader.problems))
 
 
 def read_plans(names: Sequence[str]) -> list[Plan]:
-    plans = dict[str, Plan]()
-    problems = list[Problem]()
+    """Returns the plans of one build, by name or path. It refuses plans whose files would clash, or too large a sum."""
+    plans: dict[str, Plan] = {}  # By the stem of their levels' files.
+    problems: list[Problem] = []
     for name in dict.fromkeys(names):
         try:
             plan = read_plan(find_plan(name))
         except GymgenError as error:
             problems += error.problems
             continue
-        # Each has two files, one of which ends in that word.
-        if (first := plans.setdefault(plan.id.removesuffix("_collision"), plan)) is not plan:
-            problems.append(Problem(plan.where, f"it would have the same files as {first.where}", "rename one of them"))
-    if (space := sum(room.space for plan in plans.values() for room in plan.rooms)) > limits.MOST_SPACE:
-        what = f"the rooms come to {space:,.0f} square modules over all storeys, and the limit is {limits.MOST_SPACE:,}"
-        problems.append(
-            Problem(Option("level"), what, "sizes are in modules, not metres; or split them between builds")
+        stem = plan.id.removesuffix("_collision")  # Each level also has a file whose name ends so.
+        if stem in plans:
+            what = f"it would have the same files as {plans[stem].where}"
+            problems.append(Problem(plan.where, what, "rename one of them"))
+        else:
+            plans[stem] = plan
+
+    area = sum(room.square_modules for plan in plans.values() for room in plan.rooms)
+    if area > MOST_SQUARE_MODULES:
+        what = (
+            f"the rooms come to {area:,.0f} square modules over all storeys, and the limit is {MOST_SQUARE_MODULES:,}"
         )
+        fix = "sizes are in modules, not metres; or split them between builds"
+        problems.append(Problem(Option("level"), what, fix))
     if problems:
         raise GymgenError(*problems, *(problem for plan in plans.values() for problem in plan.problems))
     return list(plans.values())

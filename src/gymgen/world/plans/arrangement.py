@@ -1,4 +1,8 @@
-"""Finding a place for each piece and each link of a plan, and noting those that have none."""
+"""Takes a plan, and gives a place for each of its pieces and links, or the fault that leaves it with none.
+
+The pieces go first. Then come the links that have an `at`, and then the other links, each lot in the order of
+`LINK_KINDS`. Each takes the best place that is left. If some are crowded out, it all starts again with those first.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -6,105 +10,110 @@ from dataclasses import dataclass, field
 
 from gymgen.core.errors import BadValue
 from gymgen.world.kit.placement import Placement
-from gymgen.world.plans.draft import Crowded, Draft, Way
-from gymgen.world.plans.furniture import furnished, standing_place
-from gymgen.world.plans.lattice import Lattice
+from gymgen.world.plans.draft import Draft
+from gymgen.world.plans.faults import CrowdedOut, DoesNotFit
+from gymgen.world.plans.furniture import place_piece, standing_place
 from gymgen.world.plans.links.table import LINK_KINDS
-from gymgen.world.plans.plan import DoesNotFit, Plan, PlanLink
+from gymgen.world.plans.plan import Plan, PlanLink
+from gymgen.world.plans.proposal import Proposal
+from gymgen.world.plans.room_map import RoomMap
 
-# Each try places first the links that the one before crowded out. With fewer, a tight plan may be refused.
+# How many orders of the links are tried. With fewer, a tight plan may be refused. With more, a refusal is slower.
 MOST_TRIES = 4
 
 
 @dataclass
 class Arrangement:
-    """One try at placing everything. Faults and ways that were added are keyed by their place in the plan's file."""
+    """One try at placing everything in a plan."""
 
     draft: Draft
+    accepted: dict[str, Proposal] = field(default_factory=dict)  # By the `where` of each link and piece that fits.
+    faults: dict[str, BadValue] = field(default_factory=dict)  # By the `where` of each link, piece and room at fault.
     furniture: dict[str, list[Placement]] = field(default_factory=lambda: defaultdict(list))  # By the room's id.
-    ways: dict[PlanLink, Way] = field(default_factory=dict)
-    faults: dict[str, BadValue] = field(default_factory=dict)
-    added: dict[str, Way] = field(default_factory=dict)
 
     @property
     def notes(self) -> list[str]:
-        return [f"{where}: {way.note}." for where, way in self.added.items() if way.note]
+        """A sentence on each link or piece that differs from what the plan asked for."""
+        return [f"{where}: {proposal.note}." for where, proposal in self.accepted.items() if proposal.note]
 
-    def _add(self, way: Way, where: str) -> None:
-        self.draft.add(way)
-        self.added[where] = way
+    def _accept(self, proposal: Proposal, where: str) -> None:
+        self.draft.accept(proposal)
+        self.accepted[where] = proposal
 
-    def furnish(self, plan: Plan) -> None:
+    def place_pieces(self, plan: Plan) -> None:
         for wanted in plan.pieces:
             try:
-                way = furnished(self.draft, wanted)
+                proposal = place_piece(self.draft, wanted)
             except BadValue as error:
                 self.faults[wanted.where] = error
             else:
-                self._add(way, wanted.where)
-                self.furniture[wanted.room.id] += way.placements
+                self._accept(proposal, wanted.where)
+                self.furniture[wanted.room.id] += proposal.placements
 
-    def join(self, links: Iterable[PlanLink]) -> None:
+    def place_links(self, links: Iterable[PlanLink]) -> None:
         for link in links:
             try:
-                way = LINK_KINDS[link.by].way(self.draft, link)
-                _check_it_suits_the_character(self.draft, way, link)
+                proposal = LINK_KINDS[link.by].place(self.draft, link)
+                _check_it_suits_the_character(self.draft, proposal, link)
             except BadValue as error:
                 self.faults[link.where] = error
             else:
-                self.ways[link] = way
-                self._add(way, link.where)
+                self._accept(proposal, link.where)
 
-    def check_markers(self, plan: Plan) -> None:
-        for room in self.draft.lattice.rooms:
+    def check_spawn_and_goals(self, plan: Plan) -> None:
+        """Records a fault for each room that has the spawn or a goal, and no floor left to put it on."""
+        for room in self.draft.room_map.rooms:
             if (room.spawn or room.goal) and not standing_place(self.draft, room):
                 self.faults[plan.where_is(room)] = DoesNotFit("it has no free floor to stand on")
 
     def is_crowded_out(self, link: PlanLink) -> bool:
-        return isinstance(self.faults.get(link.where), Crowded)
+        return isinstance(self.faults.get(link.where), CrowdedOut)
 
-    def blockers(self, error: BadValue) -> list[str]:
-        """Returns the links and the pieces that have taken the best place for a link that was crowded out."""
-        if not (isinstance(error, Crowded) and error.wanted):
+    def blockers(self, fault: BadValue) -> list[str]:
+        """Returns the `where` of each link and piece that has taken the best place of a link that was crowded out."""
+        if not (isinstance(fault, CrowdedOut) and fault.first_choice):
             return []
-        return [where for where, way in self.added.items() if self._blocks(way, error.wanted)]
+        return [where for where, proposal in self.accepted.items() if self._blocks(proposal, fault.first_choice)]
 
-    def _blocks(self, earlier: Way, wanted: Way) -> bool:
-        alone = self.draft.emptied()
-        alone.add(earlier)
-        return not alone.fits(wanted)
+    def _blocks(self, earlier: Proposal, later: Proposal) -> bool:
+        """Returns whether one proposal is enough, by itself, to keep another out."""
+        draft = self.draft.emptied()
+        draft.accept(earlier)
+        return not draft.fits(later)
 
 
-def _check_it_suits_the_character(draft: Draft, way: Way, link: PlanLink) -> None:
-    """Refuses a way whose size is wrong for the character, as one that is typed in `[kit]`, or kept, may be."""
+def _check_it_suits_the_character(draft: Draft, proposal: Proposal, link: PlanLink) -> None:
+    """Refuses a link whose size is wrong for the character, as a size that is typed in `[kit]`, or kept, may be."""
     kind = LINK_KINDS[link.by]
-    is_barrier = kind.is_barrier or "impossible" in (link.tier, link.otherwise)
-    for obstacle, verdict in ((trial.obstacle, trial.verdict) for trial in way.trials):
-        is_too_low = "crouch" in verdict.needs and not kind.is_crouched
-        if is_too_low or not (verdict.passable or (is_barrier and verdict.tier == "impossible")):
-            size = draft.metrics.units.show(obstacle.size, obstacle.measure)
-            how = "a crouch" if is_too_low else verdict.tier
-            what = f"its {obstacle.kind}, at {size}, is {how} for {draft.metrics.profile.name}"
+    may_be_impossible = kind.is_barrier or "impossible" in (link.tier, link.otherwise)
+    for trial in proposal.trials:
+        verdict = trial.verdict
+        forces_a_crouch = "crouch" in verdict.needs and not kind.is_crouched
+        has_a_right_tier = verdict.passable or (may_be_impossible and verdict.tier == "impossible")
+        if forces_a_crouch or not has_a_right_tier:
+            size = draft.metrics.units.show(trial.obstacle.size, trial.obstacle.measure)
+            how_hard = "a crouch" if forces_a_crouch else verdict.tier
+            what = f"its {trial.obstacle.kind}, at {size}, is {how_hard} for {draft.metrics.profile.name}"
             raise BadValue(what, "change that size in [kit], or do not keep the kit")
 
 
 def arranged(plan: Plan, like: Draft) -> Arrangement:
-    """Returns the try that has the fewest faults, with the character and the kit of another draft."""
-    lattice = Lattice(plan.rooms, plan.where)
-    kinds = list(LINK_KINDS)
-    rooms = set(lattice.rooms)
-    links = [link for link in plan.links if rooms.issuperset(link.rooms)]
-    links.sort(key=lambda link: (not link.at, kinds.index(link.by)))
+    """Returns the try at placing a plan that has the fewest faults. The character and the kit are those of `like`."""
+    room_map = RoomMap(plan.rooms, plan.where)
+    mapped_rooms = set(room_map.rooms)
+    kind_names = list(LINK_KINDS)
+    links = [link for link in plan.links if mapped_rooms.issuperset(link.rooms)]
+    links.sort(key=lambda link: (not link.at, kind_names.index(link.by)))
     tries = []
     for _ in range(MOST_TRIES):
-        latest = Arrangement(like.emptied(lattice))
-        latest.furnish(plan)
-        latest.join(links)
+        latest = Arrangement(like.emptied(room_map))
+        latest.place_pieces(plan)
+        latest.place_links(links)
         tries.append(latest)
-        reordered = sorted(links, key=latest.is_crowded_out, reverse=True)
-        if reordered == links:
+        crowded_out_first = sorted(links, key=latest.is_crowded_out, reverse=True)
+        if crowded_out_first == links:
             break
-        links = reordered
-    best = min(tries, key=lambda each: len(each.faults))
-    best.check_markers(plan)
+        links = crowded_out_first
+    best = min(tries, key=lambda arrangement: len(arrangement.faults))
+    best.check_spawn_and_goals(plan)
     return best

@@ -1,242 +1,158 @@
-"""A level while it is laid out: what each link has built, and the floor that it needs kept clear."""
+"""A level while it is being laid out.
+
+A `Draft` holds what every link needs to know (the character, the kit and the rooms), and the space that the accepted
+proposals have claimed. Its main job is to say whether one more proposal fits.
+"""
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
 
 from gymgen.character.metrics.cast import Cast
 from gymgen.character.metrics.sheet import Metrics
 from gymgen.character.metrics.sizes import Sizes
 from gymgen.character.motion.tiers import Obstacle
-from gymgen.world.geometry.blocks import Blocks
-from gymgen.world.geometry.solids import Box, Point, Span
+from gymgen.world.geometry.solids import Point
 from gymgen.world.kit.catalogue import Kit
 from gymgen.world.kit.piece import Piece
-from gymgen.world.kit.placement import Placement, added, turned
 from gymgen.world.landmarks import Connector
-from gymgen.world.level import LinkTraits, Trial
-from gymgen.world.plans.cells import Edge, Footprint, PlanCell
-from gymgen.world.plans.lattice import Lattice
-from gymgen.world.plans.plan import DoesNotFit, PlanLink, PlanRoom
+from gymgen.world.level import Trial
+from gymgen.world.plans.cells import CELLS_PER_MODULE, Edge, Footprint, PlanCell
+from gymgen.world.plans.faults import CrowdedOut
+from gymgen.world.plans.floor_areas import FloorArea
+from gymgen.world.plans.frames import LocalFrame
+from gymgen.world.plans.plan import PlanRoom
+from gymgen.world.plans.proposal import OpeningKind, Proposal
+from gymgen.world.plans.room_map import RoomMap
 
-OWN_PREFIX = "plan_"  # Of the pieces that are made only because a plan needs them.
-
-
-class Stance(NamedTuple):
-    """Where a link is drawn from: +Z is ahead, and x is across."""
-
-    at: Point
-    turns: int
-
-    def point(self, x: float, y: float, z: float) -> Point:
-        return added(self.at, turned((x, y, z), self.turns))
-
-    def moved(self, x: float, y: float, z: float, *, turns: int = 0) -> "Stance":
-        return Stance(self.point(x, y, z), (self.turns + turns) % 4)
-
-    def placed(self, piece: Piece) -> Placement:
-        return Placement("", piece, self.at, self.turns)
-
-    @property
-    def inverse(self) -> "Stance":
-        """The stance that turns the level's points into this one's."""
-        x, y, z = turned(self.at, -self.turns)
-        return Stance((-x, -y, -z), -self.turns % 4)
-
-    def _spans(self, x: Span, y: Span, z: Span) -> list[Span]:
-        corners = (self.point(*corner) for corner in zip(x, y, z, strict=True))
-        return [(min(ends), max(ends)) for ends in zip(*corners, strict=True)]
-
-    def box(self, x: Span, y: Span, z: Span) -> Box:
-        return Box(*self._spans(x, y, z))
-
-    def plot(self, room: PlanRoom, x: Span, z: Span, *, shares: object = None) -> "Plot":
-        level_x, _, level_z = self._spans(x, (0, 0), z)
-        return Plot(room.id, level_x, level_z, shares)
-
-
-class Retuned(NamedTuple):
-    """Boxes that a retune resizes, moves or recounts. They are one piece, so that a copy of the level follows.
-
-    A copy keeps the place of each piece and takes its new mesh, so the piece's origin must never move. It is a corner
-    of the rooms, and not of the boxes.
-    """
-
-    anchor: Stance
-    boxes: Sequence[Box]  # In the level's own space.
-    material: str = "wall"
-    obstacles: Sequence[Obstacle] = ()
-
-    def placement(self, *, id: str, summary: str) -> Placement:
-        inverse = self.anchor.inverse
-        blocks = Blocks.of(*(inverse.box(box.x, box.y, box.z) for box in self.boxes))
-        piece = Piece([blocks], obstacles=self.obstacles, material=self.material, id=id, summary=summary)
-        return self.anchor.placed(piece)
-
-
-class Plot(NamedTuple):
-    """Some of a room's floor."""
-
-    room: str
-    x: Span
-    z: Span
-    shares: object = None  # Plots that have the same one may overlap, as the flights of a stair tower do.
-
-    def meets(self, other: "Plot") -> bool:
-        is_across = self.x[0] < other.x[1] and other.x[0] < self.x[1]
-        is_along = self.z[0] < other.z[1] and other.z[0] < self.z[1]
-        return is_across and is_along and (self.shares is None or self.shares != other.shares)
-
-    def holds(self, other: "Plot") -> bool:
-        return all(own[0] <= its[0] and its[1] <= own[1] for own, its in ((self.x, other.x), (self.z, other.z)))
-
-
-class Way(NamedTuple):
-    """One place for a link, with all that it would build and take there."""
-
-    trials: Sequence[Trial]
-    placements: Sequence[Placement] = ()
-    openings: Mapping[Edge, str] = {}  # By the wall that each is in, its kind.
-    taken: Sequence[Plot] = ()  # Where nothing else can stand or walk.
-    clear: Sequence[Plot] = ()  # Where nothing else can stand.
-    outdoors: Sequence[PlanCell] = ()  # Cells of no room, which it fills or flies through.
-    floors: Sequence[PlanCell] = ()  # Those whose floor it brings with it.
-    roofs: Sequence[PlanCell] = ()  # Those that it wants roofed.
-    retuned: Retuned | None = None
-    connector: Connector | None = None  # If the game must carry the player. The link gives it its name.
-    gate: str = ""  # The ability that it is impossible without.
-    note: str = ""  # For the designer, where it is not just what they wrote.
+EXTRA_PIECE_PREFIX = "plan_"  # It begins the id of each piece that is made only because a plan needs it.
 
 
 @dataclass
 class Draft:
+    """The rooms of a level, and the space in and around them that is claimed so far."""
+
     metrics: Metrics
     kit: Kit
-    sizes: Sizes  # What the kit was made to.
-    lattice: Lattice
-    made: dict[str, Piece] = field(default_factory=dict)
-    openings: dict[Edge, str] = field(default_factory=dict)
-    outdoors: set[PlanCell] = field(default_factory=set)
-    floors: set[PlanCell] = field(default_factory=set)
-    _pierced: set[Edge] = field(default_factory=set)
-    _taken: dict[str, list[Plot]] = field(default_factory=lambda: defaultdict(list))
-    _clear: dict[str, list[Plot]] = field(default_factory=lambda: defaultdict(list))
+    sizes: Sizes  # What the kit was made to. A kit that is kept has other sizes than `metrics` would give.
+    room_map: RoomMap
+    # The rest gather what the accepted proposals have in their fields of the same names.
+    openings: dict[Edge, OpeningKind] = field(default_factory=dict)
+    outdoor_cells: set[PlanCell] = field(default_factory=set)
+    floor_cells: set[PlanCell] = field(default_factory=set)
+    pierced_walls: set[Edge] = field(default_factory=set)
+    _occupied: dict[str, list[FloorArea]] = field(default_factory=lambda: defaultdict(list))  # By the room's id.
+    _kept_clear: dict[str, list[FloorArea]] = field(default_factory=lambda: defaultdict(list))  # By the room's id.
+    _extra_pieces: dict[str, Piece] = field(default_factory=dict)  # By id, without the prefix.
+
+    def emptied(self, room_map: RoomMap | None = None) -> "Draft":
+        """Returns a draft with nothing placed, in the same rooms unless others are given."""
+        return Draft(self.metrics, self.kit, self.sizes, room_map or self.room_map)
+
+    # From cells to the level's coordinates.
+
+    @property
+    def cell_size(self) -> int:
+        """The length of a cell's side."""
+        return self.sizes.module // CELLS_PER_MODULE
+
+    def frame_at_start(self, edge: Edge) -> LocalFrame:
+        """Returns the frame at the start of an edge, at floor height, facing as the edge does."""
+        origin = (edge.x * self.cell_size, edge.storey * self.sizes.storey, edge.z * self.cell_size)
+        return LocalFrame(origin, edge.turns)
+
+    def frame_at_middle(self, edge: Edge) -> LocalFrame:
+        """Returns the frame at the middle of an edge, at floor height, facing as the edge does."""
+        return self.frame_at_start(edge).moved(edge.cells * self.cell_size // 2, 0, 0)
+
+    def frame_at_corner(self, footprint: Footprint, storey: int) -> LocalFrame:
+        """Returns the unturned frame at the corner of a footprint that has the least x and z."""
+        return self.frame_at_start(Edge(footprint.left, footprint.near, storey, turns=0))
+
+    def wall_margin(self, room: PlanRoom) -> int:
+        """Returns how far in from a room's edge its walls, or the posts of its roof, may reach."""
+        return self.sizes.wall_thickness if room.walls or room.roof else 0
+
+    def floor_inside(self, room: PlanRoom) -> FloorArea:
+        """Returns all of a room's floor that is inside its walls."""
+        margin = self.wall_margin(room)
+        left, near, right, far = (cells * self.cell_size for cells in room.footprint)
+        return FloorArea(room.id, (left + margin, right - margin), (near + margin, far - margin))
+
+    # The parts of a proposal, and of a message.
 
     @property
     def cast(self) -> Cast:
         return self.metrics.cast
 
-    @property
-    def half(self) -> int:
-        """The side of a cell."""
-        return self.sizes.module // 2
+    def show(self, length: float) -> str:
+        """Returns a length as text in the user's units."""
+        return self.metrics.show(length)
 
-    def show(self, counts: float) -> str:
-        return self.metrics.show(counts)
-
-    def stance(self, edge: Edge) -> Stance:
-        return Stance((edge.x * self.half, edge.storey * self.sizes.storey, edge.z * self.half), edge.turns)
-
-    def corner(self, footprint: Footprint, storey: int) -> Stance:
-        """The corner with the least x and z, unturned."""
-        return self.stance(Edge(footprint.left, footprint.near, storey, 0))
-
-    def centred(self, edge: Edge) -> Stance:
-        return self.stance(edge).moved(edge.cells * self.half // 2, 0, 0)
-
-    def border(self, room: PlanRoom) -> int:
-        """What its walls, or the posts of its roof, may take from its edge."""
-        return self.sizes.wall_thickness if room.walls or room.roof else 0
-
-    def inside(self, room: PlanRoom) -> Plot:
-        wall = self.border(room)
-        left, near, right, far = (each * self.half for each in room.footprint)
-        return Plot(room.id, (left + wall, right - wall), (near + wall, far - wall))
-
-    def fitted(self, id: str, summary: str, make: Callable[[], Piece]) -> Piece:
-        """A piece that the kit lacks. It is made once."""
-        if id not in self.made:
-            self.made[id] = replace(make(), id=OWN_PREFIX + id, summary=summary)
-        return self.made[id]
+    def extra_piece(self, id: str, summary: str, make: Callable[[], Piece]) -> Piece:
+        """Returns a piece that the kit lacks. It is made the first time that its id is asked for."""
+        if id not in self._extra_pieces:
+            self._extra_pieces[id] = replace(make(), id=EXTRA_PIECE_PREFIX + id, summary=summary)
+        return self._extra_pieces[id]
 
     def trial(self, obstacle: Obstacle, start: Point, goal: Point) -> Trial:
+        """Returns a trial of an obstacle, judged for the cast. It has no id yet."""
         return Trial("", obstacle, self.cast.judge(obstacle), start, goal)
 
     def connector(self, start: Point, end: Point, *, is_two_way: bool) -> Connector:
-        point_m = self.sizes.grid.point_m
-        return Connector("", point_m(start), point_m(end), is_two_way)
+        """Returns a connector between two points of the level. It has no name yet."""
+        grid = self.sizes.grid
+        return Connector("", grid.point_m(start), grid.point_m(end), is_two_way)
 
-    def is_pierced(self, wall: Edge) -> bool:
-        """Whether an opening is in this wall, which is one cell long."""
-        return wall in self._pierced
+    # Claiming space.
 
-    def is_removed(self, wall: Edge) -> bool:
-        """Whether a link has taken this wall away. The wall is one cell long."""
-        return any(kind == "open" and wall in edge.parts() for edge, kind in self.openings.items())
+    def removed_walls(self) -> set[Edge]:
+        """Returns the walls that links have taken away altogether, each one cell long."""
+        return {wall for stretch, kind in self.openings.items() if kind == "open" for wall in stretch.parts()}
 
-    def is_free(self, plot: Plot) -> bool:
-        return not any(map(plot.meets, self._taken[plot.room]))
+    def is_unoccupied(self, area: FloorArea) -> bool:
+        """Returns whether nothing has been built on an area of floor."""
+        return not any(map(area.clashes_with, self._occupied[area.room_id]))
 
-    def fits(self, way: Way) -> bool:
+    def _is_kept_clear(self, area: FloorArea) -> bool:
+        """Returns whether players need any of an area of floor to walk on."""
+        return any(map(area.clashes_with, self._kept_clear[area.room_id]))
+
+    def fits(self, proposal: Proposal) -> bool:
+        """Returns whether a proposal clashes with none of those accepted. Floor that is kept clear can be shared."""
         return (
-            all(map(self.is_free, (*way.taken, *way.clear)))
-            and not any(plot.meets(other) for plot in way.taken for other in self._clear[plot.room])
-            and self._pierced.isdisjoint(part for edge in way.openings for part in edge.parts())
-            and self.outdoors.isdisjoint(way.outdoors)
-            and self.floors.isdisjoint(way.floors)
+            all(map(self.is_unoccupied, (*proposal.occupied, *proposal.kept_clear)))
+            and not any(map(self._is_kept_clear, proposal.occupied))
+            and self.pierced_walls.isdisjoint(proposal.pierced_walls)
+            and self.outdoor_cells.isdisjoint(proposal.outdoor_cells)
+            and self.floor_cells.isdisjoint(proposal.floor_cells)
         )
 
-    def add(self, way: Way) -> None:
-        for plots, by_room in ((way.taken, self._taken), (way.clear, self._clear)):
-            for plot in plots:
-                by_room[plot.room].append(plot)
-        self.openings |= way.openings
-        self._pierced.update(part for edge in way.openings for part in edge.parts())
-        self.outdoors.update(way.outdoors)
-        self.floors.update(way.floors)
-
-    def emptied(self, lattice: Lattice | None = None) -> "Draft":
-        """Returns a draft with nothing built, in the same rooms unless others are given."""
-        return Draft(self.metrics, self.kit, self.sizes, lattice or self.lattice)
-
-    def first_fit(self, ways: Iterable[Way], *, away_from: Sequence[Point] = ()) -> Way:
-        """Returns the first way that fits. Given points to keep away from, it tries the farthest from them first."""
+    def first_fit(self, proposals: Iterable[Proposal], *, away_from: Sequence[Point] = ()) -> Proposal:
+        """Returns the first proposal that fits. Given points to keep away from, it tries the farthest ones first."""
         if away_from:
-            ways = sorted(ways, key=lambda way: -_clearance(way, away_from))
-        best = None
-        for way in ways:
-            if self.fits(way):
-                return way
-            best = best or way
-        raise Crowded("every place for it is taken", wanted=best)
+            proposals = sorted(proposals, key=lambda proposal: -_distance(proposal, away_from))
+        first_choice = None
+        for proposal in proposals:
+            if self.fits(proposal):
+                return proposal
+            first_choice = first_choice or proposal
+        raise CrowdedOut("every place for it is taken", first_choice=first_choice)
+
+    def accept(self, proposal: Proposal) -> None:
+        """Claims the space that a proposal needs."""
+        for area in proposal.occupied:
+            self._occupied[area.room_id].append(area)
+        for area in proposal.kept_clear:
+            self._kept_clear[area.room_id].append(area)
+        self.openings |= proposal.openings
+        self.pierced_walls.update(proposal.pierced_walls)
+        self.outdoor_cells.update(proposal.outdoor_cells)
+        self.floor_cells.update(proposal.floor_cells)
 
 
-def _clearance(way: Way, points: Sequence[Point]) -> float:
-    """How near the places where one stands on a way come to any of the points, as seen from above."""
-    return min(math.dist(trial.goal[::2], point[::2]) for trial in way.trials for point in points)
-
-
-@dataclass(frozen=True, kw_only=True)
-class LinkKind(LinkTraits):
-    """A kind of link. `way` finds a place for one in a draft, or raises `DoesNotFit`."""
-
-    way: Callable[[Draft, PlanLink], Way]
-
-
-class Crowded(DoesNotFit):
-    """The link might fit, had it been placed sooner."""
-
-    def __init__(self, what: str, *, wanted: Way | None = None) -> None:
-        super().__init__(what)
-        self.wanted = wanted
-
-
-def slots(span: Edge, link: PlanLink) -> list[Edge]:
-    """The places for an opening along it: a module long, or else half of one. The nearest to its mark come first."""
-
-    def rank(slot: Edge) -> tuple[float, tuple[float, float]]:
-        return math.dist(slot.middle, link.mark or span.middle), slot.middle
-
-    return [slot for cells in (2, 1) for slot in sorted(span.parts(cells), key=rank)]
+def _distance(proposal: Proposal, points: Sequence[Point]) -> float:
+    """Returns how near the goals of a proposal's trials come to any of the points, as seen from above."""
+    goals = [trial.goal for trial in proposal.trials]
+    return min(math.dist((goal_x, goal_z), (x, z)) for goal_x, _, goal_z in goals for x, _, z in points)

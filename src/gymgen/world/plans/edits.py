@@ -1,91 +1,106 @@
-"""The small changes that a designer might make to a plan, each in the words that would go in its file."""
+"""Takes rooms or a link, and gives the small changes that a designer might make to them, for `cures` to try.
+
+Each comes with the words that would go in the plan's file. A room's edits have a cost, so that the least comes first.
+"""
 
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from gymgen.world.plans.cells import Footprint
+from gymgen.world.plans.cells import CELLS_PER_MODULE, Footprint, as_modules
 from gymgen.world.plans.links.table import LINK_KINDS
 from gymgen.world.plans.plan import FARTHEST_MODULES, HIGHEST_STOREY, Plan, PlanLink, PlanRoom, room_key
 
 # How far a room is moved or widened, in cells: by half modules up to four modules, and then by whole ones. Going
-# further makes a refusal slower, and gives fixes that redraw the level.
+# further makes a refusal slower, and gives fixes that redraw the level. Going less far leaves more with no fix.
 DISTANCES = (*range(1, 9), *range(10, 25, 2))
-MOST_STOREYS = 3  # By which a room is raised, lowered or made taller.
-# What an edit costs the designer's idea of the level, where moving a room by one cell costs 1.
-ROOF_COST = 1.5
-STOREY_COST = 4
+MOST_STOREYS = 3  # By which a room is raised, lowered or made taller. The same holds of more, and of fewer.
+# What an edit costs the designer's idea of the level, where moving a room by one cell costs 1. An edit whose cost is
+# too low is offered where a small move would have done.
+ROOF_COST = 1.5  # To change whether a room has a roof, or walls.
+HEIGHT_COST = 1  # For each storey by which a room is made taller.
+STOREY_COST = 4  # For each storey by which a room is raised or lowered.
 
 
 class Edit(NamedTuple):
-    words: str
-    applied: Callable[[Plan], Plan]
-    room: PlanRoom | None = None  # As it is afterwards, if a room is what changes.
-    is_structural: bool = False  # It changes a roof, a height or a storey, and so may need a second edit beside it.
+    """One change to one table of a plan."""
+
+    words: str  # What the designer is told to write.
+    applied: Callable[[Plan], Plan]  # It returns a plan with the change made.
+    room: PlanRoom | None = None  # The room as it is afterwards, if a room is what changes.
+    is_structural: bool = False  # It changes roof, walls, height or storey, and so may need a second edit beside it.
 
 
-def _lines(was: PlanRoom, now: PlanRoom) -> list[str]:
-    def values(room: PlanRoom) -> dict[str, str]:
-        footprint = room.footprint
-        return {
-            "at": f"[{footprint.left / 2:g}, {footprint.near / 2:g}]",
-            "size": f"[{footprint.width / 2:g}, {footprint.length / 2:g}]",
-            **{key: str(getattr(room, key)).lower() for key in ("storey", "height", "roof", "walls")},
-        }
+def _as_written(room: PlanRoom) -> dict[str, str]:
+    """Returns each value of a room that an edit may change, by its key, as the plan's file would have it."""
+    footprint = room.footprint
+    return {
+        "at": f"[{as_modules(footprint.left)}, {as_modules(footprint.near)}]",
+        "size": f"[{as_modules(footprint.width)}, {as_modules(footprint.length)}]",
+        "storey": str(room.storey),
+        "height": str(room.height),
+        "roof": str(room.roof).lower(),
+        "walls": str(room.walls).lower(),
+    }
 
-    return [f"{key} = {value}" for key, value in values(now).items() if value != values(was)[key]]
 
-
-def _edit(was: PlanRoom, now: PlanRoom) -> Edit:
-    words = f"in [{room_key(was.name)}], write {' and '.join(_lines(was, now))}"
-    return Edit(words, lambda plan: plan.with_room(now), now, is_structural=now.footprint == was.footprint)
+def _room_edit(before: PlanRoom, after: PlanRoom) -> Edit:
+    old_values = _as_written(before)
+    lines = [f"{key} = {value}" for key, value in _as_written(after).items() if value != old_values[key]]
+    words = f"in [{room_key(before.name)}], write {' and '.join(lines)}"
+    return Edit(words, lambda plan: plan.with_room(after), after, is_structural=after.footprint == before.footprint)
 
 
 def _restructured(room: PlanRoom) -> Iterator[tuple[float, PlanRoom]]:
+    """Yields the room with another roof, walls, height or storey, each after its cost."""
     yield ROOF_COST, room._replace(roof=False)
     yield ROOF_COST, room._replace(walls=True)
     yield 2 * ROOF_COST, room._replace(roof=False, walls=False)
     for storeys in range(1, MOST_STOREYS + 1):
-        yield storeys, room._replace(height=room.height + storeys)
+        yield HEIGHT_COST * storeys, room._replace(height=room.height + storeys)
         yield STOREY_COST * storeys, room._replace(storey=room.storey + storeys)
         yield STOREY_COST * storeys, room._replace(storey=room.storey - storeys)
 
 
 def _reshaped(room: PlanRoom) -> Iterator[tuple[float, PlanRoom]]:
-    """Yields the room moved along each axis, and widened on each side and at each corner."""
+    """Yields the room moved along each axis, and widened on each side and at each corner, each after its cost."""
     left, near, right, far = room.footprint
-    for distance, way_x, way_z in itertools.product(DISTANCES, (1, -1, 0), (1, -1, 0)):
-        x = way_x * distance
-        z = way_z * distance
+    for distance, sign_x, sign_z in itertools.product(DISTANCES, (1, -1, 0), (1, -1, 0)):
+        x = sign_x * distance
+        z = sign_z * distance
         moved = Footprint(left + x, near + z, right + x, far + z)
-        if not (x and z):
+        is_diagonal = x != 0 and z != 0
+        if not is_diagonal:
             yield distance, room._replace(footprint=moved)
         yield abs(x) + abs(z), room._replace(footprint=moved.around(room.footprint))
 
 
 def _is_within_limits(room: PlanRoom) -> bool:
-    left, near, _, _ = footprint = room.footprint
-    farthest_cells = max(abs(left), abs(near), footprint.width, footprint.length)
-    return farthest_cells <= 2 * FARTHEST_MODULES and max(abs(room.storey), room.height) <= HIGHEST_STOREY
+    """Returns whether a plan's file could hold this room."""
+    footprint = room.footprint
+    most_cells = max(abs(footprint.left), abs(footprint.near), footprint.width, footprint.length)
+    most_storeys = max(abs(room.storey), room.height)
+    return most_cells <= CELLS_PER_MODULE * FARTHEST_MODULES and most_storeys <= HIGHEST_STOREY
 
 
 def room_edits(rooms: Sequence[PlanRoom]) -> Iterator[Edit]:
-    """Yields each edit of each room, the smallest first. Of equal ones, that of the earlier room comes first."""
+    """Yields each edit of each room, the cheapest first. Of equal ones, that of the earlier room comes first."""
     options = [(cost, room, changed) for room in rooms for cost, changed in (*_restructured(room), *_reshaped(room))]
     for _, room, changed in sorted(options, key=lambda option: option[0]):
         if changed != room and _is_within_limits(changed):
-            yield _edit(room, changed)
+            yield _room_edit(room, changed)
 
 
-def _as_kind(link: PlanLink, by: str) -> Edit:
+def _kind_edit(link: PlanLink, by: str) -> Edit:
     return Edit(f'in this link, write by = "{by}"', lambda plan: plan.with_link(link._replace(by=by)))
 
 
 def link_edits(link: PlanLink) -> Iterator[Edit]:
-    """Yields each other kind of link that would be as hard as this one. None is offered for a barrier."""
-    has_tier = link.needs or link.tier not in (None, "comfortable")
+    """Yields a change to each other plain kind of link that can have this one's tier. A barrier is never changed."""
     if LINK_KINDS[link.by].is_barrier:
         return
+    is_meant_to_be_hard = link.needs or link.tier not in (None, "comfortable")
     for kind in LINK_KINDS.values():
-        if kind.is_plain and kind.name != link.by and (kind.counts or not has_tier):
-            yield _as_kind(link, kind.name)
+        takes_a_tier = bool(kind.counts)
+        if kind.is_plain and kind.name != link.by and (takes_a_tier or not is_meant_to_be_hard):
+            yield _kind_edit(link, kind.name)

@@ -1,73 +1,97 @@
-"""The kit pieces that a plan puts in its rooms, and a free place in a room to stand."""
+"""Places the kit pieces that a plan puts in its rooms, and finds a free place in a room for a player to stand."""
 
 import itertools
 import math
+from collections.abc import Iterator
 
 from gymgen.core.errors import BadValue, quoted, suggestion
 from gymgen.world.geometry.solids import Point, Span
 from gymgen.world.kit.placement import Placement
-from gymgen.world.plans.draft import Draft, Plot, Stance, Way
-from gymgen.world.plans.plan import DoesNotFit, PlanPiece, PlanRoom
+from gymgen.world.plans.cells import CELLS_PER_MODULE
+from gymgen.world.plans.draft import Draft
+from gymgen.world.plans.faults import DoesNotFit
+from gymgen.world.plans.floor_areas import FloorArea
+from gymgen.world.plans.frames import LocalFrame
+from gymgen.world.plans.plan import PlanPiece, PlanRoom
+from gymgen.world.plans.proposal import Proposal
 
 
-def _shift(span: Span, within: Span) -> float:
-    return max(0, within[0] - span[0]) - max(0, span[1] - within[1])
+def _placed_as_written(draft: Draft, wanted: PlanPiece) -> Placement:
+    """Returns a piece placed just where the plan says, even if that is in a wall."""
+    if wanted.id not in draft.kit:
+        fix = suggestion(wanted.id, draft.kit, "see sheet.html")
+        raise BadValue(f"the kit has no piece called {quoted(wanted.id)}", fix)
+    room = wanted.room
+    x_modules, z_modules = wanted.at
+    x = round((room.footprint.left + CELLS_PER_MODULE * x_modules) * draft.cell_size)
+    y = round((room.storey + wanted.up) * draft.sizes.storey)
+    z = round((room.footprint.near + CELLS_PER_MODULE * z_modules) * draft.cell_size)
+    return LocalFrame((x, y, z), wanted.turns).placed(draft.kit[wanted.id])
+
+
+def _shift_into(span: Span, limits: Span) -> float:
+    """Returns the least move that brings a span within the limits, if it is short enough to fit."""
+    below = max(0, limits[0] - span[0])
+    beyond = max(0, span[1] - limits[1])
+    return below - beyond
 
 
 def _check_height(draft: Draft, wanted: PlanPiece, placement: Placement) -> None:
+    """Refuses a piece that goes into its room's floor, or through its roof."""
     room = wanted.room
     sizes = draft.sizes
     (_, bottom, _), (_, top, _) = placement.bounds
-    if bottom < (floor := room.storey * sizes.storey):
-        fix = f"lift it, with up = {math.ceil(100 * (wanted.up + (floor - bottom) / sizes.storey)) / 100:g} or more"
+    floor = room.storey * sizes.storey
+    if bottom < floor:
+        least_up = wanted.up + (floor - bottom) / sizes.storey
+        fix = f"lift it, with up = {math.ceil(100 * least_up) / 100:g} or more"
         raise BadValue(f"{wanted.id} hangs below its pivot, into the floor", fix)
-    is_roofed = any(map(draft.lattice.is_capped, room.footprint.cells(room.top - 1)))
-    if is_roofed and top > room.top * sizes.storey - sizes.slab:
+    has_ceiling = any(map(draft.room_map.has_ceiling, room.footprint.cells(room.top - 1)))
+    if has_ceiling and top > room.top * sizes.storey - sizes.slab:
         raise DoesNotFit(f"{wanted.id} reaches {draft.show(top - floor)}, which is through the roof of '{room.name}'")
 
 
-def furnished(draft: Draft, wanted: PlanPiece) -> Way:
-    """One that would be in a wall is moved in, to stand against it."""
-    if wanted.id not in draft.kit:
-        raise BadValue(
-            f"the kit has no piece called {quoted(wanted.id)}", suggestion(wanted.id, draft.kit, "see sheet.html")
-        )
+def place_piece(draft: Draft, wanted: PlanPiece) -> Proposal:
+    """Returns the place for one of a plan's pieces. A piece that would be in a wall is moved in to stand against it."""
     room = wanted.room
-    sizes = draft.sizes
-    inside = draft.inside(wanted.room)
-    x, z = (round((corner + 2 * at) * draft.half) for corner, at in zip(room.footprint[:2], wanted.at, strict=True))
-    placement = Stance((x, round((room.storey + wanted.up) * sizes.storey), z), wanted.turns).placed(
-        draft.kit[wanted.id]
-    )
+    placement = _placed_as_written(draft, wanted)
     (left, _, near), (right, _, far) = placement.bounds
-    dx = _shift((left, right), inside.x)
-    dz = _shift((near, far), inside.z)
-    plot = Plot(room.id, (left + dx, right + dx), (near + dz, far + dz))
-    if not inside.holds(plot):
+    floor = draft.floor_inside(room)
+    shift_x = _shift_into((left, right), floor.x)
+    shift_z = _shift_into((near, far), floor.z)
+    area = FloorArea(room.id, (left + shift_x, right + shift_x), (near + shift_z, far + shift_z))
+    if not floor.contains(area):
         size = f"{draft.show(right - left)} x {draft.show(far - near)}"
         raise DoesNotFit(f"{wanted.id} is {size}, which does not fit in '{room.name}'")
     _check_height(draft, wanted, placement)
+
     note = ""
-    if max(abs(dx), abs(dz)) > sizes.wall_thickness:
-        note = f"{wanted.id} would stick out of '{room.name}', so it is moved in by {draft.show(math.hypot(dx, dz))}"
-    is_in_the_way = placement.piece.is_solid and wanted.up < 1
-    return Way((), [placement.moved((dx, 0, dz))], taken=[plot] if is_in_the_way else [], note=note)
+    if max(abs(shift_x), abs(shift_z)) > draft.sizes.wall_thickness:
+        distance = draft.show(math.hypot(shift_x, shift_z))
+        note = f"{wanted.id} would stick out of '{room.name}', so it is moved in by {distance}"
+    blocks_the_floor = placement.piece.is_solid and wanted.up < 1
+    occupied = [area] if blocks_the_floor else []
+    return Proposal(placements=[placement.moved((shift_x, 0, shift_z))], occupied=occupied, note=note)
+
+
+def _offsets_outward(last_ring: int) -> Iterator[tuple[int, int]]:
+    """Yields whole x and z offsets in ever larger square rings. Within a ring, the nearest to (0, 0) come first."""
+    for ring in range(last_ring + 1):
+        square = itertools.product(range(-ring, ring + 1), repeat=2)
+        outline = ((x, z) for x, z in square if ring in (abs(x), abs(z)))
+        yield from sorted(outline, key=lambda offset: math.hypot(*offset))
 
 
 def standing_place(draft: Draft, room: PlanRoom) -> Point | None:
-    """The nearest to its middle."""
-    inside = draft.inside(room)
-    body = draft.sizes.body_width
-    step = max(1, draft.half // 2)
-    middle = [round(each * draft.half) for each in room.footprint.middle]
-
-    def is_free(x: int, z: int) -> bool:
-        plot = Plot(room.id, (x - body / 2, x + body / 2), (z - body / 2, z + body / 2))
-        return inside.holds(plot) and draft.is_free(plot)
-
-    for rings in range(max(room.footprint.width, room.footprint.length) + 1):
-        offsets = (each for each in itertools.product(range(-rings, rings + 1), repeat=2) if rings in map(abs, each))
-        for across, along in sorted(offsets, key=lambda each: math.hypot(*each)):
-            if is_free(x := middle[0] + across * step, z := middle[1] + along * step):
-                return x, room.storey * draft.sizes.storey, z
+    """Returns a point of a room's floor, near its middle, where the character's body is clear of all that is built."""
+    floor = draft.floor_inside(room)
+    radius = draft.sizes.body_width / 2
+    step = max(1, draft.cell_size // 2)  # At half a cell, as many rings as the room has cells reach its far walls.
+    middle_x, middle_z = (round(cells * draft.cell_size) for cells in room.footprint.middle)
+    for steps_x, steps_z in _offsets_outward(max(room.footprint.width, room.footprint.length)):
+        x = middle_x + steps_x * step
+        z = middle_z + steps_z * step
+        body = FloorArea(room.id, (x - radius, x + radius), (z - radius, z + radius))
+        if floor.contains(body) and draft.is_unoccupied(body):
+            return x, room.storey * draft.sizes.storey, z
     return None

@@ -1,107 +1,119 @@
-"""What a designer wrote down, and the limits on it."""
+"""A plan as the designer wrote it: its rooms, links and pieces, and the limits on its size."""
 
 import json
 import re
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from gymgen.character.motion.tiers import Tier
-from gymgen.core.errors import BadValue, Problem
+from gymgen.core.errors import Problem
 from gymgen.world.geometry.solids import Point
-from gymgen.world.plans.cells import Footprint
+from gymgen.world.plans.cells import CELLS_PER_MODULE, Footprint
 
+# The largest plan that is accepted. Lower limits refuse real levels. With higher ones a slip, such as sizes typed in
+# metres, takes minutes and much memory where it should be refused.
 MOST_ROOMS = 500
 MOST_LINKS = 1500
 MOST_PIECES = 2000
 FARTHEST_MODULES = 250  # From the origin.
-HIGHEST_STOREY = 50  # Above or below it.
-MOST_SPACE = 10_000  # Square modules, over all storeys and all the plans of a build.
+HIGHEST_STOREY = 50  # Above or below the origin.
+MOST_SQUARE_MODULES = 10_000  # Over all storeys and all the plans of a build.
 
 
 def room_key(name: str) -> str:
-    """A room's table, as its header in the plan's file spells it."""
-    is_bare = re.fullmatch(r"[A-Za-z0-9_-]+", name)
-    return f"rooms.{name if is_bare else json.dumps(name, ensure_ascii=False)}"
+    """Returns the header of a room's table as the plan's file spells it, such as `rooms.hall`."""
+    needs_no_quotes = re.fullmatch(r"[A-Za-z0-9_-]+", name)
+    return f"rooms.{name if needs_no_quotes else json.dumps(name, ensure_ascii=False)}"
 
 
 class PlanRoom(NamedTuple):
+    """One `[rooms.NAME]` table of a plan."""
+
     id: str  # In plain letters, for the names of nodes and files.
     name: str  # As the designer wrote it.
-    footprint: Footprint
-    storey: int = 0
-    height: int = 1
-    roof: bool = True
-    walls: bool = True
-    spawn: bool = False
-    goal: bool = False
+    footprint: Footprint  # In cells.
+    storey: int = 0  # The storey that its floor is on.
+    height: int = 1  # In storeys.
+    roof: bool = True  # Whether it has a roof.
+    walls: bool = True  # Whether it has walls.
+    spawn: bool = False  # Whether the player starts in it.
+    goal: bool = False  # Whether the audit looks for a route to it.
     has_parapet: bool = False  # gymgen sets this where the tops of its walls would be a short cut.
 
     @property
     def top(self) -> int:
-        """The first storey that is above it."""
+        """The first storey that is above the room."""
         return self.storey + self.height
 
     @property
     def storeys(self) -> range:
         return range(self.storey, self.top)
 
-    def overlaps(self, other: "PlanRoom") -> bool:
-        shared = self.footprint.shared_with(other.footprint)
-        return min(shared.width, shared.length) > 0 and self.storey < other.top and other.storey < self.top
-
     @property
-    def space(self) -> float:
-        """In square modules."""
-        return self.footprint.width * self.footprint.length * self.height / 4
+    def square_modules(self) -> float:
+        """The room's area, counted once for each storey of its height."""
+        return self.footprint.width * self.footprint.length * self.height / CELLS_PER_MODULE**2
+
+    def overlaps(self, other: "PlanRoom") -> bool:
+        shares_a_storey = self.storey < other.top and other.storey < self.top
+        return shares_a_storey and self.footprint.shared_with(other.footprint).has_area
 
 
 class PlanLink(NamedTuple):
-    where: str  # In its file, for a message.
-    start: PlanRoom
-    end: PlanRoom
-    by: str
-    tier: Tier | None = None
-    needs: str = ""
-    otherwise: Tier | None = None  # For a character that has no gate for `needs`.
-    at: tuple[float, float] | None = None  # In modules.
+    """One `[[links]]` table of a plan."""
+
+    where: str  # Its place in the file, in words for a message. No two links have the same.
+    start: PlanRoom  # The room in `from`.
+    end: PlanRoom  # The room in `to`.
+    by: str  # The name of its kind, in `LINK_KINDS`.
+    tier: Tier | None = None  # How hard it should be, if the designer said.
+    needs: str = ""  # The ability that it should be impossible without, which makes it a gate.
+    otherwise: Tier | None = None  # The tier to build for a character that can have no such gate.
+    at: tuple[float, float] | None = None  # Where the designer wants it: x and z, in modules from the plan's origin.
     # gymgen sets these two where the link would open a short cut.
-    has_parapet: bool = False
-    away_from: tuple[Point, ...] = ()
+    has_parapet: bool = False  # Whether its roof is blocked off.
+    away_from: tuple[Point, ...] = ()  # Points of the level that it should be as far from as it can.
 
     @property
     def rooms(self) -> tuple[PlanRoom, PlanRoom]:
         return self.start, self.end
 
     @property
-    def mark(self) -> tuple[float, float] | None:
-        """Where the designer wants it, in cells."""
-        return self.at and (2 * self.at[0], 2 * self.at[1])
+    def lower_first(self) -> tuple[PlanRoom, PlanRoom]:
+        """The link's two rooms, with the lower one first."""
+        return (self.start, self.end) if self.start.storey <= self.end.storey else (self.end, self.start)
 
     @property
-    def lower_first(self) -> tuple[PlanRoom, PlanRoom]:
-        return (self.start, self.end) if self.start.storey <= self.end.storey else (self.end, self.start)
+    def at_cells(self) -> tuple[float, float] | None:
+        """Where the designer wants the link, as x and z in cells."""
+        if self.at is None:
+            return None
+        x, z = self.at
+        return CELLS_PER_MODULE * x, CELLS_PER_MODULE * z
 
 
 class PlanPiece(NamedTuple):
-    where: str
-    id: str
+    """One `[[pieces]]` table of a plan, which puts a piece of the kit in a room."""
+
+    where: str  # Its place in the file, in words for a message.
+    id: str  # That of the piece in the kit.
     room: PlanRoom
-    at: tuple[float, float]  # In modules, from the room's corner.
-    turns: int = 0
-    up: float = 0  # In storeys.
+    at: tuple[float, float]  # Its pivot: x and z, in modules from the room's corner.
+    turns: int = 0  # Quarter turns about the pivot.
+    up: float = 0  # Storeys above the room's floor.
 
 
 class Plan(NamedTuple):
-    """Of a file with mistakes, it is the part that could be read, so that the rest of them are found too."""
+    """A whole plan. Of a file with mistakes, it holds what could be read, so that its other faults are found too."""
 
-    id: str
-    where: str
+    id: str  # That of the level, in plain letters.
+    where: str  # Its file, in words for a message.
     rooms: tuple[PlanRoom, ...]
     links: tuple[PlanLink, ...] = ()
     pieces: tuple[PlanPiece, ...] = ()
-    problems: tuple[Problem, ...] = ()
+    problems: tuple[Problem, ...] = ()  # The mistakes that were found in reading the file.
 
     def where_is(self, room: PlanRoom) -> str:
+        """Returns a room's place in the file, in words for a message."""
         return f"{self.where}, {room_key(room.name)}"
 
     def with_room(self, changed: PlanRoom) -> "Plan":
@@ -121,19 +133,8 @@ class Plan(NamedTuple):
         return self._replace(links=tuple(changed if link.where == changed.where else link for link in self.links))
 
     def without(self, where: str) -> "Plan":
-        """Returns the plan less the link or the piece that is at that place in the file."""
+        """Returns the plan without the link or the piece that is at this place in the file."""
         return self._replace(
             links=tuple(link for link in self.links if link.where != where),
             pieces=tuple(piece for piece in self.pieces if piece.where != where),
         )
-
-
-class DoesNotFit(BadValue):
-    """The rooms leave no place for a link, a piece or a marker.
-
-    It gives no fix of its own, since a fix that looks right may not work. `cures` finds one by trying.
-    """
-
-    def __init__(self, what: str, *, in_the_way: Sequence[PlanRoom] = ()) -> None:
-        super().__init__(what, "")
-        self.in_the_way = in_the_way  # Rooms other than those that it is in.

@@ -1,4 +1,7 @@
-"""What gymgen can change in a plan's level to close a short cut that its own pieces opened."""
+"""Takes a short cut that an audit found in a plan's level, and gives changed plans that may close it.
+
+Only what gymgen chose itself is changed: it adds a parapet, or moves a link. The caller audits each result.
+"""
 
 from collections.abc import Iterator
 
@@ -8,11 +11,15 @@ from gymgen.world.short_cuts import Foothold, ShortCut
 
 
 def _planned_link(plan: Plan, level: Level, link: LevelLink) -> PlanLink:
+    """Returns the link of a plan that a link of its level was built from. Both list them in the same order."""
     return plan.links[level.links.index(link)]
 
 
 def _with_parapet(plan: Plan, level: Level, top: Foothold) -> Iterator[Plan]:
-    """A room's roof is the designer's, so only walls with no roof get one, and corridors."""
+    """Yields the plan with a parapet on the corridor or the walls that a short cut goes over, unless it has one.
+
+    A room's roof is the designer's, so a room that has one is left as it is.
+    """
     if isinstance(top.owner, LevelLink):
         link = _planned_link(plan, level, top.owner)
         if not link.has_parapet:
@@ -24,7 +31,10 @@ def _with_parapet(plan: Plan, level: Level, top: Foothold) -> Iterator[Plan]:
 
 
 def _moved_away(plan: Plan, level: Level, foothold: Foothold, other: Foothold) -> Iterator[Plan]:
-    """A link that the designer has given a position stays there."""
+    """Yields the plan with the link at one end of a short cut moved away from the other end, if it can be.
+
+    A link is moved only once, and never if the designer has given it a position.
+    """
     if isinstance(foothold.owner, LevelLink):
         link = _planned_link(plan, level, foothold.owner)
         if foothold.owner.kind.is_movable and not link.at and not link.away_from:

@@ -1,138 +1,185 @@
-"""The floors, roofs and walls that close the rooms. No two pieces share any space, and none meet only at an edge."""
+"""Takes a draft whose links are all placed, and gives the floors, roofs, walls and posts that close its rooms.
+
+No two pieces share any space, and none meet only at an edge, where light would leak. Three rules see to that:
+
+- A wall that runs into another at an inside corner is a butt piece, which stops short by a wall's thickness.
+- A wall under a slab stops at that slab. Any other is a whole storey high, or has a lintel in place of the slab.
+- Where two walls would touch only along an upright line, a post fills a corner beside that line.
+"""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from gymgen.world.kit.placement import Placement
-from gymgen.world.plans.cells import Edge, PlanCell, Vertex
+from gymgen.world.plans.cells import CELLS_PER_MODULE, Edge, PlanCell, Vertex, above
 from gymgen.world.plans.draft import Draft
-from gymgen.world.plans.lattice import above
 from gymgen.world.plans.plan import PlanRoom
-from gymgen.world.plans.wall_pieces import lintel, wall_piece
+from gymgen.world.plans.wall_pieces import WallKind, lintel, wall_piece
 
-Square = tuple[Vertex, PlanCell]  # A corner of a cell, one wall thick each way.
-InRoom = tuple[PlanRoom, Placement]
+RoomPlacement = tuple[PlanRoom, Placement]  # A placement, after the room whose group it goes in.
 
 
-def tiles(draft: Draft, id: str, cells: Iterable[PlanCell]) -> Iterator[Placement]:
-    """Whole modules where they fit."""
-    left = dict.fromkeys(sorted(cells))
-    for x, z, storey in list(left):
-        if (x, z, storey) not in left:
+class _Corner(NamedTuple):
+    """A square in one corner of a cell, as wide as a wall is thick. A post fills one, as does each end of a wall."""
+
+    vertex: Vertex
+    cell: PlanCell
+
+
+def _end_corners(edge: Edge) -> tuple[_Corner, _Corner]:
+    """Returns the corners at the start and at the far end of an edge that is one cell long."""
+    cell = edge.cell()
+    return _Corner(edge.vertex(0), cell), _Corner(edge.vertex(1), cell)
+
+
+def _tiles(draft: Draft, piece_id: str, cells: Iterable[PlanCell]) -> Iterator[Placement]:
+    """Yields floor or ceiling tiles that cover the cells: a whole module where one fits, and else a single cell."""
+    in_order = sorted(cells)
+    uncovered = set(in_order)
+    for cell in in_order:
+        if cell not in uncovered:
             continue
-        whole = Edge(x, z, storey, 0, 2).cells_ahead(2)
-        is_whole = all(cell in left for cell in whole)
-        for cell in whole if is_whole else whole[:1]:
-            del left[cell]
-        placement = draft.stance(Edge(x, z, storey, 0)).placed(draft.kit[id if is_whole else f"{id}_half"])
-        yield placement._replace(is_mapped=id == "floor")
+        near_side = Edge(*cell, turns=0, cells=CELLS_PER_MODULE)
+        module = near_side.cells_ahead(CELLS_PER_MODULE)
+        if uncovered.issuperset(module):
+            uncovered.difference_update(module)
+            piece = draft.kit[piece_id]
+        else:
+            uncovered.remove(cell)
+            piece = draft.kit[f"{piece_id}_half"]
+        yield draft.frame_at_start(near_side).placed(piece)._replace(is_mapped=piece_id == "floor")
 
 
 def roof_over(draft: Draft, cells: Iterable[PlanCell]) -> Iterator[Placement]:
-    """Less where a floor is above."""
-    bare = (cell for cell in cells if above(cell) not in draft.floors and above(cell) not in draft.lattice.room_at)
-    return tiles(draft, "ceiling", bare)
-
-
-def _ends(edge: Edge) -> tuple[Square, Square]:
-    cell = edge.cell()
-    return (edge.vertex(0), cell), (edge.vertex(1), cell)
+    """Returns ceiling tiles over the cells, except where a floor above covers them already."""
+    room_at = draft.room_map.room_at
+    uncovered = (cell for cell in cells if above(cell) not in draft.floor_cells and above(cell) not in room_at)
+    return _tiles(draft, "ceiling", uncovered)
 
 
 @dataclass(frozen=True)
 class Shell:
+    """The pieces that close the rooms of a finished draft."""
+
     draft: Draft
 
-    def _is_capped(self, cell: PlanCell) -> bool:
-        return self.draft.lattice.is_capped(cell) or above(cell) in self.draft.floors
+    def placements(self) -> Iterator[RoomPlacement]:
+        yield from self._floors_and_roofs()
+        yield from self._wall_pieces()
+        yield from self._lintels_over_removed_walls()
+        yield from self._post_pieces()
 
-    @cached_property
-    def _removed(self) -> set[Edge]:
-        return {part for edge, kind in self.draft.openings.items() if kind == "open" for part in edge.parts()}
+    def _is_under_a_slab(self, cell: PlanCell) -> bool:
+        """Returns whether a roof, a room's floor or a link's floor is at the top of a cell."""
+        return self.draft.room_map.has_ceiling(cell) or above(cell) in self.draft.floor_cells
+
+    def _floors_and_roofs(self) -> Iterator[RoomPlacement]:
+        draft = self.draft
+        for room in draft.room_map.rooms:
+            floor_cells = (cell for cell in room.footprint.cells(room.storey) if cell not in draft.floor_cells)
+            roof_cells = room.footprint.cells(room.top - 1) if room.roof else ()
+            for tile in (*_tiles(draft, "floor", floor_cells), *roof_over(draft, roof_cells)):
+                yield room, tile
+
+    # Walls.
 
     @cached_property
     def _walls(self) -> dict[Edge, PlanRoom]:
-        return {edge: room for edge, room in self.draft.lattice.walls.items() if edge not in self._removed}
+        """The room of each wall that no link has taken away. Each wall is one cell long."""
+        removed = self.draft.removed_walls()
+        return {wall: room for wall, room in self.draft.room_map.walls.items() if wall not in removed}
 
     @cached_property
-    def _filled(self) -> set[Square]:
-        return {square for edge in self._walls for square in _ends(edge)}
+    def _wall_corners(self) -> set[_Corner]:
+        """The corners that the ends of walls fill."""
+        return {corner for wall in self._walls for corner in _end_corners(wall)}
 
-    def _seams(self) -> Iterator[Edge]:
-        """Where two walls touch only along an upright line: a corner beside that line, in a room."""
-        filled = self._filled
-        room_at = self.draft.lattice.room_at
-        for x, z, storey in sorted({(*vertex, cell[2]) for vertex, cell in filled}):
-            corners = [Edge(x, z, storey, turns) for turns in range(4)]
-            empty = [each for each in corners if ((x, z), each.cell()) not in filled]
-            if len(empty) == 2 and empty[1].turns - empty[0].turns == 2:
-                yield from [each for each in empty if each.cell() in room_at][:1]
+    def _stretches(self) -> Iterator[tuple[Edge, WallKind]]:
+        """Yields the stretch of each piece of wall: the openings, then the plain wall, in whole modules if it can."""
+        done = set[Edge]()
+        for stretch, kind in self.draft.openings.items():
+            if kind != "open":
+                done.update(stretch.parts())
+                yield stretch, kind
+        for wall, room in self._walls.items():
+            if wall in done:
+                continue
+            neighbour = wall.part(-1)  # A side's walls are listed from its far end, so this one comes next.
+            is_spare = neighbour not in done and self._walls.get(neighbour) is room
+            if is_spare and self._is_under_a_slab(neighbour.cell()) == self._is_under_a_slab(wall.cell()):
+                stretch = neighbour.part(0, CELLS_PER_MODULE)
+            else:
+                stretch = wall
+            done.update(stretch.parts())
+            yield stretch, "wall"
 
-    def _props(self) -> Iterator[Edge]:
-        """A roof with no walls stands on its corners."""
-        for room in (each for each in self.draft.lattice.rooms if each.roof and not each.walls):
-            yield from (side.reversed.part(0) for storey in room.storeys for side in room.footprint.sides(storey))
+    def _wall_pieces(self) -> Iterator[RoomPlacement]:
+        """Yields each piece of wall, and a lintel on any half of one that lacks the slab that its other half has."""
+        for stretch, kind in self._stretches():
+            room = self._walls[stretch.part(0)]
+            without_slab = [wall for wall in stretch.parts() if not self._is_under_a_slab(wall.cell())]
+            is_tall = len(without_slab) == stretch.cells
+            is_butt = stretch.round_the_corner in self._walls
+            piece = wall_piece(self.draft, kind, cells=stretch.cells, is_tall=is_tall, is_butt=is_butt)
+            yield room, self.draft.frame_at_start(stretch).placed(piece)
+            if not is_tall:
+                for wall in without_slab:
+                    yield room, self._lintel(wall, meets_start=False, meets_end=wall.round_the_corner in self._walls)
+
+    def _lintel(self, edge: Edge, *, meets_start: bool, meets_end: bool) -> Placement:
+        """Returns a lintel along an edge. It stops short at each end where it meets a wall or a post."""
+        inset = self.draft.sizes.wall_thickness if meets_start else 0
+        piece = lintel(self.draft, walls_met=[meets_start, meets_end].count(True))
+        return self.draft.frame_at_start(edge).moved(inset, 0, 0).placed(piece)._replace(is_mapped=False)
+
+    def _lintels_over_removed_walls(self) -> Iterator[RoomPlacement]:
+        """Yields a lintel under each wall whose lower part a link has taken away, unless a slab is there."""
+        filled = self._wall_corners | self._posts.keys()
+        under_a_wall = (wall for wall in self.draft.removed_walls() if wall.on_storey(wall.storey + 1) in self._walls)
+        edges = {edge for edge in under_a_wall if not self._is_under_a_slab(edge.cell())}
+        for edge in sorted(edges):
+            start, end = _end_corners(edge)
+            meets_end = end in filled or edge.round_the_corner in edges
+            yield self.draft.room_map.walls[edge], self._lintel(edge, meets_start=start in filled, meets_end=meets_end)
+
+    # Posts. The place of a post is an edge that starts at the post's corner.
+
+    def _posts_between_walls(self) -> Iterator[Edge]:
+        """Yields a place for a post, inside a room, wherever two walls touch only along an upright line."""
+        vertices = {(x, z, storey) for (x, z), (_, _, storey) in self._wall_corners}
+        for x, z, storey in sorted(vertices):
+            places = [Edge(x, z, storey, turns) for turns in range(4)]
+            empty = [place for place in places if _Corner((x, z), place.cell()) not in self._wall_corners]
+            are_diagonal = len(empty) == 2 and empty[1].turns - empty[0].turns == 2
+            if are_diagonal:
+                indoors = [place for place in empty if place.cell() in self.draft.room_map.room_at]
+                yield from indoors[:1]
+
+    def _posts_under_roofs(self) -> Iterator[Edge]:
+        """Yields a place for a post in each corner of each room that has a roof and no walls."""
+        for room in self.draft.room_map.rooms:
+            if room.roof and not room.walls:
+                for storey in room.storeys:
+                    yield from (side.reversed.part(0) for side in room.footprint.sides(storey))
 
     @cached_property
-    def _posts(self) -> dict[Square, Edge]:
-        """Each goes down to its room's floor, or to a wall."""
+    def _posts(self) -> dict[_Corner, Edge]:
+        """The place of each storey of each post, by its corner. A post goes down to its room's floor, or to a wall."""
         posts = {}
-        for edge in (*self._seams(), *self._props()):
-            for storey in range(edge.storey, self.draft.lattice.room_at[edge.cell()].storey - 1, -1):
-                if (square := _ends(edge.on(storey))[0]) in self._filled:
+        for top in (*self._posts_between_walls(), *self._posts_under_roofs()):
+            room = self.draft.room_map.room_at[top.cell()]
+            for storey in reversed(range(room.storey, top.storey + 1)):
+                place = top.on_storey(storey)
+                corner, _ = _end_corners(place)
+                if corner in self._wall_corners:
                     break
-                posts[square] = edge.on(storey)
+                posts[corner] = place
         return posts
 
-    def _stretches(self) -> Iterator[tuple[Edge, str]]:
-        """Each opening, and the plain wall around them in whole modules where it can be."""
-        openings = {edge: kind for edge, kind in self.draft.openings.items() if kind != "open"}
-        yield from openings.items()
-        done = {part for edge in openings for part in edge.parts()}
-        for edge, room in self._walls.items():
-            if edge in done:
-                continue
-            before = edge.part(-1)  # A side's walls are listed from its far end.
-            is_paired = before not in done and self._walls.get(before) is room
-            is_paired = is_paired and self._is_capped(before.cell()) == self._is_capped(edge.cell())
-            done.update((edge, before) if is_paired else (edge,))
-            yield before.part(0, 2) if is_paired else edge, "wall"
-
-    def _lintel(self, edge: Edge, *, meets_near: bool, meets_far: bool) -> Placement:
-        stance = self.draft.stance(edge).moved(self.draft.sizes.wall_thickness * meets_near, 0, 0)
-        return stance.placed(lintel(self.draft, walls_met=meets_near + meets_far))._replace(is_mapped=False)
-
-    def _wall_pieces(self) -> Iterator[InRoom]:
-        for edge, kind in self._stretches():
-            room = self._walls[edge.part(0)]
-            bare = [each for each in edge.parts() if not self._is_capped(each.cell())]
-            is_tall = len(bare) == edge.cells
-            is_butt = edge.next_side in self._walls
-            piece = wall_piece(self.draft, kind, cells=edge.cells, is_tall=is_tall, is_butt=is_butt)
-            yield room, self.draft.stance(edge).placed(piece)
-            for part in () if is_tall else bare:
-                yield room, self._lintel(part, meets_near=False, meets_far=part.next_side in self._walls)
-
-    def _lintels(self) -> Iterator[InRoom]:
-        """Under a wall whose lower part was taken away."""
-        walls = self.draft.lattice.walls
-        standing = self._filled | self._posts.keys()
-        edges = [each for each in self._removed if each.on(each.storey + 1) in self._walls]
-        bare = dict.fromkeys(each for each in sorted(edges) if not self._is_capped(each.cell()))
-        for edge in bare:
-            near, far = _ends(edge)
-            meets_far = far in standing or edge.next_side in bare
-            yield walls[edge], self._lintel(edge, meets_near=near in standing, meets_far=meets_far)
-
-    def placements(self) -> Iterator[InRoom]:
+    def _post_pieces(self) -> Iterator[RoomPlacement]:
         draft = self.draft
-        for room in draft.lattice.rooms:
-            floor = (cell for cell in room.footprint.cells(room.storey) if cell not in draft.floors)
-            roof = roof_over(draft, room.footprint.cells(room.top - 1) if room.roof else ())
-            yield from ((room, each) for each in (*tiles(draft, "floor", floor), *roof))
-        yield from self._wall_pieces()
-        yield from self._lintels()
-        for (_, cell), edge in self._posts.items():
-            post = draft.kit["wall_post" if self._is_capped(cell) else "wall_storey_post"]
-            yield draft.lattice.room_at[cell], draft.stance(edge).placed(post)
+        for corner, place in self._posts.items():
+            post = draft.kit["wall_post" if self._is_under_a_slab(corner.cell) else "wall_storey_post"]
+            yield draft.room_map.room_at[corner.cell], draft.frame_at_start(place).placed(post)

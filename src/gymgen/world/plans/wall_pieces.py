@@ -1,7 +1,11 @@
-"""The piece for each stretch of wall: the kit's own, or one that is fitted where the kit has none."""
+"""Gives the piece for a stretch of wall, and the size of the opening in it.
+
+The piece is the kit's own where the kit has a suitable one. Otherwise it is made here, to the kit's sizes.
+"""
 
 from dataclasses import replace
 from functools import partial
+from typing import Literal
 
 from gymgen.character.metrics.sizes import Sizes
 from gymgen.character.motion.tiers import Obstacle
@@ -9,7 +13,11 @@ from gymgen.world.geometry.blocks import Blocks
 from gymgen.world.geometry.solids import Box
 from gymgen.world.kit import openings, sockets
 from gymgen.world.kit.piece import Piece
+from gymgen.world.plans.cells import CELLS_PER_MODULE
 from gymgen.world.plans.draft import Draft
+from gymgen.world.plans.proposal import OpeningKind
+
+WallKind = Literal["wall"] | OpeningKind  # A plain wall, or the opening that it has.
 
 SUMMARIES = {
     "doorway": "A wall with a single door",
@@ -17,81 +25,94 @@ SUMMARIES = {
     "crawlway": "A wall with a hole that is passed crouching",
     "window_barred": "A wall with a window that nobody gets through",
 }
-BAR_PITCH = 0.5  # Body widths.
+# Body widths from one bar of a window to the next. Near 1 the window looks passable, and less costs triangles.
+BAR_PITCH = 0.5
+LEAST_BAR_PITCH = 2  # Fine-grid counts: one for the bar, and one for the space beside it.
 
 
-def opening_width(sizes: Sizes, kind: str, cells: int) -> int:
-    """It leaves room for a wall across each end. For a door that is too wide for that, it is 0."""
-    most = cells * (sizes.module // 2) - 2 * sizes.wall_thickness
+def opening_width(sizes: Sizes, kind: WallKind, cells: int) -> int:
+    """Returns the width of an opening in a wall that is so many cells long, or 0 if the wall is too short for one."""
+    # Another wall may stand across each end.
+    widest = cells * (sizes.module // CELLS_PER_MODULE) - 2 * sizes.wall_thickness
     if kind == "doorway":
-        return sizes.door_width if sizes.door_width <= most else 0
-    return min(sizes.corridor_width, most) if most >= min(sizes.door_width, sizes.corridor_width) else 0
+        return sizes.door_width if sizes.door_width <= widest else 0
+    narrowest = min(sizes.door_width, sizes.corridor_width)
+    return min(sizes.corridor_width, widest) if narrowest <= widest else 0
 
 
-def bar_pitch(sizes: Sizes) -> int:
-    return max(2, int(BAR_PITCH * sizes.body_width))
+def _opening_height(sizes: Sizes, kind: WallKind) -> int:
+    if kind == "crawlway" and sizes.crouch_ceiling:
+        return sizes.crouch_ceiling
+    return sizes.door_height
 
 
-def _barred(sizes: Sizes, *, top: int, length: int, width: int, short_by: int) -> Piece:
-    """It collides as a plain wall, so that no controller squeezes through or catches on it."""
-    sill = min(sizes.railing_height, sizes.door_height // 2)
-    thickness = sizes.wall_thickness
-    pitch = bar_pitch(sizes)
-    wall = openings.pierced(
-        sizes, length=length, top=top, width=width, sill=sill, head=sizes.door_height, short_by=short_by
-    )
-    left = (length - width) // 2
-    bar = max(1, min(thickness // 3, pitch // 2))
-    lefts = range(left + (width % pitch + pitch - bar) // 2, left + width - bar, pitch)
-    bars = [Box((x, x + bar), (sill, sizes.door_height), (0, bar)) for x in lefts]
-    return Piece([Blocks.of(*wall.boxes, *bars)], colliders=[Box((0, length - short_by), (0, top), (0, thickness))])
+def _bar_pitch(sizes: Sizes) -> int:
+    return max(LEAST_BAR_PITCH, int(BAR_PITCH * sizes.body_width))
 
 
-def _with_opening(sizes: Sizes, kind: str, *, cells: int, is_tall: bool, is_butt: bool) -> Piece:
-    top = sizes.storey if is_tall else sizes.ceiling_height
-    length = cells * (sizes.module // 2)
-    width = opening_width(sizes, kind, cells)
-    short_by = sizes.wall_thickness * is_butt
+def opening_obstacles(sizes: Sizes, kind: OpeningKind, cells: int) -> list[Obstacle]:
+    """Returns what an opening asks of the character. The obstacle that is the point of the opening comes first."""
+    metres = sizes.grid.metres
     if kind == "window_barred":
-        piece = _barred(sizes, top=top, length=length, width=width, short_by=short_by)
+        return [Obstacle("door", metres(_bar_pitch(sizes)))]
+    width = Obstacle("door", metres(opening_width(sizes, kind, cells)))
+    headroom = Obstacle("ceiling", metres(_opening_height(sizes, kind)))
+    return [headroom, width] if kind == "crawlway" else [width, headroom]
+
+
+def _barred_window(sizes: Sizes, *, top: int, length: int, width: int, short_by: int) -> Piece:
+    """Returns a wall with a barred window. It collides as a plain wall, so that no controller catches on the bars."""
+    sill = min(sizes.railing_height, sizes.door_height // 2)
+    head = sizes.door_height
+    wall = openings.pierced(sizes, length=length, top=top, width=width, sill=sill, head=head, short_by=short_by)
+
+    pitch = _bar_pitch(sizes)
+    bar_width = max(1, min(sizes.wall_thickness // 3, pitch // 2))
+    window_left = (length - width) // 2
+    first_bar = window_left + (width % pitch + pitch - bar_width) // 2  # This centres the row of bars.
+    bar_lefts = range(first_bar, window_left + width - bar_width, pitch)
+    bars = [Box((x, x + bar_width), (sill, head), (0, bar_width)) for x in bar_lefts]
+
+    collider = Box((0, length - short_by), (0, top), (0, sizes.wall_thickness))
+    return Piece([Blocks.of(*wall.boxes, *bars)], colliders=[collider])
+
+
+def _wall_with_opening(sizes: Sizes, kind: WallKind, *, cells: int, is_tall: bool, is_butt: bool) -> Piece:
+    top = sizes.storey if is_tall else sizes.ceiling_height
+    length = cells * (sizes.module // CELLS_PER_MODULE)
+    width = opening_width(sizes, kind, cells)
+    height = _opening_height(sizes, kind)
+    short_by = sizes.wall_thickness if is_butt else 0
+    if kind == "window_barred":
+        piece = _barred_window(sizes, top=top, length=length, width=width, short_by=short_by)
     elif kind == "arch":
-        piece = openings.arch(sizes, top=top, length=length, width=width, height=sizes.door_height, short_by=short_by)
+        piece = openings.arch(sizes, top=top, length=length, width=width, height=height, short_by=short_by)
     else:
         make = openings.butt_doorway if is_butt else openings.doorway
-        piece = make(sizes, top=top, length=length, width=width, height=opening_height(sizes, kind))
+        piece = make(sizes, top=top, length=length, width=width, height=height)
     return replace(piece, sockets=sockets.butt_ends(length) if is_butt else sockets.ends(length))
 
 
-def opening_height(sizes: Sizes, kind: str) -> int:
-    return (kind == "crawlway" and sizes.crouch_ceiling) or sizes.door_height
+def wall_piece(draft: Draft, kind: WallKind, *, cells: int, is_tall: bool, is_butt: bool) -> Piece:
+    """Returns the piece for a stretch of wall that is one or two cells long.
 
-
-def opening_limits(sizes: Sizes, kind: str, cells: int) -> list[Obstacle]:
-    """The one that it is there for comes first."""
-    metres = sizes.grid.metres
-    if kind == "window_barred":
-        return [Obstacle("door", metres(bar_pitch(sizes)))]
-    limits = [
-        Obstacle("door", metres(opening_width(sizes, kind, cells))),
-        Obstacle("ceiling", metres(opening_height(sizes, kind))),
-    ]
-    return limits[::-1] if kind == "crawlway" else limits
-
-
-def wall_piece(draft: Draft, kind: str, *, cells: int, is_tall: bool, is_butt: bool) -> Piece:
-    """`kind` is "wall", or one of `SUMMARIES`."""
-    id = kind + "_storey" * is_tall + "_half" * (cells == 1) + "_butt" * is_butt
-    is_the_kits = kind in ("wall", "doorway") or (kind == "arch" and cells == 2 and not is_butt)
-    if is_the_kits and id in draft.kit:
+    A tall wall is a whole storey high, where others leave room for a slab. A butt wall stops short of its far end, to
+    leave room for a wall across it.
+    """
+    is_half = cells == 1
+    suffixes = {"_storey": is_tall, "_half": is_half, "_butt": is_butt}
+    id = kind + "".join(suffix for suffix, applies in suffixes.items() if applies)
+    kit_may_have_it = kind in ("wall", "doorway") or (kind == "arch" and not is_half and not is_butt)
+    if kit_may_have_it and id in draft.kit:
         return draft.kit[id]
-    make = partial(_with_opening, draft.sizes, kind, cells=cells, is_tall=is_tall, is_butt=is_butt)
-    return draft.fitted(id, SUMMARIES[kind], make)
+    make = partial(_wall_with_opening, draft.sizes, kind, cells=cells, is_tall=is_tall, is_butt=is_butt)
+    return draft.extra_piece(id, SUMMARIES[kind], make)
 
 
 def lintel(draft: Draft, *, walls_met: int) -> Piece:
-    """Half a module of what a wall lacks of a storey."""
+    """Returns a beam, one cell long, that stands in for a slab. It is shorter for each wall, 0 to 2, that it meets."""
     sizes = draft.sizes
-    length = draft.half - walls_met * sizes.wall_thickness
+    length = draft.cell_size - walls_met * sizes.wall_thickness
     beam = Box((0, length), (sizes.ceiling_height, sizes.storey), (0, sizes.wall_thickness))
     id = ("lintel", "lintel_butt", "lintel_between")[walls_met]
-    return draft.fitted(id, "A beam where a slab would be", lambda: Piece([beam], sockets.ends(draft.half)))
+    return draft.extra_piece(id, "A beam where a slab would be", lambda: Piece([beam], sockets.ends(draft.cell_size)))

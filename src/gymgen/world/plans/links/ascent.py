@@ -1,4 +1,8 @@
-"""Places in a room for something that rises to the edge of a higher room beside it: blocks, or a flight."""
+"""Finds places for an ascent: blocks or a flight that stand in one room, and rise to a higher room beside it.
+
+It takes the ascent's size. At each entrance to the higher room it tries the ascent along the wall in both directions,
+and straight at the wall. It gives the places that are inside the lower room and have nothing overhead.
+"""
 
 import itertools
 import math
@@ -6,109 +10,134 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from gymgen.core.errors import listing
-from gymgen.world.geometry.solids import Box
+from gymgen.world.geometry.solids import Box, Span
 from gymgen.world.kit.piece import Piece
 from gymgen.world.kit.placement import Placement
-from gymgen.world.plans.cells import Edge, PlanCell
-from gymgen.world.plans.draft import Draft, Plot, Stance, Way
-from gymgen.world.plans.lattice import above
-from gymgen.world.plans.links.openings import doorstep, mouth, shared_wall, wide_slots
-from gymgen.world.plans.plan import DoesNotFit, PlanLink, PlanRoom
+from gymgen.world.plans.cells import Edge, PlanCell, above
+from gymgen.world.plans.draft import Draft
+from gymgen.world.plans.faults import DoesNotFit
+from gymgen.world.plans.floor_areas import FloorArea
+from gymgen.world.plans.frames import LocalFrame
+from gymgen.world.plans.links.entrances import floor_at_entrance, opening_at, shared_edge, wide_entrances_along
+from gymgen.world.plans.plan import PlanLink, PlanRoom
+from gymgen.world.plans.proposal import Proposal
 from gymgen.world.plans.wall_pieces import opening_width
 
 
-class Ascent(NamedTuple):
-    """Its size, from the foot to the far end of the landing at its top."""
+class AscentSize(NamedTuple):
+    """The floor that an ascent needs."""
 
     width: int
-    length: int
-    landing: int
-    run_up: int  # The free floor before its foot.
+    length: int  # From its foot to the far end of its landing.
+    landing: int  # The length of the level part at its top.
+    run_up: int  # The length of clear floor before its foot.
 
 
-class Berth(NamedTuple):
-    foot: Stance  # At the corner of its foot, facing up it.
-    brink: Stance  # On the edge of the higher floor, in the middle of the way in, facing into that room.
-    way: Way  # With nothing built but the way in.
-    overhead: Sequence[PlanRoom]  # The rooms that leave it no headroom.
+class AscentPlace(NamedTuple):
+    """One place where the lower room has the floor for an ascent."""
+
+    size: AscentSize
+    foot: LocalFrame  # At a corner of its foot, facing up it. It lies toward +X and +Z from there.
+    top: LocalFrame  # On the edge of the higher floor, in the middle of the entrance, facing into that room.
+    proposal: Proposal  # The space that it needs, and the entrance. The caller adds the ascent itself, and its trials.
+    rooms_overhead: Sequence[PlanRoom]  # The rooms that leave it no headroom.
 
 
-def brinks(draft: Draft, link: PlanLink) -> list[Edge]:
-    """Where the higher room can be entered, on the lower room's storey and facing out of that."""
+def entrances_to_higher_room(draft: Draft, link: PlanLink) -> list[Edge]:
+    """Returns where a link's higher room can be entered, as edges on the lower room's storey that face out of that."""
     lower, upper = link.lower_first
-    span = shared_wall(lower, upper, lower.storey)
+    edge = shared_edge(lower, upper, lower.storey)
     if lower.roof and lower.top <= upper.storey:
         raise DoesNotFit(f"the roof of '{lower.name}' is in the way")
-    return wide_slots(draft, span, link)
+    return wide_entrances_along(draft, edge, link)
 
 
-def _cells_over(draft: Draft, plot: Plot, storeys: range) -> list[PlanCell]:
-    xs, zs = (range(math.floor(low / draft.half), math.ceil(high / draft.half)) for low, high in (plot.x, plot.z))
-    return list(itertools.product(xs, zs, storeys))
+def _cells_over(draft: Draft, area: FloorArea, storeys: range) -> list[PlanCell]:
+    """Returns the cells on these storeys that are over any part of an area."""
+
+    def cells_along(span: Span) -> range:
+        low, high = span
+        return range(math.floor(low / draft.cell_size), math.ceil(high / draft.cell_size))
+
+    return list(itertools.product(cells_along(area.x), cells_along(area.z), storeys))
 
 
-def rooms_over(draft: Draft, link: PlanLink, plot: Plot) -> list[PlanRoom]:
-    """The rooms whose floors or roofs are over a plot of the lower room, up to the higher room's floor."""
+def rooms_over(draft: Draft, link: PlanLink, area: FloorArea) -> list[PlanRoom]:
+    """Returns the rooms whose floors or roofs are over an area of a link's lower room, up to its higher floor."""
     lower, upper = link.lower_first
-    room_at = draft.lattice.room_at
-    capped = filter(draft.lattice.is_capped, _cells_over(draft, plot, range(lower.storey, upper.storey)))
-    return list(dict.fromkeys(room_at.get(above(cell)) or room_at[cell] for cell in capped))
+    room_at = draft.room_map.room_at
+    cells = _cells_over(draft, area, range(lower.storey, upper.storey))
+    rooms = (room_at.get(above(cell)) or room_at[cell] for cell in cells if draft.room_map.has_ceiling(cell))
+    return list(dict.fromkeys(rooms))
 
 
-def under_rooms(what: str, rooms: Sequence[PlanRoom]) -> DoesNotFit:
-    names = listing([f"'{room.name}'" for room in rooms])
-    return DoesNotFit(f"{what}, and every place for that is under {names}", in_the_way=rooms)
+def no_headroom(noun: str, rooms_overhead: Sequence[PlanRoom]) -> DoesNotFit:
+    """Returns the error that every place for something, such as "the flight", is under these rooms."""
+    names = listing([f"'{room.name}'" for room in rooms_overhead])
+    what = f"{noun} must have open air overhead, and every place for that is under {names}"
+    return DoesNotFit(what, in_the_way=rooms_overhead)
 
 
-def _feet(middle: Stance, size: Ascent, wall: int) -> Iterator[tuple[Stance, int]]:
-    """Along the wall either way, and then straight at it. Each has the side on which the room goes by: -1, 1 or 0."""
-    back = size.length - size.landing // 2
-    yield middle.moved(-back, 0, -wall, turns=1), 1
-    yield middle.moved(back, 0, -wall - size.width, turns=3), -1
-    yield middle.moved(-(size.width // 2), 0, -wall - size.length), 0
+def _feet(draft: Draft, middle: LocalFrame, size: AscentSize, wall_margin: int) -> Iterator[tuple[LocalFrame, Span]]:
+    """Yields the foot of each ascent whose landing is at the middle of an entrance, with the span of x to keep clear.
+
+    Two run along the wall, and need a door's width beside them for players to get by. The last runs straight at it.
+    """
+    walkway = draft.sizes.door_width
+    to_mid_landing = size.length - size.landing // 2
+    yield middle.moved(-to_mid_landing, 0, -wall_margin, turns=1), (0, size.width + walkway)
+    yield middle.moved(to_mid_landing, 0, -wall_margin - size.width, turns=3), (-walkway, size.width)
+    yield middle.moved(-(size.width // 2), 0, -wall_margin - size.length), (0, size.width)
 
 
-def _sill(draft: Draft, brink: Stance) -> Placement:
-    """It bridges from the landing to the higher floor, where no wall's top does."""
+def _sill(draft: Draft, top: LocalFrame) -> Placement:
+    """Returns a strip of floor from the landing to the higher floor, for where no wall's top bridges that gap."""
     sizes = draft.sizes
-    width = opening_width(draft.sizes, "arch", 1) or draft.sizes.door_width
+    width = opening_width(sizes, "arch", cells=1) or sizes.door_width
     strip = Piece([Box((0, width), (-sizes.slab, 0), (0, sizes.wall_thickness))], material="floor")
-    piece = draft.fitted("sill", "A strip of floor, as deep as a wall", lambda: strip)
-    return brink.moved(-(width // 2), 0, -sizes.wall_thickness).placed(piece)
+    piece = draft.extra_piece("sill", "A strip of floor, as deep as a wall", lambda: strip)
+    return top.moved(-(width // 2), 0, -sizes.wall_thickness).placed(piece)
 
 
-def _berths(draft: Draft, link: PlanLink, size: Ascent) -> Iterator[Berth]:
-    """Every place where the lower room has the floor for it, whatever is overhead."""
+def _places_at(draft: Draft, link: PlanLink, size: AscentSize, entrance: Edge) -> Iterator[AscentPlace]:
+    """Yields the places at one entrance where the lower room has the floor for an ascent, whatever is overhead."""
     lower, upper = link.lower_first
-    sizes = draft.sizes
-    rise = (upper.storey - lower.storey) * sizes.storey
-    inside = draft.inside(lower)
-    wall = draft.border(lower)
-    for slot in brinks(draft, link):
-        top = slot.on(upper.storey)
-        middle = draft.centred(slot)
-        brink = middle.moved(0, rise, 0)
-        on_walls = {part.reversed in draft.lattice.walls for part in slot.on(upper.storey - 1).parts()}
-        for foot, side in _feet(middle, size, wall) if len(on_walls) == 1 else ():
-            taken = foot.plot(lower, (0, size.width), (0, size.length))
-            walkway = (min(0, side) * sizes.door_width, size.width + max(0, side) * sizes.door_width)
-            clear = foot.plot(lower, walkway, (-size.run_up, size.length))
-            if inside.holds(clear):
-                steps = [clear, doorstep(draft, upper, top.reversed)]
-                sill = [_sill(draft, brink)] if wall and on_walls == {False} else []
-                air = _cells_over(draft, taken, range(lower.top, upper.storey + 1))
-                way = Way((), sill, mouth(draft, top), taken=[taken], clear=steps, outdoors=air)
-                yield Berth(foot, brink, way, rooms_over(draft, link, clear))
+    has_wall_below = [part.reversed in draft.room_map.walls for part in entrance.on_storey(upper.storey - 1).parts()]
+    if any(has_wall_below) and not all(has_wall_below):
+        return  # A sill would be half inside the wall, and without one there would be a hole.
+    wall_margin = draft.wall_margin(lower)
+    needs_sill = wall_margin > 0 and not any(has_wall_below)
+    upper_entrance = entrance.on_storey(upper.storey)
+    top = draft.frame_at_middle(upper_entrance)
+
+    for foot, clear_x in _feet(draft, draft.frame_at_middle(entrance), size, wall_margin):
+        kept_clear = foot.floor_area(lower, clear_x, (-size.run_up, size.length))
+        if not draft.floor_inside(lower).contains(kept_clear):
+            continue
+        occupied = foot.floor_area(lower, (0, size.width), (0, size.length))
+        proposal = Proposal(
+            placements=[_sill(draft, top)] if needs_sill else [],
+            openings=opening_at(draft, upper_entrance),
+            occupied=[occupied],
+            kept_clear=[kept_clear, floor_at_entrance(draft, upper, upper_entrance.reversed)],
+            outdoor_cells=_cells_over(draft, occupied, range(lower.top, upper.storey + 1)),
+        )
+        yield AscentPlace(size, foot, top, proposal, rooms_over(draft, link, kept_clear))
 
 
-def berths(draft: Draft, link: PlanLink, sizes: Sequence[Ascent], *, noun: str) -> list[tuple[Ascent, Berth]]:
-    """Returns each place for each size, or says why there is none. The smallest size comes last."""
-    places = [(size, berth) for size in sizes for berth in _berths(draft, link, size)]
-    if open_above := [(size, berth) for size, berth in places if not berth.overhead]:
-        return open_above
+def ascent_places(draft: Draft, link: PlanLink, sizes: Sequence[AscentSize], *, noun: str) -> list[AscentPlace]:
+    """Returns each place for an ascent of each size, or raises with the reason why there is none.
+
+    The sizes come largest first. The noun, such as "the flight", names the ascent in a message.
+    """
+    entrances = entrances_to_higher_room(draft, link)
+    places = [place for size in sizes for entrance in entrances for place in _places_at(draft, link, size, entrance)]
+    with_headroom = [place for place in places if not place.rooms_overhead]
+    if with_headroom:
+        return with_headroom
     if places:
-        raise under_rooms(f"{noun} must have open air overhead", min((berth.overhead for _, berth in places), key=len))
+        raise no_headroom(noun, min((place.rooms_overhead for place in places), key=len))
     lower, upper = link.lower_first
-    length = sizes[-1].length + sizes[-1].run_up + 2 * draft.sizes.wall_thickness
-    what = f"{noun} must have {draft.show(length)} of floor that leads up to '{upper.name}', which '{lower.name}' lacks"
-    raise DoesNotFit(what)
+    smallest = sizes[-1]
+    needed = draft.show(smallest.length + smallest.run_up + 2 * draft.sizes.wall_thickness)
+    raise DoesNotFit(f"{noun} must have {needed} of floor that leads up to '{upper.name}', which '{lower.name}' lacks")

@@ -1,4 +1,8 @@
-"""A corridor of the kit's tiles, by the shortest way over free ground."""
+"""A link that is a roofed corridor of the kit's tiles, between two rooms on one storey.
+
+An A* search finds the cheapest route over ground that no room or link has. It moves a cross-section of the corridor,
+which is an `Edge` that is a module long and faces the way that the corridor goes.
+"""
 
 import heapq
 import itertools
@@ -9,22 +13,29 @@ from typing import NamedTuple
 from gymgen.character.motion.tiers import Obstacle
 from gymgen.world.geometry.solids import Point
 from gymgen.world.kit.placement import Placement
-from gymgen.world.plans.cells import Edge, PlanCell
-from gymgen.world.plans.draft import Crowded, Draft, LinkKind, Way
-from gymgen.world.plans.links.openings import doorstep, mouth, on_one_storey, threshold
-from gymgen.world.plans.plan import DoesNotFit, PlanLink, PlanRoom
+from gymgen.world.plans.cells import CELLS_PER_MODULE, Edge, PlanCell
+from gymgen.world.plans.draft import Draft
+from gymgen.world.plans.faults import CrowdedOut, DoesNotFit
+from gymgen.world.plans.links.entrances import floor_at_entrance, opening_at, require_one_storey, standing_depth
+from gymgen.world.plans.links.kind import LinkKind
+from gymgen.world.plans.plan import PlanLink, PlanRoom
+from gymgen.world.plans.proposal import Proposal
 
-TURN_COST = 6  # In cells of straight corridor.
-OFF_CENTRE_COST, OFF_MARK_COST = 0.1, 50  # For each cell by which a mouth misses the middle of a side, or `at`.
-MOST_PLACES = 20_000  # That are tried, before it is taken that there is no way.
-WIDEST_DETOUR = 16  # Cells beyond the two rooms.
+WIDTH_CELLS = CELLS_PER_MODULE  # That of the kit's corridor tiles.
+# Costs, where one cell of straight corridor costs 1.
+TURN_COST = 6  # With less, corridors zigzag. With more, they go a long way round to save a corner.
+OFF_CENTRE_COST = 0.1  # For each cell from the middle of a room's side to the entrance. It should only break ties.
+OFF_POSITION_COST = 50  # For each cell from the link's `at` to the entrance. With less, a shorter route overrules `at`.
+# Limits on the search. With less, a winding route is missed. With more, a room that is walled in is refused slowly.
+MOST_CROSS_SECTIONS = 20_000
+WIDEST_DETOUR_CELLS = 16  # Beyond the rectangle around the two rooms.
 
 
 class _Step(NamedTuple):
-    """From one cross-section of the corridor to the next."""
+    """A cell's length of straight corridor, or one corner."""
 
-    start: Edge
-    end: Edge
+    start: Edge  # The cross-section where it is entered.
+    end: Edge  # The cross-section where it is left.
 
     @property
     def is_turn(self) -> bool:
@@ -32,112 +43,146 @@ class _Step(NamedTuple):
 
     @property
     def cells(self) -> list[PlanCell]:
-        return self.start.cells_ahead(2 if self.is_turn else 1)
+        return self.start.cells_ahead(WIDTH_CELLS if self.is_turn else 1)
 
 
-def _steps(edge: Edge) -> Iterator[_Step]:
-    yield _Step(edge, edge.advanced(1))
-    yield _Step(edge, Edge(*edge.vertex(2, 2), edge.storey, (edge.turns + 1) % 4, 2))
-    yield _Step(edge, Edge(*edge.vertex(0), edge.storey, (edge.turns + 3) % 4, 2))
+class _Queued(NamedTuple):
+    """A step that the search may take next. The least is taken first, so of two that promise alike, the further on."""
+
+    estimated_total: float  # The least that a whole route by this step could cost.
+    negated_cost: float  # Minus the cost of the route as far as the end of this step.
+    step: _Step
 
 
-def _mouths(draft: Draft, room: PlanRoom, mark: tuple[float, float] | None) -> dict[Edge, float]:
-    """Those that are free, with what each costs."""
+def _steps_from(section: Edge) -> Iterator[_Step]:
+    """Yields the three steps from a cross-section: straight on, and round a corner to each side."""
+    storey = section.storey
+    far_corner = section.vertex(WIDTH_CELLS, WIDTH_CELLS)
+    yield _Step(section, section.advanced(1))
+    yield _Step(section, Edge(*far_corner, storey, (section.turns + 1) % 4, WIDTH_CELLS))
+    yield _Step(section, Edge(*section.vertex(0), storey, (section.turns + 3) % 4, WIDTH_CELLS))
 
-    def cost(slot: Edge, side: Edge) -> float:
-        return (OFF_MARK_COST if mark else OFF_CENTRE_COST) * math.dist(slot.middle, mark or side.middle)
 
-    if max(room.footprint.width, room.footprint.length) < 2:
+def _free_entrances(draft: Draft, room: PlanRoom, at_cells: tuple[float, float] | None) -> dict[Edge, float]:
+    """Returns the cost of each entrance that a corridor could have in a room, leaving out those that are taken."""
+    if max(room.footprint.width, room.footprint.length) < WIDTH_CELLS:
         raise DoesNotFit(f"a corridor is a module wide, and '{room.name}' has no side that long")
-    costs = {slot: cost(slot, side) for side in room.footprint.sides(room.storey) for slot in side.parts(2)}
-    return {
-        slot: each
-        for slot, each in costs.items()
-        if draft.fits(Way((), openings=mouth(draft, slot), clear=[doorstep(draft, room, slot)]))
-    }
+    cost_per_cell = OFF_POSITION_COST if at_cells else OFF_CENTRE_COST
+    costs = {}
+    for side in room.footprint.sides(room.storey):
+        for entrance in side.parts(WIDTH_CELLS):
+            floor = floor_at_entrance(draft, room, entrance)
+            if draft.fits(Proposal(openings=opening_at(draft, entrance), kept_clear=[floor])):
+                costs[entrance] = cost_per_cell * math.dist(entrance.middle, at_cells or side.middle)
+    return costs
 
 
-def _route(draft: Draft, link: PlanLink) -> list[_Step]:
-    """By A*. It is empty if there is none."""
-    goal = link.end.footprint
-    left, near, right, far = goal.around(link.start.footprint, WIDEST_DETOUR)
-    ends = {slot.reversed: cost for slot, cost in _mouths(draft, link.end, None).items()}
+class _RouteSearch:
+    """The A* search for one link's corridor."""
 
-    def is_free(cell: PlanCell) -> bool:
-        is_near = left <= cell[0] < right and near <= cell[1] < far
-        return is_near and cell not in draft.lattice.room_at and cell not in draft.outdoors
+    def __init__(self, draft: Draft, link: PlanLink) -> None:
+        self._draft = draft
+        self._goal = link.end.footprint
+        self._bounds = self._goal.around(link.start.footprint, WIDEST_DETOUR_CELLS)
+        # The cost of ending, and of starting, at each cross-section where a route can.
+        self._ends = {entrance.reversed: cost for entrance, cost in _free_entrances(draft, link.end, None).items()}
+        self._starts = _free_entrances(draft, link.start, link.at_cells)
+        self._queue: list[_Queued] = []  # A heap.
+        self._reached_by: dict[Edge, _Step | None] = {}  # The last step to each cross-section. A start has none.
 
-    def still_to_go(edge: Edge) -> float:
-        x, z = edge.middle
-        across = max(0, goal.left - x, x - goal.right)
-        along = max(0, goal.near - z, z - goal.far)
-        must_turn = along > 0 if edge.turns % 2 else across > 0
-        return ends.get(edge, across + along + (TURN_COST - 2) * must_turn)
+    def route(self) -> list[_Step]:
+        """Returns the steps of the cheapest route from one room to the other, or no steps if it finds no route."""
+        for entrance, cost in self._starts.items():
+            self._reached_by[entrance] = None
+            self._queue_steps_from(entrance, cost)
+        while self._queue and len(self._reached_by) < MOST_CROSS_SECTIONS:
+            _, negated_cost, step = heapq.heappop(self._queue)
+            if step.end in self._ends:
+                return self._route_ending_with(step)
+            if step.end not in self._reached_by:
+                self._reached_by[step.end] = step
+                self._queue_steps_from(step.end, -negated_cost)
+        return []
 
-    # Each is the least that a route could cost, its cost so far, negated, and its last step. So of two that
-    # promise alike, the one that is further on is taken first.
-    queue: list[tuple[float, float, _Step]] = []
-    came_by: dict[Edge, _Step | None] = {}
+    def _is_free(self, cell: PlanCell) -> bool:
+        x, z, _ = cell
+        left, near, right, far = self._bounds
+        is_in_bounds = left <= x < right and near <= z < far
+        return is_in_bounds and cell not in self._draft.room_map.room_at and cell not in self._draft.outdoor_cells
 
-    def go_on(edge: Edge, cost: float) -> None:
-        for step in (each for each in _steps(edge) if each.end not in came_by and all(map(is_free, each.cells))):
-            more = cost + (TURN_COST if step.is_turn else 1)
-            heapq.heappush(queue, (more + still_to_go(step.end), -more, step))
+    def _least_cost_to_go(self, section: Edge) -> float:
+        """Returns an estimate, which errs low, of the cost from a cross-section to the end of the route."""
+        if section in self._ends:
+            return self._ends[section]
+        x, z = section.middle
+        cells_x = max(0, self._goal.left - x, x - self._goal.right)
+        cells_z = max(0, self._goal.near - z, z - self._goal.far)
+        cells_aside = cells_z if section.faces_along_x else cells_x
+        turn_cost = TURN_COST - WIDTH_CELLS if cells_aside > 0 else 0  # A corner covers some of the distance too.
+        return cells_x + cells_z + turn_cost
 
-    for slot, cost in _mouths(draft, link.start, link.mark).items():
-        came_by[slot] = None
-        go_on(slot, cost)
-    while queue and len(came_by) < MOST_PLACES:
-        _, negated_cost, step = heapq.heappop(queue)
-        if step.end in ends:
-            route = [step]
-            while earlier := came_by[route[-1].start]:
-                route.append(earlier)
-            return route[::-1]
-        if step.end not in came_by:
-            came_by[step.end] = step
-            go_on(step.end, -negated_cost)
-    return []
+    def _queue_steps_from(self, section: Edge, cost_so_far: float) -> None:
+        for step in _steps_from(section):
+            if step.end not in self._reached_by and all(map(self._is_free, step.cells)):
+                cost = cost_so_far + (TURN_COST if step.is_turn else 1)
+                heapq.heappush(self._queue, _Queued(cost + self._least_cost_to_go(step.end), -cost, step))
+
+    def _route_ending_with(self, last: _Step) -> list[_Step]:
+        backward = [last]
+        while earlier := self._reached_by[backward[-1].start]:
+            backward.append(earlier)
+        return backward[::-1]
+
+
+def _corner_tile(draft: Draft, step: _Step) -> Placement:
+    """Returns the tile for a turn. The kit's corner turns toward +X, so for the other way it is laid backward."""
+    turns_toward_x = step.end.turns == (step.start.turns + 1) % 4
+    entry = step.start if turns_toward_x else step.end.reversed
+    return draft.frame_at_start(entry).placed(draft.kit["corridor_corner"])
+
+
+def _straight_tiles(draft: Draft, steps: list[_Step]) -> Iterator[Placement]:
+    """Yields the tiles of a straight run: whole modules, and then half of one if a cell is left over."""
+    for index in range(0, len(steps), CELLS_PER_MODULE):
+        is_whole = len(steps) - index >= CELLS_PER_MODULE
+        tile = draft.kit["corridor_straight" if is_whole else "corridor_straight_half"]
+        yield draft.frame_at_start(steps[index].start).placed(tile)
 
 
 def _tiles(draft: Draft, route: list[_Step]) -> Iterator[Placement]:
-    for is_turn, group in itertools.groupby(route, key=lambda step: step.is_turn):
-        steps = list(group)
-        if is_turn:  # The kit's corner turns toward +X, so one that turns the other way is entered from its far end.
-            backs = (
-                each.start if each.end.turns == (each.start.turns + 1) % 4 else each.end.reversed for each in steps
-            )
-            yield from (draft.stance(back).placed(draft.kit["corridor_corner"]) for back in backs)
-            continue
-        for i in range(0, len(steps), 2):
-            id = "corridor_straight" if steps[i + 1 :] else "corridor_straight_half"
-            yield draft.stance(steps[i].start).placed(draft.kit[id])
+    for is_turn, steps in itertools.groupby(route, key=lambda step: step.is_turn):
+        if is_turn:
+            yield from (_corner_tile(draft, step) for step in steps)
+        else:
+            yield from _straight_tiles(draft, list(steps))
 
 
 def _waypoints(draft: Draft, route: list[_Step]) -> Iterator[Point]:
-    yield draft.centred(route[0].start).point(0, 0, -threshold(draft))
-    yield from (draft.centred(step.start).point(0, 0, draft.half) for step in route if step.is_turn)
-    yield draft.centred(route[-1].end).point(0, 0, threshold(draft))
+    """Yields a point inside the first room, the middle of each corner, and a point inside the last room."""
+    yield draft.frame_at_middle(route[0].start).point(0, 0, -standing_depth(draft))
+    yield from (draft.frame_at_middle(step.start).point(0, 0, draft.cell_size) for step in route if step.is_turn)
+    yield draft.frame_at_middle(route[-1].end).point(0, 0, standing_depth(draft))
 
 
-def _way(draft: Draft, link: PlanLink) -> Way:
-    on_one_storey(link)
-    route = _route(draft, link)
+def _place_corridor(draft: Draft, link: PlanLink) -> Proposal:
+    require_one_storey(link)
+    route = _RouteSearch(draft, link).route()
     cells = [cell for step in route for cell in step.cells]
-    if not route or len(set(cells)) < len(cells):
-        raise Crowded(f"there is no free ground, a module wide, from '{link.start.name}' to '{link.end.name}'")
+    crosses_itself = len(set(cells)) < len(cells)
+    if not route or crosses_itself:
+        raise CrowdedOut(f"there is no free ground, a module wide, from '{link.start.name}' to '{link.end.name}'")
     first = route[0].start
     last = route[-1].end.reversed
-    width = Obstacle("corridor", draft.sizes.grid.metres(draft.sizes.corridor_width))
-    return Way(
-        trials=[draft.trial(width, *leg) for leg in itertools.pairwise(_waypoints(draft, route))],
+    obstacle = Obstacle("corridor", draft.sizes.grid.metres(draft.sizes.corridor_width))
+    return Proposal(
+        trials=[draft.trial(obstacle, start, goal) for start, goal in itertools.pairwise(_waypoints(draft, route))],
         placements=list(_tiles(draft, route)),
-        openings=mouth(draft, first) | mouth(draft, last),
-        clear=[doorstep(draft, link.start, first), doorstep(draft, link.end, last)],
-        outdoors=cells,
-        floors=cells,
-        roofs=cells,
+        openings=opening_at(draft, first) | opening_at(draft, last),
+        floor_cells=cells,
+        roof_cells=cells,
+        kept_clear=[floor_at_entrance(draft, link.start, first), floor_at_entrance(draft, link.end, last)],
+        outdoor_cells=cells,
     )
 
 
-CORRIDOR = LinkKind("corridor", way=_way, is_plain=True)
+CORRIDOR = LinkKind("corridor", place=_place_corridor, is_plain=True)

@@ -1,4 +1,8 @@
-"""The gap or the ledge that makes a link as hard as it was asked to be."""
+"""Takes a link's `tier`, `needs` and `otherwise`, and gives the size of gap or ledge that is as hard as they ask.
+
+A few likely sizes are taken from the character's bands and put on the grid. Each is judged again, since rounding can
+change its tier, and the first that is right is used.
+"""
 
 import math
 from collections.abc import Iterator
@@ -12,118 +16,145 @@ from gymgen.core.errors import BadValue, listing
 from gymgen.world.plans.draft import Draft
 from gymgen.world.plans.plan import PlanLink
 
+_OR_OTHERWISE = 'or say what to build instead, as in otherwise = "challenging"'
+
 
 @dataclass(frozen=True)
-class Challenge:
+class ObstacleSizer:
+    """Finds the size of a gap or a ledge that has a given tier, or that is a gate for a given ability."""
+
     draft: Draft
-    kind: ObstacleKind
-    tier: Tier | None  # A gate may be of either sure tier.
-    needs: str = ""
-    note: str = ""
+    kind: ObstacleKind  # "gap" or "ledge".
+    tier: Tier | None  # It is None for a gate that may be either comfortable or challenging.
+    needs: str = ""  # The ability that the obstacle must be impossible without.
+    note: str = ""  # Why the link's `otherwise` is built in place of its gate, if it is.
 
     @classmethod
-    def of(cls, draft: Draft, link: PlanLink, kind: ObstacleKind) -> "Challenge":
+    def for_link(cls, draft: Draft, link: PlanLink, kind: ObstacleKind) -> "ObstacleSizer":
+        """Returns the sizer for what a link asks, or else for its `otherwise`. It raises if neither has any size."""
         needs = ability_called(draft.metrics.profile, link.needs) if link.needs else ""
-        asked = cls(draft, kind, link.tier or (None if needs else "comfortable"), needs)
+        default_tier: Tier | None = None if needs else "comfortable"
+        sizer = cls(draft, kind, link.tier or default_tier, needs)
         try:
-            asked.check()
+            sizer._require_some_size()
         except BadValue as error:
             if not (link.needs and link.otherwise):
                 raise
-            asked = cls(draft, kind, link.otherwise, note=f"{error.what}, so it is {link.otherwise} and no gate")
-            asked.check()
-        return asked
+            sizer = cls(draft, kind, link.otherwise, note=f"{error.what}, so it is {link.otherwise} and no gate")
+            sizer._require_some_size()
+        return sizer
+
+    def size(self, most: float = math.inf) -> int | None:
+        """Returns the best size that is no more than `most`, or None if no such size is as hard as was asked."""
+        most_m = most * self.draft.sizes.grid.fine_m
+        likely_sizes = self._gate_sizes(most_m) if self.needs else self._tier_sizes(most_m)
+        return next(filter(self._is_right, likely_sizes), None)
 
     def obstacle(self, size: float) -> Obstacle:
         return Obstacle(self.kind, self.draft.sizes.grid.metres(size))
 
     @cached_property
-    def _bands(self) -> list[tuple[float, float]]:
-        """What is comfortable and what is sure: with a plain jump, and then with each ability alone."""
-        lead = self.draft.cast.lead
-        return [lead.band_with(self.kind, name)[:2] for name in (None, *lead.abilities)]
-
-    @cached_property
     def too_easy_m(self) -> float:
-        """A size must be more than this."""
+        """The largest size that is easier than was asked. It is 0 for a comfortable obstacle that is no gate."""
         cast = self.draft.cast
-        bounds_m = [0.0]
         if self.tier == "impossible":
             return cast.band(self.kind).never
+        limits_m = [0.0]
         if self.tier == "challenging":  # What any one ability makes easy is no challenge.
-            bounds_m += (comfortable for comfortable, _ in self._bands)
+            limits_m += (comfortable_m for comfortable_m, _ in self._limits_by_ability_m)
         if self.needs:
-            stopped = (Mover(without(cast.lead.profile, [self.needs])), *cast.movers[1:])
-            bounds_m += (mover.band(self.kind).never for mover in stopped)
-        return max(bounds_m)
+            lead_without_it = Mover(without(cast.lead.profile, [self.needs]))
+            must_be_stopped = (lead_without_it, *cast.movers[1:])
+            limits_m += (mover.band(self.kind).never for mover in must_be_stopped)
+        return max(limits_m)
 
     @property
-    def _least_real(self) -> int:
-        """A gap that is narrower than the body is walked over."""
+    def least_size(self) -> int:
+        """The smallest size on the grid that is not too easy."""
+        return max(self.draft.sizes.grid.beyond(self.too_easy_m), self._least_that_counts)
+
+    @property
+    def description(self) -> str:
+        """What was asked for, in words for a message, such as "a challenging jump"."""
+        noun = "jump" if self.kind == "gap" else self.kind
+        if self.needs:
+            return f"a {noun} that needs {self.needs}"
+        article = "an" if self.tier == "impossible" else "a"
+        return f"{article} {self.tier} {noun}"
+
+    @cached_property
+    def _limits_by_ability_m(self) -> list[tuple[float, float]]:
+        """The lead's largest comfortable size and largest sure one: with a plain jump, then with each ability alone."""
+        lead = self.draft.cast.lead
+        bands = (lead.band_with(self.kind, ability) for ability in (None, *lead.abilities))
+        return [(band.comfortable, band.sure) for band in bands]
+
+    @property
+    def _least_that_counts(self) -> int:
+        """The smallest size that is an obstacle at all. A gap that is narrower than the body is walked over."""
         return self.draft.sizes.body_width if self.kind == "gap" else 1
 
-    def _suits(self, size: int) -> bool:
+    def _is_right(self, size: int) -> bool:
+        """Returns whether a size is as hard as was asked, and can be passed by all who are meant to pass it."""
         cast = self.draft.cast
         obstacle = self.obstacle(size)
-        if size < self._least_real or obstacle.size <= self.too_easy_m:
+        if size < self._least_that_counts or obstacle.size <= self.too_easy_m:
             return False
-        passers = [cast.lead] if self.needs else [cast.lead, *(cast.jumpers or ())]
-        return all(mover.judge(obstacle).passable for mover in passers) and self.tier in (
-            None,
-            cast.lead.judge(obstacle).tier,
-        )
+        must_pass = [cast.lead] if self.needs else [cast.lead, *(cast.jumpers or ())]
+        if not all(mover.judge(obstacle).passable for mover in must_pass):
+            return False
+        return self.tier is None or self.tier == cast.lead.judge(obstacle).tier
 
-    def _candidates(self, most_m: float) -> Iterator[int]:
-        """A gate is as small as it can be. Any other is as large, with as few abilities as will do."""
+    def _gate_sizes(self, most_m: float) -> Iterator[int]:
+        """Yields the smallest size that is not too easy: on the coarse grid, and then on the fine one."""
+        if not math.isfinite(self.too_easy_m):
+            return
+        grid = self.draft.sizes.grid
+        for step in (grid.cell, 1):
+            size = grid.beyond(self.too_easy_m, step)
+            if grid.metres(size) <= most_m:
+                yield size
+
+    def _tier_sizes(self, most_m: float) -> Iterator[int]:
+        """Yields the largest sizes of the tier, the least demanding first, each on the coarse grid and the fine one."""
         grid = self.draft.sizes.grid
         cast = self.draft.cast
-        if self.needs:
-            least = (grid.beyond(self.too_easy_m, step) for step in (grid.cell, 1) if math.isfinite(self.too_easy_m))
-            yield from (size for size in least if grid.metres(size) <= most_m)
-            return
-        shared = (cast.jumpers or cast).band(self.kind)
-        easy_m, sure_m = zip(*self._bands, strict=True)
-        for limit_m in (shared.comfortable, *easy_m) if self.tier == "comfortable" else sorted(sure_m):
-            yield from (grid.at_most(min(limit_m, shared.sure, most_m), step) for step in (grid.cell, 1))
+        for_everyone = (cast.jumpers or cast).band(self.kind)
+        comfortable_m, sure_m = zip(*self._limits_by_ability_m, strict=True)
+        limits_m = [for_everyone.comfortable, *comfortable_m] if self.tier == "comfortable" else sorted(sure_m)
+        for limit_m in limits_m:
+            for step in (grid.cell, 1):
+                yield grid.at_most(min(limit_m, for_everyone.sure, most_m), step)
 
-    def size(self, most: float = math.inf) -> int | None:
-        return next(filter(self._suits, self._candidates(most * self.draft.sizes.grid.fine_m)), None)
-
-    @property
-    def least(self) -> int:
-        return max(self.draft.sizes.grid.beyond(self.too_easy_m), self._least_real)
-
-    @property
-    def words(self) -> str:
-        noun = "jump" if self.kind == "gap" else self.kind
-        article = "an" if self.tier == "impossible" else "a"
-        return f"a {noun} that needs {self.needs}" if self.needs else f"{article} {self.tier} {noun}"
-
-    def check(self) -> None:
-        """That the character has such a size at all."""
+    def _require_some_size(self) -> None:
+        """Refuses what no size would give for this character, however much space the rooms had."""
         lead = self.draft.cast.lead
-        units = self.draft.metrics.units
         name = lead.profile.name
-        fallback = 'or say what to build instead, as in otherwise = "challenging"'
         if self.needs and without(lead.profile, [self.needs]) == lead.profile:
-            raise BadValue(f"{name} has no {self.needs}", f"give it to the profile, take away 'needs', {fallback}")
+            raise BadValue(f"{name} has no {self.needs}", f"give it to the profile, take away 'needs', {_OR_OTHERWISE}")
         if not (lead.can_jump or lead.profile.mantle_reach or self.tier == "impossible"):
             raise BadValue(f"{name} cannot jump", "use a corridor or stairs")
         if math.isinf(self.too_easy_m):
-            raise BadValue(
-                f"{name} can climb a wall without end, so no {self.kind} is impossible", "limit its wall_jump"
-            )
+            what = f"{name} can climb a wall without end, so no {self.kind} is impossible"
+            raise BadValue(what, "limit its wall_jump")
         if self.tier == "impossible" or self.size():
             return
-        if not self.needs:
-            others = "" if self.draft.cast.is_solo else ", and also sure for the rest of the cast"
-            raise BadValue(f"no {self.kind} is {self.tier} for {name}{others}", "use another tier, or another link")
+        if self.needs:
+            raise self._no_such_gate()
+        others = "" if self.draft.cast.is_solo else ", and also sure for the rest of the cast"
+        raise BadValue(f"no {self.kind} is {self.tier} for {name}{others}", "use another tier, or another link")
+
+    def _no_such_gate(self) -> BadValue:
+        """Returns the error that says why no size makes this gate, and which other abilities would make one."""
+        lead = self.draft.cast.lead
+        name = lead.profile.name
         if replace(self, tier=None).size():
-            raise BadValue(f"for {name}, {self.words} cannot be {self.tier}", "leave 'tier' out")
+            return BadValue(f"for {name}, {self.description} cannot be {self.tier}", "leave 'tier' out")
+        units = self.draft.metrics.units
         what = (
             f"{name} has no such gate: a {self.kind} must be over {units.about(self.too_easy_m)} to be "
             f"impossible without {self.needs}, and only {units.about(lead.band(self.kind).sure)} is sure with it"
         )
-        gates = [each for each in lead.abilities if replace(self, tier=None, needs=each).size()]
-        choices = f"gate it by {listing(gates)}, " if gates else ""
-        raise BadValue(what, f"{choices}strengthen {self.needs} until that much is sure, {fallback}")
+        other_gates = [ability for ability in lead.abilities if replace(self, tier=None, needs=ability).size()]
+        choices = f"gate it by {listing(other_gates)}, " if other_gates else ""
+        return BadValue(what, f"{choices}strengthen {self.needs} until that much is sure, {_OR_OTHERWISE}")

@@ -1,106 +1,129 @@
-"""A storey of stairs: a stairwell where one room is over the other, or a flight where they are side by side."""
+"""A link that is one storey of the kit's stairs.
+
+Where one room is over the other, it is a stairwell, which brings its own part of the upper floor. Where the rooms are
+side by side, it is a straight flight in the lower room, with a landing at the higher room's edge.
+"""
 
 import itertools
 import math
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from gymgen.character.motion.tiers import Obstacle
 from gymgen.world.geometry.solids import Box, Point
 from gymgen.world.kit.piece import Piece
 from gymgen.world.level import Trial
-from gymgen.world.plans.cells import Footprint
-from gymgen.world.plans.draft import Draft, LinkKind, Way
-from gymgen.world.plans.links.ascent import Ascent, Berth, berths
-from gymgen.world.plans.links.openings import threshold
-from gymgen.world.plans.plan import DoesNotFit, PlanLink
+from gymgen.world.plans.cells import Footprint, as_modules
+from gymgen.world.plans.draft import Draft
+from gymgen.world.plans.faults import DoesNotFit
+from gymgen.world.plans.links.ascent import AscentPlace, AscentSize, ascent_places
+from gymgen.world.plans.links.entrances import standing_depth
+from gymgen.world.plans.links.kind import LinkKind
+from gymgen.world.plans.plan import PlanLink
+from gymgen.world.plans.proposal import Proposal
 
-STAIRWELLS = ("stairwell_straight", "stairwell_u")
-
-
-def _legs(draft: Draft, flight: Piece, waypoints: Sequence[Point]) -> list[Trial]:
-    level = Obstacle("corridor", draft.sizes.grid.metres(draft.sizes.stair_width))
-    return [draft.trial(flight.obstacles[0] if a[1] != b[1] else level, a, b) for a, b in itertools.pairwise(waypoints)]
-
-
-def _cells_of(draft: Draft, bay: Piece) -> tuple[int, int]:
-    return round(bay.far_corner.x / draft.half), round(bay.far_corner.z / draft.half)
+STAIRWELLS = ("stairwell_straight", "stairwell_u")  # Ids in the kit, in the order in which they are tried.
+# Body widths of clear floor before a flight. With less, a player cannot turn onto it. More refuses small rooms.
+FLIGHT_RUN_UP = 2
 
 
-def _bays(draft: Draft, link: PlanLink, bay: Piece, within: Footprint) -> Iterator[Way]:
-    """Nearest to `at`; or else in a corner, with the flight against a wall."""
-    lower, upper = link.lower_first
-    width, length = _cells_of(draft, bay)
-    places = list[tuple[Footprint, int]]()
+class _StairwellPlace(NamedTuple):
+    footprint: Footprint  # The cells that the stairwell covers.
+    turns: int  # Its quarter turns.
+
+
+def _trials(draft: Draft, stairs: Piece, waypoints: Sequence[Point]) -> Iterator[Trial]:
+    """Yields a trial from each waypoint to the next: of the steps where it rises, and of their width where not."""
+    width = Obstacle("corridor", draft.sizes.grid.metres(draft.sizes.stair_width))
+    for start, goal in itertools.pairwise(waypoints):
+        is_level = start[1] == goal[1]
+        yield draft.trial(width if is_level else stairs.obstacles[0], start, goal)
+
+
+def _size_in_cells(draft: Draft, stairwell: Piece) -> tuple[int, int]:
+    """Returns the width and the length of a stairwell that is not turned."""
+    return round(stairwell.far_corner.x / draft.cell_size), round(stairwell.far_corner.z / draft.cell_size)
+
+
+def _stairwell_places(draft: Draft, stairwell: Piece, within: Footprint) -> Iterator[_StairwellPlace]:
+    """Yields every place, at every turn, where a stairwell is wholly within a footprint."""
+    width, length = _size_in_cells(draft, stairwell)
     for turns in range(4):
-        across, along = (length, width) if turns % 2 else (width, length)
-        for x in range(within.left, within.right - across + 1):
-            places += (
-                (Footprint(x, z, x + across, z + along), turns) for z in range(within.near, within.far - along + 1)
-            )
+        cells_x, cells_z = (length, width) if turns % 2 else (width, length)
+        for x in range(within.left, within.right - cells_x + 1):
+            for z in range(within.near, within.far - cells_z + 1):
+                yield _StairwellPlace(Footprint(x, z, x + cells_x, z + cells_z), turns)
 
-    def rank(place: tuple[Footprint, int]) -> tuple[float, float]:
-        footprint, turns = place
-        off_centre = math.dist(footprint.side((turns + 3) % 4, 0).middle, within.middle)
-        return math.dist(footprint.middle, link.mark) if link.mark else 0, -off_centre
 
-    (left, _, near), (right, _, far) = Piece(bay.solids[1:]).bounds  # The first is the floor around the flight.
-    for footprint, turns in sorted(places, key=rank):
-        stance = draft.stance(footprint.side((turns + 2) % 4, lower.storey).reversed)
-        tower = (footprint, turns, bay.id)
-        whole = (0, bay.far_corner.x), (0, bay.far_corner.z)
-        yield Way(
-            trials=_legs(draft, bay, [stance.point(*each) for each in bay.waypoints]),
-            placements=[stance.placed(bay)],
-            taken=[stance.plot(room, (left, right), (near, far), shares=tower) for room in (lower, upper)],
-            clear=[stance.plot(room, *whole, shares=tower) for room in (lower, upper)],
-            floors=list(footprint.cells(upper.storey)),
+def _stairwell_proposals(draft: Draft, link: PlanLink, stairwell: Piece, within: Footprint) -> Iterator[Proposal]:
+    """Yields a proposal for each place: the nearest to `at` first, or else in a corner with the flight by a wall."""
+
+    def rank(place: _StairwellPlace) -> tuple[float, float]:
+        from_wanted = math.dist(place.footprint.middle, link.at_cells) if link.at_cells else 0
+        flight_side = place.footprint.side((place.turns + 3) % 4, storey=0)
+        return from_wanted, -math.dist(flight_side.middle, within.middle)
+
+    lower, upper = link.lower_first
+    flight_solids = stairwell.solids[1:]  # The first solid is the floor around the flight.
+    (left, _, near), (right, _, far) = Piece(flight_solids).bounds
+    whole_x = (0, stairwell.far_corner.x)
+    whole_z = (0, stairwell.far_corner.z)
+    for footprint, turns in sorted(_stairwell_places(draft, stairwell, within), key=rank):
+        back_side = footprint.side((turns + 2) % 4, lower.storey)
+        frame = draft.frame_at_start(back_side.reversed)
+        tower = (footprint, turns, stairwell.id)  # Stairwells that are alike in these can be stacked.
+        waypoints = [frame.point(*waypoint) for waypoint in stairwell.waypoints]
+        yield Proposal(
+            trials=list(_trials(draft, stairwell, waypoints)),
+            placements=[frame.placed(stairwell)],
+            floor_cells=list(footprint.cells(upper.storey)),
+            occupied=[frame.floor_area(room, (left, right), (near, far), shared_by=tower) for room in (lower, upper)],
+            kept_clear=[frame.floor_area(room, whole_x, whole_z, shared_by=tower) for room in (lower, upper)],
         )
 
 
-def _stairwell(draft: Draft, link: PlanLink, within: Footprint) -> Way:
-    def fits(bay: Piece) -> bool:
-        needed = sorted(_cells_of(draft, bay))
-        room = sorted((within.width, within.length))
-        return needed[0] <= room[0] and needed[1] <= room[1]
-
-    bays = [draft.kit[id] for id in STAIRWELLS]
-    if not any(map(fits, bays)):
-        needed = " or ".join(
-            dict.fromkeys("{:g} x {:g}".format(*(n / 2 for n in _cells_of(draft, bay))) for bay in bays)
-        )
-        overlap = f"{within.width / 2:g} x {within.length / 2:g}"
-        raise DoesNotFit(f"stairs need {needed} modules, and one room is over the other by {overlap}")
-    return draft.first_fit(way for bay in bays for way in _bays(draft, link, bay, within))
+def _place_stairwell(draft: Draft, link: PlanLink, overlap: Footprint) -> Proposal:
+    """Returns the best free place for a stairwell, in the cells where one of a link's rooms is over the other."""
+    stairwells = [draft.kit[id] for id in STAIRWELLS]
+    sizes = [_size_in_cells(draft, stairwell) for stairwell in stairwells]
+    short_side, long_side = sorted((overlap.width, overlap.length))
+    if not any(min(size) <= short_side and max(size) <= long_side for size in sizes):
+        needed = " or ".join(f"{as_modules(width)} x {as_modules(length)}" for width, length in dict.fromkeys(sizes))
+        actual = f"{as_modules(overlap.width)} x {as_modules(overlap.length)}"
+        raise DoesNotFit(f"stairs need {needed} modules, and one room is over the other by {actual}")
+    proposals = (_stairwell_proposals(draft, link, stairwell, overlap) for stairwell in stairwells)
+    return draft.first_fit(itertools.chain.from_iterable(proposals))
 
 
-def _flight(draft: Draft, link: PlanLink) -> Way:
+def _place_flight(draft: Draft, link: PlanLink) -> Proposal:
+    """Returns the best free place for a straight flight and its landing, up to a higher room beside the lower."""
     sizes = draft.sizes
     flight = draft.kit["stairs_straight"]
     width = sizes.stair_width
     run = round(flight.far_corner.z)
-    rise = sizes.storey
-    size = Ascent(width, run + width, landing=width, run_up=2 * sizes.body_width)
-    block = Piece([Box((0, width), (0, rise), (0, width))])
+    block = Box((0, width), (0, sizes.storey), (0, width))
+    landing = draft.extra_piece("landing_block", "A solid landing, a storey high", lambda: Piece([block]))
 
-    def built(berth: Berth) -> Way:
-        foot = berth.foot
-        top = berth.foot.point(width / 2, rise, run + width / 2)
-        waypoints = [foot.point(width / 2, 0, -sizes.body_width), top, berth.brink.point(0, 0, threshold(draft))]
-        landing = draft.fitted("landing_block", "A solid landing, a storey high", lambda: block)
-        placements = [foot.placed(flight), foot.moved(0, 0, run).placed(landing), *berth.way.placements]
-        return berth.way._replace(trials=_legs(draft, flight, waypoints), placements=placements)
+    def proposal_at(place: AscentPlace) -> Proposal:
+        before_the_foot = place.foot.point(width / 2, 0, -sizes.body_width)
+        on_the_landing = place.foot.point(width / 2, sizes.storey, run + width / 2)
+        in_the_higher_room = place.top.point(0, 0, standing_depth(draft))
+        trials = list(_trials(draft, flight, [before_the_foot, on_the_landing, in_the_higher_room]))
+        placements = [place.foot.placed(flight), place.foot.moved(0, 0, run).placed(landing)]
+        return place.proposal._replace(trials=trials, placements=[*placements, *place.proposal.placements])
 
-    places = berths(draft, link, [size], noun="the flight")
-    return draft.first_fit((built(berth) for _, berth in places), away_from=link.away_from)
+    size = AscentSize(width, length=run + width, landing=width, run_up=FLIGHT_RUN_UP * sizes.body_width)
+    places = ascent_places(draft, link, [size], noun="the flight")
+    return draft.first_fit(map(proposal_at, places), away_from=link.away_from)
 
 
-def _way(draft: Draft, link: PlanLink) -> Way:
+def _place_stairs(draft: Draft, link: PlanLink) -> Proposal:
     lower, upper = link.lower_first
-    if upper.storey - lower.storey != 1:
-        storeys = upper.storey - lower.storey
+    storeys = upper.storey - lower.storey
+    if storeys != 1:
         raise DoesNotFit(f"stairs rise one storey, and '{upper.name}' is {storeys} above '{lower.name}'")
-    shared = lower.footprint.shared_with(upper.footprint)
-    return _stairwell(draft, link, shared) if min(shared.width, shared.length) > 0 else _flight(draft, link)
+    overlap = lower.footprint.shared_with(upper.footprint)
+    return _place_stairwell(draft, link, overlap) if overlap.has_area else _place_flight(draft, link)
 
 
-STAIRS = LinkKind("stairs", way=_way, is_movable=True, is_plain=True)
+STAIRS = LinkKind("stairs", place=_place_stairs, is_movable=True, is_plain=True)

@@ -1,0 +1,76 @@
+"""Takes a plan's rooms, and gives the room that has each cell, the place of each wall, and any overlaps.
+
+A wall stands just inside a room's edge. Where two rooms touch, only one of them gets the wall between them.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from gymgen.core.errors import Problem
+from gymgen.world.plans.cells import Edge, PlanCell, above, as_modules, modules_text
+from gymgen.world.plans.plan import PlanRoom, room_key
+
+
+def _overlap_problem(room: PlanRoom, other: PlanRoom, where: str) -> Problem:
+    """Returns the problem that two rooms overlap, with the shortest move that would part them."""
+    shared = room.footprint.shared_with(other.footprint)
+    storey = max(room.storey, other.storey)
+    size = f"{as_modules(shared.width)} x {as_modules(shared.length)}"
+    what = f"it overlaps '{other.name}' on storey {storey}, by {size} modules"
+    axis = "x" if shared.width <= shared.length else "z"
+    distance = modules_text(min(shared.width, shared.length))
+    fix = f"move or shrink one of them by {distance} along {axis}, or put it on another storey"
+    return Problem(f"{where}, {room_key(room.name)}", what, fix)
+
+
+def _claim_to_a_wall(room: PlanRoom) -> tuple[bool, int, int, str]:
+    """Returns a rank, and of two rooms that touch, the one with the greater gets the wall between them.
+
+    That is the room that goes higher. If the wall were in the other, the wall above would meet it only at an edge.
+    """
+    return room.walls, room.top, room.height, room.id
+
+
+class RoomMap:
+    """Where the rooms of a plan are, and their walls, before any link is placed."""
+
+    def __init__(self, rooms: Sequence[PlanRoom], where: str) -> None:
+        self.rooms: list[PlanRoom] = []  # A room that overlaps an earlier one is left out.
+        self.room_at: dict[PlanCell, PlanRoom] = {}
+        self.problems: list[Problem] = []  # One for each overlap.
+        for room in rooms:
+            self._add(room, where)
+        # The room that has each wall. A wall is one cell long, and faces into the cell that it stands in.
+        self.walls = {wall: room for room in self.rooms if room.walls for wall in self._walls_of(room)}
+
+    def _add(self, room: PlanRoom, where: str) -> None:
+        cells = [cell for storey in room.storeys for cell in room.footprint.cells(storey)]
+        overlapped = dict.fromkeys(self.room_at[cell] for cell in cells if cell in self.room_at)
+        if overlapped:
+            self.problems += (_overlap_problem(room, other, where) for other in overlapped)
+        else:
+            self.rooms.append(room)
+            self.room_at |= dict.fromkeys(cells, room)
+
+    def _walls_of(self, room: PlanRoom) -> Iterator[Edge]:
+        """Yields the walls all round a room, except where its neighbour gets the wall."""
+        sides = (side for storey in room.storeys for side in room.footprint.sides(storey))
+        for side in sides:
+            for outward in side.parts():
+                neighbour = self.room_at.get(outward.cell())
+                if neighbour is None or _claim_to_a_wall(room) > _claim_to_a_wall(neighbour):
+                    yield outward.reversed
+
+    def wall_on(self, edge: Edge) -> Edge | None:
+        """Returns the stretch of wall along an edge, whichever side of the edge it stands on, or None."""
+        for stretch in (edge, edge.reversed):
+            if stretch.part(0) in self.walls:
+                return stretch
+        return None
+
+    def has_ceiling(self, cell: PlanCell) -> bool:
+        """Returns whether a roof, or the floor of another room, is at the top of a cell."""
+        room = self.room_at.get(cell)
+        room_above = self.room_at.get(above(cell))
+        if room is room_above:
+            return False
+        return room_above is not None or (room is not None and room.roof)
