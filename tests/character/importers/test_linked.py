@@ -24,7 +24,7 @@ from support import manifest_in, refused, run
 
 import gymgen
 from gymgen.character.importers import project
-from gymgen.character.importers.unity.assets import DEEPEST_YAML
+from gymgen.character.importers.unity.documents import DEEPEST_YAML
 
 BUILD = ("build", "--format", "glb", "--out", "out", "--profile")
 

@@ -11,8 +11,8 @@ from support import profile, run
 
 import gymgen
 from gymgen.character.importers import linked
-from gymgen.character.importers.reading import Imported
-from gymgen.character.importers.values import Found, Sign
+from gymgen.character.importers.reading import ImportedCharacter
+from gymgen.character.importers.values import Clue, FoundValue
 from gymgen.character.profile.schema import Move, OwnUnit
 from gymgen.character.profile.template import template
 from gymgen.character.profile.writing import ProfileWriter, toml_number
@@ -77,8 +77,8 @@ def test_names_come_back_from_a_template():
 def test_names_come_back_from_an_import():
     for name in awkward_names():
         file = Path(name.replace("\0", "") or "player")
-        values = {"shape": Found(0, file, 1, remark=name, word=name)}
-        imported = Imported(name, file, values, (), ("height",), (name,), {name: Sign(file, 1, name)})
+        values = {"shape": FoundValue(0, file, 1, remark=name, word=name)}
+        imported = ImportedCharacter(name, file, values, (), ("height",), (name,), {name: Clue(file, 1, name)})
 
         assert tomllib.loads(linked.profile_text(imported)) == {"shape": name, "unmodelled": [name]}
 

@@ -1,102 +1,143 @@
-"""From a project to its player's values, checked against the profile's schema."""
+"""Imports a project's player: asks the engines' readers, and checks what they find against the profile's schema.
+
+It takes a `Project`, and gives an `ImportedCharacter`. Once the player is chosen and read, impossible values are
+dropped and unlikely ones become guesses. Any two of the jump's four values give the other two. Whatever a profile
+needs and still lacks is listed as missing.
+"""
 
 import math
 from dataclasses import dataclass
 from pathlib import Path
 
-from gymgen.character.importers.choosing import agreed, chosen
+from gymgen.character.importers.choosing import choose_player, read_instances
 from gymgen.character.importers.godot import reader as godot
 from gymgen.character.importers.project import Project, shown
 from gymgen.character.importers.unity import reader as unity
 from gymgen.character.importers.unreal import reader as unreal
-from gymgen.character.importers.values import Found, Signs, Values, all_doubted
+from gymgen.character.importers.values import Clues, FoundValue, PlayerCandidate, Values, mark_guesses, without
 from gymgen.character.profile.fields import quantity_of, table_in
 from gymgen.character.profile.jump import solved
 from gymgen.character.profile.schema import JUMP, Profile
 from gymgen.core.errors import refusal
 from gymgen.core.text import printable
 
-ENGINES = (unity, godot, unreal)
-REQUIRED = ("height", "radius", "run_speed")
-# A number outside one of these settings' usual range is something else under the same name, and is left out.
-EASILY_MISTAKEN = (
-    *("coyote_time", "jump_buffer_time", "air_control", "accel_time", "decel_time"),
-    *("fall_gravity_multiplier", "jump_cut_gravity_multiplier", "terminal_fall_speed"),
+# Each has `candidates(project)`, and the `TELLTALE_SUFFIXES` of files that only its engine has.
+READERS = (unity, godot, unreal)
+# A value under this is a field that was never set. Higher drops a small true value, and lower keeps rounding noise.
+NEARLY_ZERO = 1e-6
+
+_REQUIRED_KEYS = ("height", "radius", "run_speed")
+# A number outside the usual range of one of these is something else under the same name, and is left out.
+_EASILY_MISTAKEN_KEYS = (
+    "accel_time",
+    "air_control",
+    "coyote_time",
+    "decel_time",
+    "fall_gravity_multiplier",
+    "jump_buffer_time",
+    "jump_cut_gravity_multiplier",
+    "terminal_fall_speed",
 )
-NUMBERS = {"air_jump": "air_jumps", "dash": "dash.speed", "held_jump": "jump_hold_time"}
-NEED_A_JUMP = ("air_jumps", "air_jump_velocity", "jump_hold_time", "integrator")
-ZERO = 1e-6
+_KEYS_THAT_NEED_A_JUMP = ("air_jumps", "air_jump_velocity", "jump_hold_time", "integrator")
+# For each ability whose numbers can be read, the key that shows that they were.
+_KEY_BY_ABILITY = {"air_jump": "air_jumps", "dash": "dash.speed", "held_jump": "jump_hold_time"}
 
 
 @dataclass(frozen=True)
-class Imported:
-    name: str
-    file: Path
-    values: Values
-    stated_jump: tuple[str, ...]  # Those of the jump's values from which the rest follow.
-    missing: tuple[str, ...]
-    notes: tuple[str, ...]
-    abilities: Signs
+class ImportedCharacter:
+    """All that was learnt about a project's player."""
+
+    name: str  # As the project calls it.
+    file: Path  # The prefab, scene or class that it was read from.
+    values: Values  # In metres, seconds and degrees.
+    stated_jump: tuple[str, ...]  # The keys of the jump's values that were found, at most two. The others follow.
+    missing: tuple[str, ...]  # The keys that a profile needs, and that were not found.
+    notes: tuple[str, ...]  # Sentences for the user, about what could not be read.
+    abilities: Clues  # In alphabetical order.
 
     @property
-    def unmodelled(self) -> Signs:
+    def unmodelled(self) -> Clues:
         """The abilities whose numbers were not read."""
-        return {name: sign for name, sign in self.abilities.items() if NUMBERS.get(name) not in self.values}
+        return {name: clue for name, clue in self.abilities.items() if _KEY_BY_ABILITY.get(name) not in self.values}
 
 
-def _whole_jump(values: Values) -> tuple[str, ...]:
-    """Adds the rest of the four where two are known, and returns those two."""
-    surest_first = sorted((key for key in JUMP if key in values), key=lambda key: values[key].basis == "guessed")
-    known = {key: values[key] for key in surest_first[:2]}
-    if len(known) == 2:
-        first, second = known.values()
-        for key, value in solved({key: found.value for key, found in known.items()}).items():
-            if key not in known:
-                values[key] = first.giving(value, second, remark=f"from {' and '.join(known)}")
-    return tuple(known)
+def _candidates(project: Project) -> list[PlayerCandidate]:
+    """Returns the characters of the first engine that finds any, or refuses the project.
+
+    Godot also has .cs files, and any project may have an .ini, so the engines with telltale files are asked first.
+    """
+    suffixes = {path.suffix.lower() for path in project.given_files}
+    for reader in sorted(READERS, key=lambda reader: suffixes.isdisjoint(reader.TELLTALE_SUFFIXES)):
+        candidates: list[PlayerCandidate] = reader.candidates(project)
+        if candidates:
+            return candidates
+    fix = (
+        "give a Unity prefab, scene or movement asset, a Godot 4 scene, an Unreal character, or the project's "
+        "folder; or write a profile with 'gymgen init NAME'"
+    )
+    raise refusal(shown(project.given[0]), "no character was found here", fix)
 
 
-def _sensible(key: str, found: Found) -> Found | None:
-    table, _, name = key.rpartition(".")
-    quantity = quantity_of((table and table_in(Profile, table)) or Profile, name)
+def _checked(key: str, found: FoundValue) -> FoundValue | None:
+    """Returns a value as it is if it is usual for its key, as a guess if it is unlikely, and None if it is wrong."""
     if not 0 <= found.value < math.inf:
         return None
+    table_name, _, name = key.rpartition(".")
+    table = table_in(Profile, table_name) if table_name else None
+    quantity = quantity_of(table or Profile, name)
     if quantity is None or quantity.is_usual(found.value):
         return found
-    if key in EASILY_MISTAKEN or (found.value < ZERO < quantity.low):
+    if key in _EASILY_MISTAKEN_KEYS or found.value < NEARLY_ZERO < quantity.low:
         return None
-    return found.doubted("this is an unlikely value")
+    return found.as_guess("this is an unlikely value")
 
 
-def _all_sensible(values: Values) -> Values:
-    return {key: sensible for key, found in values.items() if (sensible := _sensible(key, found))}
+def _all_checked(values: Values) -> Values:
+    """Returns the values without those that are wrong, and with the unlikely ones as guesses."""
+    checked = {key: _checked(key, found) for key, found in values.items()}
+    return {key: found for key, found in checked.items() if found}
 
 
-def import_character(project: Project, wanted: str | None = None) -> Imported:
-    where = shown(project.given[0])
-    suffixes = {path.suffix.lower() for path in project.entries}
-    # Godot also has .cs files, and any project may have an .ini, so the engines are asked in turn.
-    engines = sorted(ENGINES, key=lambda engine: suffixes.isdisjoint(engine.SUFFIXES[:2]))
-    candidates = next(filter(None, (engine.candidates(project) for engine in engines)), None)
-    if not candidates:
-        fix = (
-            "give a Unity prefab, scene or movement asset, a Godot 4 scene, an Unreal character, or the project's "
-            "folder; or write a profile with 'gymgen init NAME'"
-        )
-        raise refusal(where, "no character was found here", fix)
-    candidate, reading = agreed(chosen(candidates, wanted, where), project)
-    values = _all_sensible(reading.values)
+def _surest_jump_keys(values: Values) -> tuple[str, ...]:
+    """Returns the keys of up to two of the jump's values that were found, taking guesses last."""
+    found_keys = [key for key in JUMP if key in values]
+    return tuple(sorted(found_keys, key=lambda key: values[key].is_guess)[:2])
+
+
+def _rest_of_jump(values: Values, stated_keys: tuple[str, ...]) -> Values:
+    """Returns the two values of the jump that follow from the two stated ones."""
+    first, second = (values[key] for key in stated_keys)
+    whole_jump = solved({key: values[key].value for key in stated_keys})
+    remark = f"from {' and '.join(stated_keys)}"
+    return {
+        key: first.derive(value, second, remark=remark) for key, value in whole_jump.items() if key not in stated_keys
+    }
+
+
+def import_character(project: Project, wanted: str | None = None) -> ImportedCharacter:
+    """Returns a project's player, or the character that `wanted` gives by its name, its file or its number."""
+    instances = choose_player(_candidates(project), wanted, shown(project.given[0]))
+    player, reading = read_instances(instances, project)
+    values = _all_checked(reading.values)
     if not values:
         fix = "give the character's prefab or scene, or write a profile with 'gymgen init NAME'"
-        raise refusal(shown(candidate.file), "no movement numbers were found in it", fix)
-    stated = _whole_jump(values)
-    missing = [key for key in REQUIRED if key not in values]
-    if len(stated) < 2:
-        missing += (key for key in JUMP if key not in values and key != "time_to_apex")
-        values = {key: each for key, each in values.items() if key not in NEED_A_JUMP}
+        raise refusal(shown(player.file), "no movement numbers were found in it", fix)
+
+    missing = [key for key in _REQUIRED_KEYS if key not in values]
+    stated_jump = _surest_jump_keys(values)
+    if len(stated_jump) == 2:
+        values |= _rest_of_jump(values, stated_jump)
+    else:
+        missing += [key for key in JUMP if key not in values and key != "time_to_apex"]
+        values = without(values, _KEYS_THAT_NEED_A_JUMP)
     if "held_jump" in reading.abilities:
-        values = all_doubted(values, set(JUMP) - set(stated), "holding the button adds to it")
-    abilities = dict(sorted(reading.abilities.items()))
-    name = printable(candidate.name)
-    notes = tuple(reading.notes)
-    return Imported(name, candidate.file, _all_sensible(values), stated, tuple(missing), notes, abilities)
+        values = mark_guesses(values, set(JUMP) - set(stated_jump), "holding the button adds to it")
+    return ImportedCharacter(
+        name=printable(player.name),
+        file=player.file,
+        values=_all_checked(values),
+        stated_jump=stated_jump,
+        missing=tuple(missing),
+        notes=tuple(reading.notes),
+        abilities=dict(sorted(reading.abilities.items())),
+    )

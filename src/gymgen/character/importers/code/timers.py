@@ -1,62 +1,78 @@
-"""Grace after an edge and a held jump, by the timers that count them."""
+"""Reads two durations from the timers that count them: the coyote time, and how long a jump can be held.
+
+It takes a character's scripts. A timer is a variable that is written in play, and its length is the first positive
+constant that is assigned to it.
+"""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from gymgen.character.importers.code.forms import Statement, holding
-from gymgen.character.importers.code.program import Program
-from gymgen.character.importers.values import Found, mentions
+from gymgen.character.importers.code.evaluator import Evaluator
+from gymgen.character.importers.code.script_index import ScriptIndex
+from gymgen.character.importers.code.statements import IDENTIFIER, Statement, true_conditions
+from gymgen.character.importers.values import FoundValue
+from gymgen.character.importers.words import mentions
 
-_NAME = re.compile(r"[A-Za-z_]\w*")
-
-
-def _counts_down(program: Program, name: str) -> bool:
-    return any(
-        each.op == "-=" or any(part.op == "-" and part.args[0].text == name for part in each.value.walk())
-        for each in program.changes(name)
-    )
+# The longest timer that is taken for a held jump. Lower loses a floaty jump, and higher takes a count of frames.
+LONGEST_JUMP_HOLD_S = 2
 
 
-def starts_of(program: Program, timer: str) -> Iterator[Found]:
-    """The lengths that a timer is set to."""
-    for statement in program.changes(timer):
-        terms = program.terms(statement.value, statement, (timer,)) if statement.op == "=" else []
-        yield from (each.found(statement) for each in terms if each.value > 0 and not each.is_free and not each.dt)
+def _lengths(evaluator: Evaluator, timer: str) -> Iterator[FoundValue]:
+    """Yields each positive constant that a timer is set to in play."""
+    for write in evaluator.index.writes_in_play(timer):
+        if write.kind == "=":
+            terms = evaluator.terms(write.value, write, (timer,))
+            yield from (term.found(write) for term in terms if term.value > 0 and term.is_constant)
 
 
-def _uses(program: Program, name: str) -> list[Statement]:
-    def has_it(each: Statement) -> bool:
-        return any(part.text == name for part in each.value.walk()) or any(name in test for test in each.when)
+def _counts_down(index: ScriptIndex, name: str) -> bool:
+    """Returns whether something is subtracted from a variable in play."""
+    for write in index.writes_in_play(name):
+        subtractions = (part for part in write.value.walk() if part.kind == "-")
+        if write.kind == "-=" or any(part.operands[0].text == name for part in subtractions):
+            return True
+    return False
 
-    return [each for each in program.statements if each.function and has_it(each)]
+
+def _reads(statement: Statement, name: str) -> bool:
+    """Returns whether a name is in a statement's value or in one of its conditions."""
+    is_in_value = any(part.text == name for part in statement.value.walk())
+    return is_in_value or any(name in condition for condition in statement.conditions)
 
 
-def _looked_at(program: Program, statement: Statement) -> Iterator[str]:
-    """The names in the tests that lead to a statement, and those that each of them is worked out from."""
-    for name in _NAME.findall(" ".join(holding(statement.when))):
+def _names_behind_conditions(index: ScriptIndex, statement: Statement) -> Iterator[str]:
+    """Yields each name in a statement's true conditions, and then the names that it is directly worked out from."""
+    for name in IDENTIFIER.findall(" ".join(true_conditions(statement.conditions))):
         yield name
-        for source in (each for each in program.statements if each.op in ("return", "=") and each.target.text == name):
-            yield from (part.text for part in source.value.walk() if part.op == "name")
-            yield from _NAME.findall(" ".join(source.when)) if source.op == "return" else ()
+        for definition in index.statements:
+            if definition.kind in ("return", "=") and definition.target.text == name:
+                yield from (part.text for part in definition.value.walk() if part.kind == "name")
+                if definition.kind == "return":
+                    yield from IDENTIFIER.findall(" ".join(definition.conditions))
 
 
-def whole_coyote_time(program: Program, named: Found) -> Found:
-    """A timer that starts only when another runs out makes their sum."""
-    uses = _uses(program, named.remark)
-    if not uses:
-        return named.doubted("no script was seen to use it")
-    for statement in (each for each in uses if each.op == "="):
-        for other in _looked_at(program, statement):
-            is_a_grace = other != statement.target.text and _counts_down(program, other)
-            if is_a_grace and (before := next(starts_of(program, other), None)):
-                return named.giving(named.value + before.value, before).doubted(f"it starts after {other} ends")
-    return named
+def whole_coyote_time(evaluator: Evaluator, setting: FoundValue) -> FoundValue:
+    """Returns the coyote time that a player gets, from the setting that is named for it.
+
+    If its timer is refilled for as long as another timer runs, the player gets the sum of the two, which is a guess.
+    A setting that no script reads is a guess too.
+    """
+    index = evaluator.index
+    readers = [statement for statement in index.statements if statement.function and _reads(statement, setting.remark)]
+    if not readers:
+        return setting.as_guess("no script was seen to use it")
+    for refill in (statement for statement in readers if statement.kind == "="):
+        for name in _names_behind_conditions(index, refill):
+            is_another_timer = name != refill.target.text and _counts_down(index, name)
+            if is_another_timer and (earlier := next(_lengths(evaluator, name), None)):
+                return setting.derive(setting.value + earlier.value, earlier).as_guess(f"it starts after {name} ends")
+    return setting
 
 
-def hold_time(program: Program, tests: str) -> Found | None:
-    """Of a jump timer that the tests look at, directly or through a property of its own."""
-    timers = [name for name in re.findall(r"\w+", tests) if mentions([name], "jump")]
-    members = [
-        each.target.text for each in program.statements if each.op == "=" and each.target.path.split(".")[0] in timers
-    ]
-    return next((start for name in (*timers, *members) for start in starts_of(program, name) if start.value <= 2), None)
+def jump_hold_time(evaluator: Evaluator, conditions: Sequence[str]) -> FoundValue | None:
+    """Returns the length of a jump's timer that the conditions name. It may be a member, as in `jump_timer.left`."""
+    timers = [name for name in re.findall(r"\w+", " ".join(conditions)) if mentions(name, "jump")]
+    targets = [statement.target for statement in evaluator.index.statements if statement.kind == "="]
+    members = [target.text for target in targets if target.path.split(".")[0] in timers]
+    lengths = (length for name in timers + members for length in _lengths(evaluator, name))
+    return next((length for length in lengths if length.value <= LONGEST_JUMP_HOLD_S), None)

@@ -1,117 +1,97 @@
-"""A number where a script uses it: the tests that lead there, and whether all such uses agree."""
+"""A number at the place where a script uses it, and the choice among several such uses.
+
+A use pairs a term with the statement that it reaches. The names and conditions around the pair show what the number
+is for. Given every use that may be one setting, `best_value` gives the value that is live as the game starts, and
+marks it as a guess if the others disagree.
+"""
 
 import math
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
-from gymgen.character.importers.code.forms import Expr, Statement, holding
-from gymgen.character.importers.code.program import Program
+from gymgen.character.importers.code.evaluator import Evaluator
+from gymgen.character.importers.code.statements import Expression, Statement, true_conditions
 from gymgen.character.importers.code.terms import Term
-from gymgen.character.importers.naming import SPECIAL
-from gymgen.character.importers.values import Found, mentions
+from gymgen.character.importers.naming import SPECIAL_MOVES
+from gymgen.character.importers.values import FoundValue
+from gymgen.character.importers.words import mentions
 
-NOT_VELOCITY = (
-    "pos|rot|scale|euler|angl|angular|cent|offset|cam|look|origin|mouse|pitch|size|bob|anim|recoil|input|bullet|proj"
-)
-_NEGATED = re.compile(r"(!|\bnot\b)\s*[\w.]+(\([^)]*\))?|[\w.]+\s*(==\s*false|!=\s*[\w.\"]+)")
+# A negated part of a condition: `!sliding`, `not is_dead()`, `flying == false` or `state != SWIM`.
+_NEGATED_PART = re.compile(r"(!|\bnot\b)\s*[\w.]+(\([^)]*\))?|[\w.]+\s*(==\s*false|!=\s*[\w.\"]+)")
+# A condition that is one bare name, other than those that are true in ordinary walking.
 _FLAG = re.compile(r"(?!.*(?i:ground|floor|input|moving))[\w.]+")
-_SWITCH = "can$|enable|allow"
-_VELOCITIES = ("velocity", "linearvelocity")
-_MOVES: "WeakKeyDictionary[Program, list[tuple[Use, int]]]" = WeakKeyDictionary()
+_SWITCH_WORDS = "can$|enable|allow"
 
 
-def _ordinary(test: str) -> str:
-    """`crouching or sliding` is also plain crouching."""
-    return " or ".join(part for part in re.split(r"\|\||\bor\b", test) if not mentions([part], SPECIAL)) or test
+def _without_special_moves(condition: str) -> str:
+    """Returns a condition's ordinary alternatives, if it has any: `crouching or sliding` is also plain crouching."""
+    alternatives = re.split(r"\|\||\bor\b", condition)
+    return " or ".join(each for each in alternatives if not mentions(each, SPECIAL_MOVES)) or condition
 
 
-class Use(NamedTuple):
+def _may_name_a_state(file_name: str) -> bool:
+    """Returns whether a script's name may say when it acts, as `DashState` does and `DashPlayer` does not."""
+    return mentions(file_name, "state$") or not mentions(file_name, "player$|character$|controller$")
+
+
+class NumberUse(NamedTuple):
+    """One term of a statement's value, together with that statement."""
+
     term: Term
     statement: Statement
 
     @property
-    def tests(self) -> tuple[str, ...]:
-        return (*self.term.when, *self.statement.when)
+    def conditions(self) -> tuple[str, ...]:
+        """Every condition under which the statement runs with this term."""
+        return self.term.conditions + self.statement.conditions
 
     @property
-    def passed(self) -> list[str]:
-        """The tests that hold, without the parts of them that are negated."""
-        return [_ordinary(_NEGATED.sub("", test)) for test in holding(self.tests)]
+    def required_states(self) -> list[str]:
+        """The conditions that must be true, cut down to the parts that say what the character is doing."""
+        return [_without_special_moves(_NEGATED_PART.sub("", each)) for each in true_conditions(self.conditions)]
 
     @property
     def context(self) -> list[str]:
-        files = (self.statement.file, *(each.file for each in self.term.sources if each.file))
-        states = [
-            each.stem
-            for each in files
-            if not mentions([each.stem], "player$|character$|controller$") or mentions([each.stem], "state$")
-        ]
-        return [*self.term.names, self.statement.function, *self.passed, *states]
+        """The texts that may say what this use is for: its numbers' names, its function, its states and its files."""
+        files = [self.statement.file, *(source.file for source in self.term.sources if source.file)]
+        file_names = [file.stem for file in files if _may_name_a_state(file.stem)]
+        return [*self.term.names, self.statement.function, *self.required_states, *file_names]
 
     @property
-    def found(self) -> Found:
+    def found(self) -> FoundValue:
+        """The size of the term, with its origin."""
         return self.term.found(self.statement)
 
 
-def choose(uses: list[Use], *, why: str) -> Found | None:
-    """The plainest use. It is a fact only where every use agrees."""
+def _unusualness(use: NumberUse) -> tuple[bool, int, float]:
+    """Returns a key that sorts the most ordinary use first.
+
+    That use is not a guess. It needs the fewest flags, since a flag mostly starts off. Then it has the fewest named
+    numbers, though a bare literal comes last.
+    """
+    flag_count = sum(1 for condition in use.term.conditions if _FLAG.fullmatch(condition))
+    return use.found.is_guess, flag_count, len(use.term.sources) or math.inf
+
+
+def best_value(uses: list[NumberUse], *, if_they_differ: str) -> FoundValue | None:
+    """Returns the size of the most ordinary use. Unless all agree it is a guess, with `if_they_differ` as reason."""
     if not uses:
         return None
-
-    def oddness(use: Use) -> tuple[bool, int, float]:
-        """A flag mostly starts off, so the branch that needs none is the one that is live at the start."""
-        flags = sum(bool(_FLAG.fullmatch(test)) for test in use.term.when)
-        return use.found.basis == "guessed", flags, len(use.term.sources) or math.inf
-
-    first = min(uses, key=oddness).found
-    return first if all(math.isclose(abs(use.term.value), first.value) for use in uses) else first.doubted(why)
+    best = min(uses, key=_unusualness).found
+    do_all_agree = all(math.isclose(abs(use.term.value), best.value) for use in uses)
+    return best if do_all_agree else best.as_guess(if_they_differ)
 
 
-def unless_switched_off(found: Found, uses: list[Use], program: Program, ability: str) -> Found:
-    """A setting such as `can_sprint` may leave an ability in the script, but not in the game."""
+def guess_if_switched_off(found: FoundValue, uses: list[NumberUse], evaluator: Evaluator, stems: str) -> FoundValue:
+    """Returns `found`, as a guess if one of its uses needs a setting such as `can_sprint` that is always false.
+
+    `stems` are the words for the ability, one of which the setting's name must have.
+    """
     for use in uses:
-        for name in re.findall(r"\w+", " ".join(use.passed)):
-            if mentions([name], _SWITCH) and mentions([name], ability) and not program.changes(name):
-                terms = program.terms(Expr("name", name), use.statement)
-                if not any(each.value for each in terms):
-                    return found.doubted(f"but {name} is off")
+        for name in re.findall(r"\w+", " ".join(use.required_states)):
+            is_its_switch = mentions(name, _SWITCH_WORDS) and mentions(name, stems)
+            if is_its_switch and not evaluator.index.writes_in_play(name):
+                terms = evaluator.terms(Expression("name", name), use.statement)
+                if not any(term.value for term in terms):
+                    return found.as_guess(f"but {name} is off")
     return found
-
-
-def _is_velocity(statement: Statement, program: Program) -> bool:
-    """The body's own, or one that a function is handed to fill in, as the Kinematic Character Controller does."""
-    variable = statement.target.variable
-    is_handed = program.is_parameter(variable.text, statement) and mentions([variable.text], "velocity|motion")
-    return statement.target.text != "y" and (is_handed or variable.text.lower().replace("_", "") in _VELOCITIES)
-
-
-def moves(program: Program) -> list[tuple[Use, int]]:
-    """What reaches the body's motion, and the power of the timestep that a plain speed has there."""
-    if program not in _MOVES:
-        _MOVES[program] = list(_moves(program))
-    return _MOVES[program]
-
-
-def _moves(program: Program) -> Iterator[tuple[Use, int]]:
-    for statement in program.statements:
-        target = statement.target
-        value = statement.value
-        is_call = statement.op == "call" and len(value.args) > 1 and value.args[0].op != "other"
-        if is_call and value.text in ("Move", "MovePosition", "SimpleMove"):
-            terms = program.terms(value.args[1], statement)
-            power = int(value.text != "SimpleMove")
-        elif is_call and value.text == "AddForce" and value.args[-1].text == "VelocityChange":
-            terms = program.terms(value.args[1], statement)
-            power = 0
-            # Only the wanted velocity less the present one is a speed. Anything else is a push.
-            if not any(each.is_free and each.value < 0 and not each.sources for each in terms):
-                continue
-        elif statement.op == "=" and _is_velocity(statement, program):
-            terms = program.terms(value, statement)
-            power = 0
-        else:
-            continue
-        if not mentions([target.path], NOT_VELOCITY):
-            yield from ((Use(term, statement), power) for term in terms)

@@ -1,4 +1,9 @@
-"""The scripts that a character's own lead to: states, and settings that another object hands over."""
+"""Finds the C# scripts that a character's own scripts lead to, such as its states and its classes of settings.
+
+It takes the files of the character's scripts, and gives further files. Nothing is parsed. Each capitalised word that
+is the name of one of the project's classes leads to that class's file, if the file says anything about movement. The
+search goes outward a few steps, breadth first.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,55 +11,73 @@ from functools import cached_property
 from pathlib import Path
 
 from gymgen.character.importers.project import Project
-from gymgen.character.importers.values import mentions
+from gymgen.character.importers.words import mentions
 
-DEEPEST = 3
-MOST_INDEXED = 5000  # In a larger project, a class is looked for only in the file of its own name.
-_DECLARED = re.compile(rb"\b(?:class|struct)\s+(\w+)(?:<[^>{]*>)?\s*(?::\s*([\w.]+))?")
+# How many steps the search takes. Fewer misses the states behind a state machine, and more takes in the whole game.
+SEARCH_DEPTH = 3
+# How many scripts are searched for the classes that they declare. In the rest, a class is found only if the file has
+# its name. Fewer misses states that share a file, and more makes a large project slow.
+MOST_INDEXED_SCRIPTS = 5000
+
+_DECLARED_CLASS = re.compile(rb"\b(?:class|struct)\s+(\w+)(?:<[^>{]*>)?\s*(?::\s*[\w.]+)?")
 _TYPE_NAME = re.compile(rb"\b[A-Z]\w+")
+_EXTENDS_A_COMPONENT = re.compile(rb":\s*(Mono|Network)Behaviour")
 _ABOUT_MOVING = re.compile(rb"(?i)velocity|\.Move\s*\(|AddForce|speed|jump|gravity|state")
-_NOT_THE_PLAYERS = "enem|npc|ai$|bot$|bullet|projectile|weapon|gun|camera|audio|sound|ui$|menu|editor|tween|anim|motor$"
+_UNRELATED_WORDS = "enem|npc|ai$|bot$|bullet|projectile|weapon|gun|camera|audio|sound|ui$|menu|editor|tween|anim|motor$"
 
 
-class Related:
+class ClassFiles:
+    """The C# classes of one project, and the files that they are in."""
+
     def __init__(self, project: Project) -> None:
-        self.project = project
+        self._project = project
 
     @cached_property
-    def _declared(self) -> list[tuple[str, str, Path]]:
-        """Each class, with its base."""
-        paths = self.project.by_suffix[".cs"]
-        found = ((path, _DECLARED.findall(self.project.peek(path))) for path in paths[:MOST_INDEXED])
-        return [(name.decode(), base.decode(), path) for path, pairs in found for name, base in pairs]
+    def _file_by_class(self) -> dict[str, Path]:
+        """A file for each class. One that has the class's name beats one that only declares it."""
+        paths = self._project.by_suffix[".cs"]
+        files = {}
+        for path in paths[:MOST_INDEXED_SCRIPTS]:
+            for name in _DECLARED_CLASS.findall(self._project.peek(path)):
+                files[name.decode()] = path
+        return files | {path.stem: path for path in paths}
 
-    @cached_property
-    def _files(self) -> dict[str, Path]:
-        by_stem = {path.stem: path for path in self.project.by_suffix[".cs"]}
-        return {name: path for name, _, path in self._declared} | by_stem
+    def file_of(self, class_name: str, near: Path) -> Path | None:
+        """Returns the file of a class that the script `near` names."""
+        return self._project.nearest_named(f"{class_name}.cs", near=near) or self._file_by_class.get(class_name)
 
-    def file_of(self, name: str, near: Path) -> Path | None:
-        return self.project.named(f"{name}.cs", near=near) or self._files.get(name)
+    def is_component(self, script: Path) -> bool:
+        """Returns whether a script goes on a GameObject, which may be another than the player's."""
+        return bool(_EXTENDS_A_COMPONENT.search(self._project.peek(script)))
 
-    def is_component(self, path: Path) -> bool:
-        return bool(re.search(rb":\s*(Mono|Network)Behaviour", self.project.peek(path)))
+    def is_settings(self, script: Path) -> bool:
+        """Returns whether a script may define a kind of asset, as a class of settings does."""
+        return b"ScriptableObject" in self._project.peek(script)
 
-    def _named_in(self, path: Path) -> Iterator[Path]:
-        for name in dict.fromkeys(each.decode() for each in _TYPE_NAME.findall(self.project.peek(path))):
-            if name in self._files and not mentions([name], _NOT_THE_PLAYERS):
-                yield self.file_of(name, path) or self._files[name]
+    def _files_named_in(self, script: Path) -> Iterator[Path]:
+        """Yields the file of each class that a script names, but for enemies, weapons, cameras and the like."""
+        for name in dict.fromkeys(word.decode() for word in _TYPE_NAME.findall(self._project.peek(script))):
+            if name in self._file_by_class and not mentions(name, _UNRELATED_WORDS):
+                yield self.file_of(name, script) or self._file_by_class[name]
 
-    def to(self, own: Sequence[Path]) -> list[Path]:
-        """Nearest first. Another object's component counts only if the settings name it, and leads no further."""
-        found = dict.fromkeys(own)
-        frontier = list(own)
-        for depth in range(DEEPEST):
-            named = [(source, path) for source in frontier for path in self._named_in(source) if path not in found]
-            new = [
-                path
-                for source, path in named
-                if _ABOUT_MOVING.search(self.project.peek(path)) or b"ScriptableObject" in self.project.peek(path)
-                if not self.is_component(path) or (depth and b"ScriptableObject" in self.project.peek(source))
-            ]
-            found |= dict.fromkeys(new)
-            frontier = [path for path in dict.fromkeys(new) if not self.is_component(path)]
-        return [path for path in found if path not in own]
+    def related_to(self, own_scripts: Sequence[Path]) -> list[Path]:
+        """Returns the other scripts that these lead to, nearest first.
+
+        A component counts only if a class of settings that was reached names it, and it leads no further.
+        """
+        related: list[Path] = []
+        seen = set(own_scripts)
+        frontier = list(own_scripts)
+        for step in range(SEARCH_DEPTH):
+            reached = []
+            for source in frontier:
+                may_name_components = step > 0 and self.is_settings(source)
+                for script in self._files_named_in(source):
+                    if script in seen or (self.is_component(script) and not may_name_components):
+                        continue
+                    if _ABOUT_MOVING.search(self._project.peek(script)) or self.is_settings(script):
+                        seen.add(script)
+                        reached.append(script)
+            related += reached
+            frontier = [script for script in reached if not self.is_component(script)]
+        return related

@@ -1,4 +1,9 @@
-"""Blueprint characters: what each overrides, what its graph does, and which one the game starts with."""
+"""Reads an Unreal project's Blueprints: what each overrides, what its graph does, and which the game starts with.
+
+It takes `.uasset` files, and gives a `Blueprint` for each that defines a class. Saved values come from the objects of
+the capsule, the movement component and the class's defaults. Of a graph, only the names on its nodes and the numbers
+typed on them are read. The default pawn is found through the first map and its game mode.
+"""
 
 import re
 from collections.abc import Iterator
@@ -6,144 +11,173 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from gymgen.character.importers.clues import first_clues
 from gymgen.character.importers.project import LARGEST_FILE_BYTES, Project, shown
-from gymgen.character.importers.signs import signs_among
-from gymgen.character.importers.unreal.package import Package
-from gymgen.character.importers.values import Found, Sign, Signs, mentions
+from gymgen.character.importers.unreal.package import Package, PackageExport
+from gymgen.character.importers.values import Clue, Clues, Fields, FoundValue
+from gymgen.character.importers.words import mentions
 from gymgen.core.errors import GymgenError
 from gymgen.core.text import LFS_POINTER, read_bytes
 
-NAMES_BYTES = 256 * 1024  # An asset's names are near its start.
+# How much of the start of an asset, and of a map, is searched for a name. Less could stop short of the end of its
+# table of names, and more makes a project with thousands of assets slow.
+ASSET_SEARCH_BYTES = 256 * 1024
+MAP_SEARCH_BYTES = 2 * 1024 * 1024
+# How many Blueprints may be built on each other. Fewer loses a base's values, and more only reads further files.
 LONGEST_LINEAGE = 16
-_CAPSULE, _MOVEMENT = "CollisionCylinder", "CharMoveComp"  # What every character's two parts are called.
-_INPUT_NODES = re.compile(r"K2Node_(Enhanced)?Input")
-_NOT_A_SIGN = re.compile(
+
+# What the engine calls the two components of every character.
+_CAPSULE_NAME = "CollisionCylinder"
+_MOVEMENT_NAME = "CharMoveComp"
+_INPUT_NODE = re.compile(r"K2Node_(Enhanced)?Input")
+# Names that say nothing of an ability: the engine's own settings and classes, and animations, sounds and effects.
+_NOT_A_CLUE = re.compile(
     r"^(Max(Fly|Swim)Speed|JumpMaxCount|JumpMaxHoldTime|JumpCurrentCount)$|^/Script/|^(MM|MF|A|AM|ABP|SK|S|SFX|NS|P)_"
 )
+_STARTUP_SETTING = re.compile(r'^\s*(GameDefaultMap|GlobalDefaultGameMode)\s*=\s*"?([^"\s]+)', re.MULTILINE)
 
 
 class Blueprint(NamedTuple):
+    """What one Blueprint adds to its parent. Its numbers are in the engine's units."""
+
     path: Path
-    parent: str  # As `/Script/Game.Hero` for a C++ class.
-    parts: dict[str, Found]  # Of its capsule and its movement component.
-    variables: dict[str, Found]
-    calls: frozenset[str]
-    sets: dict[str, list[float]]  # Each variable that its graph sets, with the numbers that are typed on those nodes.
-    signs: Signs
-    takes_input: bool
+    parent: str  # Its base class's address. That of a C++ class is like `/Script/Game.Hero`.
+    component_values: Fields  # What it saves on its capsule and its movement component.
+    variables: Fields  # What it saves on the character itself.
+    graph_calls: frozenset[str]  # The functions that its graph calls.
+    graph_writes: dict[str, list[float]]  # Each variable that its graph sets, with the numbers typed on those nodes.
+    clues: Clues  # From the names in the asset.
+    takes_input: bool  # Its graph has a node for a key or an input action.
 
     @property
     def name(self) -> str:
         return self.path.stem
 
 
-def _numbers(package: Package, name: str) -> Iterator[tuple[str, Found]]:
-    for export in (each for each in package.exports if each.name == name):
-        for key, value in package.properties(export).items():
-            if isinstance(value, float):
-                yield key.removeprefix("NavAgentProps."), Found(value, package.path, remark=key)
+def _saved_numbers(package: Package, object_name: str) -> Fields:
+    """Returns the numbers that are saved on a package's objects of one name."""
+    numbers: Fields = {}
+    for export in package.exports:
+        if export.name == object_name:
+            for key, value in package.properties(export).items():
+                if isinstance(value, float):
+                    numbers[key.removeprefix("NavAgentProps.")] = FoundValue(value, package.path, remark=key)
+    return numbers
 
 
-def _members(package: Package, kind: str) -> Iterator[tuple[str, list[float]]]:
-    """What each graph node of a kind refers to."""
-    for node in package.by_class.get(kind, ()):
-        names = (each for key, each in package.properties(node).items() if key.endswith(".MemberName"))
-        yield str(next(names, "")), package.typed_numbers(node)
+def _graph_nodes(package: Package, node_class: str) -> Iterator[tuple[str, PackageExport]]:
+    """Yields each graph node of one class, after the name of the variable or the function that it is about."""
+    for node in package.exports_by_class.get(node_class, ()):
+        members = (value for key, value in package.properties(node).items() if key.endswith(".MemberName"))
+        yield str(next(members, "")), node
 
 
-def _blueprint(package: Package) -> Blueprint | None:
-    if not (classes := package.by_class.get("BlueprintGeneratedClass")):
+def _clues_in_names(package: Package) -> Clues:
+    """Returns the clues among a package's names. Of another asset's address, only the last part counts."""
+    last_parts = (name.rpartition("/")[2] for name in package.names if not _NOT_A_CLUE.search(name))
+    return first_clues(Clue(package.path, None, name) for name in last_parts if not _NOT_A_CLUE.search(name))
+
+
+def _blueprint_in(package: Package) -> Blueprint | None:
+    """Returns the Blueprint that a package defines, or None if it is another kind of asset."""
+    classes = package.exports_by_class.get("BlueprintGeneratedClass")
+    if not classes:
         return None
-    sets: dict[str, list[float]] = {}
-    for name, numbers in _members(package, "K2Node_VariableSet"):
-        sets.setdefault(name, []).extend(numbers)
-    names = (name.rpartition("/")[2] for name in package.names if not _NOT_A_SIGN.search(name))
+    graph_writes: dict[str, list[float]] = {}
+    for variable, node in _graph_nodes(package, "K2Node_VariableSet"):
+        graph_writes.setdefault(variable, []).extend(package.numbers_on_pins(node))
     return Blueprint(
         path=package.path,
-        parent=package.path_of(classes[0].parent),
-        parts=dict([*_numbers(package, _MOVEMENT), *_numbers(package, _CAPSULE)]),
-        variables=dict(_numbers(package, f"Default__{classes[0].name}")),
-        calls=frozenset(name for name, _ in _members(package, "K2Node_CallFunction")),
-        sets=sets,
-        signs=signs_among(Sign(package.path, None, name) for name in names if not _NOT_A_SIGN.search(name)),
-        takes_input=any(map(_INPUT_NODES.match, package.by_class)),
+        parent=package.address_of(classes[0].parent_reference),
+        component_values=_saved_numbers(package, _MOVEMENT_NAME) | _saved_numbers(package, _CAPSULE_NAME),
+        variables=_saved_numbers(package, f"Default__{classes[0].name}"),
+        graph_calls=frozenset(function for function, _ in _graph_nodes(package, "K2Node_CallFunction")),
+        graph_writes=graph_writes,
+        clues=_clues_in_names(package),
+        takes_input=any(map(_INPUT_NODE.match, package.exports_by_class)),
     )
 
 
 class Blueprints:
+    """The Blueprints of one project. Each is read once, when it is first needed."""
+
     def __init__(self, project: Project) -> None:
-        self.project = project
-        self.unreadable: dict[Path, GymgenError] = {}  # Those that may be characters.
-        self._read: dict[Path, Blueprint | None] = {}
+        self._project = project
+        self._by_path: dict[Path, Blueprint | None] = {}
+        self.unreadable: dict[Path, GymgenError] = {}  # Why each asset that may be a character could not be read.
 
     def _package(self, path: Path) -> Package:
-        self.project.used.add(path)
+        self._project.used.add(path)
         return Package(path, read_bytes(path, where=shown(path), most_bytes=LARGEST_FILE_BYTES))
 
-    def _at(self, path: Path) -> Blueprint | None:
-        if path not in self._read:
+    def _read(self, path: Path) -> Blueprint | None:
+        """Returns the Blueprint in a file, or None. A file that cannot be read is added to `unreadable`."""
+        if path not in self._by_path:
             try:
-                self._read[path] = _blueprint(self._package(path))
+                self._by_path[path] = _blueprint_in(self._package(path))
             except GymgenError as error:
-                self._read[path] = None
+                self._by_path[path] = None
                 self.unreadable[path] = error
-        return self._read[path]
+        return self._by_path[path]
 
-    def file_of(self, address: str, suffix: str = ".uasset") -> Path | None:
-        """From one such as `/Game/Player/BP_Hero.BP_Hero_C`."""
-        _, *folders, name = f"/{address.partition('.')[0].strip('/')}".split("/")
-        files = self.project.all_named(name + suffix) if folders[:1] != ["Script"] else []
-        exact = (each for each in files if each.parent.as_posix().lower().endswith("/".join(folders[1:]).lower()))
-        return next(exact, None) or next(iter(files), None)
+    def _file_at(self, address: str, suffix: str = ".uasset") -> Path | None:
+        """Returns the file at an address such as `/Game/Player/BP_Hero.BP_Hero_C`, or else any file of that name."""
+        *folders, name = address.partition(".")[0].strip("/").split("/")
+        if folders[:1] == ["Script"]:  # It is a C++ class.
+            return None
+        namesakes = self._project.all_named(name + suffix)
+        below_content = "/".join(folders[1:]).lower()  # `/Game` stands for the project's `Content` folder.
+        in_that_folder = [file for file in namesakes if file.parent.as_posix().lower().endswith(below_content)]
+        return next(iter(in_that_folder or namesakes), None)
 
     def lineage(self, blueprint: Blueprint) -> list[Blueprint]:
-        """From the base down."""
+        """Returns the readable Blueprints that one is built on, from the furthest base down to itself."""
         chain = [blueprint]
-        while len(chain) < LONGEST_LINEAGE and (path := self.file_of(chain[0].parent)) and (base := self._at(path)):
-            if base in chain:
+        while len(chain) < LONGEST_LINEAGE:
+            path = self._file_at(chain[0].parent)
+            base = self._read(path) if path else None
+            if base is None or base in chain:
                 break
             chain.insert(0, base)
         return chain
 
     def _may_be_a_character(self, path: Path) -> bool:
-        head = self.project.head(path, NAMES_BYTES)
+        """Returns whether an asset has the names of a character. A Git LFS pointer goes by its file's name."""
+        head = self._project.head(path, ASSET_SEARCH_BYTES)
         if head.startswith(LFS_POINTER):
-            return mentions([path.stem], "character$|player$|hero$|pawn$") and not mentions(
-                [path.stem], "ctrl|abp|anim"
-            )
-        return b"BlueprintGeneratedClass" in head and _MOVEMENT.encode() in head
+            return mentions(path.stem, "character$|player$|hero$|pawn$") and not mentions(path.stem, "ctrl|abp|anim")
+        return b"BlueprintGeneratedClass" in head and _MOVEMENT_NAME.encode() in head
 
-    def characters(self, paths: list[Path]) -> list[Blueprint]:
-        likely = (path for path in paths if path in self.project.given or self._may_be_a_character(path))
-        return list(filter(None, map(self._at, likely)))
+    def possible_characters(self, paths: list[Path]) -> list[Blueprint]:
+        """Returns the Blueprints among these assets that the user named, or that may be characters."""
+        likely = (path for path in paths if path in self._project.given or self._may_be_a_character(path))
+        return list(filter(None, map(self._read, likely)))
 
-    def _reference(self, path: Path | None, key: str) -> str:
-        """The first that any of an asset's objects makes under a key."""
+    def _address_saved_in(self, path: Path | None, key: str) -> str:
+        """Returns the address that a map or a game mode saves under a key, or "" if there is none to be read."""
+        if path is None or key.encode() not in self._project.head(path, MAP_SEARCH_BYTES):
+            return ""
         try:
-            package = self._package(path) if path and key.encode() in self.project.head(path, 8 * NAMES_BYTES) else None
-            holders = (
-                (each for each in package.exports if each.name.startswith(("Default__", "WorldSettings")))
-                if package
-                else ()
-            )
-            return next(
-                (str(found[key]) for each in holders if package and key in (found := package.properties(each))), ""
-            )
+            package = self._package(path)
+            for export in package.exports:
+                if export.name.startswith(("Default__", "WorldSettings")):
+                    properties = package.properties(export)
+                    if key in properties:
+                        return str(properties[key])
         except GymgenError:  # It is only evidence of which character is the player.
             return ""
+        return ""
+
+    def _pawn_of(self, game_mode: str) -> str:
+        """Returns the address of the class that a game mode gives to the player, or "" if it names none."""
+        return self._address_saved_in(self._file_at(game_mode), "DefaultPawnClass")
 
     @cached_property
-    def game_mode(self) -> str:
-        """That of the first map, or else the project's."""
-        ini = self.project.named("DefaultEngine.ini", near=self.project.given[0])
-        text = self.project.peek(ini).decode(errors="replace") if ini else ""
-        stated = dict(re.findall(r'^\s*(GameDefaultMap|GlobalDefaultGameMode)\s*=\s*"?([^"\s]+)', text, re.MULTILINE))
-        first_map = self.file_of(stated.get("GameDefaultMap", ""), ".umap")
-        own = self._reference(first_map, "DefaultGameMode")
-        return (
-            own if self._reference(self.file_of(own), "DefaultPawnClass") else stated.get("GlobalDefaultGameMode", own)
-        )
-
-    @cached_property
-    def default_pawn(self) -> str:
-        return self._reference(self.file_of(self.game_mode), "DefaultPawnClass")
+    def default_pawn(self) -> Path | None:
+        """The Blueprint that the player starts as: by the first map's game mode, or else by the project's."""
+        ini = self._project.nearest_named("DefaultEngine.ini", near=self._project.given[0])
+        stated = dict(_STARTUP_SETTING.findall(self._project.peek_text(ini))) if ini else {}
+        first_map = self._file_at(stated.get("GameDefaultMap", ""), ".umap")
+        maps_game_mode = self._address_saved_in(first_map, "DefaultGameMode")
+        pawn = self._pawn_of(maps_game_mode) or self._pawn_of(stated.get("GlobalDefaultGameMode", ""))
+        return self._file_at(pawn)

@@ -1,48 +1,67 @@
-"""A character's settings once its Blueprints have had their say, and what its code and graphs put in doubt."""
+"""Applies a character's Blueprints to the settings of its C++ class.
+
+It takes the Blueprints, from the base down, and the settings so far. Their saved values replace the class's. The wires
+of a graph are not followed, so any setting that a graph writes in play becomes a guess.
+"""
 
 import math
 from collections.abc import Sequence
 
-from gymgen.character.importers.naming import gait_of
+from gymgen.character.importers.naming import NO_GAIT, gait_of
 from gymgen.character.importers.unreal.blueprints import Blueprint
-from gymgen.character.importers.values import Found, Sign, Signs
+from gymgen.character.importers.unreal.settings import UnrealSettings, is_on_the_character
+from gymgen.character.importers.values import Clue, Clues, FoundValue, mark_guesses
 
-_SET_IN_PLAY = ("JumpZVelocity", "GravityScale", "JumpMaxCount", "MaxStepHeight")
-LEAST_SPEED = 50  # A smaller number on a node that sets the speed is a stop, or something else.
-
-
-def _speeds_set(blueprint: Blueprint, settings: dict[str, Found], members: dict[str, Found]) -> None:
-    """A graph that sets the speed has gaits. Its wires are not followed, so they are guesses."""
-    top = settings["MaxWalkSpeed"]
-    typed = [each for each in blueprint.sets["MaxWalkSpeed"] if each >= LEAST_SPEED]
-    named = [each.value for name, each in members.items() if gait_of([name])]
-    if not any(math.isclose(each, top.value) for each in (*typed, *named)):
-        settings["MaxWalkSpeed"] = top.doubted(f"the graph of {blueprint.name} sets it")
-    if not any(gait_of([name]) in ("sprint", "run") for name in members) and max(typed, default=0) > top.value:
-        members["SprintSpeed"] = Found(max(typed), blueprint.path).doubted("the highest MaxWalkSpeed in its graph")
+# The least number on a node that sets the speed that is taken for a gait. Lower takes in a stop or an unrelated pin,
+# and higher loses a slow walk.
+LEAST_GAIT_CM_PER_S = 50
+_GUESSED_IF_A_GRAPH_SETS = ("JumpZVelocity", "GravityScale", "JumpMaxCount", "MaxStepHeight")
+_SCALE_AXES = {"CapsuleHalfHeight": "z", "CrouchedHalfHeight": "z", "CapsuleRadius": "x"}
 
 
-def apply(blueprints: Sequence[Blueprint], settings: dict[str, Found], members: dict[str, Found]) -> None:
+def _apply_speeds_in_graph(blueprint: Blueprint, settings: UnrealSettings) -> None:
+    """Allows for a graph that sets `MaxWalkSpeed`, as one with several gaits does.
+
+    The saved speed stays sure only if it is one of those gaits. A faster number in the graph is guessed to be a sprint.
+    """
+    saved = settings.engine["MaxWalkSpeed"]
+    typed_speeds = [speed for speed in blueprint.graph_writes["MaxWalkSpeed"] if speed >= LEAST_GAIT_CM_PER_S]
+    named_speeds = [found.value for name, found in settings.members.items() if gait_of(name) != NO_GAIT]
+    if not any(math.isclose(speed, saved.value) for speed in typed_speeds + named_speeds):
+        settings.engine["MaxWalkSpeed"] = saved.as_guess(f"the graph of {blueprint.name} sets it")
+    fastest = max(typed_speeds, default=0)
+    if fastest > saved.value and not any(gait_of(name) in ("sprint", "run") for name in settings.members):
+        sprint = FoundValue(fastest, blueprint.path).as_guess("the highest MaxWalkSpeed in its graph")
+        settings.members["SprintSpeed"] = sprint
+
+
+def apply_blueprints(blueprints: Sequence[Blueprint], settings: UnrealSettings) -> None:
+    """Updates the settings with the Blueprints' saved values, then the capsule's scale, then what their graphs set."""
+    engine, members = settings
     for blueprint in blueprints:
-        for name, found in (blueprint.parts | blueprint.variables).items():
-            is_the_engines = name in settings and (name in blueprint.parts or name.startswith("JumpMax"))
-            (settings if is_the_engines else members)[name] = found
-    for names, axis in ((["CapsuleHalfHeight", "CrouchedHalfHeight"], "z"), (["CapsuleRadius"], "x")):
+        for name, found in (blueprint.component_values | blueprint.variables).items():
+            if name in engine and (name in blueprint.component_values or is_on_the_character(name)):
+                engine[name] = found
+            else:
+                members[name] = found
+    for name, axis in _SCALE_AXES.items():
         if scale := members.get(f"RelativeScale3D.{axis}"):
-            settings |= {name: scale.giving(settings[name].value * abs(scale.value), settings[name]) for name in names}
+            engine[name] = scale.derive(engine[name].value * abs(scale.value), engine[name])
     for blueprint in blueprints:
-        why = f"the graph of {blueprint.name} sets it"
-        settings |= {name: settings[name].doubted(why) for name in _SET_IN_PLAY if name in blueprint.sets}
-        if "MaxWalkSpeed" in blueprint.sets:
-            _speeds_set(blueprint, settings, members)
+        written = [name for name in _GUESSED_IF_A_GRAPH_SETS if name in blueprint.graph_writes]
+        engine |= mark_guesses(engine, written, f"the graph of {blueprint.name} sets it")
+        if "MaxWalkSpeed" in blueprint.graph_writes:
+            _apply_speeds_in_graph(blueprint, settings)
 
 
-def signs_of(blueprints: Sequence[Blueprint], settings: dict[str, Found]) -> Signs:
-    signs = {name: sign for blueprint in blueprints for name, sign in blueprint.signs.items()}
-    for name, key, least in (("air_jump", "JumpMaxCount", 1), ("held_jump", "JumpMaxHoldTime", 0)):
-        found = settings[key]
-        if found.value > least and found.file:
-            signs[name] = Sign(found.file, found.line, key)
-    for blueprint in (each for each in blueprints if "JumpMaxCount" in each.sets):
-        signs.setdefault("air_jump", Sign(blueprint.path, None, "JumpMaxCount"))
-    return signs
+def clues_in_settings(blueprints: Sequence[Blueprint], settings: UnrealSettings) -> Clues:
+    """Returns the Blueprints' clues to abilities, with those from the engine's count of jumps and its held jump."""
+    clues = {ability: clue for blueprint in blueprints for ability, clue in blueprint.clues.items()}
+    for ability, name, value_without_it in (("air_jump", "JumpMaxCount", 1), ("held_jump", "JumpMaxHoldTime", 0)):
+        found = settings.engine[name]
+        if found.value > value_without_it and found.file:
+            clues[ability] = Clue(found.file, found.line, name)
+    for blueprint in blueprints:
+        if "JumpMaxCount" in blueprint.graph_writes:
+            clues.setdefault("air_jump", Clue(blueprint.path, None, "JumpMaxCount"))
+    return clues

@@ -1,91 +1,111 @@
-"""An editor `.uasset` or `.umap` of Unreal 5.0 to 5.6: its names, its objects, and their tagged properties.
+"""Reads the tables of a package, which is a `.uasset` or `.umap` that the editor of Unreal 5.0 to 5.6 saved.
 
-It is binary input from outside, so every count and offset is checked against the file before it is used.
+It takes the file's bytes, and gives its names and its objects. A header says where three tables are: the names, the
+imports, which are objects in other packages, and the exports, which are this package's own. An object refers to
+another by a number: 1 is the first export, -1 is the first import, and 0 is nothing.
+
+Every count and offset is checked against the file before it is used, and a file that fails is refused as damaged.
 """
 
-import math
 import re
-import struct
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from gymgen.character.importers.project import shown
+from gymgen.character.importers.unreal.cursor import GUID_BYTES, NAME_BYTES, ByteCursor, DamagedAsset
+from gymgen.character.importers.unreal.properties import PropertyReader, PropertyValues
 from gymgen.core.errors import GymgenError, refusal
 from gymgen.core.text import refuse_lfs_pointer
 
-MAGIC = b"\xc1\x83\x2a\x9e"
-OLDEST, NEWEST = 1000, 1017  # The object versions of Unreal 5.0 to 5.6.
-# The object versions that changed the layout.
-SOFT_PATHS = 1008
-EXTENDED_TAGS = 1011
-WHOLE_TYPE_NAMES = 1012
-METADATA = 1014
-VERSE_CELLS = 1015
-SAVED_HASH = 1016
-EDITOR_DATA_STRIPPED = 0x80000000
+MAGIC = b"\xc1\x83\x2a\x9e"  # Every package starts with these bytes.
+FIRST_UNREAL_5_FORMAT = -8  # The number of the header's format counts down.
+# The object versions of Unreal 5.0 and 5.6. Another may have a layout that would be misread.
+OLDEST_VERSION = 1000
+NEWEST_VERSION = 1017
+# The object versions that added to the header.
+VERSION_WITH_SOFT_PATHS = 1008
+VERSION_WITH_METADATA = 1014
+VERSION_WITH_VERSE_CELLS = 1015
+VERSION_WITH_SAVED_HASH = 1016
+IS_COOKED_FLAG = 0x80000000  # The editor's data was stripped, and with it the tags of properties.
+HASH_BYTES = 20
+# The least that one row of each table takes. They bound its count by the file's size; higher refuses a true asset.
+LEAST_NAME_BYTES = 8
 LEAST_IMPORT_BYTES = 28
 LEAST_EXPORT_BYTES = 44
-LEAST_NAME_BYTES = 8
-DEEPEST = 8
-MOST_TYPE_NAMES = 64
-_NUMBERS = {"FloatProperty": "f", "DoubleProperty": "d", "IntProperty": "i"}
-_ONE_INNER_NAME = ("ByteProperty", "EnumProperty", "ArrayProperty", "SetProperty", "OptionalProperty")
-_NUMBER_TEXT = re.compile(rb"([\x02-\x14])\0\0\0(-?\d+\.\d+|\d{2,})\0")
 
-Properties = dict[str, float | str]  # Those of a struct are dotted.
+# A string that spells a number: a length of four bytes, the digits, and a closing zero.
+_NUMBER_STRING = re.compile(rb"([\x02-\x14])\0\0\0(-?\d+\.\d+|\d{2,})\0")
 
 
-class _Damaged(Exception):
-    pass
+class PackageExport(NamedTuple):
+    """One of a package's own objects."""
 
-
-class Export(NamedTuple):
     name: str
-    kind: int  # References: above 0 to an export, below it to an import.
-    parent: int
-    start: int
+    class_reference: int  # Refers to its class.
+    parent_reference: int  # If it is a class itself, refers to its base class.
+    start: int  # Its data is at these offsets in the file.
     end: int
 
 
-class _Cursor:
-    def __init__(self, data: bytes, at: int = 0, end: int | None = None) -> None:
-        self.data = data
-        self.at = at
-        self.end = len(data) if end is None else end
-        if not 0 <= at <= self.end <= len(data):
-            raise _Damaged
+class _Import(NamedTuple):
+    """An object of another package."""
 
-    def take(self, count: int) -> bytes:
-        if not 0 <= count <= self.end - self.at:
-            raise _Damaged
-        self.at += count
-        return self.data[self.at - count : self.at]
-
-    def numbers(self, codes: str) -> tuple[Any, ...]:
-        return struct.unpack(f"<{codes}", self.take(struct.calcsize(f"<{codes}")))
-
-    def integer(self, code: str = "i") -> int:
-        return int(self.numbers(code)[0])
-
-    def text(self) -> str:
-        length = self.integer()
-        data = self.take(length if length >= 0 else -2 * length)
-        return data.decode("latin-1" if length >= 0 else "utf-16-le", errors="replace").rstrip("\0")
+    name: str
+    outer_reference: int  # Refers to what holds it, which for a class is its package.
 
 
-def _unreadable(path: Path, what: str) -> GymgenError:
+class _Table(NamedTuple):
+    """Where the header says that a table is."""
+
+    row_count: int
+    start: int  # An offset in the file.
+
+
+def _unreadable_error(path: Path, what: str) -> GymgenError:
     return refusal(shown(path), what, "copy the numbers from its Details panel, or use 'gymgen measure'")
 
 
-def _damaged(path: Path) -> GymgenError:
-    return refusal(
-        shown(path), "this Unreal asset is damaged or cut short", "save it again in the editor, or restore it"
-    )
+def _cooked_error(path: Path) -> GymgenError:
+    return _unreadable_error(path, "this asset is cooked, and only the editor's can be read")
+
+
+def _damaged_error(path: Path) -> GymgenError:
+    fix = "save it again in the editor, or restore it"
+    return refusal(shown(path), "this Unreal asset is damaged or cut short", fix)
+
+
+def _read_version(header: ByteCursor, path: Path) -> int:
+    """Reads the start of a header, and returns its object version. One that cannot be read is refused."""
+    header_format, _unreal_3_version, unreal_4_version = header.numbers("iii")
+    if unreal_4_version == 0:
+        raise _cooked_error(path)
+    if header_format > FIRST_UNREAL_5_FORMAT:
+        raise _unreadable_error(path, "this asset was saved by Unreal 4, and only 5.0 to 5.6 can be read")
+    version = header.integer()
+    if not OLDEST_VERSION <= version <= NEWEST_VERSION:
+        raise _unreadable_error(path, f"this asset has version {version}, and only Unreal 5.0 to 5.6 can be read")
+    return version
+
+
+def _skip_to_flags(header: ByteCursor, version: int) -> None:
+    """Moves from the end of a header's versions to the package's flags."""
+    header.integer()  # The licensee's version.
+    if version >= VERSION_WITH_SAVED_HASH:
+        header.skip(HASH_BYTES)
+        header.integer()  # The header's size.
+    custom_version_count = header.integer()
+    header.skip(custom_version_count * (GUID_BYTES + 4))  # Each is a GUID and an integer.
+    if version < VERSION_WITH_SAVED_HASH:
+        header.integer()  # The header's size.
+    header.string()  # The package's name.
 
 
 class Package:
+    """One asset or map. Its tables are read at once, and an object's properties when they are asked for."""
+
     def __init__(self, path: Path, data: bytes) -> None:
         self.path = path
         self._data = data
@@ -93,155 +113,99 @@ class Package:
         if not data.startswith(MAGIC):
             raise refusal(shown(path), "this is not an Unreal asset", "check the path")
         try:
-            self._read_tables(_Cursor(data, len(MAGIC)))
-        except _Damaged:
-            raise _damaged(path) from None
+            self._read_tables(ByteCursor(data, len(MAGIC)))
+        except DamagedAsset:
+            raise _damaged_error(path) from None
 
-    def _read_version(self, cursor: _Cursor) -> int:
-        legacy, _, ue4 = cursor.numbers("iii")
-        if ue4 == 0:
-            raise _unreadable(self.path, "this asset is cooked, and only the editor's can be read")
-        if legacy > -8:
-            raise _unreadable(self.path, "this asset was saved by Unreal 4, and only 5.0 to 5.6 can be read")
-        if not OLDEST <= (version := cursor.integer()) <= NEWEST:
-            raise _unreadable(self.path, f"this asset has version {version}, and only Unreal 5.0 to 5.6 can be read")
-        return version
+    def _read_tables(self, header: ByteCursor) -> None:
+        """Reads the header in the order that it is written, and then the three tables that it points to."""
+        version = _read_version(header, self.path)
+        _skip_to_flags(header, version)
+        if header.integer("I") & IS_COOKED_FLAG:
+            raise _cooked_error(self.path)
+        names = _Table(*header.numbers("ii"))
+        if version >= VERSION_WITH_SOFT_PATHS:
+            header.numbers("ii")  # The table of soft paths.
+        header.string()  # An id for translation.
+        header.numbers("ii")  # The table of text to be translated.
+        exports = _Table(*header.numbers("ii"))
+        imports = _Table(*header.numbers("ii"))
+        if version >= VERSION_WITH_VERSE_CELLS:
+            header.numbers("iiii")  # Two tables for the Verse language.
+        if version >= VERSION_WITH_METADATA:
+            header.integer()  # Where the metadata is.
+        end_of_exports = header.integer()
 
-    def _read_tables(self, cursor: _Cursor) -> None:
-        self.version = version = self._read_version(cursor)
-        cursor.take(4 + 24 * (version >= SAVED_HASH))  # The licensee's version; a hash, and the header's size.
-        cursor.take(20 * cursor.integer())  # Custom versions.
-        cursor.take(4 * (version < SAVED_HASH))
-        cursor.text()
-        if cursor.integer("I") & EDITOR_DATA_STRIPPED:
-            raise _unreadable(self.path, "this asset is cooked, and only the editor's can be read")
-        name_count, names_at = cursor.numbers("ii")
-        cursor.take(8 * (version >= SOFT_PATHS))
-        cursor.text()
-        cursor.take(8)  # Text to be translated.
-        export_count, exports_at, import_count, imports_at = cursor.numbers("iiii")
-        cursor.take(16 * (version >= VERSE_CELLS) + 4 * (version >= METADATA))
-        depends_at = cursor.integer()
+        self.names = self._read_names(names)
+        self._imports = [self._read_import(row) for row in self._rows(imports, exports.start, LEAST_IMPORT_BYTES)]
+        self.exports = [self._read_export(row) for row in self._rows(exports, end_of_exports, LEAST_EXPORT_BYTES)]
+        self._property_reader = PropertyReader(version, self.names, self.address_of)
 
-        names = _Cursor(self._data, names_at)
-        if not 0 <= name_count <= (names.end - names.at) // LEAST_NAME_BYTES:
-            raise _Damaged
-        self.names = [(names.text(), names.take(4))[0] for _ in range(name_count)]
-        self._imports = [
-            self._import(row) for row in self._rows(import_count, imports_at, exports_at, LEAST_IMPORT_BYTES)
-        ]
-        self.exports = [
-            self._export(row) for row in self._rows(export_count, exports_at, depends_at, LEAST_EXPORT_BYTES)
-        ]
-
-    def _rows(self, count: int, start: int, end: int, least_bytes: int) -> Iterator[_Cursor]:
-        """A table's rows grew from version to version, so their size is taken from where the next table starts."""
-        if count < 0 or (count and not 0 <= start <= start + count * least_bytes <= end <= len(self._data)):
-            raise _Damaged
-        size = (end - start) // max(count, 1)
-        return (_Cursor(self._data, start + i * size, start + (i + 1) * size) for i in range(count))
-
-    def _name(self, cursor: _Cursor) -> str:
-        index, number = cursor.numbers("ii")
-        if not 0 <= index < len(self.names):
-            raise _Damaged
-        return f"{self.names[index]}_{number - 1}" if number else str(self.names[index])
-
-    def _import(self, row: _Cursor) -> tuple[str, int]:
-        """Its name, and what it is in."""
-        row.take(16)
-        outer = row.integer()
-        return self._name(row), outer
-
-    def _export(self, row: _Cursor) -> Export:
-        kind, parent, _, _ = row.numbers("iiii")
-        name = self._name(row)
-        _, size, start = row.numbers("Iqq")
-        return Export(name, kind, parent, start, _Cursor(self._data, start, start + size).end)
-
-    def name_of(self, reference: int) -> str:
-        """Empty where it points to nothing."""
-        if 0 < reference <= len(self.exports):
-            return self.exports[reference - 1].name
-        return self._imports[-reference - 1][0] if 0 < -reference <= len(self._imports) else ""
-
-    def path_of(self, reference: int) -> str:
-        """As in `/Game/Player/BP_Hero.BP_Hero_C`."""
-        outer = self._imports[-reference - 1][1] if 0 < -reference <= len(self._imports) else 0
-        return f"{self.name_of(outer)}.{self.name_of(reference)}"
-
-    @cached_property
-    def by_class(self) -> dict[str, list[Export]]:
-        found: dict[str, list[Export]] = {}
-        for export in self.exports:
-            found.setdefault(self.name_of(export.kind), []).append(export)
-        return found
-
-    def _type_names(self, cursor: _Cursor) -> list[str]:
-        names = list[str]()
-        waiting = 1
-        while waiting:
-            names.append(self._name(cursor))
-            waiting += (inner := cursor.integer()) - 1
-            if inner < 0 or len(names) + waiting > MOST_TYPE_NAMES:
-                raise _Damaged
+    def _read_names(self, table: _Table) -> list[str]:
+        cursor = ByteCursor(self._data, table.start)
+        if not 0 <= table.row_count <= cursor.bytes_left // LEAST_NAME_BYTES:
+            raise DamagedAsset
+        names = []
+        for _ in range(table.row_count):
+            names.append(cursor.string())
+            cursor.integer()  # Its hashes.
         return names
 
-    def _skip_extension(self, cursor: _Cursor, size: int) -> None:
-        cursor.take(size * bool(cursor.integer("B") & 2))
+    def _rows(self, table: _Table, end: int, least_row_bytes: int) -> Iterator[ByteCursor]:
+        """Yields a cursor for each row. Rows grew from version to version, so their size comes from the table's."""
+        if table.row_count == 0:
+            return
+        least_end = table.start + table.row_count * least_row_bytes
+        if not 0 <= table.start <= least_end <= end <= len(self._data):
+            raise DamagedAsset
+        row_bytes = (end - table.start) // table.row_count
+        for i in range(table.row_count):
+            start = table.start + i * row_bytes
+            yield ByteCursor(self._data, start, start + row_bytes)
 
-    def _tag(self, cursor: _Cursor) -> tuple[list[str], int, bool]:
-        """A property's type, the size of its value, and its truth if it is a bool."""
-        if self.version >= WHOLE_TYPE_NAMES:
-            kinds = self._type_names(cursor)
-            size, flags = cursor.numbers("iB")
-            cursor.take(4 * bool(flags & 1) + 16 * bool(flags & 2))  # An index in an array; a GUID.
-            if flags & 4:
-                self._skip_extension(cursor, 5)
-            return kinds, size, bool(flags & 16)
-        kinds = [self._name(cursor)]
-        size, _ = cursor.numbers("ii")
-        if kinds[0] == "StructProperty":
-            kinds.append(self._name(cursor))
-            cursor.take(16)
-        is_true = kinds[0] == "BoolProperty" and bool(cursor.integer("B"))
-        cursor.take(16 if kinds[0] == "MapProperty" else 8 * (kinds[0] in _ONE_INNER_NAME))
-        cursor.take(16 * bool(cursor.integer("B")))
-        if self.version >= EXTENDED_TAGS:
-            self._skip_extension(cursor, 5)
-        return kinds, size, is_true
+    def _read_import(self, row: ByteCursor) -> _Import:
+        row.skip(2 * NAME_BYTES)  # Its class's package and name.
+        outer_reference = row.integer()
+        return _Import(row.name(self.names), outer_reference)
 
-    def _properties(self, cursor: _Cursor, depth: int) -> Iterator[tuple[str, float | str]]:
-        while (key := self._name(cursor)) != "None":
-            (kind, *inner), size, is_true = self._tag(cursor)
-            value = _Cursor(cursor.take(size))
-            if kind in _NUMBERS:
-                yield from (
-                    [(key, float(f"{number:.7g}"))] if math.isfinite(number := value.numbers(_NUMBERS[kind])[0]) else []
-                )
-            elif kind == "BoolProperty":
-                yield key, float(is_true)
-            elif kind in ("ObjectProperty", "ClassProperty"):
-                yield key, self.path_of(value.integer())
-            elif kind == "NameProperty":
-                yield key, self._name(value)
-            elif inner[:1] == ["Vector"]:
-                parts = zip("xyz", value.numbers("ddd" if size == 24 else "fff"), strict=True)
-                yield from ((f"{key}.{axis}", part) for axis, part in parts if math.isfinite(part))
-            elif inner[:1] in (["MemberReference"], ["NavAgentProperties"]) and depth < DEEPEST:
-                yield from ((f"{key}.{name}", each) for name, each in self._properties(value, depth + 1))
+    def _read_export(self, row: ByteCursor) -> PackageExport:
+        class_reference, parent_reference, _template, _outer = row.numbers("iiii")
+        name = row.name(self.names)
+        _flags, size, start = row.numbers("Iqq")
+        if not 0 <= start <= start + size <= len(self._data):
+            raise DamagedAsset
+        return PackageExport(name, class_reference, parent_reference, start, start + size)
 
-    def properties(self, export: Export) -> Properties:
-        """The numbers, names and references that differ from its parent's."""
+    def _import_at(self, reference: int) -> _Import:
+        """Returns the import that a reference points to. If it points to none, the result has no name."""
+        return self._imports[-reference - 1] if 0 < -reference <= len(self._imports) else _Import("", 0)
+
+    def _name_of(self, reference: int) -> str:
+        """Returns the name of the object that a reference points to, which is empty if there is none."""
+        if 0 < reference <= len(self.exports):
+            return self.exports[reference - 1].name
+        return self._import_at(reference).name
+
+    def address_of(self, reference: int) -> str:
+        """Returns the package and the name of an imported object, as in `/Game/Player/BP_Hero.BP_Hero_C`."""
+        package = self._name_of(self._import_at(reference).outer_reference)
+        return f"{package}.{self._name_of(reference)}"
+
+    @cached_property
+    def exports_by_class(self) -> dict[str, list[PackageExport]]:
+        grouped: dict[str, list[PackageExport]] = {}
+        for export in self.exports:
+            grouped.setdefault(self._name_of(export.class_reference), []).append(export)
+        return grouped
+
+    def properties(self, export: PackageExport) -> PropertyValues:
+        """Returns an object's numbers, names and references that differ from its parent's."""
         try:
-            cursor = _Cursor(self._data, export.start, export.end)
-            if self.version >= EXTENDED_TAGS:
-                self._skip_extension(cursor, 1)
-            return dict(self._properties(cursor, 0))
-        except _Damaged:
-            raise _damaged(self.path) from None
+            return self._property_reader.read(ByteCursor(self._data, export.start, export.end))
+        except DamagedAsset:
+            raise _damaged_error(self.path) from None
 
-    def typed_numbers(self, node: Export) -> list[float]:
-        """Those on a graph node's pins, which are kept as text after its properties."""
-        found = _NUMBER_TEXT.findall(self._data, node.start, node.end)
-        return [float(text) for length, text in found if ord(length) == len(text) + 1]
+    def numbers_on_pins(self, node: PackageExport) -> list[float]:
+        """Returns the numbers that are typed on a graph node's pins. They are strings after its properties."""
+        strings = _NUMBER_STRING.findall(self._data, node.start, node.end)
+        return [float(digits) for length, digits in strings if ord(length) == len(digits) + 1]

@@ -1,72 +1,90 @@
-"""From Unreal's settings, in centimetres and half-heights, to a profile's values."""
+"""Converts Unreal's settings to a profile's values.
+
+It takes a character's settings and the world's, in centimetres and half-heights, and gives values in metres. Most are
+one setting times a factor. The gaits need judgement: the engine has only `MaxWalkSpeed`, which a project switches
+between members of its own, such as `SprintSpeed`.
+"""
 
 import math
 
-from gymgen.character.importers.naming import gait_of, speed_values
-from gymgen.character.importers.values import Found, Values, default, words
+from gymgen.character.importers.naming import NO_GAIT, gait_of, speed_values
+from gymgen.character.importers.unreal.settings import METRES_PER_CM, UnrealSettings
+from gymgen.character.importers.values import Fields, FoundValue, Values, engine_default, mark_guesses
+from gymgen.character.importers.words import words
 
-CM = 0.01
+FLOOR_GAP_M = 0.024  # The most that the engine keeps between a walking capsule and the floor.
 
 
-def profile_values(
-    settings: dict[str, Found], members: dict[str, Found], world: dict[str, Found], *, picks_speed: bool
-) -> Values:
-    """`picks_speed` is for code that chooses a speed on every frame, whatever MaxWalkSpeed starts as."""
+def _named_gaits(members: Fields) -> dict[str, FoundValue]:
+    """Returns the members that are named as a gait's speed and nothing else, by gait, in metres a second."""
+    speeds = {}
+    for name, found in members.items():
+        gait = gait_of(name)
+        other_words = words(name) - {"max", "base", "default", gait, f"{gait}ing"}
+        if gait != NO_GAIT and other_words == {"speed"} and found.value > 0:
+            speeds[gait] = found.scaled(METRES_PER_CM)
+    return speeds
 
-    def scaled(name: str, factor: float = CM) -> Found:
-        return settings[name].giving(settings[name].value * factor)
 
-    top = scaled("MaxWalkSpeed")
-    scale = settings["GravityScale"]
-    pull = world["DefaultGravityZ"]
-    speeds = {
-        name: each
-        for name, each in members.items()
-        if words(name) - {"max", "base", "default"} - {gait_of([name]), f"{gait_of([name])}ing"} == {"speed"}
-    }
-    gaits = {
-        gait_of([name]): each.giving(each.value * CM)
-        for name, each in speeds.items()
-        if gait_of([name]) and each.value > 0
-    }
-    if picks_speed and not any(math.isclose(each.value, top.value) for each in gaits.values()):
-        top = top.doubted("the code picks a speed on every frame") if "run" in gaits or "walk" in gaits else top
-    if top.basis == "guessed" and ("run" in gaits or "walk" in gaits):
-        gaits = {gait: each.doubted("going by its name") for gait, each in gaits.items()}
-    elif not any(
-        math.isclose(each.value, top.value) for gait, each in gaits.items() if gait in ("walk", "jog", "run")
-    ) or gaits.keys() <= {"walk", "sprint", "crouch"}:
-        gaits = {gait: each for gait, each in gaits.items() if not math.isclose(each.value, top.value)} | {"": top}
+def _speeds(settings: UnrealSettings, *, picks_speed_each_frame: bool) -> Values:
+    """Returns the speeds of the gaits, from `MaxWalkSpeed` and the members that are named for a gait."""
+    starting = settings.engine["MaxWalkSpeed"].scaled(METRES_PER_CM)
+    gaits = _named_gaits(settings.members)
+    equal_gaits = {gait for gait, speed in gaits.items() if math.isclose(speed.value, starting.value)}
+    names_an_ordinary_gait = "run" in gaits or "walk" in gaits
+    if picks_speed_each_frame and names_an_ordinary_gait and not equal_gaits:
+        starting = starting.as_guess("the code picks a speed on every frame")
+
+    if starting.is_guess and names_an_ordinary_gait:
+        gaits = mark_guesses(gaits, gaits.keys(), "going by its name")
+    elif equal_gaits.isdisjoint({"walk", "jog", "run"}) or gaits.keys().isdisjoint({"jog", "run"}):
+        # The members do not settle the ordinary speed, so it is the one that the character starts with.
+        gaits = {gait: speed for gait, speed in gaits.items() if gait not in equal_gaits} | {NO_GAIT: starting}
+
     values = speed_values(gaits)
-    if top.basis == "default" and len(gaits) > 1:
-        values = {key: each.doubted("the code that applies it was not followed") for key, each in values.items()}
-    # A scale on the engine's own gravity is only as sure as that default, since the .ini may not have been given.
-    stated = [pull] if scale.basis == "default" else [scale, pull]
+    if starting.basis == "default" and len(gaits) > 1:
+        return mark_guesses(values, values.keys(), "the code that applies it was not followed")
+    return values
+
+
+def _gravity(scale: FoundValue, world_gravity: FoundValue) -> FoundValue:
+    """Returns the character's gravity, in metres a second each second.
+
+    A scale on the engine's default is only as sure as that default, since the .ini may not have been given.
+    """
+    gravity_mps2 = abs(scale.value * world_gravity.value) * METRES_PER_CM
+    remark = "GravityScale x DefaultGravityZ"
+    if scale.basis == "default":
+        return world_gravity.derive(gravity_mps2, remark=remark)
+    return scale.derive(gravity_mps2, world_gravity, remark=remark)
+
+
+def profile_values(settings: UnrealSettings, world: Fields, *, picks_speed_each_frame: bool) -> Values:
+    """Returns a profile's values. Code that picks a speed on each frame makes the saved `MaxWalkSpeed` unsure."""
+    engine = settings.engine
+    values = _speeds(settings, picks_speed_each_frame=picks_speed_each_frame)
     values |= {
-        "height": scaled("CapsuleHalfHeight", 2 * CM),
-        "radius": scaled("CapsuleRadius"),
-        "skin": default(0.024, "the capsule hovers above the floor"),
-        "step_height": scaled("MaxStepHeight"),
-        "air_step": default("false", "Unreal steps up only while walking"),
-        "max_slope": settings["WalkableFloorAngle"],
-        "jump_velocity": scaled("JumpZVelocity"),
-        "gravity": stated[0].giving(
-            abs(scale.value * pull.value) * CM, *stated[1:], remark="GravityScale x DefaultGravityZ"
-        ),
-        "terminal_fall_speed": world["DefaultTerminalVelocity"].giving(world["DefaultTerminalVelocity"].value * CM),
-        "air_control": settings["AirControl"],
-        "integrator": default("midpoint", "Unreal's"),
+        "height": engine["CapsuleHalfHeight"].scaled(2 * METRES_PER_CM),
+        "radius": engine["CapsuleRadius"].scaled(METRES_PER_CM),
+        "skin": engine_default(FLOOR_GAP_M, "the capsule hovers above the floor"),
+        "step_height": engine["MaxStepHeight"].scaled(METRES_PER_CM),
+        "air_step": engine_default("false", "Unreal steps up only while walking"),
+        "max_slope": engine["WalkableFloorAngle"],
+        "jump_velocity": engine["JumpZVelocity"].scaled(METRES_PER_CM),
+        "gravity": _gravity(engine["GravityScale"], world["DefaultGravityZ"]),
+        "terminal_fall_speed": world["DefaultTerminalVelocity"].scaled(METRES_PER_CM),
+        "air_control": engine["AirControl"],
+        "integrator": engine_default("midpoint", "Unreal's"),
     }
-    if settings["MaxAcceleration"].value > 0 and "run_speed" in values:
-        rate = settings["MaxAcceleration"]
-        values["accel_time"] = rate.giving(values["run_speed"].value / (rate.value * CM), values["run_speed"])
-    if settings["bCanCrouch"].value:
-        values |= {
-            "crouch_height": scaled("CrouchedHalfHeight", 2 * CM),
-            "crouch_speed": scaled("MaxWalkSpeedCrouched"),
-        }
-    if settings["JumpMaxCount"].value > 1:
-        values["air_jumps"] = settings["JumpMaxCount"].giving(settings["JumpMaxCount"].value - 1)
-    if settings["JumpMaxHoldTime"].value:
-        values["jump_hold_time"] = settings["JumpMaxHoldTime"]
+    acceleration = engine["MaxAcceleration"]
+    if acceleration.value > 0 and "run_speed" in values:
+        run = values["run_speed"]
+        values["accel_time"] = acceleration.derive(run.value / (acceleration.value * METRES_PER_CM), run)
+    if engine["bCanCrouch"].value:
+        values["crouch_height"] = engine["CrouchedHalfHeight"].scaled(2 * METRES_PER_CM)
+        values["crouch_speed"] = engine["MaxWalkSpeedCrouched"].scaled(METRES_PER_CM)
+    if engine["JumpMaxCount"].value > 1:
+        values["air_jumps"] = engine["JumpMaxCount"].derive(engine["JumpMaxCount"].value - 1)
+    if engine["JumpMaxHoldTime"].value:
+        values["jump_hold_time"] = engine["JumpMaxHoldTime"]
     return values

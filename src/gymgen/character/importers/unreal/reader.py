@@ -1,166 +1,147 @@
-"""Unreal: each character, from its Blueprints over its C++ class over the engine's defaults."""
+"""Lists the characters of an Unreal project.
+
+It takes a project, and gives the candidates for its player: each character Blueprint, and each C++ character that has
+no Blueprint. One that serves only as the base of others is left out. The game mode's default pawn is marked as the
+player. An .ini that is given by itself is a candidate with nothing but gravity.
+"""
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
-from gymgen.character.importers.code.abilities import signs_in
-from gymgen.character.importers.code.program import Program
-from gymgen.character.importers.code.vertical import Vertical
 from gymgen.character.importers.project import Project
-from gymgen.character.importers.signs import ability_values, props_in
-from gymgen.character.importers.unreal import overrides
 from gymgen.character.importers.unreal.blueprints import Blueprint, Blueprints
-from gymgen.character.importers.unreal.classes import Classes
-from gymgen.character.importers.unreal.profile import CM, profile_values
-from gymgen.character.importers.values import Candidate, Reading, Values, all_doubted
+from gymgen.character.importers.unreal.character import UnrealCharacters
+from gymgen.character.importers.unreal.classes import CppClasses
+from gymgen.character.importers.unreal.settings import METRES_PER_CM, world_settings
+from gymgen.character.importers.values import CharacterReading, PlayerCandidate
 
-SUFFIXES = (".cpp", ".h", ".ini", ".uasset")
-_PICKS_SPEED = re.compile(r"::GetMaxSpeed\s*\(|::Tick\w*\s*\((?:(?!\n}).)*?\bMaxWalkSpeed\s*=[^=]", re.DOTALL)
-_COMPONENT = re.compile(r"CreateDefaultSubobject<\s*(\w+)\s*>")
-_JUMP_OVERRIDE = re.compile(r"void\s+\w+::Jump\s*\(")
-_SUBSTITUTED = re.compile(r"SetDefaultSubobjectClass<\s*(\w+)\s*>\s*\([^)]*CharacterMovementComponentName")
+TELLTALE_SUFFIXES = (".cpp", ".h")
+_SUFFIXES = (".cpp", ".h", ".ini", ".uasset")
 
 
-class _Reader(Classes):
-    @cached_property
-    def blueprints(self) -> Blueprints:
-        return Blueprints(self.project)
+class _CharacterBlueprint(NamedTuple):
+    """A Blueprint that may be played."""
 
-    def class_under(self, blueprint: Blueprint) -> str | None:
-        """The C++ class at the root of its lineage. Empty for the engine's, and None if it is no character."""
-        *_, name = self.blueprints.lineage(blueprint)[0].parent.rpartition(".")
-        if f"A{name}" in self.characters:
-            return f"A{name}"
-        return "" if name == "Character" or (blueprint.parts and name not in ("Actor", "Pawn")) else None
-
-    def _parts_of(self, classes: list[str]) -> list[str]:
-        """The project's components that the classes make, where an ability may live."""
-        made = (name for owner in classes for name in _COMPONENT.findall(self.text(owner)))
-        return [name for name in dict.fromkeys(made) if name in self.files]
-
-    def _own_jump(self, classes: list[str], blueprints: list[Blueprint], values: Values) -> Values:
-        """The engine's jump is only a guess for a character that never calls it."""
-        code = "\n".join(map(self.text, classes))
-        is_overridden = _JUMP_OVERRIDE.search(code) and not re.search(r"(Super|ACharacter)::(Do)?Jump\b", code)
-        is_called = re.search(r"::Jump\b|(?<![\w:])Jump\s*\(\s*\)\s*;", code) or any(
-            "Jump" in each.calls for each in blueprints
-        )
-        if not is_overridden and (is_called or not (blueprints or "SetupPlayerInputComponent" in code)):
-            return values
-        own = Vertical(Program(self._scripts(classes), {}, {}), tick_s=1 / 60).values() if is_overridden else {}
-        keys = [key for key in ("jump_velocity", "gravity") if key in own or key == "jump_velocity"]
-        values = values | {key: own[key].giving(own[key].value * CM) for key in keys if key in own}
-        return all_doubted(values, keys, "the character was not seen to use the engine's jump")
-
-    def _notes(self, blueprints: list[Blueprint], name: str) -> Iterator[str]:
-        if not blueprints:
-            yield "A Blueprint made from this class can override any of these values. Check its Details panel."
-        elif not name and not blueprints[0].parent.endswith(".Character"):
-            yield f"Its parent class, {blueprints[0].parent}, was not read, so the engine's defaults stand in for it."
-
-    def read(self, name: str, blueprint: Blueprint | None = None) -> Reading:
-        blueprints = self.blueprints.lineage(blueprint) if blueprint else []
-        classes = self.lineage(name) if name in self.characters else []
-        named = [each for owner in classes for each in _SUBSTITUTED.findall(self.text(owner))] if classes else [name]
-        movements = self.lineage(named[-1]) if named and named[-1] in self.files else []
-        world = self.world(blueprint.path if blueprint else self.files[name][0])
-        settings, members = self._settings(classes, movements, world)
-        overrides.apply(blueprints, settings, members)
-        notes = list(self._notes(blueprints, name))
-        if any(named) and not movements:
-            notes.append(
-                f"Its movement component, {named[-1]}, was not found, so the engine's defaults stand in for it."
-            )
-        picks_speed = any(_PICKS_SPEED.search(self.text(each)) for each in (*classes, *movements))
-        values = profile_values(settings, members, world, picks_speed=picks_speed)
-        values = self._own_jump(classes, blueprints, values) if classes or blueprints else values
-        if not blueprints and (unread := next(iter(self.blueprints.unreadable.values()), None)):
-            notes.append(f"A Blueprint was not read. {unread.problems[0].where}: {unread.problems[0].what}.")
-            values = all_doubted(values, [key for key in values if values[key].file], "a Blueprint may override it")
-
-        code = self._scripts([*classes, *movements, *self._parts_of(classes)])
-        signs = {key: sign for key, sign in signs_in(code).items() if not sign.text.startswith("JumpMax")}
-        signs = props_in(self.project, ".uasset") | signs | overrides.signs_of(blueprints, settings)
-        fixed = {key: each for key, each in members.items() if key not in settings}
-        return Reading(ability_values(signs, fixed, values, dash_speed=None) | values, signs, notes)
+    blueprint: Blueprint
+    class_name: str  # The project's C++ class under it, or "" if it is built on none.
+    is_default_pawn: bool
 
 
-def _blueprint_candidates(reader: _Reader, paths: list[Path], mode_code: str) -> Iterator[Candidate]:
-    """Less those that only serve as the base of others."""
-    blueprints = reader.blueprints
-    found = {
-        each.path: (each, name)
-        for each in blueprints.characters(paths)
-        if (name := reader.class_under(each)) is not None
-    }
-    pawn = blueprints.file_of(blueprints.default_pawn)
-    bases = {base.path for each, _ in found.values() for base in blueprints.lineage(each)[:-1]}
-    for each, name in found.values():
-        is_marked = each.path == pawn if pawn else bool(re.search(rf"/{re.escape(each.name)}\b", mode_code))
-        takes_input = any(one.takes_input for one in blueprints.lineage(each))
-        if is_marked or each.takes_input or each.path not in bases:
-            yield Candidate(
-                name=each.name,
-                file=each.path,
-                identity=each.path,
-                read=partial(reader.read, name, each),
-                is_marked=is_marked,
-                takes_input=takes_input
-                or bool(name and any("SetupPlayerInputComponent" in reader.text(one) for one in reader.lineage(name))),
-                parent=name,
+def _playable_classes(cpp: CppClasses, given_files: set[Path]) -> list[str]:
+    """Returns the character classes in the given files, or else the movement components in them.
+
+    A base of another character counts only if it takes input and that other does not.
+    """
+
+    def is_given(name: str) -> bool:
+        return not given_files.isdisjoint(cpp.files[name])
+
+    characters = list(filter(is_given, cpp.characters))
+
+    def is_only_a_base(name: str) -> bool:
+        subclasses = [other for other in characters if name in cpp.lineage(other)[:-1]]
+        return bool(subclasses) and (not cpp.takes_input(name) or any(map(cpp.takes_input, subclasses)))
+
+    playable = [name for name in characters if not is_only_a_base(name)]
+    return playable or list(filter(is_given, cpp.movement_components))
+
+
+def _class_under(characters: UnrealCharacters, blueprint: Blueprint) -> str | None:
+    """Returns the project's C++ character under a Blueprint, "" if it is on another, and None if it is no character."""
+    name = characters.blueprints.lineage(blueprint)[0].parent.rpartition(".")[2]
+    if f"A{name}" in characters.cpp.characters:  # An address leaves out the A that starts an actor's name in C++.
+        return f"A{name}"
+    is_a_character = name == "Character" or (blueprint.component_values and name not in ("Actor", "Pawn"))
+    return "" if is_a_character else None
+
+
+def _playable_blueprints(
+    characters: UnrealCharacters, assets: list[Path], game_mode_source: str
+) -> Iterator[_CharacterBlueprint]:
+    """Yields the character Blueprints among the assets. A base of another must be the pawn or take input itself."""
+    blueprints = characters.blueprints
+    possible = {blueprint.path: blueprint for blueprint in blueprints.possible_characters(assets)}
+    with_classes = [(blueprint, _class_under(characters, blueprint)) for blueprint in possible.values()]
+    found = [(blueprint, class_name) for blueprint, class_name in with_classes if class_name is not None]
+    pawn = blueprints.default_pawn
+    bases = {base.path for blueprint, _ in found for base in blueprints.lineage(blueprint)[:-1]}
+    for blueprint, class_name in found:
+        if pawn:
+            is_default_pawn = blueprint.path == pawn
+        else:  # A game mode in C++ names its pawn by an address.
+            is_default_pawn = bool(re.search(rf"/{re.escape(blueprint.name)}\b", game_mode_source))
+        if is_default_pawn or blueprint.takes_input or blueprint.path not in bases:
+            yield _CharacterBlueprint(blueprint, class_name, is_default_pawn)
+
+
+def _blueprint_candidate(characters: UnrealCharacters, playable: _CharacterBlueprint) -> PlayerCandidate:
+    blueprint, class_name, is_default_pawn = playable
+    classes = characters.cpp.lineage(class_name) if class_name else []
+    a_graph_takes_input = any(each.takes_input for each in characters.blueprints.lineage(blueprint))
+    return PlayerCandidate(
+        name=blueprint.name,
+        file=blueprint.path,
+        identity=blueprint.path,
+        read=partial(characters.read, class_name, blueprint),
+        is_marked=is_default_pawn,
+        takes_input=a_graph_takes_input or any(map(characters.cpp.takes_input, classes)),
+    )
+
+
+def _class_candidates(
+    characters: UnrealCharacters, class_names: list[str], blueprints: list[_CharacterBlueprint], game_mode_source: str
+) -> Iterator[PlayerCandidate]:
+    """Yields a candidate for each class. One with a Blueprint is played as that, unless it is itself the pawn."""
+    cpp = characters.cpp
+    under_blueprints = {name for each in blueprints if each.class_name for name in cpp.lineage(each.class_name)}
+    is_pawn_a_blueprint = any(each.is_default_pawn for each in blueprints)
+    for name in class_names:
+        is_named_as_pawn = bool(re.search(rf"DefaultPawnClass\s*=\s*{name}::", game_mode_source))
+        is_default_pawn = is_named_as_pawn and not is_pawn_a_blueprint
+        if is_default_pawn or name not in under_blueprints:
+            yield PlayerCandidate(
+                name=name,
+                file=cpp.files[name][-1],
+                identity=name,
+                read=partial(characters.read, name),
+                is_marked=is_default_pawn,
+                takes_input=cpp.takes_input(name),
             )
 
 
-def candidates(project: Project) -> list[Candidate]:
-    entries = [path for path in project.entries if path.suffix.lower() in SUFFIXES]
-    if not entries:
-        return []
-    reader = _Reader(project)
-    wanted = set(entries)
-    names = [name for name in reader.characters if not wanted.isdisjoint(reader.files[name])]
-    # A class that only serves as the base of others is not a character by itself.
-    names = [
-        name
-        for name in names
-        if not any(name in reader.lineage(other)[:-1] for other in names)
-        or "SetupPlayerInputComponent" in reader.text(name)
-    ]
-    names = [
-        name
-        for name in names
-        if not any(
-            name in reader.lineage(other)[:-1] and "SetupPlayerInputComponent" in reader.text(other) for other in names
-        )
-    ]
-    names = names or [name for name in reader.movements if not wanted.isdisjoint(reader.files[name])]
-    code = "\n".join(reader.text(name) for name in reader.files if "GameMode" in name)
-    found = [
-        Candidate(
-            name=name,
-            file=reader.files[name][-1],
-            identity=name,
-            read=partial(reader.read, name),
-            is_marked=bool(re.search(rf"DefaultPawnClass\s*=\s*{name}::", code)),
-            takes_input="SetupPlayerInputComponent" in reader.text(name),
-        )
-        for name in names
-    ]
-    assets = [path for path in entries if path.suffix.lower() == ".uasset"]
-    blueprints = list(_blueprint_candidates(reader, assets, code))
-    # A class that has a Blueprint is played as that, unless the game mode names the class itself.
-    extended = {name for each in blueprints if each.parent for name in reader.lineage(each.parent)}
-    is_pawn_a_blueprint = any(each.is_marked for each in blueprints)
-    found = [each for each in found if each.name not in extended or (each.is_marked and not is_pawn_a_blueprint)]
-    found = [replace(each, is_marked=each.is_marked and not is_pawn_a_blueprint) for each in found] + blueprints
-    pawn = reader.blueprints.file_of(reader.blueprints.default_pawn) if assets else None
-    unreadable = reader.blueprints.unreadable
-    if unreadable and (not found or pawn in unreadable or any(path in unreadable for path in project.given)):
+def _refuse_unreadable_player(project: Project, blueprints: Blueprints, pawn: Path | None, *, has_others: bool) -> None:
+    """Raises the error of a Blueprint that could not be read, if it is the pawn, was given, or is all that there is."""
+    unreadable = blueprints.unreadable
+    if unreadable and (not has_others or any(path in unreadable for path in (pawn, *project.given))):
         raise unreadable.get(pawn or project.given[0]) or next(iter(unreadable.values()))
-    for path in () if found else (path for path in project.given if path.suffix.lower() == ".ini"):
-        pull = reader.world(path)["DefaultGravityZ"]
-        gravity = pull.giving(abs(pull.value) * CM).doubted("the character may scale it")
-        found += [Candidate(path.stem, path, path, partial(Reading, {"gravity": gravity}))] if pull.file else []
-    return found
+
+
+def _gravity_candidates(project: Project) -> Iterator[PlayerCandidate]:
+    """Yields a candidate with only gravity for each .ini that was given, if the project's gravity is stated."""
+    for path in project.given:
+        if path.suffix.lower() == ".ini":
+            stated = world_settings(project, path)["DefaultGravityZ"]
+            if stated.file:
+                gravity = stated.derive(abs(stated.value) * METRES_PER_CM).as_guess("the character may scale it")
+                yield PlayerCandidate(path.stem, path, path, read=partial(CharacterReading, {"gravity": gravity}))
+
+
+def candidates(project: Project) -> list[PlayerCandidate]:
+    """Returns the character classes and Blueprints in the given files, or else what a given .ini says."""
+    files = [path for path in project.given_files if path.suffix.lower() in _SUFFIXES]
+    if not files:
+        return []
+    cpp = CppClasses(project)
+    characters = UnrealCharacters(project, cpp, Blueprints(project))
+    game_mode_source = "\n".join(cpp.source(name) for name in cpp.files if "GameMode" in name)
+    assets = [path for path in files if path.suffix.lower() == ".uasset"]
+
+    blueprints = list(_playable_blueprints(characters, assets, game_mode_source))
+    found = list(_class_candidates(characters, _playable_classes(cpp, set(files)), blueprints, game_mode_source))
+    found += [_blueprint_candidate(characters, blueprint) for blueprint in blueprints]
+    pawn = characters.blueprints.default_pawn if assets else None
+    _refuse_unreadable_player(project, characters.blueprints, pawn, has_others=bool(found))
+    return found or list(_gravity_candidates(project))
