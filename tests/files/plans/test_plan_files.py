@@ -13,17 +13,18 @@ from support import contents, manifest_in, refused, run, run_json
 
 from gymgen.files.meshes.level import read_level
 
-TWO = {"a": room(0, 0), "b": room(2, 0, goal=True)}
-ONE = "[rooms.a]\nat = [0, 0]\nsize = [2, 2]\nspawn = true\n"
+TWO_ROOMS = {"a": room(0, 0), "b": room(2, 0, goal=True)}
+ONE_ROOM = "[rooms.a]\nat = [0, 0]\nsize = [2, 2]\nspawn = true\n"
 
 
 def refusal(text):
+    """Returns the message with which a plan of this text is refused."""
     Path("plan.toml").write_text(text, "utf-8")
     return refused("build", "-p", "hero", "--level", "plan.toml", "--out", "out")
 
 
 def test_all_of_a_plans_mistakes_come_at_once_and_nothing_is_written():
-    rooms = TWO | {"c": room(1, 1), "d": room(9, 0, 2.2), "e": room(5, 0, hieght=2), "far": room(0, 9)}
+    rooms = TWO_ROOMS | {"c": room(1, 1), "d": room(9, 0, 2.2), "e": room(5, 0, hieght=2), "far": room(0, 9)}
     links = [link("a", "cellra", "door"), link("a", "b", "dor"), link("a", "far", "door"), link("a", "b", "stairs")]
     result = build(plan_file(rooms, links, [{"id": "cover_hlaf", "room": "a", "at": [1, 1]}]))
 
@@ -38,21 +39,21 @@ def test_all_of_a_plans_mistakes_come_at_once_and_nothing_is_written():
     [
         ("height = 1.8", "not a plan"),
         ("[[rooms]]\nat = [0, 0]", "[rooms.NAME]"),
-        (ONE.replace("true", "false"), "no room is the start"),
-        (ONE + ONE.replace("rooms.a", "rooms.b").replace("[0, 0]", "[2, 0]"), "each have spawn"),
-        (ONE + ONE.replace("rooms.a", "rooms.A"), "two rooms have this name"),
-        (ONE.replace("[2, 2]", '["8 m", 2]'), "has a unit"),
-        (ONE.replace("[2, 2]", "[2, 2, 2]"), "not two numbers"),
-        (ONE.replace("[2, 2]", "[nan, 0]"), "not a number"),
-        (ONE.replace("[0, 0]", "[251, 0]"), "from -250 to 250"),
-        (ONE.replace("[2, 2]", "[101, 100]"), "limit is 10,000"),
-        (ONE + '[[links]]\nfrom = "a"\nto = "a"\nby = "door"', "to itself"),
-        (ONE + '[[links]]\nfrom = "a"\nby = "door"\ntier = "challenging"', "has no 'tier'"),
-        (ONE + '[[pieces]]\nid = "cube"\nroom = "a"\nat = [3, 0]', "outside 'a'"),
-        (ONE + '[[pieces]]\nid = "cube"\nroom = "a"\nat = [1, 0]\nturn = 45', "quarter turns"),
-        (ONE + '[[pieces]]\nid = "platform"\nroom = "a"\nat = [1, 0]', "hangs below"),
-        (ONE + '[[pieces]]\nid = "wall_storey"\nroom = "a"\nat = [0, 1]', "through the roof"),
-        (ONE + "[link]", "did you mean 'links'"),
+        (ONE_ROOM.replace("true", "false"), "no room is the start"),
+        (ONE_ROOM + ONE_ROOM.replace("rooms.a", "rooms.b").replace("[0, 0]", "[2, 0]"), "each have spawn"),
+        (ONE_ROOM + ONE_ROOM.replace("rooms.a", "rooms.A"), "two rooms have this name"),
+        (ONE_ROOM.replace("[2, 2]", '["8 m", 2]'), "has a unit"),
+        (ONE_ROOM.replace("[2, 2]", "[2, 2, 2]"), "not two numbers"),
+        (ONE_ROOM.replace("[2, 2]", "[nan, 0]"), "not a number"),
+        (ONE_ROOM.replace("[0, 0]", "[251, 0]"), "from -250 to 250"),
+        (ONE_ROOM.replace("[2, 2]", "[101, 100]"), "limit is 10,000"),
+        (ONE_ROOM + '[[links]]\nfrom = "a"\nto = "a"\nby = "door"', "to itself"),
+        (ONE_ROOM + '[[links]]\nfrom = "a"\nby = "door"\ntier = "challenging"', "has no 'tier'"),
+        (ONE_ROOM + '[[pieces]]\nid = "cube"\nroom = "a"\nat = [3, 0]', "outside 'a'"),
+        (ONE_ROOM + '[[pieces]]\nid = "cube"\nroom = "a"\nat = [1, 0]\nturn = 45', "quarter turns"),
+        (ONE_ROOM + '[[pieces]]\nid = "platform"\nroom = "a"\nat = [1, 0]', "hangs below"),
+        (ONE_ROOM + '[[pieces]]\nid = "wall_storey"\nroom = "a"\nat = [0, 1]', "through the roof"),
+        (ONE_ROOM + "[link]", "did you mean 'links'"),
     ],
 )
 def test_a_mistake_is_named(text, words):
@@ -81,6 +82,7 @@ def test_a_plan_reads_alike_however_it_is_saved_or_spelt(encoding):
 
 
 def in_a_row(names, *, spelt=str):
+    """Writes a plan with a row of rooms, joined by doors whose `from` and `to` have each name as `spelt` gives it."""
     rooms = {json.dumps(name): room(2 * i, 0, goal=True) for i, name in enumerate(names)}
     return plan_file(rooms, [link(spelt(one), spelt(other), "door") for one, other in itertools.pairwise(names)])
 
@@ -133,11 +135,11 @@ def test_a_level_is_in_every_format_with_its_markers_and_goes_when_its_plan_does
 def test_two_plans_cannot_share_their_files():
     Path("other").mkdir()
 
-    assert "same files" in build(plan_file(TWO), "--level", plan_file(TWO, name="other/plan.toml")).stderr
+    assert "same files" in build(plan_file(TWO_ROOMS), "--level", plan_file(TWO_ROOMS, name="other/plan.toml")).stderr
 
 
 def test_a_body_that_moves_the_rooms_is_told_the_lines_that_hold_them():
-    before = level_of(plan_file(TWO, [link("a", "b", "door")]))
+    before = level_of(plan_file(TWO_ROOMS, [link("a", "b", "door")]))
     smaller = ("--set=height=1.3", "--set=radius=0.2")
     lines = build("plan.toml", *smaller).stderr.partition("[kit]")[2].split("\n")
     held = level_of("plan.toml", *smaller, *(f"--set=kit.{line.strip()}" for line in lines if "=" in line))

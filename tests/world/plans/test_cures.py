@@ -7,6 +7,7 @@ PROFILES = ["hero", "kid", "heavy", "ut2003"]
 
 
 def refusal_that_its_fixes_mend(plan, **keywords):
+    """Returns the refusal of a plan, after checking that the plan builds once its fixes are followed."""
     refused = build(plan, "--no-audit", **keywords)
     assert refused.exit_code == 2
     mended = build(follow_fixes(plan, refused.stderr), "--no-audit", **keywords)

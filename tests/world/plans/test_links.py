@@ -16,7 +16,7 @@ DASH = ("--set=dash.speed=24", "--set=dash.time=0.3")
 
 
 def false_labels(folder):
-    """In Rapier, on the collision mesh as it was saved."""
+    """Yields each trial whose label the Rapier character disproves, on the collision mesh as it was saved."""
     for level in levels_in(read_manifest(folder)):
         world = World(saved_triangles(folder, level)[0])
         yield from (
@@ -25,15 +25,18 @@ def false_labels(folder):
 
 
 def void(apart, **more):
+    """Writes a plan of two open rooms, so many modules apart, that are joined by jumps."""
     return plan_file({"a": open_room(0, 0), "b": open_room(2 + apart, 0, goal=True)}, [link("a", "b", "jumps", **more)])
 
 
 def cliff(storeys=1, lower=None, **more):
+    """Writes a plan of two rooms side by side, of which the second is higher, that are joined by a climb."""
     rooms = {"a": lower or open_room(0, 0, 4, 4), "b": open_room(4, 1, storey=storeys, goal=True)}
     return plan_file(rooms, [link("a", "b", "climb", **more)])
 
 
 def refusal(plan, *options, **keywords):
+    """Returns the message with which a build of the plan is refused."""
     result = build(plan, *options, **keywords)
     assert result.exit_code == 2, result.output
     return result.stderr
@@ -64,7 +67,8 @@ def test_a_weaker_character_gets_more_moves_of_the_same_tier_and_the_rebuild_say
     before = level_of(plan(tier=tier))
     result = build(plan(tier=tier), "--set=jump_height=0.7", "--set=run_speed=4", "--set=sprint_speed=5")
     after = manifest_in("out")["levels"][0]
-    (was,), (now,) = before["links"], after["links"]
+    (was,) = before["links"]
+    (now,) = after["links"]
 
     assert (result.exit_code, before["rooms"]) == (0, after["rooms"])
     assert (was["tier"], now["tier"]) == (tier, tier) and was["moves"] < now["moves"] == len(after["trials"])

@@ -46,10 +46,12 @@ def _lines_in_the_table(monkeypatch):
 
 
 def up_a_cliff(*links):
+    """Writes a plan with these links, whose goal is in a room two storeys above the one beside it."""
     return plan_file({"foot": open_room(0, 0), "top": open_room(2, 0, storey=2, goal=True)}, links)
 
 
 def tier_of_the_saved_mesh():
+    """Returns the tier of the goal, as an audit of the built mesh alone finds it."""
     return run_json("audit", "out/levels/plan_collision.glb", "-p", "hero")["goals"][0]["tier"]
 
 

@@ -5,7 +5,7 @@ from plans import airs, build, level_of, link, open_room, overlaps, plan_file, r
 from support import manifest_in
 
 PROFILES = ["hero", "kid", "heavy", "parkour", "ut2003", "hero"]
-REFUSED = {0, 7}  # Their links do not all fit.
+REFUSED = {0, 7}  # The seeds of random plans whose links do not all fit.
 
 
 @pytest.mark.parametrize("seed", [seed for seed in range(24) if seed not in REFUSED])
@@ -29,7 +29,8 @@ def test_the_test_of_closure_sees_a_leak(change, leaks):
 
 @pytest.mark.parametrize(("by", "is_joined"), [(None, False), ("window", False), ("door", True), ("open", True)])
 def test_a_shared_wall_is_built_once_and_only_a_way_through_opens_it(by, is_joined):
-    level = level_of(plan_file({"a": room(0, 0, 1, 1), "b": room(1, 0, 1, 1)}, [link("a", "b", by)] * bool(by)))
+    links = [link("a", "b", by)] if by else []
+    level = level_of(plan_file({"a": room(0, 0, 1, 1), "b": room(1, 0, 1, 1)}, links))
     by_room, _ = airs(level)
     walls = [each for each in level["placements"] if each["piece"] not in ("floor", "ceiling", "wall_post")]
 
