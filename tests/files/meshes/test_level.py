@@ -9,7 +9,7 @@ from levels import box, gltf, write_glb, write_obj
 from support import heights_at
 
 from gymgen import GymgenError
-from gymgen.files.meshes import gltf_reader
+from gymgen.files.meshes import gltf_nodes
 from gymgen.files.meshes.level import read_level
 from gymgen.files.meshes.parts import MOST_TRIANGLES
 
@@ -203,7 +203,7 @@ def test_a_damaged_glb_is_read_or_refused_and_never_crashes():
 @pytest.mark.parametrize("extra", [0, 1])
 def test_the_hierarchy_may_be_as_deep_as_the_limit_and_no_deeper(extra):
     document, blob = gltf([{"mesh": CUBE}])
-    depth = gltf_reader.DEEPEST_HIERARCHY + extra
+    depth = gltf_nodes.DEEPEST_HIERARCHY + extra
     document["nodes"] += [{"children": [i]} for i in range(depth - 1)]
     path = write_glb("level.glb", document | {"scenes": [{"nodes": [depth - 1]}]}, blob)
 

@@ -1,1 +1,5 @@
-"""Reading users' meshes."""
+"""Reading users' meshes.
+
+A reader turns a file into `Part`s: named nodes with their triangles. `level.py` sorts those into what collides, what
+marks a place and what is left out, and `scene.py` gives the result in metres. A plain build imports none of this.
+"""

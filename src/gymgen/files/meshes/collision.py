@@ -1,5 +1,10 @@
-"""Which meshes are colliders, and which drawn meshes they stand for."""
+"""Takes a level's solid meshes, and sorts them into colliders, the art that those stand for, and the rest.
 
+A collider is a physics shape, or a mesh that is named as one. It stands for the drawn mesh that it names, or else for
+its parent. Colliders that do neither stand for the drawn meshes that lie where they do, judged by bounding boxes.
+"""
+
+import itertools
 import re
 from typing import NamedTuple
 
@@ -8,78 +13,97 @@ import shapely
 
 from gymgen.files.meshes.parts import Part
 
-# Unreal's prefixes, Godot's suffixes, and the usual words.
+# Unreal's prefixes, Godot's suffixes, and the usual words. Either group is the name of the mesh that it stands for.
 _COLLIDER = re.compile(
     r"^u(?:cx|bx|sp|cp)_(?P<unreal>.*)"
     r"|^(?P<other>.*?)(?:^|[-_$ .])(?:(?:conv)?colonly|collisions?|colliders?)[-_ .\d]*$"
 )
-COVERED_SHARE = 0.6  # Of a drawn mesh's box, which colliders' boxes must hold to stand for it.
-LOOSENESS = 0.1  # Of the drawn mesh's least width: how far art may stand out from its collider.
-_SHARES = np.array([(x, y, z) for x in (0.1, 0.5, 0.9) for y in (0.1, 0.5, 0.9) for z in (0.1, 0.5, 0.9)])
+# The share of a drawn mesh's box that colliders' boxes must hold, to stand for it. With less, a floor is lost to the
+# collider of what stands on it; with more, art collides as well as its own collider.
+COVERED_SHARE = 0.6
+# How far art may stand out from its collider, as a share of the middle one of its three sizes. With more, a
+# neighbour is lost; with less, trim collides.
+LOOSENESS = 0.1
+FLOAT_SLACK = 1e-6  # In the file's unit. Without it, a mesh with no width could lie in no box.
+# (27, 3): the points at which a box is tested, as shares of its size.
+_SAMPLES = np.array(list(itertools.product((0.1, 0.5, 0.9), repeat=3)))
 
 
 class Collision(NamedTuple):
-    colliders: list[Part]
+    colliders: list[Part]  # Physics shapes, and meshes that are named as colliders.
     replaced: list[Part]  # Drawn meshes that a collider names, or is the child of.
-    covered: list[Part]  # Those that lie where colliders do, which name nothing.
-    drawn: list[Part]  # The rest, which collide as they are drawn.
+    covered: list[Part]  # Drawn meshes that lie where colliders of no particular mesh do.
+    drawn: list[Part]  # The other drawn meshes, which collide as they are drawn.
 
 
-def _owners(part: Part, every_name: set[str]) -> set[str] | None:
-    """The names of what a collider may stand for. None if it is no collider."""
-    names = [name.lower() for name in part.names]
-    if part.is_shape:
+def _collider_name(part: Part) -> re.Match[str] | None:
+    """Returns the match of the nearest name that marks a collider: the part's own, or that of a node above it."""
+    matches = (_COLLIDER.search(name.lower()) for name in reversed(part.names))
+    return next(filter(None, matches), None)
+
+
+def _owner_names(collider: Part, every_name: set[str]) -> set[str]:
+    """Returns the names, in lower case, of the drawn meshes that a collider may stand for."""
+    match = _collider_name(collider)
+    if collider.is_shape or not match:
         return set()
-    match = next(filter(None, map(_COLLIDER.search, reversed(names))), None)
-    if not match:
-        return None
     owner = match["unreal"] or match["other"] or ""
     if match["unreal"] and owner not in every_name:  # Unreal numbers the hulls of one mesh.
         owner = re.sub(r"_\d+$", "", owner)
-    return {owner, names[-1]} - {""}
+    own_name = collider.names[-1].lower()  # In a group of colliders, each may be named as its art is.
+    return {owner, own_name} - {""}
 
 
 def _covered(drawn: list[Part], colliders: list[Part]) -> list[Part]:
+    """Returns the drawn meshes whose boxes lie mostly within the colliders' boxes."""
     if not (drawn and colliders):
         return []
-    boxes = np.array([each.bounds for each in colliders])
-    tree = shapely.STRtree(shapely.box(*boxes[:, :, ::2].reshape(-1, 4).T))
+    lows = np.array([collider.bounds[0] for collider in colliders])
+    highs = np.array([collider.bounds[1] for collider in colliders])
+    footprints = shapely.STRtree(shapely.box(lows[:, 0], lows[:, 2], highs[:, 0], highs[:, 2]))
     covered = []
     for part in drawn:
         low, high = part.bounds
-        near = boxes[tree.query(shapely.box(low[0], low[2], high[0], high[2]))]
-        points = (low + _SHARES * (high - low))[:, None]
-        slack = LOOSENESS * np.median(high - low) + 1e-6
-        is_held = ((points >= near[:, 0] - slack) & (points <= near[:, 1] + slack)).all(axis=2).any(axis=1)
-        if is_held.mean() >= COVERED_SHARE:
+        near = footprints.query(shapely.box(low[0], low[2], high[0], high[2]))
+        slack = LOOSENESS * np.median(high - low) + FLOAT_SLACK
+        points = (low + _SAMPLES * (high - low))[:, None]
+        is_in_box = ((points >= lows[near] - slack) & (points <= highs[near] + slack)).all(axis=2)  # Points by boxes.
+        if is_in_box.any(axis=1).mean() >= COVERED_SHARE:
             covered.append(part)
     return covered
 
 
 def collision_of(parts: list[Part]) -> Collision:
+    colliders = []
+    drawn = []
+    for part in parts:
+        if part.is_shape or _collider_name(part):
+            colliders.append(part)
+        else:
+            drawn.append(part)
     every_name = {part.name.lower() for part in parts}
-    owners = {part: names for part in parts if (names := _owners(part, every_name)) is not None}
-    drawn = [part for part in parts if part not in owners]
     drawn_names = {part.name.lower() for part in drawn}
     drawn_paths = {part.names for part in drawn}
 
-    named = set[str]()
-    paths = set[tuple[str, ...]]()
-    unmatched = []
-    for collider, names in owners.items():
-        parent = collider.names[:-1]
-        if names & drawn_names:
-            named |= names
-        elif not collider.is_shape and parent and parent in drawn_paths:
-            paths.add(parent)
+    replaced_names = set[str]()
+    replaced_paths = set[tuple[str, ...]]()
+    ownerless = []
+    for collider in colliders:
+        owner_names = _owner_names(collider, every_name)
+        parent_path = collider.names[:-1]
+        if owner_names & drawn_names:
+            replaced_names |= owner_names
+        elif not collider.is_shape and parent_path and parent_path in drawn_paths:
+            replaced_paths.add(parent_path)
         else:
-            unmatched.append(collider)
-    is_replaced = {part: part.name.lower() in named or part.names in paths for part in drawn}
-    rest = [part for part in drawn if not is_replaced[part]]
-    covered = dict.fromkeys(_covered(rest, unmatched))
-    return Collision(
-        colliders=list(owners),
-        replaced=[part for part in drawn if is_replaced[part]],
-        covered=list(covered),
-        drawn=[part for part in rest if part not in covered],
-    )
+            ownerless.append(collider)
+
+    replaced = [part for part in drawn if part.name.lower() in replaced_names or part.names in replaced_paths]
+    rest = _without(drawn, replaced)
+    covered = _covered(rest, ownerless)
+    return Collision(colliders, replaced, covered, drawn=_without(rest, covered))
+
+
+def _without(parts: list[Part], unwanted: list[Part]) -> list[Part]:
+    dropped = set(unwanted)
+    return [part for part in parts if part not in dropped]

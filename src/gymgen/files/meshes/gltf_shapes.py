@@ -1,109 +1,106 @@
-"""glTF's physics shapes as triangles: OMI's, which Godot writes, and Khronos's, which Blender's add-on does."""
+"""Takes a physics shape of a glTF file, and gives its triangles, facing outward, in its node's own space.
 
-from typing import NamedTuple
+trimesh makes the boxes, the round shapes and the hulls. A size that a shape leaves out has its extension's default.
+"""
 
 import numpy as np
-from scipy.spatial import ConvexHull, QhullError
+import trimesh
 
 from gymgen.core.errors import quoted, refusal
-from gymgen.files.meshes.gltf_data import GltfData, Json
+from gymgen.core.json_text import JsonObject
+from gymgen.files.meshes.gltf_data import GltfData
 from gymgen.files.meshes.parts import NO_TRIANGLES
 from gymgen.world.geometry.mesh import Floats, facings
+from gymgen.world.geometry.solids import Point2
 
-EXTENSIONS = (
-    "OMI_physics_body",
-    "OMI_physics_shape",
-    "OMI_collider",
-    "KHR_physics_rigid_bodies",
-    "KHR_implicit_shapes",
-    "KHR_collision_shapes",
-)
-SIDES = 16  # Of a round shape, which is then at most 2% too thin.
+SIDES = 16  # Of a round shape, which is then at most 2% too thin. More add triangles to every copy of it.
+# A plane is read as a slab. A wider one makes the audit slow, and a level may reach past a narrower one.
 ENDLESS_PLANE_M = 200.0
-
-
-class Physics(NamedTuple):
-    """What a node says of how it collides."""
-
-    shape: Json | None = None  # As OMI writes one. It may also name a `node`, whose meshes it is made of.
-    is_trigger: bool = False
-
-
-def _listed(document: Json, index: int, *extensions: str, key: str = "shapes") -> Json:
-    name = next((name for name in extensions if name in document["extensions"]), extensions[0])
-    shape: Json = document["extensions"][name][key][index]
-    return shape
-
-
-def physics_of(document: Json, node: Json) -> Physics:
-    stated = node.get("extensions", {})
-    if khronos := stated.get("KHR_physics_rigid_bodies"):
-        geometry = khronos.get("collider", {}).get("geometry", khronos.get("collider"))
-        if geometry is None:
-            return Physics(is_trigger="trigger" in khronos)
-        if "shape" in geometry:
-            return Physics(_listed(document, geometry["shape"], "KHR_implicit_shapes", "KHR_collision_shapes"))
-        return Physics({"type": "convex" if geometry.get("convexHull") else "trimesh", **geometry})
-
-    body = stated.get("OMI_physics_body", {})
-    index = body.get("collider", stated.get("OMI_physics_shape", {})).get("shape", -1)
-    if index >= 0:
-        return Physics(_listed(document, index, "OMI_physics_shape"))
-    if shape := stated.get("OMI_collider"):
-        shape = _listed(document, shape["collider"], "OMI_collider", key="colliders") if "collider" in shape else shape
-        return Physics(is_trigger=True) if shape.get("isTrigger") else Physics(shape)
-    return Physics(is_trigger="trigger" in body or body.get("type") == "trigger")
+PLANE_DEPTH_M = 2.0
+FEWEST_HULL_POINTS = 4  # Qhull refuses fewer, though it accepts a point twice.
+# The volume between a face and the middle of its hull that counts as none, as a share of the cube of the hull's size.
+# With less, float error picks one side of a flat hull; with more, a thin hull gets faces that look inward.
+FLAT_VOLUME = 1e-12
 
 
 def hull_of(points: Floats) -> Floats:
-    try:
-        hull = ConvexHull(points)
-    except QhullError:  # It is flat, so its points are shaken apart.
-        hull = ConvexHull(np.tile(points, (4, 1)), qhull_options="QJ")
-    triangles = hull.points[hull.simplices]
-    is_inward = (facings(triangles) * hull.equations[:, :3]).sum(axis=1) < 0
-    return np.where(is_inward[:, None, None], triangles[:, ::-1], triangles)
-
-
-def _turned(outline: list[tuple[float, float]]) -> Floats:
-    """The hull of (radius, height) pairs turned about the Y axis."""
-    angles = np.linspace(0, 2 * np.pi, SIDES, endpoint=False)
-    return hull_of(np.array([(r * np.cos(a), y, r * np.sin(a)) for r, y in outline for a in angles]))
-
-
-def _ball(radius: float, y: float) -> list[tuple[float, float]]:
-    return [(radius * np.cos(a), y + radius * np.sin(a)) for a in np.linspace(-np.pi / 2, np.pi / 2, SIDES // 2 + 1)]
+    """Returns the triangles of the convex hull of (n, 3) points. A flat hull has both its sides."""
+    if not len(points):
+        raise ValueError("a convex shape has no points")
+    if len(points) < FEWEST_HULL_POINTS:
+        points = np.tile(points, (FEWEST_HULL_POINTS, 1))
+    # trimesh's repair cannot tell which way the faces of a flat hull look, and then needs networkx.
+    hull = trimesh.convex.convex_hull(points, qhull_options=None, repair=False)
+    triangles = np.asarray(hull.triangles)
+    from_middle = triangles[:, 0] - hull.vertices.mean(axis=0)
+    outwardness = (facings(triangles) * from_middle).sum(axis=1)
+    flat = FLAT_VOLUME * np.ptp(points, axis=0).max() ** 3
+    return np.concatenate([triangles[outwardness >= -flat], triangles[outwardness <= flat, ::-1]])
 
 
 def _box(size: Floats) -> Floats:
-    return hull_of(np.array([(x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)]) * size / 2)
+    return np.asarray(trimesh.creation.box(extents=np.abs(size)).triangles)
 
 
-def shape_triangles(data: GltfData, shape: Json) -> Floats:
+def _revolved(outline: list[Point2]) -> Floats:
+    """Returns the hull of (radius, height) pairs turned about the Y axis.
+
+    trimesh's own cylinder and capsule have one radius, and glTF's may have two.
+    """
+    about_z = trimesh.creation.revolve(outline, sections=SIDES, process=False)
+    return hull_of(np.asarray(about_z.vertices)[:, [0, 2, 1]])
+
+
+def _half_circle(radius: float, *, middle_y: float) -> list[Point2]:
+    """Returns the outline of a ball, as (radius, height) pairs from its bottom to its top."""
+    angles = np.linspace(-np.pi / 2, np.pi / 2, SIDES // 2 + 1)
+    return [(radius * np.cos(angle), middle_y + radius * np.sin(angle)) for angle in angles]
+
+
+def _plane(sizes: JsonObject) -> Floats:
+    size = np.array([sizes.get("sizeX", ENDLESS_PLANE_M), PLANE_DEPTH_M, sizes.get("sizeZ", ENDLESS_PLANE_M)])
+    return _box(size) - (0, PLANE_DEPTH_M / 2, 0)
+
+
+def _end_radii(sizes: JsonObject) -> tuple[float, float]:
+    """Returns the radius at the bottom of a cylinder or a capsule, and at its top."""
+    radius: float = sizes.get("radius", 0.5)
+    return sizes.get("radiusBottom", radius), sizes.get("radiusTop", radius)
+
+
+def _cylinder(sizes: JsonObject) -> Floats:
+    bottom_radius, top_radius = _end_radii(sizes)
+    top_y = sizes.get("height", 2) / 2
+    return _revolved([(bottom_radius, -top_y), (top_radius, top_y)])
+
+
+def _capsule(sizes: JsonObject) -> Floats:
+    bottom_radius, top_radius = _end_radii(sizes)
+    # With one `radius`, the height includes the caps. With two, it is between their centres.
+    between_centres = sizes.get("height", 2) - 2 * sizes["radius"] if "radius" in sizes else sizes.get("height", 1)
+    lower_cap = _half_circle(bottom_radius, middle_y=-between_centres / 2)
+    upper_cap = _half_circle(top_radius, middle_y=between_centres / 2)
+    return _revolved([*lower_cap, *upper_cap])
+
+
+def shape_triangles(data: GltfData, shape: JsonObject) -> Floats:
     kind = shape["type"]
-    sizes = shape.get(kind, shape)
-    radius = sizes.get("radius", 0.5)
-    bottom = sizes.get("radiusBottom", radius)
-    top = sizes.get("radiusTop", radius)
+    sizes = shape.get(kind, shape)  # The older forms keep them beside the type.
     match kind:
         case "box":
             return _box(np.array(sizes.get("size", (1, 1, 1)), np.float64))
         case "plane":
-            slab = _box(np.array([sizes.get("sizeX", ENDLESS_PLANE_M), 2, sizes.get("sizeZ", ENDLESS_PLANE_M)]))
-            return slab - (0, 1, 0)
+            return _plane(sizes)
         case "sphere":
-            return _turned(_ball(radius, 0))
+            return _revolved(_half_circle(sizes.get("radius", 0.5), middle_y=0))
         case "cylinder":
-            half = sizes.get("height", 2) / 2
-            return _turned([(bottom, -half), (top, half)])
+            return _cylinder(sizes)
         case "capsule":
-            # With one `radius`, the height includes the caps. With two, it is between their centres.
-            half = sizes.get("height", 2) / 2 - radius if "radius" in sizes else sizes.get("height", 1) / 2
-            return _turned([*_ball(bottom, -half), *_ball(top, half)])
+            return _capsule(sizes)
         case "convex" | "hull":
             return hull_of(data.points(sizes["mesh"]))
+        case "trimesh" | "mesh" if sizes.get("convexHull"):
+            return hull_of(data.points(sizes["mesh"]))
         case "trimesh" | "mesh":
-            if sizes.get("convexHull"):
-                return hull_of(data.points(sizes["mesh"]))
             return np.concatenate([NO_TRIANGLES, *data.surfaces(sizes["mesh"]).values()])
     raise refusal(data.path, f"it has a physics shape of type {quoted(kind)}, which is not read", "use a mesh for it")

@@ -1,17 +1,18 @@
-"""A level file as the meshes that a character collides with, its named markers, and what was left out."""
+"""Takes a level's file, and gives the meshes that a character collides with, its markers, and what was left out.
+
+The file is read into parts. Those that the user's patterns match are dropped, and those that the file calls not solid
+are set aside. `collision.py` sorts the rest, and `markers.py` finds the named places.
+"""
 
 import re
 import struct
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy import sparse
-from scipy.sparse import csgraph
 
 from gymgen.core.errors import Option, refusal
 from gymgen.core.text import read_bytes, refuse_lfs_pointer
@@ -19,34 +20,40 @@ from gymgen.files.meshes.collision import Collision, collision_of
 from gymgen.files.meshes.markers import Markers, markers_of
 from gymgen.files.meshes.obj_reader import obj_parts
 from gymgen.files.meshes.parts import LARGEST_FILE_BYTES, Part
+from gymgen.files.meshes.shells import with_backs
 from gymgen.world.geometry.mesh import Floats
 
 SUFFIXES = (".glb", ".gltf", ".obj")
+# The largest coordinate, in the file's unit. Much further out, a float is too coarse to hold a step.
 FARTHEST = 1e9
+# How the names of meshes that nothing collides with end: Godot's suffix, the usual words, and gymgen's own lettering.
 _NOT_SOLID = re.compile(r"(?:^|[-_$ .])(?:noimp|nocol|no_?collision|non_?solid|triggers?|labels)[-_ .\d]*$")
+# The readers do not check each value of a file before they use it, so a damaged one may raise any of these.
+_SIGNS_OF_DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RuntimeError, struct.error)
 
 
 @dataclass(frozen=True)
 class LevelMesh:
-    """In the file's own units and axes."""
+    """A level's parts, sorted by what they are for, in the file's own unit and axes."""
 
     collision: Collision
     markers: Markers
-    not_solid: list[Part]  # By the file's own word.
+    not_solid: list[Part]  # Meshes that the file itself, by a name or by its data, says that nothing collides with.
     ignored: dict[str, list[str]]  # For each of the user's patterns, the nodes and materials that it left out.
 
     @cached_property
     def solids(self) -> dict[Part, Floats]:
-        """Each part that collides, with its triangles facing outward."""
-        return {part: _outward(part.triangles) for part in (*self.collision.colliders, *self.collision.drawn)}
+        """Returns the (n, 3, 3) triangles of each part that collides, with both sides where they may be flipped."""
+        return {part: with_backs(part.triangles) for part in (*self.collision.colliders, *self.collision.drawn)}
 
     @property
     def triangles(self) -> Floats:
+        """Returns all the triangles that collide."""
         return np.concatenate(list(self.solids.values()))
 
 
-@np.errstate(all="ignore")  # A vertex that is not a number is refused below, with a better message.
-def _parts(path: Path) -> list[Part]:
+@np.errstate(all="ignore")  # `level_of` refuses a vertex that is not a number, with a better message.
+def _read_parts(path: Path) -> list[Part]:
     suffix = path.suffix.lower()
     if suffix not in SUFFIXES:
         raise refusal(path, "this is not a .glb, .gltf or .obj file", "export the level in one of those formats")
@@ -55,75 +62,61 @@ def _parts(path: Path) -> list[Part]:
     try:
         if suffix == ".obj":
             return obj_parts(path, data)
-        from gymgen.files.meshes.gltf_reader import gltf_parts
+        from gymgen.files.meshes.gltf_reader import gltf_parts  # An OBJ file need not wait for pygltflib.
 
         return gltf_parts(path, data)
-    except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RuntimeError, struct.error) as error:
+    except _SIGNS_OF_DAMAGE as error:
+        # A reader gives its reason as a plain ValueError. The text of the others would mean nothing to a user.
         reason = error if type(error) is ValueError else "its structure is not valid"
         raise refusal(path, f"this file is damaged or cannot be read: {reason}", "export it again") from None
 
 
-def _outward(triangles: Floats) -> Floats:
-    """A closed shell with faces that look inward is a room, or a block with flipped normals. It gets both sides."""
-    corners = np.ascontiguousarray(triangles.reshape(-1, 3) + 0.0).view("V24").ravel()
-    starts = np.unique(corners, return_inverse=True)[1].reshape(-1, 3)
-    a = starts.ravel()
-    b = np.roll(starts, 1, axis=1).ravel()
-    edges = np.unique(np.minimum(a, b) * len(corners) + np.maximum(a, b), return_inverse=True)[1]
-    count = len(triangles)
-    face = np.arange(len(a)) // 3
-    joins = sparse.csr_array((np.ones(len(a)), (face, count + edges)), shape=(count + len(a),) * 2)
-    shell = csgraph.connected_components(joins, directed=False)[1][:count]
-
-    def has(holds_by_edge: NDArray[np.bool_]) -> NDArray[np.bool_]:
-        return np.bincount(shell[face], holds_by_edge[edges]) > 0
-
-    is_open = has(np.bincount(edges, a != b) % 2 > 0)
-    is_mixed = has(np.bincount(edges, np.sign(a - b)) != 0)
-    local = triangles - triangles[0, 0]
-    is_inside_out = np.bincount(shell, (np.cross(local[:, 1], local[:, 2]) * local[:, 0]).sum(axis=1)) < 0
-    return np.concatenate([triangles, triangles[(~is_open & (is_mixed | is_inside_out))[shell], ::-1]])
-
-
-def _without(parts: list[Part], pattern: str) -> tuple[list[Part], list[str]]:
-    """What is left, and the names that matched. Brackets are plain text, as they are common in names."""
+def _matching(names: Iterable[str], pattern: str) -> list[str]:
+    """Returns the names that match a pattern, in any case. Brackets are plain text, as they are common in names."""
     glob = pattern.lower().replace("[", "[[]")
+    return [name for name in names if name and fnmatchcase(name.lower(), glob)]
 
-    def matching(names: Sequence[str]) -> list[str]:
-        return [name for name in names if name and fnmatchcase(name.lower(), glob)]
 
+def _ignoring(parts: list[Part], pattern: str) -> tuple[list[Part], list[str]]:
+    """Returns the parts without the nodes and the materials that match a pattern, and the names that matched."""
     kept = []
-    found = []
+    matched = []
     for part in parts:
-        nodes = matching(part.names)
-        materials = matching(list(part.surfaces))
-        found += nodes[:1] or materials
-        if not nodes:
-            surfaces = {name: each for name, each in part.surfaces.items() if name not in materials}
-            kept.append(replace(part, surfaces=surfaces, origin=part.bounds.mean(axis=0)) if materials else part)
-    return kept, list(dict.fromkeys(found))
+        if nodes := _matching(part.names, pattern):
+            matched.append(nodes[0])
+        elif materials := _matching(part.surfaces, pattern):
+            matched += materials
+            surfaces = {name: triangles for name, triangles in part.surfaces.items() if name not in materials}
+            # If no triangle is left, the node still marks the place where they were.
+            kept.append(replace(part, surfaces=surfaces, origin=part.bounds.mean(axis=0)))
+        else:
+            kept.append(part)
+    return kept, list(dict.fromkeys(matched))
+
+
+def _is_solid(part: Part) -> bool:
+    return part.is_solid and not any(_NOT_SOLID.search(name.lower()) for name in part.names)
 
 
 def level_of(path: Path, parts: list[Part], ignore: Sequence[str] = ()) -> LevelMesh:
+    """Sorts the parts that were read from `path`, and refuses a level that has nothing solid."""
     ignored = {}
     for pattern in ignore:
-        parts, ignored[pattern] = _without(parts, pattern)
+        parts, ignored[pattern] = _ignoring(parts, pattern)
     if not all((np.abs(part.bounds) < FARTHEST).all() for part in parts):
         what = "it has a vertex that is not a number, or is absurdly far away"
         raise refusal(path, what, "delete it, and export again")
 
-    def is_solid(part: Part) -> bool:
-        return part.is_solid and not any(_NOT_SOLID.search(name.lower()) for name in part.names)
-
     meshes = [part for part in parts if len(part.triangles)]
-    solid = list(filter(is_solid, meshes))
+    solid = [part for part in meshes if _is_solid(part)]
+    not_solid = [part for part in meshes if not _is_solid(part)]
     if not solid and any(ignored.values()):
         raise refusal(Option("ignore"), f"it leaves nothing solid in {path}", "use a narrower pattern")
     if not solid:
         raise refusal(path, "it holds no solid triangles", "check that the level's meshes were part of the export")
-    return LevelMesh(collision_of(solid), markers_of(parts), [part for part in meshes if not is_solid(part)], ignored)
+    return LevelMesh(collision_of(solid), markers_of(parts), not_solid, ignored)
 
 
 def read_level(path: Path, ignore: Sequence[str] = ()) -> LevelMesh:
-    """`ignore` has patterns, with * and ?, for the names of nodes and materials to leave out."""
-    return level_of(path, _parts(path), ignore)
+    """Reads a level's file. `ignore` has patterns, with * and ?, for the names of nodes and materials to leave out."""
+    return level_of(path, _read_parts(path), ignore)
