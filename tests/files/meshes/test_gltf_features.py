@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import trimesh
 from levels import box, gltf, write_glb
+from support import heights_at
 
 from gymgen import GymgenError
 from gymgen.files.meshes.level import read_level
@@ -129,6 +130,28 @@ def with_shape(flavour, shape, role="collider"):
 )
 def test_a_physics_shape_is_solid_though_nothing_is_drawn(flavour, kind, sizes, volume):
     assert with_shape(flavour, {"type": kind, kind: sizes}).mesh().volume - 1 == pytest.approx(volume, rel=0.07)
+
+
+@pytest.mark.parametrize(
+    "outline",
+    [[(0, 0, 0), (0, 0, 2), (2, 0, 0)], [(0, 0, 0), (0, 1, 2), (2, 0, 0), (2, 1, 2)]],
+    ids=["level", "sloped"],
+)
+def test_a_flat_convex_shape_has_a_top_and_a_bottom(outline):
+    file = with_shape("omi", {"type": "convex", "convex": {"mesh": 1}})
+    file.document["meshes"].append({"primitives": [{"attributes": {"POSITION": file.accessor(outline)}, "mode": 0}]})
+
+    tops, bottoms = heights_at(file.mesh().triangles, 20.3, 0.4)
+
+    assert len(tops) and len(bottoms)
+
+
+def test_what_shapes_no_geometry_may_be_anything():
+    file = File()
+    file.node |= {"extras": "a note", "camera": "none", "unknown": 1}
+    file.document |= {"animations": 3, "materials": [{"pbrMetallicRoughness": "shiny"}]}
+
+    assert file.mesh().volume == pytest.approx(1)
 
 
 @pytest.mark.parametrize("flavour", ["omi", "khr"])

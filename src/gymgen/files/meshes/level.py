@@ -44,7 +44,8 @@ class LevelMesh:
     @cached_property
     def solids(self) -> dict[Part, Floats]:
         """Returns the (n, 3, 3) triangles of each part that collides, with both sides where they may be flipped."""
-        return {part: with_backs(part.triangles) for part in (*self.collision.colliders, *self.collision.drawn)}
+        parts = [*self.collision.colliders, *self.collision.drawn]
+        return dict(zip(parts, with_backs([part.triangles for part in parts]), strict=True))
 
     @property
     def triangles(self) -> Floats:
