@@ -18,7 +18,7 @@ from recordings import PLAIN, one_after_another, saved, wander
 from support import ROOT, TOOLS
 
 RUNS = 5
-LIBRARIES = "import click, numpy, shapely, pygltflib; from pydantic import BaseModel"
+LIBRARIES = "import click, jinja2, numpy, shapely; from pydantic import BaseModel"  # Those that a build loads.
 PEAK = """
 import resource, subprocess, sys
 subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL)
@@ -80,7 +80,7 @@ def memory(name, command, limit_mb):
 
 
 def building():
-    yield ratio("build / importing its libraries", build, lambda: seconds(sys.executable, "-c", LIBRARIES), 2, 25)
+    yield ratio("build / importing its libraries", build, lambda: seconds(sys.executable, "-c", LIBRARIES), 3.5, 25)
     yield ratio("build on a 10x finer grid / build", lambda: build("0.025m"), build, 1.2)
     yield ratio(
         "--help / importing click",

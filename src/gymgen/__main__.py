@@ -1,3 +1,3 @@
-from gymgen.cli import main
+from gymgen.cli import program
 
-main(prog_name="gymgen")
+program()

@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from gymgen.cli.exits import boundary, ending_promptly
+from gymgen.cli.exits import boundary
 
 # The module of each command, in the order of the help.
 COMMANDS = (
@@ -28,6 +28,9 @@ COMMANDS = (
     "play",
     "audit",
 )
+# New objects between two runs of the garbage collector. Most of a run is making objects that live to its end, so at
+# Python's own 700 a build takes an eighth longer. With many more, a long watch would hoard its garbage.
+OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
 
 
 class _Commands(click.Group):
@@ -45,16 +48,6 @@ class _Commands(click.Group):
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
-        for stream in (sys.stdout, sys.stderr):
-            if isinstance(stream, io.TextIOWrapper):
-                stream.reconfigure(errors="backslashreplace")
-        # Nothing here multiplies large matrices, and starting the threads takes longer than a build's sums.
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-        # pydantic would read every installed package's metadata, to look for plugins that have no business here.
-        os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
-        # Most of a run is making objects that live to its end, and collecting as often as usual adds a fifth.
-        gc.set_threshold(1_000_000)
-        atexit.register(gc.freeze)
         with boundary():
             return super().invoke(ctx)
 
@@ -69,7 +62,20 @@ def main() -> None:
     """
 
 
+def _set_up_process() -> None:
+    """Changes settings of the whole process, which a script or a test that calls `main` must not find changed."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # A name may have letters that the console lacks.
+    # Nothing here multiplies large matrices, and starting the threads takes longer than a build's sums.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # pydantic would read every installed package's metadata, to look for plugins that have no business here.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # Spares the last collection, of memory that the system is about to free.
+
+
 def program() -> None:
-    """The installed command, which owns its process. `python -m gymgen` may be under a profiler or in a script."""
-    with ending_promptly():
-        main(prog_name="gymgen")
+    """Runs the command line as the installed `gymgen` and `python -m gymgen` do, which own their process."""
+    _set_up_process()
+    main(prog_name="gymgen")

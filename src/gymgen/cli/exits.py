@@ -20,19 +20,20 @@ SHOW_CURSOR = "\x1b[?25h"
 
 
 def _silence_stdout() -> None:
-    """Python flushes it again on the way out, and would report that failure too."""
+    """Discards what stdout still holds. Python flushes it on the way out, and would report that failure too."""
     with contextlib.suppress(OSError):
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _say(text: object) -> None:
+    """Prints to stderr, if that can still be written."""
     with contextlib.suppress(OSError):
         click.echo(text, err=True)
 
 
 @contextlib.contextmanager
 def boundary() -> Iterator[None]:
-    """The one place where a user's mistake, or a failure to print, becomes a message."""
+    """Turns a user's mistake, Ctrl+C or a failure to print into a message and an exit code. Nothing else does."""
     try:
         yield
     except GymgenError as error:
@@ -55,7 +56,7 @@ def boundary() -> Iterator[None]:
 
 @contextlib.contextmanager
 def stopping_at_once() -> Iterator[None]:
-    """For work that writes no file. Some libraries swallow KeyboardInterrupt, so Ctrl+C ends the process itself."""
+    """Lets Ctrl+C end the process itself, in work that writes no file. Some libraries swallow KeyboardInterrupt."""
 
     def stop(*_: object) -> None:
         cursor = SHOW_CURSOR if sys.stderr.isatty() and sys.platform != "win32" else ""  # A progress bar hides it.
@@ -68,17 +69,3 @@ def stopping_at_once() -> Iterator[None]:
         yield
     finally:
         signal.signal(signal.SIGINT, earlier)
-
-
-@contextlib.contextmanager
-def ending_promptly() -> Iterator[None]:
-    """After a success the system frees the memory, many times faster than Python would, object by object."""
-    try:
-        yield
-    except SystemExit as ending:
-        if ending.code:
-            raise
-        with boundary():
-            for stream in filter(None, (sys.stdout, sys.stderr)):
-                stream.flush()
-        os._exit(0)
