@@ -9,6 +9,6 @@ def files(model: Model) -> dict[str, bytes]:
     document = GltfDocument(model.name, model.nodes, Looks.linked(model.metrics, to_root=model.to_root))
     return {
         f"{model.stem}.gltf": document.json(f"{model.name}.bin") + b"\n",
-        f"{model.stem}.bin": b"".join(document.blob),
+        f"{model.stem}.bin": bytes(document.buffer),
         **texture_files(model.metrics.grid, model.colors),
     }

@@ -1,115 +1,121 @@
-"""Wavefront OBJ and its material library."""
+"""Writes a model as Wavefront OBJ, with its material library.
 
-from collections.abc import Sequence
+OBJ has no hierarchy and no transforms, so each node that has a mesh becomes an object, moved into its place. A corner
+of a face names a point, a UV and a normal, by their numbers among all those of the file.
+"""
+
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
-import orjson
 
 from gymgen.character.profile.schema import Colors
+from gymgen.core.json_text import with_small_numbers_respelt
 from gymgen.files.formats.scene import Model, Node, leaves
 from gymgen.files.formats.textures import texture_files, texture_path
 from gymgen.world.geometry.materials import exported_name, palette_of
 from gymgen.world.geometry.mesh import Floats, Ints, Mesh
 from gymgen.world.kit.placement import turn_matrix
 
-_FACE_SEPARATORS = b"// // //"  # As in 1/2/3 4/5/6 7/8/9.
+DECIMALS = 6  # A micrometre. With more, float error would show, and keep corners that meet from being shared.
+SPARE_UV = 1  # The number of the UV of faces that have none: some importers cannot mix faces with and without.
+_NUMBER = "%.14g"  # With no needless zeros. It holds every decimal of a coordinate under 100,000 km.
+_FACE_LINE = "f %d/%d/%d %d/%d/%d %d/%d/%d\n"
 
 
-def _listed(rows: Floats | Ints) -> bytes:
-    """Each number and a comma. By way of JSON, which orjson writes many times faster than Python formats numbers."""
-    return orjson.dumps(rows.ravel(), option=orjson.OPT_SERIALIZE_NUMPY)[1:-1] + b","
+def _rounded(values: Floats) -> Floats:
+    return values.round(DECIMALS) + 0.0  # Adding zero turns -0 into 0.
 
 
-def _lines(tag: bytes, listed: bytes, separators: bytes, *, count: int) -> bytes:
-    """`separators` has a character for each comma within a line."""
-    text = np.frombuffer(bytearray(listed), np.uint8)
-    text[(text == ord(",")).nonzero()] = np.frombuffer((separators + b"\n") * count, np.uint8)
-    return tag + b" " + text.tobytes().replace(b"\n", b"\n%s " % tag, count - 1)
+def _filled(line: str, rows: Floats | Ints) -> str:
+    """Returns a copy of `line` for each row, with the row's numbers in place of its % fields."""
+    return (line * len(rows)) % tuple(rows.ravel().tolist())
 
 
-def _numbers(tag: bytes, rows: Floats) -> bytes:
-    listed = _listed(rows.round(6) + 0.0).replace(b".0,", b",")
-    return _lines(tag, listed, b" " * (rows.shape[1] - 1), count=len(rows))
+def _vector_lines(tag: str, rows: Floats) -> str:
+    """Returns a line such as `v 1 0.5 2` for each row."""
+    line = " ".join([tag, *(_NUMBER for _ in range(rows.shape[1]))]) + "\n"
+    return with_small_numbers_respelt(_filled(line, _rounded(rows)))
 
 
-class _Shape(NamedTuple):
-    """What is the same wherever a mesh is placed."""
+class _IndexedMesh(NamedTuple):
+    """The part of a mesh's text and numbering that is the same wherever it is placed."""
 
-    points: Floats
-    references: Ints  # For each vertex of the mesh: its point, its UV and its normal.
-    uv_lines: bytes
+    points: Floats  # (n, 3), in metres.
+    indices: Ints  # (vertices, 3): the point, the UV and the normal of each of the mesh's vertices, from 0.
+    uv_lines: str
 
 
-def _welded(positions: Floats) -> tuple[Floats, list[int]]:
-    """The distinct points, and which of them each position is."""
-    # Each row's bytes are its key.
-    keys = (positions.round(6) + 0.0).view(f"V{3 * positions.itemsize}").ravel().tolist()
-    index: dict[bytes, int] = {}
-    point_of = [index.setdefault(key, len(index)) for key in keys]
-    return np.frombuffer(b"".join(index)).reshape(-1, 3), point_of
+def _welded(positions: Floats) -> tuple[Floats, Ints]:
+    """Returns the distinct points, in the order in which they first come, and which of them each position is."""
+    index_by_point: dict[tuple[float, ...], int] = {}
+    point_of = [index_by_point.setdefault(tuple(row), len(index_by_point)) for row in _rounded(positions).tolist()]
+    return np.array(list(index_by_point)), np.array(point_of)
 
 
 @lru_cache(maxsize=512)  # A piece is in its own file, in the showroom, and perhaps in the gym.
-def _shape(mesh: Mesh) -> _Shape:
-    """OBJ keeps normals apart from positions, so corners can be shared, and the mesh arrives closed."""
-    own = np.arange(len(mesh.positions))
-    # Lettering shares no corners, and is most of the file.
-    points, point_of = (mesh.positions, own) if mesh.material == "lettering" else _welded(mesh.positions)
-    if mesh.uv is None:
-        uv_of, uv_lines = np.zeros_like(own), b""  # All use the file's first UV.
+def _indexed(mesh: Mesh) -> _IndexedMesh:
+    """OBJ keeps normals apart from points, so faces can share their corners, and the mesh arrives closed."""
+    vertices = np.arange(len(mesh.positions))
+    if mesh.material == "lettering":  # It is most of the file, and has no corners to share.
+        points = mesh.positions
+        point_of = vertices
     else:
-        uv_of = own
-        uv_lines = _numbers(b"vt", mesh.uv)
-    return _Shape(points, np.array([point_of, uv_of, mesh.face_of]).T, uv_lines)
+        points, point_of = _welded(mesh.positions)
+    if mesh.uv is None:
+        return _IndexedMesh(points, np.column_stack([point_of, np.zeros_like(vertices), mesh.face_of]), "")
+    return _IndexedMesh(points, np.column_stack([point_of, vertices, mesh.face_of]), _vector_lines("vt", mesh.uv))
 
 
-@lru_cache(maxsize=512)  # By value, since every box has the same.
-def _normal_lines(normals: bytes, turns: int) -> bytes:
-    return _numbers(b"vn", np.frombuffer(normals).reshape(-1, 3) @ turn_matrix(turns))
-
-
-def _obj(nodes: Sequence[Node], *, library: str) -> bytes:
-    text = [b"# gymgen: metres, right-handed, +Y up\n", f"mtllib {library}\n".encode("ascii") if library else b""]
-    text.append(b"vt 0 0\n")  # For faces that have no UVs: some importers cannot mix faces with and without.
-    points = 1
-    uvs = 2
-    normals = 1
+def _obj_text(nodes: Sequence[Node], *, library: str) -> Iterator[str]:
+    """Yields the file a few lines at a time. `library` is the name of its material file, if it has one."""
+    yield "# gymgen: metres, right-handed, +Y up\n"
+    if library:
+        yield f"mtllib {library}\n"
+    yield "vt 0 0\n"
+    next_point = 1
+    next_uv = SPARE_UV + 1
+    next_normal = 1
     for node in leaves(nodes):
-        # Blender splits on "o"; Unity and Unreal on "g".
-        text.append(f"o {node.name}\ng {node.name}\n".encode("ascii"))
+        yield f"o {node.name}\ng {node.name}\n"  # Blender splits on "o"; Unity and Unreal on "g".
+        turn = turn_matrix(node.turns)
         for mesh in node.meshes:
-            shape = _shape(mesh)
-            text.append(_numbers(b"v", shape.points @ turn_matrix(node.turns) + node.at_m))
-            text += (_normal_lines(mesh.face_normals.tobytes(), node.turns), shape.uv_lines)
+            indexed = _indexed(mesh)
+            yield _vector_lines("v", indexed.points @ turn + node.at_m)
+            yield _vector_lines("vn", mesh.face_normals @ turn)
+            yield indexed.uv_lines
             if mesh.material:
-                text.append(f"usemtl {exported_name(mesh.material)}\n".encode("ascii"))
-            firsts = (points, 1 if mesh.uv is None else uvs, normals)
-            corners = (shape.references + firsts).take(mesh.triangles, axis=0)
-            text.append(_lines(b"f", _listed(corners), _FACE_SEPARATORS, count=len(corners)))
-            points = points + len(shape.points)
-            normals = normals + len(mesh.face_normals)
-            uvs += 0 if mesh.uv is None else len(mesh.uv)
-    return b"".join(text)
+                yield f"usemtl {exported_name(mesh.material)}\n"
+            first_uv = SPARE_UV if mesh.uv is None else next_uv
+            numbers = np.add(indexed.indices, (next_point, first_uv, next_normal))
+            yield _filled(_FACE_LINE, numbers[mesh.triangles])
+            next_point += len(indexed.points)
+            next_normal += len(mesh.face_normals)
+            if mesh.uv is not None:
+                next_uv += len(mesh.uv)
 
 
 @cache
-def _mtl(colors: Colors, to_root: str) -> bytes:
+def _material_library(colors: Colors, to_root: str) -> bytes:
+    """Returns a .mtl file. A textured material is white, since its texture is already tinted."""
     text = ["# gymgen\n"]
     for name, material in palette_of(colors).items():
         colour = "1 1 1" if material.has_grid else " ".join(f"{channel / 255:.4f}" for channel in material.srgb)
         text.append(f"newmtl {exported_name(name)}\nKd {colour}\nKs 0 0 0\nNs 1\nillum 1\n")
-        text.append(f"map_Kd {to_root}{texture_path(name)}\n\n" if material.has_grid else "\n")
+        if material.has_grid:
+            text.append(f"map_Kd {to_root}{texture_path(name)}\n")
+        text.append("\n")
     return "".join(text).encode("ascii")
 
 
 def files(model: Model) -> dict[str, bytes]:
-    library = model.family and f"{model.family}.mtl"
+    library = f"{model.family}.mtl" if model.family else ""
     written = {
-        f"{model.stem}.obj": _obj(model.nodes, library=library),
+        f"{model.stem}.obj": "".join(_obj_text(model.nodes, library=library)).encode("ascii"),
         **texture_files(model.metrics.grid, model.colors),
     }
     if library:
-        written[model.stem.removesuffix(model.name) + library] = _mtl(model.colors, model.to_root)
+        folder = model.stem.removesuffix(model.name)
+        written[folder + library] = _material_library(model.colors, model.to_root)
     return written

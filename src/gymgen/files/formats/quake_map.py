@@ -1,192 +1,183 @@
-"""Quake's `.map`, for TrenchBroom and its family: a brush for each convex solid, with Z up and travel along +X."""
+"""Writes a model as Quake's `.map`, for TrenchBroom and its family, with Z up and travel along +X.
+
+A map is a list of entities, each with keys and brushes. A brush is a convex solid, given by the planes of its sides, so
+it is made from the model's solids and not from its meshes. A level is also sealed in a sky, lit and given a start, so
+that it compiles and plays as it is.
+"""
 
 import math
-import struct
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
-
-import numpy as np
+from typing import NamedTuple
 
 from gymgen.core.units import CLASSIC, LENGTHS, Units
+from gymgen.files.formats.quake_textures import CLIP, MATERIAL_PREFIX, SKY, TRIGGER, loose_textures, wad
 from gymgen.files.formats.scene import Model
 from gymgen.files.formats.table import WAD
-from gymgen.files.formats.textures import PIXELS, shades, texture_png
 from gymgen.world.geometry.lettering import spelt
-from gymgen.world.geometry.materials import palette_of
 from gymgen.world.geometry.solids import Box, Face, Point, Solid
 from gymgen.world.kit.placement import Placement, added
 from gymgen.world.level import Group, Level, Trial
 
 UNITS_PER_M = 32  # TrenchBroom's and func_godot's usual scale, for a profile that is not in a classic unit.
-CELLS = 8  # A texel is a unit, so there is a line every 32.
-CLIP, SKIP, TRIGGER, SKY = "clip", "skip", "trigger", "sky_gym"  # Compilers know these by name.
-ORIGIN_HEIGHT = 24  # Of Quake's player above its feet. Half-Life's is in the middle of the body.
-# Each texture's four shades, as indices into Quake's own palette.
-PALETTE = {
-    "map_floor": (11, 10, 9, 6),
-    "map_wall": (14, 13, 12, 9),
-    "map_pit": (6, 5, 4, 3),
-    "map_comfortable": (47, 46, 44, 41),
-    "map_challenging": (192, 193, 194, 197),
-    "map_uncertain": (144, 145, 146, 149),
-    "map_impossible": (106, 105, 103, 100),
-    "map_mannequin": (176, 177, 178, 181),
-    "map_axis_x": (79, 78, 77, 74),
-    "map_axis_y": (176, 177, 178, 181),
-    "map_axis_z": (208, 209, 210, 213),
-    CLIP: (128, 130, 132, 135),
-    SKIP: (112, 114, 116, 119),
-    TRIGGER: (124, 122, 120, 117),
-    SKY: (38, 38, 38, 38),
-}
+DECIMALS = 6  # Of a coordinate or a normal. With more, float error would show, and split one side into two.
+# In units, from the feet of Quake's player to its origin. Half-Life's is in the middle of the body. A start that is
+# lower than the game's own is stuck in the floor.
+ORIGIN_HEIGHT = 24
 SUN = {"_sunlight": 200, "_sunlight2": 150, "_sun_mangle": "30 -60 0", "_minlight": 40}
-MIP_STEPS = (1, 2, 4, 8)
+LAMP_LIGHT = 300  # Quake's usual brightness. It is also how many units the light reaches.
+SIGN_WAIT_S = 2  # Before a sign shows its message again. With less, it beeps without a pause.
+_HEADER = "// Game: Quake\n// Format: Standard\n"
+_UNMOVED_TEXTURE = "0 0 0 1 1"  # Its offsets, its turn and its scales.
+_Keys = Mapping[str, object]
 
 
-@cache
-def _wad() -> bytes:
-    """WAD2: each texture at four sizes, and then a directory of them."""
-    lumps = bytearray(b"gymgen\0\0")
-    directory = bytearray()
-    header = struct.Struct("<4sii")
-    miptex = struct.Struct("<16s6I")
-    entry = struct.Struct("<3i2b2x16s")
-    for name, indices in PALETTE.items():
-        picture = np.array(indices, np.uint8)[shades(CELLS)]
-        if name == SKY:  # Two layers, side by side.
-            picture = picture[: PIXELS // 2]
-        mips = [picture[::step, ::step].tobytes() for step in MIP_STEPS]
-        starts = [miptex.size + sum(map(len, mips[:level])) for level in range(len(mips))]
-        lump = miptex.pack(name.encode(), *picture.shape[::-1], *starts) + b"".join(mips)
-        directory += entry.pack(header.size + len(lumps), len(lump), len(lump), ord("D"), 0, name.encode())
-        lumps += lump
-    return header.pack(b"WAD2", len(PALETTE), header.size + len(lumps)) + lumps + directory
-
-
-def _entity(classname: str, keys: Mapping[str, object], brushes: Iterable[str] = ()) -> str:
+def _entity(classname: str, keys: _Keys, brushes: Iterable[str] = ()) -> str:
     pairs = "".join(f'"{key}" "{value}"\n' for key, value in {"classname": classname, **keys}.items())
-    return f"{{\n{pairs}{''.join(brushes)}}}\n"
+    return "{\n" + pairs + "".join(brushes) + "}\n"
+
+
+def _rounded(value: float) -> float:
+    return round(value, DECIMALS) + 0.0  # Adding zero turns -0 into 0.
 
 
 def _planes(faces: Iterable[Face]) -> Iterator[tuple[Point, Point, Point]]:
-    """Three corners of each side, clockwise from outside. A convex solid has one side for each normal."""
-    sides = {tuple(round(each, 6) + 0.0 for each in face.normal): face for face in faces}
-    for face in sides.values():
+    """Yields three corners of each side, clockwise from outside. A convex solid has one side for each normal."""
+    face_by_normal = {tuple(map(_rounded, face.normal)): face for face in faces}
+    for face in face_by_normal.values():
         a, b, c = (face.points[i] for i in face.triangles[:3])
         yield a, c, b
 
 
+class _Brushes(NamedTuple):
+    colliding: list[str]
+    only_seen: list[str]  # Such as steps, which stand out of the ramp that collides for them.
+
+
 @dataclass(frozen=True)
 class _Writer:
-    scale: float  # Units to one count of the fine grid.
-    units: Units
+    """Writes geometry that is in counts of the fine grid, in the map's unit and axes."""
+
+    units_per_count: float
+    notation: Units  # The user's own units, for the text of signs.
 
     def point(self, point: Point) -> str:
-        x, y, z = (f"{round(value * self.scale, 6) + 0.0:.12g}" for value in point)
+        x, y, z = (f"{_rounded(counts * self.units_per_count):.12g}" for counts in point)
         return f"{z} {x} {y}"
 
-    def brush(self, faces: Iterable[Face], texture: str) -> str:
-        planes = (" ".join(f"( {self.point(corner)} )" for corner in plane) for plane in _planes(faces))
-        return "{\n" + "".join(f"{plane} {texture} 0 0 0 1 1\n" for plane in planes) + "}\n"
+    def raised(self, point: Point, *, units: float) -> str:
+        """Returns the text of a point that is `units` of the map above `point`."""
+        return self.point(added(point, (0, units / self.units_per_count, 0)))
 
-    def _brushes(self, placement: Placement, solids: Iterable[Solid], texture: str) -> list[str]:
+    def brush(self, faces: Iterable[Face], texture: str) -> str:
+        lines = []
+        for plane in _planes(faces):
+            corners = " ".join(f"( {self.point(corner)} )" for corner in plane)
+            lines.append(f"{corners} {texture} {_UNMOVED_TEXTURE}\n")
+        return "{\n" + "".join(lines) + "}\n"
+
+    def _solid_brushes(self, placement: Placement, solids: Iterable[Solid], texture: str) -> list[str]:
         return [self.brush(placement.faces(part.faces()), texture) for solid in solids for part in solid.convex_parts()]
 
-    def brushes(self, placements: Sequence[Placement]) -> tuple[list[str], list[str]]:
-        """Those that collide, and those that are only seen. Steps stand out of their ramp, so they are only seen."""
+    def brushes(self, placements: Sequence[Placement]) -> _Brushes:
+        """Returns the brushes of placed pieces. A collider that is not drawn becomes a clip brush."""
         colliding = []
-        seen = []
+        only_seen = []
         for placement in placements:
             piece = placement.piece
-            texture = f"map_{placement.piece.material}"
+            texture = MATERIAL_PREFIX + piece.material
             colliders = (piece.colliders or piece.solids) if piece.is_solid else ()
-            colliding += self._brushes(placement, (each for each in colliders if each in piece.solids), texture)
-            colliding += self._brushes(placement, (each for each in colliders if each not in piece.solids), CLIP)
-            seen += self._brushes(placement, (each for each in piece.solids if each not in colliders), texture)
-        return colliding, seen
+            colliding += self._solid_brushes(placement, (each for each in colliders if each in piece.solids), texture)
+            colliding += self._solid_brushes(placement, (each for each in colliders if each not in piece.solids), CLIP)
+            only_seen += self._solid_brushes(
+                placement, (each for each in piece.solids if each not in colliders), texture
+            )
+        return _Brushes(colliding, only_seen)
 
-    def sign(self, trial: Trial, *, reach: int, member: Mapping[str, object]) -> str:
-        """Lettering would take thousands of brushes, so a trial's label is a message at its start."""
+    def _label(self, trial: Trial) -> str:
+        """Returns a trial's sizes, its tier and the abilities that it needs, in letters that Quake has."""
+        obstacle = trial.obstacle
+        sizes = [f"{obstacle.kind} {self.notation.show(obstacle.size, obstacle.measure)}"]
+        if obstacle.rise_m:
+            sizes.append(f"rise {self.notation.show(obstacle.rise_m)}")
+        if obstacle.span_m:
+            sizes.append(f"span {self.notation.show(obstacle.span_m)}")
+        verdict = " + ".join((trial.verdict.tier, *trial.verdict.needs))
+        return spelt(f"{' / '.join(sizes)}: {verdict}")
+
+    def sign(self, trial: Trial, *, reach: int, keys: _Keys) -> str:
+        """Returns a trigger that shows a trial's label within `reach` of its start.
+
+        Lettering would take thousands of brushes.
+        """
         x, y, z = trial.start
         zone = Box((x - reach, x + reach), (y, y + reach), (z - reach, z + reach))
-        obstacle = trial.obstacle
-        show = self.units.show
-        sizes = [f"{obstacle.kind} {show(obstacle.size, obstacle.measure)}"]
-        sizes += (
-            f"{name} {show(size_m)}"
-            for name, size_m in (("rise", obstacle.rise_m), ("span", obstacle.span_m))
-            if size_m
-        )
-        text = spelt(f"{' / '.join(sizes)}: {' + '.join((trial.verdict.tier, *trial.verdict.needs))}")
-        return _entity("trigger_multiple", {"message": text, "wait": 2, **member}, [self.brush(zone.faces(), TRIGGER)])
+        message = {"message": self._label(trial), "wait": SIGN_WAIT_S}
+        return _entity("trigger_multiple", {**message, **keys}, [self.brush(zone.faces(), TRIGGER)])
 
 
-def _clear_height(level: Level) -> int:
-    """What the best jump needs over the highest thing in the level."""
-    return level.grid.beyond(max(mover.band("ledge").never + 2 * mover.profile.height for mover in level.cast.bounded))
-
-
-def _shell(level: Level) -> Iterator[Box]:
-    """Six slabs that seal the level."""
+def _sky_slabs(level: Level) -> Iterator[Box]:
+    """Yields six slabs that seal the level, with room for the best jump from the highest thing in it."""
+    headroom_m = max(mover.band("ledge").never + 2 * mover.profile.height for mover in level.cast.bounded)
     (left, bottom, near), (right, top, far) = level.bounds
-    inner = ((left, right), (bottom, math.ceil(top) + _clear_height(level)), (near, far))
-    thickness = level.grid.at_least(1)
+    inner = ((left, right), (bottom, math.ceil(top) + level.grid.beyond(headroom_m)), (near, far))
+    thickness = level.grid.at_least(length_m=1)
     outer = [(low - thickness, high + thickness) for low, high in inner]
     for axis, (low, high) in enumerate(inner):
         for slab in ((low - thickness, low), (high, high + thickness)):
+            # It lies between the slabs of the earlier axes, and covers the ends of those of the later ones.
             spans = [*inner[:axis], slab, *outer[axis + 1 :]]
             yield Box(*spans)
 
 
-def _group(writer: _Writer, level: Level, group: Group, number: int) -> Iterator[str]:
-    colliding, seen = writer.brushes(group.placements)
-    member = {"_tb_group": number}
+def _group_entities(writer: _Writer, level: Level, group: Group, number: int) -> Iterator[str]:
+    """Yields a group of the level as one of TrenchBroom's, with its signs and its lamp. `number` is its id there."""
+    brushes = writer.brushes(group.placements)
     profile = level.cast.lead.profile
-    yield _entity("func_group", {"_tb_type": "_tb_group", "_tb_name": group.id, "_tb_id": number}, colliding)
-    if seen:
-        yield _entity("func_detail_illusionary", member, seen)
+    in_group = {"_tb_group": number}
+    yield _entity("func_group", {"_tb_type": "_tb_group", "_tb_name": group.id, "_tb_id": number}, brushes.colliding)
+    if brushes.only_seen:
+        yield _entity("func_detail_illusionary", in_group, brushes.only_seen)
     for trial in group.trials:
-        yield writer.sign(trial, reach=level.grid.at_least(profile.radius, 1), member=member)
-    if group.viewpoint:  # For compilers that know no sun.
-        overhead = added(group.viewpoint, (0, level.grid.at_least((1 if level.rooms else 2) * profile.height), 0))
-        yield _entity("light", {"origin": writer.point(overhead), "light": 300, **member})
+        yield writer.sign(trial, reach=level.grid.at_least(profile.radius, step=1), keys=in_group)
+    if group.viewpoint:  # The lamp is for compilers that know no sun. In a room it must stay under the ceiling.
+        lamp_height_m = profile.height if level.rooms else 2 * profile.height
+        lamp = added(group.viewpoint, (0, level.grid.at_least(lamp_height_m), 0))
+        yield _entity("light", {"origin": writer.point(lamp), "light": LAMP_LIGHT, **in_group})
 
 
-def _level(writer: _Writer, level: Level, world: Mapping[str, object]) -> Iterator[str]:
+def _level_entities(writer: _Writer, level: Level, world_keys: _Keys) -> Iterator[str]:
     profile = level.cast.lead.profile
-    title = {"message": spelt(f"{profile.name} {level.id}")}
-    yield _entity("worldspawn", {**world, **title, **SUN}, (writer.brush(slab.faces(), SKY) for slab in _shell(level)))
-    lift = max(ORIGIN_HEIGHT, level.grid.counts(profile.height / 2) * writer.scale) + 1
-    origin = added(level.spawn, (0, math.ceil(lift) / writer.scale, 0))
-    yield _entity("info_player_start", {"origin": writer.point(origin), "angle": 0})
+    sky = [writer.brush(slab.faces(), SKY) for slab in _sky_slabs(level)]
+    yield _entity("worldspawn", {**world_keys, "message": spelt(f"{profile.name} {level.id}"), **SUN}, sky)
+
+    # Each point entity is a unit clear of the floor, so that a compiler does not take it to be inside.
+    half_body = level.grid.counts(profile.height / 2) * writer.units_per_count
+    start_height = math.ceil(max(ORIGIN_HEIGHT, half_body) + 1)
+    yield _entity("info_player_start", {"origin": writer.raised(level.spawn, units=start_height), "angle": 0})
     for name, at_m in level.landmarks._replace(start=None).markers():
         x, y, z = map(level.grid.counts, at_m)
-        yield _entity("info_notnull", {"origin": writer.point((x, y + 1 / writer.scale, z)), "targetname": name})
+        yield _entity("info_notnull", {"origin": writer.raised((x, y, z), units=1), "targetname": name})
     for number, group in enumerate(level.groups, 1):
-        yield from _group(writer, level, group, number)
+        yield from _group_entities(writer, level, group, number)
 
 
-def _piece(writer: _Writer, groups: Sequence[Group], world: Mapping[str, object]) -> Iterator[str]:
-    colliding, seen = writer.brushes([placement for group in groups for placement in group.placements])
-    yield _entity("worldspawn", world, colliding)
-    if seen:
-        yield _entity("func_detail_illusionary", {}, seen)
+def _piece_entities(writer: _Writer, groups: Sequence[Group], world_keys: _Keys) -> Iterator[str]:
+    brushes = writer.brushes([placement for group in groups for placement in group.placements])
+    yield _entity("worldspawn", world_keys, brushes.colliding)
+    if brushes.only_seen:
+        yield _entity("func_detail_illusionary", {}, brushes.only_seen)
 
 
 def files(model: Model) -> dict[str, bytes]:
     grid = model.metrics.grid
-    units = model.metrics.units
-    units_per_m = 1 / LENGTHS[units.length] if units.length in CLASSIC else UNITS_PER_M
-    writer = _Writer(float(grid.size_m / grid.cell * units_per_m), units)
-    world = {"wad": model.to_root + WAD, "_generator": "gymgen"}
-    entities = _level(writer, model.level, world) if model.level else _piece(writer, model.groups, world)
-    loose = {name: name.removeprefix("map_") for name in PALETTE if name.startswith("map_")}
-    return {
-        f"{model.stem}.map": "".join(["// Game: Quake\n// Format: Standard\n", *entities]).encode("ascii"),
-        WAD: _wad(),
-        **{
-            f"textures/{name}.png": texture_png(palette_of(model.colors)[material], CELLS)
-            for name, material in loose.items()
-        },
-    }
+    notation = model.metrics.units
+    units_per_m = 1 / LENGTHS[notation.length] if notation.length in CLASSIC else UNITS_PER_M
+    writer = _Writer(float(grid.size_m / grid.cell * units_per_m), notation)
+    world_keys = {"wad": model.to_root + WAD, "_generator": "gymgen"}
+    if model.level:
+        entities = _level_entities(writer, model.level, world_keys)
+    else:
+        entities = _piece_entities(writer, model.groups, world_keys)
+    text = _HEADER + "".join(entities)
+    return {f"{model.stem}.map": text.encode("ascii"), WAD: wad(), **loose_textures(model.colors)}

@@ -12,20 +12,21 @@ if TYPE_CHECKING:
 
 
 class Format(NamedTuple):
-    module: str
+    module: str  # Its file in this folder.
     # Whether it gets the gym's collision and the kit's showroom too. "alone": only if no other format has them.
     overviews: Literal["always", "alone", "never"]
-    text: tuple[str, ...] = ()  # The suffixes of all the files that it writes.
-    binary: tuple[str, ...] = ()
-    is_default: bool = False
+    text: tuple[str, ...] = ()  # The suffixes of the text files that it writes.
+    binary: tuple[str, ...] = ()  # The suffixes of its other files.
+    is_default: bool = False  # It is written when the user names no format.
     notices: tuple[tuple[str, str], ...] = ()  # Each is a path, and what the user must know when that file arrives.
 
     def files(self, model: "Model") -> dict[str, bytes]:
+        """Returns a model's files in this format, by their paths in the output folder."""
         written: dict[str, bytes] = importlib.import_module(f"{__package__}.{self.module}").files(model)
         return written
 
 
-WAD = "textures/map_textures.wad"
+WAD = "textures/map_textures.wad"  # The archive that holds the textures of every .map file.
 PALETTE_NOTICE = (
     "TrenchBroom shows these textures only with Quake's palette, which gymgen cannot ship: in its preferences, set "
     "Quake's game path to a copy of the game. Without one, set the Generic game's path to this output folder, and "
