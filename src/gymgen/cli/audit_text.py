@@ -9,9 +9,10 @@ from gymgen.core.errors import listing
 from gymgen.core.json_text import json_text
 from gymgen.core.text import printable
 from gymgen.proof.audit.report.plain_report import json_document, report_of
-from gymgen.proof.audit.routes.findings import Finding
+from gymgen.proof.audit.report.titles import FINDING_TITLES, NO_START, ROLE_TITLES
+from gymgen.proof.audit.routes.findings.finding import Finding
 from gymgen.proof.audit.routes.result import Audit
-from gymgen.proof.audit.routes.wording import NO_START, ROLES, TITLES, area_text
+from gymgen.proof.audit.routes.wording import area_text
 
 
 def print_json(audit: Audit) -> None:
@@ -22,7 +23,7 @@ def _print_roles(audit: Audit) -> None:
     for role, names in audit.roles.items():
         if names:
             distinct_names = list(dict.fromkeys(names))
-            click.echo(f"  {ROLES[role]}: {printable(listing(distinct_names))}")
+            click.echo(f"  {ROLE_TITLES[role]}: {printable(listing(distinct_names))}")
 
 
 def _print_floor_areas(audit: Audit) -> None:
@@ -51,7 +52,7 @@ def _finding_row(audit: Audit, finding: Finding, rank: int) -> tuple[str, ...]:
 
 
 def _print_findings(audit: Audit) -> None:
-    for kind, title in TITLES.items():
+    for kind, title in FINDING_TITLES.items():
         ranked = enumerate(audit.listed, 1)
         rows = [_finding_row(audit, finding, rank) for rank, finding in ranked if finding.kind == kind]
         if rows:

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from gymgen.character.motion.tiers import Obstacle, Tier, Verdict, tier_words
 from gymgen.core.json_text import JsonObject
 from gymgen.core.units import Units
-from gymgen.proof.audit.routes.findings import Finding
+from gymgen.proof.audit.report.titles import FINDING_TITLES
+from gymgen.proof.audit.routes.findings.finding import Finding
 from gymgen.proof.audit.routes.goals import Goal
 from gymgen.proof.audit.routes.result import Audit
-from gymgen.proof.audit.routes.wording import TITLES
 from gymgen.world.geometry.mesh import Floats
 from gymgen.world.geometry.solids import Point, Span
 from gymgen.world.kit.placement import FACINGS
@@ -139,7 +139,7 @@ def _goal_place(audit: Audit, goal: Goal, number: int, room_names: Mapping[str, 
     """Returns a goal's place, whose replay follows its route. The character makes each jump onto a floor itself."""
     laps: list[Lap] = []
     for points, crossing in audit.route_lines(goal):
-        if crossing and crossing.kind in ("jump", "mantle") and crossing.about != "touch":
+        if crossing and crossing.kind in ("jump", "mantle") and not crossing.is_touch:
             laps.append(Attempt(point_of(crossing.start), point_of(crossing.end), crossing.verdict, may_jump=True))
         else:
             laps.append([point_of(each) for each in points])
@@ -160,7 +160,7 @@ def audit_headings(audit: Audit, room_names: Mapping[str, str]) -> Iterator[Head
     goals = [_goal_place(audit, goal, number, room_names) for number, goal in enumerate(audit.goals, 1)]
     if goals:
         yield Heading("Goals", None, goals)
-    for kind, title in TITLES.items():
+    for kind, title in FINDING_TITLES.items():
         numbered = enumerate(audit.listed, 1)
         places = [_finding_place(audit, finding, number) for number, finding in numbered if finding.kind == kind]
         if places:

@@ -1,4 +1,7 @@
-"""Working on groups of rows at once."""
+"""The numpy idioms that all the stages share: tables of arrays, work in chunks, and questions about groups of rows.
+
+A grouping is an array of whole numbers, one for each row. Rows with the same number are in the same group.
+"""
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -16,128 +19,143 @@ Flags = NDArray[np.bool_]
 Array = NDArray[Any]  # Where a narrower type of number saves memory.
 First = TypeVar("First")
 Second = TypeVar("Second")
-CHUNK = 60_000  # Rows handled at once. More would fall out of the processor's cache.
+
+# Rows that are handled at once. More fall out of the processor's cache, and with fewer, numpy's overhead takes over.
+CHUNK_ROWS = 60_000
 
 
 @dataclass(frozen=True)
 class Records:
-    """Fields that are all arrays of one length, which are picked from and joined together."""
+    """A table. Each field of a subclass is an array with one entry for each row."""
 
     def __len__(self) -> int:
         return len(getattr(self, fields(self)[0].name))
 
     def __getitem__(self, which: Array | slice) -> Self:
+        """Returns a table of the rows that a slice, a mask or an array of indices picks."""
         if isinstance(which, slice):
-            return type(self)(*(getattr(self, each.name)[which] for each in fields(self)))
+            return type(self)(*(getattr(self, field.name)[which] for field in fields(self)))
         rows = np.flatnonzero(which) if which.dtype == bool else which
-        return type(self)(*(getattr(self, each.name).take(rows, axis=0) for each in fields(self)))
+        return type(self)(*(getattr(self, field.name).take(rows, axis=0) for field in fields(self)))
 
     @classmethod
     def joined(cls, tables: list[Self]) -> Self:
-        return cls(*(np.concatenate([getattr(table, each.name) for table in tables]) for each in fields(cls)))
+        """Returns one table with the rows of all these, of which there must be at least one."""
+        return cls(*(np.concatenate([getattr(table, field.name) for table in tables]) for field in fields(cls)))
 
 
-def ranges(counts: Ints) -> tuple[Ints, Ints]:
-    """For counts of 2 and 3: the owners 0 0 1 1 1, and the ranks 0 1 0 1 2."""
-    owner = np.repeat(np.arange(len(counts)), counts)
-    return owner, np.arange(len(owner)) - (np.cumsum(counts) - counts)[owner]
+def chunks(count: int, size: int = CHUNK_ROWS) -> Iterator[slice]:
+    """Yields slices of at most `size` that cover `count` rows. There is always one, though it may be empty."""
+    for start in range(0, max(count, 1), size):
+        yield slice(start, min(count, start + size))
 
 
-def chunks(count: int, size: int = CHUNK) -> Iterator[slice]:
-    """There is always one, though it may be empty."""
-    return (slice(start, min(count, start + size)) for start in range(0, max(count, 1), size))
-
-
-def batches(weights: Array, most: int) -> Iterator[slice]:
-    """Runs of rows whose weights add up to `most` or less, or single rows."""
+def chunks_by_weight(weights: Array, most: int) -> Iterator[slice]:
+    """Yields slices of rows whose weights add up to `most` or less. A heavier row gets a slice to itself."""
     totals = np.cumsum(weights)
     start = 0
     while start < len(weights):
-        end = max(start + 1, int(np.searchsorted(totals, totals[start] - weights[start] + most, "right")))
+        total_before = totals[start] - weights[start]
+        end = max(start + 1, int(np.searchsorted(totals, total_before + most, "right")))
         yield slice(start, end)
         start = end
 
 
-def numbered(*keys: Array) -> Ints:
-    """From 0, with one number for each distinct combination of the keys."""
-    number = np.zeros(len(keys[0]), np.int64)
-    count = 1
-    for key in keys if len(number) else ():
-        size = int(np.ptp(key)) + 1
-        if count * size >= 2**63:
-            number, count = numbered(number), len(number)
-        number = number * size + (key - key.min())
-        count = count * size
-    return np.unique(number, return_inverse=True)[1]
+def expanded(counts: Ints) -> tuple[Ints, Ints]:
+    """Makes `counts[i]` rows of each row `i`. Returns the row that each came from, and its rank among those.
+
+    Counts of 2 and 3 give the rows 0 0 1 1 1, and the ranks 0 1 0 1 2.
+    """
+    origin = np.repeat(np.arange(len(counts)), counts)
+    first_of_origin = np.cumsum(counts) - counts
+    return origin, np.arange(len(origin)) - first_of_origin[origin]
+
+
+def grouped(*keys: Array) -> Ints:
+    """Returns a grouping, numbered from 0, with one group for each distinct combination of whole-number keys."""
+    packed = np.zeros(len(keys[0]), np.int64)
+    if not len(packed):
+        return packed
+    # The keys are packed into one integer as its digits, and renumbered whenever the next would overflow it.
+    packed_range = 1
+    for key in keys:
+        key_range = int(np.ptp(key)) + 1
+        if packed_range * key_range >= 2**63:
+            packed = grouped(packed)
+            packed_range = len(packed)
+        packed = packed * key_range + (key - key.min())
+        packed_range *= key_range
+    return np.unique(packed, return_inverse=True)[1]
+
+
+def _first_of_each(sorted_groups: Array) -> Ints:
+    """Returns the index at which each group begins."""
+    return np.flatnonzero(np.diff(sorted_groups, prepend=sorted_groups[:1] - 1))
 
 
 def ranks_in(groups: Array, costs: Array) -> Ints:
-    """Each row's place in its group, cheapest first."""
+    """Returns each row's place in its group, from 0 for the cheapest."""
     order = np.lexsort((costs, groups))
+    group_sizes = np.diff(_first_of_each(groups[order]), append=len(groups))
     ranks = np.empty(len(groups), np.int64)
-    ranks[order] = ranges(np.diff(_starts(groups[order]), append=len(groups)))[1]
+    ranks[order] = expanded(group_sizes)[1]
     return ranks
 
 
-def _starts(ordered: Array) -> Ints:
-    """Where each run of equal values begins."""
-    return np.flatnonzero(np.diff(ordered, prepend=ordered[:1] - 1))
-
-
-def least_of(groups: Array, costs: Array) -> Ints:
-    """The index of the least cost in each group, in the order of the groups."""
+def cheapest_in(groups: Array, costs: Array) -> Ints:
+    """Returns the index of the cheapest row of each group, in the order of the groups."""
     order = np.lexsort((costs, groups))
-    return order[_starts(groups[order])]
+    return order[_first_of_each(groups[order])]
 
 
 def lowest_by(groups: Array, values: Array, count: int) -> Floats:
+    """Returns the least value in each of `count` groups, or infinity for an empty one."""
     lowest = np.full(count, np.inf)
     np.minimum.at(lowest, groups, values)
     return lowest
 
 
 def highest_by(groups: Array, values: Array, count: int) -> Floats:
+    """Returns the greatest value in each of `count` groups, or minus infinity for an empty one."""
     return -lowest_by(groups, -values, count)
 
 
-def middles(groups: Array, points: Floats) -> Ints:
-    """The index of the point nearest to the mean of each group. Groups are numbered from 0, with none left out."""
+def most_central_in(groups: Array, points: Floats) -> Ints:
+    """Returns the index of the point nearest to the mean of each group. No group from 0 to the last may be empty."""
     counts = np.bincount(groups)
-    apart = sum((axis - (np.bincount(groups, axis) / counts)[groups]) ** 2 for axis in points.T)
-    nearest = np.flatnonzero(apart == lowest_by(groups, np.asarray(apart), len(counts))[groups])
-    return nearest[np.unique(groups[nearest], return_index=True)[1]]
+    offsets = (axis - (np.bincount(groups, axis) / counts)[groups] for axis in points.T)
+    squared_distances = np.asarray(sum(offset**2 for offset in offsets))
+    nearest = np.flatnonzero(squared_distances == lowest_by(groups, squared_distances, len(counts))[groups])
+    first_of_ties = np.unique(groups[nearest], return_index=True)[1]
+    return nearest[first_of_ties]
 
 
-def leading(holds: Flags) -> Ints:
-    """For each column, how many of its first rows are all true."""
+def leading_count(holds: Flags) -> Ints:
+    """Returns, for each column of a 2D mask, how many rows are true before the first that is false."""
     return np.asarray(np.logical_and.accumulate(holds).sum(axis=0))
 
 
-def lengths(vectors: Floats) -> Floats:
-    return np.asarray(np.sqrt(vectors[..., 0] ** 2 + vectors[..., 1] ** 2))  # Several times quicker than hypot.
+def adjacency(
+    count: int, sources: Array, targets: Array, weights: Floats | None = None
+) -> "sparse.csr_array[np.float64]":
+    """Returns scipy's form of a directed graph of `count` nodes. Without `weights`, each connection weighs 1."""
+    if weights is None:
+        weights = np.ones(len(sources))
+    return sparse.csr_array((weights, (sources, targets)), shape=(count, count))
 
 
-def directions(vectors: Floats) -> Floats:
-    """Of vectors in plan. One with no length gets +X."""
-    length = lengths(vectors)[..., None]
-    return np.where(length > 1e-9, vectors / np.maximum(length, 1e-9), (1.0, 0.0))
-
-
-def leftward(headings: Floats) -> Floats:
-    return np.asarray(headings[..., ::-1] * (1, -1))
-
-
-def graph(count: int, a: Array, b: Array, weights: Floats | None = None) -> "sparse.csr_array[np.float64]":
-    return sparse.csr_array((np.ones(len(a)) if weights is None else weights, (a, b)), shape=(count, count))
-
-
-def components(count: int, a: Array, b: Array, *, strong: bool = False) -> Ints:
-    labels = csgraph.connected_components(graph(count, a, b), connection="strong" if strong else "weak")[1]
+def components(count: int, sources: Array, targets: Array, *, strong: bool = False) -> Ints:
+    """Returns a grouping of a graph's nodes by what is connected: in either direction, or in both if `strong`."""
+    matrix = adjacency(count, sources, targets)
+    _, labels = csgraph.connected_components(matrix, connection="strong" if strong else "weak")
     return labels.astype(np.int64)
 
 
 def side_by_side(first: Callable[[], First], second: Callable[[], Second]) -> tuple[First, Second]:
-    """On two cores, since numpy and Pillow work without holding Python's lock. Neither may change what both read."""
+    """Calls two functions at once, and returns both results. Neither may change what the other reads.
+
+    They use two cores, since numpy and Pillow work without holding Python's lock.
+    """
     with ThreadPoolExecutor(1) as pool:
-        aside = pool.submit(second)
-        return first(), aside.result()
+        second_result = pool.submit(second)
+        return first(), second_result.result()

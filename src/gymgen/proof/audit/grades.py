@@ -1,4 +1,4 @@
-"""Tiers as numbers in order, so that arrays can hold them. The worse of two is the greater."""
+"""Tiers as numbers in order, so that arrays can hold them. The worse of two grades is the greater."""
 
 from enum import IntEnum
 
@@ -6,10 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gymgen.character.motion.tiers import TIERS, Band, Tier
-from gymgen.proof.audit.arrays import Array
+from gymgen.proof.audit.arrays import Array, Flags
 
 Grades = NDArray[np.int8]
-# A size that was built right on a bound comes back from a mesh file up to this far off it.
+
+# How far off a bound a size that was built right on it comes back from a mesh file. With less, such a size gets the
+# wrong tier. With more, so does one that is really past the bound.
 ROUNDING_M = 5e-4
 
 
@@ -28,18 +30,26 @@ class Grade(IntEnum):
         return TIERS[self]
 
 
-def is_sure(grades: Grades) -> NDArray[np.bool_]:
+def is_sure(grades: Grades) -> Flags:
+    """Returns which grades are comfortable or challenging."""
     return grades <= Grade.CHALLENGING.value  # numpy would widen the array to compare it with an enum.
 
 
-def is_possible(grades: Grades) -> NDArray[np.bool_]:
+def is_possible(grades: Grades) -> Flags:
+    """Returns which grades are anything but impossible."""
     return grades <= Grade.UNCERTAIN.value
 
 
 def graded(band: Band, sizes: Array, *, generous: Array | None = None, rounding: float = ROUNDING_M) -> Grades:
-    """As `Band.tier`. Where sizes are known only roughly, `generous` has the other end of their range."""
-    sign = -1 if band.is_opening else 1
-    grades = (sign * sizes > sign * band.comfortable + rounding).astype(np.int8)
-    grades[sign * sizes > sign * band.sure + rounding] = Grade.UNCERTAIN
-    grades[sign * (sizes if generous is None else generous) > sign * band.never + rounding] = Grade.IMPOSSIBLE
+    """Returns the grade of each size, as `Band.tier` does for one.
+
+    Where a size is known only roughly, `sizes` has the hard end of its range and `generous` the easy end. It is then
+    impossible only if the easy end is.
+    """
+    if generous is None:
+        generous = sizes
+    harder = -1 if band.is_opening else 1
+    grades = (harder * sizes > harder * band.comfortable + rounding).astype(np.int8)
+    grades[harder * sizes > harder * band.sure + rounding] = Grade.UNCERTAIN
+    grades[harder * generous > harder * band.never + rounding] = Grade.IMPOSSIBLE
     return grades

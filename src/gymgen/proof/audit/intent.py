@@ -1,4 +1,9 @@
-"""Holding a level that was made from a plan to what its links say: each goal is no easier and no harder."""
+"""Holding a level that was made from a plan to what its links say: each goal is no easier and no harder.
+
+It takes a `Level`, and gives a `Departure` for each goal that is not as meant. What is meant comes from the plan's own
+graph of rooms and links. What is true comes from an audit of the level's solids, which knows nothing of that graph.
+Each gate is tried too, by an audit of the character without the ability that it needs.
+"""
 
 import heapq
 from collections import defaultdict
@@ -9,10 +14,10 @@ from gymgen.character.motion.mover import Mover
 from gymgen.character.motion.tiers import PASSABLE, TIERS, Tier
 from gymgen.character.profile.abilities import without
 from gymgen.proof.audit.audit import audit_of
+from gymgen.proof.audit.grades import Grade
 from gymgen.proof.audit.routes.goals import Goal
 from gymgen.proof.audit.routes.result import Audit
-from gymgen.proof.audit.routes.route_lines import route_of
-from gymgen.world.level import Level
+from gymgen.world.level import Level, LevelLink
 from gymgen.world.scene import LevelScene
 from gymgen.world.short_cuts import ShortCut, short_cuts
 
@@ -20,61 +25,93 @@ from gymgen.world.short_cuts import ShortCut, short_cuts
 class Departure(NamedTuple):
     """A goal that is not as the links say."""
 
-    room: str
-    meant: Tier
-    goal: Goal
-    lacking: str  # The ability that was taken away, to try its gates.
+    room: str  # The id of the goal's room.
+    meant: Tier  # What the links say.
+    goal: Goal  # What the audit found.
+    lacking: str  # The ability that was taken away to try its gates, or "" for the whole character.
     short_cuts: Sequence[ShortCut]  # Where its route leaves the links, if it is easier than they say.
 
     @property
     def is_certain(self) -> bool:
-        """A barrier that some engine may let the player past is only a doubt."""
+        """Whether it is surely a fault. A barrier that only some engines let the player past is not."""
         return self.meant in PASSABLE or self.goal.is_sure
 
 
+def _link_grade(link: LevelLink, *, goes_down: bool, lacking: str, minds_squeezes: bool) -> Grade:
+    """Returns the grade that a link is meant to have in one direction."""
+    if goes_down and link.kind.is_easy_downward:
+        return Grade.COMFORTABLE
+    if lacking and link.needs == lacking:
+        return Grade.IMPOSSIBLE
+    is_a_squeeze = link.tier == "challenging" and not link.is_jumped
+    if is_a_squeeze and not minds_squeezes:
+        return Grade.COMFORTABLE
+    return Grade.of(link.tier)
+
+
 def meant_tiers(level: Level, lacking: str = "", *, minds_squeezes: bool = True) -> dict[str, Tier]:
-    """By room: the hardest link on the easiest way there. A squeeze is an opening that `[kit]` has made tight."""
-    floors = {room.id: room.low[1] for room in level.rooms}
-    onward = defaultdict(list)
+    """Returns, by room, the tier of the hardest link on the easiest way there, for a character `lacking` an ability.
+
+    A squeeze is an opening that `[kit]` has made tight. It counts as comfortable unless the caller `minds_squeezes`.
+    """
+    floor_heights = {room.id: room.low[1] for room in level.rooms}
+    ways_out: dict[str, list[tuple[Grade, str]]] = defaultdict(list)
     for link in level.links:
         for here, there in link.directions:
-            tier = "impossible" if lacking and link.needs == lacking else link.tier
-            is_a_drop = link.kind.is_easy_downward and floors[there] < floors[here]
-            is_a_squeeze = tier == "challenging" and not link.is_jumped
-            is_easy = is_a_drop or (is_a_squeeze and not minds_squeezes)
-            onward[here].append((0 if is_easy else TIERS.index(tier), there))
-    found: dict[str, Tier] = {}
-    queue = [(0, room.id) for room in level.rooms if room.is_spawn]
+            goes_down = floor_heights[there] < floor_heights[here]
+            grade = _link_grade(link, goes_down=goes_down, lacking=lacking, minds_squeezes=minds_squeezes)
+            ways_out[here].append((grade, there))
+
+    # Dijkstra's search, in which a route costs the grade of its hardest link.
+    reached: dict[str, Tier] = {}
+    queue = [(Grade.COMFORTABLE, room.id) for room in level.rooms if room.is_spawn]
     while queue:
-        rank, room = heapq.heappop(queue)
-        if room not in found:
-            found[room] = TIERS[rank]
-            for own, there in onward[room]:
-                heapq.heappush(queue, (max(rank, own), there))
-    return {id: found.get(id, "impossible") for id in floors}
+        hardest, here = heapq.heappop(queue)
+        if here not in reached:
+            reached[here] = hardest.tier
+            for grade, there in ways_out[here]:
+                heapq.heappush(queue, (max(hardest, grade), there))
+    return {room.id: reached.get(room.id, "impossible") for room in level.rooms}
 
 
-def _departure(level: Level, audit: Audit, goal: Goal, *, room: str, meant: Tier, lacking: str) -> Departure:
-    is_easier = TIERS.index(goal.tier) < TIERS.index(meant)
-    stretches = route_of(audit.reach, goal) if is_easier else []
-    walks = ((each.points / level.grid.fine_m).tolist() for each in stretches if not each.link)
-    return Departure(room, meant, goal, lacking, list(short_cuts(level, walks)))
+def _rooms_to_check(level: Level, lacking: str) -> list[str]:
+    """Returns the ids of the goal rooms that are held to their links.
+
+    Without an ability, those are only the rooms behind its gates, since other links were sized for the whole character.
+    """
+    rooms = [room.id for room in level.rooms if room.is_goal]
+    if not lacking:
+        return rooms
+    with_it = meant_tiers(level)
+    without_it = meant_tiers(level, lacking)
+    return [room for room in rooms if without_it[room] == "impossible" and with_it[room] != "impossible"]
+
+
+def _short_cuts_to(level: Level, audit: Audit, goal: Goal) -> list[ShortCut]:
+    """Returns the places where the route to a goal leaves the plan's links."""
+    walks = (line.points for line in audit.route_lines(goal) if line.crossing is None)
+    return list(short_cuts(level, ((points / level.grid.fine_m).tolist() for points in walks)))
+
+
+def _departures_lacking(level: Level, scene: LevelScene, lacking: str) -> Iterator[Departure]:
+    """Yields the goals that are not as meant for the main character, without one ability or with all."""
+    rooms = _rooms_to_check(level, lacking)
+    if not rooms:
+        return
+    lead = level.cast.lead
+    audit = audit_of(scene, [Mover(without(lead.profile, [lacking])) if lacking else lead])
+    goals = {goal.name: goal for goal in audit.goals}
+    meant = meant_tiers(level, lacking)
+    meant_but_for_squeezes = meant_tiers(level, lacking, minds_squeezes=False)
+    for room in rooms:
+        goal = goals[f"goal_{room}"]
+        if goal.tier not in (meant[room], meant_but_for_squeezes[room]):
+            is_easier = TIERS.index(goal.tier) < TIERS.index(meant[room])
+            yield Departure(room, meant[room], goal, lacking, _short_cuts_to(level, audit, goal) if is_easier else [])
 
 
 def departures(level: Level) -> Iterator[Departure]:
-    """For the main character, and for it without each ability that a gate needs."""
+    """Yields the goals that are not as meant: for the main character, and for it without each ability of a gate."""
     scene = LevelScene.of(level)
-    profile = level.cast.lead.profile
-    whole = meant_tiers(level)
-    for lacking in dict.fromkeys(("", *(link.needs for link in level.links))):
-        meant, at_best = (meant_tiers(level, lacking, minds_squeezes=each) for each in (True, False))
-        # The other links were sized for the whole character, so only what is behind a gate is held to anything.
-        rooms = [each.id for each in level.rooms if each.is_goal]
-        rooms = [id for id in rooms if not lacking or meant[id] == "impossible" != whole[id]]
-        if rooms:
-            mover = Mover(without(profile, [lacking])) if lacking else level.cast.lead
-            audit = audit_of(scene, [mover])
-            goals = {goal.name: goal for goal in audit.goals}
-            for id in rooms:
-                if (goal := goals[f"goal_{id}"]).tier not in (meant[id], at_best[id]):
-                    yield _departure(level, audit, goal, room=id, meant=meant[id], lacking=lacking)
+    for lacking in dict.fromkeys(["", *(link.needs for link in level.links)]):
+        yield from _departures_lacking(level, scene, lacking)

@@ -1,218 +1,248 @@
-"""Whether any flight at all could follow a line, given the walls and ceilings along it. It errs toward yes."""
+"""Whether any flight at all could follow a line, given the walls and ceilings along it. It errs toward yes.
 
-import math
+It takes lines from a take-off to a point, and says which of them might be flown. No one arc is tried. Instead each line
+is followed over the grid a stride at a time, with the whole range of heights that the feet could be at. The floor
+raises the bottom of that range. The ceiling and the reach of the jump lower its top. A flight is blocked when the next
+column has no open space that holds the body with its feet in that range.
+
+A column may have several such spaces, as over and under a beam. A flight first takes the one nearest to the height of
+its landing. If it passed under something and is then blocked, it is followed again, keeping as high as it can.
+"""
+
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from gymgen.proof.audit.arrays import Array, Flags, Records, chunks, directions, leftward, lengths
-from gymgen.proof.audit.grades import ROUNDING_M
-from gymgen.proof.audit.jumping.jump_sizes import OVERREACH_CELLS, STRIDE_CELLS
-from gymgen.proof.audit.surface.columns import VOID, Slot
-from gymgen.proof.audit.walking.clearance import widths_between
+from gymgen.proof.audit.arrays import Array, Flags, Records, chunks
+from gymgen.proof.audit.jumping.lines import OVERREACH_CELLS, STRIDE_CELLS
+from gymgen.proof.audit.jumping.pinches import Trail, pinched_flights
+from gymgen.proof.audit.surface.columns import VOID, Columns, OpenSpace
+from gymgen.proof.audit.vectors import NO_LENGTH, directions, leftward, lengths, xz_of
 from gymgen.proof.audit.walking.survey import Survey
 from gymgen.proof.envelope import FLAT_M
 from gymgen.world.geometry.mesh import Floats, Ints
 
-AT_ONCE = 5000
-SLOTS_BELOW = 2  # How many openings under the first are tried.
-LEG_STRIDES = 10  # How many are prepared at once. More would waste work on flights that have ended.
-_COMPASS = np.array([(math.cos(turn), math.sin(turn)) for turn in np.arange(8) * math.tau / 8])
+FLIGHTS_AT_ONCE = 5000  # More fall out of the processor's cache, and with fewer, numpy's overhead takes over.
+# Strides that are prepared together. More waste work on flights that have ended, and fewer take more calls.
+STRIDES_AT_ONCE = 10
+# How many open spaces under the one aimed at are tried. Too few, and a way under a stack of shelves is missed. Each
+# costs another lookup at every stride.
+SPACES_BELOW = 2
+JUST_UNDER_M = 1e-6  # From a span's bottom to a point in the open space below it.
 
 
 @dataclass(frozen=True)
 class Flights(Records):
+    """Lines to be followed through the air."""
+
     start: Floats  # (n, 3): the feet at take-off.
-    end: Floats  # (n, 3): a point in the open that it must come to.
+    end: Floats  # (n, 3): a point in the open that the body must come to.
     hang_m: Floats  # How far under that point the feet may be.
     slack_m: Floats  # How much shorter than the line the real jump may be.
-    bow_m: Floats  # How far it is steered to the left of the line, half way along.
+    swerve_m: Floats  # How far it is steered to the left of the line, half way along.
 
     @classmethod
-    def between(cls, start: Floats, end: Floats, *, slack_m: Floats) -> "Flights":
-        return cls(start, end, np.zeros(len(start)), slack_m, np.zeros(len(start)))
+    def straight(cls, start: Floats, end: Floats, *, slack_m: Floats) -> "Flights":
+        """Returns flights that are not steered, and that must bring the feet themselves to their ends."""
+        return cls(start, end, hang_m=np.zeros(len(start)), slack_m=slack_m, swerve_m=np.zeros(len(start)))
 
 
 @dataclass(frozen=True)
-class _Trail(Records):
-    """Points along flights, with the heights that the feet could be at there."""
+class Flown(Records):
+    """What became of each flight."""
 
-    flight: Ints
-    plan: Floats
-    low: Floats
-    high: Floats
-
-
-class Flown(NamedTuple):
     arrives: Flags
-    ceiling: Floats  # The highest over each.
+    ceiling_y: Floats  # The highest ceiling on its way, or infinity if it might have gone over one.
 
 
-def _opening(survey: Survey, lowest: Array, *, low: Floats, high: Floats, aim: Floats) -> tuple[Slot, Flags]:
-    """A slot that the body fits in with its feet between two heights: that at `aim`, the one above, or one below."""
-    columns = survey.columns
-    body_m = survey.body.ceilings.never - survey.cell_m
+class _Stride(NamedTuple):
+    """Where each of some flights is after one more stride."""
 
-    def holds(slot: Slot, which: Array | slice) -> Flags:
-        return np.maximum(slot.floor, low[which]) <= np.minimum(slot.ceiling - body_m, high[which])
-
-    def replaced(which: Ints, other: Slot) -> None:
-        slot.span[which], slot.floor[which], slot.ceiling[which] = other
-        is_open[which] = holds(other, which)
-
-    slot = columns.slot(lowest, aim + FLAT_M)
-    is_open = holds(slot, slice(None))
-    shut = (~is_open).nonzero()[0]
-    if len(shut) and len(roofed := shut[slot.ceiling[shut] <= high[shut]]):
-        above = columns.slot(lowest[roofed], slot.ceiling[roofed])
-        is_above = holds(above, roofed)
-        replaced(roofed[is_above], Slot(*(each[is_above] for each in above)))
-    for _ in range(SLOTS_BELOW if len(shut) else 0):
-        spans = slot.span[shut]
-        if not len(shut := shut[~is_open[shut] & (spans != VOID) & (columns.bottom[spans] >= low[shut] + body_m)]):
-            break
-        replaced(shut, columns.slot(lowest[shut], columns.bottom[slot.span[shut]] - 1e-6))
-    return slot, is_open
-
-
-class _Leg(NamedTuple):
-    """What is known ahead of the next few strides of some flights. Each is (strides, flights)."""
-
-    plan: Floats
-    lowest: Array  # The column there.
-    most: Floats  # The highest that the feet can be, by the jump alone.
-    is_at_end: Flags  # The last cell may be the landing's own, or that of something beside it.
+    xz: Floats
+    lowest_span: Array  # Of the column there.
+    reach_y: Floats  # The highest that the feet can be there, by the jump alone.
+    is_at_end: Flags  # It is near enough to arrive. The last cell may be the landing's, or that of something beside it.
     is_past_end: Flags
 
 
-def _leg(survey: Survey, flights: Flights, first_stride: int) -> _Leg:
+def _next_strides(survey: Survey, flights: Flights, first: int) -> Iterator[_Stride]:
+    """Yields STRIDES_AT_ONCE strides of some flights, from that number on. Each array here is (strides, flights)."""
     cell_m = survey.cell_m
-    offset = (flights.end - flights.start)[:, ::2]
-    length_m = np.hypot(lengths(offset), 2 * flights.bow_m)
-    along_m = (first_stride + np.arange(LEG_STRIDES))[:, None] * STRIDE_CELLS * cell_m
-    share = np.minimum(along_m / np.maximum(length_m, 1e-9), 1)[..., None]
-    plan = flights.start[:, ::2] + offset * share
-    if flights.bow_m.any():
-        plan += leftward(directions(offset)) * flights.bow_m[:, None] * (1 - np.abs(2 * share - 1))
-    return _Leg(
-        plan=plan,
-        lowest=survey.columns.lowest_at(plan),
-        most=flights.start[:, 1] + survey.body.at_most.rise_m(along_m - flights.slack_m) + cell_m,
-        is_at_end=along_m >= length_m - OVERREACH_CELLS * cell_m,
-        is_past_end=along_m >= length_m,
-    )
+    offset = xz_of(flights.end - flights.start)
+    length_m = np.hypot(lengths(offset), 2 * flights.swerve_m)
+    along_m = (first + np.arange(STRIDES_AT_ONCE))[:, None] * STRIDE_CELLS * cell_m
+    share = np.minimum(along_m / np.maximum(length_m, NO_LENGTH), 1)[..., None]
+    xz = xz_of(flights.start) + offset * share
+    if flights.swerve_m.any():
+        # A steered flight is two straight halves: out to the side, and back.
+        share_of_swerve = 1 - np.abs(2 * share - 1)
+        xz += leftward(directions(offset)) * flights.swerve_m[:, None] * share_of_swerve
+    lowest_span = survey.columns.lowest_at(xz)
+    reach_y = flights.start[:, 1] + survey.body.possible_range.rise_m(along_m - flights.slack_m) + cell_m
+    is_at_end = along_m >= length_m - OVERREACH_CELLS * cell_m
+    is_past_end = along_m >= length_m
+    yield from map(_Stride, xz, lowest_span, reach_y, is_at_end, is_past_end)
 
 
-def _followed(survey: Survey, flights: Flights, *, keeps_high: bool, trail: list[_Trail] | None) -> tuple[Flown, Flags]:
-    """Follows the heights that the feet could be at. Also says which went under what they might have gone over.
+def _space_to_enter(
+    columns: Columns, lowest_span: Array, *, body_m: float, low_y: Floats, high_y: Floats, aim_y: Floats
+) -> tuple[OpenSpace, Flags]:
+    """Returns an open space in each column, and whether it holds a body with its feet between `low_y` and `high_y`.
 
-    After each stride no real flight has its feet outside `low` to `high`: they are the floor, and the least of the
-    ceiling, the jump's own reach there, and `cap`. A flight ends when no opening holds the body between them.
+    The space at `aim_y` is tried first, then the one above that, and then those below.
     """
-    body = survey.body
-    count = len(flights)
-    body_m = survey.body.ceilings.never - survey.cell_m
-    arrives = np.zeros(count, bool)
-    had_choice = np.zeros(count, bool)
-    highest_ceiling = np.full(count, -np.inf)
 
-    live = np.arange(count)
-    low = flights.start[:, 1]
-    cap = np.full(count, np.inf)
-    stride = 1
-    high = np.maximum(survey.columns.at(flights.start[:, ::2], low + FLAT_M).ceiling - body_m, low)
-    while len(live):
-        some = flights[live]
-        take_off = some.start[:, 1]
-        landing = some.end[:, 1]
-        needed = some.end[:, 1] - some.hang_m
-        is_on = np.ones(len(live), bool)
-        is_there = np.zeros(len(live), bool)
-        chose = had_choice[live]
-        ceiling = highest_ceiling[live]
-        for plan, lowest, by_jump, is_at_end, is_past_end in zip(*_leg(survey, some, stride), strict=True):
-            most = np.minimum(cap, by_jump)
-            high = np.where(is_on, np.minimum(high, most), -np.inf)
-            aim = high if keeps_high else np.minimum(np.maximum(landing, low), high)
-            slot, is_open = _opening(survey, lowest * is_on, low=low, high=high, aim=aim)
-            chose |= slot.ceiling <= high
-            np.maximum(ceiling, slot.ceiling, out=ceiling, where=is_on)
-            low = slot.floor
-            high = np.minimum(slot.ceiling - body_m, most)
-            # Once forced below its take-off it is falling, and does not come back up.
-            cap = np.where(high < take_off, np.minimum(cap, high + body.recovery_m), cap)
-            if trail is not None:
-                feet = np.maximum(low, np.minimum(take_off, needed) - body.recovery_m)
-                trail.append(_Trail(live, plan, feet, high)[is_on])
-            is_on &= is_open & (most >= needed - survey.cell_m)
-            is_there |= is_on & is_at_end & (slot.floor <= landing + body.steps.never) & (slot.ceiling > landing)
-            is_on &= ~(is_there | is_past_end)
-            if not is_on.any():
-                break
-        arrives[live] = is_there
-        had_choice[live] = chose
-        highest_ceiling[live] = ceiling
-        live = live[is_on]
-        low = low[is_on]
-        high = high[is_on]
-        cap = cap[is_on]
-        stride = stride + LEG_STRIDES
-    return Flown(arrives, highest_ceiling), had_choice
+    def holds_body(space: OpenSpace, rows: Ints | slice) -> Flags:
+        return np.maximum(space.floor_y, low_y[rows]) <= np.minimum(space.ceiling_y - body_m, high_y[rows])
+
+    chosen = columns.space_in(lowest_span, aim_y + FLAT_M)
+    is_open = holds_body(chosen, slice(None))
+    blocked = (~is_open).nonzero()[0]
+    if not len(blocked):
+        return chosen, is_open
+
+    def choose(rows: Ints, space: OpenSpace) -> None:
+        chosen.span[rows], chosen.floor_y[rows], chosen.ceiling_y[rows] = space
+        is_open[rows] = holds_body(space, rows)
+
+    may_go_over = blocked[chosen.ceiling_y[blocked] <= high_y[blocked]]
+    if len(may_go_over):
+        above = columns.space_in(lowest_span[may_go_over], chosen.ceiling_y[may_go_over])
+        fits_above = holds_body(above, may_go_over)
+        choose(may_go_over[fits_above], OpenSpace(*(field[fits_above] for field in above)))
+
+    for _ in range(SPACES_BELOW):
+        span = chosen.span[blocked]
+        may_go_under = (span != VOID) & (columns.bottom_y[span] >= low_y[blocked] + body_m)
+        blocked = blocked[may_go_under & ~is_open[blocked]]
+        if not len(blocked):
+            break
+        choose(blocked, columns.space_in(lowest_span[blocked], columns.bottom_y[chosen.span[blocked]] - JUST_UNDER_M))
+    return chosen, is_open
 
 
-def _pinched(survey: Survey, trail: _Trail) -> Ints:
-    """The flights that go between two walls that are too close together, and too high to go over."""
-    columns = survey.columns
-    body = survey.body
-    cell_m = survey.cell_m
+@dataclass(frozen=True)
+class _FlightStates(Records):
+    """What is known of some flights so far. The arrays are changed in place at each stride."""
 
-    def walls_at(plan: Floats, points: Ints) -> Array:
-        slot = columns.at(plan, trail.low[points] + body.widest_to_m)
-        return np.where(slot.floor > trail.high[points] + body.radius_m, slot.span, VOID)
-
-    def first_wall(points: Ints, offsets: list[Floats]) -> tuple[Ints, Array]:
-        walls = np.zeros(len(points), np.int32)
-        for offset in offsets:
-            rest = np.flatnonzero(walls == VOID)
-            walls[rest] = walls_at((trail.plan[points] + offset)[rest], points[rest])
-        return points[walls != VOID], walls[walls != VOID]
-
-    round_about = [way * cells * cell_m for cells in (1, 2) for way in _COMPASS]
-    points, near = first_wall(np.arange(len(trail)), round_about)
-    away = directions(trail.plan[points] - columns.walls(near))
-    beyond = [away * out_m for out_m in np.arange(cell_m / 2, body.openings.never, STRIDE_CELLS * cell_m)]
-    between, far = first_wall(points, beyond)
-    near = near[np.searchsorted(points, between)]
-    bottom = trail.low[between] + body.widest_to_m / 2
-    top = trail.high[between] + body.widest_to_m
-    is_narrow = widths_between(columns, near, far, bottom=bottom, top=top) < body.openings.never - ROUNDING_M
-    return trail.flight[between[is_narrow]]
+    number: Ints  # Its index among all the flights that are being followed.
+    low_y: Floats  # No real flight has its feet lower here,
+    high_y: Floats  # or higher.
+    cap_y: Floats  # Nor will it ever again have them higher than this. It is infinite until the flight is forced down.
+    ceiling_y: Floats  # The highest on its way so far.
+    went_under: Flags  # It passed under something that it might have gone over.
+    is_flying: Flags
+    has_arrived: Flags
 
 
-def _either_way(survey: Survey, flights: Flights, *, minds_width: bool) -> Flown:
-    arrives = np.zeros(len(flights), bool)
-    ceiling = np.full(len(flights), np.inf)
-    asked = np.arange(len(flights))
+class _Follower:
+    """Follows some flights from their take-offs until each has arrived or is blocked."""
+
+    def __init__(self, survey: Survey, flights: Flights, *, keeps_high: bool, leaves_trail: bool) -> None:
+        self.survey = survey
+        self.flights = flights
+        self.keeps_high = keeps_high
+        self.leaves_trail = leaves_trail
+        self.trail: list[Trail] = []
+        # The grid may make an open space up to a cell too low, so the body is taken as that much shorter.
+        self.body_m = survey.body.ceilings.never - survey.cell_m
+
+    def follow(self) -> _FlightStates:
+        """Returns the state in which each flight ended, in their own order."""
+        states = self._at_take_off()
+        ended = [states[:0]]
+        first_stride = 1
+        while len(states):
+            flights = self.flights[states.number]
+            for stride in _next_strides(self.survey, flights, first_stride):
+                self._advance(flights, states, stride)
+                if not states.is_flying.any():
+                    break
+            ended.append(states[~states.is_flying])
+            states = states[states.is_flying]
+            first_stride += STRIDES_AT_ONCE
+        final = _FlightStates.joined(ended)
+        return final[np.argsort(final.number, kind="stable")]
+
+    def _at_take_off(self) -> _FlightStates:
+        count = len(self.flights)
+        take_off_y = self.flights.start[:, 1]
+        ceiling_y = self.survey.columns.space_at(xz_of(self.flights.start), take_off_y + FLAT_M).ceiling_y
+        return _FlightStates(
+            number=np.arange(count),
+            low_y=take_off_y.copy(),
+            high_y=np.maximum(ceiling_y - self.body_m, take_off_y),
+            cap_y=np.full(count, np.inf),
+            ceiling_y=np.full(count, -np.inf),
+            went_under=np.zeros(count, bool),
+            is_flying=np.ones(count, bool),
+            has_arrived=np.zeros(count, bool),
+        )
+
+    def _advance(self, flights: Flights, states: _FlightStates, stride: _Stride) -> None:
+        """Moves the flights on by one stride. Those that have ended are carried along, since dropping them is slow."""
+        body = self.survey.body
+        take_off_y = flights.start[:, 1]
+        end_y = flights.end[:, 1]
+        needed_y = end_y - flights.hang_m
+
+        # The feet come into this column no higher than they were, and no higher than the jump can still take them.
+        reach_y = np.minimum(states.cap_y, stride.reach_y)
+        entry_y = np.where(states.is_flying, np.minimum(states.high_y, reach_y), -np.inf)
+        aim_y = entry_y if self.keeps_high else np.minimum(np.maximum(end_y, states.low_y), entry_y)
+        lowest_span = np.where(states.is_flying, stride.lowest_span, VOID)
+        space, is_open = _space_to_enter(
+            self.survey.columns, lowest_span, body_m=self.body_m, low_y=states.low_y, high_y=entry_y, aim_y=aim_y
+        )
+        states.went_under[space.ceiling_y <= entry_y] = True
+        np.maximum(states.ceiling_y, space.ceiling_y, out=states.ceiling_y, where=states.is_flying)
+
+        # Within that space they may be anywhere from the floor up. Once they are forced under the take-off, the body
+        # is falling, and can come back up only a little.
+        states.low_y[:] = space.floor_y
+        states.high_y[:] = np.minimum(space.ceiling_y - self.body_m, reach_y)
+        is_forced_down = states.high_y < take_off_y
+        np.minimum(states.cap_y, states.high_y + body.recovery_m, out=states.cap_y, where=is_forced_down)
+
+        if self.leaves_trail:
+            # Feet that sink lower than this can no longer get to the end.
+            lowest_useful_y = np.maximum(states.low_y, np.minimum(take_off_y, needed_y) - body.recovery_m)
+            self.trail.append(Trail(states.number, stride.xz, lowest_useful_y, states.high_y)[states.is_flying])
+
+        gets_here = states.is_flying & is_open & (reach_y >= needed_y - self.survey.cell_m)
+        is_in_space_of_end = (space.floor_y <= end_y + body.steps.never) & (space.ceiling_y > end_y)
+        arrives = gets_here & stride.is_at_end & is_in_space_of_end
+        states.has_arrived[arrives] = True
+        states.is_flying[:] = gets_here & ~arrives & ~stride.is_past_end
+
+
+def _flown_low_or_high(survey: Survey, flights: Flights, *, minds_width: bool) -> Flown:
+    """Follows each flight at the height of its landing, and then as high as it can go if that may help."""
+    result = Flown(arrives=np.zeros(len(flights), bool), ceiling_y=np.full(len(flights), np.inf))
+    unsettled = np.arange(len(flights))
     for keeps_high in (False, True):
-        trail = list[_Trail]() if minds_width else None
-        found, had_choice = _followed(survey, flights[asked], keeps_high=keeps_high, trail=trail)
-        if trail:
-            whole = _Trail.joined(trail)
-            found.arrives[_pinched(survey, whole[found.arrives[whole.flight]])] = False
-        arrives[asked] = found.arrives
-        ceiling[asked] = np.where(had_choice, np.inf, found.ceiling)
-        asked = asked[~found.arrives & had_choice]
-    return Flown(arrives, ceiling)
+        follower = _Follower(survey, flights[unsettled], keeps_high=keeps_high, leaves_trail=minds_width)
+        ended = follower.follow()
+        arrives = ended.has_arrived
+        if follower.trail:
+            trail = Trail.joined(follower.trail)
+            arrives[pinched_flights(survey, trail[arrives[trail.flight]])] = False
+        result.arrives[unsettled] = arrives
+        result.ceiling_y[unsettled] = np.where(ended.went_under, np.inf, ended.ceiling_y)
+        unsettled = unsettled[~arrives & ended.went_under]
+    return result
 
 
 def flown(survey: Survey, flights: Flights, *, minds_width: bool = False) -> Flown:
-    """The body is taken as a pole, unless it `minds_width`, which takes several times as long."""
-    parts = [_either_way(survey, flights[some], minds_width=minds_width) for some in chunks(len(flights), AT_ONCE)]
-    return Flown(*map(np.concatenate, zip(*parts, strict=True)))
+    """Returns which flights might arrive. The body is a thin pole unless it `minds_width`, which is much slower."""
+    parts = (flights[chunk] for chunk in chunks(len(flights), FLIGHTS_AT_ONCE))
+    return Flown.joined([_flown_low_or_high(survey, part, minds_width=minds_width) for part in parts])
 
 
 def is_plainly_open(survey: Survey, flights: Flights) -> Flags:
-    """As `flown`, but quicker, since it gives up on a flight that took the wrong side of something overhead."""
-    parts = (_followed(survey, flights[some], keeps_high=False, trail=None) for some in chunks(len(flights), AT_ONCE))
-    return np.concatenate([found.arrives for found, _ in parts])
+    """Returns which flights arrive at the first try. It is quicker than `flown`, but misses ways over a beam."""
+    parts = (flights[chunk] for chunk in chunks(len(flights), FLIGHTS_AT_ONCE))
+    followers = (_Follower(survey, part, keeps_high=False, leaves_trail=False) for part in parts)
+    return np.concatenate([follower.follow().has_arrived for follower in followers])

@@ -1,153 +1,197 @@
-"""The edges of floors, in short stretches. Every jump, climb and drop starts or ends at one."""
+"""The edges of floors, where a jump can start or land.
+
+It takes a survey, and gives `FloorEdges`. A span is at an edge if the floor falls away on one of its sides. Such spans
+are grouped into short edges by their patch, their open side and their square of the grid. Each edge is then found
+exactly on the triangles, as a point on its *lip* and the outline round that. `facing_pairs` finds the edges that may
+be within a jump of each other, with k-d trees of the lips.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy.spatial import cKDTree
 
-from gymgen.proof.audit.arrays import (
-    Array,
-    Flags,
-    Records,
-    chunks,
-    directions,
-    highest_by,
-    least_of,
-    lengths,
-    lowest_by,
-    numbered,
-)
+from gymgen.proof.audit.arrays import Array, Flags, Records, cheapest_in, chunks, grouped, highest_by, lowest_by
 from gymgen.proof.audit.grades import is_sure
-from gymgen.proof.audit.surface.columns import SIDES
-from gymgen.proof.audit.surface.faces import Boxes, in_space, nearest_on
+from gymgen.proof.audit.surface.columns import SIDES, Columns
+from gymgen.proof.audit.surface.faces import Boxes, nearest_on
+from gymgen.proof.audit.surface.raster import TOUCHING_CELLS
+from gymgen.proof.audit.vectors import directions, dots, lengths, with_heights, xz_of
+from gymgen.proof.audit.walking.ground import GRADIENT_ROUNDING
 from gymgen.proof.audit.walking.patches import NOWHERE
 from gymgen.proof.audit.walking.survey import Survey
 from gymgen.proof.envelope import Envelope
 from gymgen.world.geometry.mesh import Floats, Ints
 
-STRETCH_BITS = 3  # A brink stays within a square of this many bits of cells.
-LEAST_DROP_M = 0.002
-SOURCES_AT_ONCE = 1000
+# An edge stays within a square 2 ** EDGE_BITS cells wide. Longer edges offer fewer places to jump from, and shorter
+# ones make many more pairs.
+EDGE_BITS = 3
+LEAST_DROP_M = 0.002  # How much lower the next cell must be. With less, float error makes edges at the feet of walls.
+# How far from an edge's middle its span is chosen, to gain a unit of room. Too low, and jumps start against walls.
+CRAMPED_WEIGHT = 4
+FLOAT_ERROR_M = 1e-6  # Two points that are nearer than this are the same.
+# Edges are looked up in layers of this many body heights, since the range depends on the drop. Thicker layers find more
+# pairs that are out of range, and thinner ones take more queries.
+LAYER_HEIGHTS = 2
+SOURCES_AT_ONCE = 1000  # Edges in one query. More take much memory, and fewer take more calls.
 
 
 @dataclass(frozen=True)
-class Brinks(Records):
+class FloorEdges(Records):
     span: Ints  # One of its own, near its middle and clear of walls.
     patch: Ints
     lip: Floats  # (n, 2): a point of the edge itself, beside that span.
-    outward: Floats  # (n, 2): square to the edge.
-    outline: Array  # The floor's edges round it, as shapely's lines.
+    outward: Floats  # (n, 2): the direction over the drop, square to the edge.
+    outline: Array  # The edges of the floor's triangles there, as shapely's lines, or None.
     extent_m: Floats  # How far from `lip` the rest of it may be.
-    lowest: Floats
-    highest: Floats
+    lowest_y: Floats
+    highest_y: Floats
+
+
+class FacingPairs(NamedTuple):
+    """Edges that may be within a jump of each other."""
+
+    source: Ints  # Indices into `FloorEdges`.
+    target: Ints
+    apart_m: Floats  # From lip to lip.
 
 
 def _open_sides(survey: Survey, among: Flags) -> tuple[Ints, Ints]:
-    """Each span with each side on which the floor falls away, and cannot surely be walked back up."""
+    """Returns a span and a side for each place where the floor falls away, and cannot surely be walked back up."""
     columns = survey.columns
     ground = survey.ground
-    found = []
+    spans_by_side = []
     for side, offset in enumerate(SIDES):
         is_walked = is_sure(ground.steps[side]) & is_sure(ground.footing[ground.neighbours[side]])
         spans = np.flatnonzero(among & ~is_walked)
-        beyond = columns.beside(spans, offset, survey.body.widest_to_m).floor
-        found.append(spans[beyond < columns.top[spans] - LEAST_DROP_M])
-    return np.concatenate(found), np.repeat(np.arange(4), list(map(len, found)))
+        beyond_y = columns.space_beside(spans, offset, survey.body.shoulder_m).floor_y
+        spans_by_side.append(spans[beyond_y < columns.top_y[spans] - LEAST_DROP_M])
+    sides = np.repeat(np.arange(len(SIDES)), [len(spans) for spans in spans_by_side])
+    return np.concatenate(spans_by_side), sides
 
 
-def _stretches(survey: Survey, spans: Ints, sides: Ints) -> Ints:
-    x = survey.columns.x[spans] >> STRETCH_BITS
-    z = survey.columns.z[spans] >> STRETCH_BITS
-    return numbered(survey.patches.of_span[spans].astype(np.int64) * 4 + sides, x, z)
+def _edge_numbers(survey: Survey, spans: Ints, sides: Ints) -> Ints:
+    """Returns the edge that each open side belongs to. There is one for each patch, side and square."""
+    square_x = survey.columns.x[spans] >> EDGE_BITS
+    square_z = survey.columns.z[spans] >> EDGE_BITS
+    return grouped(survey.patches.of_span[spans], sides, square_x, square_z)
 
 
-def _main_sides(survey: Survey, spans: Ints, sides: Ints) -> Flags:
-    """An edge that runs across the grid is open on two sides of some cells. It is counted on the commoner."""
-    stretch = _stretches(survey, spans, sides)
-    rank = numbered(spans)
-    weight = np.bincount(stretch)[stretch] + sides / 4
-    weights = np.zeros((len(spans), 4))
-    weights[rank, sides] = weight
-    return np.asarray(weight > np.maximum(weights[rank, (sides + 1) % 4], weights[rank, (sides + 3) % 4]))
+def _is_main_side(survey: Survey, spans: Ints, sides: Ints) -> Flags:
+    """Returns which open sides to keep, so that an edge that runs across the grid is not counted twice.
+
+    Some cells of such an edge are open on two adjacent sides. Each keeps the side that is commoner in its square.
+    """
+    edge = _edge_numbers(survey, spans, sides)
+    votes = np.bincount(edge)[edge] + sides / len(SIDES)  # The fraction breaks ties.
+    span_number = grouped(spans)
+    votes_by_side = np.zeros((len(spans), len(SIDES)))
+    votes_by_side[span_number, sides] = votes
+    next_side = votes_by_side[span_number, (sides + 1) % len(SIDES)]
+    previous_side = votes_by_side[span_number, (sides - 1) % len(SIDES)]
+    return np.asarray(votes > np.maximum(next_side, previous_side))
 
 
-def brinks_of(survey: Survey, *, surely: bool) -> Brinks:
-    """Those where the body surely fits, or all those where it may."""
-    columns = survey.columns
-    cell_m = survey.cell_m
-    slopes = survey.body.slopes
-    among = is_sure(survey.patches.grades) if surely else survey.patches.of_span != NOWHERE
-    spans, sides = _open_sides(survey, among & survey.ground.is_perch)
-    is_main = _main_sides(survey, spans, sides)
-    spans = spans[is_main]
-    sides = sides[is_main]
-    stretch = _stretches(survey, spans, sides)
-    plan = columns.plan(spans)
-    count = int(stretch.max(initial=-1)) + 1
-
-    tops = columns.top[spans]
-    low = np.stack([lowest_by(stretch, each, count) for each in in_space(plan, tops - columns.lean_m(spans)).T], axis=1)
-    high = np.stack([highest_by(stretch, each, count) for each in in_space(plan, tops).T], axis=1)
-    cramped_m = np.maximum(survey.body.openings.comfortable - survey.room.width_m[spans], 0)
-    chosen = least_of(stretch, lengths(plan - (low + high)[stretch, ::2] / 2) + 4 * cramped_m)
-
-    margin = np.array([cell_m, cell_m / 8, cell_m])
-    steepest = 1e-3 + (slopes.sure if surely else slopes.never)
-    outline = columns.faces.outlines(Boxes(low - margin, high + margin), steepest=steepest)
-    # A crest has no floor to measure, so it is taken to fill its cells.
-    outline[stretch[survey.ground.is_crest[spans]]] = None
-    side = SIDES[sides[chosen]].astype(np.float64)
-    outside = plan[chosen] + side * cell_m
-    lip = nearest_on(outline, outside)
-    is_exact = (lengths(outside - lip) > 1e-6) & (((outside - lip) * side).sum(axis=1) > 0)
-    lip = np.where(is_exact[:, None], lip, plan[chosen] + side * cell_m / 2)
-    extent_m = lengths(np.maximum(high[:, ::2] - lip, lip - low[:, ::2]) + cell_m / 2)
-    return Brinks(
-        span=spans[chosen],
-        patch=survey.patches.of_span[spans[chosen]].astype(np.int64),
-        lip=lip,
-        outward=directions(outside - lip),
-        outline=outline,
-        extent_m=extent_m,
-        lowest=low[:, 1],
-        highest=high[:, 1],
+def _bounds_by_edge(columns: Columns, spans: Ints, edge: Ints) -> Boxes:
+    """Returns, for each edge, the box round the middles of its cells, from its lowest point to its highest."""
+    count = int(edge.max(initial=-1)) + 1
+    xz = columns.xz(spans)
+    low_points = with_heights(xz, columns.top_y[spans] - columns.tilt_m(spans))
+    high_points = with_heights(xz, columns.top_y[spans])
+    return Boxes(
+        low=np.stack([lowest_by(edge, axis, count) for axis in low_points.T], axis=1),
+        high=np.stack([highest_by(edge, axis, count) for axis in high_points.T], axis=1),
     )
 
 
-def facing_pairs(
-    brinks: Brinks, envelope: Envelope, *, cosine: float, band_m: float
-) -> Iterator[tuple[Ints, Ints, Floats]]:
-    """Sources and targets that may be within a jump, and whose `outward` is at least `cosine` toward each other.
+def _lips(outlines: Array, cell_xz: Floats, open_side: Floats, cell_m: float) -> tuple[Floats, Floats]:
+    """Returns the lip of each edge, and the direction outward from it.
 
-    Each comes with how far apart its lips are. Targets go by bands of height, since the range depends on the drop.
+    The lip is the point of the outline that is nearest to the middle of the next cell out. Where there is none on the
+    floor's side of that, it is the side of the edge's own cell.
     """
-    bands = np.floor(brinks.lowest / band_m)
-    layers = [
-        (some, cKDTree(brinks.lip[some])) for some in (np.flatnonzero(bands == band) for band in np.unique(bands))
-    ]
-    by_height = np.argsort(brinks.highest)
-    slack_m = 2 * brinks.extent_m.max(initial=0)
-    x, z, out_x, out_z = np.vstack([brinks.lip.T, brinks.outward.T]).copy()
-    for some in chunks(len(brinks), SOURCES_AT_ONCE):
-        sources = by_height[some]
-        tree = cKDTree(brinks.lip[sources])
-        for targets, layer in layers:
-            range_m = float(envelope.gap_m(brinks.lowest[targets].min() - brinks.highest[sources].max()))
-            if range_m < 0:
-                continue
-            near = tree.sparse_distance_matrix(layer, range_m + slack_m, output_type="ndarray")
-            a = sources.take(near["i"])
-            b = targets.take(near["j"])
-            apart_m = near["v"]
-            dx = x.take(b) - x.take(a)
-            dz = z.take(b) - z.take(a)
-            least_m = cosine * apart_m - 1e-6
-            leaves, arrives = (dx * out_x.take(each) + dz * out_z.take(each) for each in (a, b))
-            facing = np.flatnonzero((leaves >= least_m) & (-arrives >= least_m) & (a != b))
-            a = a.take(facing)
-            b = b.take(facing)
-            apart_m = apart_m.take(facing)
-            gap_m = apart_m - brinks.extent_m.take(a) - brinks.extent_m.take(b)
-            is_in_range = gap_m <= envelope.gap_m(brinks.lowest.take(b) - brinks.highest.take(a))
-            yield a[is_in_range], b[is_in_range], apart_m[is_in_range]
+    outside = cell_xz + open_side * cell_m
+    nearest = nearest_on(outlines, outside)
+    is_found = (lengths(outside - nearest) > FLOAT_ERROR_M) & (dots(outside - nearest, open_side) > 0)
+    lips = np.where(is_found[:, None], nearest, cell_xz + open_side * cell_m / 2)
+    return lips, directions(outside - lips)
+
+
+def floor_edges_of(survey: Survey, *, surely: bool) -> FloorEdges:
+    """Returns the edges of the floors that the body surely fits on, or of all that it may fit on."""
+    columns = survey.columns
+    cell_m = survey.cell_m
+    is_floor = is_sure(survey.patches.span_grades) if surely else survey.patches.of_span != NOWHERE
+    spans, sides = _open_sides(survey, is_floor & survey.ground.can_rest)
+    is_main = _is_main_side(survey, spans, sides)
+    spans = spans[is_main]
+    sides = sides[is_main]
+    edge = _edge_numbers(survey, spans, sides)
+    bounds = _bounds_by_edge(columns, spans, edge)
+
+    # One span stands for each edge: near its middle, but away from walls.
+    xz = columns.xz(spans)
+    off_middle_m = lengths(xz - xz_of(bounds.low + bounds.high)[edge] / 2)
+    chosen = cheapest_in(edge, off_middle_m + CRAMPED_WEIGHT * survey.cramped_by_m(spans))
+
+    margin_m = np.array([1, TOUCHING_CELLS, 1]) * cell_m
+    steepest = GRADIENT_ROUNDING + (survey.body.slopes.sure if surely else survey.body.slopes.never)
+    outlines = columns.faces.outlines(Boxes(bounds.low - margin_m, bounds.high + margin_m), steepest=steepest)
+    # A crest has no floor to measure, so it is taken to fill its cells.
+    outlines[edge[survey.ground.is_crest[spans]]] = None
+    lips, outward = _lips(outlines, xz[chosen], SIDES[sides[chosen]].astype(np.float64), cell_m)
+    to_farthest_cell = np.maximum(xz_of(bounds.high) - lips, lips - xz_of(bounds.low))
+    return FloorEdges(
+        span=spans[chosen],
+        patch=survey.patches.of_span[spans[chosen]].astype(np.int64),
+        lip=lips,
+        outward=outward,
+        outline=outlines,
+        extent_m=lengths(to_farthest_cell + cell_m / 2),
+        lowest_y=bounds.low[:, 1],
+        highest_y=bounds.high[:, 1],
+    )
+
+
+def _nearby_pairs(edges: FloorEdges, envelope: Envelope, layer_m: float) -> Iterator[FacingPairs]:
+    """Yields the pairs of edges that are within the longest jump between their two layers, whichever way they face."""
+    layer_of_edge = np.floor(edges.lowest_y / layer_m)
+    layers = [np.flatnonzero(layer_of_edge == layer) for layer in np.unique(layer_of_edge)]
+    layer_trees = [cKDTree(edges.lip[targets]) for targets in layers]
+    by_height = np.argsort(edges.highest_y)
+    slack_m = 2 * edges.extent_m.max(initial=0)
+    for chunk in chunks(len(edges), SOURCES_AT_ONCE):
+        sources = by_height[chunk]
+        source_tree = cKDTree(edges.lip[sources])
+        for targets, target_tree in zip(layers, layer_trees, strict=True):
+            least_rise_m = edges.lowest_y[targets].min() - edges.highest_y[sources].max()
+            range_m = float(envelope.gap_m(least_rise_m))
+            if range_m >= 0:
+                near = source_tree.sparse_distance_matrix(target_tree, range_m + slack_m, output_type="ndarray")
+                yield FacingPairs(sources.take(near["i"]), targets.take(near["j"]), near["v"])
+
+
+def facing_pairs(edges: FloorEdges, envelope: Envelope, *, cosine: float, height_m: float) -> Iterator[FacingPairs]:
+    """Yields, in chunks, the pairs of edges that face each other and may be within the envelope.
+
+    The line between their lips must leave one and meet the other at an angle to `outward` with at least that `cosine`.
+    `height_m` is the body's.
+    """
+    # There may be millions of pairs, and looking up one coordinate at a time is the quickest.
+    lip_x, lip_z, outward_x, outward_z = np.vstack([edges.lip.T, edges.outward.T]).copy()
+    for source, target, apart_m in _nearby_pairs(edges, envelope, LAYER_HEIGHTS * height_m):
+        dx = lip_x.take(target) - lip_x.take(source)
+        dz = lip_z.take(target) - lip_z.take(source)
+        out_from_source_m = dx * outward_x.take(source) + dz * outward_z.take(source)
+        out_from_target_m = -(dx * outward_x.take(target) + dz * outward_z.take(target))
+        least_out_m = cosine * apart_m - FLOAT_ERROR_M
+        is_facing = (out_from_source_m >= least_out_m) & (out_from_target_m >= least_out_m) & (source != target)
+        rows = np.flatnonzero(is_facing)
+        facing = FacingPairs(source.take(rows), target.take(rows), apart_m.take(rows))
+
+        least_gap_m = facing.apart_m - edges.extent_m.take(facing.source) - edges.extent_m.take(facing.target)
+        least_rise_m = edges.lowest_y.take(facing.target) - edges.highest_y.take(facing.source)
+        is_in_range = least_gap_m <= envelope.gap_m(least_rise_m)
+        yield FacingPairs(facing.source[is_in_range], facing.target[is_in_range], facing.apart_m[is_in_range])

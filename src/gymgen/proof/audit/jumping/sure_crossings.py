@@ -1,4 +1,10 @@
-"""Climbs, drops and jumps that will work, with the run-up, the headroom and the landing that are really there."""
+"""Climbs, drops and jumps that will work, with the run-up, the headroom and the landing that are really there.
+
+It takes a survey, and gives the easiest sure crossing that it finds for each connection between two floors. The lines
+that `sure_lines` proposes are measured in rounds, easiest first, and a connection drops out once it has a good enough
+crossing. A line passes four tests, cheapest first: it is in range, it has floor to start from and to land on, the body
+has room along it and above its landing, and the sheet's bounds call its sizes passable.
+"""
 
 import itertools
 import math
@@ -7,290 +13,225 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gymgen.proof.audit.arrays import Array, Flags, Records, directions, least_of, lengths, numbered, ranks_in
-from gymgen.proof.audit.grades import Grade, is_sure
-from gymgen.proof.audit.jumping.crossing import Crossing, Kind
-from gymgen.proof.audit.jumping.flight import Flights, is_plainly_open
-from gymgen.proof.audit.jumping.floor_edges import Brinks, brinks_of, facing_pairs
-from gymgen.proof.audit.jumping.jump_sizes import (
-    OVERREACH_CELLS,
-    STRIDE_CELLS,
-    JumpSizes,
-    Lines,
-    drop_verdict,
-    floor_heights,
-    is_open_above,
-    jump_verdict,
-    over_the_way,
-    run_ups,
-    runways,
-    take_off_heights,
-)
-from gymgen.proof.audit.surface.columns import VOID
-from gymgen.proof.audit.surface.faces import in_space, nearest_on
+from gymgen.proof.audit.arrays import Array, Flags, Records, ranks_in
+from gymgen.proof.audit.grades import Grade
+from gymgen.proof.audit.jumping.air_space import can_come_down, obstructions, real_floor_y
+from gymgen.proof.audit.jumping.crossing import Crossing, CrossingKind
+from gymgen.proof.audit.jumping.floor_edges import floor_edges_of
+from gymgen.proof.audit.jumping.lines import LARGEST_BUMP_M, OVERREACH_CELLS, JumpLines
+from gymgen.proof.audit.jumping.runways import run_ups, runways
+from gymgen.proof.audit.jumping.sure_lines import climbs_and_drops, gaps_of, lines_across
+from gymgen.proof.audit.jumping.verdicts import JumpSizes, drop_verdict, jump_verdict
+from gymgen.proof.audit.vectors import with_heights
 from gymgen.proof.audit.walking.survey import Survey
-from gymgen.proof.envelope import FLAT_M
 from gymgen.world.geometry.mesh import Floats, Ints
 
-ROUNDS = (2, 6, 18)  # How many lines have been tried for each connection by the end of each round.
-SHORTCUT_CELLS = 1500  # Between floors larger than this, each place to cross is kept, since it may be a shortcut.
-PERCH_CELLS = 30  # A floor smaller than this is a sill or a post.
-PERCH_NEIGHBOURS = 6  # How many floors it is jumped to from, and from it to: the easiest.
-FACING = 0.2  # The cosine of the widest angle at which a sure jump leaves or meets an edge.
-SCAN_RADII = 12  # How far from a brink its floor is looked for.
+# How many lines of each connection have been tried by the end of each round. With too few in all, a sure jump is missed
+# where the easiest-looking lines are blocked. With too many in the first, lines are measured that were not needed.
+LINES_BY_ROUND = (2, 6, 18)
+# How far past the touch-down a landing is followed, which is where a crossing's `end` is. Under 1, all are narrow.
 LANDING_RADII = 2
+# How far out from the foot of a ledge the body must fit, to climb it. Under 1 it never does. Too high, and a ledge is
+# climbed from beyond an obstacle.
+FOOT_OF_LEDGE_RADII = 2
+# How far before the take-off, and past the gap, the body's way must be clear. Too low, and a lintel there is missed.
+# Too high, and a wall that the body stops short of blocks the jump.
+CLEAR_BEFORE_RADII = 2
+CLEAR_AFTER_RADII = 1.5
+# A landing that slopes up rises by up to this many cells' tilt within that distance. With less, it is its own obstacle.
+LANDING_TILTS = 4
 
 
 @dataclass(frozen=True)
-class _Pairs(Records):
-    key: Ints
-    source: Ints  # Brinks.
-    target: Ints
+class _Ends(Records):
+    """The floor that each line starts from, and the floor that it lands on."""
 
-
-def _keys(survey: Survey, source: Array, target: Array) -> Ints:
-    """Of the connection between two patches. -1 where a short walk is as good."""
-    patches = survey.patches
-    count = len(survey.patches)
-    is_large = np.minimum(patches.region_cells[source], patches.region_cells[target]) > SHORTCUT_CELLS
-    here = np.where(is_large, count + source, patches.regions[source])
-    is_within = patches.regions[source] == patches.regions[target]
-    there = np.where(is_within, count + target, patches.regions[target])
-    return np.where(patches.are_near(source, target), -1, here * 2 * count + there)
-
-
-def _floors_before(survey: Survey, brinks: Brinks) -> tuple[Array, Floats, Floats]:
-    """Straight out from each brink: the first lower floor where the body fits, how far that is, and where it begins."""
-    columns = survey.columns
-    body = survey.body
-    stride_m = STRIDE_CELLS * survey.cell_m
-    found = np.zeros(len(brinks), np.int32)
-    found_m = np.zeros(len(brinks))
-    begins_m = np.zeros(len(brinks))
-    live = np.arange(len(brinks))
-    tops = columns.top[brinks.span]
-    last = np.zeros(len(brinks), np.int32)
-    for out_m in np.arange(stride_m, SCAN_RADII * body.radius_m, stride_m):
-        slot = columns.at(brinks.lip[live] + brinks.outward[live] * out_m, tops[live] + FLAT_M)
-        is_floor = is_sure(survey.ground.footing[slot.span]) & (slot.floor < tops[live] - FLAT_M)
-        is_unbroken = np.abs(slot.floor - np.nan_to_num(columns.top[last[live]])) <= body.steps.sure
-        begins_m[live] = np.where(is_floor & is_unbroken, begins_m[live], out_m)
-        last[live] = np.where(is_floor, slot.span, VOID)
-        is_clear = out_m >= body.openings.sure / 2
-        is_found = is_floor & survey.fits(slot.span) & is_clear
-        found[live[is_found]] = slot.span[is_found]
-        found_m[live[is_found]] = out_m
-        live = live[~is_found & ~(is_clear & (slot.floor >= tops[live] - FLAT_M))]
-    return found, found_m, begins_m
-
-
-def _climbs_and_drops(survey: Survey, brinks: Brinks) -> tuple[Lines, Floats]:
-    """With how hard each is."""
-    floor, out_m, begins_m = _floors_before(survey, brinks)
-    kept = floor != VOID
-    brinks = brinks[kept]
-    floor = floor[kept]
-    out_m = out_m[kept]
-    begins_m = begins_m[kept]
-    patch = survey.patches.of_span[floor].astype(np.int64)
-    height_m = brinks.highest - survey.columns.top[floor]
-    # The cells at the foot of a ledge are the ledge's own, so its floor seems to begin a little way out.
-    is_at_foot = begins_m <= (OVERREACH_CELLS + STRIDE_CELLS) * survey.cell_m
-    out_m = np.where(is_at_foot, out_m, np.maximum(out_m, begins_m + OVERREACH_CELLS * survey.cell_m))
-    gap_m = np.where(is_at_foot, 0, out_m)
-    climbs = Lines(
-        key=_keys(survey, patch, brinks.patch),
-        source=floor,
-        target=brinks.span,
-        take_off=brinks.lip + brinks.outward * gap_m[:, None],
-        heading=-brinks.outward,
-        gap_m=gap_m,
-    )
-    drops = Lines(_keys(survey, brinks.patch, patch), brinks.span, floor, brinks.lip, brinks.outward, gap_m)
-    is_low = brinks.lowest - survey.columns.top[floor] <= survey.body.mover.band("ledge").sure + FLAT_M
-    cramped_m = _cramped_m(survey, brinks.span) + _cramped_m(survey, floor)
-    lines = Lines.joined([climbs[is_low], drops])
-    effort = height_m + gap_m + cramped_m
-    return lines[lines.key >= 0], np.r_[effort[is_low], effort][lines.key >= 0]
-
-
-def _cramped_m(survey: Survey, spans: Array) -> Floats:
-    return np.maximum(survey.body.openings.comfortable - survey.room.width_m[spans], 0).astype(np.float64)
-
-
-def _is_worth_trying(survey: Survey, brinks: Brinks, pairs: _Pairs, effort: Floats) -> Flags:
-    """A room's sills and props are all within a jump of each other, and most such jumps lead nowhere new."""
-    patches = survey.patches
-    connection = numbered(pairs.key)
-    easiest = least_of(connection, effort)
-    ends = brinks.patch[[pairs.source[easiest], pairs.target[easiest]]]
-    is_perch = patches.region_cells[ends] < PERCH_CELLS
-    is_near = np.array([ranks_in(regions, effort[easiest]) < PERCH_NEIGHBOURS for regions in patches.regions[ends]])
-    return np.asarray(~is_perch.any(axis=0) | (is_perch & is_near).any(axis=0))[connection]
-
-
-def _gaps(survey: Survey, brinks: Brinks) -> tuple[_Pairs, Floats]:
-    """With how hard each is."""
-    body = survey.body
-    none = np.zeros(0, np.int64)
-    found = [_Pairs(none, none, none)]
-    efforts = [np.zeros(0)]
-    cramped_m = _cramped_m(survey, brinks.span)
-    for a, b, _ in facing_pairs(brinks, body.surely, cosine=FACING, band_m=2 * body.height_m):
-        pairs = _Pairs(_keys(survey, brinks.patch[a], brinks.patch[b]), a, b)
-        a = a[pairs.key >= 0]
-        b = b[pairs.key >= 0]
-        apart_m = lengths(brinks.lip[b] - brinks.lip[a]) + cramped_m[a] + cramped_m[b]
-        effort = apart_m / np.maximum(body.surely.gap_m(brinks.lowest[b] - brinks.highest[a]), survey.cell_m)
-        is_tried = ranks_in(pairs.key[pairs.key >= 0], effort) < ROUNDS[-1]
-        found.append(pairs[pairs.key >= 0][is_tried])
-        efforts.append(effort[is_tried])
-    pairs = _Pairs.joined(found)
-    effort = np.concatenate(efforts)
-    kept = _is_worth_trying(survey, brinks, pairs, effort)
-    return pairs[kept], effort[kept]
-
-
-def _across(survey: Survey, brinks: Brinks, pairs: _Pairs, *, is_squared: bool) -> Lines:
-    """The line from lip to lip, unless it is blocked. A squared one has its ends moved to face each other."""
-    a = brinks[pairs.source]
-    b = brinks[pairs.target]
-    flights = Flights.between(in_space(a.lip, a.highest), in_space(b.lip, b.highest), slack_m=a.extent_m + b.extent_m)
-    is_open = is_plainly_open(survey, flights)
-    pairs = pairs[is_open]
-    a = a[is_open]
-    b = b[is_open]
-    take_off = a.lip
-    lip = b.lip
-    if is_squared:
-        take_off = nearest_on(a.outline, nearest_on(b.outline, take_off))
-        lip = nearest_on(b.outline, take_off)
-    gap_m = lengths(lip - take_off)
-    heading = np.where(gap_m[:, None] > FLAT_M, directions(lip - take_off), a.outward)
-    return Lines(pairs.key, a.span, b.span, take_off, heading, gap_m)
-
-
-@dataclass(frozen=True)
-class _Ways(Records):
-    """Lines that have floor to start from and floor to land on."""
-
-    line: Ints
     start: Floats  # (n, 3): where the run-up begins.
-    end: Floats
-    source: Array  # Spans where the body fits, nearest to each edge.
-    target: Array
+    end: Floats  # (n, 3): where the landing ends.
+    source: Array  # The span nearest to the take-off where the body fits.
+    target: Array  # The same for the landing.
     run_up_m: Floats
     landing_m: Floats
 
 
-def _ways(survey: Survey, lines: Lines) -> _Ways:
-    columns = survey.columns
-    radius_m = survey.body.radius_m
-    is_climb = columns.top[lines.target] > columns.top[lines.source]
-    is_ledge = lines.gap_m == 0  # Then the lower floor's cells begin a little way out from it.
-    back_m = np.where(is_ledge & is_climb, OVERREACH_CELLS * survey.cell_m, 0)
-    on_m = np.where(is_ledge & ~is_climb, survey.body.openings.sure / 2, 0)
-    starts = run_ups(survey, replace(lines, take_off=lines.take_off - lines.heading * back_m[:, None]))
-    touch_down = lines.take_off + lines.heading * (lines.gap_m + on_m)[:, None]
-    ends = runways(survey, lines.target, touch_down, lines.heading, length_m=LANDING_RADII * radius_m)
-    has_ends = (starts.first_m <= np.where(is_ledge & is_climb, 2 * radius_m, 0)) & np.isfinite(ends.first_m)
-    run_up_m = starts.last_m + back_m
-    landing_m = ends.last_m + on_m
-    return _Ways(np.arange(len(lines)), starts.end, ends.end, starts.span, ends.span, run_up_m, landing_m)[has_ends]
+def _floor_rises_m(survey: Survey, lines: JumpLines) -> Floats:
+    """Returns the rise from each take-off to its landing, whatever is between them."""
+    return np.asarray(survey.columns.top_y[lines.target] - lines.take_off_y(survey.columns))
 
 
-def _on_real_floor(survey: Survey, lines: Lines, ways: _Ways) -> _Ways:
-    """With their ends moved onto the triangles, less those with an end that has none under it."""
-    ends = np.concatenate([ways.start, ways.end])
-    ends[:, 1] = floor_heights(survey, ends, np.tile(lines.heading[ways.line], (2, 1)))
-    start, end = np.split(ends, 2)
-    return replace(ways, start=start, end=end)[np.isfinite(start[:, 1] + end[:, 1])]
+def _is_in_range(survey: Survey, lines: JumpLines, rise_m: Floats) -> Flags:
+    """Returns which gaps are within the sure envelope, or are so narrow that the body spans them."""
+    return np.asarray(lines.gap_m <= np.maximum(survey.body.sure_range.gap_m(rise_m), survey.body.radius_m))
 
 
-def _rises_m(survey: Survey, lines: Lines) -> Floats:
-    """From floor to floor, whatever is between."""
-    return np.asarray(survey.columns.top[lines.target] - take_off_heights(survey, lines))
+def _with_runways(survey: Survey, lines: JumpLines) -> tuple[JumpLines, _Ends]:
+    """Returns the lines that have a run-up and a landing on the grid, and those."""
+    body = survey.body
+    goes_up = survey.columns.top_y[lines.target] > survey.columns.top_y[lines.source]
+    is_climb = (lines.gap_m == 0) & goes_up
+    is_drop = (lines.gap_m == 0) & ~goes_up
+    # At a ledge, the lower floor's cells begin a little way out from it, so its runway is followed from there.
+    set_back_m = np.where(is_climb, OVERREACH_CELLS * survey.cell_m, 0)
+    set_on_m = np.where(is_drop, body.openings.sure / 2, 0)
+    run_up = run_ups(survey, replace(lines, take_off=lines.xz_at(-set_back_m)))
+    touch_down = lines.xz_at(lines.gap_m + set_on_m)
+    landing = runways(survey, lines.target, touch_down, lines.heading, length_m=LANDING_RADII * body.radius_m)
+
+    fits_at_take_off = run_up.first_m <= np.where(is_climb, FOOT_OF_LEDGE_RADII * body.radius_m, 0)
+    has_both = fits_at_take_off & np.isfinite(landing.first_m)
+    ends = _Ends(
+        start=run_up.end,
+        end=landing.end,
+        source=run_up.span,
+        target=landing.span,
+        run_up_m=run_up.last_m + set_back_m,
+        landing_m=landing.last_m + set_on_m,
+    )
+    return lines[has_both], ends[has_both]
 
 
-def _is_in_range(survey: Survey, lines: Lines, rise_m: Floats) -> Flags:
-    return np.asarray(lines.gap_m <= np.maximum(survey.body.surely.gap_m(rise_m), survey.body.radius_m))
+def _on_real_floor(survey: Survey, lines: JumpLines, ends: _Ends) -> tuple[JumpLines, _Ends]:
+    """Returns the lines that have triangles under both their ends, and those ends moved onto the triangles."""
+    points = np.concatenate([ends.start, ends.end])
+    points[:, 1] = real_floor_y(survey, points, np.tile(lines.heading, (2, 1)))
+    start, end = np.split(points, 2)
+    has_both = np.isfinite(start[:, 1]) & np.isfinite(end[:, 1])
+    return lines[has_both], replace(ends, start=start, end=end)[has_both]
 
 
-def _sizes(survey: Survey, lines: Lines, ways: _Ways) -> Iterator[tuple[int, JumpSizes]]:
-    """Of each way that is within range and can be landed on. `lines` has an entry for each."""
+def _sizes_of_open_lines(survey: Survey, lines: JumpLines, ends: _Ends) -> Iterator[tuple[int, JumpSizes]]:
+    """Yields the index and the sizes of each line that is in range over what is in its way, and can be landed on."""
     body = survey.body
     columns = survey.columns
-    radius_m = survey.body.radius_m
-    take_off = take_off_heights(survey, lines)
-    landing = columns.top[lines.target]
-    lead_m = np.minimum(ways.run_up_m, 2 * radius_m)
-    past_m = np.minimum(ways.landing_m, 1.5 * radius_m)
-    highest, ceiling = over_the_way(survey, lines, lead_m=lead_m, past_m=past_m, landing=landing)
+    take_off_y = lines.take_off_y(columns)
+    landing_y = columns.top_y[lines.target]
+    highest_y, ceiling_y = obstructions(
+        survey,
+        lines,
+        before_m=np.minimum(ends.run_up_m, CLEAR_BEFORE_RADII * body.radius_m),
+        after_m=np.minimum(ends.landing_m, CLEAR_AFTER_RADII * body.radius_m),
+        landing_y=landing_y,
+    )
     # A landing that slopes up is met at its edge.
-    rise_m = np.where(highest <= landing + 4 * columns.lean_m(lines.target), landing, highest) - take_off
-    kept = np.flatnonzero(_is_in_range(survey, lines, rise_m))
-    # One who steps off an edge comes down right beside it, so a hatch need be no wider than a door.
-    beside = in_space(lines.take_off + lines.heading * body.openings.sure / 2, ways.end[:, 1])
-    feet = np.where(((lines.gap_m == 0) & (rise_m < -body.height_m))[:, None], beside, ways.end)
-    kept = kept[is_open_above(survey, feet[kept], lines.heading[kept], up_to=take_off[kept])]
-    is_narrow = ways.landing_m + OVERREACH_CELLS * survey.cell_m < radius_m
-    sizes = (each[kept].tolist() for each in (lines.gap_m, rise_m, ceiling - take_off, ways.run_up_m, is_narrow))
-    return zip(kept.tolist(), map(JumpSizes, *sizes), strict=True)
+    is_only_the_landing = highest_y <= landing_y + LANDING_TILTS * columns.tilt_m(lines.target)
+    rise_m = np.where(is_only_the_landing, landing_y, highest_y) - take_off_y
+    in_range = np.flatnonzero(_is_in_range(survey, lines, rise_m))
+
+    # One who steps off a high edge comes down right beside it, so a hatch need be no wider than a door.
+    is_long_drop = (lines.gap_m == 0) & (rise_m < -body.height_m)
+    beside_edge = with_heights(lines.take_off + lines.heading * body.openings.sure / 2, ends.end[:, 1])
+    feet = np.where(is_long_drop[:, None], beside_edge, ends.end)
+    can_land = can_come_down(survey, feet[in_range], lines.heading[in_range], from_y=take_off_y[in_range])
+
+    ceiling_m = ceiling_y - take_off_y
+    is_narrow = ends.landing_m + OVERREACH_CELLS * survey.cell_m < body.radius_m
+    for i in in_range[can_land].tolist():
+        sizes = JumpSizes(
+            gap_m=lines.gap_m.item(i),
+            rise_m=rise_m.item(i),
+            ceiling_m=ceiling_m.item(i),
+            run_up_m=ends.run_up_m.item(i),
+            is_narrow_landing=is_narrow.item(i),
+        )
+        yield i, sizes
 
 
-def _measured(survey: Survey, lines: Lines) -> Iterator[tuple[int, Crossing]]:
-    """Each link that the lines make, with its key."""
+def _cannot_be_bettered(known: Crossing | None, sizes: JumpSizes, radius_m: float) -> bool:
+    """Returns whether a line is not worth judging, since its connection has a comfortable or a much shorter one."""
+    return known is not None and (known.grade is Grade.COMFORTABLE or known.gap_m < sizes.gap_m - radius_m)
+
+
+def _measured(survey: Survey, lines: JumpLines) -> Iterator[tuple[int, Crossing]]:
+    """Yields the connection and the crossing of each line that is sure, but for some that an earlier one beats."""
     mover = survey.body.mover
     radius_m = survey.body.radius_m
-    footing = survey.ground.footing
-    lines = lines[_is_in_range(survey, lines, _rises_m(survey, lines))]
-    ways = _on_real_floor(survey, lines, _ways(survey, lines))
-    lines = lines[ways.line]
-    easiest = dict[int, Crossing]()
-    stands = survey.stands(ways.source) & survey.stands(ways.target)
-    underfoot = np.maximum(footing[ways.source], footing[ways.target])
-    drops_m = _rises_m(survey, lines)
-    for i, sizes in _sizes(survey, lines, ways):
-        key = int(lines.key[i])
-        is_drop = sizes.gap_m <= radius_m and sizes.rise_m <= 3 * FLAT_M
-        known = easiest.get(key)
-        is_bettered = known and (known.grade is Grade.COMFORTABLE or known.gap_m < sizes.gap_m - radius_m)
-        if is_bettered or not (is_drop or stands[i]):
+    lines = lines[_is_in_range(survey, lines, _floor_rises_m(survey, lines))]
+    lines, ends = _with_runways(survey, lines)
+    lines, ends = _on_real_floor(survey, lines, ends)
+
+    can_stand_at_both = survey.stands(ends.source) & survey.stands(ends.target)
+    worse_footing = np.maximum(survey.ground.footing[ends.source], survey.ground.footing[ends.target])
+    floor_rises_m = _floor_rises_m(survey, lines)
+    latest: dict[int, Crossing] = {}  # By connection.
+    for i, sizes in _sizes_of_open_lines(survey, lines, ends):
+        connection = int(lines.connection[i])
+        if _cannot_be_bettered(latest.get(connection), sizes, radius_m):
             continue
-        verdict = drop_verdict(mover, sizes) if is_drop else jump_verdict(mover, sizes)
+
+        # A drop may be taken crouched, but a jump needs room to stand.
+        is_adjacent = sizes.gap_m <= radius_m
+        kind: CrossingKind
+        if is_adjacent and sizes.rise_m <= LARGEST_BUMP_M:
+            verdict = drop_verdict(mover, sizes)
+            kind = "drop"
+            rise_m = float(floor_rises_m[i])
+        elif can_stand_at_both[i]:
+            verdict = jump_verdict(mover, sizes)
+            kind = "mantle" if "mantle" in verdict.needs else "jump"
+            rise_m = sizes.rise_m
+        else:
+            continue
+
         if verdict.passable:
-            verdict = verdict._replace(tier=Grade(max(Grade.of(verdict.tier), underfoot[i])).tier)
-            kind: Kind = "drop" if is_drop else "mantle" if "mantle" in verdict.needs else "jump"
-            rise_m = float(drops_m[i]) if is_drop else sizes.rise_m
-            spans = (int(ways.source[i]), int(ways.target[i]))
-            easiest[key] = Crossing(kind, ways.start[i], ways.end[i], *spans, verdict, sizes.gap_m, rise_m)
-            yield key, easiest[key]
+            grade = Grade(max(Grade.of(verdict.tier), worse_footing[i]))
+            latest[connection] = Crossing(
+                kind,
+                start=ends.start[i],
+                end=ends.end[i],
+                source=int(ends.source[i]),
+                target=int(ends.target[i]),
+                verdict=verdict._replace(tier=grade.tier),
+                gap_m=sizes.gap_m,
+                rise_m=rise_m,
+            )
+            yield connection, latest[connection]
 
 
-def sure_links(survey: Survey) -> list[Crossing]:
-    brinks = brinks_of(survey, surely=True)
-    best = dict[int, Crossing]()
-    edges, edge_efforts = _climbs_and_drops(survey, brinks)
-    pairs, pair_efforts = _gaps(survey, brinks)
-    edge_ranks = ranks_in(edges.key, edge_efforts)
-    pair_ranks = ranks_in(pairs.key, pair_efforts)
+class _EasiestCrossings:
+    """The easiest sure crossing found so far for each connection."""
 
-    def keep_easiest(lines: Lines) -> None:
-        for key, link in _measured(survey, lines) if len(lines) else ():
-            best[key] = min(best.get(key, link), link, key=lambda each: each.effort)
+    def __init__(self, survey: Survey) -> None:
+        self.survey = survey
+        self.by_connection: dict[int, Crossing] = {}
 
-    def is_due(keys: Ints, ranks: Ints, first: int, last: int) -> Flags:
-        is_last_round = last == ROUNDS[-1]
-        solved = [key for key, link in best.items() if is_last_round or link.grade is Grade.COMFORTABLE]
-        return (ranks >= first) & (ranks < last) & ~np.isin(keys, solved)
+    def try_lines(self, lines: JumpLines) -> None:
+        """Measures some lines, and keeps each crossing that is easier than the one its connection has."""
+        if not len(lines):
+            return
+        for connection, crossing in _measured(self.survey, lines):
+            known = self.by_connection.get(connection)
+            if known is None or crossing.effort < known.effort:
+                self.by_connection[connection] = crossing
 
-    for first, last in itertools.pairwise((0, *ROUNDS)):
-        keep_easiest(edges[is_due(edges.key, edge_ranks, first, last)])
-        keep_easiest(_across(survey, brinks, pairs[is_due(pairs.key, pair_ranks, first, last)], is_squared=True))
+    def is_due(self, connections: Ints, ranks: Ints, due_ranks: range, good_enough: Grade) -> Flags:
+        """Returns which lines have one of those ranks, and a connection with no crossing that is good enough yet."""
+        settled = [connection for connection, crossing in self.by_connection.items() if crossing.grade <= good_enough]
+        return (ranks >= due_ranks.start) & (ranks < due_ranks.stop) & ~np.isin(connections, settled)
+
+
+def sure_crossings_of(survey: Survey) -> list[Crossing]:
+    """Returns the easiest sure crossing that is found for each connection between two floors."""
+    edges = floor_edges_of(survey, surely=True)
+    ledges, ledge_ranks = climbs_and_drops(survey, edges)
+    gaps = gaps_of(survey, edges, most_each=LINES_BY_ROUND[-1])
+    gap_ranks = ranks_in(gaps.connection, gaps.effort)
+
+    easiest = _EasiestCrossings(survey)
+    any_crossing = Grade.IMPOSSIBLE
+    for first, last in itertools.pairwise((0, *LINES_BY_ROUND)):
+        # The last round is the largest, so it is only for connections that have nothing at all.
+        good_enough = any_crossing if last == LINES_BY_ROUND[-1] else Grade.COMFORTABLE
+        easiest.try_lines(ledges[easiest.is_due(ledges.connection, ledge_ranks, range(first, last), good_enough)])
+        due_gaps = gaps[easiest.is_due(gaps.connection, gap_ranks, range(first, last), good_enough)]
+        easiest.try_lines(lines_across(survey, edges, due_gaps, is_squared=True))
+
     # Squaring a line may have moved it to a corner with no run-up.
-    unsolved = pairs[(pair_ranks < ROUNDS[0]) & ~np.isin(pairs.key, list(best))]
-    keep_easiest(_across(survey, brinks, unsolved, is_squared=False))
-    of_span = survey.patches.of_span
+    unsolved = gaps[easiest.is_due(gaps.connection, gap_ranks, range(LINES_BY_ROUND[0]), any_crossing)]
+    easiest.try_lines(lines_across(survey, edges, unsolved, is_squared=False))
+
+    patch_of = survey.patches.of_span
     return [
-        link for link in best.values() if of_span[link.source] != of_span[link.target] and math.isfinite(link.rise_m)
+        crossing
+        for crossing in easiest.by_connection.values()
+        if patch_of[crossing.source] != patch_of[crossing.target] and math.isfinite(crossing.rise_m)
     ]

@@ -1,70 +1,109 @@
-"""`map.png`: the whole level from above, with the routes and the findings that the terminal lists."""
+"""`map.png`: the whole level from above, with the routes, and the findings that the terminal lists."""
 
 import io
+from collections.abc import Iterable, Sequence
 
 from PIL import Image, ImageDraw, ImageFont, PngImagePlugin
 
-from gymgen.character.motion.tiers import TIERS
-from gymgen.proof.audit.jumping.crossing import Crossing
-from gymgen.proof.audit.report.floor_plans import FloorPlans
-from gymgen.proof.audit.routes.findings import Finding
-from gymgen.proof.audit.routes.route_lines import Stretch
+from gymgen.character.motion.tiers import TIERS, Tier
+from gymgen.proof.audit.report.top_view import TopView
+from gymgen.proof.audit.routes.result import Audit
+from gymgen.proof.audit.routes.route_lines import RouteLine
+from gymgen.proof.audit.vectors import xz_of
 from gymgen.world.geometry.mesh import Floats
 
-LONGEST_SIDE_PX = 1400
-MARGIN_PX = 44
-KEY_PX = 135
+Rgb = tuple[int, int, int]
 PAPER = (250, 250, 250)
 INK = (16, 18, 22)
 
+# These sizes are in pixels, and change only the look.
+ENLARGED_TO_PX = 1400  # A small level is enlarged by a whole factor, up to this length.
+MARGIN_PX = 44  # It holds the key.
+FONT_PX = 14
+KEY_ENTRY_PX = 135  # It holds a swatch and the longest tier's name.
+SWATCH_PX = 16
+SWATCH_TO_NAME_PX = 6
+BADGE_RADIUS_PX = 10
+DOT_RADIUS_PX = 3
+ENTRANCE_PX = 1
+WALK_PX = 3
+CROSSING_PX = 5
+CASING_PX = 1  # The dark border on each side of a line.
+
 
 def png(image: Image.Image) -> bytes:
+    """Returns an image as a PNG file, marked as gymgen's so that a later audit may replace it."""
     note = PngImagePlugin.PngInfo()
-    data = io.BytesIO()
     note.add_text("Software", "gymgen")
+    data = io.BytesIO()
     image.save(data, "PNG", pnginfo=note, compress_level=1)
     return data.getvalue()
 
 
-def map_image(
-    plans: FloorPlans, routes: list[list[Stretch]], links: list[Crossing], numbered: list[Finding]
-) -> Image.Image:
-    """`numbered` are marked with their places in that list, counting from 1."""
-    zoom = max(1, LONGEST_SIDE_PX // max(plans.whole.size))
-    floors = plans.whole.resize((plans.whole.width * zoom, plans.whole.height * zoom), Image.Resampling.NEAREST)
-    width = max(floors.width, KEY_PX * len(TIERS)) + 2 * MARGIN_PX
-    image = Image.new("RGB", (width, floors.height + 2 * MARGIN_PX), PAPER)
-    image.paste(floors, (MARGIN_PX, MARGIN_PX), floors)
-    draw = ImageDraw.Draw(image)
-    font = ImageFont.load_default(14)
-    reach = plans.audit.reach
+class _Canvas:
+    """The enlarged top view with a margin round it, to draw on in the level's own coordinates."""
 
-    def px(point: Floats) -> tuple[float, float]:
-        x, z = ((point[::2] - plans.corner_m) * floors.width / plans.size_m[0] + MARGIN_PX).tolist()
-        return x, z
+    def __init__(self, view: TopView) -> None:
+        zoom = max(1, ENLARGED_TO_PX // max(view.width_px, view.height_px))
+        floors = view.whole_image.resize((view.width_px * zoom, view.height_px * zoom), Image.Resampling.NEAREST)
+        width_px = max(floors.width, KEY_ENTRY_PX * len(TIERS)) + 2 * MARGIN_PX
+        self.image = Image.new("RGB", (width_px, floors.height + 2 * MARGIN_PX), PAPER)
+        self.image.paste(floors, (MARGIN_PX, MARGIN_PX), floors)
+        self._view = view
+        self._floors_px = floors.width
+        self._draw = ImageDraw.Draw(self.image)
+        self._font = ImageFont.load_default(FONT_PX)
 
-    def badge(point: Floats, text: str, fill: tuple[int, int, int], radius: float = 10) -> None:
-        x, y = px(point)
-        draw.ellipse((x - radius, y - radius, x + radius, y + radius), fill, INK)
-        draw.text((x, y), text, INK if sum(fill) > 200 else PAPER, font, "mm")
+    def colour_of(self, tier: Tier) -> Rgb:
+        return self._view.palette[tier].srgb
 
-    def line(points: list[Floats], colour: tuple[int, int, int], thickness: int) -> None:
-        draw.line(list(map(px, points)), INK, thickness + 2, "curve")
-        draw.line(list(map(px, points)), colour, thickness, "curve")
+    def _pixel(self, point: Floats) -> tuple[float, float]:
+        from_corner_m = xz_of(point) - self._view.corner_m
+        x, y = (from_corner_m * self._floors_px / self._view.size_m[0] + MARGIN_PX).tolist()
+        return x, y
 
-    for link in links:
-        line([link.start, link.end], plans.palette[link.verdict.tier].srgb, 1)
-        badge(link.end, "", plans.palette[link.verdict.tier].srgb, 3)
-    for points, leg in (stretch for route in routes for stretch in route):
-        line(list(points), plans.palette[leg.verdict.tier].srgb if leg else PAPER, 5 if leg else 3)
-    for number, finding in enumerate(numbered, 1):
-        badge(finding.at, str(number), PAPER)
-    for goal in plans.audit.goals:
-        badge(goal.at, "G", INK)
-    if reach.has_start:
-        badge(reach.columns.point(reach.start), "S", INK)
-    for i, tier in enumerate(TIERS):
-        left = MARGIN_PX + KEY_PX * i
-        draw.rectangle((left, 14, left + 16, 30), plans.palette[tier].srgb, INK)
-        draw.text((left + 22, 22), tier, INK, font, "lm")
-    return image
+    def disc(self, point: Floats, fill: Rgb, radius_px: float) -> None:
+        x, y = self._pixel(point)
+        self._draw.ellipse((x - radius_px, y - radius_px, x + radius_px, y + radius_px), fill, INK)
+
+    def badge(self, point: Floats, text: str, *, fill: Rgb, ink: Rgb) -> None:
+        self.disc(point, fill, BADGE_RADIUS_PX)
+        self._draw.text(self._pixel(point), text, ink, self._font, anchor="mm")
+
+    def line(self, points: Iterable[Floats], colour: Rgb, width_px: int) -> None:
+        pixels = [self._pixel(point) for point in points]
+        self._draw.line(pixels, INK, width_px + 2 * CASING_PX, joint="curve")
+        self._draw.line(pixels, colour, width_px, joint="curve")
+
+    def key(self) -> None:
+        """Draws each tier's colour and name along the top margin."""
+        middle = MARGIN_PX // 2
+        for i, tier in enumerate(TIERS):
+            left = MARGIN_PX + KEY_ENTRY_PX * i
+            right = left + SWATCH_PX
+            swatch = (left, middle - SWATCH_PX // 2, right, middle + SWATCH_PX // 2)
+            self._draw.rectangle(swatch, self.colour_of(tier), INK)
+            self._draw.text((right + SWATCH_TO_NAME_PX, middle), tier, INK, self._font, anchor="lm")
+
+
+def map_image(audit: Audit, view: TopView, routes: Sequence[Sequence[RouteLine]]) -> Image.Image:
+    """Returns the map. `routes` has the lines of each goal's route."""
+    canvas = _Canvas(view)
+    for entrance in audit.entrances:
+        colour = canvas.colour_of(entrance.verdict.tier)
+        canvas.line([entrance.start, entrance.end], colour, ENTRANCE_PX)
+        canvas.disc(entrance.end, colour, DOT_RADIUS_PX)
+    for route in routes:
+        for points, crossing in route:
+            if crossing:
+                canvas.line(points, canvas.colour_of(crossing.verdict.tier), CROSSING_PX)
+            else:
+                canvas.line(points, PAPER, WALK_PX)
+    for number, finding in enumerate(audit.listed, 1):
+        canvas.badge(finding.at, str(number), fill=PAPER, ink=INK)
+    for goal in audit.goals:
+        canvas.badge(goal.at, "G", fill=INK, ink=PAPER)
+    if audit.has_start:
+        canvas.badge(audit.start_cell, "S", fill=INK, ink=PAPER)
+    canvas.key()
+    return canvas.image

@@ -1,6 +1,10 @@
-"""`overlay.glb`: the level, with its floors tinted by tier and its links as ribbons, to open in an editor."""
+"""`overlay.glb`: the level, with its floors tinted by tier and its crossings as ribbons, to open in an editor.
 
-from collections.abc import Iterator
+A quad for each cell would be millions of triangles. So the tint is made of one quad for each whole block of cells that
+is nearly flat, and one for each row of the cells that are left. It floats a little over the floor.
+"""
+
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -9,109 +13,147 @@ from gymgen.files.formats.scene import Node
 from gymgen.proof.audit.arrays import Flags
 from gymgen.proof.audit.grades import Grade
 from gymgen.proof.audit.jumping.crossing import Crossing
+from gymgen.proof.audit.routes.floor_map import FloorMap
 from gymgen.proof.audit.routes.result import Audit
 from gymgen.proof.audit.surface.columns import Columns
-from gymgen.proof.audit.surface.faces import in_space
+from gymgen.proof.audit.vectors import with_heights
 from gymgen.world.geometry.mesh import Floats, Ints, Mesh, facings
 from gymgen.world.geometry.solids import QUAD
 from gymgen.world.scene import Axes
 
-ARC_SEGMENTS = 8
-BLOCK_CELLS = 8
-LIFT_CELLS = 0.25
-_TEXTURE_AXES = np.array([(2, 1), (0, 2), (0, 1)])
-_CORNERS = np.array([(0, 0), (0, 1), (1, 1), (1, 0)])  # Of a rectangle that faces up.
+BLOCK_CELLS = 8  # The side of a block. Larger ones are seldom whole and flat, and smaller ones save few quads.
+LIFT_CELLS = 0.25  # How far the tint floats over its floor. Too low, and the two flicker.
+# These shape a ribbon, and change only its look.
+RIBBON_SEGMENTS = 8
+RIBBON_RADII = 1 / 3  # Half its width at the take-off.
+RIBBON_TIP_SHARE = 0.1  # Of that, at the landing.
+ARCH_FOR_RISE = 1.5  # It arches by a quarter of its rise times this, and of its length times the next.
+ARCH_FOR_LENGTH = 0.5
+UPRIGHT_M = 1e-6  # A crossing whose ends are nearer than this from above has no side of its own.
+
+_UP = np.array([0, 1, 0])
+_PLUS_X, _PLUS_Z, _MINUS_X, _MINUS_Z = range(4)  # The order of `FloorMap.neighbours`.
+_CORNERS = np.array([(0, 0), (0, 1), (1, 1), (1, 0)])  # The x and z of those of a square that faces up.
+_TEXTURE_AXES = np.array([(2, 1), (0, 2), (0, 1)])  # By the axis that a polygon faces, the two that are its u and v.
 
 
 def flat_mesh(material: str, polygons: Floats, axes: Axes) -> Mesh:
-    """Of triangles, or of quads."""
+    """Returns a flat-shaded mesh of (n, 3, 3) triangles or (n, 4, 3) quads, in a file's own unit and axes."""
     count, sides, _ = polygons.shape
-    placed = axes.to_file(polygons)
-    normals = facings(placed[:, :3])
-    sizes = np.linalg.norm(normals, axis=1, keepdims=True)
-    normals = np.where(sizes > 0, normals / np.maximum(sizes, 1e-300), (0, 1, 0))
-    triangles = (np.arange(count)[:, None] * sides + (QUAD if sides == 4 else (0, 1, 2))).reshape(-1, 3)
-    # The texture is laid on from the side that each faces most.
-    flattened = _TEXTURE_AXES[np.abs(facings(polygons[:, :3])).argmax(axis=1)]
-    face_of = np.repeat(np.arange(count), sides)
-    uv = np.take_along_axis(polygons, flattened[:, None], 2).reshape(-1, 2)
-    return Mesh(material, placed.reshape(-1, 3), face_of, normals, triangles, uv)
+    in_file = axes.to_file(polygons)
+    facing = facings(in_file[:, :3])
+    size = np.linalg.norm(facing, axis=1, keepdims=True)
+    normals = np.where(size > 0, facing / np.where(size > 0, size, 1), _UP)
+
+    corners_of_triangles = QUAD if sides == 4 else (0, 1, 2)
+    triangles = (np.arange(count)[:, None] * sides + corners_of_triangles).reshape(-1, 3)
+    polygon_of_vertex = np.repeat(np.arange(count), sides)
+
+    # The texture is laid on in metres, from the side that each polygon faces most.
+    main_axis = np.abs(facings(polygons[:, :3])).argmax(axis=1)
+    uv = np.take_along_axis(polygons, _TEXTURE_AXES[main_axis][:, None], axis=2).reshape(-1, 2)
+    return Mesh(material, in_file.reshape(-1, 3), polygon_of_vertex, normals, triangles, uv)
 
 
-def _quads(columns: Columns, corners: Ints, lift_m: Floats) -> Floats:
-    """From the (n, 4) spans at their corners."""
-    plan = columns.plan(corners) + (_CORNERS - 0.5) * columns.cell_m
-    heights = columns.top[corners] + (lift_m + LIFT_CELLS * columns.cell_m)[:, None]
-    return in_space(plan.reshape(-1, 2), heights.ravel()).reshape(-1, 4, 3)
+def _quads(columns: Columns, corner_spans: Ints, extra_lift_m: Floats) -> Floats:
+    """Returns quads that cover the cells from each (n, 4) spans at their corners, and float over their tops."""
+    xz = columns.xz(corner_spans) + (_CORNERS - 0.5) * columns.cell_m
+    y = columns.top_y[corner_spans] + (extra_lift_m + LIFT_CELLS * columns.cell_m)[:, None]
+    return with_heights(xz.reshape(-1, 2), y.ravel()).reshape(-1, 4, 3)
 
 
-def _blocks(audit: Audit, is_left: Flags) -> Floats:
-    """Whole squares of cells that are nearly flat. Their spans are taken out of `is_left`."""
-    columns = audit.reach.columns
-    neighbours = audit.reach.survey.ground.neighbours
+def _whole_blocks(floor_map: FloorMap, among: Flags) -> Ints:
+    """Returns the (n, x, z) spans of each block of the grid whose cells are all joined, and all in `among`."""
+    columns = floor_map.columns
+    is_corner = (columns.x % BLOCK_CELLS == 0) & (columns.z % BLOCK_CELLS == 0)
+    first_row = [np.flatnonzero(among & is_corner)]
+    while len(first_row) < BLOCK_CELLS:
+        first_row.append(floor_map.neighbours[_PLUS_Z, first_row[-1]])
+    rows = [np.stack(first_row, axis=1)]
+    while len(rows) < BLOCK_CELLS:
+        rows.append(floor_map.neighbours[_PLUS_X, rows[-1]])
+    blocks = np.stack(rows, axis=1)
+    return np.asarray(blocks[among[blocks].all(axis=(1, 2))])
+
+
+def _flat_blocks(floor_map: FloorMap, among: Flags) -> tuple[Ints, Floats]:
+    """Returns the spans of the whole blocks that are nearly flat, and a quad for each of those blocks."""
+    columns = floor_map.columns
+    blocks = _whole_blocks(floor_map, among)
     last = BLOCK_CELLS - 1
-    row = [np.flatnonzero(is_left & (columns.x % BLOCK_CELLS == 0) & (columns.z % BLOCK_CELLS == 0))]
-    for _ in range(last):
-        row.append(neighbours[1, row[-1]])
-    rows = [np.stack(row, axis=1)]
-    for _ in range(last):
-        rows.append(neighbours[0, rows[-1]])
-    blocks = np.stack(rows, axis=1)  # (n, x, z)
-    blocks = blocks[is_left[blocks].all(axis=(1, 2))]
 
-    tops = columns.top[blocks]
-    far = np.linspace(0, 1, BLOCK_CELLS)
-    weights = np.stack([1 - far, far], axis=1)
-    proud_m = tops - weights @ tops[:, ::last, ::last] @ weights.T
-    is_flat = np.abs(proud_m).max(axis=(1, 2), initial=0) <= columns.cell_m / 2
-    is_left[blocks[is_flat]] = False
-    corners = blocks[is_flat][:, _CORNERS[:, 0] * last, _CORNERS[:, 1] * last]
-    return _quads(columns, corners, proud_m[is_flat].max(axis=(1, 2), initial=0))
+    # Each top is compared with the surface that is interpolated between its block's four corners.
+    tops_y = columns.top_y[blocks]
+    share = np.linspace(0, 1, BLOCK_CELLS)
+    weights = np.stack([1 - share, share], axis=1)
+    over_quad_m = tops_y - weights @ tops_y[:, ::last, ::last] @ weights.T
+    is_flat = np.abs(over_quad_m).max(axis=(1, 2), initial=0) <= columns.cell_m / 2
+
+    flat = blocks[is_flat]
+    corner_spans = flat[:, _CORNERS[:, 0] * last, _CORNERS[:, 1] * last]
+    return flat, _quads(columns, corner_spans, over_quad_m[is_flat].max(axis=(1, 2), initial=0))
 
 
-def _strips(audit: Audit, is_left: Flags) -> Floats:
-    """Cells in a row that are on one face, or at one height."""
-    columns = audit.reach.columns
-    neighbours = audit.reach.survey.ground.neighbours
+def _row_quads(floor_map: FloorMap, among: Flags) -> Floats:
+    """Returns a quad for each row of `among` along z whose cells are on one face, or at one height."""
+    columns = floor_map.columns
 
-    def is_joined(a: Ints, b: Ints) -> Flags:
-        is_alike: Flags = (columns.face[a] == columns.face[b]) | (columns.top[a] == columns.top[b])
-        return is_left[b] & is_alike
+    def goes_on(spans: Ints, side: int) -> Flags:
+        beside = floor_map.neighbours[side, spans]
+        is_alike = (columns.face[spans] == columns.face[beside]) | (columns.top_y[spans] == columns.top_y[beside])
+        return np.asarray(among[beside] & is_alike)
 
-    spans = np.flatnonzero(is_left)
-    first = spans[~is_joined(spans, neighbours[3, spans])]
+    spans = np.flatnonzero(among)
+    first = spans[~goes_on(spans, _MINUS_Z)]
     last = first.copy()
-    growing = np.arange(len(first))
-    while len(growing := growing[is_joined(last[growing], neighbours[1, last[growing]])]):
-        last[growing] = neighbours[1, last[growing]]
+    growing = np.flatnonzero(goes_on(last, _PLUS_Z))
+    while len(growing):
+        last[growing] = floor_map.neighbours[_PLUS_Z, last[growing]]
+        growing = growing[goes_on(last[growing], _PLUS_Z)]
     return _quads(columns, np.stack([first, last, last, first], axis=1), np.zeros(len(first)))
 
 
-def _ribbon(link: Crossing, width_m: float) -> Floats:
-    share = np.linspace(0, 1, ARC_SEGMENTS + 1)[:, None]
-    offset = link.end - link.start
-    lift_m = 2 * width_m + share * (1 - share) * (abs(offset[1]) * 1.5 + np.hypot(offset[0], offset[2]) / 2)
-    middle = link.start + share * offset + lift_m * (0, 1, 0)
-    aside = np.cross(offset, (0, 1, 0)) if np.hypot(offset[0], offset[2]) > 1e-6 else np.array([1.0, 0, 0])
-    aside = aside / np.linalg.norm(aside) * width_m * (1.1 - share)  # It narrows toward the landing.
-    quads = np.stack([(middle - aside)[:-1], (middle + aside)[:-1], (middle + aside)[1:], (middle - aside)[1:]], axis=1)
-    return np.concatenate([quads, quads[:, ::-1]])
+def _tint_quads(floor_map: FloorMap, among: Flags) -> Floats:
+    """Returns few quads that together cover all the spans of `among`."""
+    in_blocks, block_quads = _flat_blocks(floor_map, among)
+    is_left_over = among.copy()
+    is_left_over[in_blocks] = False
+    return np.concatenate([block_quads, _row_quads(floor_map, is_left_over)])
 
 
-def tint_nodes(audit: Audit, links: list[Crossing], axes: Axes) -> Iterator[Node]:
-    reach = audit.reach
-    links = list(dict.fromkeys([*links, *(leg for goal in audit.goals for leg in goal.route if leg.kind != "walk")]))
+def _ribbon(crossing: Crossing, half_width_m: float) -> Floats:
+    """Returns the quads of an arch from a crossing's start to its end. It has two sides, and narrows to the landing."""
+    share = np.linspace(0, 1, RIBBON_SEGMENTS + 1)[:, None]
+    offset = crossing.end - crossing.start
+    length_m = np.hypot(offset[0], offset[2])
+    arch_m = share * (1 - share) * (abs(offset[1]) * ARCH_FOR_RISE + length_m * ARCH_FOR_LENGTH)
+    middle = crossing.start + share * offset + (2 * half_width_m + arch_m) * _UP
+
+    sideways = np.cross(offset, _UP) if length_m > UPRIGHT_M else np.array([1.0, 0, 0])
+    aside = sideways / np.linalg.norm(sideways) * half_width_m * (1 + RIBBON_TIP_SHARE - share)
+    left = middle - aside
+    right = middle + aside
+    top_side = np.stack([left[:-1], right[:-1], right[1:], left[1:]], axis=1)
+    return np.concatenate([top_side, top_side[:, ::-1]])
+
+
+def tint_nodes(audit: Audit, extra_crossings: Sequence[Crossing], axes: Axes) -> Iterator[Node]:
+    """Yields, for each tier, a node for its floors, and one for its crossings among the extra ones and the routes'."""
+    floor_map = audit.floor_map
+    on_routes = (crossing for goal in audit.goals for crossing in goal.route if crossing.kind != "walk")
+    crossings = list(dict.fromkeys([*extra_crossings, *on_routes]))
+    half_width_m = RIBBON_RADII * audit.profile.radius
     for grade in Grade:
-        is_left = (reach.is_shown & (reach.grades == grade))[reach.survey.patches.covering]
-        if is_left.any():
-            quads = np.concatenate([_blocks(audit, is_left), _strips(audit, is_left)])
-            yield Node(f"surfaces_{grade.tier}", [flat_mesh(grade.tier, quads, axes)])
-        if ribbons := [_ribbon(link, reach.mover.profile.radius / 3) for link in links if link.grade is grade]:
+        has_grade = floor_map.is_floor & (floor_map.grades == grade.value)
+        if has_grade.any():
+            yield Node(f"surfaces_{grade.tier}", [flat_mesh(grade.tier, _tint_quads(floor_map, has_grade), axes)])
+        ribbons = [_ribbon(crossing, half_width_m) for crossing in crossings if crossing.grade is grade]
+        if ribbons:
             yield Node(f"links_{grade.tier}", [flat_mesh(grade.tier, np.concatenate(ribbons), axes)])
 
 
-def overlay_glb(audit: Audit, links: list[Crossing]) -> bytes:
-    """In the level file's own units and axes, so that the two line up in an editor."""
+def overlay_glb(audit: Audit) -> bytes:
+    """Returns the overlay in the level file's own unit and axes, so that the two line up in an editor."""
     level = Node("level", [flat_mesh("wall", audit.played, audit.axes)], is_solid=True)
-    looks = Looks(audit.reach.mover.profile.colors, cells=2)
-    return glb("audit", [level, *tint_nodes(audit, links, audit.axes)], looks)
+    looks = Looks(audit.profile.colors, cells=2)
+    return glb("audit", [level, *tint_nodes(audit, audit.entrances, audit.axes)], looks)

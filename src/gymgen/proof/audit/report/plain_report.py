@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass
 from gymgen.character.motion.tiers import Tier
 from gymgen.core.json_text import JsonObject
 from gymgen.proof.audit.jumping.crossing import Crossing
-from gymgen.proof.audit.routes.findings import Finding
+from gymgen.proof.audit.routes.findings.finding import Finding
 from gymgen.proof.audit.routes.goals import Goal
 from gymgen.proof.audit.routes.result import Audit
 from gymgen.world.geometry.mesh import Floats

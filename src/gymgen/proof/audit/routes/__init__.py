@@ -1,1 +1,13 @@
-"""The graph of floors, the route to each goal, and the findings."""
+"""Stage 4: from crossings to routes, goals and findings.
+
+It takes a `Survey`, the start, and the crossings of the stage before. It gives an `Audit`, in `result`.
+
+1. `graph` joins the patches by their walks and crossings, and searches that with Dijkstra's algorithm.
+2. `candidate_jumps` adds the possible jumps. It follows only those that would connect something new, which
+   `unconnected_pairs` tells it.
+3. `reach` searches from the start three times, allowing one more grade each time. A patch's tier is that of the first
+   search that gets there.
+4. `goals` finds the floor on which each goal is reached, or with `touches` the jump that brushes it, and its route.
+5. `findings/` says what a designer should go and look at, in the words of `wording`.
+6. `route_lines`, `entrances` and `floor_map` give what the pictures draw.
+"""

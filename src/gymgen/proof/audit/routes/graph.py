@@ -1,82 +1,112 @@
-"""Patches and the moves between them, as a graph to search."""
+"""The patches, and the walks and crossings between them, as a directed graph to search."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csgraph
 
-from gymgen.proof.audit.arrays import Records, components, graph, least_of
+from gymgen.proof.audit.arrays import Records, adjacency, cheapest_in, components
 from gymgen.proof.audit.grades import Grade, Grades
 from gymgen.proof.audit.jumping.crossing import Crossing
 from gymgen.proof.audit.walking.survey import Survey
 from gymgen.world.geometry.mesh import Floats, Ints
 
-JUMP_COST_M = 5.0  # A route takes a walk this much longer over a jump,
-GRADE_COSTS_M = np.array([0, 1e4, 1e8])  # and any detour rather than one more hard move.
-NO_MOVE = NO_LINK = -1
+# A route takes a walk this much longer to save a crossing. Too low, and it hops over every crate. Too high, and it
+# takes long detours.
+CROSSING_COST_M = 5.0
+# By grade. Each must outweigh any number of the one before, so that a route takes any detour to save a hard move.
+GRADE_COSTS_M = np.array([0, 1e4, 1e8])
+LEAST_COST_M = 1e-3  # scipy may take a cost of 0 for no connection.
+ON_FOOT = -1  # The crossing of a transition that is a walk.
+NO_ARRIVAL = -1  # The transition into the start, or into a patch that was not reached.
 
 
 @dataclass(frozen=True)
-class PatchMoves(Records):
-    source: Ints  # Patches.
-    target: Ints
+class Transitions(Records):
+    """Ways from one patch into another, each in one direction."""
+
+    source: Ints  # The patch that it leaves.
+    target: Ints  # The patch that it enters.
     grade: Grades
-    link: Ints
-    spans: Ints  # (n, 2): where it leaves one patch and enters the other.
+    crossing: Ints  # An index into `PatchGraph.crossings`, or ON_FOOT.
+    spans: Ints  # (n, 2): where it leaves the one, and where it enters the other.
 
 
 @dataclass(frozen=True)
-class Search:
-    distances_m: Floats  # By patch. Infinite where it was not reached.
-    _arrivals: Ints  # By patch, the move that it was reached by.
-    _moves: PatchMoves
+class CheapestRoutes:
+    """The cheapest route from one patch to each of the others."""
 
-    def moves_to(self, patch: int) -> PatchMoves:
-        moves = []
-        while (move := int(self._arrivals[patch])) != NO_MOVE:
-            moves.append(move)
-            patch = int(self._moves.source[move])
-        return self._moves[np.array(moves[::-1], np.int64)]
+    costs_m: Floats  # By patch. It is infinite where there is no route.
+    _arrivals: Ints  # By patch: the transition that its route ends with.
+    _transitions: Transitions
+
+    def route_to(self, patch: int) -> Transitions:
+        """Returns the transitions that lead to a patch, in order. There are none if it has no route."""
+        backward = []
+        while self._arrivals[patch] != NO_ARRIVAL:
+            backward.append(self._arrivals[patch])
+            patch = int(self._transitions.source[backward[-1]])
+        return self._transitions[np.array(backward[::-1], np.int64)]
 
 
 @dataclass(frozen=True)
-class Network:
+class PatchGraph:
     survey: Survey
-    links: list[Crossing]
+    crossings: Sequence[Crossing]
+
+    def extended(self, crossings: Sequence[Crossing]) -> "PatchGraph":
+        """Returns the graph with these crossings as well."""
+        return PatchGraph(self.survey, [*self.crossings, *crossings])
 
     @cached_property
-    def moves(self) -> PatchMoves:
+    def transitions(self) -> Transitions:
+        """Each walk in both its directions, and then each crossing."""
         walks = self.survey.patches.walks
-        covering = self.survey.patches.covering
-        ends = np.array([(link.source, link.target) for link in self.links], np.int64).reshape(-1, 2)
-        spans = np.vstack([walks.spans, walks.spans[:, ::-1], ends])
-        source, target = covering[spans].T.astype(np.int64)
-        grade = np.concatenate([walks.grade, walks.grade, np.array([link.grade for link in self.links], np.int8)])
-        return PatchMoves(source, target, grade, np.r_[np.full(2 * len(walks), NO_LINK), np.arange(len(ends))], spans)
+        crossing_spans = np.array([(each.source, each.target) for each in self.crossings], np.int64).reshape(-1, 2)
+        crossing_grades = np.array([each.grade for each in self.crossings], np.int8)
+        spans = np.vstack([walks.spans, walks.spans[:, ::-1], crossing_spans])
+        source, target = self.survey.patches.covering[spans].T.astype(np.int64)
+        return Transitions(
+            source=source,
+            target=target,
+            grade=np.concatenate([walks.grade, walks.grade, crossing_grades]),
+            crossing=np.concatenate([np.full(2 * len(walks), ON_FOOT), np.arange(len(self.crossings))]),
+            spans=spans,
+        )
+
+    def transitions_up_to(self, grade: Grade) -> Transitions:
+        return self.transitions[self.transitions.grade <= grade]
 
     @cached_property
     def _lengths_m(self) -> Floats:
-        moves = self.moves
-        middles = self.survey.columns.points(self.survey.patches.middles[1:])
-        apart_m = np.linalg.norm(middles[moves.source - 1] - middles[moves.target - 1], axis=1)
-        return np.asarray(apart_m + 1e-3 + JUMP_COST_M * (moves.link != NO_LINK))
+        """By transition: the distance between the middles of its patches, and the cost of its crossing."""
+        transitions = self.transitions
+        middles = self.survey.columns.points(self.survey.patches.middles[1:])  # Patch 0 is NOWHERE, and has no place.
+        apart_m = np.linalg.norm(middles[transitions.source - 1] - middles[transitions.target - 1], axis=1)
+        return np.asarray(apart_m + LEAST_COST_M + np.where(transitions.crossing == ON_FOOT, 0, CROSSING_COST_M))
 
-    def loops(self, grade: Grade) -> Ints:
-        """By patch: those that can each be reached from the other, at that grade, share a number."""
-        moves = self.moves[self.moves.grade <= grade]
-        return components(len(self.survey.patches), moves.source, moves.target, strong=True)
+    def strong_components(self, grade: Grade) -> Ints:
+        """Returns a number for each patch, shared by those that can be reached from each other at that grade."""
+        allowed = self.transitions_up_to(grade)
+        return components(len(self.survey.patches), allowed.source, allowed.target, strong=True)
 
-    def search(self, start: int, grade: Grade, *, by_length: bool = False) -> Search:
-        """From a patch, by moves of that grade or easier."""
+    def search(self, start: int, grade: Grade, *, by_length: bool = False) -> CheapestRoutes:
+        """Returns the routes from a patch that are no harder than a grade: the easiest, or else the shortest."""
         count = len(self.survey.patches)
-        costs_m = self._lengths_m + (0 if by_length else GRADE_COSTS_M[self.moves.grade])
-        allowed = np.flatnonzero(self.moves.grade <= grade)
-        allowed = allowed[least_of(self.moves.source[allowed] * count + self.moves.target[allowed], costs_m[allowed])]
-        moves = self.moves[allowed]
-        matrix = graph(count, moves.source, moves.target, costs_m[allowed])
-        distances_m, parents = csgraph.dijkstra(matrix, indices=np.array(start), return_predecessors=True)
-        used = np.flatnonzero(parents[moves.target] == moves.source)
-        arrivals = np.full(count, NO_MOVE)
-        arrivals[moves.target[used]] = used
-        return Search(distances_m, arrivals, moves)
+        every = self.transitions
+        costs_m = self._lengths_m if by_length else self._lengths_m + GRADE_COSTS_M[every.grade]
+
+        # scipy would add up the costs of two transitions between the same patches, so only the cheaper is given.
+        allowed = np.flatnonzero(every.grade <= grade)
+        pair_of_patches = every.source[allowed] * count + every.target[allowed]
+        cheapest = allowed[cheapest_in(pair_of_patches, costs_m[allowed])]
+        transitions = every[cheapest]
+        matrix = adjacency(count, transitions.source, transitions.target, costs_m[cheapest])
+        route_costs_m, came_from = csgraph.dijkstra(matrix, indices=np.array(start), return_predecessors=True)
+
+        used = np.flatnonzero(came_from[transitions.target] == transitions.source)
+        arrivals = np.full(count, NO_ARRIVAL)
+        arrivals[transitions.target[used]] = used
+        return CheapestRoutes(route_costs_m, arrivals, transitions)

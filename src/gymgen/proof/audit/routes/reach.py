@@ -1,163 +1,190 @@
-"""One character in one level: the tier of every floor, and the route to it."""
+"""One character in one level: the tier of every floor, and the route to it.
+
+It takes a survey, the start and the connectors' crossings. It finds the sure crossings and then the possible ones, and
+searches the graph from the start once for each grade. A patch's grade is that of the easiest search that reaches it.
+"""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from gymgen.character.motion.mover import Mover
-from gymgen.character.motion.tiers import Obstacle, Verdict
+from gymgen.character.motion.tiers import Verdict
+from gymgen.core.units import Units
 from gymgen.proof.audit.arrays import Flags, side_by_side
 from gymgen.proof.audit.grades import Grade, Grades, is_sure
 from gymgen.proof.audit.jumping.crossing import Crossing
-from gymgen.proof.audit.jumping.floor_edges import brinks_of
-from gymgen.proof.audit.jumping.sure_crossings import sure_links
-from gymgen.proof.audit.routes.candidate_jumps import Doubts
-from gymgen.proof.audit.routes.graph import NO_LINK, Network, PatchMoves, Search
-from gymgen.proof.audit.routes.wording import opening_text
+from gymgen.proof.audit.jumping.floor_edges import floor_edges_of
+from gymgen.proof.audit.jumping.sure_crossings import sure_crossings_of
+from gymgen.proof.audit.routes.candidate_jumps import CandidateJumps
+from gymgen.proof.audit.routes.graph import ON_FOOT, CheapestRoutes, PatchGraph, Transitions
+from gymgen.proof.audit.routes.wording import hard_walk_text
 from gymgen.proof.audit.surface.columns import VOID, Columns
-from gymgen.proof.audit.walking.patches import NOWHERE
+from gymgen.proof.audit.walking.body import Body
+from gymgen.proof.audit.walking.patches import NOWHERE, Patches
 from gymgen.proof.audit.walking.survey import Survey
 from gymgen.world.geometry.mesh import Ints
 
-_REACHED_AT = (Grade.COMFORTABLE, Grade.CHALLENGING, Grade.UNCERTAIN)
+_SEARCHED_GRADES = (Grade.COMFORTABLE, Grade.CHALLENGING, Grade.UNCERTAIN)
 
 
 @dataclass(frozen=True)
 class Reach:
-    network: Network
-    doubts: Doubts
-    start: int  # A span. VOID if there is none.
+    graph: PatchGraph  # With the connectors, the sure crossings and the possible ones.
+    candidates: CandidateJumps
+    start: int  # The span that the player starts on, or VOID if the level has no start.
 
     @classmethod
-    def of(cls, survey: Survey, start: int, declared: Sequence[Crossing], progress: Callable[[float], None]) -> "Reach":
-        sure, brinks = side_by_side(lambda: sure_links(survey), lambda: brinks_of(survey, surely=False))
-        doubts = Doubts.of(Network(survey, [*declared, *sure]), brinks)
+    def of(
+        cls, survey: Survey, start: int, connectors: Sequence[Crossing], progress: Callable[[float], None]
+    ) -> "Reach":
+        sure, possible_edges = side_by_side(
+            lambda: sure_crossings_of(survey), lambda: floor_edges_of(survey, surely=False)
+        )
+        sure_graph = PatchGraph(survey, [*connectors, *sure])
+        candidates = CandidateJumps.of(sure_graph, possible_edges)
         progress(0.5)
-        return cls(Network(survey, [*doubts.sure.links, *doubts.links()]), doubts, start)
+        return cls(sure_graph.extended(candidates.straight_crossings()), candidates, start)
 
     @property
     def survey(self) -> Survey:
-        return self.network.survey
+        return self.graph.survey
 
     @property
     def columns(self) -> Columns:
         return self.survey.columns
 
     @property
+    def patches(self) -> Patches:
+        return self.survey.patches
+
+    @property
+    def body(self) -> Body:
+        return self.survey.body
+
+    @property
     def mover(self) -> Mover:
-        return self.survey.body.mover
+        return self.body.mover
+
+    @property
+    def units(self) -> Units:
+        return self.mover.profile.notation
 
     @property
     def has_start(self) -> bool:
         return self.start != VOID
 
-    @cached_property
-    def sure_loops(self) -> Ints:
-        return self.network.loops(Grade.CHALLENGING)
+    def patch_at(self, span: int) -> int:
+        return int(self.patches.covering[span])
+
+    def patches_joined_by(self, crossing: Crossing) -> tuple[int, int]:
+        """Returns the patch that a crossing leaves, and the patch that it enters."""
+        return self.patch_at(crossing.source), self.patch_at(crossing.target)
 
     @cached_property
-    def possible_loops(self) -> Ints:
-        return self.network.loops(Grade.UNCERTAIN)
+    def sure_components(self) -> Ints:
+        """By patch, a number shared by those that can surely be reached from each other."""
+        return self.graph.strong_components(Grade.CHALLENGING)
 
     @cached_property
-    def searches(self) -> dict[Grade, Search]:
-        patch = int(self.survey.patches.covering[self.start])
-        return {grade: self.network.search(patch, grade) for grade in _REACHED_AT}
+    def possible_components(self) -> Ints:
+        """By patch, a number shared by those that can possibly be reached from each other."""
+        return self.graph.strong_components(Grade.UNCERTAIN)
+
+    @cached_property
+    def routes(self) -> dict[Grade, CheapestRoutes]:
+        """By grade, the routes from the start that are no harder than that."""
+        return {grade: self.graph.search(self.patch_at(self.start), grade) for grade in _SEARCHED_GRADES}
 
     @property
-    def beyond(self) -> Grade:
-        """Of what no route was found to. Wall jumps between two walls are not searched, and may lead there."""
+    def grade_with_no_route(self) -> Grade:
+        """The grade of what no route was found to. Wall jumps from wall to wall are not searched, and may get there."""
         return Grade.UNCERTAIN if self.mover.profile.wall_jump else Grade.IMPOSSIBLE
 
     @cached_property
     def has_route(self) -> Flags:
-        """By patch."""
-        return np.isfinite(self.searches[Grade.UNCERTAIN].distances_m) & self.has_start
+        """By patch, whether any route from the start was found."""
+        return np.isfinite(self.routes[Grade.UNCERTAIN].costs_m) & self.has_start
 
     @cached_property
     def grades(self) -> Grades:
-        """By patch: of the easiest way there. With no start, only of standing there."""
-        patches = self.survey.patches
+        """By patch, the grade of the easiest way there. With no start, it says only whether the body surely fits."""
         if self.has_start:
-            is_reached = [np.isfinite(self.searches[grade].distances_m) for grade in _REACHED_AT]
-            grades = np.select(is_reached, _REACHED_AT, self.beyond).astype(np.int8)
+            is_reached = [np.isfinite(self.routes[grade].costs_m) for grade in _SEARCHED_GRADES]
+            grades = np.select(is_reached, _SEARCHED_GRADES, self.grade_with_no_route).astype(np.int8)
         else:
-            grades = np.full(len(patches), Grade.UNCERTAIN, np.int8)
-            grades[patches.of_span[is_sure(patches.grades)]] = Grade.COMFORTABLE
+            grades = np.full(len(self.patches), Grade.UNCERTAIN, np.int8)
+            grades[self.patches.of_span[is_sure(self.patches.span_grades)]] = Grade.COMFORTABLE
         grades[NOWHERE] = Grade.IMPOSSIBLE
         return grades
 
     def grade_at(self, span: int) -> Grade:
-        return Grade(self.grades[self.survey.patches.covering[span]])
+        return Grade(self.grades[self.patch_at(span)])
 
     @cached_property
-    def is_shown(self) -> Flags:
-        """By patch: a real floor, and not the bottom of a solid's hollow inside."""
-        patches = self.survey.patches
-        is_hollow = np.bincount(patches.covering, self.columns.is_under_a_top) > patches.cells / 2
-        is_shown = self.has_route | ~is_hollow
-        is_shown[NOWHERE] = False
-        return is_shown
+    def is_real_floor(self) -> Flags:
+        """By patch, whether it is a floor of the level, and not the bottom of a solid's hollow inside."""
+        enclosed_cells = np.bincount(self.patches.covering, self.columns.is_under_upward_face)
+        is_inside_a_solid = enclosed_cells > self.patches.cells / 2
+        is_real_floor = self.has_route | ~is_inside_a_solid
+        is_real_floor[NOWHERE] = False
+        return is_real_floor
+
+    @cached_property
+    def real_floor_spans(self) -> Ints:
+        return np.flatnonzero(self.is_real_floor[self.patches.covering])
 
     @property
-    def is_buried(self) -> bool:
+    def is_start_inside_a_solid(self) -> bool:
         """Whether all that can be reached from the start is under faces that look up."""
-        is_reached = self.has_route[self.survey.patches.covering]
-        return self.has_start and bool(self.columns.is_under_a_top[is_reached].all())
+        is_reached = self.has_route[self.patches.covering]
+        return self.has_start and bool(self.columns.is_under_upward_face[is_reached].all())
 
     @cached_property
-    def shown_spans(self) -> Ints:
-        return np.flatnonzero(self.is_shown[self.survey.patches.covering])
+    def sure_crossings(self) -> list[Crossing]:
+        return [crossing for crossing in self.graph.crossings if crossing.verdict.passable]
 
     @cached_property
-    def doubtful_links(self) -> list[Crossing]:
-        """The possible links between floors where the body surely fits."""
-        fits = self.survey.fits
-        doubtful = (link for link in self.network.links if link.grade is Grade.UNCERTAIN)
-        return [link for link in doubtful if fits(np.array([link.source, link.target])).all()]
+    def uncertain_crossings(self) -> list[Crossing]:
+        """The uncertain crossings between floors where the body surely fits."""
+        uncertain = (crossing for crossing in self.graph.crossings if crossing.grade is Grade.UNCERTAIN)
+        return [each for each in uncertain if self.survey.fits(np.array([each.source, each.target])).all()]
 
     @cached_property
-    def ways_round(self) -> list[Crossing]:
-        """Jumps that steer round a wall to where no straight one goes. They change no tier, but are reported."""
+    def steered_crossings(self) -> list[Crossing]:
+        """The jumps that steer round a wall to where no straight one goes. They change no tier, but are reported."""
         if not self.has_start:
             return []
-        return list(self.doubts.steered(self.network, self.has_route, self.is_shown & ~self.has_route))
+        is_cut_off = self.is_real_floor & ~self.has_route
+        return list(self.candidates.steered_crossings(self.graph, is_from=self.has_route, is_to=is_cut_off))
 
-    def _hardship(self, spans: Ints, grade: Grade) -> str:
-        """What makes the walk between two neighbours hard."""
-        survey = self.survey
-        columns = self.columns
-        units = self.mover.profile.notation
-        if survey.ground.overhead[spans].max() >= grade:
-            return f"a {units.about(columns.headroom_m(spans).min())} ceiling"
-        if (gradient := float(columns.gradient[spans].max())) > survey.body.slopes.comfortable:
-            is_slope = gradient <= survey.body.slopes.never
-            return f"a {np.degrees(np.arctan(gradient)):.0f} degree slope" if is_slope else "a steep edge"
-        step_m = float(np.ptp(columns.top[spans]))
-        if survey.room.grades[spans].max() >= grade and step_m <= survey.body.steps.sure:
-            return opening_text(survey.body, float(survey.room.width_m[spans].min()), grade)
-        is_too_high = Grade.of(self.mover.judge(Obstacle("step", step_m)).tier) >= grade
-        return f"a {units.about(step_m)} step" if is_too_high else "steep stairs"
+    def with_steering(self) -> "Reach":
+        """Returns what could be reached if the jumps that steer round walls were counted."""
+        return replace(self, graph=self.graph.extended(self.steered_crossings))
 
-    def legs(self, moves: PatchMoves) -> list[Crossing]:
-        """The links, and one `walk` for each stretch on foot that is not comfortable."""
-        legs: list[Crossing] = []
-        for i in range(len(moves)):
-            grade = Grade(moves.grade[i])
-            source, target = moves.spans[i].tolist()
-            if moves.link[i] != NO_LINK:
-                legs.append(self.network.links[moves.link[i]])
-            elif grade > Grade.COMFORTABLE and not (legs and legs[-1].kind == "walk" and legs[-1].grade >= grade):
-                at = self.columns.point(source)
-                verdict = Verdict(grade.tier, self.mover.profile.run_speed)
-                legs.append(
-                    Crossing("walk", at, at, source, target, verdict, about=self._hardship(moves.spans[i], grade))
-                )
-        return legs
+    def transitions_to(self, span: int) -> Transitions:
+        """Returns every transition on the easiest way from the start to a span. There are none if it has no route."""
+        grade = min(self.grade_at(span), Grade.UNCERTAIN)
+        return self.routes[grade].route_to(self.patch_at(span))
 
-    def moves_to(self, span: int) -> PatchMoves:
-        """None where there is no route."""
-        patch = int(self.survey.patches.covering[span])
-        return self.searches[min(self.grade_at(span), Grade.UNCERTAIN)].moves_to(patch)
+    def route_to(self, span: int) -> list[Crossing]:
+        """Returns the crossings on the easiest way to a span, with a `walk` for each hard stretch on foot."""
+        transitions = self.transitions_to(span)
+        route: list[Crossing] = []
+        for crossing, grade, spans in zip(transitions.crossing, transitions.grade, transitions.spans, strict=True):
+            if crossing != ON_FOOT:
+                route.append(self.graph.crossings[crossing])
+                continue
+            is_part_of_last_walk = bool(route) and route[-1].kind == "walk" and route[-1].grade >= grade
+            if grade > Grade.COMFORTABLE and not is_part_of_last_walk:
+                route.append(self._hard_walk(spans, Grade(grade)))
+        return route
+
+    def _hard_walk(self, spans: Ints, grade: Grade) -> Crossing:
+        """Returns the walk between two neighbouring spans as a crossing, with what makes it hard."""
+        source, target = spans.tolist()
+        point = self.columns.point(source)
+        verdict = Verdict(grade.tier, self.mover.profile.run_speed)
+        return Crossing("walk", point, point, source, target, verdict, about=hard_walk_text(self.survey, spans, grade))

@@ -1,4 +1,8 @@
-"""What an audit found."""
+"""What an audit found. Whatever the terminal, the pictures and `play` need is an attribute or a method of `Audit`.
+
+Points are (3,) arrays in metres with +Y up, and `axes` puts them in the file's own terms. For plain values that hold on
+to none of the audit's arrays, see `report.plain_report`.
+"""
 
 import math
 from dataclasses import dataclass
@@ -11,38 +15,45 @@ from gymgen.core.errors import Caution
 from gymgen.core.units import Units
 from gymgen.proof.audit.grades import Grade
 from gymgen.proof.audit.jumping.crossing import Crossing
-from gymgen.proof.audit.routes.findings import Finder, Finding
+from gymgen.proof.audit.routes.entrances import entrances_of
+from gymgen.proof.audit.routes.findings.finding import FINDING_KINDS, Finding
+from gymgen.proof.audit.routes.findings.inspection import Inspection
+from gymgen.proof.audit.routes.findings.table import findings_of
+from gymgen.proof.audit.routes.floor_map import FloorMap
 from gymgen.proof.audit.routes.goals import Goal
 from gymgen.proof.audit.routes.reach import Reach
-from gymgen.proof.audit.routes.route_lines import Stretch, route_of
-from gymgen.proof.audit.routes.wording import TITLES, crossing_text
+from gymgen.proof.audit.routes.route_lines import RouteLine, route_lines_of
+from gymgen.proof.audit.routes.wording import crossing_text
 from gymgen.proof.audit.surface.columns import VOID
+from gymgen.proof.audit.vectors import xz_of
 from gymgen.proof.audit.walking.patches import NOWHERE
 from gymgen.world.geometry.mesh import Floats
 from gymgen.world.scene import Axes, Role
 
-LISTED_OF_A_KIND = 5
-LARGE_FLOOR = 0.5  # Of the largest.
-LOW_FLOOR = 0.3  # The share of all large floors that is lower.
+LISTED_OF_A_KIND = 5  # Findings that the terminal prints and `map.png` marks. With more, the worst scroll out of sight.
+# A made-up start is on a region with at least this share of the largest one's area. Too high, and it is on the roof.
+LARGE_FLOOR_SHARE = 0.5
+# Of the area of those regions, this share is lower than the start. At 0 it is in a pit or a sea, and at 1 on the roof.
+LOWER_FLOOR_SHARE = 0.3
 
 
 @dataclass(frozen=True)
 class Audit:
     axes: Axes
-    played: Floats  # The triangles that are in play.
-    finder: Finder
+    played: Floats  # (n, 3, 3): the triangles that are in play.
     goals: list[Goal]
-    changes: list[Finding]
-    roles: dict[Role, list[str]]
+    changes: list[Finding]  # Against an older profile, if one was given.
+    roles: dict[Role, list[str]]  # The names of the nodes that were taken as each.
     warnings: list[str | Caution]
+    _inspection: Inspection
 
     @property
-    def reach(self) -> Reach:
-        return self.finder.reach
+    def _reach(self) -> Reach:
+        return self._inspection.reach
 
     @property
     def profile(self) -> Profile:
-        return self.reach.mover.profile
+        return self._reach.mover.profile
 
     @property
     def character_name(self) -> str:
@@ -54,68 +65,95 @@ class Audit:
         return self.profile.notation
 
     @property
+    def has_failed(self) -> bool:
+        """Whether a goal is not sure, or the change of profile changed a route."""
+        return bool(self.changes) or not all(goal.is_sure for goal in self.goals)
+
+    @property
     def has_start(self) -> bool:
-        return self.reach.has_start
+        return self._reach.has_start
 
-    def route_lines(self, goal: Goal) -> list[Stretch]:
-        """Returns the route to a goal as lines to draw or to follow. There are none if it has no route."""
-        return route_of(self.reach, goal)
-
-    def crossing_text(self, crossing: Crossing) -> str:
-        """Returns a crossing in words, such as "a 3 m gap to 1 m higher (dash)"."""
-        return crossing_text(self.reach.mover, crossing)
-
-    def standing_place(self, point: Floats) -> Floats:
-        """Returns where a body lands that is put at a point, or the point itself if there is no floor for it."""
-        span = self.reach.survey.landing(point)
-        return point if span == VOID else self.reach.columns.point(span)
+    @property
+    def start_cell(self) -> Floats:
+        """The middle of the cell that the body lands on from the start, where the lines of routes begin."""
+        return self._reach.columns.point(self._reach.start)
 
     @property
     def start(self) -> Floats:
-        """Where the body lands: right under the start, unless it had to move to fit."""
-        given = self.finder.scene.start
-        landed = self.reach.columns.point(self.reach.start)
-        is_under = given is not None and math.dist(given[::2], landed[::2]) < self.reach.survey.cell_m
-        return np.array([given[0], landed[1], given[2]]) if is_under and given is not None else landed
+        """Where the body lands: right under the start, unless it had to move aside to fit."""
+        given = self._inspection.scene.start
+        landed = self.start_cell
+        if given is not None and math.dist(xz_of(given), xz_of(landed)) < self._reach.survey.cell_m:
+            return np.array([given[0], landed[1], given[2]])
+        return landed
 
     @cached_property
     def findings(self) -> list[Finding]:
-        """The changes first, and then by rank."""
-        return [*self.changes, *self.finder.findings()]
+        """The changes, and then the other findings by rank."""
+        return [*self.changes, *findings_of(self._inspection)]
 
     @cached_property
     def listed(self) -> list[Finding]:
-        """The first few of each kind, which the terminal prints. Their numbers are the same in every picture."""
-        by_kind = ([each for each in self.findings if each.kind == kind] for kind in TITLES)
-        return [each for alike in by_kind for each in alike[:LISTED_OF_A_KIND]]
+        """The first few findings of each kind. The terminal and every picture number them in this order, from 1."""
+        listed = []
+        for kind in FINDING_KINDS:
+            of_kind = [finding for finding in self.findings if finding.kind == kind]
+            listed += of_kind[:LISTED_OF_A_KIND]
+        return listed
 
     @cached_property
     def crossings(self) -> list[Crossing]:
-        """Less those inside solids."""
-        reach = self.reach
-        every = [*(link for link in reach.network.links if link.verdict.passable), *reach.doubtful_links]
-        return [link for link in every if reach.is_shown[reach.survey.patches.covering[link.source]]]
+        """The sure crossings and then the uncertain ones, but for those inside solids."""
+        reach = self._reach
+        every = [*reach.sure_crossings, *reach.uncertain_crossings]
+        return [crossing for crossing in every if reach.is_real_floor[reach.patch_at(crossing.source)]]
+
+    @cached_property
+    def entrances(self) -> list[Crossing]:
+        """The easiest crossing onto each floor."""
+        return entrances_of(self._inspection, self.crossings)
+
+    @cached_property
+    def floor_map(self) -> FloorMap:
+        return FloorMap.of(self._inspection)
 
     @cached_property
     def floor_m2(self) -> dict[Grade, float]:
-        reach = self.reach
-        cells = np.bincount(reach.grades, reach.survey.patches.cells * reach.is_shown, len(Grade))
+        """The area of floor that has each grade."""
+        reach = self._reach
+        cells = np.bincount(reach.grades, np.where(reach.is_real_floor, reach.patches.cells, 0), len(Grade))
         return {grade: float(cells[grade]) * reach.survey.cell_m**2 for grade in Grade}
 
-    def middle_of_largest_floor(self) -> Floats | None:
-        """Somewhere to start, in a level that says nowhere. Of several large floors, it is on a low one."""
-        survey = self.reach.survey
-        patches = self.reach.survey.patches
-        spans = np.flatnonzero(patches.of_span != NOWHERE)
-        if not len(spans := spans[survey.stands(spans)]):
-            return None
-        cells = patches.region_cells[patches.of_span[spans]]
-        spans = spans[cells >= LARGE_FLOOR * cells.max()]
-        regions = patches.regions[patches.of_span[spans]]
-        by_height = np.argsort(self.reach.columns.top[spans])
-        points = self.reach.columns.points(spans[regions == regions[by_height[int(LOW_FLOOR * len(spans))]]])
-        return np.asarray(points[np.linalg.norm(points - points.mean(axis=0), axis=1).argmin()])
+    def route_lines(self, goal: Goal) -> list[RouteLine]:
+        """Returns the route to a goal as lines to draw or to follow. There are none if it has no route."""
+        return route_lines_of(self._reach, goal)
 
-    @property
-    def has_failed(self) -> bool:
-        return bool(self.changes) or not all(goal.is_sure for goal in self.goals)
+    def crossing_text(self, crossing: Crossing) -> str:
+        """Returns a crossing in words, such as "a 3 m gap to 1 m higher (dash)"."""
+        return crossing_text(self._reach.mover, crossing)
+
+    def take_off(self, crossing: Crossing) -> Floats:
+        """Returns where a crossing leaves its floor, which is after its run-up."""
+        return self._reach.columns.point(crossing.source)
+
+    def standing_place(self, point: Floats) -> Floats:
+        """Returns where a body lands that is put at a point, or the point itself if there is no floor for it."""
+        span = self._reach.survey.landing(point)
+        return point if span == VOID else self._reach.columns.point(span)
+
+    def middle_of_largest_floor(self) -> Floats | None:
+        """Returns somewhere to start, or None if the body stands nowhere. Of several large floors, it is a low one."""
+        reach = self._reach
+        patches = reach.patches
+        spans = np.flatnonzero(patches.of_span != NOWHERE)
+        spans = spans[reach.survey.stands(spans)]
+        if not len(spans):
+            return None
+        region_cells = patches.region_cells[patches.of_span[spans]]
+        spans = spans[region_cells >= LARGE_FLOOR_SHARE * region_cells.max()]
+
+        regions = patches.regions[patches.of_span[spans]]
+        by_height = np.argsort(reach.columns.top_y[spans])
+        low_region = regions[by_height[int(LOWER_FLOOR_SHARE * len(spans))]]
+        points = reach.columns.points(spans[regions == low_region])
+        return np.asarray(points[np.linalg.norm(points - points.mean(axis=0), axis=1).argmin()])

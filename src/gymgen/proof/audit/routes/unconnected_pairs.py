@@ -1,4 +1,10 @@
-"""Which connections would still be news, given the moves that are already known."""
+"""Which jumps would connect something new, given the walks and crossings that are already known.
+
+A jump adds nothing if there is already a route from its take-off to its landing. That is asked of millions of jumps, so
+the answers are tabled. The graph is first shrunk to its *strong components*: the sets of patches that can all be
+reached from each other. Those have no cycles among them, so one pass from the dead ends backward finds all that each
+leads to. The table keeps that as one bit for each two components.
+"""
 
 from dataclasses import dataclass
 from graphlib import TopologicalSorter
@@ -7,58 +13,79 @@ import numpy as np
 
 from gymgen.proof.audit.arrays import Array, Flags
 from gymgen.proof.audit.grades import Grade
-from gymgen.proof.audit.routes.graph import Network
+from gymgen.proof.audit.routes.graph import PatchGraph
 from gymgen.world.geometry.mesh import Ints
 
-MOST_LOOPS = 30_000  # The table of which leads to which grows as their square, and is 110 MB by then.
+# The most components that are tabled. The table grows as their square, and is 110 MB by then. With more there is no
+# table, so every jump between two components is followed, which is slower.
+MOST_TABLED_COMPONENTS = 30_000
 
 
-def _leads_to(count: int, sources: Ints, targets: Ints) -> Array:
-    """A row of bits for each loop: those that it leads to, by any number of moves, and itself."""
-    onward: dict[int, list[int]] = {loop: [] for loop in range(count)}
-    for pair in np.unique((sources * count + targets)[sources != targets]).tolist():
-        onward[pair // count].append(pair % count)
+def _reachability_table(count: int, sources: Ints, targets: Ints) -> Array:
+    """Returns a row of bytes for each node of a graph with no cycles, with a bit set for each node that it leads to.
+
+    A node leads to itself. The bit of node `n` is bit `n % 8` of byte `n // 8`.
+    """
+    successors: dict[int, list[int]] = {node: [] for node in range(count)}
+    distinct_pairs = np.unique((sources * count + targets)[sources != targets])
+    for pair in distinct_pairs.tolist():
+        source, target = divmod(pair, count)
+        successors[source].append(target)
+
+    # Each row is built as one Python integer. The sorter yields a node only after all its successors.
     rows = [0] * count
-    for loop in TopologicalSorter(onward).static_order():
-        rows[loop] = 1 << loop
-        for other in onward[loop]:
-            rows[loop] |= rows[other]
-    width = count // 8 + 1
-    return np.frombuffer(b"".join(row.to_bytes(width, "little") for row in rows), np.uint8).reshape(count, width)
+    for node in TopologicalSorter(successors).static_order():
+        rows[node] = 1 << node
+        for successor in successors[node]:
+            rows[node] |= rows[successor]
+
+    row_bytes = count // 8 + 1
+    table = b"".join(row.to_bytes(row_bytes, "little") for row in rows)
+    return np.frombuffer(table, np.uint8).reshape(count, row_bytes)
 
 
 @dataclass(frozen=True)
-class Wanted:
-    """In a loop of patches, each can be reached from the rest. Call it with spans."""
+class UnconnectedPairs:
+    """The pairs of spans with no route from the first to the second."""
 
-    _covering: Array
-    _loops: Ints  # By patch.
-    _count: int
-    _leads_to: Array | None
+    _patch_of_span: Array
+    _component_of_patch: Ints
+    _component_count: int
+    _reachability: Array | None  # As `_reachability_table` gives it, unless there are too many components.
 
     @classmethod
-    def beyond(cls, network: Network, grade: Grade) -> "Wanted":
-        loops = network.loops(grade)
-        moves = network.moves[network.moves.grade <= grade]
-        count = int(loops.max()) + 1
-        covering = network.survey.patches.covering
-        table = _leads_to(count, loops[moves.source], loops[moves.target]) if count <= MOST_LOOPS else None
-        return cls(covering, loops, count, table)
+    def of(cls, graph: PatchGraph, grade: Grade) -> "UnconnectedPairs":
+        """Returns the pairs that the graph does not connect by routes of that grade or easier."""
+        component = graph.strong_components(grade)
+        count = int(component.max()) + 1
+        reachability = None
+        if count <= MOST_TABLED_COMPONENTS:
+            transitions = graph.transitions_up_to(grade)
+            reachability = _reachability_table(count, component[transitions.source], component[transitions.target])
+        return cls(graph.survey.patches.covering, component, count, reachability)
 
-    def loop_of(self, spans: Array) -> Ints:
-        return self._loops.take(self._covering.take(spans))
+    def _components(self, spans: Array) -> Ints:
+        return self._component_of_patch.take(self._patch_of_span.take(spans))
 
-    def __call__(self, source: Array, target: Array) -> Flags:
-        here = self.loop_of(source)
-        there = self.loop_of(target)
-        if self._leads_to is None:
-            return np.asarray(here != there)
-        return np.asarray(self._leads_to.take(here * self._leads_to.shape[1] + (there >> 3)) >> (there & 7) & 1 == 0)
+    def includes(self, source: Array, target: Array) -> Flags:
+        """Returns whether each source span has no route to its target span."""
+        leaves = self._components(source)
+        enters = self._components(target)
+        if self._reachability is None:
+            return np.asarray(leaves != enters)
+        # Shifting and masking are `// 8` and `% 8`, and several times quicker.
+        byte_index = enters >> 3
+        bit_index = enters & 7
+        row_bytes = self._reachability.shape[1]
+        byte = self._reachability.take(leaves * row_bytes + byte_index)
+        has_route = (byte >> bit_index) & 1
+        return np.asarray(has_route == 0)
 
-    def pairs(self, source: Array, target: Array) -> Ints:
-        """A number for each two loops."""
-        return self.loop_of(source) * self._count + self.loop_of(target)
+    def by_components(self, source: Array, target: Array) -> Ints:
+        """Returns a grouping of jumps by the component that each leaves, and the component that it enters."""
+        return self._components(source) * self._component_count + self._components(target)
 
-    def groups(self, source: Array, target: Array) -> Ints:
-        """A number for each patch and loop."""
-        return np.asarray(self._covering[source].astype(np.int64) * self._count + self.loop_of(target))
+    def by_patch_and_component(self, source: Array, target: Array) -> Ints:
+        """Returns a grouping of jumps by the patch that each leaves, and the component that it enters."""
+        leaves = self._patch_of_span[source].astype(np.int64)
+        return np.asarray(leaves * self._component_count + self._components(target))

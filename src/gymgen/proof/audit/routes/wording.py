@@ -1,37 +1,20 @@
-"""The words that the terminal and the report share."""
+"""Crossings, openings and areas in a designer's words and units, for routes and findings."""
+
+import numpy as np
 
 from gymgen.character.motion.mover import Mover
+from gymgen.character.motion.tiers import Obstacle
 from gymgen.core.units import Units
 from gymgen.proof.audit.grades import Grade
 from gymgen.proof.audit.jumping.crossing import Crossing
 from gymgen.proof.audit.walking.body import Body
-from gymgen.world.scene import Role
+from gymgen.proof.audit.walking.survey import Survey
+from gymgen.world.geometry.mesh import Ints
 
-TITLES = {
-    "lost_route": "Routes that were lost",
-    "new_skip": "Skips that opened",
-    "one_way": "One-way drops",
-    "uncertain_jump": "Jumps that depend on the engine",
-    "uncertain_ledge": "Ledges that depend on the engine",
-    "uncertain_walk": "Steps, slopes and squeezes that depend on the engine",
-    "way_round": "Barriers that a player may steer round",
-    "narrow": "Narrow passages",
-    "low": "Low passages",
-    "unreachable": "Unreachable areas",
-}
-ROLES: dict[Role, str] = {
-    "spawn": "Spawn",
-    "goals": "Goals",
-    "links": "Links",
-    "collision": "Collision meshes",
-    "replaced": "Replaced by collision meshes",
-    "markers": "Markers, so not solid",
-    "not_solid": "Not solid, by name or by flag",
-    "ignored": "Ignored",
-    "scenery": "Scenery, too far away to matter",
-}
-NO_START = "There is no start, so no route is judged. Add a node called spawn, or give a start."
-SMALLEST_GAP_M = 0.3  # A smaller one is not worth a mention beside a ledge or a drop.
+# A smaller gap or rise is not mentioned beside the other. Too low, and the grid's own error is put into words. Too
+# high, and the words leave out what makes a jump hard.
+SMALLEST_GAP_M = 0.3
+SMALLEST_RISE_M = 0.05
 
 
 def area_text(units: Units, area_m2: float) -> str:
@@ -39,30 +22,65 @@ def area_text(units: Units, area_m2: float) -> str:
 
 
 def opening_text(body: Body, width_m: float, grade: Grade) -> str:
-    """One that is too narrow and yet may be passed is a sill, or is only narrow at the knee or over the head."""
+    """Returns a narrow place in words.
+
+    One that is too narrow and yet may be passed is a sill, or is narrow only at the knee or over the head. Its width
+    would mislead, and is left out.
+    """
     if grade is Grade.UNCERTAIN and width_m < body.openings.never:
         return "a squeeze past a wall or a low obstacle"
     return f"a {body.mover.profile.notation.about(width_m)} opening"
 
 
-def _size_text(units: Units, link: Crossing) -> str:
-    gap, rise = (units.about(abs(size_m)) for size_m in (link.gap_m, link.rise_m))
-    is_level = abs(link.rise_m) < 0.05
-    has_gap = link.gap_m > SMALLEST_GAP_M
-    if link.about == "touch":
-        return "a jump to touch it" + (f", {gap} out" if has_gap else "") + (f", {rise} up" if link.rise_m > 0 else "")
-    if is_level:
-        return f"a {gap} gap" if link.gap_m else "a squeeze or a hop past an obstacle"
-    if has_gap:
-        return f"a {gap} gap to {rise} {'higher' if link.rise_m > 0 else 'lower'}"
-    return f"a {rise} {'ledge' if link.rise_m > 0 else 'drop'}"
+def hard_walk_text(survey: Survey, spans: Ints, grade: Grade) -> str:
+    """Returns what gives the walk between two neighbours its grade: a ceiling, a slope, an opening or a step."""
+    columns = survey.columns
+    body = survey.body
+    units = body.mover.profile.notation
+    if survey.ground.overhead[spans].max() >= grade:
+        return f"a {units.about(columns.headroom_m(spans).min())} ceiling"
+
+    gradient = float(columns.gradient[spans].max())
+    if gradient > body.slopes.never:
+        return "a steep edge"
+    if gradient > body.slopes.comfortable:
+        return f"a {np.degrees(np.arctan(gradient)):.0f} degree slope"
+
+    step_m = float(np.ptp(columns.top_y[spans]))
+    if survey.clearance.grades[spans].max() >= grade and step_m <= body.steps.sure:
+        return opening_text(body, float(survey.clearance.width_m[spans].min()), grade)
+    if Grade.of(body.mover.judge(Obstacle("step", step_m)).tier) >= grade:
+        return f"a {units.about(step_m)} step"
+    return "steep stairs"
 
 
-def crossing_text(mover: Mover, link: Crossing) -> str:
-    if link.kind == "walk":
-        return link.about
-    if link.kind == "link":
-        return f"the link {link.about}"
-    size = _size_text(mover.profile.notation, link)
-    needs = mover.needs_of(link.verdict)
-    return f"{size} ({' + '.join(needs)})" if needs else size
+def _touch_text(units: Units, touch: Crossing) -> str:
+    parts = ["a jump to touch it"]
+    if touch.gap_m > SMALLEST_GAP_M:
+        parts.append(f"{units.about(touch.gap_m)} out")
+    if touch.rise_m > 0:
+        parts.append(f"{units.about(touch.rise_m)} up")
+    return ", ".join(parts)
+
+
+def _jump_text(units: Units, jump: Crossing) -> str:
+    gap = units.about(jump.gap_m)
+    rise = units.about(abs(jump.rise_m))
+    goes_up = jump.rise_m > 0
+    if abs(jump.rise_m) < SMALLEST_RISE_M:
+        return f"a {gap} gap" if jump.gap_m else "a squeeze or a hop past an obstacle"
+    if jump.gap_m > SMALLEST_GAP_M:
+        return f"a {gap} gap to {rise} {'higher' if goes_up else 'lower'}"
+    return f"a {rise} {'ledge' if goes_up else 'drop'}"
+
+
+def crossing_text(mover: Mover, crossing: Crossing) -> str:
+    """Returns a crossing in words, with what it needs, such as "a 3 m gap to 1 m higher (dash)"."""
+    if crossing.kind == "walk":
+        return crossing.about
+    if crossing.is_connector:
+        return f"the link {crossing.about}"
+    units = mover.profile.notation
+    text = _touch_text(units, crossing) if crossing.is_touch else _jump_text(units, crossing)
+    needs = mover.needs_of(crossing.verdict)
+    return f"{text} ({' + '.join(needs)})" if needs else text

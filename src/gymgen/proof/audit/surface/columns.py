@@ -1,5 +1,10 @@
-"""The level as columns on a square grid, each with its spans of solid."""
+"""The level as columns on a square grid, each with its spans of solid.
 
+A *span* is an index into the arrays of `Columns`. The spans of one column are consecutive, from the lowest up, so the
+span over `span` is `span + 1`. Two tables lead from a cell to its column: one to its tile, and one to its lowest span.
+"""
+
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,84 +13,104 @@ from typing import NamedTuple
 import numpy as np
 
 from gymgen.proof.audit.arrays import Array, Flags
-from gymgen.proof.audit.surface.faces import NO_FLOOR, Boxes, Faces, in_space
-from gymgen.proof.audit.surface.raster import GENTLE, Runs, rasterised
-from gymgen.proof.audit.surface.tiles import TILE_BITS, TILE_CELLS, Shares, Tiling
+from gymgen.proof.audit.surface.faces import NO_FLOOR, Boxes, Faces
+from gymgen.proof.audit.surface.raster import GENTLE_GRADIENT, RasterSpans, column_number, column_parts, rasterised
+from gymgen.proof.audit.surface.tiles import TILE_BITS, TILE_CELLS, Tiling, TrianglesByTile
+from gymgen.proof.audit.vectors import with_heights
 from gymgen.world.geometry.mesh import Floats
 
 VOID = 0  # The span under a point with nothing under it. It is no floor, so every table by span can be asked about it.
-SIDES = np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])  # Opposite sides are two apart.
-AROUND = np.array([(x, z) for x in (-1, 0, 1) for z in (-1, 0, 1) if x or z])
-_IN_TILE = TILE_CELLS - 1
+SIDES = np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])  # Steps in x and z. Opposite sides are two apart.
+AROUND = np.array([(x, z) for x in (-1, 0, 1) for z in (-1, 0, 1) if x or z])  # Steps to all eight neighbours.
+# A top with a greater gradient is the edge of a wall, and is taken as level. Too high, and points on it sink into the
+# wall. Too low, and they float over steep slopes.
+STEEPEST_TILTED = 2 * GENTLE_GRADIENT
+# How far the middle of a top is under its highest point, as a share of its tilt. The truth is from 0.35 along an axis
+# to 0.5 along a diagonal, so other values put a route's points further above or under the slope.
+MIDDLE_OF_TILT = 0.45
 
 
-class Slot(NamedTuple):
-    """The open space at some points. `floor` is above the point where that is inside a solid."""
+class OpenSpace(NamedTuple):
+    """The air between two spans, for each of some points. For a point inside a solid, it is the air above it."""
 
-    span: Array  # The one below.
-    floor: Floats
-    ceiling: Floats
+    span: Array  # The one below, or VOID.
+    floor_y: Floats  # That span's top, or minus infinity.
+    ceiling_y: Floats  # The next span's bottom, or infinity.
+
+
+def _void_span() -> RasterSpans:
+    """Returns VOID's row. Its bottom is above every point and its top below, so no point is ever in or on it."""
+    return RasterSpans(
+        column=np.zeros(1, np.int32),
+        bottom_y=np.full(1, np.inf),
+        top_y=np.full(1, -np.inf),
+        face=np.zeros(1, np.int32),
+        wall_cells=np.zeros((1, 2), np.float32),
+        wall_height_m=np.zeros(1, np.float32),
+        has_upward_face=np.zeros(1, bool),
+    )
 
 
 @dataclass(frozen=True)
 class Columns:
-    """Each array has an entry for each span. Spans are in order of tile, then of column, then of height."""
+    """Each public array has an entry for each span. Spans are in order of tile, then of column, then of height."""
 
     faces: Faces
     tiling: Tiling
-    x: Array  # Cells.
+    x: Array  # Its cell.
     z: Array
-    bottom: Floats
-    top: Floats
-    ceiling: Floats
-    face: Array
+    bottom_y: Floats
+    top_y: Floats  # The highest point in its cell.
+    ceiling_y: Floats  # The bottom of the span over it, or infinity.
+    face: Array  # The one at its top.
     gradient: Array  # Of that face.
-    is_under_a_top: Flags  # True inside a closed solid, and also under a floor that has no underside.
-    _wall: Array
-    _first_tile: list[int]
-    _tile_ranks: Array  # (tiles in x, tiles in z), with a border of 0 for those that are not in play.
-    _lowest: Array  # By column, its first span.
+    is_under_upward_face: Flags  # True inside a closed solid, and also under a floor that has no underside.
+    _wall_cells: Array  # (spans, 2): a point on its tallest face, from its cell's corner.
+    _first_tile: list[int]  # The x and z of the tile at [0, 0] of the next table.
+    _tile_numbers: Array  # (tiles in x, tiles in z). A tile that is not in play has 0, as the whole border does.
+    _lowest_spans: Array  # By column number.
 
     @classmethod
     def of(
-        cls, faces: Faces, tiling: Tiling, shares: Shares, box: Boxes, progress: Callable[[float], None]
+        cls, faces: Faces, tiling: Tiling, played: TrianglesByTile, box: Boxes, progress: Callable[[float], None]
     ) -> "Columns":
-        tiles, ranks = np.unique(shares.tile, axis=0, return_inverse=True)
+        """Returns the columns of the triangles that are in play, within the one box."""
+        tiles, tile_of_row = np.unique(played.tile, axis=0, return_inverse=True)
         first_tile = tiles.min(axis=0) - 1
-        tile_ranks = np.zeros(tiles.max(axis=0) - first_tile + 2, np.int32)
-        tile_ranks[tuple((tiles - first_tile).T)] = np.arange(1, len(tiles) + 1)
+        tile_numbers = np.zeros(tiles.max(axis=0) - first_tile + 2, np.int32)
+        tile_numbers[tuple((tiles - first_tile).T)] = np.arange(1, len(tiles) + 1)
 
-        none = np.zeros(1, np.int32)
-        no_end = np.full(1, np.inf)
-        void = Runs(none, no_end, -no_end, none, np.zeros((1, 2), np.float32), np.zeros(1, np.float32), none > 0)
-        runs = Runs.joined([void, *rasterised(faces, tiling, shares, ranks.ravel() + 1, box, progress)])
-        is_stacked = np.r_[runs.column[1:] == runs.column[:-1], False]
-        lowest = np.zeros((len(tiles) + 1) << 2 * TILE_BITS, np.int32)
-        firsts = np.flatnonzero(~np.roll(is_stacked, 1))
-        lowest[runs.column[firsts]] = firsts
-        corners = (np.vstack([tiles[:1], tiles]) << TILE_BITS).astype(np.int32)
-        rank = runs.column >> 2 * TILE_BITS
-        gradient = faces.gradients.astype(np.float32)[runs.face]
+        batches = rasterised(faces, tiling, played, tile_of_row.ravel() + 1, box, progress)
+        spans = RasterSpans.joined([_void_span(), *batches])
+        has_span_above = np.r_[spans.column[1:] == spans.column[:-1], False]
+        lowest_of_columns = np.flatnonzero(~np.roll(has_span_above, 1))
+        lowest_spans = np.zeros((len(tiles) + 1) * TILE_CELLS**2, np.int32)
+        lowest_spans[spans.column[lowest_of_columns]] = lowest_of_columns
+
+        # Only VOID is in tile number 0, which is given the first real tile's corner.
+        tile_corners = (np.vstack([tiles[:1], tiles]) * TILE_CELLS).astype(np.int32)
+        tile_number, x_in_tile, z_in_tile = column_parts(spans.column)
+        gradient = faces.gradients.astype(np.float32)[spans.face]
         gradient[VOID] = NO_FLOOR
         return cls(
             faces=faces,
             tiling=tiling,
-            x=corners[rank, 0] + (runs.column >> TILE_BITS & _IN_TILE).astype(np.int32),
-            z=corners[rank, 1] + (runs.column & _IN_TILE).astype(np.int32),
-            bottom=runs.bottom,
-            top=runs.top,
-            ceiling=np.where(is_stacked, np.roll(runs.bottom, -1), np.inf),
-            face=runs.face,
+            x=tile_corners[tile_number, 0] + x_in_tile.astype(np.int32),
+            z=tile_corners[tile_number, 1] + z_in_tile.astype(np.int32),
+            bottom_y=spans.bottom_y,
+            top_y=spans.top_y,
+            ceiling_y=np.where(has_span_above, np.roll(spans.bottom_y, -1), np.inf),
+            face=spans.face,
             gradient=gradient,
-            is_under_a_top=is_stacked & np.roll(runs.is_capped, -1),
-            _wall=runs.wall,
+            is_under_upward_face=has_span_above & np.roll(spans.has_upward_face, -1),
+            _wall_cells=spans.wall_cells,
             _first_tile=first_tile.tolist(),
-            _tile_ranks=tile_ranks,
-            _lowest=lowest,
+            _tile_numbers=tile_numbers,
+            _lowest_spans=lowest_spans,
         )
 
     def __len__(self) -> int:
-        return len(self.top)
+        return len(self.top_y)
 
     @cached_property
     def cell_m(self) -> float:
@@ -93,69 +118,77 @@ class Columns:
 
     @cached_property
     def height_m(self) -> float:
-        """From the lowest top to the highest."""
-        return float(np.ptp(self.top[1:])) if len(self) > 1 else 0
+        """The distance from the lowest top to the highest."""
+        return float(np.ptp(self.top_y[VOID + 1 :])) if len(self) > 1 else 0
 
     def lowest_in(self, x: Array, z: Array) -> Array:
-        """The first span of each cell's column, or VOID."""
-        across, deep = self._tile_ranks.shape
-        tile_x = np.minimum(np.maximum((x >> TILE_BITS) - self._first_tile[0], 0), across - 1)
-        tile_z = np.minimum(np.maximum((z >> TILE_BITS) - self._first_tile[1], 0), deep - 1)
-        rank = self._tile_ranks.take(tile_x * deep + tile_z)
-        column = ((rank << TILE_BITS) + (x & _IN_TILE) << TILE_BITS) + (z & _IN_TILE)
-        return np.asarray(self._lowest.take(column))
+        """Returns the lowest span in each cell, or VOID."""
+        tiles_in_x, tiles_in_z = self._tile_numbers.shape
+        # A cell beyond the table is looked up in its empty border.
+        tile_x = np.minimum(np.maximum((x >> TILE_BITS) - self._first_tile[0], 0), tiles_in_x - 1)
+        tile_z = np.minimum(np.maximum((z >> TILE_BITS) - self._first_tile[1], 0), tiles_in_z - 1)
+        tile_number = self._tile_numbers.take(tile_x * tiles_in_z + tile_z)
+        column = column_number(tile_number, x & (TILE_CELLS - 1), z & (TILE_CELLS - 1))
+        return np.asarray(self._lowest_spans.take(column))
 
-    def lowest_at(self, plan: Floats) -> Array:
-        x, z = (np.floor(self.tiling.in_cells(plan[..., axis])).astype(np.int64) for axis in (0, 1))
+    def lowest_at(self, xz: Floats) -> Array:
+        """Returns the lowest span in the cell of each point, or VOID."""
+        x, z = (np.floor(self.tiling.in_cells(xz[..., axis])).astype(np.int64) for axis in (0, 1))
         return self.lowest_in(x, z)
 
-    def slot(self, lowest: Array, y: Floats) -> Slot:
-        """At a height in each column, which is given by its first span."""
-        lowest = lowest.astype(np.intp)
-        bottom = self.bottom.take(lowest)
-        is_over = bottom <= y
-        span = lowest * is_over
-        ceiling = np.where(is_over, self.ceiling.take(lowest), bottom)
-        rising = (ceiling <= y).nonzero()[0]  # The few that are over more than one span.
-        higher = span.take(rising) + 1
-        while len(rising):
-            span[rising] = higher
-            ceiling[rising] = above = self.ceiling.take(higher)
-            goes_on = (above <= y.take(rising)).nonzero()[0]
-            rising = rising.take(goes_on)
-            higher = higher.take(goes_on) + 1
-        return Slot(span, self.top.take(span), ceiling)
+    def space_in(self, lowest_spans: Array, y: Floats) -> OpenSpace:
+        """Returns the open space at a height in each of some columns, which are given by their lowest spans."""
+        lowest_spans = lowest_spans.astype(np.intp)
+        bottom_y = self.bottom_y.take(lowest_spans)
+        is_over_lowest = bottom_y <= y
+        span = np.where(is_over_lowest, lowest_spans, VOID)
+        ceiling_y = np.where(is_over_lowest, self.ceiling_y.take(lowest_spans), bottom_y)
 
-    def at(self, plan: Floats, y: Floats) -> Slot:
-        return self.slot(self.lowest_at(plan), y)
+        # The few points that are over more than one span climb their columns, a span at a time.
+        climbing = (ceiling_y <= y).nonzero()[0]
+        next_span = span.take(climbing) + 1
+        while len(climbing):
+            next_ceiling_y = self.ceiling_y.take(next_span)
+            span[climbing] = next_span
+            ceiling_y[climbing] = next_ceiling_y
+            still_over = (next_ceiling_y <= y.take(climbing)).nonzero()[0]
+            climbing = climbing.take(still_over)
+            next_span = next_span.take(still_over) + 1
+        return OpenSpace(span, self.top_y.take(span), ceiling_y)
 
-    def beside(self, spans: Array | slice, offset: Array, up_m: Floats | float) -> Slot:
-        """What a foot meets that is raised by `up_m`, and moved by some cells in x and z."""
-        lowest = self.lowest_in(self.x[spans] + int(offset[0]), self.z[spans] + int(offset[1]))
-        return self.slot(lowest, self.top[spans] + up_m)
+    def space_at(self, xz: Floats, y: Floats) -> OpenSpace:
+        """Returns the open space at each point."""
+        return self.space_in(self.lowest_at(xz), y)
 
-    def plan(self, spans: Array) -> Floats:
-        """The middles of their cells."""
-        return self.tiling.in_metres(np.stack([self.x[spans], self.z[spans]], axis=-1) + 0.5)
+    def space_beside(self, spans: Array, offset: Array, up_m: Floats | float) -> OpenSpace:
+        """Returns the open space that a foot meets if it is raised from each span, and moved by some cells."""
+        lowest_spans = self.lowest_in(self.x[spans] + int(offset[0]), self.z[spans] + int(offset[1]))
+        return self.space_in(lowest_spans, self.top_y[spans] + up_m)
 
-    def lean_m(self, spans: Array | slice) -> Floats:
-        """The most by which a sloping top is lower on one side of its cell than on the other."""
+    def _cells(self, spans: Array) -> Array:
+        return np.stack([self.x[spans], self.z[spans]], axis=-1)
+
+    def xz(self, spans: Array) -> Floats:
+        """Returns the middle of each span's cell."""
+        return self.tiling.in_metres(self._cells(spans) + 0.5)
+
+    def wall_xz(self, spans: Array) -> Floats:
+        """Returns a point that is really on the side of each span, as the middle of its cell need not be."""
+        return self.tiling.in_metres(self._cells(spans) + self._wall_cells[spans].astype(float))
+
+    def tilt_m(self, spans: Array | slice) -> Floats:
+        """Returns the most by which each sloping top is lower at one corner of its cell than at another."""
         gradient = self.gradient[spans].astype(np.float64)
-        return np.where(gradient < 2 * GENTLE, gradient, 0) * self.cell_m * 2**0.5
+        return np.where(gradient < STEEPEST_TILTED, gradient, 0) * self.cell_m * math.sqrt(2)
 
     def points(self, spans: Array) -> Floats:
-        """The middles of their tops."""
-        return in_space(self.plan(spans), self.top[spans] - 0.45 * self.lean_m(spans))
+        """Returns the middle of each span's top, as (n, 3)."""
+        return with_heights(self.xz(spans), self.top_y[spans] - MIDDLE_OF_TILT * self.tilt_m(spans))
 
     def point(self, span: int) -> Floats:
+        """Returns the middle of one span's top."""
         point: Floats = self.points(np.array([span]))[0]
         return point
 
-    def walls(self, spans: Array) -> Floats:
-        """A point in plan that is really on the side of each."""
-        return self.tiling.in_metres(
-            np.stack([self.x[spans], self.z[spans]], axis=-1) + self._wall[spans].astype(float)
-        )
-
     def headroom_m(self, spans: Array | slice) -> Floats:
-        return self.ceiling[spans] - self.top[spans]
+        return self.ceiling_y[spans] - self.top_y[spans]

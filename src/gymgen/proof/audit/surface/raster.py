@@ -1,142 +1,211 @@
-"""Triangles as runs of solid in the cells of a grid. Any cell that a triangle touches is solid there."""
+"""Sampling triangles as spans of solid in the cells of the grid. Any cell that a triangle touches is solid there.
+
+Each triangle is cut into rows of cells, and each row into cells. In each cell it makes one span, from its lowest point
+there to its highest. The spans of a column that overlap or touch are then merged into one.
+"""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from gymgen.proof.audit.arrays import CHUNK, Array, Flags, Records, batches, ranges
-from gymgen.proof.audit.surface.faces import NO_FLOOR, Boxes, Faces, between, over_unit_square
-from gymgen.proof.audit.surface.tiles import TILE_BITS, TILE_CELLS, Shares, Tiling
+from gymgen.proof.audit.arrays import CHUNK_ROWS, Array, Flags, Records, chunks_by_weight, expanded
+from gymgen.proof.audit.surface.clipping import clip_to_range, heights_and_middles_over_unit_square
+from gymgen.proof.audit.surface.faces import NO_FLOOR, Boxes, Faces
+from gymgen.proof.audit.surface.tiles import TILE_BITS, TILE_CELLS, Tiling, TrianglesByTile
+from gymgen.proof.audit.vectors import xz_of
 from gymgen.world.geometry.mesh import Floats, Ints, facings
 
-GENTLE = 1.2  # Up to this gradient, a face's plane says well enough how high it is in a cell.
-TOUCHING_CELLS = 1 / 8  # Runs that are nearer than this are one.
+# Up to this gradient, a face's plane says well enough how high it is in a cell. A steeper face is clipped to the cell,
+# which is exact but slow. Too high, and the spans along a steep face's edges are too tall.
+GENTLE_GRADIENT = 1.2
+# Spans of one column with less air between them are merged. Too low, and cracks between meshes are floors. Too high,
+# and a floor takes its slope from a face that is buried under it.
+TOUCHING_CELLS = 1 / 8
+# How many cells a triangle is reckoned to touch in a tile, to size a batch of tiles. It changes only speed and memory.
+USUAL_CELLS_A_TRIANGLE = 16
 
 
 @dataclass(frozen=True)
-class Runs(Records):
-    column: Array  # Its tile's rank, then its x and z in that tile.
-    bottom: Floats
-    top: Floats
-    face: Array  # The gentlest at its top.
-    wall: Array  # (n, 2): a point in plan that is really on its tallest face, from the cell's corner, in cells.
-    tallest: Array  # That face's height in the cell.
-    is_capped: Flags  # Whether it has a face that looks up, as the ceiling of a solid's hollow inside has.
+class RasterSpans(Records):
+    """Vertical stretches of solid, each in one cell."""
+
+    column: Array  # As `column_number` gives it.
+    bottom_y: Floats
+    top_y: Floats
+    face: Array  # The gentlest one at its top.
+    wall_cells: Array  # (n, 2): a point that is really on its tallest face, as x and z from the cell's corner.
+    wall_height_m: Array  # How tall that face is within the cell, or 0 if it is gentle.
+    has_upward_face: Flags  # Anywhere in it. The lid over a solid's hollow inside has one.
 
 
 @dataclass(frozen=True)
 class _Rows(Records):
-    """The cells that a triangle touches in one row of a tile."""
+    """The cells that one triangle touches in one row of its tile."""
 
-    share: Ints
+    triangle: Ints
     z: Ints
     first_x: Ints
     count: Ints
 
 
-def _rows(local: Floats, low: Ints, high: Ints) -> _Rows:
-    """`local` triangles are in cells from their tile's corner. `low` and `high` are the (n, 2) cells to keep within."""
-    first_z = np.maximum(np.floor(local[:, :, 2].min(axis=1)), low[:, 1]).astype(np.int64)
-    last_z = np.minimum(np.floor(local[:, :, 2].max(axis=1)), high[:, 1]).astype(np.int64)
-    share, rank = ranges(np.maximum(last_z - first_z + 1, 0))
-    z = first_z[share] + rank
-    corners = local[share]
-    least = np.full(len(z), np.inf)
-    most = np.full(len(z), -np.inf)
+def column_number(tile_number: Array, x: Array, z: Array) -> Array:
+    """Returns one number for each cell, from its tile's number and its x and z within that tile."""
+    return np.asarray((((tile_number << TILE_BITS) + x) << TILE_BITS) + z)
+
+
+def column_parts(column: Array) -> tuple[Array, Array, Array]:
+    """Returns the tile's number, the x and the z that `column_number` was given."""
+    return column >> (2 * TILE_BITS), (column >> TILE_BITS) & (TILE_CELLS - 1), column & (TILE_CELLS - 1)
+
+
+def _rows_touched(local: Floats, first_cell: Ints, last_cell: Ints) -> _Rows:
+    """Returns the rows of cells that triangles touch, between the (n, 2) first and last cell that each may use.
+
+    The x and z of `local` triangles are in cells from their tile's corner.
+    """
+    first_z = np.maximum(np.floor(local[:, :, 2].min(axis=1)), first_cell[:, 1]).astype(np.int64)
+    last_z = np.minimum(np.floor(local[:, :, 2].max(axis=1)), last_cell[:, 1]).astype(np.int64)
+    triangle, rank = expanded(np.maximum(last_z - first_z + 1, 0))
+    z = first_z[triangle] + rank
+
+    # Within a row, a triangle is widest where one of its edges enters or leaves the row.
+    corners = local[triangle]
+    least_x = np.full(len(z), np.inf)
+    most_x = np.full(len(z), -np.inf)
     for i in range(3):
-        a = corners[:, i - 1]
-        b = corners[:, i]
-        enter, leave = between(a[:, 2], b[:, 2], z + 0.0, z + 1.0)
-        for along in (enter, leave):
-            x = np.where(enter <= leave, a[:, 0] + along * (b[:, 0] - a[:, 0]), np.nan)
-            least = np.fmin(least, x)
-            most = np.fmax(most, x)
-    first_x = np.maximum(np.floor(least), low[share, 0])
-    last_x = np.minimum(np.floor(most), high[share, 0])
-    kept = first_x <= last_x
-    return _Rows(share[kept], z[kept], first_x[kept].astype(np.int64), (last_x - first_x + 1)[kept].astype(np.int64))
+        start = corners[:, i - 1]
+        end = corners[:, i]
+        enter, leave = clip_to_range(start[:, 2], end[:, 2], z + 0.0, z + 1.0)
+        for share in (enter, leave):
+            x = np.where(enter <= leave, start[:, 0] + share * (end[:, 0] - start[:, 0]), np.nan)
+            least_x = np.fmin(least_x, x)
+            most_x = np.fmax(most_x, x)
+
+    first_x = np.maximum(np.floor(least_x), first_cell[triangle, 0])
+    last_x = np.minimum(np.floor(most_x), last_cell[triangle, 0])
+    has_cells = first_x <= last_x
+    counts = (last_x - first_x + 1)[has_cells].astype(np.int64)
+    return _Rows(triangle[has_cells], z[has_cells], first_x[has_cells].astype(np.int64), counts)
 
 
-def _by_planes(local: Floats, share: Ints, x: Ints, z: Ints) -> tuple[Floats, Floats]:
+def _heights_by_planes(local: Floats, triangle: Ints, x: Ints, z: Ints) -> tuple[Floats, Floats]:
+    """Returns the lowest and highest y of a triangle's plane in each cell, kept within the triangle's own heights."""
     normal = facings(local)
+    upward = np.where(normal[:, 1], normal[:, 1], 1)  # An upright face is clipped instead, so any divisor will do.
+    rise_per_x = -normal[:, 0] / upward
+    rise_per_z = -normal[:, 2] / upward
     anchor = local[:, 0]
-    per_x, per_z = (-normal[:, axis] / np.where(normal[:, 1], normal[:, 1], 1) for axis in (0, 2))
-    at_origin = anchor[:, 1] + per_x * (0.5 - anchor[:, 0]) + per_z * (0.5 - anchor[:, 2])
-    middle = at_origin[share] + per_x[share] * x + per_z[share] * z
-    lean = (np.abs(per_x) + np.abs(per_z))[share] / 2
-    lowest = local[:, :, 1].min(axis=1)[share]
-    highest = local[:, :, 1].max(axis=1)[share]
-    return np.clip(middle - lean, lowest, highest), np.clip(middle + lean, lowest, highest)
+    first_cell_y = anchor[:, 1] + rise_per_x * (0.5 - anchor[:, 0]) + rise_per_z * (0.5 - anchor[:, 2])
+    middle_y = first_cell_y[triangle] + rise_per_x[triangle] * x + rise_per_z[triangle] * z
+    to_corner_m = (np.abs(rise_per_x) + np.abs(rise_per_z))[triangle] / 2
+    lowest_y = local[:, :, 1].min(axis=1)[triangle]
+    highest_y = local[:, :, 1].max(axis=1)[triangle]
+    return np.clip(middle_y - to_corner_m, lowest_y, highest_y), np.clip(middle_y + to_corner_m, lowest_y, highest_y)
 
 
-def _merged(runs: Runs, faces: Faces, touching_m: float) -> Runs:
-    if not len(runs):
-        return runs
+def _heights_by_clipping(local: Floats, x: Ints, z: Ints) -> tuple[Floats, Floats, Floats]:
+    """Returns the exact lowest and highest y of each triangle in its own cell, and a point of it in that cell."""
+    in_cell = np.ascontiguousarray(local.transpose(1, 2, 0))
+    in_cell[:, 0] -= x
+    in_cell[:, 2] -= z
+    return heights_and_middles_over_unit_square(in_cell)
+
+
+def _unmerged_spans(
+    faces: Faces, tiling: Tiling, played: TrianglesByTile, tile_numbers: Ints, box: Boxes
+) -> Iterator[RasterSpans]:
+    """Yields a span for each triangle in each cell that it touches within the box, a chunk at a time."""
+    tile_corner = played.tile * TILE_CELLS
+    local = faces.triangles[played.face]
+    facing_x, facing_y, facing_z = facings(local).T
+    is_steep = np.hypot(facing_x, facing_z) >= GENTLE_GRADIENT * np.abs(facing_y)
+    local[:, :, ::2] = tiling.in_cells(xz_of(local)) - tile_corner[:, None]
+
+    first_cell = np.clip(np.floor(tiling.in_cells(xz_of(box.low))) - tile_corner, 0, TILE_CELLS)
+    last_cell = np.clip(np.floor(tiling.in_cells(xz_of(box.high))) - tile_corner, -1, TILE_CELLS - 1)
+    all_rows = _rows_touched(local, first_cell.astype(np.int64), last_cell.astype(np.int64))
+    for chunk in chunks_by_weight(all_rows.count, CHUNK_ROWS):
+        rows = all_rows[chunk]
+        row, rank = expanded(rows.count)
+        triangle = rows.triangle[row]
+        x = rows.first_x[row] + rank
+        z = rows.z[row]
+
+        bottom_y, top_y = _heights_by_planes(local, triangle, x, z)
+        wall_cells = np.full((len(x), 2), 0.5, np.float32)
+        steep = np.flatnonzero(is_steep[triangle])
+        clipped = _heights_by_clipping(local[triangle[steep]], x[steep], z[steep])
+        bottom_y[steep], top_y[steep], wall_cells[steep] = clipped
+
+        face = played.face[triangle].astype(np.int32)
+        spans = RasterSpans(
+            column=column_number(tile_numbers[triangle], x, z),
+            bottom_y=bottom_y,
+            top_y=top_y,
+            face=face,
+            wall_cells=wall_cells,
+            wall_height_m=np.where(is_steep[triangle], top_y - bottom_y, 0).astype(np.float32),
+            has_upward_face=faces.gradients[face] < NO_FLOOR,
+        )
+        is_in_box = (top_y >= box.low[0, 1]) & (bottom_y <= box.high[0, 1])
+        yield spans[(bottom_y <= top_y) & is_in_box]
+
+
+def _merged(spans: RasterSpans, faces: Faces, touching_m: float) -> RasterSpans:
+    """Returns the spans in order of column and height, with those that overlap or touch made into one."""
+    if not len(spans):
+        return spans
     # Each column is lifted clear of the one before, so that one sort and one sweep serve them all.
-    lift = (runs.column - runs.column.min()) * (runs.top.max() - runs.bottom.min() + 1)
-    order = np.argsort(lift + runs.bottom, kind="stable")
-    runs = runs[order]
-    lift = lift[order]
-    is_first = np.r_[True, (lift + runs.bottom)[1:] > np.maximum.accumulate(lift + runs.top)[:-1] + touching_m]
-    starts = np.flatnonzero(is_first)
-    group = np.cumsum(is_first) - 1
-    index = np.arange(len(runs))
+    lift_m = (spans.column - spans.column.min()) * (spans.top_y.max() - spans.bottom_y.min() + 1)
+    order = np.argsort(lift_m + spans.bottom_y, kind="stable")
+    spans = spans[order]
+    lift_m = lift_m[order]
 
-    def with_most(values: Array) -> Ints:
-        is_most = values == np.maximum.reduceat(values, starts)[group]
-        return np.maximum.reduceat(np.where(is_most, index, 0), starts)
+    # A new group begins at each span that has air between it and all that came before.
+    highest_so_far_y = np.maximum.accumulate(lift_m + spans.top_y)
+    begins_group = np.r_[True, (lift_m + spans.bottom_y)[1:] > highest_so_far_y[:-1] + touching_m]
+    firsts = np.flatnonzero(begins_group)
+    group = np.cumsum(begins_group) - 1
+    indices = np.arange(len(spans))
 
-    top = np.maximum.reduceat(runs.top, starts)
-    is_at_top = runs.top >= top[group] - touching_m
-    gentlest = with_most(np.where(is_at_top, -faces.gradients[runs.face], -np.inf))
-    tallest = with_most(runs.tallest)
-    return Runs(
-        column=runs.column[starts],
-        bottom=runs.bottom[starts],
-        top=top,
-        face=runs.face[gentlest],
-        wall=runs.wall[tallest],
-        tallest=runs.tallest[tallest],
-        is_capped=np.logical_or.reduceat(runs.is_capped, starts),
+    def greatest_in_each_group(values: Array) -> Ints:
+        is_greatest = values == np.maximum.reduceat(values, firsts)[group]
+        return np.maximum.reduceat(np.where(is_greatest, indices, 0), firsts)
+
+    top_y = np.maximum.reduceat(spans.top_y, firsts)
+    is_at_top = spans.top_y >= top_y[group] - touching_m
+    gentlest = greatest_in_each_group(np.where(is_at_top, -faces.gradients[spans.face], -np.inf))
+    tallest = greatest_in_each_group(spans.wall_height_m)
+    return RasterSpans(
+        column=spans.column[firsts],
+        bottom_y=spans.bottom_y[firsts],
+        top_y=top_y,
+        face=spans.face[gentlest],
+        wall_cells=spans.wall_cells[tallest],
+        wall_height_m=spans.wall_height_m[tallest],
+        has_upward_face=np.logical_or.reduceat(spans.has_upward_face, firsts),
     )
 
 
-def _runs(faces: Faces, tiling: Tiling, shares: Shares, ranks: Ints, box: Boxes) -> Iterator[Runs]:
-    corner = shares.tile * TILE_CELLS
-    local = faces.triangles[shares.face]
-    local[:, :, ::2] = tiling.in_cells(local[:, :, ::2]) - corner[:, None]
-    low = np.clip(np.floor(tiling.in_cells(box.low[:, ::2])) - corner, 0, TILE_CELLS).astype(np.int64)
-    high = np.clip(np.floor(tiling.in_cells(box.high[:, ::2])) - corner, -1, TILE_CELLS - 1).astype(np.int64)
-    across, up, deep = facings(faces.triangles[shares.face]).T
-    is_steep = np.hypot(across, deep) >= GENTLE * np.abs(up)
-    rows = _rows(local, low, high)
-    for some in batches(rows.count, CHUNK):
-        row, rank = ranges(rows.count[some])
-        share = rows.share[some][row]
-        x = rows.first_x[some][row] + rank
-        z = rows.z[some][row]
-        bottom, top = _by_planes(local, share, x, z)
-        wall = np.full((len(x), 2), 0.5, np.float32)
-        steep = np.flatnonzero(is_steep[share])
-        corners = np.ascontiguousarray(local[share[steep]].transpose(1, 2, 0))
-        corners[:, 0], corners[:, 2] = corners[:, 0] - x[steep], corners[:, 2] - z[steep]
-        bottom[steep], top[steep], wall[steep] = over_unit_square(corners)
-        face = shares.face[share].astype(np.int32)
-        column = ((ranks[share] << TILE_BITS) + x << TILE_BITS) + z
-        tallest = np.where(is_steep[share], top - bottom, 0).astype(np.float32)
-        runs = Runs(column, bottom, top, face, wall, tallest, faces.gradients[face] < NO_FLOOR)
-        yield runs[(bottom <= top) & (top >= box.low[0, 1]) & (bottom <= box.high[0, 1])]
-
-
 def rasterised(
-    faces: Faces, tiling: Tiling, shares: Shares, ranks: Ints, box: Boxes, progress: Callable[[float], None]
-) -> Iterator[Runs]:
-    """A few tiles at a time, sorted by column and height. `ranks` numbers the tile of each share, from 1."""
+    faces: Faces,
+    tiling: Tiling,
+    played: TrianglesByTile,
+    tile_numbers: Ints,
+    box: Boxes,
+    progress: Callable[[float], None],
+) -> Iterator[RasterSpans]:
+    """Yields the spans of a few tiles at a time, in order of column and height.
+
+    `tile_numbers` has the number of the tile of each row of `played`. They begin at 1 and ascend.
+    """
     touching_m = TOUCHING_CELLS * tiling.cell_m
-    firsts = np.searchsorted(ranks, np.arange(1, ranks[-1] + 2))
-    for tiles in batches(TILE_CELLS**2 + 16 * np.diff(firsts), CHUNK):
-        some = slice(firsts[tiles.start], firsts[tiles.stop])
-        if found := list(_runs(faces, tiling, shares[some], ranks[some], box)):
-            yield _merged(Runs.joined(found), faces, touching_m)
-        progress(some.stop / len(shares))
+    first_row_of_tile = np.searchsorted(tile_numbers, np.arange(1, tile_numbers[-1] + 2))
+    likely_spans = TILE_CELLS**2 + USUAL_CELLS_A_TRIANGLE * np.diff(first_row_of_tile)
+    for tiles in chunks_by_weight(likely_spans, CHUNK_ROWS):
+        rows = slice(first_row_of_tile[tiles.start], first_row_of_tile[tiles.stop])
+        unmerged = list(_unmerged_spans(faces, tiling, played[rows], tile_numbers[rows], box))
+        if unmerged:
+            yield _merged(RasterSpans.joined(unmerged), faces, touching_m)
+        progress(rows.stop / len(played))

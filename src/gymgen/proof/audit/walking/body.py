@@ -1,4 +1,4 @@
-"""What the audit asks about a character, in the form that it asks."""
+"""A character's sizes and limits, in the form that the audit asks for them."""
 
 import math
 from dataclasses import dataclass
@@ -12,8 +12,10 @@ from gymgen.proof.audit.grades import Grades, graded, is_sure
 from gymgen.proof.envelope import Envelope
 from gymgen.world.geometry.mesh import Floats
 
-SEAM_RADII = 1 / 15  # A step this low is a seam between meshes. The columns do not tell it from a slope.
-STEEPEST_DEG = 88
+# A step this low is a seam between meshes, which any character walks over. Too low, and one that cannot step is stopped
+# by the grid's own error on slopes. Too high, and it climbs real kerbs.
+SEAM_RADII = 1 / 15
+STEEPEST_DEG = 88  # Slope limits are held to this, so that their gradients stay under a wall's, which is NO_FLOOR.
 
 
 def _gradient(degrees: float) -> float:
@@ -35,21 +37,32 @@ class Body:
 
     @cached_property
     def steps(self) -> Band:
-        """One who can jump takes any sure step easily, since it is also a low ledge."""
+        """The heights of steps. One who can jump takes any sure step in comfort, if it is also a comfortable ledge."""
         band = self.mover.band("step")
-        easy_m = min(band.sure, self.mover.band("ledge").comfortable) if self.mover.can_jump else 0
-        least_m = SEAM_RADII * self.radius_m
-        return Band(max(least_m, band.comfortable, easy_m), max(least_m, band.sure), max(least_m, band.never))
+        hop_m = min(band.sure, self.mover.band("ledge").comfortable) if self.mover.can_jump else 0
+        seam_m = SEAM_RADII * self.radius_m
+        return Band(max(seam_m, band.comfortable, hop_m), max(seam_m, band.sure), max(seam_m, band.never))
 
     @cached_property
     def slopes(self) -> Band:
-        """As gradients."""
+        """The gradients of slopes, as rise over run."""
         band = self.mover.band("slope")
         return Band(_gradient(band.comfortable), _gradient(band.sure), _gradient(band.never))
 
     @property
+    def ledges(self) -> Band:
+        """The heights of ledges that are jumped or mantled onto."""
+        return self.mover.band("ledge")
+
+    @property
     def openings(self) -> Band:
+        """The widths of openings between walls."""
         return self.mover.band("door")
+
+    @property
+    def ceilings(self) -> Band:
+        """The heights of ceilings, for the body at its lowest: crouched, if it can crouch."""
+        return self.mover.crouch_band or self.mover.band("ceiling")
 
     @property
     def standing_m(self) -> float:
@@ -57,31 +70,29 @@ class Body:
         return self.mover.band("ceiling").sure
 
     @property
-    def ceilings(self) -> Band:
-        """At its lowest, crouched if it can."""
-        return self.mover.crouch_band or self.mover.band("ceiling")
-
-    def under(self, headroom_m: Floats, *, generous_m: Floats) -> Grades:
-        """As on the sheet, it crouches only where it must."""
-        standing = graded(self.mover.band("ceiling"), headroom_m, generous=generous_m)
-        return np.where(is_sure(standing), standing, graded(self.ceilings, headroom_m, generous=generous_m))
-
-    @property
-    def widest_to_m(self) -> float:
+    def shoulder_m(self) -> float:
         """The height up to which it has its full width, however it crouches."""
         rounding_m = self.radius_m if self.mover.profile.shape == "capsule" else 0
         return max(self.ceilings.never - rounding_m, self.ceilings.never / 2)
 
     @cached_property
     def recovery_m(self) -> float:
-        """How far it can come back up after being forced below its take-off."""
-        mover = self.mover
-        return max(self.steps.never, mover.band("ledge").never - mover.jumps.highest_apex_m(mover.arc))
+        """How far it can come back up once it is falling: by a step, or by whatever it has besides a plain jump."""
+        plain_jump_m = self.mover.jumps.highest_apex_m(self.mover.arc)
+        return max(self.steps.never, self.ledges.never - plain_jump_m)
 
     @cached_property
-    def surely(self) -> Envelope:
+    def sure_range(self) -> Envelope:
+        """How far it surely jumps, at each rise."""
         return Envelope.of(self.mover, "sure", deepest_m=self.deepest_m)
 
     @cached_property
-    def at_most(self) -> Envelope:
+    def possible_range(self) -> Envelope:
+        """How far it could possibly jump, at each rise."""
         return Envelope.of(self.mover, "never", deepest_m=self.deepest_m)
+
+    def headroom_grades(self, headroom_m: Floats, *, generous_m: Floats) -> Grades:
+        """Returns the grade of passing under each ceiling. As on the sheet, the body crouches only where it must."""
+        standing = graded(self.mover.band("ceiling"), headroom_m, generous=generous_m)
+        crouched = graded(self.ceilings, headroom_m, generous=generous_m)
+        return np.where(is_sure(standing), standing, crouched)

@@ -1,7 +1,14 @@
-"""Each span's top as something to stand on, and the step to each of its neighbours, whatever walls are near."""
+"""Each span's top as something to stand on, and the step to each of its neighbours, whatever walls are near.
+
+It takes the columns and a body, and gives `Ground`. A top is graded by its slope and by its headroom. Two kinds of
+steep top are let off. A *bevel* is within a step of a gentler floor below it, so it is graded as that step. A *crest*
+has nothing much higher round it, so a body may balance there. Then each floor is joined to the floor that a raised
+foot comes down on in each of the four cells beside it.
+"""
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,135 +19,193 @@ from gymgen.proof.audit.walking.body import Body
 from gymgen.proof.envelope import FLAT_M
 from gymgen.world.geometry.mesh import Floats, Ints
 
-CRAWLWAY = 0.25  # Of the body's height. Anything lower is not even a passage that is too low.
-CREST_SHARE = 0.9  # Eight directions see at least this share of a slope's gradient.
-CREASE_CELLS = 0.15  # How far a top may be out where two slopes meet in its cell.
+# The least headroom over a floor, in body heights. Too low, and the slit under a prop is reported as a low passage.
+# Too high, and a real crawlway is not.
+CRAWLWAY_HEIGHTS = 0.25
+# The share of a slope's gradient that the nearest of eight directions surely sees. Above 0.92, parts of a plain slope
+# pass for crests. Much lower, and real crests are missed.
+CREST_SHARE = 0.9
+# How far a top may be out where two slopes meet in its cell. Too low, and rolling ground has steps in it. Too high,
+# and real steps on slopes are missed.
+CREASE_CELLS = 0.15
+LEVEL_GRADIENT = 0.01  # A gentler top is level, and is allowed no crease, so that steps between such tops are exact.
+GRADIENT_ROUNDING = 1e-3  # How far off a limit a slope that was built right on it comes back from a mesh file.
+
+
+class NeighbourPairs(NamedTuple):
+    """Spans that are side by side, with each two listed once."""
+
+    first: Ints
+    second: Array
+    step: Grades  # Of the way between them.
 
 
 @dataclass(frozen=True)
 class Ground:
-    footing: Grades  # By its slope.
-    overhead: Grades  # By its headroom.
-    is_crest: Flags  # Too steep to walk, but with nothing higher round it: a body may balance there.
-    is_perch: Flags  # A body may rest there. On a steep face that is part of a step, it only passes.
-    neighbours: Array  # (4, spans), or VOID.
-    steps: Grades  # (4, spans): of the way to each.
+    """Each array has an entry for each span."""
 
-    def grades(self, spans: Array | slice) -> Grades:
-        return np.maximum(self.footing[spans], self.overhead[spans])
+    footing: Grades  # Of standing there, by its slope.
+    overhead: Grades  # Of standing there, by its headroom.
+    is_crest: Flags  # Too steep to walk, but with nothing higher round it, so that a body may balance there.
+    can_rest: Flags  # Whether a body may stay there. On a bevel it only passes.
+    neighbours: Array  # (4, spans): the span that is stepped to on each of SIDES, or VOID.
+    steps: Grades  # (4, spans): of the way to each neighbour.
 
-    def pairs(self, among: Flags, spans: slice = slice(0, None)) -> tuple[Ints, Array, Grades]:
-        """Each two neighbours that are both in `among`, once, with their step."""
+    def pairs(self, among: Flags, spans: slice = slice(0, None)) -> NeighbourPairs:
+        """Returns the neighbours that are both in `among`, and of which the first is in `spans`."""
         own = np.flatnonzero(among[spans]) + spans.start
+        # Two of the four sides are enough, since the other two give the same pairs the other way round.
         others = self.neighbours[:2].take(own, axis=1).ravel()
-        kept = among.take(others)
-        return np.tile(own, 2)[kept], others[kept], self.steps[:2].take(own, axis=1).ravel()[kept]
+        steps = self.steps[:2].take(own, axis=1).ravel()
+        is_among = among.take(others)
+        return NeighbourPairs(np.tile(own, 2)[is_among], others[is_among], steps[is_among])
 
 
-def _feet(columns: Columns, slopes: Grades, has_room: Flags, step_m: float) -> Floats:
-    """The height that each span is stepped from. A steep face within a step of a gentler floor is part of that step."""
-    feet = np.where(has_room & (slopes == Grade.COMFORTABLE), columns.top, np.nan)
-    waiting = np.flatnonzero(has_room & np.isnan(feet))
-    below = np.array([columns.beside(waiting, side, FLAT_M).span for side in SIDES])
-    is_near = (columns.top[waiting] - columns.top[below] <= step_m).any(axis=0)
-    waiting = waiting[is_near]
-    below = below[:, is_near]
+def opposite(side: int) -> int:
+    return (side + 2) % len(SIDES)
+
+
+def _bases_y(columns: Columns, slopes: Grades, has_headroom: Flags, step_m: float) -> Floats:
+    """Returns the height that each span is stepped onto from, or NaN if it is steep and there is none.
+
+    A sure slope's base is its own top. A bevel's is the top of the gentler floor below it, which is handed up the bevel
+    a cell at a time. Comfortable floors hand theirs up first, and then challenging ones.
+    """
+    bases_y = np.where(has_headroom & (slopes == Grade.COMFORTABLE), columns.top_y, np.nan)
+    steep = np.flatnonzero(has_headroom & np.isnan(bases_y))
+    below = np.array([columns.space_beside(steep, side, FLAT_M).span for side in SIDES])  # (4, steep)
+    is_within_a_step = (columns.top_y[steep] - columns.top_y[below] <= step_m).any(axis=0)
+    steep = steep[is_within_a_step]
+    below = below[:, is_within_a_step]
+
     for grade in (Grade.COMFORTABLE, Grade.CHALLENGING):
-        is_new = has_room & (slopes == grade) & np.isnan(feet)
-        feet[is_new] = columns.top[is_new]
+        is_own_base = has_headroom & (slopes == grade) & np.isnan(bases_y)
+        bases_y[is_own_base] = columns.top_y[is_own_base]
         for _ in range(math.ceil(step_m / columns.cell_m) + 1):
-            has_foot = ~np.isnan(feet)
-            asked = np.flatnonzero(has_foot.take(below).any(axis=0) & ~has_foot.take(waiting))
-            theirs = feet.take(below[:, asked])
-            rises_m = columns.top[waiting[asked]] - theirs
-            found = np.where((rises_m >= -FLAT_M) & (rises_m <= step_m), theirs, -np.inf).max(axis=0)
-            if not np.isfinite(found).any():
+            # Each steep span with no base yet takes its neighbours' highest that is no more than a step below it.
+            has_base = ~np.isnan(bases_y)
+            asking = np.flatnonzero(has_base.take(below).any(axis=0) & ~has_base.take(steep))
+            offered_y = bases_y.take(below[:, asking])
+            rises_m = columns.top_y[steep[asking]] - offered_y
+            taken_y = np.where((rises_m >= -FLAT_M) & (rises_m <= step_m), offered_y, -np.inf).max(axis=0)
+            if not np.isfinite(taken_y).any():
                 break
-            feet[waiting[asked]] = np.where(np.isfinite(found), found, np.nan)
-    return feet
+            bases_y[steep[asking]] = np.where(np.isfinite(taken_y), taken_y, np.nan)
+    return bases_y
 
 
 def _crests(columns: Columns, body: Body, steep: Ints) -> Ints:
+    """Returns the steep spans from which the ground rises in no direction by more than a slope that may be walked."""
+    crests = steep
     for offset in AROUND:
-        most_m = CREST_SHARE * body.slopes.never * columns.cell_m * math.hypot(*offset)
-        steep = steep[columns.beside(steep, offset, body.widest_to_m).floor <= columns.top[steep] + most_m]
-    return steep
+        most_rise_m = CREST_SHARE * body.slopes.never * columns.cell_m * math.hypot(*offset)
+        beside_y = columns.space_beside(crests, offset, body.shoulder_m).floor_y
+        crests = crests[beside_y <= columns.top_y[crests] + most_rise_m]
+    return crests
 
 
-def _steps(columns: Columns, body: Body, a: Array, b: Array, slopes: Grades, feet: Floats) -> Grades:
-    """Either they are slopes with a step between, or the steep one is part of a step from its foot."""
-    gradient_a, gradient_b = (np.where(is_possible(slopes[each]), columns.gradient[each], 0) for each in (a, b))
-    gradient = np.minimum(np.maximum(gradient_a, gradient_b), body.slopes.never)
-    lean_m = columns.cell_m * (gradient + CREASE_CELLS * (gradient > 0.01))
-    direct = graded(body.steps, np.abs(columns.top[a] - columns.top[b]) - lean_m)
-    as_slopes = np.maximum(direct, np.maximum(slopes[a], slopes[b]))
+def _step_grades(columns: Columns, body: Body, here: Array, there: Array, slopes: Grades, bases_y: Floats) -> Grades:
+    """Returns the grade of the way between each two neighbours.
 
-    bevelled = np.flatnonzero(as_slopes != direct)
-    a = a[bevelled]
-    b = b[bevelled]
-    climb_m = np.maximum(columns.top[a], columns.top[b]) - np.minimum(feet[a], feet[b])
-    as_slopes[bevelled] = np.minimum(as_slopes[bevelled], graded(body.steps, np.nan_to_num(climb_m, nan=np.inf)))
-    return as_slopes
+    That is the easier of two readings: they are slopes with a step between them, or one is a bevel, and the whole
+    climb from its base is a step.
+    """
+    gradient_here = np.where(is_possible(slopes[here]), columns.gradient[here], 0)
+    gradient_there = np.where(is_possible(slopes[there]), columns.gradient[there], 0)
+    gradient = np.minimum(np.maximum(gradient_here, gradient_there), body.slopes.never)
+    rise_of_slope_m = columns.cell_m * (gradient + np.where(gradient > LEVEL_GRADIENT, CREASE_CELLS, 0))
+    step_alone = graded(body.steps, np.abs(columns.top_y[here] - columns.top_y[there]) - rise_of_slope_m)
+    grades = np.maximum(step_alone, np.maximum(slopes[here], slopes[there]))
+
+    # Only where the slope is the harder part can the second reading help.
+    sloping = np.flatnonzero(grades != step_alone)
+    here = here[sloping]
+    there = there[sloping]
+    climb_m = np.maximum(columns.top_y[here], columns.top_y[there]) - np.minimum(bases_y[here], bases_y[there])
+    as_one_step = graded(body.steps, np.nan_to_num(climb_m, nan=np.inf))
+    grades[sloping] = np.minimum(grades[sloping], as_one_step)
+    return grades
 
 
-def _next_to(columns: Columns, spans: Ints, side: Array, lift_m: Floats) -> Array:
-    """The floor that a raised foot comes down on. If it meets a low lintel, the floor under that."""
-    slot = columns.beside(spans, side, lift_m)
-    is_lintel = (slot.floor > columns.top[spans] + lift_m) & (columns.bottom[slot.span] > columns.top[spans] + FLAT_M)
-    slot.span[is_lintel] = columns.beside(spans[is_lintel], side, FLAT_M).span
-    return slot.span
+def _stepped_onto(columns: Columns, spans: Ints, offset: Array, lift_m: Floats) -> Array:
+    """Returns the span that a foot comes down on beside each of these. If it meets a low lintel, the one under that."""
+    space = columns.space_beside(spans, offset, lift_m)
+    is_blocked = space.floor_y > columns.top_y[spans] + lift_m
+    is_lintel = is_blocked & (columns.bottom_y[space.span] > columns.top_y[spans] + FLAT_M)
+    space.span[is_lintel] = columns.space_beside(spans[is_lintel], offset, FLAT_M).span
+    return space.span
 
 
-def _cramped_stairs(columns: Columns, body: Body, ground: Ground, side: int) -> Ints:
-    """Spans before a step that, with those right after it, is too steep a climb to be sure of."""
-    onward = ground.neighbours[side]
-    cells = math.ceil(2 * body.radius_m / columns.cell_m)
-    first = np.flatnonzero(is_sure(ground.steps[side]))
-    first = first[columns.top[onward[first]] - columns.top[first] > body.slopes.sure * columns.cell_m + FLAT_M]
-    last = first
-    for _ in range(cells):
-        last = np.where(is_sure(ground.steps[side, last]), onward[last], last)
-    most_m = body.steps.sure + cells * columns.cell_m * body.slopes.sure
-    return np.asarray(first[columns.top[last] - columns.top[first] > most_m])
+def _neighbours_and_steps(
+    columns: Columns, body: Body, footing: Grades, slopes: Grades, bases_y: Floats
+) -> tuple[Array, Grades]:
+    """Returns the tables `Ground.neighbours` and `Ground.steps`. Each step is found once, and entered both ways."""
+    neighbours = np.full((len(SIDES), len(columns)), VOID, np.int32)
+    steps = np.full((len(SIDES), len(columns)), Grade.IMPOSSIBLE, np.int8)
+    floors = np.flatnonzero(is_possible(footing))
+    highest_lift_m = body.steps.never + body.slopes.never * columns.cell_m
+    for chunk in chunks(len(floors)):
+        spans = floors[chunk]
+        lift_m = np.minimum(highest_lift_m, columns.headroom_m(spans) - FLAT_M)
+        crawlway_y = columns.top_y[spans] + CRAWLWAY_HEIGHTS * body.height_m
+        for side in (0, 1):
+            beside = _stepped_onto(columns, spans, SIDES[side], lift_m)
+            is_open = is_possible(footing[beside]) & (columns.ceiling_y[beside] > crawlway_y)
+            here = spans[is_open]
+            there = beside[is_open]
+            step = _step_grades(columns, body, here, there, slopes, bases_y)
+
+            can_step = is_possible(step)
+            here = here[can_step]
+            there = there[can_step]
+            neighbours[side, here] = there
+            neighbours[opposite(side), there] = here
+            steps[side, here] = step[can_step]
+            steps[opposite(side), there] = step[can_step]
+    return neighbours, steps
+
+
+def _feet_of_steep_stairs(columns: Columns, body: Body, neighbours: Array, steps: Grades) -> Ints:
+    """Returns the spans before a step up that is sure alone, but not with the steps right after it.
+
+    Those are the steps within the body's own width, which it must climb together. The two arrays are for one side.
+    """
+    body_cells = math.ceil(2 * body.radius_m / columns.cell_m)
+    sure = np.flatnonzero(is_sure(steps))
+    rise_m = columns.top_y[neighbours[sure]] - columns.top_y[sure]
+    feet = sure[rise_m > body.slopes.sure * columns.cell_m + FLAT_M]
+    ahead = feet
+    for _ in range(body_cells):
+        ahead = np.where(is_sure(steps[ahead]), neighbours[ahead], ahead)
+    sure_climb_m = body.steps.sure + body_cells * columns.cell_m * body.slopes.sure
+    return np.asarray(feet[columns.top_y[ahead] - columns.top_y[feet] > sure_climb_m])
 
 
 def ground_of(columns: Columns, body: Body) -> Ground:
-    everywhere = slice(None)
-    count = len(columns)
-    headroom_m = columns.headroom_m(everywhere)
+    """Returns the grade of every span as something to stand on, and of every step between two."""
+    every_span = slice(None)
+    headroom_m = columns.headroom_m(every_span)
     headroom_m[VOID] = 0
-    has_room = headroom_m >= min(CRAWLWAY * body.height_m, body.ceilings.never)
+    has_headroom = headroom_m >= min(CRAWLWAY_HEIGHTS * body.height_m, body.ceilings.never)
     # Over a slope, a cell's highest floor and lowest ceiling are not in the same place.
-    overhead = body.under(headroom_m, generous_m=headroom_m + 2 * columns.lean_m(everywhere))
-    slopes = graded(body.slopes, columns.gradient, rounding=1e-3)
-    feet = _feet(columns, slopes, has_room, body.steps.never)
+    overhead = body.headroom_grades(headroom_m, generous_m=headroom_m + 2 * columns.tilt_m(every_span))
+    slopes = graded(body.slopes, columns.gradient, rounding=GRADIENT_ROUNDING)
+    bases_y = _bases_y(columns, slopes, has_headroom, body.steps.never)
 
-    is_crest = np.zeros(count, bool)
-    is_crest[_crests(columns, body, np.flatnonzero(has_room & ~is_possible(slopes)))] = True
+    is_crest = np.zeros(len(columns), bool)
+    is_crest[_crests(columns, body, np.flatnonzero(has_headroom & ~is_possible(slopes)))] = True
     slopes[is_crest] = Grade.UNCERTAIN
-    footing = np.where(has_room, slopes, np.int8(Grade.IMPOSSIBLE))
-    is_perch = is_possible(footing)
-    bevels = np.flatnonzero(columns.top > feet)
-    footing[bevels] = np.minimum(footing[bevels], graded(body.steps, columns.top[bevels] - feet[bevels]))
+    footing = np.where(has_headroom, slopes, np.int8(Grade.IMPOSSIBLE))
+    can_rest = is_possible(footing)
 
-    neighbours = np.zeros((4, count), np.int32)
-    steps = np.full((4, count), Grade.IMPOSSIBLE, np.int8)
-    floors = np.flatnonzero(is_possible(footing))
-    lift_m = body.steps.never + body.slopes.never * columns.cell_m
-    for some in chunks(len(floors)):
-        for side in (0, 1):
-            a = floors[some]
-            b = _next_to(columns, a, SIDES[side], np.minimum(lift_m, headroom_m[a] - FLAT_M))
-            is_open = is_possible(footing[b]) & (columns.ceiling[b] > columns.top[a] + CRAWLWAY * body.height_m)
-            a = a[is_open]
-            b = b[is_open]
-            step = _steps(columns, body, a, b, slopes, feet)
-            a = a[is_possible(step)]
-            b = b[is_possible(step)]
-            step = step[is_possible(step)]
-            neighbours[side, a], neighbours[side + 2, b], steps[side, a], steps[side + 2, b] = b, a, step, step
+    bevels = np.flatnonzero(columns.top_y > bases_y)
+    as_steps = graded(body.steps, columns.top_y[bevels] - bases_y[bevels])
+    footing[bevels] = np.minimum(footing[bevels], as_steps)
 
-    ground = Ground(footing, overhead, is_crest, is_perch, neighbours, steps)
-    for side, cramped in [(side, _cramped_stairs(columns, body, ground, side)) for side in range(4)]:
-        steps[side, cramped] = steps[(side + 2) % 4, neighbours[side, cramped]] = Grade.UNCERTAIN
-    return ground
+    neighbours, steps = _neighbours_and_steps(columns, body, footing, slopes, bases_y)
+    # Steep stairs are found on all four sides before any step is changed, since each search reads the steps.
+    feet_by_side = [_feet_of_steep_stairs(columns, body, neighbours[side], steps[side]) for side in range(len(SIDES))]
+    for side, feet in enumerate(feet_by_side):
+        steps[side, feet] = Grade.UNCERTAIN
+        steps[opposite(side), neighbours[side, feet]] = Grade.UNCERTAIN
+    return Ground(footing, overhead, is_crest, can_rest, neighbours, steps)

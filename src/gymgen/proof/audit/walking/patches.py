@@ -1,141 +1,175 @@
-"""Floors in patches a few metres across, joined by walking. Routes are found among these, not among cells."""
+"""Floors in patches a few metres across, joined by walks. Routes are found among these, and not among spans.
+
+It takes the graded spans, and gives `Patches`. A *patch* is a connected set of spans of one grade, within one square of
+the grid. Comfortable patches are made first. Each then takes in the cramped strip along its walls, which would
+otherwise be a ring of its own round every room. So a squeeze is the border where two patches meet, and the walk across
+that border has the squeeze's grade. What is left is made into challenging patches, and then uncertain ones.
+
+A *region* is all the patches that are joined by comfortable walks.
+"""
 
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
 
-from gymgen.proof.audit.arrays import Array, Flags, Records, components, graph, least_of, middles
+from gymgen.proof.audit.arrays import Array, Flags, Records, adjacency, cheapest_in, components, most_central_in
 from gymgen.proof.audit.grades import Grade, Grades, is_possible
-from gymgen.proof.audit.surface.columns import Columns
+from gymgen.proof.audit.surface.columns import VOID, Columns
 from gymgen.proof.audit.surface.tiles import TILE_BITS
 from gymgen.proof.audit.walking.body import Body
-from gymgen.proof.audit.walking.clearance import Room
+from gymgen.proof.audit.walking.clearance import Clearance, passage_costs
 from gymgen.proof.audit.walking.ground import Ground
 from gymgen.world.geometry.mesh import Floats, Ints
 
 NOWHERE = 0  # The patch of a span where the body cannot be. Nothing leads to it.
-PATCH_BITS = 5  # A patch stays within a square of this many bits of cells.
-SPANS_AT_ONCE = 250_000
-NEAR_WALKS = 3  # A jump between patches that are this few walks apart is no shortcut.
+# A patch begins within a square 2 ** PATCH_BITS cells wide, which must divide a tile. Larger patches make the lengths
+# of routes rougher, and smaller ones make many more jumps to measure.
+PATCH_BITS = 5
+SPANS_AT_ONCE = 250_000  # In one search for connected spans. More take much memory, and fewer take more calls.
+# A jump between patches that are this few walks apart is no short cut, and is not measured. Too high, and real short
+# cuts are missed. Too low, and every corner of every pit is jumped.
+NEAR_WALKS = 3
 
 
 @dataclass(frozen=True)
 class Walks(Records):
-    """Each two patches that touch, once, by the easiest place to cross."""
+    """Each two patches that touch, once, with the easiest place to walk between them."""
 
-    a: Ints
-    b: Ints
+    first: Ints  # The patch with the lower number.
+    second: Ints
     grade: Grades
-    spans: Ints  # (n, 2): one on each side.
+    spans: Ints  # (n, 2): the neighbours on the two sides of that place, in either order.
 
 
 @dataclass(frozen=True)
 class Patches:
-    grades: Grades  # By span: of standing there.
-    of_span: Array
-    # As `of_span`, and with the floor beside walls, which the body covers though its middle is never over it.
-    covering: Array
-    middles: Ints  # By patch, a span.
-    cells: Ints
+    span_grades: Grades  # By span: of standing there, by slope, headroom and clearance together.
+    of_span: Array  # By span: its patch, or NOWHERE if the body's middle cannot be over it.
+    covering: Array  # By span: as `of_span`, but with the floor right beside walls, which the body's side covers.
+    middles: Ints  # By patch: a span near its middle.
+    cells: Ints  # By patch: how many spans it covers.
     walks: Walks
 
     def __len__(self) -> int:
         return len(self.middles)
 
-    def joined_at(self, grade: Grade) -> Ints:
-        """By patch: those that are joined by walks of that grade, or easier ones, share a number."""
-        walks = self.walks[self.walks.grade <= grade]
-        return components(len(self), walks.a, walks.b)
+    @cached_property
+    def _comfortable_walks(self) -> Walks:
+        return self.walks[self.walks.grade == Grade.COMFORTABLE]
 
     @cached_property
     def regions(self) -> Ints:
-        return self.joined_at(Grade.COMFORTABLE)
+        """By patch, the number of its region."""
+        return components(len(self), self._comfortable_walks.first, self._comfortable_walks.second)
 
     @cached_property
     def region_cells(self) -> Floats:
-        """By patch: the size of its whole region."""
+        """By patch, how many spans its whole region covers."""
         return np.bincount(self.regions, self.cells).astype(np.float64)[self.regions]
+
+    def _pair_numbers(self, first: Array, second: Array) -> Ints:
+        return np.asarray(first.astype(np.int64) * len(self) + second)
 
     @cached_property
     def _near_pairs(self) -> Ints:
-        walks = self.walks[self.walks.grade == Grade.COMFORTABLE]
-        one = graph(len(self), walks.a, walks.b)
-        within = one = one + one.T + sparse.eye_array(len(self), format="csr")
+        """The sorted numbers of all the pairs of patches that are at most NEAR_WALKS comfortable walks apart."""
+        one_way = adjacency(len(self), self._comfortable_walks.first, self._comfortable_walks.second)
+        within_one_walk = one_way + one_way.T + sparse.eye_array(len(self), format="csr")
+        within_reach = within_one_walk
         for _ in range(NEAR_WALKS - 1):
-            within = within @ one
-        a, b = within.nonzero()
-        return np.sort(a.astype(np.int64) * len(self) + b)
+            within_reach = within_reach @ within_one_walk
+        return np.sort(self._pair_numbers(*within_reach.nonzero()))
 
-    def are_near(self, a: Array, b: Array) -> Flags:
-        """Whether they are a short, comfortable walk apart."""
-        pairs = a.astype(np.int64) * len(self) + b
-        near = self._near_pairs
-        return np.asarray(near[np.minimum(np.searchsorted(near, pairs), len(near) - 1)] == pairs)
+    def are_near(self, first: Array, second: Array) -> Flags:
+        """Returns whether each two patches are a short, comfortable walk apart."""
+        pairs = self._pair_numbers(first, second)
+        positions = np.minimum(np.searchsorted(self._near_pairs, pairs), len(self._near_pairs) - 1)
+        return np.asarray(self._near_pairs[positions] == pairs)
 
 
-def spread(labels: Array, ground: Ground, waiting: Ints, *, cells: int, step: Grade | Grades) -> None:
-    """Hands labels on to the `waiting` spans, for a number of cells, over steps of that grade or easier."""
-    neighbours = np.where(ground.steps[:, waiting] <= step, ground.neighbours[:, waiting], 0)
+def spread_labels(labels: Array, ground: Ground, waiting: Ints, *, cells: int, step: Grade | Grades) -> None:
+    """Grows the labelled areas into the `waiting` spans, by up to `cells` cells, over steps no harder than `step`.
+
+    `labels` is by span, with 0 for none, and is changed in place. Where two arrive at once, the greater wins.
+    """
+    neighbours = np.where(ground.steps[:, waiting] <= step, ground.neighbours[:, waiting], VOID)
     for _ in range(cells):
-        found = labels[neighbours].max(axis=0, initial=0)
-        if not found.any():
+        arrived = labels[neighbours].max(axis=0, initial=0)
+        if not arrived.any():
             break
-        labels[waiting] = found
-        waiting = waiting[found == 0]
-        neighbours = neighbours[:, found == 0]
+        labels[waiting] = arrived
+        still_waiting = arrived == 0
+        waiting = waiting[still_waiting]
+        neighbours = neighbours[:, still_waiting]
 
 
-def _whole_tiles(columns: Columns) -> Iterator[slice]:
-    x = columns.x >> TILE_BITS
-    z = columns.z >> TILE_BITS
-    starts = np.flatnonzero((x[1:] != x[:-1]) | (z[1:] != z[:-1])) + 1
-    ends = [*starts[np.unique(starts // SPANS_AT_ONCE, return_index=True)[1]].tolist(), len(columns)]
-    return map(slice, [0, *ends], ends)
+def _chunks_of_whole_tiles(columns: Columns) -> Iterator[slice]:
+    """Yields slices of about SPANS_AT_ONCE spans, none of which ends in the middle of a tile."""
+    tile_x = columns.x >> TILE_BITS
+    tile_z = columns.z >> TILE_BITS
+    tile_starts = np.flatnonzero((tile_x[1:] != tile_x[:-1]) | (tile_z[1:] != tile_z[:-1])) + 1
+    first_in_each_chunk = np.unique(tile_starts // SPANS_AT_ONCE, return_index=True)[1]
+    for start, end in pairwise([0, *tile_starts[first_in_each_chunk].tolist(), len(columns)]):
+        yield slice(start, end)
 
 
-def _label_new(labels: Array, columns: Columns, ground: Ground, among: Flags, grade: Grade) -> None:
-    """Each connected stretch of `among` within one square gets a label of its own."""
-    for spans in _whole_tiles(columns):
-        a, b, step = ground.pairs(among, spans)
-        is_in_square = ((columns.x[a] ^ columns.x[b]) | (columns.z[a] ^ columns.z[b])) >> PATCH_BITS == 0
-        kept = is_in_square & (step <= grade)
-        members = np.flatnonzero(among[spans])
-        stretches = components(spans.stop - spans.start, a[kept] - spans.start, b[kept] - spans.start)[members]
-        labels[members + spans.start] = labels.max() + 1 + np.unique(stretches, return_inverse=True)[1]
+def _add_patches(of_span: Array, columns: Columns, ground: Ground, among: Flags, grade: Grade) -> None:
+    """Enters a new patch in `of_span` for each set of `among`, within one square, that steps of that grade connect."""
+    for chunk in _chunks_of_whole_tiles(columns):
+        first, second, step = ground.pairs(among, chunk)
+        differing_bits = (columns.x[first] ^ columns.x[second]) | (columns.z[first] ^ columns.z[second])
+        is_in_one_square = (differing_bits >> PATCH_BITS) == 0
+        is_joined = is_in_one_square & (step <= grade)
+        labels = components(chunk.stop - chunk.start, first[is_joined] - chunk.start, second[is_joined] - chunk.start)
+        members = np.flatnonzero(among[chunk])
+        new_patches = np.unique(labels[members], return_inverse=True)[1]
+        of_span[members + chunk.start] = of_span.max() + 1 + new_patches
 
 
-def _walks(ground: Ground, room: Room, grades: Grades, labels: Array) -> Walks:
-    side, a = np.nonzero((labels != NOWHERE) & (labels[ground.neighbours[:2]] != labels))
-    b = ground.neighbours[side, a]
-    side, a, b = (each[labels[b] != NOWHERE] for each in (side, a, b))
-    grade = np.maximum(np.maximum(grades[a], grades[b]), ground.steps[side, a])
-    first, second = np.sort([labels[a], labels[b]], axis=0).astype(np.int64)
-    width_m = np.minimum(np.minimum(room.width_m[a], room.width_m[b]), 99)
-    best = least_of(first * (labels.max() + 1) + second, 100.0 * grade - width_m)
-    return Walks(first, second, grade, np.stack([a, b], axis=1))[best]
+def _walks(ground: Ground, clearance: Clearance, span_grades: Grades, of_span: Array) -> Walks:
+    """Returns the easiest and widest place on the border between each two patches."""
+    patch_beside = of_span[ground.neighbours[:2]]
+    side, here = np.nonzero((of_span != NOWHERE) & (patch_beside != NOWHERE) & (patch_beside != of_span))
+    there = ground.neighbours[side, here]
+    grade = np.maximum(np.maximum(span_grades[here], span_grades[there]), ground.steps[side, here])
+    width_m = np.minimum(clearance.width_m[here], clearance.width_m[there])
+    first, second = np.sort([of_span[here], of_span[there]], axis=0).astype(np.int64)
+    border = first * (of_span.max() + 1) + second
+    easiest = cheapest_in(border, passage_costs(grade, width_m))
+    return Walks(first, second, grade, np.stack([here, there], axis=1))[easiest]
 
 
-def patches_of(columns: Columns, ground: Ground, room: Room, body: Body) -> Patches:
-    """The strip along a wall belongs with the room, so a squeeze is a border between two patches."""
-    underfoot = ground.grades(slice(None))
-    grades = np.maximum(underfoot, room.grades)
-    labels = np.zeros(len(columns), np.int32)
+def patches_of(columns: Columns, ground: Ground, clearance: Clearance, body: Body) -> Patches:
+    """Returns the patches of all the spans where the body may stand."""
+    without_walls = np.maximum(ground.footing, ground.overhead)
+    span_grades = np.maximum(without_walls, clearance.grades)
+    of_span = np.full(len(columns), NOWHERE, np.int32)
     strip_cells = math.ceil(body.openings.comfortable / 2 / columns.cell_m)
     for grade in (Grade.COMFORTABLE, Grade.CHALLENGING, Grade.UNCERTAIN):
+        has_grade = span_grades == grade
         if grade > Grade.COMFORTABLE:
-            strips = np.flatnonzero((grades == grade) & ((underfoot < grade) | ground.is_crest))
+            # A span that has this grade only because of a wall, or as a crest, joins the easier patch beside it.
+            strips = np.flatnonzero(has_grade & ((without_walls < grade) | ground.is_crest))
             step = np.where(ground.is_crest[strips], np.int8(grade), np.int8(grade - 1))
-            spread(labels, ground, strips, cells=strip_cells, step=step)
-        _label_new(labels, columns, ground, (grades == grade) & (labels == NOWHERE), grade)
+            spread_labels(of_span, ground, strips, cells=strip_cells, step=step)
+        _add_patches(of_span, columns, ground, has_grade & (of_span == NOWHERE), grade)
 
-    covering = labels.copy()
-    beside_walls = np.flatnonzero(is_possible(underfoot) & (labels == NOWHERE))
-    spread(covering, ground, beside_walls, cells=math.ceil(body.radius_m / columns.cell_m), step=Grade.CHALLENGING)
+    covering = of_span.copy()
+    beside_walls = np.flatnonzero(is_possible(without_walls) & (of_span == NOWHERE))
+    radius_cells = math.ceil(body.radius_m / columns.cell_m)
+    spread_labels(covering, ground, beside_walls, cells=radius_cells, step=Grade.CHALLENGING)
     cells = np.bincount(covering, minlength=1)
     cells[NOWHERE] = 0
-    centres = middles(labels, np.stack([columns.x, columns.z], axis=1))
-    return Patches(grades, labels, covering, centres, cells, _walks(ground, room, grades, labels))
+    return Patches(
+        span_grades=span_grades,
+        of_span=of_span,
+        covering=covering,
+        middles=most_central_in(of_span, np.stack([columns.x, columns.z], axis=1)),
+        cells=cells,
+        walks=_walks(ground, clearance, span_grades, of_span),
+    )

@@ -1,4 +1,7 @@
-"""The level as one character finds it on foot."""
+"""The level as one character finds it on foot: all that this stage works out, in one value.
+
+It also answers where a body ends that is put at a point, which is how starts, goals and connectors find their floors.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,17 +9,23 @@ from functools import cached_property
 import numpy as np
 
 from gymgen.character.motion.mover import Mover
-from gymgen.proof.audit.arrays import Array, Flags, lengths
+from gymgen.proof.audit.arrays import Array, Flags
 from gymgen.proof.audit.grades import ROUNDING_M, is_sure
 from gymgen.proof.audit.surface.columns import VOID, Columns
+from gymgen.proof.audit.vectors import NO_LENGTH, lengths, xz_of
 from gymgen.proof.audit.walking.body import Body
-from gymgen.proof.audit.walking.clearance import Room, room_of
+from gymgen.proof.audit.walking.clearance import Clearance, clearance_of
 from gymgen.proof.audit.walking.ground import Ground, ground_of
 from gymgen.proof.audit.walking.patches import NOWHERE, Patches, patches_of
-from gymgen.proof.audit.walking.slides import rests_of
+from gymgen.proof.audit.walking.slides import resting_spans_of
 from gymgen.world.geometry.mesh import Floats, Ints
 
-SUNKEN = 1 / 3  # Of the body's height: how far under its floor a marker may be.
+# How far under its floor a marker may be, in body heights. Too low, and a carelessly placed start falls through the
+# level. Too high, and one under a table is put on top of it.
+SUNKEN_HEIGHTS = 1 / 3
+# How far from a point a floor is looked for. Too low, and a start against a wall has none. Too high, and it may be
+# moved through that wall.
+NEARBY_RADII = 2
 
 
 @dataclass(frozen=True)
@@ -24,51 +33,71 @@ class Survey:
     columns: Columns
     body: Body
     ground: Ground
-    room: Room
+    clearance: Clearance
     patches: Patches
 
     @classmethod
     def of(cls, columns: Columns, mover: Mover) -> "Survey":
         body = Body(mover.bounded, columns.height_m)
         ground = ground_of(columns, body)
-        room = room_of(columns, ground, body)
-        return cls(columns, body, ground, room, patches_of(columns, ground, room, body))
+        clearance = clearance_of(columns, ground, body)
+        return cls(columns, body, ground, clearance, patches_of(columns, ground, clearance, body))
 
     @property
     def cell_m(self) -> float:
         return self.columns.cell_m
 
-    def fits(self, spans: Array | slice) -> Flags:
-        """Whether the body can surely be there, if only crouched."""
-        return is_sure(self.patches.grades[spans])
-
-    def stands(self, spans: Array) -> Flags:
-        return self.fits(spans) & (self.columns.headroom_m(spans) >= self.body.standing_m - ROUNDING_M)
+    @cached_property
+    def resting_spans(self) -> Array:
+        """By span, the one that a body put there ends on: itself, or the foot of a steep slope."""
+        return resting_spans_of(self.columns, self.ground, self.patches, self.body)
 
     @cached_property
-    def rests(self) -> Array:
-        """By span, the one that a body put there ends on: itself, or the foot of a steep slope."""
-        return rests_of(self.columns, self.ground, self.patches, self.body)
+    def region_m2(self) -> Floats:
+        """By patch, the area of its whole region."""
+        return self.patches.region_cells * self.cell_m**2
 
-    def under(self, point: Floats, *, within_m: float) -> tuple[Ints, Floats]:
-        """The spans that a body would come down on from round a point, and how far each is from it in plan."""
-        steps = np.arange(-np.ceil(within_m / self.cell_m), np.ceil(within_m / self.cell_m) + 1) * self.cell_m
-        offsets = np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2)
-        offsets = offsets[lengths(offsets) <= within_m + 1e-9]
-        slot = self.columns.at(point[::2] + offsets, np.full(len(offsets), point[1] + SUNKEN * self.body.height_m))
-        spans = self.rests[slot.span]
-        is_open = (self.patches.covering[spans] != NOWHERE) & (slot.floor <= point[1] + SUNKEN * self.body.height_m)
-        return spans[is_open].astype(np.int64), lengths(offsets[is_open])
+    def fits(self, spans: Array | slice) -> Flags:
+        """Returns whether the body can surely be on each span, if only crouched."""
+        return is_sure(self.patches.span_grades[spans])
+
+    def stands(self, spans: Array) -> Flags:
+        """Returns whether the body can surely stand upright on each span."""
+        return self.fits(spans) & (self.columns.headroom_m(spans) >= self.body.standing_m - ROUNDING_M)
+
+    def cramped_by_m(self, spans: Array) -> Array:
+        """Returns how much narrower than comfortable it is at each span, or 0."""
+        return np.asarray(np.maximum(self.body.openings.comfortable - self.clearance.width_m[spans], 0))
+
+    def floors_under(self, point: Floats) -> tuple[Ints, Floats]:
+        """Drops a body from each cell near a point. Returns the spans that it ends on, and how far aside it began."""
+        within_m = NEARBY_RADII * self.body.radius_m
+        within_cells = np.ceil(within_m / self.cell_m)
+        along_axis_m = np.arange(-within_cells, within_cells + 1) * self.cell_m
+        offsets = np.stack(np.meshgrid(along_axis_m, along_axis_m), axis=-1).reshape(-1, 2)
+        offsets = offsets[lengths(offsets) <= within_m + NO_LENGTH]
+
+        from_y = point[1] + SUNKEN_HEIGHTS * self.body.height_m
+        space = self.columns.space_at(xz_of(point) + offsets, np.full(len(offsets), from_y))
+        spans = self.resting_spans[space.span]
+        is_in_the_open = space.floor_y <= from_y
+        has_floor = is_in_the_open & (self.patches.covering[spans] != NOWHERE)
+        return spans[has_floor].astype(np.int64), lengths(offsets[has_floor])
 
     def landing(self, point: Floats) -> int:
-        """Where a body ends that is put at a point and falls straight down. VOID if it has nowhere to stand."""
-        spans, apart_m = self.under(point, within_m=2 * self.body.radius_m)
+        """Returns the span that a body ends on if it is put at a point and falls, or VOID if it can stand on none."""
+        spans, aside_m = self.floors_under(point)
         if not len(spans):
             return VOID
-        # Whatever is under any part of the body stops it.
-        tops = self.columns.top[spans]
-        is_caught = (apart_m <= apart_m.min() + self.body.radius_m / 2) & (tops <= point[1] + self.body.steps.sure)
-        highest_m = tops[is_caught].max() if is_caught.any() else tops[apart_m.argmin()]
-        is_alike = np.abs(tops - highest_m) <= self.body.steps.sure + self.body.radius_m
-        costs = np.where(is_alike, apart_m + self.body.radius_m * ~self.fits(spans), np.inf)
-        return int(spans[costs.argmin()])
+        radius_m = self.body.radius_m
+        step_m = self.body.steps.sure
+        tops_y = self.columns.top_y[spans]
+
+        # The highest floor under any part of the body stops it.
+        is_underfoot = (aside_m <= aside_m.min() + radius_m / 2) & (tops_y <= point[1] + step_m)
+        stopped_y = tops_y[is_underfoot].max() if is_underfoot.any() else tops_y[aside_m.argmin()]
+
+        # At about that height it takes the nearest span, but moves up to a radius more to one where it surely fits.
+        is_at_that_height = np.abs(tops_y - stopped_y) <= step_m + radius_m
+        costs_m = aside_m + np.where(self.fits(spans), 0, radius_m)
+        return int(spans[np.where(is_at_that_height, costs_m, np.inf).argmin()])

@@ -1,0 +1,111 @@
+"""From the measured sizes of a jump to its tier, by the same bounds as the sheet and the gym.
+
+`Mover.judge` takes the run-up and the landing to be ample. Here a short run-up lowers the speed, and a hurried
+take-off or a narrow landing makes a jump challenging. Every size is given the benefit of a mesh file's rounding.
+"""
+
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from gymgen.character.motion.mover import Mover
+from gymgen.character.motion.tiers import Obstacle, Verdict
+from gymgen.proof.audit.arrays import Flags
+from gymgen.proof.audit.grades import ROUNDING_M
+from gymgen.proof.audit.walking.body import Body
+from gymgen.world.geometry.mesh import Floats
+
+# A short run-up's speed is rounded down to one of this many, so that few movers are made. With fewer, sure jumps are
+# missed. With more, the audit is slower.
+SPEED_STEPS = 10
+# A jump within this share of the envelope is taken to be in range, and a longer one is judged exactly, which is slow.
+# Too high, and a jump that is just impossible is called uncertain.
+PLAINLY_IN_RANGE = 0.7
+PLAINLY_IN_RANGE_UNDER_A_ROOF = PLAINLY_IN_RANGE / 2  # The envelope takes no account of ceilings.
+OPEN_SKY_M = 1e6  # Stands for no ceiling, where a size must be finite.
+NOT_SURE = Verdict("uncertain", 0)
+
+
+class JumpSizes(NamedTuple):
+    gap_m: float
+    rise_m: float  # Of the highest thing to be cleared, over the take-off.
+    ceiling_m: float  # Over the take-off, or infinity.
+    run_up_m: float
+    is_narrow_landing: bool = False
+
+
+@lru_cache(maxsize=64)
+def _slowed_to(mover: Mover, speed_mps: float) -> Mover:
+    """Returns the same character with no speed over this one."""
+    profile = mover.profile
+    changes = {
+        "run_speed": min(profile.run_speed, speed_mps),
+        "sprint_speed": profile.sprint_speed and min(profile.sprint_speed, speed_mps),
+        "speed_boost": None,
+    }
+    return Mover(profile.model_copy(update=changes))
+
+
+def _after_run_up(mover: Mover, run_up_m: float) -> Mover:
+    """Returns the character as a run-up of that length leaves it."""
+    if run_up_m >= mover.run_up_m:
+        return mover
+    # Under a steady acceleration, speed grows as the root of the distance.
+    steps = math.floor(SPEED_STEPS * math.sqrt(run_up_m / mover.run_up_m))
+    return _slowed_to(mover, mover.top_speed_mps * (max(steps, 1) / SPEED_STEPS))
+
+
+def _obstacle(sizes: JumpSizes, radius_m: float) -> Obstacle:
+    """Returns the ledge, the gap or the gap under a ceiling that has those sizes."""
+    gap_m = max(0, sizes.gap_m - ROUNDING_M)
+    is_level = abs(sizes.rise_m) <= ROUNDING_M
+    rise_m = 0 if is_level else sizes.rise_m - math.copysign(ROUNDING_M, sizes.rise_m)
+    if rise_m > 0 and gap_m <= radius_m:  # The body is against the ledge before it has left the floor.
+        return Obstacle("ledge", rise_m)
+    if math.isinf(sizes.ceiling_m):
+        return Obstacle("gap", gap_m, rise_m)
+    return Obstacle("headroom", sizes.ceiling_m + ROUNDING_M, rise_m, gap_m)
+
+
+def jump_verdict(mover: Mover, sizes: JumpSizes) -> Verdict:
+    """Returns the verdict on a jump. One that is not passable says only that this line is not sure."""
+    profile = mover.profile
+    room_to_rise_m = sizes.ceiling_m + ROUNDING_M - mover.band("ceiling").sure
+    is_too_high = sizes.rise_m - ROUNDING_M > mover.band("ledge").sure
+    if is_too_high or room_to_rise_m < max(0, sizes.rise_m):
+        return NOT_SURE
+    verdict = _after_run_up(mover, sizes.run_up_m).judge(_obstacle(sizes, profile.radius))
+    is_wider_than_body = sizes.gap_m > 2 * profile.radius
+    is_hurried = is_wider_than_body and sizes.run_up_m < profile.rules.jump_window * verdict.speed_mps
+    if verdict.passable and (is_hurried or sizes.is_narrow_landing):
+        return verdict._replace(tier="challenging")
+    return verdict
+
+
+def drop_verdict(mover: Mover, sizes: JumpSizes) -> Verdict:
+    """Returns the verdict on walking off an edge, which only a low ceiling or a narrow landing makes hard."""
+    verdict = mover.judge(Obstacle("ceiling", min(sizes.ceiling_m + ROUNDING_M, OPEN_SKY_M)))
+    if verdict.passable and sizes.is_narrow_landing:
+        return verdict._replace(tier="challenging")
+    return verdict
+
+
+def possible_verdict(body: Body) -> Verdict:
+    """Returns the verdict on every jump that is possible but not sure."""
+    return Verdict("uncertain", body.mover.top_speed_mps)
+
+
+def is_in_possible_range(body: Body, *, gap_m: Floats, rise_m: Floats, ceiling_m: Floats) -> Flags:
+    """Returns whether each jump is short of the bound that is never passed. Close ones are judged exactly."""
+    envelope_m = body.possible_range.gap_m(rise_m)
+    is_in_range = (gap_m <= envelope_m) & (rise_m <= body.ledges.never + ROUNDING_M)
+    is_roofed = ceiling_m < body.ledges.never + body.height_m
+    is_close = gap_m > np.where(is_roofed, PLAINLY_IN_RANGE_UNDER_A_ROOF, PLAINLY_IN_RANGE) * envelope_m
+    for i in np.flatnonzero(is_in_range & is_close).tolist():
+        least_rise_m = 0 if abs(rise_m[i]) < ROUNDING_M else float(rise_m[i]) - ROUNDING_M
+        roof_m = float(ceiling_m[i]) if is_roofed[i] else math.inf
+        never_m = body.mover.gap_m("never", rise_m=least_rise_m, ceiling_m=roof_m)
+        is_in_range[i] = gap_m[i] <= never_m + ROUNDING_M
+    return is_in_range

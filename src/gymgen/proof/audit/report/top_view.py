@@ -1,0 +1,141 @@
+"""The level from above, whole or a storey at a time, with each floor in the colour of its tier.
+
+It takes an audit's floor map, and gives images with a pixel for each cell, or for each few cells of a large level.
+Each pixel shows its highest floor, though a floor wins over the roof above it. Higher floors are lighter, and the edge
+of a drop is dark. Any other solid is a wall.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from PIL import Image
+
+from gymgen.proof.audit.arrays import Array
+from gymgen.proof.audit.grades import Grade
+from gymgen.proof.audit.report.storeys import Storeys
+from gymgen.proof.audit.routes.floor_map import FloorMap
+from gymgen.proof.audit.routes.result import Audit
+from gymgen.proof.audit.surface.columns import VOID, Columns
+from gymgen.world.geometry.materials import Palette, palette_of
+from gymgen.world.geometry.mesh import Floats, Ints
+
+LONGEST_SIDE_PX = 1600  # With more, the page is many megabytes. With fewer, the doors of a large level vanish.
+WALL_RGB = (60, 63, 70)
+ROOF_RGB = (150, 154, 162)
+OPAQUE = 255
+BELOW_ALPHA = 50  # Of the storeys under the one that is shown. Much higher, and they look like its own floor.
+# The brightness of the lowest floor and of the edge of a drop, from 0 to 1. Too dark, and a tier's colour is lost.
+LOWEST_LIGHT = 0.8
+EDGE_LIGHT = 0.6
+# The gradient between two pixels, over and above a step, that makes an edge. Too low, and slopes are drawn dark.
+EDGE_GRADIENT = 1.5
+WALLS_OVER_FLOOR_M = 1  # How far over a storey's highest floor its walls may begin. Too high, and its ceiling is one.
+
+
+@dataclass(frozen=True)
+class TopView:
+    floor_map: FloorMap
+    palette: Palette
+    first_cell: Ints  # The x and z of the cell at the image's top left.
+    cells_a_pixel: int  # Along each side.
+    width_px: int
+    height_px: int
+
+    @classmethod
+    def of(cls, audit: Audit) -> "TopView":
+        floor_map = audit.floor_map
+        columns = floor_map.columns
+        # VOID has no real place, and is left out unless it is the only span.
+        spans = slice(min(VOID + 1, len(columns) - 1), None)
+        first_cell = np.array([columns.x[spans].min(), columns.z[spans].min()], np.int64)
+        last_cell = np.array([columns.x[spans].max(), columns.z[spans].max()], np.int64)
+        cells_a_pixel = math.ceil(((last_cell - first_cell).max() + 1) / LONGEST_SIDE_PX)
+        width_px, height_px = ((last_cell - first_cell) // cells_a_pixel + 1).tolist()
+        return cls(floor_map, palette_of(audit.profile.colors), first_cell, cells_a_pixel, width_px, height_px)
+
+    @property
+    def _columns(self) -> Columns:
+        return self.floor_map.columns
+
+    @property
+    def corner_m(self) -> Floats:
+        """The x and z of the image's top left corner."""
+        return self._columns.tiling.in_metres(self.first_cell.astype(np.float64))
+
+    @property
+    def size_m(self) -> Floats:
+        """The x and z that the image covers."""
+        return np.array([self.width_px, self.height_px], np.float64) * self.cells_a_pixel * self._columns.cell_m
+
+    @cached_property
+    def storeys(self) -> Storeys:
+        return Storeys.of(self.floor_map)
+
+    @cached_property
+    def whole_image(self) -> Image.Image:
+        floors = np.flatnonzero(self.floor_map.is_floor)
+        return self._image(self._painted(floors, walls=np.arange(VOID + 1, len(self._columns))))
+
+    def storey_image(self, storey: int) -> Image.Image:
+        """Returns one storey with its own walls, over a faint view of the storeys under it."""
+        columns = self._columns
+        floors = self.storeys.floors[storey]
+        lowest_y = columns.top_y[floors].min(initial=np.inf)
+        highest_y = columns.top_y[floors].max(initial=-np.inf)
+        walls = np.flatnonzero((columns.top_y >= lowest_y) & (columns.bottom_y <= highest_y + WALLS_OVER_FLOOR_M))
+        rgba = self._painted(floors, walls=walls)
+        for floors_below in self.storeys.floors[:storey]:
+            pixels = self._pixels(floors_below)
+            is_empty = rgba[pixels, 3] == 0
+            rgba[pixels[is_empty]] = (*ROOF_RGB, BELOW_ALPHA)
+        return self._image(rgba)
+
+    def storey_y(self, storey: int) -> float:
+        """Returns the median height of a storey's floors."""
+        return float(np.median(self._columns.top_y[self.storeys.floors[storey]]))
+
+    def _image(self, rgba: Array) -> Image.Image:
+        return Image.fromarray(rgba.reshape(self.height_px, self.width_px, 4))
+
+    def _pixels(self, spans: Array) -> Ints:
+        """Returns the pixel of each span, counting along each row in turn."""
+        across = (self._columns.x[spans] - self.first_cell[0]) // self.cells_a_pixel
+        down = (self._columns.z[spans] - self.first_cell[1]) // self.cells_a_pixel
+        return np.asarray(down * self.width_px + across)
+
+    def _painted(self, floors: Ints, *, walls: Array) -> Array:
+        """Returns the (pixels, 4) colours of some spans of floor, painted over some spans of wall."""
+        floor_map = self.floor_map
+        rgba = np.zeros((self.width_px * self.height_px, 4), np.uint8)
+        rgba[self._pixels(walls)] = (*WALL_RGB, OPAQUE)
+
+        # The last span to be written to a pixel wins, and the spans of a column are in order of height.
+        span_of_pixel = np.full(len(rgba), VOID, np.int64)
+        is_roof = floor_map.is_roof[floors]
+        for layer in (floors[is_roof], floors[~is_roof]):
+            span_of_pixel[self._pixels(layer)] = layer
+
+        pixels = np.flatnonzero(span_of_pixel != VOID)
+        spans = span_of_pixel[pixels]
+        rgb_of_grade = np.array([self.palette[grade.tier].srgb for grade in Grade], np.float32)
+        rgb = rgb_of_grade.take(floor_map.grades[spans], axis=0)
+        rgb[floor_map.is_roof[spans] & ~floor_map.has_route[spans]] = ROOF_RGB
+        rgba[pixels, :3] = (rgb * self._light(span_of_pixel, pixels)[:, None]).astype(np.uint8)
+        rgba[pixels, 3] = OPAQUE
+        return rgba
+
+    def _light(self, span_of_pixel: Ints, pixels: Ints) -> Floats:
+        """Returns the brightness of each of some pixels that show a floor."""
+        body = self.floor_map.body
+        top_y = self._columns.top_y
+        floor_y = top_y[span_of_pixel[pixels]]
+        depth_m = floor_y.max(initial=-np.inf) - floor_y
+        light = 1 - (1 - LOWEST_LIGHT) * depth_m / depth_m.max(initial=body.height_m)
+
+        edge_m = body.steps.sure + EDGE_GRADIENT * self.size_m[0] / self.width_px
+        for to_left_or_up in (1, self.width_px):
+            neighbour = span_of_pixel[np.maximum(pixels - to_left_or_up, 0)]
+            light[(neighbour != VOID) & (np.abs(floor_y - top_y[neighbour]) > edge_m)] = EDGE_LIGHT
+        return np.asarray(light)

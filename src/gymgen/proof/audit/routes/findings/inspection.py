@@ -1,0 +1,67 @@
+"""What every search for findings asks: which floors are cut off or are roofs, and their sizes and names."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from gymgen.files.meshes.parts import NO_NAME
+from gymgen.proof.audit.arrays import Flags
+from gymgen.proof.audit.grades import is_sure
+from gymgen.proof.audit.jumping.crossing import Crossing
+from gymgen.proof.audit.routes.findings.areas import sizes_m2
+from gymgen.proof.audit.routes.findings.roofs import roofs_and_wall_tops
+from gymgen.proof.audit.routes.reach import Reach
+from gymgen.proof.audit.routes.wording import area_text
+from gymgen.proof.audit.scene import Scene
+from gymgen.world.geometry.mesh import Floats, Ints
+
+MOST_MESHES = 3  # That a finding names. With more, its line in the terminal is too long to read.
+
+
+@dataclass(frozen=True)
+class Inspection:
+    """One character's reach, together with the scene whose meshes the findings name."""
+
+    reach: Reach
+    scene: Scene
+
+    @cached_property
+    def is_cut_off(self) -> Flags:
+        """By patch, whether no route leads there from the start.
+
+        With no start, it is whether none leads there from any other floor, and the largest floor is let off.
+        """
+        reach = self.reach
+        if reach.has_start:
+            return ~reach.has_route
+        component = reach.possible_components
+        leaves = component[reach.graph.transitions.source]
+        enters = component[reach.graph.transitions.target]
+        largest = np.bincount(component, np.where(reach.is_real_floor, reach.patches.cells, 0)).argmax()
+        return ~np.isin(component, [*enters[enters != leaves], largest])
+
+    @cached_property
+    def is_roof(self) -> Flags:
+        """By patch, whether it is a roof or the top of a wall, with no sure way up."""
+        is_uncertain = self.reach.has_route & ~is_sure(self.reach.grades)
+        is_cut_off_roof = roofs_and_wall_tops(self.reach, self.scene, self.is_cut_off)
+        return is_cut_off_roof | roofs_and_wall_tops(self.reach, self.scene, is_uncertain)
+
+    @cached_property
+    def component_m2(self) -> Floats:
+        """By patch, the area of all that the player can surely go to from there, and come back from."""
+        component = self.reach.sure_components
+        return sizes_m2(self.reach, component)[component]
+
+    def area_text(self, size_m2: float, *, is_roof: bool = False) -> str:
+        text = area_text(self.reach.units, size_m2)
+        return f"{text} of roof or wall top" if is_roof else text
+
+    def meshes_at(self, *spans: int | Ints) -> tuple[str, ...]:
+        """Returns the names of the first few meshes that the tops of some spans are on, in the order given."""
+        names = (name for each in spans for name in self.scene.names_at(self.reach.columns.face[each]))
+        return tuple(dict.fromkeys(name for name in names if name != NO_NAME))[:MOST_MESHES]
+
+    def meshes_joined_by(self, crossing: Crossing) -> tuple[str, ...]:
+        return self.meshes_at(crossing.source, crossing.target)

@@ -1,0 +1,62 @@
+"""Drops with no sure way back: sure crossings that lead down from one strong component into another."""
+
+from collections.abc import Iterator
+
+from gymgen.proof.audit.grades import is_sure
+from gymgen.proof.audit.jumping.crossing import Crossing
+from gymgen.proof.audit.routes.findings.areas import smallest_area_m2
+from gymgen.proof.audit.routes.findings.finding import Finding
+from gymgen.proof.audit.routes.findings.inspection import Inspection
+from gymgen.proof.audit.routes.wording import crossing_text
+
+# With no start, the floor that is left must be this many times the smallest area. Too low, and every drop from the top
+# of a prop is a finding.
+LEFT_AREAS_WITH_NO_START = 10
+# A dead end counts from this share of the smallest area, since even a small pit traps a player. Too low, and so does
+# every crevice.
+DEAD_END_SHARE = 1 / 4
+
+
+def _is_worth_a_finding(inspection: Inspection, here: int, there: int, *, is_dead_end: bool) -> bool:
+    """Returns whether a drop leaves a floor that the player visits and would miss, for one that is no mere crevice."""
+    reach = inspection.reach
+    smallest_m2 = smallest_area_m2(reach)
+    least_left_m2 = smallest_m2 if reach.has_start else smallest_m2 * LEFT_AREAS_WITH_NO_START
+    least_entered_m2 = smallest_m2 * DEAD_END_SHARE if is_dead_end else smallest_m2
+    is_visited = is_sure(reach.grades[here]) and reach.is_real_floor[here] and not inspection.is_roof[here]
+    is_missed = inspection.component_m2[here] >= least_left_m2
+    return bool(is_visited and is_missed and inspection.component_m2[there] >= least_entered_m2)
+
+
+def _finding(inspection: Inspection, drop: Crossing) -> Finding:
+    reach = inspection.reach
+    here, there = reach.patches_joined_by(drop)
+    may_get_back = reach.possible_components[here] == reach.possible_components[there]
+    way = "no sure way" if may_get_back else "no way"
+    entered = inspection.area_text(inspection.component_m2[there])
+    return Finding(
+        "one_way",
+        at=drop.end,
+        message=f"{crossing_text(reach.mover, drop)} into {entered}, with {way} back",
+        weight=inspection.component_m2[here] - drop.gap_m,  # The largest area lost, and then the shortest gap.
+        meshes=inspection.meshes_joined_by(drop),
+    )
+
+
+def one_way_drops(inspection: Inspection) -> Iterator[Finding]:
+    """Yields one finding for each component that is dropped into: that of the drop which loses the most floor."""
+    reach = inspection.reach
+    component = reach.sure_components
+    sure = ((crossing, *reach.patches_joined_by(crossing)) for crossing in reach.sure_crossings)
+    one_way = [(crossing, here, there) for crossing, here, there in sure if component[here] != component[there]]
+    with_a_way_on = {component[here] for _, here, _ in one_way}
+
+    worst: dict[int, Finding] = {}  # By the component that is entered.
+    for crossing, here, there in one_way:
+        entered = component[there]
+        is_drop = crossing.rise_m < 0 and not crossing.is_connector
+        if is_drop and _is_worth_a_finding(inspection, here, there, is_dead_end=entered not in with_a_way_on):
+            finding = _finding(inspection, crossing)
+            if entered not in worst or finding.weight > worst[entered].weight:
+                worst[entered] = finding
+    yield from worst.values()
