@@ -30,9 +30,11 @@ class AuditedLevel(NamedTuple):
     @property
     def parapet_notes(self) -> list[str]:
         plan = self.layout.plan
-        corridors = (link for link in plan.links if link.has_parapet)
-        places = [f"the walls of {room.name}" for room in plan.rooms if room.has_parapet]
-        places += (f"the corridor from {link.start.name} to {link.end.name}" for link in corridors)
+        names = self.level.room_names
+        built = {placement.id for placement in self.level.placements}
+        corridors = (link for link in self.level.links if f"{link.id}_parapet" in built)
+        places = [f"the walls of {room.name}" for room in self.level.rooms if f"{room.group}_parapet" in built]
+        places += (f"the corridor from {names[link.start]} to {names[link.end]}" for link in corridors)
         why = "since the top would be a short cut past another link"
         return [f"{plan.id} has a parapet on {place}, {why}." for place in places]
 

@@ -72,3 +72,17 @@ def test_a_piece_under_a_low_roof_is_not_told_to_raise_it_into_the_room_above():
     said = refusal_that_its_fixes_mend(plan_file(rooms, pieces=[{"id": "wall_storey", "room": "a", "at": [0, 1]}]))
 
     assert "height = " not in said.partition("; and")[0]
+
+
+@pytest.mark.parametrize("inner", [room(1.5, 0), room(0.5, 0.5, 1, 1), room(-1, -1, 4, 4)], ids=["edge", "in", "round"])
+def test_rooms_that_overlap_are_parted_by_their_fix_however_they_overlap(inner):
+    plan = plan_file({"a": room(0, 0), "b": inner}, [link("a", "b", "door")])
+
+    assert "overlaps 'a'" in refusal_that_its_fixes_mend(plan)
+
+
+def test_a_room_that_overlaps_between_two_others_is_cut_back():
+    rooms = {"a": room(0, 0), "c": room(4, 0), "b": room(1.5, 0, 2.5, 2)}
+    said = refusal_that_its_fixes_mend(plan_file(rooms, [link("a", "b", "door"), link("b", "c", "door")]))
+
+    assert "in [rooms.b], write at = [2, 0] and size = [2, 2]" in said

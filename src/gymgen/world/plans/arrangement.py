@@ -10,11 +10,12 @@ from dataclasses import dataclass, field
 
 from gymgen.core.errors import BadValue
 from gymgen.world.kit.placement import Placement
+from gymgen.world.plans.cells import as_modules
 from gymgen.world.plans.draft import Draft
 from gymgen.world.plans.faults import CrowdedOut, DoesNotFit
 from gymgen.world.plans.furniture import place_piece, standing_place
 from gymgen.world.plans.links.table import LINK_KINDS
-from gymgen.world.plans.plan import Plan, PlanLink
+from gymgen.world.plans.plan import Plan, PlanLink, PlanRoom
 from gymgen.world.plans.proposal import Proposal
 from gymgen.world.plans.room_map import RoomMap
 
@@ -39,6 +40,11 @@ class Arrangement:
     def _accept(self, proposal: Proposal, where: str) -> None:
         self.draft.accept(proposal)
         self.accepted[where] = proposal
+
+    def note_overlaps(self, plan: Plan) -> None:
+        for room, others in self.draft.room_map.overlaps.items():
+            overlaps = " and ".join(_overlap_text(room, other) for other in others)
+            self.faults[plan.where_is(room)] = DoesNotFit(f"it overlaps {overlaps}", in_the_way=others)
 
     def place_pieces(self, plan: Plan) -> None:
         for wanted in plan.pieces:
@@ -97,9 +103,15 @@ def _check_it_suits_the_character(draft: Draft, proposal: Proposal, link: PlanLi
             raise BadValue(what, "change that size in [kit], or do not keep the kit")
 
 
+def _overlap_text(room: PlanRoom, other: PlanRoom) -> str:
+    shared = room.footprint.shared_with(other.footprint)
+    size = f"{as_modules(shared.width)} x {as_modules(shared.length)}"
+    return f"'{other.name}' on storey {max(room.storey, other.storey)}, by {size} modules"
+
+
 def arranged(plan: Plan, like: Draft) -> Arrangement:
     """Returns the try at placing a plan that has the fewest faults. The character and the kit are those of `like`."""
-    room_map = RoomMap(plan.rooms, plan.where)
+    room_map = RoomMap(plan.rooms)
     mapped_rooms = set(room_map.rooms)
     kind_names = list(LINK_KINDS)
     links = [link for link in plan.links if mapped_rooms.issuperset(link.rooms)]
@@ -107,6 +119,7 @@ def arranged(plan: Plan, like: Draft) -> Arrangement:
     tries = []
     for _ in range(MOST_TRIES):
         latest = Arrangement(like.emptied(room_map))
+        latest.note_overlaps(plan)
         latest.place_pieces(plan)
         latest.place_links(links)
         tries.append(latest)

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 
 from gymgen.core.errors import BadValue, Problem, listing
 from gymgen.world.plans.arrangement import Arrangement, arranged
+from gymgen.world.plans.cells import CELLS_PER_MODULE
 from gymgen.world.plans.draft import Draft
 from gymgen.world.plans.edits import Edit, link_edits, room_edits
 from gymgen.world.plans.faults import DoesNotFit
@@ -33,15 +34,12 @@ def _rooms_of(plan: Plan, where: str) -> list[PlanRoom]:
     ]
 
 
-def _overlaps_another(plan: Plan, room: PlanRoom) -> bool:
-    return any(room.overlaps(other) for other in plan.rooms if other.id != room.id)
-
-
-def _last_resort(plan: Plan, where: str) -> str:
-    """Returns the fix for a fault that no edit mends."""
-    if any(plan.where_is(room) == where for room in plan.rooms):
-        return "take out a piece or a link that stands in it"
-    return "take it out, since no small change to its rooms was found that makes it fit"
+def _may_be_written(plan: Plan, room: PlanRoom) -> bool:
+    """Returns whether an edited room is clear of the others, and still has the place of each of its pieces."""
+    size = (room.footprint.width / CELLS_PER_MODULE, room.footprint.length / CELLS_PER_MODULE)
+    places = (piece.at for piece in plan.pieces if piece.room.id == room.id)
+    has_its_pieces = all(x <= size[0] and z <= size[1] for x, z in places)
+    return has_its_pieces and not any(room.overlaps(other) for other in plan.rooms if other.id != room.id)
 
 
 @dataclass
@@ -60,14 +58,28 @@ class _FixSearch:
             return "the fixes above mend this too"
         if not isinstance(fault, DoesNotFit):
             return fault.fix
-        of_rooms = self._promising_edits(self.plan, where, fault, may_pair=True)
+        deadline_s = min(self.deadline_s, time.process_time() + MOST_FOR_ONE_S)
+        of_rooms = self._promising_edits(self.plan, where, fault, deadline_s, may_pair=True)
         of_the_link = ([edit] for link in self.plan.links if link.where == where for edit in link_edits(link))
         for edits in itertools.chain(of_rooms, of_the_link):
             if time.process_time() <= self.deadline_s and self._keep_if_they_mend(edits, where):
                 return "; and ".join(edit.words for edit in edits)
-        fix = _last_resort(self.plan, where)
-        self.plan = self.plan.without(where)
-        return fix
+        return self._last_resort(where, fault)
+
+    def _last_resort(self, where: str, fault: DoesNotFit) -> str:
+        """Returns the fix for a fault that no edit mends without breaking something else."""
+        room = next((room for room in self.plan.rooms if self.plan.where_is(room) == where), None)
+        if not room:
+            self.plan = self.plan.without(where)
+            return "take it out, since no small change to its rooms was found that makes it fit"
+        if not fault.in_the_way:
+            return "take out a piece or a link that stands in it"
+        for edit in room_edits([room]):
+            if edit.room and _may_be_written(self.plan, edit.room):
+                self.plan = edit.applied(self.plan)
+                self.faults = arranged(self.plan, self.like).faults
+                return f"{edit.words}; and build again, since its links then need changes too"
+        return "move it to where there is no other room"
 
     def _keep_if_they_mend(self, edits: Sequence[Edit], where: str) -> bool:
         """Returns whether the edits mend a fault in the whole plan and make no other. If they do, they are kept."""
@@ -81,19 +93,22 @@ class _FixSearch:
             self.faults = faults
         return is_cure
 
-    def _promising_edits(self, plan: Plan, where: str, fault: DoesNotFit, *, may_pair: bool) -> Iterator[list[Edit]]:
+    def _promising_edits(
+        self, plan: Plan, where: str, fault: DoesNotFit, deadline_s: float, *, may_pair: bool
+    ) -> Iterator[list[Edit]]:
         """Yields the edits of rooms that pass the quick tests: single ones, and then pairs if `may_pair`.
 
         Every pair starts with the same edit: the smallest structural one that turns the fault into a different fault.
         """
         ids_in_the_way = {room.id for room in fault.in_the_way}
         rooms = [*(room for room in plan.rooms if room.id in ids_in_the_way), *_rooms_of(plan, where)]
+        if where == plan.where_is(rooms[-1]):  # Of two rooms that overlap, the later is likelier to be the mistake.
+            rooms.reverse()
         half_cure: tuple[Edit, DoesNotFit] | None = None  # That first edit, and the fault that it leaves.
-        deadline_s = min(self.deadline_s, time.process_time() + MOST_FOR_ONE_S)
         for edit in room_edits(rooms):
             if time.process_time() > deadline_s:
                 return
-            if not edit.room or _overlaps_another(plan, edit.room):
+            if not edit.room or not _may_be_written(plan, edit.room):
                 continue
             edited = edit.applied(plan)
             remaining = self._fault_alone(edited, where, fault.in_the_way)
@@ -106,7 +121,7 @@ class _FixSearch:
                     half_cure = edit, remaining
         if half_cure:
             first, fault_left = half_cure
-            for rest in self._promising_edits(first.applied(plan), where, fault_left, may_pair=False):
+            for rest in self._promising_edits(first.applied(plan), where, fault_left, deadline_s, may_pair=False):
                 yield [first, *rest]
 
     def _fault_alone(self, plan: Plan, where: str, in_the_way: Sequence[PlanRoom] = ()) -> BadValue | None:

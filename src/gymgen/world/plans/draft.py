@@ -153,6 +153,6 @@ class Draft:
 
 
 def _distance(proposal: Proposal, points: Sequence[Point]) -> float:
-    """Returns how near the goals of a proposal's trials come to any of the points, as seen from above."""
-    goals = [trial.goal for trial in proposal.trials]
-    return min(math.dist((goal_x, goal_z), (x, z)) for goal_x, _, goal_z in goals for x, _, z in points)
+    """Returns how near a proposal's trials and pieces come to any of the points, as seen from above."""
+    places = [trial.goal for trial in proposal.trials] or [placement.at for placement in proposal.placements]
+    return min((math.dist(place[::2], point[::2]) for place in places for point in points), default=0)

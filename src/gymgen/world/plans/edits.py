@@ -63,7 +63,7 @@ def _restructured(room: PlanRoom) -> Iterator[tuple[float, PlanRoom]]:
 
 
 def _reshaped(room: PlanRoom) -> Iterator[tuple[float, PlanRoom]]:
-    """Yields the room moved along each axis, and widened on each side and at each corner, each after its cost."""
+    """Yields the room moved along each axis, cut back on each side, and widened on each side and corner, with costs."""
     left, near, right, far = room.footprint
     for distance, sign_x, sign_z in itertools.product(DISTANCES, (1, -1, 0), (1, -1, 0)):
         x = sign_x * distance
@@ -72,6 +72,7 @@ def _reshaped(room: PlanRoom) -> Iterator[tuple[float, PlanRoom]]:
         is_diagonal = x != 0 and z != 0
         if not is_diagonal:
             yield distance, room._replace(footprint=moved)
+            yield distance, room._replace(footprint=moved.shared_with(room.footprint))
         yield abs(x) + abs(z), room._replace(footprint=moved.around(room.footprint))
 
 
@@ -80,7 +81,8 @@ def _is_within_limits(room: PlanRoom) -> bool:
     footprint = room.footprint
     most_cells = max(abs(footprint.left), abs(footprint.near), footprint.width, footprint.length)
     most_storeys = max(abs(room.storey), room.height)
-    return most_cells <= CELLS_PER_MODULE * FARTHEST_MODULES and most_storeys <= HIGHEST_STOREY
+    has_floor = min(footprint.width, footprint.length) > 0
+    return has_floor and most_cells <= CELLS_PER_MODULE * FARTHEST_MODULES and most_storeys <= HIGHEST_STOREY
 
 
 def room_edits(rooms: Sequence[PlanRoom]) -> Iterator[Edit]:
@@ -96,8 +98,11 @@ def _kind_edit(link: PlanLink, by: str) -> Edit:
 
 
 def link_edits(link: PlanLink) -> Iterator[Edit]:
-    """Yields a change to each other plain kind of link that can have this one's tier. A barrier is never changed."""
-    if LINK_KINDS[link.by].is_barrier:
+    """Yields a change to each other plain kind of link that can have this one's tier.
+
+    A barrier is never changed, nor is a link that is passed crouching, since no plain kind asks that of the player.
+    """
+    if LINK_KINDS[link.by].is_barrier or LINK_KINDS[link.by].is_crouched:
         return
     is_meant_to_be_hard = link.needs or link.tier not in (None, "comfortable")
     for kind in LINK_KINDS.values():

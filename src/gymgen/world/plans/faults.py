@@ -8,7 +8,7 @@ from gymgen.world.plans.proposal import Proposal
 
 
 class DoesNotFit(BadValue):
-    """The rooms leave no place for a link, a piece, the spawn or a goal.
+    """The rooms leave no place for a room, a link, a piece, the spawn or a goal.
 
     It gives no fix of its own, since a fix that looks right may not work. `cures` finds one by trying.
     """

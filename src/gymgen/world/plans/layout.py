@@ -168,9 +168,9 @@ def _warnings(plan: Plan, arrangement: Arrangement) -> Iterator[str]:
 
 def layout_of(plan: Plan, metrics: Metrics, kit: Kit, sizes: Sizes) -> Layout:
     """Returns a plan laid out with a kit that was made to `sizes`, or raises with all of the plan's problems."""
-    arrangement = arranged(plan, like=Draft(metrics, kit, sizes, RoomMap((), plan.where)))
+    arrangement = arranged(plan, like=Draft(metrics, kit, sizes, RoomMap(())))
     draft = arrangement.draft
-    problems = [*plan.problems, *draft.room_map.problems, *problems_with_fixes(plan, arrangement)]
+    problems = [*plan.problems, *problems_with_fixes(plan, arrangement)]
     if problems:
         raise GymgenError(*problems)
 

@@ -5,21 +5,8 @@ A wall stands just inside a room's edge. Where two rooms touch, only one of them
 
 from collections.abc import Iterator, Sequence
 
-from gymgen.core.errors import Problem
-from gymgen.world.plans.cells import Edge, PlanCell, above, as_modules, modules_text
-from gymgen.world.plans.plan import PlanRoom, room_key
-
-
-def _overlap_problem(room: PlanRoom, other: PlanRoom, where: str) -> Problem:
-    """Returns the problem that two rooms overlap, with the shortest move that would part them."""
-    shared = room.footprint.shared_with(other.footprint)
-    storey = max(room.storey, other.storey)
-    size = f"{as_modules(shared.width)} x {as_modules(shared.length)}"
-    what = f"it overlaps '{other.name}' on storey {storey}, by {size} modules"
-    axis = "x" if shared.width <= shared.length else "z"
-    distance = modules_text(min(shared.width, shared.length))
-    fix = f"move or shrink one of them by {distance} along {axis}, or put it on another storey"
-    return Problem(f"{where}, {room_key(room.name)}", what, fix)
+from gymgen.world.plans.cells import Edge, PlanCell, above
+from gymgen.world.plans.plan import PlanRoom
 
 
 def _claim_to_a_wall(room: PlanRoom) -> tuple[bool, int, int, str]:
@@ -33,20 +20,20 @@ def _claim_to_a_wall(room: PlanRoom) -> tuple[bool, int, int, str]:
 class RoomMap:
     """Where the rooms of a plan are, and their walls, before any link is placed."""
 
-    def __init__(self, rooms: Sequence[PlanRoom], where: str) -> None:
+    def __init__(self, rooms: Sequence[PlanRoom]) -> None:
         self.rooms: list[PlanRoom] = []  # A room that overlaps an earlier one is left out.
         self.room_at: dict[PlanCell, PlanRoom] = {}
-        self.problems: list[Problem] = []  # One for each overlap.
+        self.overlaps: dict[PlanRoom, list[PlanRoom]] = {}  # By each room that is left out, those in its place.
         for room in rooms:
-            self._add(room, where)
+            self._add(room)
         # The room that has each wall. A wall is one cell long, and faces into the cell that it stands in.
         self.walls = {wall: room for room in self.rooms if room.walls for wall in self._walls_of(room)}
 
-    def _add(self, room: PlanRoom, where: str) -> None:
+    def _add(self, room: PlanRoom) -> None:
         cells = [cell for storey in room.storeys for cell in room.footprint.cells(storey)]
         overlapped = dict.fromkeys(self.room_at[cell] for cell in cells if cell in self.room_at)
         if overlapped:
-            self.problems += (_overlap_problem(room, other, where) for other in overlapped)
+            self.overlaps[room] = list(overlapped)
         else:
             self.rooms.append(room)
             self.room_at |= dict.fromkeys(cells, room)

@@ -92,7 +92,7 @@ def _place_stairwell(draft: Draft, link: PlanLink, overlap: Footprint) -> Propos
         actual = f"{as_modules(overlap.width)} x {as_modules(overlap.length)}"
         raise DoesNotFit(f"stairs need {needed} modules, and one room is over the other by {actual}")
     proposals = (_stairwell_proposals(draft, link, stairwell, overlap) for stairwell in stairwells)
-    return draft.first_fit(itertools.chain.from_iterable(proposals))
+    return draft.first_fit(itertools.chain.from_iterable(proposals), away_from=link.away_from)
 
 
 def _place_flight(draft: Draft, link: PlanLink) -> Proposal:
