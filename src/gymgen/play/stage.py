@@ -81,15 +81,20 @@ class Stage:
         return self.places.get(id) or Place(SPAWN, SPAWN, self.spawn_m)
 
     def is_inside(self, point: Point) -> bool:
-        """A mesh is hollow to the physics, so a body wholly inside a block would seem to fit."""
-        a, b, c = (self.triangles - point).transpose(1, 0, 2)
-        # Where an upright line through the point meets each triangle, as barycentric weights.
-        weights = np.stack([p[:, 2] * q[:, 0] - p[:, 0] * q[:, 2] for p, q in ((b, c), (c, a), (a, b))], axis=1)
-        area = weights.sum(axis=1)
-        is_over = (weights * area[:, None] >= 0).all(axis=1) & (area != 0)
-        heights = (weights * np.stack([a[:, 1], b[:, 1], c[:, 1]], axis=1)).sum(axis=1)[is_over] / area[is_over]
+        """Returns whether a point is within a solid. The physics takes a mesh as hollow, so a body would fit there.
+
+        It counts the faces straight above the point. trimesh's `contains` would need rtree, a compiled library.
+        """
+        corners = self.triangles - point
+        # Each corner's barycentric weight, where an upright line through the point meets the triangle's plane.
+        following = np.roll(corners, -1, axis=1)
+        preceding = np.roll(corners, 1, axis=1)
+        weights = following[..., 2] * preceding[..., 0] - following[..., 0] * preceding[..., 2]
+        areas = weights.sum(axis=1)  # Seen from above, doubled, and below 0 for a triangle that faces down.
+        is_met = (weights * areas[:, None] >= 0).all(axis=1) & (areas != 0)
+        heights = (weights * corners[..., 1]).sum(axis=1)[is_met] / areas[is_met]
         # Each solid that the point is in has one more top above it than bottom.
-        return bool(np.sign(area[is_over][heights > 0]).sum() > 0)
+        return bool(np.sign(areas[is_met][heights > 0]).sum() > 0)
 
     def description(self) -> JsonObject:
         """What the page needs for its menu, its help and its shadows."""
