@@ -1,4 +1,4 @@
-"""That every ability is named, and that nothing is stated as fact that the code does not settle."""
+"""An import names every ability, and states nothing as a fact that the code does not settle."""
 
 from pathlib import Path
 
@@ -26,11 +26,13 @@ func _physics_process(delta):
 FALLS = "velocity.y -= gravity * delta"
 
 
-def godot(fields="", after="pass", before=FALLS, **scene):
+def godot_player(fields="", after="pass", before=FALLS, **scene):
+    """Writes a Godot player with further fields, and with a line before and after its jump. Returns its scene."""
     return godot_scene(PLAIN.format(fields=fields, before=before, after=after), **scene)
 
 
-def named(path):
+def abilities_of(path):
+    """Returns the names of the abilities that importing a path reports."""
     return [each["name"] for each in run_json("import", path)["abilities"]]
 
 
@@ -50,26 +52,29 @@ def named(path):
     ],
 )
 def test_an_ability_is_named_by_its_words_or_its_use_and_a_lookalike_is_not(fields, line, abilities):
-    assert named(godot(fields, line)) == abilities
+    assert abilities_of(godot_player(fields, line)) == abilities
 
 
 def test_an_ability_that_a_pickup_switches_on_is_named():
     write("pickup.gd", "func take(player):\n    player.can_dash = true\n")
 
-    assert named(godot("var can_dash = false")) == ["dash"]
+    assert abilities_of(godot_player("var can_dash = false")) == ["dash"]
 
 
 @pytest.mark.parametrize(
     ("fields", "count"), [("var max_jumps = 3", 2), ("const EXTRA_JUMPS = 2", 2), ("var has_double_jumped = false", 1)]
 )
 def test_a_count_of_jumps_is_read(fields, count):
-    assert_sure(imported(godot(fields)), air_jumps=count)
+    assert_sure(imported(godot_player(fields)), air_jumps=count)
     assert run_json("import", ".")["unmodelled"] == []
 
 
 def test_a_build_repeats_each_guess_and_each_unread_ability_until_it_is_dealt_with():
-    godot("var dash_speed = 20\nvar dash_time = 0.2\nvar rope_length = 5", "if dashing: velocity.x = way * dash_speed")
-    result, path = run("import", ".", "--out", "mine.toml"), Path("mine.toml")
+    godot_player(
+        "var dash_speed = 20\nvar dash_time = 0.2\nvar rope_length = 5", "if dashing: velocity.x = way * dash_speed"
+    )
+    result = run("import", ".", "--out", "mine.toml")
+    path = Path("mine.toml")
     profile = gymgen.load_profile(path)
 
     assert (profile.dash.speed, profile.dash.time, profile.unmodelled) == (20, 0.2, ("grapple",))
@@ -90,18 +95,18 @@ def test_a_build_repeats_each_guess_and_each_unread_ability_until_it_is_dealt_wi
     ],
 )
 def test_the_order_of_the_lines_gives_the_integrator(before, after, integrator):
-    assert imported(godot(before=before, after=after))["integrator"]["value"] == integrator
+    assert imported(godot_player(before=before, after=after))["integrator"]["value"] == integrator
 
 
 @pytest.mark.parametrize(
     ("line", "is_named"), [("pass", True), ("if test_move(transform, UP): position.y += 0.3", False)]
 )
 def test_the_controller_is_named_only_for_move_and_slide_alone(line, is_named):
-    assert ("controller" in imported(godot(after=line))) == is_named
+    assert ("controller" in imported(godot_player(after=line))) == is_named
 
 
 def test_a_jump_whose_gravity_changes_at_its_top_is_a_guess():
-    path = godot("var apex_gravity = 8", "if near_apex: velocity.y += apex_gravity * delta")
+    path = godot_player("var apex_gravity = 8", "if near_apex: velocity.y += apex_gravity * delta")
 
     assert_guessed(imported(path), gravity=20, jump_velocity=8)
 
@@ -116,7 +121,8 @@ def test_a_speed_is_read_after_its_cap():
 
 
 def with_states(*scripts):
-    scene = godot()
+    """Writes a Godot player with a child node for each pair of a name and a script's lines. Returns its scene."""
+    scene = godot_player()
     text = scene.read_text("utf-8")
     for i, (name, lines) in enumerate(scripts):
         write(f"{name}.gd", f"extends Node\n{lines}\n")
@@ -151,7 +157,7 @@ def test_a_base_class_whose_name_ends_in_3d_is_followed():
 
 @pytest.mark.parametrize("is_alike", [True, False])
 def test_two_characters_of_one_name_need_no_choice_if_they_agree_and_can_be_chosen_if_not(is_alike):
-    text = godot().read_text("utf-8")
+    text = godot_player().read_text("utf-8")
     write("other/player.tscn", text if is_alike else text.replace("height = 1.8", "height = 1.2"))
 
     if is_alike:
@@ -174,27 +180,28 @@ public class Legs : MonoBehaviour {{
 UNITY_FALLS = "rise += gravity * Time.deltaTime;"
 
 
-def unity(lines, fields="", **saved):
+def unity_player(lines, fields="", **saved):
+    """Writes a Unity player that runs `lines` on each frame before it moves. Returns its prefab."""
     asset("Legs.cs", UNITY.format(fields=fields, lines=lines))
     return prefab(behaviour(**saved))
 
 
 def test_a_jump_that_is_added_to_the_speed_that_holds_it_down_is_less():
-    path = unity(f"if (body.isGrounded) rise = -2; if (jumped) rise += jumpSpeed; {UNITY_FALLS}")
+    path = unity_player(f"if (body.isGrounded) rise = -2; if (jumped) rise += jumpSpeed; {UNITY_FALLS}")
 
     assert_guessed(imported(path), jump_velocity=6)
     assert "controller" not in imported(path)
 
 
 def test_the_branch_that_is_live_at_the_start_is_taken():
-    path = unity(f"if (jumped) rise = jumpSpeed * (crouched ? 0.5f : 0.75f); {UNITY_FALLS}")
+    path = unity_player(f"if (jumped) rise = jumpSpeed * (crouched ? 0.5f : 0.75f); {UNITY_FALLS}")
 
     assert_sure(imported(path), jump_velocity=6)
 
 
 def test_a_jump_whose_gravity_waits_for_a_timer_is_held():
     lines = f"if (jumped) {{ rise = jumpSpeed; jumpTimer = 0.3f; }} if (jumpTimer <= 0) {UNITY_FALLS}"
-    values = imported(unity(lines, "float jumpTimer;"))
+    values = imported(unity_player(lines, "float jumpTimer;"))
 
     assert_sure(values, gravity=20, jump_velocity=8)
     assert_guessed(values, jump_hold_time=0.3, jump_height=1.6)
@@ -206,7 +213,7 @@ def test_a_jump_whose_gravity_waits_for_a_timer_is_held():
 def test_two_graces_in_turn_are_added(test, basis, seconds):
     fields = "float coyoteTime = 0.1f, left, settle; bool IsSettled => settle > 0;"
     lines = f"if (body.isGrounded) settle = 0.15f; else settle -= Time.deltaTime; if ({test}) left = coyoteTime;"
-    found = imported(unity(lines, fields))["coyote_time"]
+    found = imported(unity_player(lines, fields))["coyote_time"]
 
     assert (found["basis"], found["value"]) == (basis, pytest.approx(seconds))
 
@@ -218,19 +225,19 @@ def test_a_state_in_a_class_of_its_own_is_followed():
         "void Step(ref Vector3 velocity) { velocity += Vector3.down * 31 * Time.deltaTime; } }",
     )
 
-    path = unity("if (jumped) rise = jumpSpeed;", "Aloft aloft = new Aloft();")
+    path = unity_player("if (jumped) rise = jumpSpeed;", "Aloft aloft = new Aloft();")
 
-    assert (imported(path)["gravity"]["value"], named(path)) == (31, ["wall_jump"])
+    assert (imported(path)["gravity"]["value"], abilities_of(path)) == (31, ["wall_jump"])
 
 
 def test_the_kinematic_character_controllers_motor_gives_the_body():
-    path = unity(UNITY_FALLS, CapsuleHeight=1.6, MaxStableSlopeAngle=55, MaxStepHeight=0.4, StepHandling=0)
+    path = unity_player(UNITY_FALLS, CapsuleHeight=1.6, MaxStableSlopeAngle=55, MaxStepHeight=0.4, StepHandling=0)
 
     assert_sure(imported(path), height=1.6, max_slope=55, step_height=0)
 
 
 def test_an_editors_crash_copy_is_not_read():
-    text = unity(UNITY_FALLS).read_text("utf-8")
+    text = unity_player(UNITY_FALLS).read_text("utf-8")
     asset("_Recovery/0.unity", text.replace("m_Height: 1.8", "m_Height: 9"))
 
     assert_sure(imported("."), height=1.8)

@@ -56,6 +56,7 @@ each_engine = pytest.mark.parametrize("make", [unity_project, godot_project, unr
 
 
 def text_files():
+    """Returns every file that the test has written so far."""
     return sorted(path for path in Path().rglob("*") if path.is_file())
 
 
@@ -69,7 +70,8 @@ def test_any_character_comes_back_as_it_was_saved_whatever_the_encoding(make, se
     for path in text_files():
         text = path.read_text("utf-8").replace("\n", rng.choice(["\n", "\r\n"]))
         write(path, text.encode(rng.choice(["utf-8", "utf-8-sig", "utf-16"])))
-    true["run_speed"], true["jump_velocity"] = true.pop("speed"), true.pop("jump")
+    true["run_speed"] = true.pop("speed")
+    true["jump_velocity"] = true.pop("jump")
 
     assert_sure(imported("."), **true, jump_height=true["jump_velocity"] ** 2 / (2 * true["gravity"]))
 
@@ -78,7 +80,8 @@ def test_any_character_comes_back_as_it_was_saved_whatever_the_encoding(make, se
 def test_the_written_profile_is_the_same_as_the_linked_one(make):
     path = make()
     run("import", path, "--out", "mine.toml")
-    written, linked = gymgen.load_profile("mine.toml"), gymgen.load_profile(path)
+    written = gymgen.load_profile("mine.toml")
+    linked = gymgen.load_profile(path)
 
     assert Path("mine.toml").read_text("utf-8") == run("import", path).stdout
     assert run(*BUILD, "mine.toml").exit_code == 0
@@ -118,6 +121,7 @@ def test_a_build_names_each_guess_until_a_profile_corrects_it():
 
 def test_watch_follows_the_script_behind_a_prefab_and_survives_a_bad_save():
     def save(path, text):
+        """Replaces a file in one step, so that the watcher never sees half of it."""
         write("swap", text).replace(path)
 
     def wait_for_builds(count):
@@ -126,7 +130,8 @@ def test_watch_follows_the_script_behind_a_prefab_and_survives_a_bad_save():
             assert time.monotonic() < deadline and process.poll() is None, Path("log").read_text("utf-8")
             time.sleep(0.05)
 
-    script, path = asset("Legs.cs", LEGS), prefab(behaviour(speed=5))
+    script = asset("Legs.cs", LEGS)
+    path = prefab(behaviour(speed=5))
     good = path.read_text("utf-8")
     write("mine.toml", f'extends = "{path.as_posix()}"')
     command = [sys.executable, "-m", "gymgen", *BUILD, "mine.toml", "--watch"]
@@ -172,7 +177,8 @@ def test_a_file_that_is_cut_short_is_refused_by_name(make, file, after):
 
 @each_engine
 def test_no_damage_ends_in_a_traceback(make):
-    rng, path = random.Random(1), make()
+    rng = random.Random(1)
+    path = make()
     scraps = ["", "0", "-", "1e999", "nan", "(", "}", '"', "\n", "\0", "[", ": ", "*a", "9" * 400]
     for file in text_files():
         good = file.read_text("utf-8")

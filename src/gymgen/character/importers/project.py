@@ -50,6 +50,7 @@ def shown(path: Path) -> str:
 
 
 def cut_short_error(path: Path) -> GymgenError:
+    """Returns the error for a script or a scene that stops in the middle."""
     return refusal(shown(path), "it ends with a bracket still open", "save it again, or restore it")
 
 

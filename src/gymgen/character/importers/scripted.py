@@ -139,9 +139,8 @@ class ScriptedMovement:
         by_use = self.values_by_use
         by_name = values_by_name(self._settings)
         if "jump_velocity" in by_use:
-            by_use = by_use | {
-                "jump_velocity": self._likelier_jump(by_use["jump_velocity"], by_name.get("jump_velocity"))
-            }
+            jump = self._likelier_jump(by_use["jump_velocity"], by_name.get("jump_velocity"))
+            by_use = by_use | {"jump_velocity": jump}
             by_name = without(by_name, _JUMP_SIZE_KEYS)
         by_use, by_name = _settle_speeds(by_use, by_name)
 
@@ -156,9 +155,9 @@ class ScriptedMovement:
         return mark_guesses(by_name, unsure, why) | by_use
 
     def _likelier_jump(self, by_use: FoundValue, by_name: FoundValue | None) -> FoundValue:
-        """Returns the traced jump, unless it is not named for a jump and a field that is has another value.
+        """Returns the traced jump, unless its name says nothing of jumping and a field named for the jump differs.
 
-        On a rigid body the named field may be a force, so there the traced jump always stands.
+        On a rigid body that field may be a force, so there the traced jump always stands.
         """
         if not by_name or self.mass or mentions(by_use.remark, "jump") or math.isclose(by_name.value, by_use.value):
             return by_use

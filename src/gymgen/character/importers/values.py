@@ -42,6 +42,7 @@ class FoundValue:
         return replace(self, value=value, basis=basis, remark=reason or remark or self.remark)
 
     def scaled(self, factor: float) -> "FoundValue":
+        """Returns this value times a plain factor, such as that between two units."""
         return self.derive(self.value * factor)
 
     def as_guess(self, why: str) -> "FoundValue":

@@ -3,6 +3,8 @@
 Each function takes the terms from before the statement and the terms of its right-hand side, and gives the terms
 after it. A statement may not run, and a field may be read before it does, so most statements add alternatives to the
 old terms. Only one that surely runs replaces them.
+
+A *term* is one product that an expression can be worth, such as `speed * delta` times an unknown direction.
 """
 
 from collections.abc import Mapping

@@ -2,6 +2,8 @@
 
 It takes the character's scripts, and looks for the statements that hand motion to the engine: a call such as `Move`,
 or an assignment to the body's velocity. It gives each term of what they hand over.
+
+A *term* is one product that an expression can be worth, such as `speed * delta` times an unknown direction.
 """
 
 from typing import NamedTuple

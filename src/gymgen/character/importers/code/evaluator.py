@@ -1,7 +1,7 @@
 """Works out what an expression in a character's scripts can be worth, without running them.
 
 It takes the scripts, the numbers that the editor saved over their fields, and the engine's constants. For any
-expression it gives a list of terms (see `terms`).
+expression it gives a list of terms: the products that it can be worth, such as `speed * delta` times an unknown.
 
 The method is to trace backward. A name is worth whatever is assigned to it anywhere, a parameter is worth whatever
 its callers pass, and a call is worth whatever its function returns. Conditions are never decided: each branch gives

@@ -75,6 +75,7 @@ def operator_of(node: Node) -> str:
 
 
 def _number(node: Node) -> Expression:
+    """Returns a literal as digits that Python can read, or NOTHING if it is not a decimal number."""
     digits = _SEPARATOR_OR_SUFFIX.sub("", text_of(node))
     if number(digits) is None:
         return NOTHING
@@ -84,6 +85,7 @@ def _number(node: Node) -> Expression:
 
 
 def _member(receiver: Node, member: Node, depth: int) -> Expression:
+    """Returns `receiver.member`, with an axis in lower case."""
     name = text_of(member)
     if name in ("X", "Y", "Z"):  # Godot's C# has velocity.Y.
         name = name.lower()
@@ -91,6 +93,7 @@ def _member(receiver: Node, member: Node, depth: int) -> Expression:
 
 
 def _call(callee: Expression, argument_list: Node | None, depth: int) -> Expression:
+    """Returns a call, with the object that it is made on as its first operand."""
     operands = [callee.receiver if callee.kind == "member" else NOTHING]
     for argument in parts_of(argument_list):
         operands.append(expression_of(argument, depth))
@@ -116,6 +119,7 @@ def _attribute_chain(parts: list[Node], depth: int) -> Expression:
 
 
 def _binary(node: Node, left: Node, right: Node, depth: int) -> Expression:
+    """Returns `left` and `right` joined by an operator. Any but an arithmetic one gives the kind "other"."""
     operator = operator_of(node)
     if operator == "as":  # A cast.
         return expression_of(left, depth)

@@ -3,6 +3,8 @@
 It takes those accelerations and the engine's own gravity, and gives `gravity` and `fall_gravity_multiplier`. First it
 drops the accelerations of special cases, such as swimming or a jump that is cut short. It sorts the rest by their
 conditions and names into those that act on the way up and those that act only in a fall. Then it picks one of each.
+
+A *use* is a number that the code works out, together with the statement that it reaches. Its *term* holds the number.
 """
 
 import re

@@ -3,6 +3,8 @@
 It takes those changes, and gives the uses that are the jump from the ground. An impulse is a jump if a name or a
 condition near it says so, and is ordinary if none of them names another kind, such as a wall jump. The same search
 shows two abilities: a jump that rises further while its button is held, and an upward launch that is no jump.
+
+A *use* is a number that the code works out, together with the statement that it reaches. Its *term* holds the number.
 """
 
 import re

@@ -3,6 +3,8 @@
 It takes a call, and gives the terms of its result. Only the steady result matters to a profile, so a function that
 eases toward a target is worth that target, and one that only turns a vector is worth that vector. All names here are
 in lower case, and cover Unity, Godot and Unreal.
+
+A *term* is one product that an expression can be worth, such as `speed * delta` times an unknown direction.
 """
 
 import math

@@ -252,6 +252,7 @@ def _leaves_a_brace_open(text: str) -> bool:
 
 @cache
 def _parser(suffix: str) -> tree_sitter.Parser:
+    """Returns the parser for files with this suffix. A machine that has no build of it is told so."""
     with needing(
         f"a parser for {suffix} files",
         job="reading a script",

@@ -107,6 +107,7 @@ class ScriptIndex:
         shadowing_functions |= {function for function, names in self._parameters.items() if name in names}
 
         def is_to_this_field(write: Statement) -> bool:
+            """Returns whether a write of the same name reaches this field, and not a local or another's field."""
             is_in_its_class = declaration is not None and write.class_key == declaration.class_key
             if not write.target.is_own:  # It writes `other.name`.
                 return not is_in_its_class and (declaration is not None or not is_own)

@@ -3,6 +3,8 @@
 It takes the terms that move the body, and gives `walk_speed`, `run_speed`, `sprint_speed` and `crouch_speed`. A speed
 is a named number times an unknown direction. Each is filed under the gait that its names or its conditions mention,
 and the most ordinary use of each gait gives its value.
+
+A *use* is a number that the code works out, together with the statement that it reaches. Its *term* holds the number.
 """
 
 import re

@@ -3,6 +3,8 @@
 A use pairs a term with the statement that it reaches. The names and conditions around the pair show what the number
 is for. Given every use that may be one setting, `best_value` gives the value that is live as the game starts, and
 marks it as a guess if the others disagree.
+
+A *term* is one product that an expression can be worth, such as `speed * delta` times an unknown direction.
 """
 
 import math

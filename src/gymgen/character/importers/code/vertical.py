@@ -6,6 +6,8 @@ It takes the scripts and the body's physics. It gives `gravity`, `fall_gravity_m
 `vertical_changes` lists each change to the vertical speed, and `gravity` and `jump` pick theirs from that list. This
 module joins the results and asks whether the jump really is their plain parabola. If a held button or a change of
 gravity at the top bends it, they become guesses. If not, the order of the lines may also give the integrator.
+
+A *use* is a number that the code works out, together with the statement that it reaches. Its *term* holds the number.
 """
 
 import math
@@ -86,10 +88,12 @@ class VerticalMovement:
 
     @cached_property
     def _changes(self) -> VerticalChanges:
+        """Every known acceleration and impulse that the scripts give to the vertical speed."""
         return vertical_changes(self.evaluator, tick_s=self.tick_s, mass=self.mass)
 
     @cached_property
     def _jumps(self) -> list[NumberUse]:
+        """The impulses that may be the ordinary jump from the ground."""
         return ordinary_jumps(self._changes.impulses, self.evaluator)
 
     @cached_property

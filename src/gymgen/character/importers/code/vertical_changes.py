@@ -3,6 +3,8 @@
 It takes the scripts, and finds the writes to the y of a velocity, the writes to a variable that ends up there, and the
 forces on a rigid body. It sorts their terms by the timestep. A term that is multiplied by it is an acceleration, which
 may be gravity. A term that is not is a sudden change of speed, here called an impulse, which may be the jump.
+
+A *use* is a number that the code works out, together with the statement that it reaches. Its *term* holds the number.
 """
 
 from collections.abc import Iterator

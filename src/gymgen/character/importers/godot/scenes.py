@@ -60,6 +60,7 @@ class Scenes:
         self._has_body: dict[Path, bool] = {}
 
     def sections(self, path: Path) -> list[Section]:
+        """Returns the parsed sections of a scene, a resource or a file of settings."""
         if path not in self._sections:
             self._sections[path] = parse_sections(path, self.project.read_text(path))
         return self._sections[path]

@@ -137,6 +137,7 @@ class GodotScripts:
         movement = ScriptedMovement(self._engine_constants(scene), tick_s=1 / self.tick_rate(scene).value)
 
         def add(properties: Properties, saved: Fields) -> None:
+            """Adds the scripts and the saved numbers of one node or resource."""
             _add_scripts(movement, self._attached_to(properties), saved)
             movement.saved = saved | movement.saved
 

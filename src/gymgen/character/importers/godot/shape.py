@@ -53,6 +53,7 @@ def _world_scale(nodes: Nodes, node: SceneNode) -> tuple[float, float]:
 
 
 def _leans(node: SceneNode) -> bool:
+    """Returns whether a node's own y axis is turned away from its parent's by more than MOST_LEAN."""
     axes = _axes(node)
     if axes is None:
         return False

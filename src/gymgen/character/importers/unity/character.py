@@ -49,6 +49,7 @@ def _movement_values(movement: ScriptedMovement, *, has_character_controller: bo
 
 
 def _stock_script_notes(movement: ScriptedMovement) -> list[str]:
+    """Returns a warning for a stock script whose real jump is known to differ from its settings."""
     if movement.saved.keys() >= _STARTER_ASSETS:
         return ["Starter Assets jumps 10 to 20% higher than its Jump Height. 'gymgen measure' finds the real one."]
     return []
@@ -123,6 +124,7 @@ def read_body(
 
 
 def _read_without_body(project: Project, movement: ScriptedMovement) -> CharacterReading:
+    """Returns what scripts and saved numbers give when there is no shape or Rigidbody to go with them."""
     reading = movement.with_abilities(_movement_values(movement, has_character_controller=False), project)
     return CharacterReading(reading.values, reading.abilities, _stock_script_notes(movement))
 

@@ -102,6 +102,7 @@ class UnityScripts:
         return bool(MOVES_A_BODY.search(self._project.peek_text(script))) or mentions(script.stem, "state")
 
     def _tick_s(self, near: Path) -> float:
+        """Returns the length of a physics tick, in the project that holds a file."""
         time_manager = self._assets.project_settings("TimeManager.asset", near)
         stated_s = _fixed_timestep_s(time_manager) if time_manager else 0
         return stated_s or DEFAULT_TICK_S
@@ -183,6 +184,7 @@ class UnityScripts:
 
     @cached_property
     def _settings_assets(self) -> list[Path]:
+        """Every asset of the project that may hold movement settings."""
         return list(filter(self._assets.may_hold_movement_settings, self._project.by_suffix[".asset"]))
 
     def _assets_made_from(self, script: Path) -> list[UnityObject]:

@@ -107,6 +107,7 @@ class Blueprints:
         self.unreadable: dict[Path, GymgenError] = {}  # Why each asset that may be a character could not be read.
 
     def _package(self, path: Path) -> Package:
+        """Reads an asset's tables, and records its file as used."""
         self._project.used.add(path)
         return Package(path, read_bytes(path, where=shown(path), most_bytes=LARGEST_FILE_BYTES))
 

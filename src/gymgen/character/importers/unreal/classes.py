@@ -51,6 +51,7 @@ class CppClasses:
         return "\n".join(self._sources[path] for path in self.files[name])
 
     def takes_input(self, name: str) -> bool:
+        """Returns whether a class's own files bind keys or buttons."""
         return INPUT_FUNCTION in self.source(name)
 
     def lineage(self, name: str) -> list[str]:

@@ -117,6 +117,7 @@ class _Replay:
         return [(target.text, value)]
 
     def _set_engine_setting(self, name: str, value: Expression, statement: Statement) -> None:
+        """Gives a setting its new value. If that is unknown, the old value stays as a guess."""
         found = self._evaluated(value, statement, name)
         if name == _FLOOR_COSINE:
             name = "WalkableFloorAngle"

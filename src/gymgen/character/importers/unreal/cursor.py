@@ -36,6 +36,7 @@ class ByteCursor:
         self._position += byte_count
 
     def take(self, byte_count: int) -> bytes:
+        """Reads this many bytes."""
         start = self._position
         self.skip(byte_count)
         return self._data[start : self._position]

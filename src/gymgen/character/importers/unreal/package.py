@@ -65,6 +65,7 @@ class _Table(NamedTuple):
 
 
 def _unreadable_error(path: Path, what: str) -> GymgenError:
+    """Returns the error for a sound asset of a kind that cannot be read."""
     return refusal(shown(path), what, "copy the numbers from its Details panel, or use 'gymgen measure'")
 
 

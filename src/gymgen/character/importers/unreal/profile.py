@@ -30,16 +30,17 @@ def _speeds(settings: UnrealSettings, *, picks_speed_each_frame: bool) -> Values
     """Returns the speeds of the gaits, from `MaxWalkSpeed` and the members that are named for a gait."""
     starting = settings.engine["MaxWalkSpeed"].scaled(METRES_PER_CM)
     gaits = _named_gaits(settings.members)
-    equal_gaits = {gait for gait, speed in gaits.items() if math.isclose(speed.value, starting.value)}
+    # A project mostly copies one gait's speed into `MaxWalkSpeed`, which shows the gait that it starts in.
+    starting_gaits = {gait for gait, speed in gaits.items() if math.isclose(speed.value, starting.value)}
     names_an_ordinary_gait = "run" in gaits or "walk" in gaits
-    if picks_speed_each_frame and names_an_ordinary_gait and not equal_gaits:
+    if picks_speed_each_frame and names_an_ordinary_gait and not starting_gaits:
         starting = starting.as_guess("the code picks a speed on every frame")
 
     if starting.is_guess and names_an_ordinary_gait:
         gaits = mark_guesses(gaits, gaits.keys(), "going by its name")
-    elif equal_gaits.isdisjoint({"walk", "jog", "run"}) or gaits.keys().isdisjoint({"jog", "run"}):
+    elif starting_gaits.isdisjoint({"walk", "jog", "run"}) or gaits.keys().isdisjoint({"jog", "run"}):
         # The members do not settle the ordinary speed, so it is the one that the character starts with.
-        gaits = {gait: speed for gait, speed in gaits.items() if gait not in equal_gaits} | {NO_GAIT: starting}
+        gaits = {gait: speed for gait, speed in gaits.items() if gait not in starting_gaits} | {NO_GAIT: starting}
 
     values = speed_values(gaits)
     if starting.basis == "default" and len(gaits) > 1:

@@ -55,6 +55,7 @@ class _Tag(NamedTuple):
 
 
 def _skip_extension(cursor: ByteCursor, override_bytes: int) -> None:
+    """Moves past an extension: a byte of flags, and then the editor's data on overrides if they say so."""
     if cursor.integer("B") & _HAS_OVERRIDE_DATA:
         cursor.skip(override_bytes)
 

@@ -78,6 +78,7 @@ def _playable_blueprints(
 
 
 def _blueprint_candidate(characters: UnrealCharacters, playable: _CharacterBlueprint) -> PlayerCandidate:
+    """Returns a Blueprint as a candidate. It takes input if any Blueprint or class that it is built on does."""
     blueprint, class_name, is_default_pawn = playable
     classes = characters.cpp.lineage(class_name) if class_name else []
     a_graph_takes_input = any(each.takes_input for each in characters.blueprints.lineage(blueprint))

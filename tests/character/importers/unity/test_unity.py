@@ -22,13 +22,15 @@ from game_projects import (
 from support import refused, run_json
 
 
-def script(members, name="Legs"):
+def write_script(members, name="Legs"):
+    """Writes a MonoBehaviour that has these fields and functions."""
     asset(f"{name}.cs", f"using UnityEngine;\npublic class {name} : MonoBehaviour {{\n{members}\n}}\n")
 
 
 def test_every_field_of_a_movement_asset_is_read_from_its_own_line():
     path = metrics_asset()
-    values, lines = imported(path), path.read_text("utf-8").split("\n")
+    values = imported(path)
+    lines = path.read_text("utf-8").split("\n")
 
     for name, value in METRICS.items():
         found = values[re.sub(r"[A-Z]", lambda match: f"_{match[0].lower()}", name)]
@@ -99,14 +101,14 @@ def test_a_saved_number_counts_only_where_unity_loads_it(declaration, saved, spe
 
 def test_a_field_of_the_same_name_elsewhere_is_not_the_speed():
     asset("Legs.cs", LEGS.replace("void Update", "void Start() { animator.speed = 2f; }\nvoid Update"))
-    script("public float speed = 1f; void Start() { speed = 30f; }", "Look")
+    write_script("public float speed = 1f; void Start() { speed = 30f; }", "Look")
 
     assert_sure(imported(prefab(behaviour("Look.cs", 15, speed=25), behaviour(speed=5))), run_speed=5)
 
 
 def test_a_linked_settings_asset_is_followed():
     asset("Legs.cs", LEGS.replace("void Update", "void Awake() { speed = stats.speed; }\nvoid Update"))
-    script("public float speed = 1f;", "Stats")
+    write_script("public float speed = 1f;", "Stats")
     asset("Stats.asset", behaviour("Stats.cs", speed=7))
     link = f"{{fileID: 11400000, guid: {guid('Stats.asset')}, type: 2}}"
 
@@ -120,7 +122,7 @@ def test_a_speed_replaced_at_the_start_by_something_unknown_is_a_guess():
 
 
 def test_a_saved_vector_beats_its_default():
-    script("""public Vector3 pull = new Vector3(0, -30f, 0); Vector3 velocity;
+    write_script("""public Vector3 pull = new Vector3(0, -30f, 0); Vector3 velocity;
         void Update() { velocity += pull * Time.deltaTime; body.Move(velocity * Time.deltaTime); }""")
 
     assert_sure(imported(prefab(behaviour(pull="{x: 0, y: -12, z: 0}"))), gravity=12)
@@ -135,7 +137,7 @@ def test_a_rigid_body_uses_the_projects_gravity_and_timestep(timestep):
         HEADER + document(55, 1, "PhysicsManager", m_Gravity="{x: 0, y: -24, z: 0}"),
     )
     write("ProjectSettings/TimeManager.asset", HEADER + document(5, 1, "TimeManager", **{"Fixed Timestep": timestep}))
-    script("public float jumpForce = 1600; void Jump() { body.AddForce(Vector3.up * jumpForce); }")
+    write_script("public float jumpForce = 1600; void Jump() { body.AddForce(Vector3.up * jumpForce); }")
     values = imported(prefab(behaviour(), mass=2))
 
     assert_sure(values, gravity=24, tick_rate=100)
@@ -143,7 +145,7 @@ def test_a_rigid_body_uses_the_projects_gravity_and_timestep(timestep):
 
 
 def test_an_impulse_is_divided_by_mass_and_a_script_may_scale_the_worlds_gravity():
-    script("""public float jumpForce = 12, heaviness = 2;
+    write_script("""public float jumpForce = 12, heaviness = 2;
         void Start() { Physics.gravity *= heaviness; }
         void Jump() { body.AddForce(Vector3.up * jumpForce, ForceMode.Impulse); }""")
 
@@ -151,7 +153,7 @@ def test_an_impulse_is_divided_by_mass_and_a_script_may_scale_the_worlds_gravity
 
 
 def test_a_steady_downward_force_adds_to_gravity():
-    script(
+    write_script(
         "public float extra = 10; void FixedUpdate() { body.AddForce(Vector3.down * extra, ForceMode.Acceleration); }"
     )
 
@@ -175,7 +177,7 @@ def test_a_vertical_speed_that_is_scaled_again_on_its_way_is_a_guess():
 )
 def test_speeds_are_followed_through_locals(update):
     read = "void Read(out float pace) { pace = isSprinting ? speed * 2 : speed; }"
-    script(f"public float speed = 4; {read}\nvoid Update() {{ {update} }}")
+    write_script(f"public float speed = 4; {read}\nvoid Update() {{ {update} }}")
 
     assert_sure(imported(prefab(behaviour())), run_speed=4, sprint_speed=8)
 
@@ -213,7 +215,7 @@ def test_a_binary_asset_says_how_to_save_it_as_text():
     [("int", "top / 2", 3), ("float", "top / 2", 3.5), ("int", "top / 2f", 3.5), ("int", "(float)top / 2", 3.5)],
 )
 def test_dividing_integers_drops_the_remainder(kind, half, speed):
-    script(
+    write_script(
         f"const {kind} top = 7;\nfloat speed = {half};\nvoid Update() {{ body.Move(stick * speed * Time.deltaTime); }}"
     )
 

@@ -10,8 +10,8 @@ from support import refused, run_json
 pytest.importorskip("tree_sitter_gdscript", reason="GDScript's parser has no build for this platform")
 
 
-def body(fields, steps):
-    """A script whose physics step is `steps`."""
+def player_script(fields, steps):
+    """Returns a body's script that declares `fields`, and runs the lines of `steps` on each physics tick."""
     lines = "".join(f"    {line}\n" for line in steps)
     return f"extends CharacterBody3D\n{fields}\nfunc _physics_process(delta):\n{lines}"
 
@@ -53,16 +53,20 @@ def test_a_sprint_speed_that_multiplies_is_a_multiplier():
     ]
 
     assert_sure(
-        imported(godot_scene(body("var speed = 5\nvar sprint_speed = 1.6", steps))), run_speed=5, sprint_speed=8
+        imported(godot_scene(player_script("var speed = 5\nvar sprint_speed = 1.6", steps))),
+        run_speed=5,
+        sprint_speed=8,
     )
 
 
 def test_a_speed_times_delta_is_worked_out_at_the_tick_rate_as_a_guess():
-    assert_guessed(imported(godot_scene(body("var speed = 300", ["velocity.x = x * speed * delta"]))), run_speed=5)
+    assert_guessed(
+        imported(godot_scene(player_script("var speed = 300", ["velocity.x = x * speed * delta"]))), run_speed=5
+    )
 
 
 def test_gravity_with_no_delta_is_worked_out_at_the_tick_rate_as_a_guess():
-    assert_guessed(imported(godot_scene(body("const GRAVITY = 0.5", ["velocity.y -= GRAVITY"]))), gravity=30)
+    assert_guessed(imported(godot_scene(player_script("const GRAVITY = 0.5", ["velocity.y -= GRAVITY"]))), gravity=30)
 
 
 def test_a_gravity_that_is_the_running_fall_speed_is_not_gravity():
@@ -74,7 +78,9 @@ def test_a_gravity_that_is_the_running_fall_speed_is_not_gravity():
     ]
 
     assert_sure(
-        imported(godot_scene(body("var gravity = 0\nvar jump_strength = 7", steps))), gravity=25, jump_velocity=7
+        imported(godot_scene(player_script("var gravity = 0\nvar jump_strength = 7", steps))),
+        gravity=25,
+        jump_velocity=7,
     )
 
 
@@ -82,20 +88,22 @@ def test_a_heavier_fall_is_a_multiplier():
     steps = ["velocity.y -= (up if velocity.y > 0 else \\", "    heavy) * delta"]
 
     assert_sure(
-        imported(godot_scene(body("var up = 20\nvar heavy = 30", steps))), gravity=20, fall_gravity_multiplier=1.5
+        imported(godot_scene(player_script("var up = 20\nvar heavy = 30", steps))),
+        gravity=20,
+        fall_gravity_multiplier=1.5,
     )
 
 
 def test_a_limit_on_the_fall_does_not_hide_gravity():
     steps = ["if velocity.y > -max_fall_speed:", "    velocity.y -= g * delta"]
 
-    assert_sure(imported(godot_scene(body("var g = 20\nvar max_fall_speed = 30", steps))), gravity=20)
+    assert_sure(imported(godot_scene(player_script("var g = 20\nvar max_fall_speed = 30", steps))), gravity=20)
 
 
 def test_gravity_that_is_applied_twice_is_summed_as_a_guess():
     steps = ["velocity.y -= g * delta / 2", "move_and_slide()", "velocity.y -= g * delta / 2"]
 
-    assert_guessed(imported(godot_scene(body("var g = 20.0", steps))), gravity=20)
+    assert_guessed(imported(godot_scene(player_script("var g = 20.0", steps))), gravity=20)
 
 
 @pytest.mark.parametrize(("saved", "check"), [("", assert_guessed), ("can_sprint = true", assert_sure)])
@@ -103,7 +111,7 @@ def test_a_sprint_that_is_switched_off_is_a_guess(saved, check):
     fields = "@export var can_sprint = false\nvar speed = 4\nvar sprint_speed = 7"
     steps = ["velocity.x = x * (sprint_speed if can_sprint and held else speed)"]
 
-    check(imported(godot_scene(body(fields, steps), saved=saved)), sprint_speed=7)
+    check(imported(godot_scene(player_script(fields, steps), saved=saved)), sprint_speed=7)
 
 
 def test_what_the_present_speed_starts_as_is_not_a_gait():
@@ -114,17 +122,19 @@ def test_what_the_present_speed_starts_as_is_not_a_gait():
         "velocity.x = x * current_speed",
     ]
 
-    assert_sure(imported(godot_scene(body(fields, steps))), walk_speed=3, run_speed=6)
+    assert_sure(imported(godot_scene(player_script(fields, steps))), walk_speed=3, run_speed=6)
 
 
 def test_a_factor_on_an_unknown_speed_is_not_stated_as_the_speed():
-    script = body("var speed_multiplier = 1.5", ["velocity.x = x * Stats.speed * speed_multiplier"])
+    script = player_script("var speed_multiplier = 1.5", ["velocity.x = x * Stats.speed * speed_multiplier"])
 
     assert_guessed(imported(godot_scene(script)), run_speed=1.5)
 
 
 def test_a_flag_named_like_a_setting_is_not_one():
-    assert "jump_buffer_time" not in imported(godot_scene(body("var jump_buffer = false", ["jump_buffer = true"])))
+    assert "jump_buffer_time" not in imported(
+        godot_scene(player_script("var jump_buffer = false", ["jump_buffer = true"]))
+    )
 
 
 def test_a_script_may_resize_the_body_but_a_hitbox_is_not_the_body():
@@ -177,13 +187,13 @@ def test_a_godot_3_scene_is_refused_by_name():
     ],
 )
 def test_dividing_integers_drops_the_remainder(fields, speed):
-    assert_sure(imported(godot_scene(body(fields, ["velocity.x = x * SPEED"]))), run_speed=speed)
+    assert_sure(imported(godot_scene(player_script(fields, ["velocity.x = x * SPEED"]))), run_speed=speed)
 
 
 def test_halving_a_real_speed_keeps_its_fraction():
     steps = ["var now = speed", "now = now / 2", "velocity.x = x * now"]
 
-    assert_sure(imported(godot_scene(body("var speed = 7.0", steps))), run_speed=3.5)
+    assert_sure(imported(godot_scene(player_script("var speed = 7.0", steps))), run_speed=3.5)
 
 
 def test_without_the_gdscript_parser_import_says_why():

@@ -18,6 +18,7 @@ MOVEMENT = {"MaxWalkSpeed": 500.0, "JumpZVelocity": 700.0, "GravityScale": 1.75,
 
 
 def hero(**changes):
+    """Writes a character's Blueprint with a capsule, a movement component and a double jump, and returns its path."""
     return character("BP_Hero", **({"capsule": CAPSULE, "movement": MOVEMENT, "own": {"JumpMaxCount": 2}} | changes))
 
 
@@ -79,7 +80,8 @@ def test_a_graph_that_never_calls_jump_may_have_none():
     ],
 )
 def test_another_version_is_refused_by_name(at, number, words):
-    data = bytearray((path := hero()).read_bytes())
+    path = hero()
+    data = bytearray(path.read_bytes())
     struct.pack_into("<i", data, at, number)
     path.write_bytes(data)
 
@@ -96,7 +98,9 @@ def test_a_git_lfs_pointer_is_refused_or_makes_the_class_beneath_a_guess():
 
 
 def mutated(data, rng):
-    data, at = bytearray(data), rng.randrange(len(data) - 4)
+    """Returns a file's bytes either cut short, or with an extreme integer written over four of them."""
+    data = bytearray(data)
+    at = rng.randrange(len(data) - 4)
     if rng.random() < 0.2:
         return data[:at]
     wild = [-1, 0, 1, 2**31 - 1, -(2**31), len(data), 0x7F800000, 0x7F7FFFFF, rng.getrandbits(31)]
@@ -107,7 +111,9 @@ def mutated(data, rng):
 @pytest.mark.parametrize("version", ["5.0", "between", "5.6"])
 def test_a_damaged_blueprint_is_read_or_refused_and_never_crashes(version):
     path = hero(version=VERSIONS[version], sets=[("MaxWalkSpeed", "950.0")])
-    whole, rng, refusals = path.read_bytes(), random.Random(version), 0
+    whole = path.read_bytes()
+    rng = random.Random(version)
+    refusals = 0
     for _ in range(700):
         path.write_bytes(mutated(whole, rng))
         try:
