@@ -151,7 +151,7 @@ def components(count: int, sources: Array, targets: Array, *, strong: bool = Fal
     return labels.astype(np.int64)
 
 
-def side_by_side(first: Callable[[], First], second: Callable[[], Second]) -> tuple[First, Second]:
+def in_parallel(first: Callable[[], First], second: Callable[[], Second]) -> tuple[First, Second]:
     """Calls two functions at once, and returns both results. Neither may change what the other reads.
 
     They use two cores, since numpy and Pillow work without holding Python's lock.

@@ -1,6 +1,6 @@
 """The files that an audit is saved as."""
 
-from gymgen.proof.audit.arrays import side_by_side
+from gymgen.proof.audit.arrays import in_parallel
 from gymgen.proof.audit.report.map_image import map_image, png
 from gymgen.proof.audit.report.overlay import overlay_glb
 from gymgen.proof.audit.report.page import report_html
@@ -13,5 +13,5 @@ def pictures_of(audit: Audit, title: str) -> dict[str, bytes]:
     view = TopView.of(audit)
     routes = [audit.route_lines(goal) for goal in audit.goals]
     image = map_image(audit, view, routes)
-    page, map_png = side_by_side(lambda: report_html(audit, view, routes, title), lambda: png(image))
+    page, map_png = in_parallel(lambda: report_html(audit, view, routes, title), lambda: png(image))
     return {"report.html": page, "map.png": map_png, "overlay.glb": overlay_glb(audit)}

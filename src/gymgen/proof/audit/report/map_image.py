@@ -50,7 +50,7 @@ class _Canvas:
         self.image = Image.new("RGB", (width_px, floors.height + 2 * MARGIN_PX), PAPER)
         self.image.paste(floors, (MARGIN_PX, MARGIN_PX), floors)
         self._view = view
-        self._floors_px = floors.width
+        self._floors_width_px = floors.width
         self._draw = ImageDraw.Draw(self.image)
         self._font = ImageFont.load_default(FONT_PX)
 
@@ -59,7 +59,7 @@ class _Canvas:
 
     def _pixel(self, point: Floats) -> tuple[float, float]:
         from_corner_m = xz_of(point) - self._view.corner_m
-        x, y = (from_corner_m * self._floors_px / self._view.size_m[0] + MARGIN_PX).tolist()
+        x, y = (from_corner_m * self._floors_width_px / self._view.size_m[0] + MARGIN_PX).tolist()
         return x, y
 
     def disc(self, point: Floats, fill: Rgb, radius_px: float) -> None:
@@ -89,7 +89,7 @@ class _Canvas:
 def map_image(audit: Audit, view: TopView, routes: Sequence[Sequence[RouteLine]]) -> Image.Image:
     """Returns the map. `routes` has the lines of each goal's route."""
     canvas = _Canvas(view)
-    for entrance in audit.entrances:
+    for entrance in audit.entrances:  # Each is the easiest jump or drop onto one floor.
         colour = canvas.colour_of(entrance.verdict.tier)
         canvas.line([entrance.start, entrance.end], colour, ENTRANCE_PX)
         canvas.disc(entrance.end, colour, DOT_RADIUS_PX)
@@ -104,6 +104,6 @@ def map_image(audit: Audit, view: TopView, routes: Sequence[Sequence[RouteLine]]
     for goal in audit.goals:
         canvas.badge(goal.at, "G", fill=INK, ink=PAPER)
     if audit.has_start:
-        canvas.badge(audit.start_cell, "S", fill=INK, ink=PAPER)
+        canvas.badge(audit.start_cell_middle, "S", fill=INK, ink=PAPER)
     canvas.key()
     return canvas.image

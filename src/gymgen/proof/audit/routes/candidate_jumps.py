@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gymgen.proof.audit.arrays import Array, Flags, ranks_in, side_by_side
+from gymgen.proof.audit.arrays import Array, Flags, ranks_in, in_parallel
 from gymgen.proof.audit.grades import Grade
 from gymgen.proof.audit.jumping.crossing import Crossing
 from gymgen.proof.audit.jumping.floor_edges import FloorEdges
@@ -59,7 +59,7 @@ class CandidateJumps:
     @classmethod
     def of(cls, sure: PatchGraph, edges: FloorEdges) -> "CandidateJumps":
         unconnected = UnconnectedPairs.of(sure, Grade.CHALLENGING)
-        edge_to_edge, fanned = side_by_side(
+        edge_to_edge, fanned = in_parallel(
             lambda: edge_pairs(sure.survey, edges, unconnected.includes),
             lambda: fanned_jumps(sure.survey, edges, unconnected.includes),
         )

@@ -2,6 +2,10 @@
 
 It takes a survey, the start and the connectors' crossings. It finds the sure crossings and then the possible ones, and
 searches the graph from the start once for each grade. A patch's grade is that of the easiest search that reaches it.
+
+A *span* is one cell's worth of floor, and a *patch* is a few square metres of spans that are joined on foot. A
+*crossing* is a way between patches that is not a walk. It is *sure* if it is comfortable or challenging, and *possible*
+if it is no worse than uncertain. A *grade* is a tier as a number, and a greater grade is harder.
 """
 
 from collections.abc import Callable, Sequence
@@ -13,7 +17,7 @@ import numpy as np
 from gymgen.character.motion.mover import Mover
 from gymgen.character.motion.tiers import Verdict
 from gymgen.core.units import Units
-from gymgen.proof.audit.arrays import Flags, side_by_side
+from gymgen.proof.audit.arrays import Flags, in_parallel
 from gymgen.proof.audit.grades import Grade, Grades, is_sure
 from gymgen.proof.audit.jumping.crossing import Crossing
 from gymgen.proof.audit.jumping.floor_edges import floor_edges_of
@@ -40,7 +44,8 @@ class Reach:
     def of(
         cls, survey: Survey, start: int, connectors: Sequence[Crossing], progress: Callable[[float], None]
     ) -> "Reach":
-        sure, possible_edges = side_by_side(
+        """Finds the sure crossings, and then the possible ones that connect something more."""
+        sure, possible_edges = in_parallel(
             lambda: sure_crossings_of(survey), lambda: floor_edges_of(survey, surely=False)
         )
         sure_graph = PatchGraph(survey, [*connectors, *sure])
@@ -70,6 +75,7 @@ class Reach:
 
     @property
     def units(self) -> Units:
+        """The units in which the profile's author writes sizes."""
         return self.mover.profile.notation
 
     @property
@@ -100,7 +106,7 @@ class Reach:
 
     @property
     def grade_with_no_route(self) -> Grade:
-        """The grade of what no route was found to. Wall jumps from wall to wall are not searched, and may get there."""
+        """The grade of an unreached patch. Chains of wall jumps are not searched, so with those it is uncertain."""
         return Grade.UNCERTAIN if self.mover.profile.wall_jump else Grade.IMPOSSIBLE
 
     @cached_property
@@ -116,8 +122,9 @@ class Reach:
             grades = np.select(is_reached, _SEARCHED_GRADES, self.grade_with_no_route).astype(np.int8)
         else:
             grades = np.full(len(self.patches), Grade.UNCERTAIN, np.int8)
+            # `of_span` leaves out the strip along each wall, where the body's middle cannot be. `covering` has it.
             grades[self.patches.of_span[is_sure(self.patches.span_grades)]] = Grade.COMFORTABLE
-        grades[NOWHERE] = Grade.IMPOSSIBLE
+        grades[NOWHERE] = Grade.IMPOSSIBLE  # That is the dummy patch of all the spans where the body cannot be.
         return grades
 
     def grade_at(self, span: int) -> Grade:
@@ -125,8 +132,12 @@ class Reach:
 
     @cached_property
     def is_real_floor(self) -> Flags:
-        """By patch, whether it is a floor of the level, and not the bottom of a solid's hollow inside."""
-        enclosed_cells = np.bincount(self.patches.covering, self.columns.is_under_upward_face)
+        """By patch, whether it is a floor of the level, and not the bottom of a solid's hollow inside.
+
+        A mesh is only a skin, so a floor runs on inside a block that stands on it. What gives that away is overhead:
+        the back of the block's lid, which faces up, where a real ceiling would face down.
+        """
+        enclosed_cells = np.bincount(self.patches.covering, weights=self.columns.is_under_upward_face)
         is_inside_a_solid = enclosed_cells > self.patches.cells / 2
         is_real_floor = self.has_route | ~is_inside_a_solid
         is_real_floor[NOWHERE] = False
@@ -138,7 +149,7 @@ class Reach:
 
     @property
     def is_start_inside_a_solid(self) -> bool:
-        """Whether all that can be reached from the start is under faces that look up."""
+        """Whether all that can be reached from the start is under the back of a lid, as in `is_real_floor`."""
         is_reached = self.has_route[self.patches.covering]
         return self.has_start and bool(self.columns.is_under_upward_face[is_reached].all())
 
@@ -173,10 +184,11 @@ class Reach:
         """Returns the crossings on the easiest way to a span, with a `walk` for each hard stretch on foot."""
         transitions = self.transitions_to(span)
         route: list[Crossing] = []
-        for crossing, grade, spans in zip(transitions.crossing, transitions.grade, transitions.spans, strict=True):
-            if crossing != ON_FOOT:
-                route.append(self.graph.crossings[crossing])
+        for index, grade, spans in zip(transitions.crossing, transitions.grade, transitions.spans, strict=True):
+            if index != ON_FOOT:
+                route.append(self.graph.crossings[index])
                 continue
+            # One hard stretch may cross many patches. It is listed once, unless it gets harder.
             is_part_of_last_walk = bool(route) and route[-1].kind == "walk" and route[-1].grade >= grade
             if grade > Grade.COMFORTABLE and not is_part_of_last_walk:
                 route.append(self._hard_walk(spans, Grade(grade)))

@@ -74,7 +74,7 @@ class Audit:
         return self._reach.has_start
 
     @property
-    def start_cell(self) -> Floats:
+    def start_cell_middle(self) -> Floats:
         """The middle of the cell that the body lands on from the start, where the lines of routes begin."""
         return self._reach.columns.point(self._reach.start)
 
@@ -82,7 +82,7 @@ class Audit:
     def start(self) -> Floats:
         """Where the body lands: right under the start, unless it had to move aside to fit."""
         given = self._inspection.scene.start
-        landed = self.start_cell
+        landed = self.start_cell_middle
         if given is not None and math.dist(xz_of(given), xz_of(landed)) < self._reach.survey.cell_m:
             return np.array([given[0], landed[1], given[2]])
         return landed

@@ -45,7 +45,7 @@ def _void_span() -> RasterSpans:
         bottom_y=np.full(1, np.inf),
         top_y=np.full(1, -np.inf),
         face=np.zeros(1, np.int32),
-        wall_cells=np.zeros((1, 2), np.float32),
+        wall_point_in_cell=np.zeros((1, 2), np.float32),
         wall_height_m=np.zeros(1, np.float32),
         has_upward_face=np.zeros(1, bool),
     )
@@ -103,7 +103,7 @@ class Columns:
             face=spans.face,
             gradient=gradient,
             is_under_upward_face=has_span_above & np.roll(spans.has_upward_face, -1),
-            _wall_cells=spans.wall_cells,
+            _wall_cells=spans.wall_point_in_cell,
             _first_tile=first_tile.tolist(),
             _tile_numbers=tile_numbers,
             _lowest_spans=lowest_spans,

@@ -2,6 +2,9 @@
 
 Each triangle is cut into rows of cells, and each row into cells. In each cell it makes one span, from its lowest point
 there to its highest. The spans of a column that overlap or touch are then merged into one.
+
+The grid is cut into square *tiles*. A triangle is called `local` once its x and z are in cells from its tile's corner.
+Its y stays in metres.
 """
 
 from collections.abc import Callable, Iterator
@@ -34,7 +37,7 @@ class RasterSpans(Records):
     bottom_y: Floats
     top_y: Floats
     face: Array  # The gentlest one at its top.
-    wall_cells: Array  # (n, 2): a point that is really on its tallest face, as x and z from the cell's corner.
+    wall_point_in_cell: Array  # (n, 2): a point that is really on its tallest face, as x and z from the cell's corner.
     wall_height_m: Array  # How tall that face is within the cell, or 0 if it is gentle.
     has_upward_face: Flags  # Anywhere in it. The lid over a solid's hollow inside has one.
 
@@ -66,8 +69,9 @@ def _rows_touched(local: Floats, first_cell: Ints, last_cell: Ints) -> _Rows:
     """
     first_z = np.maximum(np.floor(local[:, :, 2].min(axis=1)), first_cell[:, 1]).astype(np.int64)
     last_z = np.minimum(np.floor(local[:, :, 2].max(axis=1)), last_cell[:, 1]).astype(np.int64)
-    triangle, rank = expanded(np.maximum(last_z - first_z + 1, 0))
-    z = first_z[triangle] + rank
+    # This makes an entry for each row of each triangle: the triangle, and which of its rows that is.
+    triangle, nth_row = expanded(np.maximum(last_z - first_z + 1, 0))
+    z = first_z[triangle] + nth_row
 
     # Within a row, a triangle is widest where one of its edges enters or leaves the row.
     corners = local[triangle]
@@ -90,66 +94,81 @@ def _rows_touched(local: Floats, first_cell: Ints, last_cell: Ints) -> _Rows:
 
 
 def _heights_by_planes(local: Floats, triangle: Ints, x: Ints, z: Ints) -> tuple[Floats, Floats]:
-    """Returns the lowest and highest y of a triangle's plane in each cell, kept within the triangle's own heights."""
+    """Returns the lowest and highest y of a triangle's plane in each cell, kept within the triangle's own heights.
+
+    `triangle`, `x` and `z` have an entry for each cell of each triangle.
+    """
+    # A plane rises by a fixed height for each cell along x, and by another for each cell along z.
     normal = facings(local)
     upward = np.where(normal[:, 1], normal[:, 1], 1)  # An upright face is clipped instead, so any divisor will do.
     rise_per_x = -normal[:, 0] / upward
     rise_per_z = -normal[:, 2] / upward
+    # From one corner of the triangle, that gives its height in the middle of cell (0, 0), and from there in any cell.
     anchor = local[:, 0]
-    first_cell_y = anchor[:, 1] + rise_per_x * (0.5 - anchor[:, 0]) + rise_per_z * (0.5 - anchor[:, 2])
-    middle_y = first_cell_y[triangle] + rise_per_x[triangle] * x + rise_per_z[triangle] * z
-    to_corner_m = (np.abs(rise_per_x) + np.abs(rise_per_z))[triangle] / 2
+    corner_cell_y = anchor[:, 1] + rise_per_x * (0.5 - anchor[:, 0]) + rise_per_z * (0.5 - anchor[:, 2])
+    middle_y = corner_cell_y[triangle] + rise_per_x[triangle] * x + rise_per_z[triangle] * z
+    # A cell's highest and lowest corners are half a cell from its middle, along both axes.
+    rise_to_corner_m = (np.abs(rise_per_x) + np.abs(rise_per_z))[triangle] / 2
     lowest_y = local[:, :, 1].min(axis=1)[triangle]
     highest_y = local[:, :, 1].max(axis=1)[triangle]
-    return np.clip(middle_y - to_corner_m, lowest_y, highest_y), np.clip(middle_y + to_corner_m, lowest_y, highest_y)
+    return np.clip(middle_y - rise_to_corner_m, lowest_y, highest_y), np.clip(middle_y + rise_to_corner_m, lowest_y, highest_y)
 
 
 def _heights_by_clipping(local: Floats, x: Ints, z: Ints) -> tuple[Floats, Floats, Floats]:
-    """Returns the exact lowest and highest y of each triangle in its own cell, and a point of it in that cell."""
-    in_cell = np.ascontiguousarray(local.transpose(1, 2, 0))
+    """Returns the exact lowest and highest y of each triangle in its own cell, and a point of it in that cell.
+
+    The point is an x and a z from the cell's corner, each from 0 to 1.
+    """
+    in_cell = np.ascontiguousarray(local.transpose(1, 2, 0))  # By corner, then by axis, then by triangle.
     in_cell[:, 0] -= x
     in_cell[:, 2] -= z
     return heights_and_middles_over_unit_square(in_cell)
 
 
 def _unmerged_spans(
-    faces: Faces, tiling: Tiling, played: TrianglesByTile, tile_numbers: Ints, box: Boxes
+    faces: Faces, tiling: Tiling, by_tile: TrianglesByTile, tile_numbers: Ints, box: Boxes
 ) -> Iterator[RasterSpans]:
-    """Yields a span for each triangle in each cell that it touches within the box, a chunk at a time."""
-    tile_corner = played.tile * TILE_CELLS
-    local = faces.triangles[played.face]
-    facing_x, facing_y, facing_z = facings(local).T
-    is_steep = np.hypot(facing_x, facing_z) >= GENTLE_GRADIENT * np.abs(facing_y)
-    local[:, :, ::2] = tiling.in_cells(xz_of(local)) - tile_corner[:, None]
+    """Yields a span for each triangle in each cell that it touches within the box, a chunk at a time.
 
+    `by_tile` has an entry for each triangle in each tile that it touches. `box` is a table of just one box.
+    """
+    tile_corner = by_tile.tile * TILE_CELLS
+    triangles = faces.triangles[by_tile.face]
+    facing_x, facing_y, facing_z = facings(triangles).T
+    is_steep = np.hypot(facing_x, facing_z) >= GENTLE_GRADIENT * np.abs(facing_y)
+    local = triangles  # Indexing made a copy, so its x and z can be changed in place.
+    xz_of(local)[:] = tiling.in_cells(xz_of(triangles)) - tile_corner[:, None]
+
+    # These are the cells of each tile that are in the box. Where the box misses the tile, the first is past the last.
     first_cell = np.clip(np.floor(tiling.in_cells(xz_of(box.low))) - tile_corner, 0, TILE_CELLS)
     last_cell = np.clip(np.floor(tiling.in_cells(xz_of(box.high))) - tile_corner, -1, TILE_CELLS - 1)
     all_rows = _rows_touched(local, first_cell.astype(np.int64), last_cell.astype(np.int64))
     for chunk in chunks_by_weight(all_rows.count, CHUNK_ROWS):
         rows = all_rows[chunk]
-        row, rank = expanded(rows.count)
+        row, along_row = expanded(rows.count)  # An entry for each cell: the row that it is in, and its place there.
         triangle = rows.triangle[row]
-        x = rows.first_x[row] + rank
+        x = rows.first_x[row] + along_row
         z = rows.z[row]
 
         bottom_y, top_y = _heights_by_planes(local, triangle, x, z)
-        wall_cells = np.full((len(x), 2), 0.5, np.float32)
+        wall_point_in_cell = np.full((len(x), 2), 0.5, np.float32)
         steep = np.flatnonzero(is_steep[triangle])
         clipped = _heights_by_clipping(local[triangle[steep]], x[steep], z[steep])
-        bottom_y[steep], top_y[steep], wall_cells[steep] = clipped
+        bottom_y[steep], top_y[steep], wall_point_in_cell[steep] = clipped
 
-        face = played.face[triangle].astype(np.int32)
+        face = by_tile.face[triangle].astype(np.int32)
         spans = RasterSpans(
             column=column_number(tile_numbers[triangle], x, z),
             bottom_y=bottom_y,
             top_y=top_y,
             face=face,
-            wall_cells=wall_cells,
+            wall_point_in_cell=wall_point_in_cell,
             wall_height_m=np.where(is_steep[triangle], top_y - bottom_y, 0).astype(np.float32),
             has_upward_face=faces.gradients[face] < NO_FLOOR,
         )
         is_in_box = (top_y >= box.low[0, 1]) & (bottom_y <= box.high[0, 1])
-        yield spans[(bottom_y <= top_y) & is_in_box]
+        is_touched = bottom_y <= top_y  # Clipping leaves nothing of a triangle that only grazes the cell's edge.
+        yield spans[is_touched & is_in_box]
 
 
 def _merged(spans: RasterSpans, faces: Faces, touching_m: float) -> RasterSpans:
@@ -169,20 +188,20 @@ def _merged(spans: RasterSpans, faces: Faces, touching_m: float) -> RasterSpans:
     group = np.cumsum(begins_group) - 1
     indices = np.arange(len(spans))
 
-    def greatest_in_each_group(values: Array) -> Ints:
+    def index_of_greatest_in_each_group(values: Array) -> Ints:
         is_greatest = values == np.maximum.reduceat(values, firsts)[group]
         return np.maximum.reduceat(np.where(is_greatest, indices, 0), firsts)
 
     top_y = np.maximum.reduceat(spans.top_y, firsts)
     is_at_top = spans.top_y >= top_y[group] - touching_m
-    gentlest = greatest_in_each_group(np.where(is_at_top, -faces.gradients[spans.face], -np.inf))
-    tallest = greatest_in_each_group(spans.wall_height_m)
+    gentlest = index_of_greatest_in_each_group(np.where(is_at_top, -faces.gradients[spans.face], -np.inf))
+    tallest = index_of_greatest_in_each_group(spans.wall_height_m)
     return RasterSpans(
         column=spans.column[firsts],
         bottom_y=spans.bottom_y[firsts],
         top_y=top_y,
         face=spans.face[gentlest],
-        wall_cells=spans.wall_cells[tallest],
+        wall_point_in_cell=spans.wall_point_in_cell[tallest],
         wall_height_m=spans.wall_height_m[tallest],
         has_upward_face=np.logical_or.reduceat(spans.has_upward_face, firsts),
     )
@@ -191,21 +210,21 @@ def _merged(spans: RasterSpans, faces: Faces, touching_m: float) -> RasterSpans:
 def rasterised(
     faces: Faces,
     tiling: Tiling,
-    played: TrianglesByTile,
+    by_tile: TrianglesByTile,
     tile_numbers: Ints,
     box: Boxes,
     progress: Callable[[float], None],
 ) -> Iterator[RasterSpans]:
     """Yields the spans of a few tiles at a time, in order of column and height.
 
-    `tile_numbers` has the number of the tile of each row of `played`. They begin at 1 and ascend.
+    `tile_numbers` has the number of the tile of each entry of `by_tile`. They begin at 1 and ascend.
     """
     touching_m = TOUCHING_CELLS * tiling.cell_m
-    first_row_of_tile = np.searchsorted(tile_numbers, np.arange(1, tile_numbers[-1] + 2))
-    likely_spans = TILE_CELLS**2 + USUAL_CELLS_A_TRIANGLE * np.diff(first_row_of_tile)
+    first_entry_of_tile = np.searchsorted(tile_numbers, np.arange(1, tile_numbers[-1] + 2))
+    likely_spans = TILE_CELLS**2 + USUAL_CELLS_A_TRIANGLE * np.diff(first_entry_of_tile)
     for tiles in chunks_by_weight(likely_spans, CHUNK_ROWS):
-        rows = slice(first_row_of_tile[tiles.start], first_row_of_tile[tiles.stop])
-        unmerged = list(_unmerged_spans(faces, tiling, played[rows], tile_numbers[rows], box))
+        entries = slice(first_entry_of_tile[tiles.start], first_entry_of_tile[tiles.stop])
+        unmerged = list(_unmerged_spans(faces, tiling, by_tile[entries], tile_numbers[entries], box))
         if unmerged:
             yield _merged(RasterSpans.joined(unmerged), faces, touching_m)
-        progress(rows.stop / len(played))
+        progress(entries.stop / len(by_tile))

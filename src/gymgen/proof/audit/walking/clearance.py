@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from gymgen.proof.audit.arrays import Array, grouped, side_by_side
+from gymgen.proof.audit.arrays import Array, grouped, in_parallel
 from gymgen.proof.audit.grades import Grade, Grades, graded, is_possible, is_sure
 from gymgen.proof.audit.surface.columns import SIDES, VOID, Columns
 from gymgen.proof.audit.surface.faces import Boxes
@@ -224,7 +224,7 @@ def clearance_of(columns: Columns, ground: Ground, body: Body) -> Clearance:
         walked=Grade.UNCERTAIN,
         deciding_widths_m=(openings.never,),
     )
-    cautious, generous = side_by_side(
+    cautious, generous = in_parallel(
         lambda: _widths_under(maybe_a_wall, columns, ground, body),
         lambda: _widths_under(surely_a_wall, columns, ground, body),
     )
