@@ -19,7 +19,7 @@ _SUREST_FIRST: tuple[Basis, ...] = ("read", "derived", "default", "guessed")
 class FoundValue:
     """A number or a word from a game project, with where it was found and how sure it is."""
 
-    value: float  # In the engine's units as it is read, and in metres, seconds and degrees under a profile's key.
+    value: float  # It is in the engine's units in `Fields`, and in metres, seconds and degrees in `Values`.
     file: Path | None = None  # None for a default of the engine.
     line: int | None = None  # Counted from 1. None in a binary file.
     basis: Basis = "read"  # How sure it is.
@@ -33,7 +33,8 @@ class FoundValue:
     def derive(self, value: float, *others: "FoundValue", remark: str = "") -> "FoundValue":
         """Returns a value that was worked out from this one and `others`, credited to this one's line.
 
-        It is as unsure as its least sure input. Where one of `others` makes it a guess, it takes that one's reason.
+        It is as unsure as its least sure input. Where one of `others` makes it a guess, it takes that one's reason, in
+        place of `remark`. A plain copy, or a change of sign, is no derivation, so a value that was read stays so.
         """
         is_same_size = not others and math.isclose(abs(value), abs(self.value))
         bases: list[Basis] = [self.basis, "read" if is_same_size else "derived", *(other.basis for other in others)]
@@ -104,7 +105,7 @@ class CharacterReading:
 
 
 class Prominence(IntEnum):
-    """How near one copy of a character is to being played. The importer reads the highest."""
+    """How near one copy of a character is to being played. The importer reads the copy that is nearest."""
 
     DEFINITION = 0  # It is the prefab, scene or class itself.
     IN_A_LEVEL = 1

@@ -36,6 +36,7 @@ class CppClasses:
 
     def __init__(self, project: Project) -> None:
         self._project = project
+        # A quick, rough reading of every file is enough to index the classes. `scripts` reads a few of them properly.
         self._sources = {path: project.peek_text(path) for path in project.by_suffix[".h"] + project.by_suffix[".cpp"]}
         self._parsed: dict[Path, Script] = {}
         self._base_of: dict[str, str] = {}
@@ -66,12 +67,16 @@ class CppClasses:
     def _extends(self, name: str, engine_class: str, telltale_code: str) -> bool:
         """Returns whether a class is built on one of the engine's, or on a plugin's class whose name ends the same.
 
-        If its header is missing, it goes by the letter that Unreal puts before its name, and by `telltale_code`.
+        So for `ACharacter`, a class that is built on `AModularCharacter` counts too. If the header of its furthest base
+        is missing, that base is unknown. It then goes by the letter that Unreal puts before each class's name, and by
+        whether the source matches `telltale_code`.
         """
+        prefix_letter = engine_class[0]
+        bare_name = engine_class[1:]
         root = self.lineage(name)[0]
         if root in self._base_of:
-            return self._base_of[root].endswith(engine_class[1:])
-        return name[0] == engine_class[0] and bool(re.search(telltale_code, self.source(root)))
+            return self._base_of[root].endswith(bare_name)
+        return name.startswith(prefix_letter) and bool(re.search(telltale_code, self.source(root)))
 
     @cached_property
     def characters(self) -> list[str]:

@@ -65,7 +65,7 @@ class Columns:
     face: Array  # The one at its top.
     gradient: Array  # Of that face.
     is_under_upward_face: Flags  # True inside a closed solid, and also under a floor that has no underside.
-    _wall_cells: Array  # (spans, 2): a point on its tallest face, from its cell's corner.
+    _wall_point_in_cell: Array  # (spans, 2): a point on its tallest face, from its cell's corner.
     _first_tile: list[int]  # The x and z of the tile at [0, 0] of the next table.
     _tile_numbers: Array  # (tiles in x, tiles in z). A tile that is not in play has 0, as the whole border does.
     _lowest_spans: Array  # By column number.
@@ -103,7 +103,7 @@ class Columns:
             face=spans.face,
             gradient=gradient,
             is_under_upward_face=has_span_above & np.roll(spans.has_upward_face, -1),
-            _wall_cells=spans.wall_point_in_cell,
+            _wall_point_in_cell=spans.wall_point_in_cell,
             _first_tile=first_tile.tolist(),
             _tile_numbers=tile_numbers,
             _lowest_spans=lowest_spans,
@@ -174,7 +174,7 @@ class Columns:
 
     def wall_xz(self, spans: Array) -> Floats:
         """Returns a point that is really on the side of each span, as the middle of its cell need not be."""
-        return self.tiling.in_metres(self._cells(spans) + self._wall_cells[spans].astype(float))
+        return self.tiling.in_metres(self._cells(spans) + self._wall_point_in_cell[spans].astype(float))
 
     def tilt_m(self, spans: Array | slice) -> Floats:
         """Returns the most by which each sloping top is lower at one corner of its cell than at another."""

@@ -111,7 +111,9 @@ def _heights_by_planes(local: Floats, triangle: Ints, x: Ints, z: Ints) -> tuple
     rise_to_corner_m = (np.abs(rise_per_x) + np.abs(rise_per_z))[triangle] / 2
     lowest_y = local[:, :, 1].min(axis=1)[triangle]
     highest_y = local[:, :, 1].max(axis=1)[triangle]
-    return np.clip(middle_y - rise_to_corner_m, lowest_y, highest_y), np.clip(middle_y + rise_to_corner_m, lowest_y, highest_y)
+    return np.clip(middle_y - rise_to_corner_m, lowest_y, highest_y), np.clip(
+        middle_y + rise_to_corner_m, lowest_y, highest_y
+    )
 
 
 def _heights_by_clipping(local: Floats, x: Ints, z: Ints) -> tuple[Floats, Floats, Floats]:
