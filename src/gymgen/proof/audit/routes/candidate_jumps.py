@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gymgen.proof.audit.arrays import Array, Flags, ranks_in, in_parallel
+from gymgen.proof.audit.arrays import Array, Flags, in_parallel, ranks_in
 from gymgen.proof.audit.grades import Grade
 from gymgen.proof.audit.jumping.crossing import Crossing
 from gymgen.proof.audit.jumping.floor_edges import FloorEdges
