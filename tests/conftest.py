@@ -20,6 +20,17 @@ def pytest_runtest_makereport(item, call):
     return report
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Marks as slow each test that opens a browser, and every case of a sweep but its first."""
+    sweeps_begun = set()
+    for item in items:
+        is_later_case = item.get_closest_marker("sweep") and (item.path, item.originalname) in sweeps_begun
+        sweeps_begun.add((item.path, item.originalname))
+        if is_later_case or "browser" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(autouse=True)
 def _in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

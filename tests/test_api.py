@@ -16,6 +16,7 @@ import gymgen
 SMALL_GYM = {"gym.stations": "steps"}
 
 
+@pytest.mark.slow
 def test_a_script_builds_a_plan_as_the_command_does(capsys):
     build = gymgen.build(profile("hero", **SMALL_GYM), levels=["course"])
     gymgen.write(pickle.loads(pickle.dumps(build)), "scripted", formats=["glb"])
@@ -83,3 +84,11 @@ def test_a_scripts_mistake_names_the_argument_and_no_flag(mistake):
         gymgen.audit("level.obj", profile("hero"), **mistake)
 
     assert "--" not in str(caught.value)
+
+
+def test_formats_may_be_any_iterable_and_a_name_is_no_profile():
+    gymgen.write(gymgen.build(profile("hero", **SMALL_GYM)), "out", formats=(each for each in ["glb"]))
+
+    assert Path("out/gym.glb").exists()
+    with pytest.raises(gymgen.GymgenError, match="'hero' is not a Profile"):
+        gymgen.build("hero")

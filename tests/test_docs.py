@@ -38,6 +38,7 @@ def test_every_command_setting_and_preset_is_documented():
     assert [name for name in settings if not re.search(rf"[`\[]{name}[`\]]", pages)] == []
 
 
+@pytest.mark.slow
 def test_the_python_example_runs(capsys):
     exec(re.search(r"```python\n(.*?)```", text("docs/commands.md"), re.S)[1])
 
@@ -50,6 +51,7 @@ def test_ci_runs_the_readmes_test_command():
     ) in text(".ci/run")
 
 
+@pytest.mark.slow
 def test_the_studios_examples_build():
     studio, project = re.findall(r"```toml\n(.*?)```", text("docs/studio.md"), re.S)
     Path("kits").mkdir()
@@ -59,6 +61,7 @@ def test_the_studios_examples_build():
     assert run("build").exit_code == 0 and Path("SourceArt/Gym/kit/SM_wall_tall.glb").is_file()
 
 
+@pytest.mark.slow
 def test_the_plans_example_builds():
     Path("plan.toml").write_text("\n".join(re.findall(r"```toml\n(.*?)```", text("docs/plans.md"), re.S)), "utf-8")
 

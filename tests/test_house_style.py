@@ -31,3 +31,22 @@ def test_only_the_command_line_knows_its_flags():
     }
 
     assert naming_a_flag == {"cli"}
+
+
+def names_in(node):
+    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+
+
+def is_packed(node):
+    """`a, b = x, y` is, unless the values read the names, as in a swap."""
+    if not (isinstance(node, ast.Assign) and all(isinstance(each, ast.Tuple) for each in (*node.targets, node.value))):
+        return False
+    has_star = any(isinstance(each, ast.Starred) for each in (*node.targets[0].elts, *node.value.elts))
+    return not has_star and not names_in(node.targets[0]) & names_in(node.value)
+
+
+def test_a_line_makes_one_assignment():
+    assert [is_packed(ast.parse(line).body[0]) for line in ("a, b = x, y", "a, b = b, a")] == [True, False]
+    assert [
+        f"{path.name}:{node.lineno}" for path, tree in TREES.items() for node in ast.walk(tree) if is_packed(node)
+    ] == []

@@ -6,7 +6,10 @@ import sys
 import pytest
 from support import ROOT, contents, run, tool
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="platform: Wine is for testing Windows from Linux")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform != "linux", reason="platform: Wine is for testing Windows from Linux"),
+]
 
 
 def on_windows(*arguments, cwd=None):
@@ -45,4 +48,6 @@ def test_windows_writes_the_same_bytes(choice):
 
 @pytest.mark.parametrize("tests", ["tests/files/output", "tests/character/profile"])
 def test_the_tests_of_writing_locking_and_profiles_pass(tests):
-    assert " passed" in on_windows("-m", "pytest", "-q", "-n", "0", "-p", "no:cacheprovider", tests, cwd=ROOT)
+    options = ("-q", "-n", "0", "-p", "no:cacheprovider", "-m", "slow or not slow")
+
+    assert " passed" in on_windows("-m", "pytest", *options, tests, cwd=ROOT)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from gymgen.character.loading import load
 from gymgen.character.metrics.sheet import Metrics, metrics_of
 from gymgen.character.profile.schema import Profile
+from gymgen.core.errors import quoted, refusal
 from gymgen.files.output.rebuild import Target
 from gymgen.jobs.build import output_of
 from gymgen.jobs.making import made, plans_called
@@ -22,6 +23,12 @@ File = str | os.PathLike[str]
 Place = str | Sequence[float]  # x, y and z.
 
 
+def _check_profiles(argument: str, *values: object) -> None:
+    for value in values:
+        if not isinstance(value, Profile):
+            raise refusal(argument, f"{quoted(value)} is not a Profile", "get one from gymgen.load_profile")
+
+
 def load_profile(source: File, overrides: Mapping[str, object] | None = None) -> Profile:
     """Read a profile by path or name. `overrides` is `--set`, as in `{"jump_height": 1.5, "grid": "16uu"}`."""
     return load(os.fspath(source), {"overrides": overrides or {}}).profile
@@ -29,6 +36,8 @@ def load_profile(source: File, overrides: Mapping[str, object] | None = None) ->
 
 def get_metrics(profile: Profile, *, cast: Sequence[Profile] = ()) -> Metrics:
     """Return the metrics sheet on the profile's grid. `cast` is `--with`."""
+    cast = tuple(cast)
+    _check_profiles("profile or cast", profile, *cast)
     return metrics_of(profile, cast)
 
 
@@ -37,7 +46,9 @@ def build(profile: Profile, *, cast: Sequence[Profile] = (), levels: Iterable[Fi
 
     Each level is audited, and a goal that is not as its links say is among the build's `warnings`.
     """
-    names = [levels] if isinstance(levels, str) else [os.fspath(each) for each in levels]
+    cast = tuple(cast)
+    _check_profiles("profile or cast", profile, *cast)
+    names = [os.fspath(each) for each in ([levels] if isinstance(levels, str | os.PathLike) else levels)]
     result, audits = made(profile, cast, plans_called(names))
     found = (text for audited in audits for text in audited.warnings)
     return replace(result, piece_warnings=(*result.piece_warnings, *found))
@@ -50,7 +61,7 @@ def write(
 
     A file that the user has edited is left alone, with a `UserWarning`, unless `force` is true.
     """
-    target = Target(Path(folder), formats, engine, force)
+    target = Target(Path(folder), tuple(formats), engine, force)
     output = output_of(build, target)
     update, _ = target.write(output)
     for warning in (*output.warnings, *target.warnings(update)):
@@ -83,6 +94,7 @@ def audit(
     from gymgen.jobs.mesh import MeshRequest
     from gymgen.proof.audit.report.plain_report import report_of
 
+    _check_profiles("profile or against", *filter(None, (profile, against)))
     mesh = MeshRequest(
         start=None if start is None else _as_text(start),
         goals=tuple(map(_as_text, goals)),

@@ -64,6 +64,7 @@ def test_the_python_api_loads_measures_builds_and_writes():
         gymgen.write(gymgen.build(hero), "out", formats=["fbx"])
 
 
+@pytest.mark.slow
 def test_the_wheel_builds_a_gym_away_from_the_checkout(tmp_path):
     subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:

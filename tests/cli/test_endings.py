@@ -13,6 +13,7 @@ posix_only = pytest.mark.skipif(sys.platform == "win32", reason="platform: it ne
 
 
 @posix_only
+@pytest.mark.slow
 def test_ctrl_c_stops_verify_even_inside_a_library_that_swallows_it(hero_folder):
     pytest.importorskip("rapier3d", reason="Rapier has no build for this platform")
     code = """

@@ -30,6 +30,7 @@ def saved(text=PROJECT):
     Path("gymgen.toml").write_text(text, "utf-8")
 
 
+@pytest.mark.slow
 def test_a_bare_build_from_any_folder_below_is_each_build_by_its_options(tmp_path):
     saved()
     Path("deep/down").mkdir(parents=True)
@@ -44,6 +45,7 @@ def test_a_bare_build_from_any_folder_below_is_each_build_by_its_options(tmp_pat
     assert manifest_in("output/godot-godot")["grid"]["size"] == 0.5
 
 
+@pytest.mark.slow
 def test_check_fails_if_any_one_build_is_stale():
     saved()
     run("build")
@@ -97,6 +99,7 @@ def test_init_starts_a_project_on_request_and_never_rewrites_one():
     assert run("build").exit_code == 0 and manifest_in("output/second")["profile"]["name"] == "second"
 
 
+@pytest.mark.slow
 def test_watch_follows_the_project_file_and_a_profile_that_it_gains():
     saved(ONE)
     command = [sys.executable, "-m", "gymgen", "build", "--watch"]

@@ -10,6 +10,7 @@ BUILD = ("build", "--out", "out")
 
 
 @pytest.mark.parametrize("then", [(), ("--engine", "blender")], ids=["none", "another"])
+@pytest.mark.slow
 def test_building_over_a_pack_names_its_engine(then):
     run(*BUILD, "--profile", "hero", "--engine", "unity")
     pack = contents("out")

@@ -56,6 +56,7 @@ def comment(path, mark, code_page, *, before=r"^ *(?=\S)"):
 
 @each_code_page
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+@pytest.mark.sweep
 def test_a_short_name_in_any_script_reads_back_from_unicode(code_page, encoding):
     texts = [f'extends = "hero"\nname = "{name}"\n' for name in words(code_page, 100)]
 
@@ -96,6 +97,7 @@ def test_what_is_not_text_or_is_cut_inside_a_letter_is_refused_by_name(data):
 
 
 @pytest.mark.parametrize("code_page", ["cp1250", "cp932", "cp950"])
+@pytest.mark.sweep
 def test_comments_change_nothing_in_a_project_file_its_profile_or_its_plan(code_page):
     Path("p.toml").write_text('extends = "hero"\nrun_speed = 4.5\n', "utf-8")
     Path("gymgen.toml").write_text('[[build]]\nprofile = "p.toml"\nlevels = ["plan.toml"]\nout = "mine"\n', "utf-8")

@@ -122,6 +122,7 @@ def test_the_camera_is_the_profiles_boom():
     assert (frame["camera"], frame["pivot"]) == (2.5, 1.2)
 
 
+@pytest.mark.slow
 def test_a_locked_kit_is_played_as_it_was_built():
     def spawn(*settings, kit_from=None):
         cast = CastRequest("hero", ("gym.stations=steps", *settings))

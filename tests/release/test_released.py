@@ -72,6 +72,7 @@ def test_every_command_has_its_flags(promises):
 
 
 @for_each_row(freeze.JSON_COMMANDS)
+@pytest.mark.sweep
 def test_every_json_field_is_there(promises, saved, name):
     command, *arguments = JSON_COMMANDS[name]
     if command == "verify":
@@ -86,6 +87,7 @@ def test_every_json_field_is_there(promises, saved, name):
 
 
 @pytest.mark.filterwarnings("ignore:.*does not step up")
+@pytest.mark.slow
 def test_a_script_on_the_api_runs(release):
     runpy.run_path(str(home_of(release) / "script.py"))
 
@@ -117,6 +119,7 @@ def guids(folder):
 
 
 @for_each_row(freeze.BUILDS)
+@pytest.mark.slow
 def test_a_saved_folder_is_rebuilt_with_nothing_lost_or_moved(saved, name):
     folder = saved(name)
     was, references = manifest_in(folder), guids(folder)
@@ -135,6 +138,7 @@ def test_a_saved_folder_is_rebuilt_with_nothing_lost_or_moved(saved, name):
 
 
 @pytest.mark.parametrize("name", ["plain", "cast", "kept"])
+@pytest.mark.sweep
 def test_a_saved_kit_is_kept(saved, name):
     folder = saved(name)
     was = {id: each for id, each in outlines_in(manifest_in(folder)).items() if "mannequin" not in id}
@@ -150,6 +154,7 @@ def test_a_saved_piece_is_written_again_in_silence(saved):
     assert run(*PIECE).stderr == ""
 
 
+@pytest.mark.slow
 def test_a_manifest_with_fields_from_a_later_release_opens(saved):
     folder = saved("cast")
     later = manifest_in(folder)
@@ -164,6 +169,7 @@ def test_a_manifest_with_fields_from_a_later_release_opens(saved):
 
 
 @pytest.mark.parametrize("name", ["plain", "kept"])
+@pytest.mark.sweep
 def test_a_kit_is_kept_from_a_manifest_that_lacks_a_size(saved, name):
     folder = saved(name)
     manifest = manifest_in(folder)
@@ -182,6 +188,7 @@ def test_a_kit_is_kept_from_a_manifest_that_lacks_a_size(saved, name):
 
 
 @pytest.mark.parametrize("release", [FIRST])
+@pytest.mark.slow
 def test_an_old_godot_scene_is_left_alone_with_advice_until_it_is_mended(saved):
     scene = saved("godot") / "gym.tscn"
     Path("godot/gym_gym_floor.png").write_bytes(b"extracted by Godot")
@@ -220,6 +227,7 @@ def test_a_saved_recording_gives_the_values_that_it_gave(promises, saved):
 
 
 @pytest.mark.parametrize("release", RELEASES[1:])
+@pytest.mark.slow
 def test_a_saved_project_makes_the_same_builds_and_the_same_level(saved, monkeypatch):
     monkeypatch.chdir(saved("project"))
     folders = ("output/player", "Game/gym")
@@ -237,6 +245,7 @@ def test_a_saved_project_makes_the_same_builds_and_the_same_level(saved, monkeyp
 
 
 @pytest.mark.parametrize("release", [SECOND])
+@pytest.mark.slow
 def test_a_copy_of_a_saved_level_stays_whole_through_an_upgrade_and_a_retune(saved):
     copies = manifest_in(saved("plans"))["levels"]
     for arguments in (BUILDS["plans"], BUILDS["plans_retuned"], BUILDS["plans"]):
@@ -249,6 +258,7 @@ def test_a_copy_of_a_saved_level_stays_whole_through_an_upgrade_and_a_retune(sav
 
 
 @pytest.mark.parametrize("release", [SECOND])
+@pytest.mark.slow
 def test_an_old_piece_goes_for_good_once_its_files_are_deleted_as_the_build_says(saved):
     saved("plans")
     first, *others = re.findall(r"Then delete (\S+)\.", run(*BUILD, "plans", *BUILDS["plans"]).stderr)
@@ -258,8 +268,20 @@ def test_an_old_piece_goes_for_good_once_its_files_are_deleted_as_the_build_says
     assert not Path("plans", first).exists() and re.findall(r"Then delete (\S+)\.", said) == others != []
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("release", [SECOND])
+def test_old_pieces_come_back_with_their_level_after_a_build_without_it(saved):
+    copies = manifest_in(saved("plans"))["levels"]
+    run(*BUILD, "plans", "--format=glb", "--set=gym.stations=steps")
+    assert not list(Path("plans/kit").glob("plan_*"))
+
+    run(*BUILD, "plans", *BUILDS["plans"])
+    assert [solids(copy_after(each, manifest_in("plans"))) for each in copies] == [solids(each) for each in copies]
+
+
 @pytest.mark.parametrize("release", [FIRST])
 @pytest.mark.parametrize("retune", [(), ("--set", "jump_height=1")])
+@pytest.mark.slow
 def test_a_size_that_an_upgrade_changes_gets_its_reason_and_the_line_that_holds_it(saved, retune):
     folder = saved("cast")
     manifest = manifest_in(folder)
@@ -275,6 +297,7 @@ def test_a_size_that_an_upgrade_changes_gets_its_reason_and_the_line_that_holds_
 
 
 @pytest.mark.parametrize("name", ["hero", "parkour", "platformer", "fighter", "half-life-2"])
+@pytest.mark.slow
 def test_a_build_can_be_sent_to_another_process_as_the_first_release_allowed(name, tmp_path):
     build = gymgen.build(gymgen.load_profile(name))
 

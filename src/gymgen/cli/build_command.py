@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     "--only",
     multiple=True,
     type=click.Choice(PARTS, case_sensitive=False),
-    help="Write this part alone, with what it needs, and remove nothing. Repeatable.",
+    help="Write this part alone, with what it needs, and leave the rest. Repeatable.",
 )
 @click.option("--no-audit", is_flag=True, help="Do not check the levels' routes against their plans.")
 @click.option("--watch", is_flag=True, help="Build again whenever the profile or a plan is saved.")

@@ -93,8 +93,9 @@ def _warn_after_writing(prepared: Prepared, update: Update, replaced: ManifestRe
         warn(surprises.of_lost_levels(replaced, output.manifest, target))
         warn(surprises.of_moved_rooms(replaced, build))
         warn(surprises.of_copies(replaced, output.manifest))
-    if build.former_pieces:
-        note(surprises.of_former_pieces(build, output.manifest, target))
+        warn(surprises.of_renamed_rooms(replaced, build))
+    for text in surprises.of_former_pieces(build, output.manifest, target):
+        note(text)
     for path in output.notices.keys() & update.writes.keys():
         note(output.notices[path])
 

@@ -37,18 +37,39 @@ def of_upgrade(earlier: ManifestRecord, build: Build) -> Iterator[str]:
         )
 
 
-def of_former_pieces(build: Build, manifest: ManifestRecord, target: Target) -> str:
+def of_former_pieces(build: Build, manifest: ManifestRecord, target: Target) -> Iterator[str]:
     files = {piece["id"]: piece["files"] for piece in manifest["pieces"]}
+    old_ids = {former.replaced_by: former.id for former in build.former_pieces}
     swaps = "".join(
-        f"\n  {each.level}, {each.successor.id}: {each.id} is now {each.successor.piece.id}. "
-        f"Then delete {' and '.join(files[each.id])}."
-        for each in build.former_pieces
+        f"\n  {level.id}, {node.id}: {old_id} is now {node.piece.id}. Then delete {' and '.join(files[old_id])}."
+        for level in build.levels
+        for node in level.placements
+        if (old_id := old_ids.get(node.piece.id))
     )
-    return (
-        "The levels now place these blocks and platforms as new pieces, whose origins no retune moves. The old pieces "
-        f"are still in {target.folder}, at their old origins, for any copy of a level that you have edited. To swap "
-        f"one, delete its node from your copy, and paste in the node of that name from the rebuilt level.{swaps}"
-    )
+    if swaps:
+        yield (
+            "The levels now place these blocks and platforms as new pieces, whose origins no retune moves. The old "
+            f"pieces are still in {target.folder}, at their old origins, for any copy of a level that you have "
+            "edited. To swap one, delete its node from your copy, and paste in the node of that name from the "
+            f"rebuilt level.{swaps}"
+        )
+
+
+def of_renamed_rooms(earlier: ManifestRecord, build: Build) -> Iterator[str]:
+    """Two names may have the same plain letters. The first in the plan gets those as its id."""
+    old_ids = {(level["id"], room["name"]): room["id"] for level in earlier["levels"] for room in level["rooms"]}
+    for level in build.levels:
+        for room in (each for each in level.rooms if old_ids.get((level.id, each.name), each.id) != each.id):
+            yield (
+                f"In {level.id}, the id of {room.name} was {old_ids[level.id, room.name]}, and is now {room.id}, "
+                "so its nodes and its links' pieces are renamed. To undo that, keep the rooms in the order that they "
+                "had in the plan, and put new ones last."
+            )
+
+
+def _has_left_over_kit(manifest: ManifestRecord) -> bool:
+    """Whether its kit was not kept on request, but only left by a build of the gym alone."""
+    return bool(manifest["kept_kit"] and manifest["kept_kit"].get("left_over"))
 
 
 def _places(level: LevelRecord, new_ids: Mapping[str, str]) -> dict[str, object]:
@@ -62,7 +83,7 @@ def _places(level: LevelRecord, new_ids: Mapping[str, str]) -> dict[str, object]
 
 def of_copies(earlier: ManifestRecord, manifest: ManifestRecord) -> Iterator[str]:
     """A copy of a level takes each piece's new mesh, but not a new place for it, nor a piece that comes or goes."""
-    is_retuned = earlier["profile"].model_dump() != manifest["profile"].model_dump()
+    is_retuned = earlier["profile"].model_dump() != manifest["profile"].model_dump() or _has_left_over_kit(earlier)
     new_ids = {each["id"]: each["replaced_by"] for each in manifest.get("former_pieces", ())}
     before = {level["id"]: level for level in earlier["levels"]}
     for level in (each for each in manifest.get("levels", ()) if is_retuned and each["id"] in before):
@@ -120,7 +141,7 @@ def of_moved_rooms(earlier: ManifestRecord, build: Build) -> Iterator[str]:
 
 
 def of_kept_kit(earlier: ManifestRecord, build: Build, manifest: ManifestRecord, target: Target) -> Iterator[str]:
-    if not earlier["kept_kit"] or manifest.get("kept_kit"):
+    if not earlier["kept_kit"] or manifest.get("kept_kit") or _has_left_over_kit(earlier):
         return
     metrics = build.metrics
     if sizes := sizes_to_restore(earlier, metrics):

@@ -65,7 +65,7 @@ def _print_table(verification: "Verification") -> None:
     count = len(verification.trials)
     false = verification.false_labels
     verdict = f"{len(false)} of {count} labels are false: {', '.join(false)}" if false else f"All {count} labels hold"
-    click.echo(f"\n{verdict} (in Rapier, on {', '.join(verification.played_on) or 'nothing'}).")
+    click.echo(f"\n{verdict} (in Rapier, on {', '.join(verification.played_on)}).")
 
 
 @click.command("verify")

@@ -1,6 +1,7 @@
 """Reading text as people really save it, and making names safe."""
 
 import codecs
+import math
 import re
 import unicodedata
 from pathlib import Path
@@ -68,3 +69,12 @@ def slug(name: str) -> str:
 def printable(text: str) -> str:
     """Text that cannot move a terminal's cursor or start a new line in a file."""
     return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def number(text: str) -> float | None:
+    """Returns the finite number that a text spells, or None if it spells none."""
+    try:
+        value = float(text)
+    except ValueError:
+        return None
+    return value if math.isfinite(value) else None

@@ -44,7 +44,6 @@ class Output:
     starters: dict[str, Starter] = field(default_factory=dict)
     warnings: tuple[Caution, ...] = ()
     notices: dict[str, str] = field(default_factory=dict)  # By path: what to know when that file arrives or changes.
-    is_whole: bool = True  # If not, a file that it lacks is no sign that the file should go.
 
 
 class Destination(NamedTuple):

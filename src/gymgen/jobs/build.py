@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from gymgen.character.profile.schema import Profile
-from gymgen.core.errors import GymgenError, Option, Problem
+from gymgen.core.errors import GymgenError, Option, Problem, refusal
 from gymgen.core.text import slug
 from gymgen.files.folder import Output
 from gymgen.files.manifest.names import MANIFEST
 from gymgen.files.output.rebuild import Target
 from gymgen.jobs.cast import CastRequest, Sources
 from gymgen.jobs.making import for_folder, keeps_kit, made, plans_called
-from gymgen.jobs.parts import narrowed
+from gymgen.jobs.parts import narrowed, with_what_they_need
 from gymgen.world.build import Build
 
 if TYPE_CHECKING:
@@ -79,6 +80,10 @@ def _plan_sources(name: str) -> Sources:
 
 
 def prepared(request: BuildRequest) -> Prepared:
+    if "levels" in request.only and not (request.levels or request.origin):
+        raise refusal(
+            Option("only"), "no plan is named, so there is no level to write", "name one", Option("level", "PLAN")
+        )
     profile, others = request.cast.profiles()
     target = request.target(profile)
     earlier = target.earlier()
@@ -87,7 +92,11 @@ def prepared(request: BuildRequest) -> Prepared:
     build = for_folder(build, target.folder, earlier)
     output = target.output(build)
     if request.only:
-        output = narrowed(request.only, build, output, target, earlier)
+        parts = with_what_they_need(request.only, target, earlier)
+        output = narrowed(parts, build, output, target, earlier)
+        if "levels" not in parts:  # They were laid out for the sheet, but there is nothing to say of them.
+            build = replace(build, levels=())
+            audits = ()
     return Prepared(request, build, audits, target, output, earlier)
 
 

@@ -62,7 +62,7 @@ def made(
 
 def for_folder(build: Build, folder: Path, earlier: ManifestRecord | None) -> Build:
     """Returns the build with the pieces that copies of the folder's earlier levels still need."""
-    if not (earlier and build.levels):
+    if not (earlier and (earlier["levels"] or earlier["former_pieces"])):
         return build
     from gymgen.files.output.former_pieces import with_former_pieces
 

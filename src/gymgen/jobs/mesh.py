@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gymgen.character.importers.values import number
 from gymgen.character.profile.schema import OWN_UNIT, Profile
 from gymgen.core.errors import BadValue, Option, quoted, refusal
+from gymgen.core.text import number
 from gymgen.core.units import Units, plain
 from gymgen.files.meshes.level import FARTHEST, read_level
 from gymgen.files.meshes.scene import TypedPlaces, scene_of_mesh

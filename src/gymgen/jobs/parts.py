@@ -11,14 +11,14 @@ from gymgen.files.engines.packs import NEED_EVERY_PART
 
 if TYPE_CHECKING:  # The help lists the parts, and must not wait for these.
     from gymgen.files.folder import Output
-    from gymgen.files.manifest.model import ManifestRecord
+    from gymgen.files.manifest.model import KeptKitRecord, ManifestRecord
     from gymgen.files.output.rebuild import Target
     from gymgen.world.build import Build
 
 PARTS = ("gym", "kit", "levels")
 
 
-def _with_what_they_need(parts: Collection[str], target: Target, earlier: ManifestRecord | None) -> set[str]:
+def with_what_they_need(parts: Collection[str], target: Target, earlier: ManifestRecord | None) -> set[str]:
     needed = {*parts, "kit"} if "levels" in parts else {*parts}  # A level is made of the kit's pieces.
     if target.engine in NEED_EVERY_PART and not earlier:
         needed |= {"gym", "kit"}
@@ -41,21 +41,25 @@ def _check_they_can_share_a_manifest(build: Build, target: Target, earlier: Mani
 def narrowed(
     parts: Collection[str], build: Build, output: Output, target: Target, earlier: ManifestRecord | None
 ) -> Output:
-    """Returns the files of those parts and of what they need, with a warning if the rest is now out of date."""
+    """Returns the files of those parts, with a warning if the rest is now out of date."""
     from gymgen.files.manifest.names import MANIFEST
     from gymgen.files.manifest.reading import document_in
     from gymgen.files.manifest.writing import kept_kit_record
     from gymgen.files.output.kept_kit import kit_in
     from gymgen.files.output.parts import only, stale_parts
 
-    needed = _with_what_they_need(parts, target, earlier)
     if not earlier:
-        return only(needed, output, {}, kit_there=None)
+        return only(parts, output, {}, kit_there=None)
     _check_they_can_share_a_manifest(build, target, earlier)
     document = document_in(target.folder / MANIFEST)
-    stale = stale_parts(output, document, needed)
-    narrow = only(needed, output, document, kit_there=kept_kit_record(kit_in(earlier)) if "kit" in stale else None)
+    is_retuned = earlier["profile"].model_dump() != build.metrics.profile.model_dump()
+    stale = stale_parts(output, document, parts, is_retuned=is_retuned)
+    kit_there: KeptKitRecord | None = None
+    if "kit" in stale:  # A later build that keeps the kit must find the sizes that it really has.
+        kit_there = earlier["kept_kit"] or {**kept_kit_record(kit_in(earlier)), "left_over": True}
+    narrow = only(parts, output, document, kit_there=kit_there)
     if not stale:
         return narrow
     text = f"These parts of {target.folder} are from an earlier build, so their labels may not hold: {listing(stale)}."
-    return replace(narrow, warnings=(*narrow.warnings, Caution(f"{text} Name them too.", Option("only", stale[0]))))
+    caution = Caution(f"{text} A whole build renews them, and so does naming each.", Option("only", stale[0]))
+    return replace(narrow, warnings=(*narrow.warnings, caution))

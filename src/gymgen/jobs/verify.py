@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gymgen.character.metrics.cast import Cast
+from gymgen.core.errors import refusal
 from gymgen.files.manifest.reading import read_manifest
 from gymgen.files.manifest.saved_level import gym_in, levels_in
 from gymgen.proof.playtest.collision import saved_triangles
@@ -39,6 +40,8 @@ def verified(place: Path, progress: Callable[[float], None] = lambda _: None) ->
     levels = [gym_in(manifest), *levels_in(manifest)]
     meshes = {level: saved_triangles(folder, level) for level in levels if level.trials}
     count = sum(len(level.trials) for level in levels)
+    if not count:
+        raise refusal(place, "this build has no trial to play", "build its gym or a level there first")
     played: list[PlayedTrial] = []
     for level, (triangles, _) in meshes.items():
         world = World(triangles)

@@ -17,7 +17,6 @@ from gymgen.world.gym.layout import gym_of
 from gymgen.world.gym.site import Site
 from gymgen.world.kit.catalogue import Kit, kit_of
 from gymgen.world.kit.custom import own_pieces
-from gymgen.world.kit.placement import Placement
 from gymgen.world.level import Level
 from gymgen.world.showroom import Showroom, showroom_of
 
@@ -40,8 +39,7 @@ class FormerPiece(NamedTuple):
     """A link's blocks or platforms under the id, and about the origin, that an earlier release gave them."""
 
     id: str
-    level: str
-    successor: Placement  # The same boxes, as the level places them now.
+    replaced_by: str  # The id of the piece that has the same boxes now.
     at_m: Point
     turns: int
 
@@ -58,7 +56,7 @@ class Build:
     piece_warnings: tuple[str, ...] = ()
     levels: tuple[Level, ...] = ()  # From plans.
     plans: "tuple[Plan, ...]" = ()  # One for each of `levels`.
-    former_pieces: tuple[FormerPiece, ...] = ()  # They are in `kit` too.
+    former_pieces: tuple[FormerPiece, ...] = ()  # Each is in `kit` too, unless its level is not being built.
 
     @cached_property
     def showroom(self) -> Showroom:

@@ -77,6 +77,7 @@ def test_any_character_comes_back_as_it_was_saved_whatever_the_encoding(make, se
 
 
 @each_engine
+@pytest.mark.sweep
 def test_the_written_profile_is_the_same_as_the_linked_one(make):
     path = make()
     run("import", path, "--out", "mine.toml")
@@ -119,6 +120,7 @@ def test_a_build_names_each_guess_until_a_profile_corrects_it():
     assert [manifest_in("out")["profile"][key] for key in ("run_speed", "height")] == [6, 1.8]
 
 
+@pytest.mark.slow
 def test_watch_follows_the_script_behind_a_prefab_and_survives_a_bad_save():
     def save(path, text):
         """Replaces a file in one step, so that the watcher never sees half of it."""
@@ -176,6 +178,7 @@ def test_a_file_that_is_cut_short_is_refused_by_name(make, file, after):
 
 
 @each_engine
+@pytest.mark.slow
 def test_no_damage_ends_in_a_traceback(make):
     rng = random.Random(1)
     path = make()
@@ -195,6 +198,7 @@ def test_a_merge_conflict_is_refused_with_its_line():
     assert "line 11" in refused("import", path)
 
 
+@pytest.mark.slow
 def test_a_script_may_be_as_large_as_the_limit_and_no_larger():
     script = WALKER + "#" * (project.LARGEST_SCRIPT_BYTES - len(WALKER))
 

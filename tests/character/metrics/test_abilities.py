@@ -27,6 +27,7 @@ def test_naming_the_controller_narrows_the_band(controller, widest, seed):
     assert 0 < step.never - step.sure <= 0.1
 
 
+@pytest.mark.slow
 def test_the_summary_says_what_naming_the_controller_would_gain():
     assert 'controller = "godot"' in run("build", "--profile", "hero").stdout
     assert 'controller = "godot"' not in run("build", "--profile", "hero", "--set", "controller=physx").stdout
@@ -42,6 +43,7 @@ def test_taking_an_ability_away_never_raises_a_bound(seed):
             assert less.sure <= more.sure + 1e-9 and less.never <= more.never + 1e-9
 
 
+@pytest.mark.slow
 def test_a_gate_is_sure_with_its_ability_and_impossible_without():
     run("build", *DASH, "--out", "with")
     run("build", *DASH, "--without", "dash", "--out", "without")
@@ -62,6 +64,7 @@ def test_a_wall_jumper_gets_chimneys_on_both_sides_of_the_limit():
 
 
 @pytest.mark.parametrize(("same_wall", "is_endless"), [(True, True), (False, False)])
+@pytest.mark.sweep
 def test_no_ledge_is_impossible_where_one_wall_can_be_climbed_without_end(same_wall, is_endless):
     result = run("build", "--profile", "parkour", "--set", f"wall_jump.same_wall={same_wall}", "--out", "out")
     ledges = {trial["tier"] for trial in trials_in("out").values() if trial["kind"] == "ledge"}

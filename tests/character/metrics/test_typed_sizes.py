@@ -23,6 +23,7 @@ def test_every_design_size_can_be_typed():
 
 
 @pytest.mark.parametrize("id", LENGTHS)
+@pytest.mark.sweep
 def test_any_one_size_is_built_as_typed_to_the_centimetre(id):
     typed = round(sheet()[id].value + 0.03, 2)
     build = gymgen.build(profile("hero", **{f"kit.{id}": typed}))
@@ -112,6 +113,7 @@ def test_sizes_that_contradict_each_other_are_refused(settings, said):
 
 
 @pytest.mark.parametrize("seed", range(40))
+@pytest.mark.sweep
 def test_any_typed_sizes_are_built_as_typed_or_refused(seed):
     rng = random.Random(seed)
     source, spread = rng.choice(["hero", "kid", "godot", "bare"]), rng.choice([1.3, 1.3, 5])
@@ -131,6 +133,7 @@ def test_any_typed_sizes_are_built_as_typed_or_refused(seed):
 @pytest.mark.parametrize(
     "settings", [["door_height=1.5", "corridor_tight=0.4", "approach=0.5"], ["storey=1.75", "ledge_impossible=1"]]
 )
+@pytest.mark.slow
 def test_no_typed_size_makes_a_label_of_the_gym_false(settings):
     pytest.importorskip("rapier3d", reason="Rapier has no build for this platform")
     run("build", "--profile", "hero", "--format", "glb", "--out", "out", *(f"--set=kit.{each}" for each in settings))
@@ -140,6 +143,7 @@ def test_no_typed_size_makes_a_label_of_the_gym_false(settings):
 
 @pytest.mark.parametrize("source", SHIPPED)
 @pytest.mark.parametrize("coarser", [1, 2, 4])
+@pytest.mark.sweep
 def test_each_preset_has_sizes_that_a_designer_would_use_on_coarser_grids_too(source, coarser):
     metrics = sheet(source, grid=f"{profile(source).grid * coarser} m")
     body, size = metrics.profile, {row.id: row.value for row in metrics}
@@ -155,6 +159,7 @@ def test_a_grid_of_sixty_inches_has_a_human_door():
 
 
 @pytest.mark.parametrize("source", ["hero", "kid", "heavy", "unreal-third-person", "half-life", *SEEDS])
+@pytest.mark.sweep
 def test_the_module_the_storey_and_the_walls_follow_the_body_alone(source):
     rng, usual = random.Random(source), profile(source)
     structures = set()

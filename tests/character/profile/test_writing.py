@@ -6,6 +6,7 @@ import sys
 import tomllib
 from pathlib import Path
 
+import pytest
 from recordings import PLAIN, one_after_another, saved, scripted
 from support import profile, run
 
@@ -101,6 +102,7 @@ def test_a_profile_with_emoji_is_copied_by_init_and_loads_again():
     assert (copy.unmodelled, copy.moves[0].name) == (("🪝",), "🤸")
 
 
+@pytest.mark.slow
 def test_a_build_does_not_load_tomlkit():
     script = """
 import sys

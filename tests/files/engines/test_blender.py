@@ -2,10 +2,12 @@ import json
 import subprocess
 from pathlib import Path
 
+import pytest
 from plans import drawn_bounds
 from support import manifest_in, run, tool
 
 
+@pytest.mark.slow
 def test_blender_loads_the_pack_and_a_second_run_updates_placed_copies(hero_folder):
     python = tool("blender/bin/python", "Blender")
     build = ("build", "--profile", "hero", "--engine", "blender", "--set", "gym.block_ruler.to=2")  # Of one length.

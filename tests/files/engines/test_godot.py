@@ -66,6 +66,7 @@ def random_settings(seed):
 
 
 @pytest.mark.parametrize("settings", [[], random_settings(1)], ids=["template", "seed1"])
+@pytest.mark.slow
 def test_the_pack_imports_cleanly_plays_from_spawn_and_every_firm_label_is_true(tmp_path, settings):
     game = Game(tmp_path, *settings)
     firm = [trial for trial in game.manifest["trials"] if trial["tier"] != "uncertain"]
@@ -87,6 +88,7 @@ def test_the_pack_imports_cleanly_plays_from_spawn_and_every_firm_label_is_true(
 
 
 @pytest.mark.parametrize("seed", [2, 3])
+@pytest.mark.slow
 def test_the_narrow_labels_of_godot_are_true_in_godot(tmp_path, seed):
     game = Game(tmp_path, *random_settings(seed), "--set=controller=godot", "--grid=0.02")
     narrow = [trial for trial in game.manifest["trials"] if trial.get("by_controller")]
@@ -122,6 +124,7 @@ def test_a_step_height_is_warned_about():
     assert "does not step up" in run("build", "--profile", "hero", "--engine", "godot").stderr
 
 
+@pytest.mark.slow
 def test_a_users_name_for_a_move_is_not_taken_as_an_import_hint():
     Path("p.toml").write_text('extends = "godot"\n[[moves]]\nname = "cart wheel"\nspeed = 9', "utf-8")
     run("build", "--profile", "p.toml", "--engine", "godot", "--out", "game")
@@ -129,6 +132,7 @@ def test_a_users_name_for_a_move_is_not_taken_as_an_import_hint():
     assert "gap_move_cart_wheel_lane" in [node.name for node in pygltflib.GLTF2().load("game/gym.glb").nodes]
 
 
+@pytest.mark.slow
 def test_the_recorder_finds_the_player_and_its_file_gives_the_scripts_own_numbers(tmp_path):
     game = Game(tmp_path)
 
@@ -156,6 +160,7 @@ def waypoints(audit, goal):
             yield from ({"at": each, "jump": False} for each in points[1:].tolist())
 
 
+@pytest.mark.slow
 def test_a_planned_level_is_a_scene_of_pieces_that_is_walked_from_spawn_to_each_goal(tmp_path):
     game = Game(tmp_path, levels=["castle"])
     run("build", "--profile", "godot", "--level", "castle", "--no-audit", "--out", ".plain")
@@ -172,6 +177,7 @@ def test_a_planned_level_is_a_scene_of_pieces_that_is_walked_from_spawn_to_each_
         assert np.array(ends) == pytest.approx(np.array([goal["at"] for goal in level["goals"]]), abs=0.3)
 
 
+@pytest.mark.slow
 def test_the_users_scene_of_a_level_follows_its_spawn_until_it_is_saved():
     def scene(x):
         run(*BUILD, "--out", "game", "--level", plan_file({"a": room(x, 0)}))

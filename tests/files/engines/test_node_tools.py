@@ -25,6 +25,7 @@ def node(task, request):
     [["--format", "glb", "--format", "gltf"], *(["--engine", each] for each in ("unreal", "godot", "blender"))],
     ids=str,
 )
+@pytest.mark.slow
 def test_the_validator_finds_no_error_or_warning(choice, tmp_path):
     run("build", "--profile", "hero", "--set", "air_jumps=1", "--out", "out", *choice)
     paths = [str(path) for path in tmp_path.rglob("*") if path.suffix in (".glb", ".gltf")]
@@ -36,6 +37,7 @@ def test_the_validator_finds_no_error_or_warning(choice, tmp_path):
 
 
 @pytest.mark.parametrize("source", ["hero", "heavy", "kid"])
+@pytest.mark.slow
 def test_a_navigation_mesh_goes_through_every_comfortable_opening_and_no_impossible_one(source):
     run("build", "--profile", source, "--out", "out", "--format", "glb")
     manifest = manifest_in("out")

@@ -17,6 +17,7 @@ CHARACTERS = {
 
 
 @pytest.mark.parametrize("name", CHARACTERS)
+@pytest.mark.slow
 def test_every_firm_label_is_true_in_physx_and_jolt(name):
     gymgen.write(CHARACTERS[name](), "out", formats=["glb"])
     held = refereed("out")
@@ -26,6 +27,7 @@ def test_every_firm_label_is_true_in_physx_and_jolt(name):
 
 
 @pytest.mark.parametrize("seed", range(30, 34))
+@pytest.mark.slow
 def test_the_narrow_labels_of_physx_are_true_in_physx(seed):
     settings = random_settings(seed)
     settings |= {"controller": "physx", "step_height": settings["step_height"] or 0.3, "grid": 0.01}
@@ -36,6 +38,7 @@ def test_the_narrow_labels_of_physx_are_true_in_physx(seed):
     assert [attempt for attempt, is_true in held.items() if not is_true] == []
 
 
+@pytest.mark.slow
 def test_the_referee_finds_a_false_label_of_either_kind():
     gymgen.write(built("hero"), "out", formats=["glb"])
     manifest = manifest_in("out")

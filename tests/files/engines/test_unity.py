@@ -91,6 +91,7 @@ def test_a_material_has_its_texture_or_else_its_colour_and_the_users_own_is_kept
     assert painted["gym_pit"] == (False, [1, 0, 0])
 
 
+@pytest.mark.slow
 def test_colliders_are_added_without_an_assembly_definition_and_their_lack_is_reported():
     build()
     (PACK / "Editor/Gymgen.asmdef").unlink()
@@ -152,6 +153,7 @@ def test_the_recorder_logs_the_feet_in_the_editor_and_nothing_in_a_shipped_game(
         assert read_recording(path).feet[0] == pytest.approx([0.04, 0, 0], abs=0.01), "x is negated, as on import"
 
 
+@pytest.mark.slow
 def test_a_level_is_one_prefab_of_the_kits_prefabs_where_the_meshes_have_them():
     build("--level", "castle", "--no-audit")
     (root,) = in_unity(*map(str, PACK.glob("kit/*.obj")))["levels"]  # Once, though the scripts ran twice.
@@ -188,6 +190,7 @@ def after_steps(steps):
     ],
     ids=["in play", "no domain reload", "recompiled in play", "just before play", "as play ends", "recompiled"],
 )
+@pytest.mark.slow
 def test_a_rebuild_reaches_the_levels_prefab_once_the_editor_is_back_in_edit_mode(steps):
     seen = after_steps(f"{steps} tick look")
 
@@ -195,6 +198,7 @@ def test_a_rebuild_reaches_the_levels_prefab_once_the_editor_is_back_in_edit_mod
     assert seen["errors"] == []
 
 
+@pytest.mark.slow
 def test_a_prefab_or_scene_that_cannot_be_saved_is_an_error_that_names_it():
     errors = after_steps("lock rebuild tick")["errors"]
 

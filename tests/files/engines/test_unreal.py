@@ -203,6 +203,7 @@ class Editor:
         return self.assets[f"/Game/Gymgen/Gym/{name}"].values["body_setup"].values["collision_trace_flag"]
 
 
+@pytest.mark.slow
 def test_a_second_run_duplicates_nothing_and_keeps_the_users_material(monkeypatch):
     editor = Editor()
     first = editor.run(monkeypatch, "--set", "air_jumps=1")
@@ -223,6 +224,7 @@ def test_a_second_run_duplicates_nothing_and_keeps_the_users_material(monkeypatc
     }
 
 
+@pytest.mark.slow
 def test_every_slot_gets_a_shared_material_where_an_earlier_texture_had_its_name(monkeypatch):
     editor, kit = Editor(), "/Game/Gymgen/Gym/kit"
     editor.made(Texture2D, kit, "gym_wall")
@@ -242,6 +244,7 @@ def test_an_engine_without_the_importer_is_refused_by_name(monkeypatch):
 
 
 @pytest.mark.parametrize("version", ["5.3", "5.4", "5.6"])
+@pytest.mark.slow
 def test_a_mesh_whose_hulls_did_not_arrive_collides_as_drawn_and_labels_never_collide(monkeypatch, version):
     editor = Editor(version)
     editor.run(monkeypatch)
@@ -254,6 +257,7 @@ def test_a_mesh_whose_hulls_did_not_arrive_collides_as_drawn_and_labels_never_co
     assert editor.assets["/Game/Gymgen/Gym/gym/SM_gym_hub_labels"].hulls == 0
 
 
+@pytest.mark.slow
 def test_each_file_is_one_mesh_at_the_origin_with_its_hulls_as_siblings():
     run("build", "--profile", "hero", "--engine", "unreal", "--out", "Gym")
     for model in manifest_in("Gym")["models"]:
@@ -265,6 +269,7 @@ def test_each_file_is_one_mesh_at_the_origin_with_its_hulls_as_siblings():
         assert not any(node.children or node.translation or node.rotation for node in file.nodes)
 
 
+@pytest.mark.slow
 def test_the_recorder_writes_a_file_while_the_game_plays_and_stops_when_run_again(monkeypatch):
     run("build", "--profile", "unreal-third-person", "--engine", "unreal", "--out", "pack")
     api, ticks = MagicMock(), []
@@ -298,6 +303,7 @@ def test_the_recorder_writes_a_file_while_the_game_plays_and_stops_when_run_agai
     assert ticks == [] and "gymgen_recorder" not in vars(api)
 
 
+@pytest.mark.slow
 def test_a_level_is_a_map_of_the_kits_meshes_where_the_files_have_them_and_the_users_actors_stay(monkeypatch):
     editor = Editor()
     editor.run(monkeypatch, "--level=castle", "--no-audit", "--set=height=2.2")
@@ -315,6 +321,7 @@ def test_a_level_is_a_map_of_the_kits_meshes_where_the_files_have_them_and_the_u
     assert {"mine", "goal_chapel", "GymStart"} <= actors.keys() and len(actors) == len(editor.actors)
 
 
+@pytest.mark.slow
 def test_during_play_the_script_refuses_and_changes_nothing_and_afterwards_it_imports(monkeypatch):
     editor = Editor()
     editor.run(monkeypatch)
@@ -346,6 +353,7 @@ def test_during_play_the_script_refuses_and_changes_nothing_and_afterwards_it_im
         ("5.6", "destroy_actor", "remove SM_gym_ability"),
     ],
 )
+@pytest.mark.slow
 def test_a_call_that_fails_is_named_and_the_next_run_finishes_the_work(monkeypatch, version, call, words):
     editor = Editor(version)
     editor.run(monkeypatch, "--set=air_jumps=1")
@@ -363,6 +371,7 @@ def test_a_call_that_fails_is_named_and_the_next_run_finishes_the_work(monkeypat
     assert not any("UCX_" in path for path in editor.assets)
 
 
+@pytest.mark.slow
 def test_a_mesh_that_lost_its_hulls_to_a_failed_import_is_not_taken_for_up_to_date(monkeypatch):
     editor = Editor()
     editor.run(monkeypatch)
@@ -379,6 +388,7 @@ def test_a_mesh_that_lost_its_hulls_to_a_failed_import_is_not_taken_for_up_to_da
 @pytest.mark.parametrize(
     ("before", "after", "title"), [("/Game/Mine", GYM, "the gym"), (CASTLE, CASTLE, "the level castle")]
 )
+@pytest.mark.slow
 def test_each_map_is_said_to_be_ready_and_the_one_left_open_is_named(monkeypatch, before, after, title):
     editor = Editor()
     editor.open(before)

@@ -124,6 +124,7 @@ def test_tiers_differ_to_colour_blind_eyes():
         assert np.linalg.norm(seen[:, None] - seen, axis=2)[np.triu_indices(4, 1)].min() > 0.2
 
 
+@pytest.mark.slow
 def test_equal_input_gives_equal_bytes(tmp_path):
     for seed in "12":
         command = [sys.executable, "-m", "gymgen", "build", "--profile", "hero", "--with", "kid", "--out", seed]

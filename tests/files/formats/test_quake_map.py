@@ -55,6 +55,7 @@ def qbsp(path):
 
 
 @pytest.mark.parametrize(("source", "scale"), SCALES.items())
+@pytest.mark.slow
 def test_each_collider_of_each_piece_is_a_brush_of_its_size_with_z_up(source, scale):
     run("build", "--profile", source, "--format", "map", "--out", "out")
 
@@ -83,6 +84,7 @@ def test_stairs_are_seen_as_steps_and_walked_as_a_clip_ramp():
     assert steps["classname"] == "func_detail_illusionary" and len(steps["brushes"]) > 10
 
 
+@pytest.mark.slow
 def test_the_gym_is_grouped_labelled_and_textured_whatever_the_names():
     Path("p.toml").write_text("extends = 'hero'\nname = 'a\" }'\n[[moves]]\nname = 'é\" {'\nspeed = 12", "utf-8")
     run("build", "--profile", "p.toml", "--format", "map", "--out", "out")
@@ -99,12 +101,14 @@ def test_the_gym_is_grouped_labelled_and_textured_whatever_the_names():
 
 
 @pytest.mark.parametrize("command", [("build",), ("piece", "doorway")], ids=["build", "piece"])
+@pytest.mark.slow
 def test_the_first_map_in_a_folder_comes_with_a_note_that_trenchbroom_needs_quakes_palette(command):
     results = [run(*command, "--profile", "hero", "--format", each, "--out", "out") for each in ("glb", "map", "map")]
 
     assert ["Quake's palette" in each.stderr for each in results] == [False, True, False]
 
 
+@pytest.mark.slow
 def test_leaving_the_format_out_removes_its_files():
     run("build", "--profile", "hero", "--format", "map", "--out", "out")
     run("build", "--profile", "hero", "--format", "glb", "--out", "out")
@@ -113,6 +117,7 @@ def test_leaving_the_format_out_removes_its_files():
 
 
 @pytest.mark.parametrize("source", ["quake", "hero"])
+@pytest.mark.slow
 def test_the_gym_compiles_sealed_and_leaks_without_its_sky(source, tmp_path):
     run("build", "--profile", source, "--format", "map", "--out", "out")
     text = Path("out/gym.map").read_text("ascii")
@@ -126,6 +131,7 @@ def test_the_gym_compiles_sealed_and_leaks_without_its_sky(source, tmp_path):
 
 
 @pytest.mark.parametrize("id", ["doorway", "arch", "stairs_u", "stairs_spiral", "ramp", "mannequin"])
+@pytest.mark.sweep
 def test_a_piece_compiles(id, tmp_path):
     run("piece", id, "--profile", "hero", "--format", "map", "--out", "out")
     qbsp(tmp_path / f"out/{id}.map")

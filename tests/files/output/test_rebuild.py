@@ -50,6 +50,7 @@ def test_unchanged_files_are_not_rewritten(fresh):
     assert "block_impossible.glb" in rewritten and "doorway.glb" not in rewritten
 
 
+@pytest.mark.slow
 def test_check_writes_nothing_and_tells_fresh_from_stale(fresh):
     before = stamps()
 
@@ -84,6 +85,7 @@ def test_files_that_are_no_longer_made_are_removed_and_the_users_stay(fresh):
 
 
 @pytest.mark.parametrize("is_edit", [True, False], ids=["edited", "in-the-way"])
+@pytest.mark.slow
 def test_the_users_file_is_kept_and_named_until_force(pristine, is_edit):
     if is_edit:
         shutil.copytree(pristine, OUT)
@@ -138,6 +140,7 @@ def test_a_link_does_not_carry_writes_out_of_the_folder():
     ],
     ids=["cut", "newer", "wrong-type", "wrong-value", "conflict", "foreign", "deep"],
 )
+@pytest.mark.sweep
 def test_a_manifest_that_cannot_be_read_stops_the_build_until_force(fresh, change, words):
     (OUT / "manifest.json").write_text(change(fresh["manifest.json"].decode()), "utf-8")
     before = contents(OUT)
@@ -170,6 +173,7 @@ def tuned(tmp_path_factory):
 
 
 @pytest.mark.parametrize("renames", [1, 2, 60])
+@pytest.mark.slow
 def test_a_killed_build_is_repaired_by_the_next(fresh, tuned, renames):
     die = f"""
 import itertools, os, sys
@@ -199,6 +203,7 @@ def test_a_full_disk_leaves_no_half_written_file(fresh, tuned):
 
 
 @pytest.mark.parametrize("tries_held", [2, 99], ids=["briefly", "throughout"])
+@pytest.mark.sweep
 def test_a_file_that_an_editor_holds_is_waited_for_then_named(fresh, tuned, monkeypatch, tries_held):
     tries, replace = [], Path.replace
 
@@ -240,6 +245,7 @@ def test_a_file_that_is_really_open_is_named_and_the_next_build_finishes(fresh, 
     assert contents(OUT) == tuned
 
 
+@pytest.mark.slow
 def test_two_builds_at_once_leave_one_of_them_whole(pristine, tuned):
     slowly = "import sys, time; sys.addaudithook(lambda event, _: event == 'os.rename' and time.sleep(0.01))"
     processes = [gymgen_process(*BUILD, *more, before=slowly) for more in ((), TUNED)]

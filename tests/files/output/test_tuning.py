@@ -63,6 +63,7 @@ def test_a_build_does_not_differ_from_itself(source):
 
 
 @pytest.mark.parametrize("tuning", ["jump_height=1.5", "height=1.2", "step_height=0.12"])
+@pytest.mark.sweep
 def test_keep_kit_holds_every_piece_through_any_number_of_builds(tuning):
     def pieces():
         return {each["id"]: (each["min"], each["max"]) for each in manifest_in("out")["pieces"] if each["solid"]}
@@ -138,6 +139,7 @@ OWN_FILES = {
 }
 
 
+@pytest.mark.slow
 def test_watch_never_swaps_in_a_shipped_file_for_one_that_is_missing_for_a_moment():
     for path, text in OWN_FILES.items():
         save(path, text)
@@ -152,6 +154,7 @@ def test_watch_never_swaps_in_a_shipped_file_for_one_that_is_missing_for_a_momen
             wait_for("Nothing needed writing", number)
 
 
+@pytest.mark.slow
 def test_play_keeps_the_users_plan_while_it_is_missing_and_sees_it_come_back():
     pytest.importorskip("rapier3d", reason="Rapier has no build for this platform")
     path = "levels/course.toml"
@@ -197,6 +200,7 @@ def test_a_build_that_resizes_a_kept_kit_first_gives_the_lines_that_restore_it()
 
 
 @pytest.mark.parametrize("setting", ["riser=0.18", "wall_thickness=0.12", "door_width=0.93"])
+@pytest.mark.sweep
 def test_a_locked_kit_with_typed_sizes_is_fresh_after_its_first_build(setting):
     run(*LOCKED, f"--set=kit.{setting}")
 

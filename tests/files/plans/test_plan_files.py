@@ -104,7 +104,13 @@ def test_rooms_may_be_named_in_any_script_and_their_ids_stay_plain():
 def test_a_misspelt_name_in_another_script_is_not_taken_for_the_room_with_its_digit():
     plan = plan_file({'"Зал 1"': room(0, 0), '"Кухня 2"': room(2, 0)}, [link("Зал 1", "Кухна 2", "door")])
 
-    assert "no room called 'Кухна 2'" in build(plan).stderr
+    assert "no room called 'Кухна 2'\n  fix: did you mean 'Кухня 2'?" in build(plan).stderr
+
+
+def test_a_room_whose_id_is_taken_by_a_new_one_is_named():
+    build(in_a_row(["Зал 1"]), "--no-audit")
+
+    assert "the id of Зал 1 was n1" in build(in_a_row(["Сад 1", "Зал 1"]), "--no-audit").stderr
 
 
 @pytest.mark.parametrize("letter", ["a", "я"])
@@ -138,6 +144,7 @@ def test_two_plans_cannot_share_their_files():
     assert "same files" in build(plan_file(TWO_ROOMS), "--level", plan_file(TWO_ROOMS, name="other/plan.toml")).stderr
 
 
+@pytest.mark.slow
 def test_a_body_that_moves_the_rooms_is_told_the_lines_that_hold_them():
     before = level_of(plan_file(TWO_ROOMS, [link("a", "b", "door")]))
     smaller = ("--set=height=1.3", "--set=radius=0.2")
@@ -158,6 +165,7 @@ def test_diff_lists_the_links_that_changed():
     assert run("diff", "new", "new").exit_code == 0
 
 
+@pytest.mark.slow
 def test_init_starts_from_a_shipped_plan_and_a_bare_build_makes_it():
     run("init", "mine", "--level", "course", "--project")
     result = run("build", "--no-audit")

@@ -22,6 +22,7 @@ class Parsed(HTMLParser):
 
 
 @pytest.mark.parametrize("source", [*SHIPPED, *SEEDS[:2], "bare"])
+@pytest.mark.sweep
 def test_the_sheet_stands_alone_and_shows_every_metric_and_piece(source):
     build = built(source)
     page = Parsed(sheet_html(build))

@@ -19,6 +19,7 @@ from support import run, run_json
         ({"fall_gravity_multiplier": 0.2}, "range", "a longer jump?"),
     ],
 )
+@pytest.mark.sweep
 def test_what_the_profile_calls_impossible_is_reported_with_its_cause(change, kind, words, columns):
     arguments = ("measure", saved(wander(PLAIN | change, seconds=90)[:, :columns]), "--profile", stated())
 

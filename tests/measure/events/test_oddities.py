@@ -68,6 +68,7 @@ def test_a_hover_and_a_blink_are_named(name, leg):
     [(2.5, 6, "crouch_height = 1\ncrouch_speed = 2.5"), (12, 0.9, "[dash]\nspeed = 12\ntime = 0.9")],
     ids=["crouch", "long dash"],
 )
+@pytest.mark.sweep
 def test_a_speed_that_the_profile_has_for_something_else_is_no_gait(speed, seconds, lines):
     values, _, code = measured_with(path_of(RUN, (seconds, lambda _: (speed, 0), True), RUN), lines=lines)
 

@@ -27,6 +27,7 @@ from recordings import PLAIN, one_after_another, scripted, wander
     ],
     ids=["double", "triple", "dash", "falling dash", "glide", "held", "terminal", "air speed"],
 )
+@pytest.mark.sweep
 def test_each_ability_is_found_with_its_numbers_and_no_other_is(ability, expected, columns):
     found = measured(wander(PLAIN | ability, seed=1)[:, :columns])
 
@@ -46,6 +47,7 @@ def off_an_edge(settings, late_s, presses=1):
 
 @WITH_AND_WITHOUT
 @pytest.mark.parametrize(("air_jumps", "presses", "used_s"), [(0, 1, 0.12), (1, 2, 0.12), (1, 1, None)])
+@pytest.mark.sweep
 def test_coyote_time_is_as_far_as_it_was_used_and_is_told_from_an_air_jump(air_jumps, presses, used_s, columns):
     settings = PLAIN | {"coyote_time": 0.2, "air_jumps": air_jumps}
     ordinary = wander(settings, seconds=60, floor=flat)
@@ -55,6 +57,7 @@ def test_coyote_time_is_as_far_as_it_was_used_and_is_told_from_an_air_jump(air_j
 
 
 @WITH_AND_WITHOUT
+@pytest.mark.sweep
 def test_jumping_again_on_landing_is_no_air_jump(columns):
     def hopping(body, _t):
         return (5.2, 0), {"jump": body.is_grounded or body.velocity[1] > 0}

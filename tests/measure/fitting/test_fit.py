@@ -30,6 +30,7 @@ def random_character(seed):
 
 @WITH_AND_WITHOUT
 @pytest.mark.parametrize("seed", range(6))
+@pytest.mark.slow
 def test_a_random_character_is_recovered_from_ordinary_play(seed, columns):
     settings = random_character(seed)
 

@@ -6,6 +6,7 @@ from recordings import PLAIN, scripted, wander
 
 
 @pytest.mark.parametrize("integrator", ["move-first", "midpoint", "gravity-first"])
+@pytest.mark.sweep
 def test_the_integrator_is_the_one_that_gives_the_typed_launch_speed(integrator):
     found = measured(wander(PLAIN | {"integrator": integrator}, seconds=60))
 

@@ -8,6 +8,7 @@ from recordings import PLAIN, seen_by_frames, wander
 
 @WITH_AND_WITHOUT
 @pytest.mark.parametrize("frames", ["dropped", "jittered", "interpolated", "stuttering", "in millimetres"])
+@pytest.mark.sweep
 def test_uneven_frames_change_nothing(frames, columns):
     settings = PLAIN | {"integrator": "midpoint"} if frames == "jittered" else PLAIN
     rows = wander(settings, jitter=0.3 if frames == "jittered" else 0)

@@ -49,6 +49,7 @@ class Gym:
 
 
 @pytest.mark.parametrize("flip", [1, -1], ids=["as built", "turned round"])
+@pytest.mark.sweep
 def test_trials_are_passed_failed_or_not_tried(flip):
     gym = Gym()
     ids = ["gap_comfortable", "gap_impossible", "ledge_comfortable", "ledge_impossible", "step_impossible"]
@@ -60,6 +61,7 @@ def test_trials_are_passed_failed_or_not_tried(flip):
 
 
 @pytest.mark.parametrize(("step_m", "early_m"), [(0.42, 0), (0.36, 1.5)])
+@pytest.mark.slow
 def test_a_limit_is_filled_in_only_between_a_pass_and_an_honest_failure(step_m, early_m):
     gym = Gym()
     real = PLAIN | {"step_height": step_m}
@@ -96,6 +98,7 @@ def test_a_recording_from_somewhere_else_is_refused():
 
 
 @pytest.mark.parametrize("source", ["hero", "kid", "quake"])
+@pytest.mark.sweep
 def test_the_calibration_station_has_only_uncertain_sizes_and_brings_its_gaps(source):
     run("build", "--profile", source, "--set", "gym.stations=calibration", "--out", "gym", "--format", "glb")
     trials = [each for each in manifest_in("gym")["trials"] if each["station"].startswith("calibration")]

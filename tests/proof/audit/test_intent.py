@@ -95,6 +95,7 @@ def side_by_side_climbs(**at):
     ],
     ids=["walls", "corridor", "blocks"],
 )
+@pytest.mark.slow
 def test_what_gymgen_builds_for_one_link_opens_no_short_cut_past_another(plan, parapet):
     def tier_of_saved_mesh():
         return run_json("audit", "out/levels/plan_collision.glb", "-p", "hero")["goals"][0]["tier"]

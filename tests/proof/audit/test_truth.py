@@ -39,6 +39,7 @@ def lanes(source):
 
 
 @pytest.mark.parametrize("source", ["hero", "heavy", "kid", "godot"])
+@pytest.mark.slow
 def test_each_lane_of_the_gym_gets_its_own_label(source):
     jumper = profile(source)
     walker = jumper.model_copy(update=dict.fromkeys(["jump_velocity", "jump_height", "time_to_apex"]))
@@ -71,6 +72,7 @@ def course(rng, bounds, radius_m, barrier):
 
 
 @pytest.mark.parametrize("seed", range(12))
+@pytest.mark.sweep
 def test_a_random_course_is_passable_unless_it_has_a_barrier(seed):
     rng, character = random.Random(seed), profile(**random_settings(seed))
     bounds = {metric.id: metric.value for metric in gymgen.get_metrics(character)}
@@ -105,6 +107,7 @@ def wall(ys, zs):
         pytest.param([floor((8.4, 12))], 0, {"impossible"}, id="far, and level"),
     ],
 )
+@pytest.mark.sweep
 def test_walls_and_ceilings_count(parts, top, tiers):
     audit = audited([floor((-14, 0)), *parts], profile("hero"), (-12, 0, 0), (8.7, top, 0), place=turn(7))
 
@@ -129,6 +132,7 @@ def test_a_high_ledge_takes_a_mantle(reach_m, kinds):
 
 
 @pytest.mark.parametrize("source", ["hero", "kid"])
+@pytest.mark.slow
 def test_rapier_makes_the_links_that_are_called_sure(source):
     pytest.importorskip("rapier3d", reason="Rapier has no build for this platform")
     from gymgen.proof.playtest.character import Character
@@ -164,6 +168,7 @@ def goal_in(parts, character, goal, seed=0, start=(-7, 0, 0)):
     ("bound", "inside", "outside"), [("sure", "challenging", "uncertain"), ("never", "uncertain", "impossible")]
 )
 @pytest.mark.parametrize("kind", ["gap", "ledge"])
+@pytest.mark.sweep
 def test_a_centimetre_either_side_of_a_bound_changes_the_tier_at_any_heading(kind, bound, inside, outside, seed):
     hero = profile("hero")
     bound_m = next(each.value for each in gymgen.get_metrics(hero) if each.id == f"{kind}_{bound}")
@@ -206,6 +211,7 @@ def test_stairs_that_can_be_walked_are_not_jumped(riser_m, tread_m, seed):
 
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize(("apart_m", "tiers"), [(0.26, {"impossible"}), (0.5, {"impossible"}), (0.9, PASSABLE)])
+@pytest.mark.sweep
 def test_bars_stop_a_body_that_is_wider_than_their_gaps(apart_m, tiers, seed):
     bars = [box((0, 0.1), (0, 5), (z, z + 0.1)) for z in np.arange(-4, 4, apart_m + 0.1)]
     sides = [box((-8, 8), (-1, 5), zs) for zs in ((-4.5, -3.9), (3.9, 4.5))]
@@ -232,6 +238,7 @@ def test_tufts_beside_the_line_end_a_run_up():
 
 @pytest.mark.parametrize("seed", range(6))
 @pytest.mark.parametrize("is_roofed", [False, True], ids=["open", "chute"])
+@pytest.mark.sweep
 def test_a_slope_too_steep_to_stand_on_can_be_slid_down(is_roofed, seed):
     def sloping(ys, zs):
         return box((0, 1), ys, zs) @ [(30, -40, 0), (0, 1, 0), (0, 0, 1)]
@@ -244,6 +251,7 @@ def test_a_slope_too_steep_to_stand_on_can_be_slid_down(is_roofed, seed):
 
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize(("width_m", "length_m", "is_sure"), [(1, 1, True), (0.48, 6, False), (0.55, 0.55, False)])
+@pytest.mark.sweep
 def test_a_hatch_is_sure_only_if_the_body_fits_through_it(width_m, length_m, is_sure, seed):
     ys, half_m = (3.8, 4), length_m / 2
     deck = [box(xs, ys, (-4, 4)) for xs in ((-8, 0), (width_m, 8))]

@@ -163,6 +163,7 @@ def is_caught(character, kind, size_m, *, pit_m=PIT_M):
 @pytest.mark.parametrize(
     ("name", "kind", "best_m", "script"), BEST_PLAYS, ids=[f"{name}-{kind}" for name, kind, *_ in BEST_PLAYS]
 )
+@pytest.mark.sweep
 def test_a_barrier_is_caught_5_percent_below_the_best_play_and_holds_5_percent_above(name, kind, best_m, script):
     character = profile(**BODY | ABILITIES[name])
     start_z = script.head_start_m - RUN_UP_M
@@ -189,6 +190,7 @@ def test_a_gap_is_caught_that_only_a_kick_off_the_wall_below_its_edge_crosses():
 
 
 @pytest.mark.parametrize("name", ["plain", "air_jump", "mantle"])
+@pytest.mark.sweep
 def test_a_pit_is_a_way_across_just_when_its_far_wall_can_be_climbed(name):
     character = profile(**BODY | ABILITIES[name])
     (climb_m,) = (best_m for each, kind, best_m, _ in BEST_PLAYS if (each, kind) == (name, "ledge"))
@@ -209,6 +211,7 @@ def test_the_platformers_own_hardest_gaps_are_false_as_barriers():
 
 @pytest.mark.parametrize("id", ["gap_challenging", "ledge_challenging", "gap_up_challenging", "headroom_challenging"])
 @pytest.mark.parametrize("source", ["hero", "platformer"])
+@pytest.mark.sweep
 def test_pruning_loses_no_take_off_that_wins(source, id):
     gym = built(source).gym
     trial = next(each for each in gym.trials if each.id == id)

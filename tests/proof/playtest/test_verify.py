@@ -36,6 +36,7 @@ def false_labels(folder):
 
 
 @pytest.mark.parametrize("source", SHIPPED)
+@pytest.mark.slow
 def test_every_label_of_every_shipped_profile_is_true(source):
     gymgen.write(built(source), "out", formats=["glb"])
 
@@ -43,6 +44,7 @@ def test_every_label_of_every_shipped_profile_is_true(source):
 
 
 @pytest.mark.parametrize("seed", range(8))
+@pytest.mark.slow
 def test_every_label_is_true_for_a_random_character(seed):
     gymgen.write(gymgen.build(profile(**random_settings(seed, abilities=seed >= 4))), "out", formats=["glb"])
 
@@ -50,12 +52,14 @@ def test_every_label_is_true_for_a_random_character(seed):
 
 
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.slow
 def test_every_label_is_true_for_a_character_with_combined_abilities(seed):
     gymgen.write(gymgen.build(profile(**agile_settings(seed))), "out", formats=["glb"])
 
     assert false_labels("out") == {}
 
 
+@pytest.mark.slow
 def test_a_label_that_rests_on_a_named_controller_is_not_held_against_rapier():
     gymgen.write(built("hero", controller="godot"), "out", formats=["glb"])
     result = run("verify", "out")
@@ -64,6 +68,7 @@ def test_a_label_that_rests_on_a_named_controller_is_not_held_against_rapier():
 
 
 @pytest.mark.parametrize("seed", [1, 3, 4, 8])
+@pytest.mark.slow
 def test_every_label_is_true_for_a_small_creature(seed):
     gymgen.write(gymgen.build(profile(**small_settings(seed))), "out", formats=["glb"])
 
@@ -79,12 +84,14 @@ def test_every_label_is_true_for_a_small_creature(seed):
     ],
     ids=["ball", "low-step", "coarse-grid"],
 )
+@pytest.mark.slow
 def test_every_label_is_true_for_an_awkward_character(source, settings):
     gymgen.write(built(source, **settings), "out", formats=["glb"])
 
     assert false_labels("out") == {}
 
 
+@pytest.mark.slow
 def test_every_label_is_true_for_each_member_of_a_cast():
     run("build", "--profile", "hero", "--with", "heavy", "--with", "kid", "--out", "out", "--format", "glb")
     trials = {trial["id"]: trial for trial in run_json("verify", "out")["trials"]}
@@ -121,6 +128,7 @@ def test_collision_is_rebuilt_from_the_manifest_where_there_is_no_mesh(folder):
         ("gap_challenging", {"tier": "impossible", "measured": True}, None),
     ],
 )
+@pytest.mark.sweep
 def test_a_false_label_is_found_unless_it_was_measured(folder, id, change, fault):
     manifest = manifest_in(folder)
     next(trial for trial in manifest["trials"] if trial["id"] == id).update(change)
@@ -140,6 +148,7 @@ def test_the_mesh_is_what_is_played(folder, tmp_path):
     assert "cut short" in refused("verify", folder)
 
 
+@pytest.mark.slow
 def test_without_rapier_verify_says_why_and_build_still_works(folder):
     def without_rapier(*arguments):
         code = "import sys; sys.modules['rapier3d'] = None; from gymgen.cli import main; main()"

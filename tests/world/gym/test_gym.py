@@ -32,6 +32,7 @@ def open_ground(build, *, level):
 
 
 @every_gym
+@pytest.mark.sweep
 def test_every_trial_starts_within_a_walk_of_the_spawn(source):
     build = built(source)
     (home,) = (area for area in open_ground(build, level=0) if area.contains(shapely.Point(0, 0)))
@@ -59,6 +60,7 @@ def test_the_pit_is_no_way_across_and_has_a_way_out(source):
 
 
 @every_gym
+@pytest.mark.slow
 def test_each_gap_and_height_is_built_as_stated(source):
     build = built(source)
     grid, world = build.metrics.grid, np.concatenate([placed_triangles(each) for each in solids(build)])
@@ -115,6 +117,7 @@ def test_each_trial_is_lettered_with_its_size_and_tier():
         ({"moves": [{"name": "Side Step", "speed": 6, "jump_velocity": 3}]}, "gap_move_side_step"),
     ],
 )
+@pytest.mark.sweep
 def test_an_ability_has_a_lane_only_when_the_profile_has_it(setting, lane):
     trials = {trial.id: trial for trial in gymgen.build(profile("hero", **setting)).gym.trials}
 

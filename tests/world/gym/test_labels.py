@@ -40,6 +40,7 @@ def verify_rows(build, *ids):
     [{"air_jumps": 1}, {"mantle_reach": 1}, {"speed_boost": 1.3}, {"moves": [DODGE]}, {"air_jumps": 1, "air_speed": 5}],
     ids=["air_jump", "mantle", "boost", "move", "slow_in_the_air"],
 )
+@pytest.mark.sweep
 def test_a_gap_says_sprint_just_when_it_is_not_sure_without_one(settings):
     build = gymgen.build(profile("hero", **settings))
     runner = gymgen.get_metrics(profile("hero", sprint_speed="none", **settings)).cast.lead
@@ -55,6 +56,7 @@ def test_a_gap_says_sprint_just_when_it_is_not_sure_without_one(settings):
             assert all(need.replace("_", " ") in words for need in trial.verdict.needs)
 
 
+@pytest.mark.slow
 def test_verify_and_the_sheet_name_the_sprint_beside_the_ability():
     rows = verify_rows(built("hero", air_jumps=1), "gap_air_jump", "gap_comfortable_air_jump")
     sheet = Path("out/sheet.html").read_text("utf-8")
@@ -89,6 +91,7 @@ def test_only_an_impossible_step_slope_or_stair_says_on_foot():
     assert (lines["step_impossible"][0], "impossible on foot") in fronts
 
 
+@pytest.mark.slow
 def test_verify_the_sheet_and_the_summary_say_on_foot():
     rows = verify_rows(built("hero"), "step_impossible", "ledge_impossible")
     summary = run("build", "--profile", "hero", "--format", "glb").stdout

@@ -58,6 +58,7 @@ def test_only_the_chosen_stations_are_built_with_the_studios_ruler():
 
 
 @pytest.mark.parametrize("id", ["hub", *(group.id for group in built("ut2003").gym.groups if group.is_destination)][1:])
+@pytest.mark.sweep
 def test_any_one_station_makes_a_gym(id):
     gym = gymgen.build(profile("ut2003", **{"gym.stations": id})).gym
 
@@ -66,6 +67,7 @@ def test_any_one_station_makes_a_gym(id):
 
 
 @pytest.mark.parametrize("source", SHIPPED + SEEDS)
+@pytest.mark.sweep
 def test_each_ruler_runs_from_a_sure_size_past_the_impossible_one(source):
     build = built(source)
     for station, kind in (("gap_ruler", "gap"), ("block_ruler", "ledge")):
@@ -92,6 +94,7 @@ def test_no_barred_landing_is_within_a_jump_of_one_that_can_be_reached(source):
         assert metres(start_area.distance(end_area)) > band.never, (start.id, end.id)
 
 
+@pytest.mark.slow
 def test_the_audit_finds_no_way_onto_a_barred_landing():
     build = gymgen.build(profile("hero", **{"gym.stations": "ledges,gaps"}))
     grid, trials = build.metrics.grid, {trial.id: trial for trial in build.gym.trials}
@@ -118,6 +121,7 @@ def test_every_material_can_be_coloured():
     assert list(Colors.model_fields) == list(MATERIALS)
 
 
+@pytest.mark.slow
 def test_a_colour_is_in_every_file_that_shows_it():
     run("build", "--profile", saved(STUDIO), "--out", "out", *(f"--format={each}" for each in ("glb", "obj", "map")))
     files, gym = contents("out"), pygltflib.GLTF2().load("out/gym.glb")
@@ -135,6 +139,7 @@ def test_a_colour_is_in_every_file_that_shows_it():
     assert {"id": "gym_comfortable", "srgb": [0x33, 0xAA, 0x55], "grid": True} in manifest_in("out")["materials"]
 
 
+@pytest.mark.slow
 def test_a_godot_material_follows_the_profile_until_the_user_changes_it():
     build, material = (
         ("build", "--profile", "godot", "--engine", "godot", "--out", "out"),
@@ -152,6 +157,7 @@ def test_a_godot_material_follows_the_profile_until_the_user_changes_it():
 @pytest.mark.parametrize(
     "choice", [[], *(["--engine", each] for each in ("unity", "unreal", "godot", "blender"))], ids=str
 )
+@pytest.mark.slow
 def test_a_studios_piece_is_in_every_pack(choice):
     run("build", "--profile", saved(STUDIO), "--out", "out", *choice)
     piece = next(each for each in manifest_in("out")["pieces"] if each["id"] == "wall_tall")

@@ -179,6 +179,7 @@ def tower(name, bay):
 
 @every_kit
 @pytest.mark.parametrize("bay", BAYS)
+@pytest.mark.sweep
 def test_a_tower_of_bays_is_closed_and_has_headroom_on_every_step(name, bay):
     site, placements = tower(name, bay)
     sizes, piece, blocks = site.build.metrics.sizes, site.build.kit[bay], Blocks(placements)
@@ -202,6 +203,7 @@ def test_a_tower_of_bays_is_closed_and_has_headroom_on_every_step(name, bay):
 
 @pytest.mark.parametrize("name", ["hero", "studio", "kid"])
 @pytest.mark.parametrize("bay", BAYS)
+@pytest.mark.sweep
 def test_a_tower_does_not_flicker_and_is_walked_to_the_top(name, bay):
     site, placements = tower(name, bay)
     metrics, piece = site.build.metrics, site.build.kit[bay]
@@ -215,5 +217,6 @@ def test_a_tower_does_not_flicker_and_is_walked_to_the_top(name, bay):
 
 
 @pytest.mark.parametrize("name", ["hero", "heavy"])
+@pytest.mark.sweep
 def test_nothing_in_the_gym_flickers_props_included(name):
     assert flickering_area(built(name).gym.placements) < 1e-3

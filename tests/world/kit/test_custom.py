@@ -101,6 +101,7 @@ def test_a_riser_and_a_count_give_the_rise_and_a_length_gives_the_tread():
 
 
 @pytest.mark.parametrize(("angle", "facing"), [(90, "+x"), (180, "-z"), (360, "+z"), (450, "+x"), (135, None)])
+@pytest.mark.slow
 def test_a_spiral_turns_by_its_angle(angle, facing):
     tops, _, custom = flight("stairs_spiral", angle=angle, rise=4.5)
     piece = custom.piece

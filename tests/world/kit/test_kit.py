@@ -16,6 +16,7 @@ NUDGE = 1e-3  # Fine-grid counts.
 
 
 @pytest.mark.parametrize("source", ["hero", "godot", "unreal-tournament", *SEEDS[:3]])
+@pytest.mark.slow
 def test_each_piece_is_closed_and_its_convex_hulls_fill_it(source):
     for piece in built(source).kit.values():
         shells = [solid_mesh(solid.faces()) for solid in piece.solids]
@@ -62,6 +63,7 @@ def assert_flush(placement, other, socket):
 
 @every_kit
 @pytest.mark.parametrize("width", ["", "_tight", "_wide"])
+@pytest.mark.sweep
 def test_a_ring_of_corridors_closes_exactly(source, width):
     kit = built(source).kit
     long = ["straight_half", "straight_quarter", "straight_quarter"] if not width else ["straight"]
@@ -91,6 +93,7 @@ def walking_line(piece):
 
 @every_kit
 @pytest.mark.parametrize("id", ["stairs_straight", "stairs_l", "stairs_u", "stairs_spiral"])
+@pytest.mark.sweep
 def test_stairs_climb_smoothly_to_the_storey_above_with_headroom(source, id):
     build = built(source)
     character, grid, stairs = build.metrics.profile, build.metrics.grid, Placement(id, build.kit[id])
@@ -125,6 +128,7 @@ def test_two_half_flights_or_ramps_make_a_storey(source, grid, storey):
 
 @every_kit
 @pytest.mark.parametrize("tier", ["comfortable", "challenging", "impossible"])
+@pytest.mark.sweep
 def test_a_pit_has_its_gap_a_run_up_and_a_floor_too_deep_to_climb_from(source, tier):
     build = built(source)
     metrics, pit = build.metrics, build.kit[f"pit_{tier}"]

@@ -16,6 +16,7 @@ def test_a_copy_of_the_course_is_the_retuned_course():
     assert "edited a copy" not in result.stderr
 
 
+@pytest.mark.slow
 def test_no_retune_moves_the_origin_of_a_links_own_piece_in_a_random_plan():
     compared = 0
     for seed in (4, 5, 8, 9, 10, 11, 12, 13):
@@ -34,6 +35,7 @@ def test_no_retune_moves_the_origin_of_a_links_own_piece_in_a_random_plan():
 
 
 @pytest.mark.parametrize("turn", range(4))
+@pytest.mark.sweep
 def test_blocks_that_must_turn_to_fit_are_still_right_in_a_copy(turn):
     top = [open_room(2, 0.5, 1, 1), open_room(0.5, 2, 1, 1), open_room(-1, 0.5, 1, 1), open_room(0.5, -1, 1, 1)][turn]
     plan = plan_file({"a": open_room(0, 0), "b": top | {"storey": 1}}, [link("a", "b", "climb")])

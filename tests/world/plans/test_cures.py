@@ -16,6 +16,7 @@ def refusal_that_its_fixes_mend(plan, **keywords):
 
 
 @pytest.mark.parametrize("seeds", [range(first, first + 4) for first in range(0, 16, 4)], ids=str)
+@pytest.mark.slow
 def test_the_fixes_of_a_random_plan_work(seeds):
     refusals = []
     for seed, profile in zip(seeds, PROFILES, strict=True):
@@ -30,6 +31,7 @@ def test_the_fixes_of_a_random_plan_work(seeds):
 
 
 @pytest.mark.parametrize("by", ["stairs", "climb"])
+@pytest.mark.sweep
 def test_a_room_overhead_is_named_and_the_room_under_it_is_not_called_too_small(by):
     rooms = {
         "hall": room(0, 0, 4, 4, roof=False),
@@ -61,6 +63,7 @@ def test_rooms_that_are_far_apart_are_offered_another_kind_of_link():
     assert 'write by = "corridor"' in refusal_that_its_fixes_mend(plan)
 
 
+@pytest.mark.slow
 def test_a_barrier_is_never_swapped_for_a_way_through():
     plan = plan_file({"a": room(0, 0), "b": room(30, 30)}, [link("a", "b", "window")])
 

@@ -43,6 +43,7 @@ def refusal(plan, *options, **keywords):
 
 
 @pytest.mark.parametrize("profile", ["hero", "kid", "platformer"])
+@pytest.mark.slow
 def test_every_label_of_the_shipped_plans_is_true(tmp_path, profile):
     result = build("castle", "--level", "course", profile=profile)
 
@@ -51,6 +52,7 @@ def test_every_label_of_the_shipped_plans_is_true(tmp_path, profile):
 
 
 @pytest.mark.parametrize(("seed", "profile"), [(4, "hero"), (5, "kid"), (8, "heavy"), (10, "hero"), (11, "godot")])
+@pytest.mark.slow
 def test_every_label_of_a_random_plan_is_true(tmp_path, seed, profile):
     rooms, links = random_plan(seed, is_closed=False)
     links = [each for each in links if each["by"] != "crouch" or profile != "godot"]
@@ -63,6 +65,7 @@ def test_every_label_of_a_random_plan_is_true(tmp_path, seed, profile):
 
 @pytest.mark.parametrize("tier", ["comfortable", "challenging"])
 @pytest.mark.parametrize("plan", [lambda **more: void(8, **more), cliff], ids=["jumps", "climb"])
+@pytest.mark.slow
 def test_a_weaker_character_gets_more_moves_of_the_same_tier_and_the_rebuild_says_so(tmp_path, plan, tier):
     before = level_of(plan(tier=tier))
     result = build(plan(tier=tier), "--set=jump_height=0.7", "--set=run_speed=4", "--set=sprint_speed=5")
@@ -84,6 +87,7 @@ def test_a_weaker_character_gets_more_moves_of_the_same_tier_and_the_rebuild_say
         (lambda: cliff(needs="air_jump"), ("--set=air_jumps=1",), "air_jump"),
     ],
 )
+@pytest.mark.slow
 def test_a_gate_is_sure_with_its_ability_and_impossible_without(tmp_path, plan, options, name):
     level = level_of(plan(), *options)
     audit = ("audit", "out/levels/plan_collision.glb", "-p", "hero", *options)
@@ -104,6 +108,7 @@ def test_a_gate_that_the_character_cannot_have_is_refused_unless_the_plan_says_o
 
 
 @pytest.mark.parametrize(("tier", "apart"), [("impossible", 1), ("challenging", 0.5), ("comfortable", 0)])
+@pytest.mark.sweep
 def test_rooms_that_are_too_near_are_refused_with_a_cure_that_is_just_enough(tier, apart):
     x = float(re.search(r"in \[rooms.b\], write at = \[(\S+), 0\]", refusal(void(apart, tier=tier)))[1])
 
@@ -137,6 +142,7 @@ def test_a_room_that_is_too_small_to_climb_in_is_refused_with_a_size_that_will_d
     "lower", [room(0, 0, 4, 4, height=3), room(0, 0, 4, 4, roof=False), room(0, 0, 4, 4, height=3, walls=False)]
 )
 @pytest.mark.parametrize(("by", "storey"), [("stairs", 1), ("climb", 1), ("climb", 2)])
+@pytest.mark.slow
 def test_a_higher_room_beside_is_reached_whatever_wall_is_between(tmp_path, lower, by, storey):
     level = level_of(plan_file({"a": lower, "b": room(4, 1, storey=storey, goal=True)}, [link("a", "b", by)]))
 
@@ -145,6 +151,7 @@ def test_a_higher_room_beside_is_reached_whatever_wall_is_between(tmp_path, lowe
 
 
 @pytest.mark.parametrize("size", [(1, 2), (2, 2)])
+@pytest.mark.sweep
 def test_a_stair_tower_stacks_its_flights(tmp_path, size):
     rooms = {f"s{i}": room(0, 0, *size, storey=i, goal=i == 3) for i in range(4)}
 
@@ -187,6 +194,7 @@ def test_a_door_that_is_typed_too_narrow_is_refused():
 
 @pytest.mark.parametrize("crossing", ["corridor", "jumps"])
 @pytest.mark.parametrize("rising", ["stairs", "climb"])
+@pytest.mark.sweep
 def test_nothing_is_built_through_what_rises_out_of_an_open_yard(rising, crossing):
     rooms = {"yard": open_room(0, 0, 4, 3), "top": room(4, 1, 1, 1, storey=1)}
     rooms |= {"north": room(3, -3, 1, 1, storey=1), "south": room(3, 5, 1, 1, storey=1)}
@@ -209,6 +217,7 @@ def test_a_gate_is_one_gate_however_it_is_spelt():
     assert level_of(void(6, needs="Air Jump"), "--set=air_jumps=1")["links"][0]["needs"] == "air_jump"
 
 
+@pytest.mark.slow
 def test_a_corridor_crosses_the_whole_extent_and_one_to_a_walled_in_room_is_refused():
     far = {"a": room(-240, -240), "b": room(240, 240)}
     ring = {"w": room(238, 238, 2, 6), "e": room(242, 238, 2, 6), "n": room(240, 238), "s": room(240, 242)}

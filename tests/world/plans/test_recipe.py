@@ -55,6 +55,7 @@ def tier_of_the_saved_mesh():
     return run_json("audit", "out/levels/plan_collision.glb", "-p", "hero")["goals"][0]["tier"]
 
 
+@pytest.mark.slow
 def test_a_ladder_reaches_the_manifest_the_sheet_and_both_audits():
     result = build(up_a_cliff(link("top", "foot", "ladder")), "--format=map")
     manifest = manifest_in("out")
@@ -70,6 +71,7 @@ def test_a_ladder_reaches_the_manifest_the_sheet_and_both_audits():
 
 
 @pytest.mark.parametrize(("rooms", "tier"), [(("foot", "top"), "comfortable"), (("top", "foot"), "impossible")])
+@pytest.mark.sweep
 def test_a_link_that_goes_one_way_is_held_to_that_way(rooms, tier):
     result = build(up_a_cliff(link(*rooms, "pole")))
 

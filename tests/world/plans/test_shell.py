@@ -9,6 +9,7 @@ REFUSED = {0, 7}  # The seeds of random plans whose links do not all fit.
 
 
 @pytest.mark.parametrize("seed", [seed for seed in range(24) if seed not in REFUSED])
+@pytest.mark.sweep
 def test_a_random_building_has_no_crack_and_no_overlap_and_only_links_join_its_rooms(seed):
     rooms, links = random_plan(seed, is_closed=True)
     level = level_of(plan_file(rooms, links), "--no-audit", profile=PROFILES[seed % 6])
@@ -21,6 +22,7 @@ def test_a_random_building_has_no_crack_and_no_overlap_and_only_links_join_its_r
 
 
 @pytest.mark.parametrize(("change", "leaks"), [({}, False), ({"roof": False}, True), ({"walls": False}, True)])
+@pytest.mark.sweep
 def test_the_test_of_closure_sees_a_leak(change, leaks):
     by_room, outdoors = airs(level_of(plan_file({"a": room(0, 0, **change)})))
 
@@ -28,6 +30,7 @@ def test_the_test_of_closure_sees_a_leak(change, leaks):
 
 
 @pytest.mark.parametrize(("by", "is_joined"), [(None, False), ("window", False), ("door", True), ("open", True)])
+@pytest.mark.sweep
 def test_a_shared_wall_is_built_once_and_only_a_way_through_opens_it(by, is_joined):
     links = [link("a", "b", by)] if by else []
     level = level_of(plan_file({"a": room(0, 0, 1, 1), "b": room(1, 0, 1, 1)}, links))

@@ -75,15 +75,6 @@ def without(values: Values, keys: Iterable[str]) -> Values:
     return {key: found for key, found in values.items() if key not in unwanted}
 
 
-def number(text: str) -> float | None:
-    """Returns the finite number that a text spells, or None if it spells none."""
-    try:
-        value = float(text)
-    except ValueError:
-        return None
-    return value if math.isfinite(value) else None
-
-
 class Clue(NamedTuple):
     """A place in a project that suggests an ability, such as a variable called `dash_speed`."""
 

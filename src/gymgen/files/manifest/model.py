@@ -274,10 +274,11 @@ class KeptKitRecord(Record):
     subdivisions: Annotated[int, about("Of the grid, into the fine grid that it was made on.", ge=1, le=MOST_CELL)]
     sizes: Annotated[list[KeptSizeRecord], about("The metrics that it was made to.")]
     tiers: Annotated[list[KeptTierRecord], about("What each piece was made for.")]
+    left_over: NotRequired[Annotated[bool, about("It was not kept on request: the kit was left out of a build.")]]
 
 
 class FormerPieceRecord(Record):
-    """A piece that no level places any more. It is still in the kit, for the copies of a level that have it."""
+    """A piece that no level places any more. It is in the kit while its level is, for copies of that level."""
 
     id: Annotated[Id, about("That of a piece.")]
     replaced_by: Annotated[Id, about("The piece that its level has in its place, which has another origin.")]

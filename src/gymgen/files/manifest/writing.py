@@ -152,7 +152,7 @@ class _Writer:
     def former_piece(self, former: FormerPiece) -> model.FormerPieceRecord:
         return {
             "id": former.id,
-            "replaced_by": former.successor.piece.id,
+            "replaced_by": former.replaced_by,
             "at": list(former.at_m),
             "yaw": _YAWS[former.turns],
         }

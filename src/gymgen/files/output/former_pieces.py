@@ -8,10 +8,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from gymgen.core.grid import Grid
 from gymgen.files.manifest.model import FormerPieceRecord, ManifestRecord
 from gymgen.world.build import Build, FormerPiece
 from gymgen.world.geometry.solids import Box
 from gymgen.world.kit.piece import Piece
+from gymgen.world.kit.placement import Placement
 from gymgen.world.plans.draft import EXTRA_PIECE_PREFIX
 from gymgen.world.plans.frames import LocalFrame
 from gymgen.world.plans.resizable import ResizableBoxes
@@ -35,24 +37,28 @@ def _not_deleted(earlier: ManifestRecord, folder: Path) -> Iterator[FormerPieceR
     return (each for each in earlier["former_pieces"] if each["id"] in present or each["replaced_by"] not in present)
 
 
-def _piece(former: FormerPiece, build: Build) -> Piece:
-    successor = former.successor
-    now = LocalFrame(successor.at, successor.turns)
-    boxes = [now.box(hull.x, hull.y, hull.z) for hull in successor.piece.hulls if isinstance(hull, Box)]
-    x, y, z = (round(build.metrics.grid.counts(each), 6) for each in former.at_m)
-    retuned = ResizableBoxes(
-        LocalFrame((x, y, z), former.turns), boxes, successor.piece.material, successor.piece.obstacles
-    )
-    return retuned.placement(id=former.id, summary=f"{successor.piece.summary}, for older copies of it").piece
+def _former_piece(record: FormerPieceRecord) -> FormerPiece:
+    x, y, z = record["at"]
+    return FormerPiece(record["id"], record["replaced_by"], (x, y, z), record["yaw"] // 90)
+
+
+def _about_its_old_origin(former: FormerPiece, successor: Placement, grid: Grid) -> Piece:
+    frame_now = LocalFrame(successor.at, successor.turns)
+    boxes = [frame_now.box(hull.x, hull.y, hull.z) for hull in successor.piece.hulls if isinstance(hull, Box)]
+    x, y, z = map(grid.counts, former.at_m)
+    old_frame = LocalFrame((x, y, z), former.turns)
+    resizable = ResizableBoxes(old_frame, boxes, successor.piece.material, successor.piece.obstacles)
+    return resizable.placement(id=former.id, summary=f"{successor.piece.summary}, for older copies of it").piece
 
 
 def with_former_pieces(build: Build, earlier: ManifestRecord, folder: Path) -> Build:
-    placed = {each.piece.id: (level.id, each) for level in build.levels for each in level.placements}
-    formers = []
-    for record in (*_still_placed(earlier), *_not_deleted(earlier, folder)):
-        if record["replaced_by"] in placed and record["id"] not in build.kit:
-            level, successor = placed[record["replaced_by"]]
-            x, y, z = record["at"]
-            formers.append(FormerPiece(record["id"], level, successor, (x, y, z), record["yaw"] // 90))
-    pieces = {former.id: _piece(former, build) for former in formers}
-    return replace(build, kit={**build.kit, **pieces}, former_pieces=tuple(formers))
+    """An old piece whose level is not being built is remembered all the same, so that it comes back with that level."""
+    records = {each["id"]: each for each in (*_still_placed(earlier), *_not_deleted(earlier, folder))}
+    formers = tuple(_former_piece(record) for id, record in records.items() if id not in build.kit)
+    placed = {each.piece.id: each for level in build.levels for each in level.placements}
+    pieces = {
+        former.id: _about_its_old_origin(former, placed[former.replaced_by], build.metrics.grid)
+        for former in formers
+        if former.replaced_by in placed
+    }
+    return replace(build, kit={**build.kit, **pieces}, former_pieces=formers)

@@ -63,9 +63,8 @@ class Target(NamedTuple):
 
     def update(self, output: Output, earlier: ManifestRecord | None) -> Update:
         listed = _listed(earlier["files"]) if earlier else []
-        update = update_for(
-            self.folder, output.files, index=MANIFEST, listed=listed, force=self.force, prune=output.is_whole
-        )
+        staying = {file["path"] for file in output.manifest["files"]}  # A build of one part lists the others' too.
+        update = update_for(self.folder, output.files, index=MANIFEST, listed=listed, force=self.force, staying=staying)
         add_starters(self.folder, output.starters, update)
         return update
 
@@ -98,7 +97,7 @@ class Target(NamedTuple):
                 fix = "choose another folder, or force it"
                 raise refusal(self.folder / index, what, fix, Option("folder"), Option("force"))
             listed = _listed(earlier["hashes"]) if earlier else []
-            update = update_for(self.folder, files, index=index, listed=listed, force=self.force, prune=False)
+            update = update_for(self.folder, files, index=index, listed=listed, force=self.force, staying=None)
             apply(self.folder, update, {})
         return update, earlier
 

@@ -4,7 +4,7 @@ import contextlib
 import json
 import os
 import posixpath
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -75,9 +75,12 @@ def update_for(
     index: str,
     listed: Iterable[tuple[str, str]],
     force: bool,
-    prune: bool = True,
+    staying: Collection[str] | None,
 ) -> Update:
-    """`index` is the file that lists the others, and `listed` is what the one on disk says."""
+    """`index` is the file that lists the others, and `listed` is what the one on disk says.
+
+    gymgen's earlier files are removed, but for those that are `staying`. With None for that, nothing is removed.
+    """
     update = Update(Ledger.of([*listed, *pending(folder)]))
     known = update.ledger.hashes
     try:
@@ -91,7 +94,7 @@ def update_for(
                 update.writes[path] = files[path]
             else:
                 update.spared[path] = "has been edited" if path in known else "is not gymgen's"
-        for path in sorted(known.keys() - files.keys()) if prune else ():
+        for path in () if staying is None else sorted(known.keys() - files.keys() - set(staying)):
             if not (GENERATED.fullmatch(path) and is_inside(folder, path)) or not (data := _on_disk(folder, path)):
                 continue
             if SIGNATURE in data and (force or update.ledger.wrote(path, data)):

@@ -4,6 +4,7 @@ A table that has a mistake is left out, and the mistake is kept in the plan's `p
 that the designer hears of every mistake at once. Only a file that cannot be read as a plan at all raises here.
 """
 
+import difflib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -54,6 +55,7 @@ class _PlanReader:
     problems: list[Problem] = field(default_factory=list)
     rooms: dict[str, PlanRoom | None] = field(default_factory=dict)  # By id. It is None for a room with a mistake.
     room_ids: dict[str, str] = field(default_factory=dict)  # By the `name_key` of each room's name.
+    room_names: dict[str, str] = field(default_factory=dict)  # Each as it is written, by the same key.
     links: list[PlanLink] = field(default_factory=list)
     pieces: list[PlanPiece] = field(default_factory=list)
 
@@ -89,6 +91,7 @@ class _PlanReader:
             return
         id = room_id(name, taken=self.rooms)
         self.room_ids[name_key(name)] = id
+        self.room_names[name_key(name)] = name
         problems_before = len(self.problems)
         values = self._values(table, ROOM_KEYS, ("at", "size"), where)
         if len(self.problems) > problems_before:
@@ -113,7 +116,8 @@ class _PlanReader:
         key = name_key(name)
         id = self.room_ids.get(key, key)
         if id not in self.rooms:
-            fix = suggestion(key, self.room_ids, f"add [{room_key(name)}]")
+            nearest = difflib.get_close_matches(key, self.room_names, n=1)
+            fix = f"did you mean '{self.room_names[nearest[0]]}'?" if nearest else f"add [{room_key(name)}]"
             self.add_problem(where, f"there is no room called '{name}'", fix)
         return self.rooms.get(id)
 

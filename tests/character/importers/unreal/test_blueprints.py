@@ -109,6 +109,7 @@ def mutated(data, rng):
 
 
 @pytest.mark.parametrize("version", ["5.0", "between", "5.6"])
+@pytest.mark.slow
 def test_a_damaged_blueprint_is_read_or_refused_and_never_crashes(version):
     path = hero(version=VERSIONS[version], sets=[("MaxWalkSpeed", "950.0")])
     whole = path.read_bytes()

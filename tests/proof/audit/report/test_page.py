@@ -45,6 +45,7 @@ def test_names_are_shown_as_text(report):
     assert "<b>Shelf</b>" in report.locator("#finding-1").text_content()
 
 
+@pytest.mark.slow
 def test_a_platform_over_a_kill_floor_shows_until_the_storey_under_it_is_chosen(report):
     assert share_of(report, "impossible") / share_of(report, "comfortable") == pytest.approx(100 / 2300, rel=0.2)
 
@@ -53,6 +54,7 @@ def test_a_platform_over_a_kill_floor_shows_until_the_storey_under_it_is_chosen(
     assert share_of(report, "impossible") < 1e-4
 
 
+@pytest.mark.slow
 def test_the_scale_bar_is_true_at_each_zoom(report):
     scales = []
     for _ in range(3):
@@ -64,6 +66,7 @@ def test_the_scale_bar_is_true_at_each_zoom(report):
     assert scales[0] < scales[1] < scales[2]
 
 
+@pytest.mark.slow
 def test_a_click_on_a_finding_brings_it_to_the_middle_on_its_own_storey(report):
     report.click("#finding-1")
 

@@ -108,6 +108,7 @@ def test_without_a_start_links_and_findings_are_still_reported():
     ("now", "before", "kinds"),
     [("hero", "heavy", {"new_skip"}), ("heavy", "hero", {"lost_route"}), ("hero", "hero", set())],
 )
+@pytest.mark.sweep
 def test_against_an_older_profile_changes_are_named(now, before, kinds):
     arguments = ("audit", gap(5.2), "--profile", now, "--against", before, "--from=-10,0,0")
 
@@ -190,6 +191,7 @@ def test_a_start_in_mid_air_is_refused_with_one_that_works():
     assert run("audit", gap(2), *HERO, f"--from={nearest}", "--to=-10,0,0").exit_code == 0
 
 
+@pytest.mark.slow
 def test_the_gym_has_its_own_spawn(hero_folder):
     result = run("audit", hero_folder / "gym_collision.glb", *HERO)
 

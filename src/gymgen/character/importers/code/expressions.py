@@ -9,7 +9,7 @@ import re
 from tree_sitter import Node
 
 from gymgen.character.importers.code.statements import HAS_FLOAT_CAST, NOTHING, Expression
-from gymgen.character.importers.values import number
+from gymgen.core.text import number
 
 # How many levels of nested syntax are read. Fewer would lose the end of a long chain of `else if`, and many more
 # would overflow Python's stack.

@@ -24,8 +24,8 @@ from gymgen.character.importers.code.expressions import (
 )
 from gymgen.character.importers.code.statements import ELSE, NOTHING, Expression, Script, Statement
 from gymgen.character.importers.project import cut_short_error
-from gymgen.character.importers.values import number
 from gymgen.core.platforms import needing
+from gymgen.core.text import number
 
 _GRAMMARS = {".cs": "c_sharp", ".gd": "gdscript", ".cpp": "cpp", ".h": "cpp"}
 _COMMENT_OR_STRING = re.compile(r"""//.*|/\*[\s\S]*?(?:\*/|\Z)|@"[^"]*"|"(?:[^"\\\n]|\\.)*+"|'\\?.'|\\.""")

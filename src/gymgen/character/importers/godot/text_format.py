@@ -11,7 +11,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from gymgen.character.importers.project import cut_short_error
-from gymgen.character.importers.values import FoundValue, number
+from gymgen.character.importers.values import FoundValue
+from gymgen.core.text import number
 
 # How much of a header is searched for attributes. Less could lose a node's groups; more makes a damaged file slow.
 LONGEST_HEADER_CHARS = 4096

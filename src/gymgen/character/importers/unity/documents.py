@@ -11,9 +11,10 @@ from functools import cached_property
 from pathlib import Path
 
 from gymgen.character.importers.project import shown
-from gymgen.character.importers.values import FoundValue, number
+from gymgen.character.importers.values import FoundValue
 from gymgen.core.errors import refusal
 from gymgen.core.platforms import needing
+from gymgen.core.text import number
 
 with needing(
     "PyYAML", job="reading a project", lacking="Python 3.11 on Windows on ARM", otherwise="use Python 3.12 or later"

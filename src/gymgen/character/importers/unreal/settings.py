@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gymgen.character.importers.project import Project
-from gymgen.character.importers.values import Fields, FoundValue, engine_default, number
+from gymgen.character.importers.values import Fields, FoundValue, engine_default
+from gymgen.core.text import number
 
 METRES_PER_CM = 0.01
 # The defaults of a character, its capsule and its movement component.
