@@ -11,7 +11,8 @@ import numpy as np
 from gymgen.character.motion.mover import Mover
 from gymgen.files.meshes.level import level_of
 from gymgen.files.meshes.parts import Part
-from gymgen.files.meshes.scene import TypedPlaces, scene_of_mesh
+from gymgen.files.meshes.places import TypedPlace, TypedPlaces
+from gymgen.files.meshes.scene import scene_of_mesh
 from gymgen.proof.audit.audit import audit_of
 
 QUADS = np.array([(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)])
@@ -39,8 +40,8 @@ def audited(parts, profile, start=None, *goals, against=None, place=np.asarray):
     named = parts.items() if isinstance(parts, dict) else (("", each) for each in parts)
     level = level_of(Path("level"), [Part((name,), {"": place(each)}, np.zeros(3)) for name, each in named])
     typed = TypedPlaces(
-        start=None if start is None else place(np.array(start, float)),
-        goals={f"goal {i}": place(np.array(goal, float)) for i, goal in enumerate(goals)},
+        start=None if start is None else TypedPlace("start", place(np.array(start, float))),
+        goals=[TypedPlace(f"goal {i}", place(np.array(goal, float))) for i, goal in enumerate(goals)],
     )
     scene = scene_of_mesh(level, typed, where="level", height_m=profile.height)
     return audit_of(scene, [Mover(each) for each in (profile, against) if each])

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from gymgen.proof.audit.report.plain_report import Report
 
 File = str | os.PathLike[str]
-Place = str | Sequence[float]  # x, y and z.
+Place = str | Sequence[float]  # A pattern for the names of nodes, or x, y and z.
 
 
 def _check_profiles(argument: str, *values: object) -> None:
@@ -73,6 +73,11 @@ def _as_text(place: Place) -> str:
     return ",".join(map(str, place)) if isinstance(place, Iterable) and not isinstance(place, str) else str(place)
 
 
+def _as_texts(places: Iterable[Place]) -> tuple[str, ...]:
+    """Returns each of some places or patterns as text. One text alone is taken as one, and not as its letters."""
+    return (places,) if isinstance(places, str) else tuple(map(_as_text, places))
+
+
 def audit(
     path: File,
     profile: Profile,
@@ -85,6 +90,9 @@ def audit(
     unit: str = "m",
     up: str = "y",
     against: Profile | None = None,
+    forbid: Iterable[Place] = (),
+    deadly: Iterable[str] = (),
+    gives: Mapping[str, Place] | None = None,
 ) -> "Report":
     """Find what the character can reach in a level, as `gymgen audit` would. It prints and writes nothing.
 
@@ -97,9 +105,12 @@ def audit(
     _check_profiles("profile or against", *filter(None, (profile, against)))
     mesh = MeshRequest(
         start=None if start is None else _as_text(start),
-        goals=tuple(map(_as_text, goals)),
+        goals=_as_texts(goals),
+        forbid=_as_texts(forbid),
+        deadly=_as_texts(deadly),
+        gives=tuple(f"{ability}={_as_text(place)}" for ability, place in (gives or {}).items()),
         links=tuple(":".join(map(_as_text, ends)) for ends in links),
-        ignore=(ignore,) if isinstance(ignore, str) else tuple(ignore),
+        ignore=_as_texts(ignore),
         box=None if box is None else ":".join(map(_as_text, box)),
         unit=unit,
         up=up,

@@ -9,18 +9,25 @@ from gymgen.cli.options import Command, with_options
 
 _OPTIONS = (
     click.option(
-        "--from", "start", metavar="X,Y,Z", help="The start, in the file's units. Default: a node called spawn."
+        "--from", "start", metavar="PLACE", help="The start: X,Y,Z, or a node's name. Default: nodes called spawn."
     ),
     click.option(
-        "--to", "goals", multiple=True, metavar="X,Y,Z", help="A goal. Repeatable. Default: nodes called goal."
+        "--to",
+        "goals",
+        multiple=True,
+        metavar="PLACE",
+        help="A goal, or with * several. Repeatable. Default: nodes called goal.",
     ),
     click.option(
         "--link",
         "links",
         multiple=True,
-        metavar="X,Y,Z:X,Y,Z",
+        metavar="PLACE:PLACE",
         help="A lift, ladder, pad or teleporter, one way. Repeatable.",
     ),
+    click.option("--forbid", multiple=True, metavar="PLACE", help="A place that must be impossible. Repeatable."),
+    click.option("--gives", multiple=True, metavar="ABILITY=PLACE", help="Where an ability is won. Repeatable."),
+    click.option("--deadly", multiple=True, metavar="GLOB", help="Nodes and materials that kill. Repeatable."),
     click.option("--ignore", multiple=True, metavar="GLOB", help="Leave out nodes and materials by name. Repeatable."),
     click.option("--box", metavar="X0,Y0,Z0,X1,Y1,Z1", help="Keep only what is between these two corners."),
     click.option(

@@ -1,15 +1,27 @@
 """Auditing a level's file, and saving the pictures of that."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from gymgen.character.motion.mover import Mover
 from gymgen.character.profile.schema import Profile
+from gymgen.core.errors import Option, quoted, refusal, suggestion
 from gymgen.core.text import slug
 from gymgen.files.output.disk import replace_own
 from gymgen.jobs.mesh import MeshRequest, within_memory
 from gymgen.proof.audit.audit import audit_of
+from gymgen.proof.audit.routes.findings.finding import FINDING_KINDS
 from gymgen.proof.audit.routes.result import Audit
+
+
+def kinds_called(names: Iterable[str]) -> list[str]:
+    """Returns the kinds of finding that the user named, and refuses a name that is none."""
+    kinds = [name.strip().lower().replace("-", "_") for each in names for name in each.split(",")]
+    for kind in kinds:
+        if kind not in FINDING_KINDS:
+            what = f"there is no kind of finding called {quoted(kind)}"
+            raise refusal(Option("fail_on"), what, suggestion(kind, FINDING_KINDS))
+    return kinds
 
 
 def audit_file(

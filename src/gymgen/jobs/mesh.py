@@ -8,12 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gymgen.character.profile.abilities import ability_called
 from gymgen.character.profile.schema import OWN_UNIT, Profile
 from gymgen.core.errors import BadValue, Option, quoted, refusal
 from gymgen.core.text import number
 from gymgen.core.units import Units, plain
 from gymgen.files.meshes.level import FARTHEST, read_level
-from gymgen.files.meshes.scene import TypedPlaces, scene_of_mesh
+from gymgen.files.meshes.places import TypedPlace, TypedPlaces
+from gymgen.files.meshes.scene import scene_of_mesh
 from gymgen.world.geometry.mesh import Floats
 from gymgen.world.scene import Axes, LevelScene
 
@@ -27,11 +29,9 @@ def _coordinates(text: str, count: int) -> Floats | None:
     return np.array(values, np.float64)
 
 
-def _point(text: str, option: str) -> Floats:
-    point = _coordinates(text, 3)
-    if point is None:
-        raise refusal(Option(option), f"{quoted(text)} is not a point", "give three numbers, as in -1.5,0,12")
-    return point
+def _place(text: str) -> TypedPlace:
+    """Returns three numbers as a point, and any other text as a pattern for names."""
+    return TypedPlace(text, _coordinates(text, 3))
 
 
 def _two_points(text: str, option: str, *, example: str) -> Floats:
@@ -41,13 +41,36 @@ def _two_points(text: str, option: str, *, example: str) -> Floats:
     return points.reshape(2, 3)
 
 
+def _ends(text: str) -> tuple[TypedPlace, TypedPlace]:
+    """Returns the entrance and the way out of a typed link."""
+    entrance, colon, way_out = text.partition(":")
+    if colon and _coordinates(text, 6) is None:
+        return _place(entrance), _place(way_out)
+    first, second = _two_points(text, "links", example="2,0,5:2,9,6")
+    return TypedPlace(text, first), TypedPlace(text, second)
+
+
+def _pickup(text: str, profile: Profile) -> tuple[str, TypedPlace]:
+    ability, equals, place = (part.strip() for part in text.partition("="))
+    if not (equals and place):
+        fix = "give an ability and its place, as in dash=12,0,4 or dash=Boots"
+        raise refusal(Option("gives"), f"{quoted(text)} has no place", fix)
+    try:
+        return ability_called(profile, ability), _place(place)
+    except BadValue as error:
+        raise error.at(Option("gives")) from None
+
+
 class MeshRequest(NamedTuple):
-    """Each point is text, such as `-1.5,0,12`, in the file's own unit and axes."""
+    """Each place is text: a point such as `-1.5,0,12` in the file's own unit and axes, or a pattern for node names."""
 
     start: str | None = None
     goals: tuple[str, ...] = ()
     links: tuple[str, ...] = ()  # Each is the two ends of a connector that goes one way.
-    ignore: tuple[str, ...] = ()  # Patterns for the names of nodes and materials.
+    forbid: tuple[str, ...] = ()
+    gives: tuple[str, ...] = ()  # Each is ABILITY=PLACE.
+    deadly: tuple[str, ...] = ()  # Patterns for the names of nodes and materials.
+    ignore: tuple[str, ...] = ()  # The same.
     box: str | None = None
     unit: str = "m"  # A unit's name, or a length.
     up: str = "y"
@@ -64,12 +87,14 @@ class MeshRequest(NamedTuple):
     def scene(self, path: Path, profile: Profile) -> LevelScene:
         typed = TypedPlaces(
             axes=self._axes(profile.notation),
-            start=_point(self.start, "start") if self.start else None,
-            goals={text: _point(text, "goals") for text in self.goals},
-            connectors={text: _two_points(text, "links", example="2,0,5:2,9,6") for text in self.links},
+            start=_place(self.start) if self.start else None,
+            goals=[_place(text) for text in self.goals],
+            forbidden=[_place(text) for text in self.forbid],
+            pickups=[_pickup(text, profile) for text in self.gives],
+            connectors={text: _ends(text) for text in self.links},
             box=_two_points(self.box, "box", example="-50,-10,0,50,30,80") if self.box else None,
         )
-        return scene_of_mesh(read_level(path, self.ignore), typed, where=path, height_m=profile.height)
+        return scene_of_mesh(read_level(path, self.ignore, self.deadly), typed, where=path, height_m=profile.height)
 
 
 @contextlib.contextmanager

@@ -138,7 +138,7 @@ def point_of(point: Floats) -> Point:
 def _goal_place(audit: Audit, goal: Goal, number: int, room_names: Mapping[str, str]) -> Place:
     """Returns a goal's place, whose replay follows its route. The character makes each jump onto a floor itself."""
     laps: list[Lap] = []
-    for points, crossing in audit.route_lines(goal):
+    for points, crossing in goal.lines:
         if crossing and crossing.kind in ("jump", "mantle") and not crossing.is_touch:
             laps.append(Attempt(point_of(crossing.start), point_of(crossing.end), crossing.verdict, may_jump=True))
         else:
@@ -150,8 +150,6 @@ def _goal_place(audit: Audit, goal: Goal, number: int, room_names: Mapping[str, 
 
 def _finding_place(audit: Audit, finding: Finding, number: int) -> Place:
     words = f"{number}. {finding.message}"
-    if finding.meshes:
-        words += f" ({_spaced(finding.meshes[0])})"
     return Place(f"finding-{number}", words, point_of(audit.standing_place(finding.at)))
 
 
@@ -160,6 +158,9 @@ def audit_headings(audit: Audit, room_names: Mapping[str, str]) -> Iterator[Head
     goals = [_goal_place(audit, goal, number, room_names) for number, goal in enumerate(audit.goals, 1)]
     if goals:
         yield Heading("Goals", None, goals)
+    numbered_places = enumerate(audit.forbidden, len(goals) + 1)
+    if forbidden := [_goal_place(audit, place, number, room_names) for number, place in numbered_places]:
+        yield Heading("Forbidden places", None, forbidden)
     for kind, title in FINDING_TITLES.items():
         numbered = enumerate(audit.listed, 1)
         places = [_finding_place(audit, finding, number) for number, finding in numbered if finding.kind == kind]

@@ -7,16 +7,20 @@ from collections import deque
 from collections.abc import Generator
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from gymgen.core.json_text import JsonObject
 from gymgen.play.camera import view_of
 from gymgen.play.controls import Controls, Presses, Whereabouts
 from gymgen.play.places import Place
 from gymgen.play.readout import Readout
+from gymgen.play.referee import Referee
 from gymgen.play.replay import Replay, finding_replay
 from gymgen.play.stage import SPAWN, Stage
 from gymgen.proof.playtest.character import Character
 from gymgen.proof.playtest.physics import World
-from gymgen.proof.playtest.state import State
+from gymgen.proof.playtest.state import Input, State
+from gymgen.world.geometry.mesh import is_inside
 from gymgen.world.geometry.solids import Point
 
 LONGEST_FRAME_S = 0.1
@@ -41,15 +45,17 @@ class Session:
         self._search: Generator[None, None, Replay] | None = None
         self._unspent_s = 0.0
         self._sent: tuple[list[Point], int] = ([], 0)  # Which trail the page has, and how much of it.
-        self._load(latest.stage)
+        self._load(latest.stage, won=set())
         self._go(latest.stage.place(SPAWN))
         latest.has_page.set()
 
-    def _load(self, stage: Stage) -> None:
+    def _load(self, stage: Stage, *, won: set[str]) -> None:
         self._stage = stage
         self._world = World(stage.triangles)
         self._readout = Readout(stage.profile)
-        self._character = Character(self._world, stage.profile)
+        self._referee = Referee(stage.profile, stage.deadly, stage.pickups)
+        self._referee.won |= won
+        self._character = Character(self._world, self._referee.profile)
         self._lowest_m = float(stage.triangles[:, :, 1].min()) - 3 * stage.profile.height
         self._news["stage"] = stage.description()
 
@@ -59,6 +65,7 @@ class Session:
         self._search = None
         self._presses = Presses()
         self._readout.interrupt()
+        self._referee.forget_the_fall()
 
     def _go(self, place: Place) -> None:
         self._last = Whereabouts(level=self._stage.name, home=place.id)
@@ -74,7 +81,9 @@ class Session:
         state = self._character.spawned((x, y, z))
         body = self._character.bodies.standing
         is_on_the_floor = state.grounded and abs(state.feet[1] - y) < SAME_FLOOR * height_m
-        is_free = body.fits((x, y + SAME_FLOOR * height_m / 2, z)) and not stage.is_inside((x, y + height_m / 4, z))
+        # The physics takes a mesh as hollow, so a body would fit inside one.
+        is_in_a_solid = is_inside(stage.triangles, np.array([x, y + height_m / 4, z]))
+        is_free = body.fits((x, y + SAME_FLOOR * height_m / 2, z)) and not is_in_a_solid
         if (last.level, last.home) == (stage.name, home.id) and is_on_the_floor and is_free:
             self._last = last
             self._put(state)
@@ -122,13 +131,31 @@ class Session:
             self._put(states[0] if states else self._state)
             self._replay.extend(states)
 
+    def _wish(self, controls: Controls) -> Input:
+        """Returns what the character is asked for. The page numbers all its moves, though some may not be won yet."""
+        wish = self._presses.spent(controls, self._state)
+        if wish.move is None:
+            return wish
+        move = self._stage.profile.moves[wish.move]
+        moves = self._character.profile.moves
+        return wish._replace(move=moves.index(move) if move in moves else None)
+
+    def _respawn(self, cause: str) -> None:
+        """Goes back to the lane or the room. A goal or a finding may be no safe place, so from those, to the spawn."""
+        home = self._stage.place(self._last.home)
+        self._go(home if home.ground else self._stage.place(SPAWN))
+        self._news["notice"] = cause
+
     def _tick(self, controls: Controls) -> None:
         self._before = self._state
-        if self._replay:
-            self._state = self._replay.popleft()
-        else:
-            self._state = self._character.step(self._state, self._presses.spent(controls, self._state))
+        is_replayed = bool(self._replay)
+        self._state = self._replay.popleft() if is_replayed else self._character.step(self._state, self._wish(controls))
         self._readout.watch(self._before, self._state)
+        if won := self._referee.win(self._before, self._state):
+            self._character = Character(self._world, self._referee.profile)
+            self._news["notice"] = f"You have won {' and '.join(won).replace('_', ' ')}."
+        if not is_replayed and (cause := self._referee.cause_of_death(self._before, self._state)):
+            self._respawn(cause)
 
     def _view(self, look: Point) -> JsonObject:
         state = self._state
@@ -152,7 +179,7 @@ class Session:
 
     def advance(self, controls: Controls) -> JsonObject:
         if (stage := self._latest.stage) is not self._stage:
-            self._load(stage)
+            self._load(stage, won=self._referee.won)
             self._resume(self._last)
         if controls.resume:
             self._resume(controls.resume)

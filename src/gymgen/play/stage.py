@@ -1,25 +1,29 @@
 """One level, ready to be walked: the gym, a level from a plan, or any mesh that has been audited."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import trimesh
 
 from gymgen.character.motion.tiers import TIERS
 from gymgen.character.profile.schema import Profile
+from gymgen.core.errors import listing
 from gymgen.core.json_text import JsonObject
 from gymgen.files.formats.gltf_document import Looks, glb
 from gymgen.files.formats.scene import Mesher, Node
 from gymgen.play.places import Heading, Place, audit_headings, headings_of, point_of
 from gymgen.proof.audit.report.overlay import flat_mesh, tint_nodes
 from gymgen.proof.audit.routes.result import Audit
+from gymgen.proof.envelope import FLAT_M
 from gymgen.world.build import Build
 from gymgen.world.geometry.materials import palette_of
 from gymgen.world.geometry.mesh import Floats, facings
 from gymgen.world.geometry.solids import Point
 from gymgen.world.kit.mannequin import footprint
 from gymgen.world.kit.placement import Placement
+from gymgen.world.landmarks import Hazard, Pickup
 from gymgen.world.level import Level
 from gymgen.world.scene import Axes, LevelScene
 
@@ -44,6 +48,23 @@ def _grey_nodes(triangles: Floats) -> list[Node]:
     return [Node(name, [flat_mesh(name, each, Axes())], is_solid=True) for name, each in parts.items() if len(each)]
 
 
+def _rule_nodes(audit: Audit) -> Iterator[Node]:
+    """Yields what is deadly, in the colour of the impossible, and a small marker at each pickup."""
+    if hazards := [hazard.triangles_m for hazard in audit.landmarks.deadly]:
+        # A deadly surface may be that of a solid too, and two in one plane would flicker.
+        lifted = np.concatenate(hazards) + np.array([0, FLAT_M, 0])
+        yield Node("deadly", [flat_mesh("impossible", lifted, Axes())])
+    marker = trimesh.creation.icosphere(subdivisions=0, radius=audit.profile.radius / 2).triangles
+    for number, pickup in enumerate(audit.pickups):
+        yield Node(f"pickup_{number}", [flat_mesh("challenging", marker + pickup.place.at_m, Axes())])
+
+
+def _notes_on_pickups(audit: Audit) -> Iterator[str]:
+    for ability in dict.fromkeys(pickup.ability for pickup in audit.pickups):
+        places = listing([pickup.place.name for pickup in audit.pickups if pickup.ability == ability])
+        yield f"You start without {ability.replace('_', ' ')}, and win it at {places}."
+
+
 @dataclass(frozen=True, eq=False)
 class Stage:
     name: str
@@ -54,6 +75,8 @@ class Stage:
     headings: tuple[Heading, ...]
     warnings: tuple[str, ...]
     is_two_sided: bool = False  # A user's walls may have no back.
+    deadly: Sequence[Hazard] = ()
+    pickups: Sequence[Pickup] = ()
 
     @classmethod
     def of(cls, build: Build, level: Level, audit: Audit | None = None) -> "Stage":
@@ -66,10 +89,21 @@ class Stage:
 
     @classmethod
     def of_mesh(cls, build: Build, name: str, audit: Audit, warnings: Sequence[str]) -> "Stage":
-        models = _models(build, _grey_nodes(audit.played), audit)
+        models = _models(build, [*_grey_nodes(audit.played), *_rule_nodes(audit)], audit)
         spawn_m = point_of(audit.start)
         headings = (Heading(SPAWN, Place(SPAWN, SPAWN, spawn_m)), *audit_headings(audit, {}))
-        return cls(name, build.metrics.profile, spawn_m, models, audit.played, headings, tuple(warnings), True)
+        return cls(
+            name,
+            build.metrics.profile,
+            spawn_m,
+            models,
+            audit.played,
+            headings,
+            warnings=(*warnings, *_notes_on_pickups(audit)),
+            is_two_sided=True,
+            deadly=audit.landmarks.deadly,
+            pickups=audit.pickups,
+        )
 
     @cached_property
     def places(self) -> dict[str, Place]:
@@ -79,22 +113,6 @@ class Stage:
 
     def place(self, id: str) -> Place:
         return self.places.get(id) or Place(SPAWN, SPAWN, self.spawn_m)
-
-    def is_inside(self, point: Point) -> bool:
-        """Returns whether a point is within a solid. The physics takes a mesh as hollow, so a body would fit there.
-
-        It counts the faces straight above the point. trimesh's `contains` would need rtree, a compiled library.
-        """
-        corners = self.triangles - point
-        # Each corner's barycentric weight, where an upright line through the point meets the triangle's plane.
-        following = np.roll(corners, -1, axis=1)
-        preceding = np.roll(corners, 1, axis=1)
-        weights = following[..., 2] * preceding[..., 0] - following[..., 0] * preceding[..., 2]
-        areas = weights.sum(axis=1)  # Seen from above, doubled, and below 0 for a triangle that faces down.
-        is_met = (weights * areas[:, None] >= 0).all(axis=1) & (areas != 0)
-        heights = (weights * corners[..., 1]).sum(axis=1)[is_met] / areas[is_met]
-        # Each solid that the point is in has one more top above it than bottom.
-        return bool(np.sign(areas[is_met][heights > 0]).sum() > 0)
 
     def description(self) -> JsonObject:
         """What the page needs for its menu, its help and its shadows."""

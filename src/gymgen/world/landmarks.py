@@ -1,4 +1,5 @@
-"""What a level means, beside its solids: where the player starts, what they must reach, and what carries them.
+"""What a level means, beside its solids: where the player starts, what they must reach, what carries them,
+what they win on the way, and what kills them.
 
 A plan, a mesh and an engine's scene each give one `Landmarks`. Every point is in metres, with +Y up.
 """
@@ -24,7 +25,8 @@ class Landmark(NamedTuple):
     low_m: Point  # The least corner of its box. A point's two corners are the same.
     high_m: Point
     reached_as: Literal["point", "touched", "stood on"] = "point"
-    solid: int | None = None  # If the character collides with it, its index among the level's solids.
+    solids: tuple[int, ...] = ()  # The parts of it that the character collides with, as indices into the level's.
+    triangles_m: Floats | None = None  # (n, 3, 3), unless it is a point.
 
     @classmethod
     def at(cls, name: str, point_m: Point) -> "Landmark":
@@ -65,14 +67,31 @@ class Connector(NamedTuple):
         return {f"link_{self.name}_{start}": self.start_m, f"link_{self.name}_{end}": self.end_m}
 
 
+class Pickup(NamedTuple):
+    """A place where an ability is won. The character lacks that ability until it has been there."""
+
+    ability: str
+    place: Landmark
+
+
+class Hazard(NamedTuple):
+    """A surface or a volume that kills on touch. It may be part of a solid too."""
+
+    name: str
+    triangles_m: Floats  # (n, 3, 3)
+
+
 class Landmarks(NamedTuple):
-    start: Landmark | None = None
+    starts: Sequence[Landmark] = ()  # Tiers are judged from the first.
     goals: Sequence[Landmark] = ()
     connectors: Sequence[Connector] = ()
+    forbidden: Sequence[Landmark] = ()  # Places that must be impossible to reach.
+    pickups: Sequence[Pickup] = ()
+    deadly: Sequence[Hazard] = ()
 
     def markers(self) -> Iterator[tuple[str, Point]]:
         """Yields the name and the place of each empty node that marks these in a file."""
-        for landmark in filter(None, (self.start, *self.goals)):
+        for landmark in (*self.starts, *self.goals):
             yield landmark.name, as_point(landmark.at_m)
         for connector in self.connectors:
             yield from connector.markers.items()

@@ -163,7 +163,7 @@ class Level:
         point_m = self.grid.point_m
         goals = [Landmark.at(room.goal_name, point_m(room.place)) for room in self.rooms if room.is_goal and room.place]
         connectors = [link.connector for link in self.links if link.connector]
-        return Landmarks(Landmark.at("spawn", point_m(self.spawn)), goals, connectors)
+        return Landmarks([Landmark.at("spawn", point_m(self.spawn))], goals, connectors)
 
     @cached_property
     def room_names(self) -> dict[str, str]:

@@ -12,7 +12,20 @@ from gymgen.world.landmarks import Landmarks
 from gymgen.world.level import Level
 
 # What a node of a file was taken for. These are keys of the audit's JSON.
-Role = Literal["spawn", "goals", "links", "collision", "replaced", "markers", "not_solid", "ignored", "scenery"]
+Role = Literal[
+    "spawn",
+    "goals",
+    "forbidden",
+    "pickups",
+    "deadly",
+    "links",
+    "collision",
+    "replaced",
+    "markers",
+    "not_solid",
+    "ignored",
+    "scenery",
+]
 # By the axis that is up in a file, the matrix that turns its rows of points so that +Y is.
 _TO_Y_UP = {"y": np.eye(3), "z": np.array([(1.0, 0, 0), (0, 0, -1), (0, 1, 0)])}
 
@@ -45,6 +58,7 @@ class SolidMesh(NamedTuple):
 
     name: str
     triangles_m: Floats  # (n, 3, 3), facing outward.
+    backs: int = 0  # How many of the last triangles were added as the backs of faces that look inward.
 
 
 @dataclass(frozen=True)

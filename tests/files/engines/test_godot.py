@@ -16,7 +16,8 @@ from support import contents, manifest_in, profile, run, run_json, tool
 
 from gymgen.character.motion.mover import Mover
 from gymgen.files.meshes.level import read_level
-from gymgen.files.meshes.scene import TypedPlaces, scene_of_mesh
+from gymgen.files.meshes.places import TypedPlaces
+from gymgen.files.meshes.scene import scene_of_mesh
 from gymgen.files.recording import read_recording
 from gymgen.proof.audit.audit import audit_of
 

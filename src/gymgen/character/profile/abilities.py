@@ -38,6 +38,12 @@ def has(profile: Profile, name: str) -> bool:
     return bool(getattr(profile, SETTINGS[name][0]))
 
 
+def abilities_of(profile: Profile) -> list[str]:
+    """Returns the names of all that a profile has, and that `without` can take away."""
+    own = (name for name in SETTINGS if has(profile, name))
+    return [*own, *(move.name for move in profile.moves), *profile.unmodelled]
+
+
 def id_of(profile: Profile, name: str) -> str:
     """An ability's or a move's name as the end of a metric's id."""
     moves = [move.name for move in profile.moves]

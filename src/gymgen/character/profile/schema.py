@@ -383,6 +383,8 @@ class Profile(Table):
     """While jump is held, up to this long, the launch speed is kept and gravity waits."""
     terminal_fall_speed: Annotated[float | None, Quantity("speed", 0.5, 300, either_sign=True, usual=(2, 300))] = None
     """The fastest fall."""
+    fall_limit: Annotated[float | None, Quantity("length", 0.05, 10_000)] = None
+    """The highest drop that it survives. Null for any."""
     air_speed: Annotated[float | None, SPEED] = None
     """Where the air has its own top speed."""
     air_control: Annotated[float, Quantity("ratio", 0, 1)] = 1

@@ -41,6 +41,7 @@ GROUPS: dict[str, dict[str, tuple[str, object]]] = {
         "jump_cut_gravity_multiplier": ("gravity on the way up, once the button is released", 2),
         "jump_hold_time": ("how long holding jump keeps the launch speed", 0.2),
         "terminal_fall_speed": ("", 50),
+        "fall_limit": ("the highest drop that it survives", 10),
         "air_speed": ("where the air has its own top speed", 4),
         "air_control": ("0 is none, 1 is as on the ground", 0.5),
         "coyote_time": ("how long after leaving an edge a jump still works", 0.1),

@@ -18,6 +18,7 @@ _COLLIDER = re.compile(
     r"^u(?:cx|bx|sp|cp)_(?P<unreal>.*)"
     r"|^(?P<other>.*?)(?:^|[-_$ .])(?:(?:conv)?colonly|collisions?|colliders?)[-_ .\d]*$"
 )
+_COLLIDES_AS_DRAWN = re.compile(r"[-_$](?:conv)?col[-_ .\d]*$")  # Godot's suffixes for that.
 # The share of a drawn mesh's box that colliders' boxes must hold, to stand for it. With less, a floor is lost to the
 # collider of what stands on it; with more, art collides as well as its own collider.
 COVERED_SHARE = 0.6
@@ -35,6 +36,24 @@ class Collision(NamedTuple):
     covered: list[Part]  # Drawn meshes that lie where colliders of no particular mesh do.
     drawn: list[Part]  # The other drawn meshes, which collide as they are drawn.
 
+    @property
+    def covered_by_guess(self) -> list[Part]:
+        """The covered meshes that have no physics shape of their own, on their node or on one beside it."""
+        holders = {path for part in self.colliders if part.is_shape for path in _paths_to(part)}
+        return [part for part in self.covered if not {part.names, part.names[:-1]} & holders]
+
+    @property
+    def without_colliders(self) -> list[Part]:
+        """The meshes that collide as they are drawn, though their names do not say so and others have colliders."""
+        if not self.colliders:
+            return []
+        return [part for part in self.drawn if not _COLLIDES_AS_DRAWN.search(part.name.lower())]
+
+
+def _paths_to(part: Part) -> list[tuple[str, ...]]:
+    """Returns the names down to a part, to its parent and to its grandparent, as far as it has those."""
+    return [path for path in (part.names, part.names[:-1], part.names[:-2]) if path]
+
 
 def _collider_name(part: Part) -> re.Match[str] | None:
     """Returns the match of the nearest name that marks a collider: the part's own, or that of a node above it."""
@@ -42,12 +61,18 @@ def _collider_name(part: Part) -> re.Match[str] | None:
     return next(filter(None, matches), None)
 
 
+def name_of_art(collider: Part) -> str:
+    """Returns the name, in lower case, of the drawn mesh that a collision mesh is named after, or else ""."""
+    match = _collider_name(collider)
+    return (match["unreal"] or match["other"] or "") if match else ""
+
+
 def _owner_names(collider: Part, every_name: set[str]) -> set[str]:
     """Returns the names, in lower case, of the drawn meshes that a collider may stand for."""
     match = _collider_name(collider)
     if collider.is_shape or not match:
         return set()
-    owner = match["unreal"] or match["other"] or ""
+    owner = name_of_art(collider)
     if match["unreal"] and owner not in every_name:  # Unreal numbers the hulls of one mesh.
         owner = re.sub(r"_\d+$", "", owner)
     own_name = collider.names[-1].lower()  # In a group of colliders, each may be named as its art is.

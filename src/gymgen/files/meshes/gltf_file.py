@@ -19,6 +19,7 @@ from gymgen.core.json_text import JsonObject
 from gymgen.core.text import decoded, read_bytes
 from gymgen.files.meshes.parts import LARGEST_FILE_BYTES
 
+MOST_NODES = 200_000  # With more, a file takes minutes to read. With fewer, real scenes are refused.
 _GLB_HEADER = struct.Struct("<4sII")  # The word "glTF", the version, and the length of the file.
 _CHUNK_HEADER = struct.Struct("<I4s")  # The length of the chunk's data, and its type.
 
@@ -60,7 +61,10 @@ def _mesh(fields: JsonObject) -> gltf.Mesh:
     return _record(gltf.Mesh, fields, primitives=[_primitive(each) for each in fields["primitives"]])
 
 
-def _document(root: JsonObject) -> gltf.GLTF2:
+def _document(path: Path, root: JsonObject) -> gltf.GLTF2:
+    if (count := len(root.get("nodes", ()))) > MOST_NODES:
+        what = f"it has {count:,} nodes, over the limit of {MOST_NODES:,}"
+        raise refusal(path, what, "join its meshes, or export one part of the level at a time")
     return gltf.GLTF2(
         accessors=[_accessor(each) for each in root.get("accessors", ())],
         bufferViews=[_record(gltf.BufferView, each) for each in root.get("bufferViews", ())],
@@ -75,14 +79,14 @@ def _document(root: JsonObject) -> gltf.GLTF2:
     )
 
 
-def document_of(contents: bytes) -> gltf.GLTF2:
+def document_of(path: Path, contents: bytes) -> gltf.GLTF2:
     """Returns the document in a file of either form. A GLB file's own buffer becomes its binary blob."""
     if contents.startswith(b"glTF"):
         text, blob = _glb_chunks(contents)
-        document = _document(json.loads(text))
+        document = _document(path, json.loads(text))
         document.set_binary_blob(blob)
         return document
-    return _document(json.loads(decoded(contents)))
+    return _document(path, json.loads(decoded(contents)))
 
 
 def _file_beside(path: Path, uri: str) -> bytes:

@@ -10,13 +10,13 @@ import numpy as np
 import pygltflib as gltf
 from scipy.spatial.transform import Rotation
 
+from gymgen.core.errors import refusal
 from gymgen.files.meshes.gltf_data import GltfData
 from gymgen.files.meshes.gltf_physics import physics_of
 from gymgen.world.geometry.mesh import Floats
 
-# Each node keeps the names of all those above it. With higher limits, a wrong file takes minutes and gigabytes to
-# refuse; with lower ones, real scenes are refused.
-MOST_NODES = 200_000
+# Each node keeps the names of all those above it. With a higher limit, a wrong file takes gigabytes to refuse; with a
+# lower one, real scenes are refused.
 DEEPEST_HIERARCHY = 256
 INSTANCING = "EXT_mesh_gpu_instancing"
 # The three parts of a transform, by the names of an instance's attributes, each with the value that moves nothing.
@@ -25,9 +25,11 @@ _FALSE_VALUES = (False, "false", "False", "0")  # As editors write a custom prop
 
 
 class PlacedNode(NamedTuple):
+    number: int  # Its index among the document's nodes.
     node: gltf.Node
     names: tuple[str, ...]  # From the root down to its own. A node with no name has its mesh's.
-    is_solid: bool  # It is no trigger, and no `solid` in its extras or in those above it says otherwise.
+    is_solid: bool  # No `solid` in its extras, or in those above it, says otherwise.
+    is_in_a_trigger: bool  # It is a trigger, or is under one.
     to_world: Floats  # (4, 4): from its own space to the file's.
 
 
@@ -90,27 +92,32 @@ def _name(document: gltf.GLTF2, node: gltf.Node) -> str:
     return str(node.name or mesh_name or "")
 
 
-def _is_solid(document: gltf.GLTF2, node: gltf.Node, *, is_parent_solid: bool) -> bool:
+def _is_solid(node: gltf.Node, *, is_parent_solid: bool) -> bool:
     stated = node.extras.get("solid") if isinstance(node.extras, dict) else None
-    is_solid = is_parent_solid if stated is None else stated not in _FALSE_VALUES
-    return is_solid and not physics_of(document, node).is_trigger
+    return is_parent_solid if stated is None else stated not in _FALSE_VALUES
 
 
-def placed_nodes(document: gltf.GLTF2, roots: list[int]) -> Iterator[PlacedNode]:
+def placed_nodes(data: GltfData, roots: list[int]) -> Iterator[PlacedNode]:
     """Yields the roots and all the nodes under them, depth first."""
-    world = PlacedNode(gltf.Node(), names=(), is_solid=True, to_world=np.eye(4))
+    document = data.document
+    world = PlacedNode(-1, gltf.Node(), names=(), is_solid=True, is_in_a_trigger=False, to_world=np.eye(4))
     waiting = [(root, world) for root in reversed(roots)]
     seen = set[int]()
     while waiting:
         index, parent = waiting.pop()
-        if index in seen or len(parent.names) >= DEEPEST_HIERARCHY or len(seen) >= MOST_NODES:
-            raise ValueError(f"its nodes form a loop, nest over {DEEPEST_HIERARCHY} deep or number over {MOST_NODES:,}")
+        if index in seen:
+            raise ValueError("its nodes form a loop")
+        if len(parent.names) >= DEEPEST_HIERARCHY:
+            what = f"its nodes nest deeper than the limit of {DEEPEST_HIERARCHY}"
+            raise refusal(data.path, what, "flatten its hierarchy, and export it again")
         seen.add(index)
         node = document.nodes[index]
         placed = PlacedNode(
+            index,
             node,
             names=(*parent.names, _name(document, node)),
-            is_solid=_is_solid(document, node, is_parent_solid=parent.is_solid),
+            is_solid=_is_solid(node, is_parent_solid=parent.is_solid),
+            is_in_a_trigger=parent.is_in_a_trigger or physics_of(document, node).is_trigger,
             to_world=parent.to_world @ _to_parent(node),
         )
         yield placed

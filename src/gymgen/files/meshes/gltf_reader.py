@@ -4,7 +4,7 @@ The triangles are counted, copies and all, before any is read, so a small file c
 is not used, since it trusts a file's counts and addresses, and drops nodes whose names repeat.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -65,12 +65,12 @@ def _drawn_part(data: GltfData, placed: PlacedNode) -> Part:
     # Instances of nothing add no triangles, so their number has not been checked.
     matrices = instances_to_world(data, placed) if has_triangles else placed.to_world[None]
     moved = {material: _moved(triangles, matrices) for material, triangles in surfaces.items()}
-    return Part(placed.names, moved, placed.to_world[:3, 3], placed.is_solid)
+    return Part(placed.names, moved, placed.to_world[:3, 3], placed.is_solid and not placed.is_in_a_trigger)
 
 
 def _triangles_under(data: GltfData, root: int) -> Floats:
     """Returns all that a node and those under it draw, in that node's own space."""
-    nodes = list(placed_nodes(data.document, [root]))
+    nodes = list(placed_nodes(data, [root]))
     _check_size(data, nodes)
     triangles = np.concatenate([NO_TRIANGLES, *(_drawn_part(data, placed).triangles for placed in nodes)])
     to_root = np.asarray(np.linalg.pinv(nodes[0].to_world), np.float64)
@@ -85,13 +85,17 @@ def _collision_triangles(data: GltfData, shape: JsonObject) -> Floats:
     return hull_of(triangles.reshape(-1, 3)) if shape["type"] == "convex" else triangles
 
 
-def _shape_parts(data: GltfData, nodes: list[PlacedNode]) -> Iterator[Part]:
-    """Yields the physics shape of each solid node that has one."""
+def _shape_parts(data: GltfData, nodes: list[PlacedNode]) -> dict[int, Part]:
+    """Returns the collider or the trigger volume of each node that has one, by the node's number."""
+    physics = {placed.number: physics_of(data.document, placed.node) for placed in nodes}
+    trigger_members = {member for each in physics.values() for member in each.members}
     triangles_by_shape: dict[str, Floats] = {}  # Many nodes may share one shape.
+    parts = {}
     count = 0
     for placed in nodes:
-        shape = physics_of(data.document, placed.node).shape
-        if shape is None or not placed.is_solid:
+        shape, is_trigger, follows_its_body, _ = physics[placed.number]
+        is_trigger |= placed.number in trigger_members or (follows_its_body and placed.is_in_a_trigger)
+        if shape is None or not (placed.is_solid or is_trigger):
             continue
         key = repr(shape)
         if key not in triangles_by_shape:
@@ -100,13 +104,17 @@ def _shape_parts(data: GltfData, nodes: list[PlacedNode]) -> Iterator[Part]:
         count += len(triangles)
         check_triangle_count(data.path, count)
         surfaces = {"": _moved(triangles, placed.to_world[None])}
-        yield Part(placed.names, surfaces, placed.to_world[:3, 3], is_shape=True)
+        origin = placed.to_world[:3, 3]
+        parts[placed.number] = Part(placed.names, surfaces, origin, is_solid=not is_trigger, is_shape=True)
+    return parts
 
 
 def gltf_parts(path: Path, contents: bytes) -> list[Part]:
-    document = document_of(contents)
+    """Returns the nodes depth first, with each physics shape right after its node."""
+    document = document_of(path, contents)
     _check_extensions(path, document)
     data = GltfData(path, document, buffers_of(path, document))
-    nodes = list(placed_nodes(document, root_nodes(document)))
+    nodes = list(placed_nodes(data, root_nodes(document)))
     _check_size(data, nodes)
-    return [*(_drawn_part(data, placed) for placed in nodes), *_shape_parts(data, nodes)]
+    shapes = _shape_parts(data, nodes)
+    return [part for placed in nodes for part in (_drawn_part(data, placed), shapes.get(placed.number)) if part]

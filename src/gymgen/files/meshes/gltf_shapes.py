@@ -11,12 +11,11 @@ from gymgen.core.json_text import JsonObject
 from gymgen.files.meshes.gltf_data import GltfData
 from gymgen.files.meshes.parts import NO_TRIANGLES
 from gymgen.world.geometry.mesh import Floats, facings
-from gymgen.world.geometry.solids import Point2
+from gymgen.world.geometry.solids import QUAD, Point2
 
 SIDES = 16  # Of a round shape, which is then at most 2% too thin. More add triangles to every copy of it.
-# A plane is read as a slab. A wider one makes the audit slow, and a level may reach past a narrower one.
+# The width of a plane with no size. A wider one makes the audit slow, and a level may reach past a narrower one.
 ENDLESS_PLANE_M = 200.0
-PLANE_DEPTH_M = 2.0
 FEWEST_HULL_POINTS = 4  # Qhull refuses fewer, though it accepts a point twice.
 # The volume between a face and the middle of its hull that counts as none, as a share of the cube of the hull's size.
 # With less, float error picks one side of a flat hull; with more, a thin hull gets faces that look inward.
@@ -58,8 +57,12 @@ def _half_circle(radius: float, *, middle_y: float) -> list[Point2]:
 
 
 def _plane(sizes: JsonObject) -> Floats:
-    size = np.array([sizes.get("sizeX", ENDLESS_PLANE_M), PLANE_DEPTH_M, sizes.get("sizeZ", ENDLESS_PLANE_M)])
-    return _box(size) - (0, PLANE_DEPTH_M / 2, 0)
+    """Returns a plane, which has no thickness. It faces up, and down too if it is double-sided."""
+    x = sizes.get("sizeX", ENDLESS_PLANE_M) / 2
+    z = sizes.get("sizeZ", ENDLESS_PLANE_M) / 2
+    corners = np.array([(-x, 0, -z), (-x, 0, z), (x, 0, z), (x, 0, -z)], np.float64)
+    front = corners[np.reshape(QUAD, (2, 3))]
+    return np.concatenate([front, front[:, ::-1]]) if sizes.get("doubleSided") else front
 
 
 def _end_radii(sizes: JsonObject) -> tuple[float, float]:

@@ -1,14 +1,13 @@
 """Takes a level's file, and gives the meshes that a character collides with, its markers, and what was left out.
 
 The file is read into parts. Those that the user's patterns match are dropped, and those that the file calls not solid
-are set aside. `collision.py` sorts the rest, and `markers.py` finds the named places.
+are set aside. `collision.py` sorts the rest, `markers.py` finds the named places, and `deadly.py` what kills.
 """
 
 import re
 import struct
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 
@@ -17,9 +16,11 @@ import numpy as np
 from gymgen.core.errors import Option, refusal
 from gymgen.core.text import read_bytes, refuse_lfs_pointer
 from gymgen.files.meshes.collision import Collision, collision_of
+from gymgen.files.meshes.deadly import Deadly, deadly_among
 from gymgen.files.meshes.markers import Markers, markers_of
+from gymgen.files.meshes.nodes import FileNode, glob_test, nodes_of
 from gymgen.files.meshes.obj_reader import obj_parts
-from gymgen.files.meshes.parts import LARGEST_FILE_BYTES, Part
+from gymgen.files.meshes.parts import LARGEST_FILE_BYTES, Part, every_name
 from gymgen.files.meshes.shells import with_backs
 from gymgen.world.geometry.mesh import Floats
 
@@ -37,15 +38,25 @@ class LevelMesh:
     """A level's parts, sorted by what they are for, in the file's own unit and axes."""
 
     collision: Collision
-    markers: Markers
+    nodes: list[FileNode]
+    deadly: Deadly
     not_solid: list[Part]  # Meshes that the file itself, by a name or by its data, says that nothing collides with.
     ignored: dict[str, list[str]]  # For each of the user's patterns, the nodes and materials that it left out.
+
+    @cached_property
+    def markers(self) -> Markers:
+        return markers_of(self.nodes)
 
     @cached_property
     def solids(self) -> dict[Part, Floats]:
         """Returns the (n, 3, 3) triangles of each part that collides, with both sides where they may be flipped."""
         parts = [*self.collision.colliders, *self.collision.drawn]
         return dict(zip(parts, with_backs([part.triangles for part in parts]), strict=True))
+
+    @cached_property
+    def backs(self) -> dict[Part, int]:
+        """Returns how many of the last triangles of each solid are backs that were added."""
+        return {part: len(triangles) - len(part.triangles) for part, triangles in self.solids.items()}
 
     @property
     def triangles(self) -> Floats:
@@ -72,20 +83,15 @@ def _read_parts(path: Path) -> list[Part]:
         raise refusal(path, f"this file is damaged or cannot be read: {reason}", "export it again") from None
 
 
-def _matching(names: Iterable[str], pattern: str) -> list[str]:
-    """Returns the names that match a pattern, in any case. Brackets are plain text, as they are common in names."""
-    glob = pattern.lower().replace("[", "[[]")
-    return [name for name in names if name and fnmatchcase(name.lower(), glob)]
-
-
 def _ignoring(parts: list[Part], pattern: str) -> tuple[list[Part], list[str]]:
     """Returns the parts without the nodes and the materials that match a pattern, and the names that matched."""
+    is_ignored = glob_test(pattern, every_name(parts))
     kept = []
     matched = []
     for part in parts:
-        if nodes := _matching(part.names, pattern):
+        if nodes := [name for name in part.names if is_ignored(name.lower())]:
             matched.append(nodes[0])
-        elif materials := _matching(part.surfaces, pattern):
+        elif materials := [name for name in part.surfaces if is_ignored(name.lower())]:
             matched += materials
             surfaces = {name: triangles for name, triangles in part.surfaces.items() if name not in materials}
             # If no triangle is left, the node still marks the place where they were.
@@ -99,7 +105,7 @@ def _is_solid(part: Part) -> bool:
     return part.is_solid and not any(_NOT_SOLID.search(name.lower()) for name in part.names)
 
 
-def level_of(path: Path, parts: list[Part], ignore: Sequence[str] = ()) -> LevelMesh:
+def level_of(path: Path, parts: list[Part], ignore: Sequence[str] = (), deadly: Sequence[str] = ()) -> LevelMesh:
     """Sorts the parts that were read from `path`, and refuses a level that has nothing solid."""
     ignored = {}
     for pattern in ignore:
@@ -115,9 +121,9 @@ def level_of(path: Path, parts: list[Part], ignore: Sequence[str] = ()) -> Level
         raise refusal(Option("ignore"), f"it leaves nothing solid in {path}", "use a narrower pattern")
     if not solid:
         raise refusal(path, "it holds no solid triangles", "check that the level's meshes were part of the export")
-    return LevelMesh(collision_of(solid), markers_of(parts), not_solid, ignored)
+    return LevelMesh(collision_of(solid), nodes_of(parts), deadly_among(parts, deadly), not_solid, ignored)
 
 
-def read_level(path: Path, ignore: Sequence[str] = ()) -> LevelMesh:
-    """Reads a level's file. `ignore` has patterns, with * and ?, for the names of nodes and materials to leave out."""
-    return level_of(path, _read_parts(path), ignore)
+def read_level(path: Path, ignore: Sequence[str] = (), deadly: Sequence[str] = ()) -> LevelMesh:
+    """Reads a level's file. `ignore` and `deadly` have patterns, with * and ?, for names of nodes and materials."""
+    return level_of(path, _read_parts(path), ignore, deadly)

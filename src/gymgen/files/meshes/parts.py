@@ -1,6 +1,6 @@
 """What every mesh file is read into, and the limits on its size."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -27,7 +27,7 @@ class Part:
     surfaces: Surfaces  # An empty node has none.
     origin: Floats  # (3,): its pivot.
     is_solid: bool = True  # False if the file's own data says that nothing collides with it.
-    is_shape: bool = False  # A physics shape, which collides and is not drawn.
+    is_shape: bool = False  # A physics shape, which is not drawn. One that is not solid is a trigger volume.
 
     @property
     def name(self) -> str:
@@ -44,6 +44,11 @@ class Part:
         """Returns its least and its greatest corner, (2, 3). For an empty node, both are its origin."""
         points = self.triangles.reshape(-1, 3) if len(self.triangles) else self.origin[None]
         return np.array([points.min(axis=0), points.max(axis=0)])
+
+
+def every_name(parts: Iterable[Part]) -> set[str]:
+    """Returns the names of all the nodes and all the materials."""
+    return {name for part in parts for name in (*part.names, *part.surfaces)}
 
 
 def check_triangle_count(path: Path, count: int) -> None:

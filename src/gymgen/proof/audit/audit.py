@@ -5,12 +5,19 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from gymgen.character.motion.mover import Mover
-from gymgen.proof.audit.cautions import cautions_about_axes, cautions_about_routes
+from gymgen.character.profile.abilities import without
+from gymgen.proof.audit.cautions import (
+    cautions_about_axes,
+    cautions_about_connectors,
+    cautions_about_pickups,
+    cautions_about_routes,
+)
 from gymgen.proof.audit.refusals import empty_box, start_with_no_floor, too_large
 from gymgen.proof.audit.routes.connectors import connector_crossings
 from gymgen.proof.audit.routes.findings.changes import changes_of
 from gymgen.proof.audit.routes.findings.inspection import Inspection
-from gymgen.proof.audit.routes.goals import Goal, goal_of
+from gymgen.proof.audit.routes.goals import Goal
+from gymgen.proof.audit.routes.progression import Abilities, Progression, usable_pickups
 from gymgen.proof.audit.routes.reach import Reach
 from gymgen.proof.audit.routes.result import Audit
 from gymgen.proof.audit.scene import Scene
@@ -57,10 +64,12 @@ def _seeds(scene: Scene, height_m: float) -> Floats:
     """Returns where play spreads from: each landmark and the floor under it, or with no start, every face."""
     if scene.start is None:
         return np.clip(scene.faces.triangles[:, 0], scene.box.low, scene.box.high)
-    connector_ends = [np.array(end) for each in scene.connectors for end in (each.start_m, each.end_m)]
-    dropped_from = [scene.start, *connector_ends]
+    landmarks = scene.landmarks
+    connector_ends = [np.array(end) for each in landmarks.connectors for end in (each.start_m, each.end_m)]
+    dropped_from = [*(start.at_m for start in landmarks.starts), *connector_ends]
     floors = [_floor_below(scene.faces, point, height_m) for point in dropped_from]
-    return np.array([*(goal.at_m for goal in scene.goals), *dropped_from, *floors])
+    to_reach = (*landmarks.goals, *landmarks.forbidden, *(pickup.place for pickup in landmarks.pickups))
+    return np.array([*(place.at_m for place in to_reach), *dropped_from, *floors])
 
 
 def _triangles_in_play(scene: Scene, movers: Sequence[Mover], tiling: Tiling) -> TrianglesByTile:
@@ -76,28 +85,55 @@ def _triangles_in_play(scene: Scene, movers: Sequence[Mover], tiling: Tiling) ->
         played = in_play(scene.faces, tiling, seeds=_seeds(scene, height_m), play_range=play_range, box=scene.box)
     except TooLarge as error:
         raise too_large(scene, tiling, error.cells, movers[0].profile.notation) from None
-    if len(played):
+    if not scene.faces.is_deadly[played.face].all():
         return played
     if scene.start is None:
         raise empty_box()
     raise start_with_no_floor(scene, scene.start, movers[0].profile)
 
 
-def _inspection(scene: Scene, columns: Columns, mover: Mover, progress: Progress) -> Inspection:
-    """Runs the stages that depend on the character: walking, jumping and routes."""
-    survey = Survey.of(columns, mover)
-    progress(WALKING_SHARE)
-    start = VOID
-    if scene.start is not None:
-        start = survey.landing(scene.start)
-        if start == VOID:
-            raise start_with_no_floor(scene, scene.start, mover.profile)
-    connectors = list(connector_crossings(survey, scene.connectors))
-    return Inspection(Reach.of(survey, start, connectors, _part_of(progress, WALKING_SHARE, 1)), scene)
+class _Character:
+    """Runs the stages that depend on the character, once for each set of abilities that it may have."""
+
+    def __init__(self, scene: Scene, columns: Columns, mover: Mover, progress: Progress) -> None:
+        self._scene = scene
+        self._columns = columns
+        self._mover = mover
+        self._progress = progress
+        self._reaches: dict[Abilities, Reach] = {}
+        self._pickups = usable_pickups(scene.landmarks.pickups, mover.profile)
+
+    def _reach_lacking(self, lacking: Abilities) -> Reach:
+        if lacking not in self._reaches:
+            progress = _part_of(self._progress, 1, 1) if self._reaches else self._progress
+            mover = Mover(without(self._mover.profile, lacking)) if lacking else self._mover
+            survey = Survey.of(self._columns, mover)
+            progress(WALKING_SHARE)
+            connectors = list(connector_crossings(survey, self._scene.landmarks.connectors))
+            self._reaches[lacking] = Reach.of(survey, connectors, _part_of(progress, WALKING_SHARE, 1))
+        return self._reaches[lacking]
+
+    def progression_from(self, start_m: Floats) -> Progression | None:
+        """Returns all that can be played from a point, or None if there is nowhere to stand there."""
+        first = self._reach_lacking(frozenset(pickup.ability for pickup in self._pickups))
+        start = first.survey.landing(start_m)
+        return None if start == VOID else Progression.of(self._scene, self._pickups, start, self._reach_lacking)
+
+    def inspection(self) -> Inspection:
+        scene = self._scene
+        if scene.start is None:
+            return Inspection(self._reach_lacking(frozenset()), scene)
+        progression = self.progression_from(scene.start)
+        if not progression:
+            raise start_with_no_floor(scene, scene.start, self._mover.profile)
+        return Inspection(progression.whole_reach, scene, progression)
 
 
-def _goals(inspection: Inspection) -> list[Goal]:
-    return [goal_of(inspection.reach, inspection.scene, landmark) for landmark in inspection.scene.goals]
+def _times_s(goals: Sequence[Goal], others: Sequence[Progression | None]) -> dict[Goal, list[float | None]]:
+    """Returns the time to each goal from the first start, and then from each of the others."""
+    return {
+        goal: [goal.time_s, *(each.goal(goal.landmark).time_s if each else None for each in others)] for goal in goals
+    }
 
 
 def audit_of(level: LevelScene, movers: Sequence[Mover], progress: Progress = lambda share: None) -> Audit:
@@ -108,25 +144,29 @@ def audit_of(level: LevelScene, movers: Sequence[Mover], progress: Progress = la
     columns = Columns.of(scene.faces, tiling, played, scene.box, _part_of(progress, 0, SURFACE_SHARE))
 
     shares = np.linspace(SURFACE_SHARE, 1, len(movers) + 1).tolist()
-    current, *older = (
-        _inspection(scene, columns, mover, _part_of(progress, shares[i], shares[i + 1]))
+    character, *older = (
+        _Character(scene, columns, mover, _part_of(progress, shares[i], shares[i + 1]))
         for i, mover in enumerate(movers)
     )
-    goals = _goals(current)
-    changes = changes_of(current, older[0], goals, _goals(older[0])) if older else []
+    inspection = character.inspection()
+    other_starts = {start.name: character.progression_from(start.at_m) for start in level.landmarks.starts[1:]}
 
     played_faces = np.unique(played.face)
-    played_triangles = scene.faces.triangles[played_faces]
+    played_triangles = scene.faces.triangles[played_faces[~scene.faces.is_deadly[played_faces]]]
     return Audit(
+        profile=movers[0].profile,
         axes=level.axes,
         played=played_triangles,
-        goals=goals,
-        changes=changes,
+        changes=changes_of(inspection, older[0].inspection()) if older else [],
         roles={**level.roles, "scenery": scene.names_without(played_faces)},
         warnings=[
             *level.warnings,
             *cautions_about_axes(played_triangles, movers[0].profile),
-            *cautions_about_routes(current.reach, scene, goals),
+            *cautions_about_pickups(inspection, movers[0].profile),
+            *cautions_about_routes(inspection),
+            *cautions_about_connectors(inspection),
+            *(f"There is nowhere to stand at or below {name}." for name, each in other_starts.items() if not each),
         ],
-        _inspection=current,
+        times_s=_times_s(inspection.goals, list(other_starts.values())),
+        _inspection=inspection,
     )

@@ -1,5 +1,6 @@
 """An audit's warnings: signs that the file was read wrongly, and limits of the search that bear on this level."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -8,9 +9,12 @@ from gymgen.character.metrics.cautions import qualifications
 from gymgen.character.profile.schema import Profile
 from gymgen.core.errors import Caution, Option, listing
 from gymgen.proof.audit.grades import Grade
+from gymgen.proof.audit.jumping.crossing import Crossing
+from gymgen.proof.audit.routes.findings.inspection import Inspection
 from gymgen.proof.audit.routes.goals import Goal
+from gymgen.proof.audit.routes.progression import usable_pickups
 from gymgen.proof.audit.routes.reach import Reach
-from gymgen.proof.audit.scene import Scene
+from gymgen.proof.audit.surface.columns import VOID
 from gymgen.world.geometry.mesh import Floats, facings
 
 # The widths of a believable level, in body heights. Outside these, the unit is probably wrong. A narrower range warns
@@ -24,6 +28,9 @@ FLIPPED_SHARE = 0.1
 # as up. With lower ratios, a tower gets the warning.
 ON_ITS_SIDE_TALLNESS = 2
 ON_ITS_SIDE_AREA = 3
+# A connector within one floor that is longer than this, in body heights, is a short cut that someone meant. Too low,
+# and a lift whose ends both fall to the ground gets no warning. Too high, and every teleporter does.
+SHORT_CUT_HEIGHTS = 10
 
 
 def cautions_about_axes(triangles: Floats, profile: Profile) -> Iterator[str | Caution]:
@@ -46,33 +53,71 @@ def cautions_about_axes(triangles: Floats, profile: Profile) -> Iterator[str | C
 
 
 def _reached_by_steering(reach: Reach, goals: Sequence[Goal]) -> list[str]:
-    """Returns the names of the impossible goals that a jump round a wall might lead to."""
+    """Returns the names of the impossible places that a jump round a wall might lead to."""
     impossible = [goal for goal in goals if goal.grade is Grade.IMPOSSIBLE]
-    if not impossible:
+    cut_off = [goal for goal in impossible if not reach.has_route[reach.patch_at(goal.span)]]
+    if not cut_off:
         return []
     steered = reach.with_steering()
-    return [goal.name for goal in impossible if steered.has_route[steered.patch_at(goal.span)]]
+    return [goal.name for goal in cut_off if steered.has_route[steered.patch_at(goal.span)]]
 
 
-def cautions_about_routes(reach: Reach, scene: Scene, goals: Sequence[Goal]) -> Iterator[str | Caution]:
-    """Yields what may make a tier untrue, and what was given that could not be used."""
+def cautions_about_routes(inspection: Inspection) -> Iterator[str | Caution]:
+    """Yields what may make a tier untrue."""
+    reach = inspection.reach
+    places = [*inspection.goals, *inspection.forbidden]
     yield from qualifications(reach.mover)
     if reach.grade_with_no_route is Grade.UNCERTAIN:
-        yield "Routes by wall jumps are not searched, so what has no other route is called uncertain, not impossible."
-    if scene.is_cropped and not all(goal.is_sure for goal in goals):
+        yield (
+            "Routes by wall jumps are not searched, so what has no other route is called uncertain, not impossible, "
+            "and no trap is reported."
+        )
+    if inspection.scene.is_cropped and not all(place.is_sure for place in places):
         yield Caution("A route that leaves the box is not searched.", Option("box"))
-    if steered_to := _reached_by_steering(reach, goals):
+    if steered_to := _reached_by_steering(reach, places):
         yield f"No straight jump leads to {listing(steered_to)}, but a player may steer round a wall in mid-air."
-
-    trips = [crossing for crossing in reach.graph.crossings if crossing.is_connector]
-    if aloft := [trip.about for trip in trips if not trip.verdict.passable]:
-        yield f"These links begin too far above their floor for a plain jump, so they are uncertain: {listing(aloft)}."
     if reach.is_start_inside_a_solid:
         yield Caution("The start seems to be inside a solid mesh.", Option("start"))
-    used = {trip.about for trip in trips}
-    if unused := list(dict.fromkeys(each.name for each in scene.connectors if each.name not in used)):
-        yield f"These links have an end with no floor under it, and are left out: {listing(unused)}."
+    if aloft := [place.name for place in places if place.span == VOID]:
+        yield f"There is nowhere to stand or to jump from near {listing(aloft)}."
 
-    for goal in goals:
-        if not goal.is_near_a_floor:
-            yield f"There is nowhere to stand or to jump from near {goal.name}."
+
+def _leads_nowhere_new(reach: Reach, trip: Crossing) -> bool:
+    here, there = reach.patches_joined_by(trip)
+    is_one_floor = reach.patches.regions[here] == reach.patches.regions[there]
+    is_level = abs(trip.rise_m) <= reach.body.ledges.sure
+    return bool(
+        is_one_floor and is_level and math.dist(trip.start, trip.end) <= SHORT_CUT_HEIGHTS * reach.body.height_m
+    )
+
+
+def cautions_about_connectors(inspection: Inspection) -> Iterator[str]:
+    """Yields a warning of each way in which some connectors do not do what they seem meant to."""
+    reach = inspection.reach
+    trips = [crossing for crossing in reach.graph.crossings if crossing.is_connector]
+    used = {trip.about for trip in trips}
+    troubles = {
+        "begin too far above their floor for a plain jump, so they are uncertain": [
+            trip.about for trip in trips if not trip.verdict.passable
+        ],
+        "join a floor to itself, so they lead nowhere new": [
+            trip.about for trip in trips if _leads_nowhere_new(reach, trip)
+        ],
+        "have an end with no floor under it or beside it, and are left out": [
+            connector.name for connector in inspection.scene.landmarks.connectors if connector.name not in used
+        ],
+    }
+    for trouble, names in troubles.items():
+        if names:
+            yield f"These links {trouble}: {listing(list(dict.fromkeys(names)))}."
+
+
+def cautions_about_pickups(inspection: Inspection, profile: Profile) -> Iterator[str]:
+    """Yields a warning of each pickup that gives nothing, and of each ability that cannot be won."""
+    for pickup in inspection.scene.landmarks.pickups:
+        if not usable_pickups([pickup], profile):
+            yield f"{pickup.place.name} gives {pickup.ability}, which {profile.name} does not have, so it does nothing."
+    never_won = inspection.progression.never_won if inspection.progression else []
+    for ability in dict.fromkeys(pickup.ability for pickup in never_won):
+        places = listing([pickup.place.name for pickup in never_won if pickup.ability == ability])
+        yield f"{profile.name} never wins {ability}, since {places} cannot be reached without it."

@@ -16,7 +16,6 @@ from gymgen.character.profile.abilities import without
 from gymgen.proof.audit.audit import audit_of
 from gymgen.proof.audit.grades import Grade
 from gymgen.proof.audit.routes.goals import Goal
-from gymgen.proof.audit.routes.result import Audit
 from gymgen.world.level import Level, LevelLink
 from gymgen.world.scene import LevelScene
 from gymgen.world.short_cuts import ShortCut, short_cuts
@@ -87,9 +86,9 @@ def _rooms_to_check(level: Level, lacking: str) -> list[str]:
     return [room for room in rooms if without_it[room] == "impossible" and with_it[room] != "impossible"]
 
 
-def _short_cuts_to(level: Level, audit: Audit, goal: Goal) -> list[ShortCut]:
+def _short_cuts_to(level: Level, goal: Goal) -> list[ShortCut]:
     """Returns the places where the route to a goal leaves the plan's links."""
-    walks = (line.points for line in audit.route_lines(goal) if line.crossing is None)
+    walks = (line.points for line in goal.lines if line.crossing is None)
     return list(short_cuts(level, ((points / level.grid.fine_m).tolist() for points in walks)))
 
 
@@ -107,7 +106,7 @@ def _departures_lacking(level: Level, scene: LevelScene, lacking: str) -> Iterat
         goal = goals[f"goal_{room}"]
         if goal.tier not in (meant[room], meant_but_for_squeezes[room]):
             is_easier = TIERS.index(goal.tier) < TIERS.index(meant[room])
-            yield Departure(room, meant[room], goal, lacking, _short_cuts_to(level, audit, goal) if is_easier else [])
+            yield Departure(room, meant[room], goal, lacking, _short_cuts_to(level, goal) if is_easier else [])
 
 
 def departures(level: Level) -> Iterator[Departure]:

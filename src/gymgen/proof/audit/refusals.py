@@ -52,8 +52,9 @@ def start_with_no_floor(scene: Scene, start: Floats, profile: Profile) -> Gymgen
     if not is_in_box:
         return refusal(Option("start"), what, "move it inside the box, or widen that", Option("box"))
 
-    sentences = ["give a point over a floor, in the file's own units and axes."]
-    floors = scene.faces.triangles[scene.faces.gradients < OFFERED_GRADIENT].mean(axis=1)
+    floor = "a floor that is not deadly" if scene.landmarks.deadly else "a floor"
+    sentences = [f"give a point over {floor}, in the file's own units and axes."]
+    floors = scene.faces.triangles[(scene.faces.gradients < OFFERED_GRADIENT) & ~scene.faces.is_deadly].mean(axis=1)
     if len(floors):
         nearest = floors[np.linalg.norm(floors - start, axis=1).argmin()]
         sentences.append(f"The nearest is {_as_typed(nearest, scene.axes, decimals=2)}.")

@@ -34,10 +34,31 @@ class Mesh:
         return Mesh("", self.positions, self.face_of, self.face_normals, self.triangles)
 
 
+# Levels are built on round numbers, and a line through an edge would meet two faces where it crosses one surface.
+_OFF_THE_GRID = np.array([1.3e-5, 0, 0.7e-5])
+
+
 def facings(triangles: Floats) -> Floats:
     """For (..., 3, 3) corners: each triangle's normal, as long as twice its area."""
     a, b, c = np.moveaxis(triangles, -2, 0)
     return np.asarray(np.cross(b - a, c - a))
+
+
+def is_inside(triangles: Floats, point: Floats) -> bool:
+    """Returns whether a point is within any of the closed solids that some triangles make.
+
+    It counts the faces straight above the point. trimesh's `contains` would need rtree, a compiled library.
+    """
+    corners = triangles - point - _OFF_THE_GRID
+    # Each corner's barycentric weight, where an upright line through the point meets the triangle's plane.
+    following = np.roll(corners, -1, axis=1)
+    preceding = np.roll(corners, 1, axis=1)
+    weights = following[..., 2] * preceding[..., 0] - following[..., 0] * preceding[..., 2]
+    areas = weights.sum(axis=1)  # Seen from above, doubled, and below 0 for a triangle that faces down.
+    is_met = (weights * areas[:, None] >= 0).all(axis=1) & (areas != 0)
+    heights = (weights * corners[..., 1]).sum(axis=1)[is_met] / areas[is_met]
+    # Each solid that the point is in has one more top above it than bottom.
+    return bool(np.sign(areas[is_met][heights > 0]).sum() > 0)
 
 
 def _normals(triangles: Floats) -> Floats:

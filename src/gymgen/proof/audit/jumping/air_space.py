@@ -35,6 +35,8 @@ class Obstructions(NamedTuple):
 
     highest_y: Floats  # The highest thing to be cleared, which is at least the landing.
     ceiling_y: Floats  # The lowest thing overhead, or infinity.
+    deadly_y: Floats  # The highest deadly thing that is near enough under it to matter, or minus infinity.
+    deadly_ceiling_y: Floats  # The lowest deadly thing overhead, or infinity.
 
 
 def _swept_half_width_m(body: Body) -> float:
@@ -55,12 +57,15 @@ def obstructions(
     own_floor_ends_m = np.minimum(OWN_FLOOR_RADII * body.radius_m, np.maximum(lines.gap_m, 0) + after_m / 2)
     at_take_off = _strips_along(lines, -before_m, own_floor_ends_m)
     onward = _strips_along(lines, own_floor_ends_m, lines.gap_m + after_m)
+    from_y = np.minimum(take_off_y, landing_y)
+    split_y = np.maximum(take_off_y, landing_y) + body.height_m / 2
+    to_y = take_off_y + body.ledges.never + body.standing_m
     floors_y, ceilings_y = survey.columns.faces.floors_and_ceilings(
         Strips.joined([at_take_off, onward]),
         half_width_m=_swept_half_width_m(body),
-        from_y=np.tile(np.minimum(take_off_y, landing_y), 2),
-        split_y=np.tile(np.maximum(take_off_y, landing_y) + body.height_m / 2, 2),
-        to_y=np.tile(take_off_y + body.ledges.never + body.standing_m, 2),
+        from_y=np.tile(from_y, 2),
+        split_y=np.tile(split_y, 2),
+        to_y=np.tile(to_y, 2),
     )
     at_take_off_y, onward_y = floors_y.reshape(2, -1)
 
@@ -68,7 +73,16 @@ def obstructions(
     own_floor_m = LARGEST_BUMP_M + OWN_FLOOR_TILTS * survey.columns.tilt_m(lines.source)
     standing_up_y = np.where(at_take_off_y > take_off_y + own_floor_m, at_take_off_y, -np.inf)
     highest_y = np.maximum(np.maximum(onward_y, standing_up_y), landing_y)
-    return Obstructions(highest_y, ceilings_y.reshape(2, -1).min(axis=0))
+
+    deadly_y = np.full(len(lines), -np.inf)
+    deadly_ceiling_y = np.full(len(lines), np.inf)
+    if deadly := survey.columns.faces.deadly:
+        whole = _strips_along(lines, np.zeros(len(lines)), lines.gap_m + after_m)
+        deadly_y, deadly_ceiling_y = deadly.floors_and_ceilings(
+            whole, half_width_m=_swept_half_width_m(body), from_y=from_y - body.radius_m, split_y=split_y, to_y=to_y
+        )
+        deadly_y[deadly_y < from_y - body.radius_m] = -np.inf
+    return Obstructions(highest_y, ceilings_y.reshape(2, -1).min(axis=0), deadly_y, deadly_ceiling_y)
 
 
 def can_come_down(survey: Survey, feet: Floats, heading: Floats, *, from_y: Floats) -> Flags:

@@ -7,7 +7,7 @@ from gymgen.character.motion.tiers import Obstacle, Verdict
 from gymgen.proof.audit.grades import Grade
 from gymgen.world.geometry.mesh import Floats
 
-# These are words of the JSON. A `link` is a trip by a connector. A `walk` is a hard squeeze, step or slope.
+# These are words of the JSON. A `link` is a trip by a connector. A `walk` is a hard squeeze, step, slope or stair.
 CrossingKind = Literal["jump", "drop", "mantle", "link", "walk"]
 # How many metres of gap are as hard as one of rise. It orders crossings of one tier, so it only changes which is shown.
 GAP_FOR_RISE = 3
@@ -41,6 +41,11 @@ class Crossing:
     @property
     def is_connector(self) -> bool:
         return self.kind == "link"
+
+    @property
+    def is_on_the_spot(self) -> bool:
+        """Whether it is a hard walk that is known only by one place, as all but a flight of stairs are."""
+        return self.kind == "walk" and not self.rise_m
 
     @property
     def obstacle(self) -> Obstacle:

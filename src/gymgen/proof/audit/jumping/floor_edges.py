@@ -6,6 +6,7 @@ exactly on the triangles, as a point on its *lip* and the outline round that. `f
 be within a jump of each other, with k-d trees of the lips.
 """
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -58,18 +59,40 @@ class FacingPairs(NamedTuple):
     apart_m: Floats  # From lip to lip.
 
 
-def _open_sides(survey: Survey, among: Flags) -> tuple[Ints, Ints]:
-    """Returns a span and a side for each place where the floor falls away, and cannot surely be walked back up."""
+def _is_before_a_hazard(survey: Survey, spans: Ints, offset: Array) -> Flags:
+    """Returns which spans have something deadly just ahead that is no lower than they are, and so must be jumped."""
+    columns = survey.columns
+    is_before = np.zeros(len(spans), bool)
+    for cells in range(1, math.ceil(survey.body.openings.sure / 2 / survey.cell_m) + 2):
+        space = columns.space_beside(spans, cells * offset, survey.body.shoulder_m)
+        is_before |= columns.is_deadly[space.span] & (space.floor_y >= columns.top_y[spans] - LEAST_DROP_M)
+    return is_before
+
+
+@dataclass(frozen=True)
+class _OpenSides(Records):
+    """The places where a floor ends, and the body could go on through the air."""
+
+    span: Ints
+    side: Ints
+    is_hazard: Flags  # It ends at something deadly, and does not fall away.
+
+
+def _open_sides(survey: Survey, among: Flags) -> Iterator[_OpenSides]:
+    """Yields where the floor falls away and cannot surely be walked back up, and where it meets something deadly."""
     columns = survey.columns
     ground = survey.ground
-    spans_by_side = []
+    floors = np.flatnonzero(among)
     for side, offset in enumerate(SIDES):
-        is_walked = is_sure(ground.steps[side]) & is_sure(ground.footing[ground.neighbours[side]])
-        spans = np.flatnonzero(among & ~is_walked)
+        beside = ground.neighbours[side].take(floors)
+        spans = floors[~(is_sure(ground.steps[side].take(floors)) & is_sure(ground.footing.take(beside)))]
         beyond_y = columns.space_beside(spans, offset, survey.body.shoulder_m).floor_y
-        spans_by_side.append(spans[beyond_y < columns.top_y[spans] - LEAST_DROP_M])
-    sides = np.repeat(np.arange(len(SIDES)), [len(spans) for spans in spans_by_side])
-    return np.concatenate(spans_by_side), sides
+        spans = spans[beyond_y < columns.top_y[spans] - LEAST_DROP_M]
+        yield _OpenSides(spans, np.full(len(spans), side), np.zeros(len(spans), bool))
+        if columns.faces.deadly:
+            spans = np.setdiff1d(floors[~among[beside]], spans)
+            spans = spans[_is_before_a_hazard(survey, spans, offset)]
+            yield _OpenSides(spans, np.full(len(spans), side), np.ones(len(spans), bool))
 
 
 def _edge_numbers(survey: Survey, spans: Ints, sides: Ints) -> Ints:
@@ -124,10 +147,10 @@ def floor_edges_of(survey: Survey, *, surely: bool) -> FloorEdges:
     columns = survey.columns
     cell_m = survey.cell_m
     is_floor = is_sure(survey.patches.span_grades) if surely else survey.patches.of_span != NOWHERE
-    spans, sides = _open_sides(survey, is_floor & survey.ground.can_rest)
-    is_main = _is_main_side(survey, spans, sides)
-    spans = spans[is_main]
-    sides = sides[is_main]
+    open_sides = _OpenSides.joined(list(_open_sides(survey, is_floor & survey.ground.can_rest)))
+    open_sides = open_sides[_is_main_side(survey, open_sides.span, open_sides.side)]
+    spans = open_sides.span
+    sides = open_sides.side
     edge = _edge_numbers(survey, spans, sides)
     bounds = _bounds_by_edge(columns, spans, edge)
 
@@ -139,8 +162,8 @@ def floor_edges_of(survey: Survey, *, surely: bool) -> FloorEdges:
     margin_m = np.array([1, TOUCHING_CELLS, 1]) * cell_m
     steepest = GRADIENT_ROUNDING + (survey.body.slopes.sure if surely else survey.body.slopes.never)
     outlines = columns.faces.outlines(Boxes(bounds.low - margin_m, bounds.high + margin_m), steepest=steepest)
-    # A crest has no floor to measure, so it is taken to fill its cells.
-    outlines[edge[survey.ground.is_crest[spans]]] = None
+    # A crest has no floor to measure, and a floor has no edge of its own at a hazard. Each is taken to fill its cells.
+    outlines[edge[survey.ground.is_crest[spans] | open_sides.is_hazard]] = None
     lips, outward = _lips(outlines, xz[chosen], SIDES[sides[chosen]].astype(np.float64), cell_m)
     to_farthest_cell = np.maximum(xz_of(bounds.high) - lips, lips - xz_of(bounds.low))
     return FloorEdges(

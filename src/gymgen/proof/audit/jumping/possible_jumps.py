@@ -86,7 +86,9 @@ def edge_pairs(survey: Survey, edges: FloorEdges, is_wanted: JumpFilter) -> Edge
     for facing in facing_pairs(edges, body.possible_range, cosine=POSSIBLE_FACING_COSINE, height_m=body.height_m):
         source = edges.span.take(facing.source)
         target = edges.span.take(facing.target)
-        parts.append(EdgePairs(source, target, facing.source, facing.target, facing.apart_m)[is_wanted(source, target)])
+        pairs = EdgePairs(source, target, facing.source, facing.target, facing.apart_m)[is_wanted(source, target)]
+        least_drop_m = edges.lowest_y.take(pairs.source_edge) - edges.highest_y.take(pairs.target_edge)
+        parts.append(pairs[least_drop_m <= body.possible_fall_m])
     return EdgePairs.joined(parts)
 
 
@@ -160,6 +162,7 @@ def fanned_jumps(survey: Survey, edges: FloorEdges, is_wanted: JumpFilter) -> Po
         resting = survey.resting_spans[samples.floor]
         downward = PossibleJumps(edge_span, resting, take_offs[edge], on_floor, slack_m, edge, no_edge)
         can_go_down = samples.out_m <= possible_range.gap_m(downward.rise_m)
+        can_go_down &= edges.lowest_y[edge] - floor_y <= survey.body.possible_fall_m
         parts.append(downward[can_go_down & is_wanted(downward.source, downward.target)])
 
         upward = PossibleJumps(samples.floor, edge_span, on_floor, landings[edge], slack_m, no_edge, edge)

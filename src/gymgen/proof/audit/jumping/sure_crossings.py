@@ -20,8 +20,9 @@ from gymgen.proof.audit.jumping.crossing import Crossing, CrossingKind
 from gymgen.proof.audit.jumping.floor_edges import floor_edges_of
 from gymgen.proof.audit.jumping.lines import LARGEST_BUMP_M, OVERREACH_CELLS, JumpLines
 from gymgen.proof.audit.jumping.runways import run_ups, runways
+from gymgen.proof.audit.jumping.stairs import jumped_stairs
 from gymgen.proof.audit.jumping.sure_lines import climbs_and_drops, gaps_of, lines_across
-from gymgen.proof.audit.jumping.verdicts import JumpSizes, drop_verdict, jump_verdict
+from gymgen.proof.audit.jumping.verdicts import JumpSizes, drop_verdict, jump_verdict, survives
 from gymgen.proof.audit.vectors import with_heights
 from gymgen.proof.audit.walking.survey import Survey
 from gymgen.world.geometry.mesh import Floats, Ints
@@ -105,7 +106,7 @@ def _sizes_of_open_lines(survey: Survey, lines: JumpLines, ends: _Ends) -> Itera
     columns = survey.columns
     take_off_y = lines.take_off_y(columns)
     landing_y = columns.top_y[lines.target]
-    highest_y, ceiling_y = obstructions(
+    highest_y, ceiling_y, deadly_y, deadly_ceiling_y = obstructions(
         survey,
         lines,
         before_m=np.minimum(ends.run_up_m, CLEAR_BEFORE_RADII * body.radius_m),
@@ -132,6 +133,8 @@ def _sizes_of_open_lines(survey: Survey, lines: JumpLines, ends: _Ends) -> Itera
             ceiling_m=ceiling_m.item(i),
             run_up_m=ends.run_up_m.item(i),
             is_narrow_landing=is_narrow.item(i),
+            deadly_m=deadly_y.item(i) - take_off_y.item(i),
+            deadly_ceiling_m=deadly_ceiling_y.item(i) - take_off_y.item(i),
         )
         yield i, sizes
 
@@ -159,7 +162,7 @@ def _measured(survey: Survey, lines: JumpLines) -> Iterator[tuple[int, Crossing]
             continue
 
         # A drop may be taken crouched, but a jump needs room to stand.
-        is_adjacent = sizes.gap_m <= radius_m
+        is_adjacent = sizes.gap_m <= radius_m and math.isinf(sizes.deadly_m)
         kind: CrossingKind
         if is_adjacent and sizes.rise_m <= LARGEST_BUMP_M:
             verdict = drop_verdict(mover, sizes)
@@ -172,7 +175,7 @@ def _measured(survey: Survey, lines: JumpLines) -> Iterator[tuple[int, Crossing]
         else:
             continue
 
-        if verdict.passable:
+        if verdict.passable and survives(survey.body, verdict, drop_m=-floor_rises_m[i], is_jump=kind != "drop"):
             grade = Grade(max(Grade.of(verdict.tier), worse_footing[i]))
             latest[connection] = Crossing(
                 kind,
@@ -232,6 +235,6 @@ def sure_crossings_of(survey: Survey) -> list[Crossing]:
     patch_of = survey.patches.of_span
     return [
         crossing
-        for crossing in easiest.by_connection.values()
+        for crossing in (*easiest.by_connection.values(), *jumped_stairs(survey, edges))
         if patch_of[crossing.source] != patch_of[crossing.target] and math.isfinite(crossing.rise_m)
     ]

@@ -14,6 +14,7 @@ from gymgen.character.motion.mover import Mover
 from gymgen.character.motion.tiers import Obstacle, Verdict
 from gymgen.proof.audit.arrays import Flags
 from gymgen.proof.audit.grades import ROUNDING_M
+from gymgen.proof.audit.jumping.lines import LARGEST_BUMP_M
 from gymgen.proof.audit.walking.body import Body
 from gymgen.world.geometry.mesh import Floats
 
@@ -34,6 +35,20 @@ class JumpSizes(NamedTuple):
     ceiling_m: float  # Over the take-off, or infinity.
     run_up_m: float
     is_narrow_landing: bool = False
+    deadly_m: float = -math.inf  # The top of anything deadly that it passes close over, from the take-off.
+    deadly_ceiling_m: float = math.inf  # The same for anything deadly that it passes under.
+
+
+@lru_cache(maxsize=8)
+def without_edge_help(mover: Mover) -> Mover:
+    """Returns the character without all that only helps it onto an edge, for a jump that has none to use."""
+    changes = {"controller": "any", "mantle_reach": None, "wall_jump": None, "crouch_lift": 0}
+    return Mover(mover.estimate.profile.model_copy(update=changes))
+
+
+@lru_cache(maxsize=8)
+def _without_coyote_time(mover: Mover) -> Mover:
+    return Mover(mover.profile.model_copy(update={"coyote_time": 0}))
 
 
 @lru_cache(maxsize=64)
@@ -69,8 +84,7 @@ def _obstacle(sizes: JumpSizes, radius_m: float) -> Obstacle:
     return Obstacle("headroom", sizes.ceiling_m + ROUNDING_M, rise_m, gap_m)
 
 
-def jump_verdict(mover: Mover, sizes: JumpSizes) -> Verdict:
-    """Returns the verdict on a jump. One that is not passable says only that this line is not sure."""
+def _harmless_jump_verdict(mover: Mover, sizes: JumpSizes) -> Verdict:
     profile = mover.profile
     room_to_rise_m = sizes.ceiling_m + ROUNDING_M - mover.band("ceiling").sure
     is_too_high = sizes.rise_m - ROUNDING_M > mover.band("ledge").sure
@@ -82,6 +96,32 @@ def jump_verdict(mover: Mover, sizes: JumpSizes) -> Verdict:
     if verdict.passable and (is_hurried or sizes.is_narrow_landing):
         return verdict._replace(tier="challenging")
     return verdict
+
+
+def _clear_of_hazard(mover: Mover, sizes: JumpSizes) -> JumpSizes:
+    """Returns the longer jump that keeps the whole body off something deadly, from before it until past it."""
+    rising_s = mover.arc.rise_s(sizes.deadly_m) if sizes.deadly_m > 0 and mover.can_jump else 0
+    early_m = mover.profile.radius + mover.top_speed_mps * rising_s
+    gap_m = early_m + sizes.gap_m + mover.profile.radius
+    return sizes._replace(gap_m=gap_m, run_up_m=max(0, sizes.run_up_m - early_m))
+
+
+def jump_verdict(mover: Mover, sizes: JumpSizes) -> Verdict:
+    """Returns the verdict on a jump. One that is not passable says only that this line is not sure."""
+    if math.isfinite(sizes.deadly_m):
+        mover = _without_coyote_time(without_edge_help(mover))
+        sizes = _clear_of_hazard(mover, sizes)
+    verdict = _harmless_jump_verdict(mover, sizes)
+    # The bounds let the head hit a ceiling, so under a deadly one only a plain jump that stays clear of it is sure.
+    may_hit_head = bool(verdict.needs) or sizes.deadly_ceiling_m < mover.free_jump_ceiling_m
+    return NOT_SURE if math.isfinite(sizes.deadly_ceiling_m) and may_hit_head else verdict
+
+
+def survives(body: Body, verdict: Verdict, *, drop_m: float, is_jump: bool) -> bool:
+    """Returns whether a fall is surely survived. Games measure it from the top of the jump, or by its speed."""
+    mover = body.mover
+    jump_m = body.ledges.never if verdict.needs else mover.jumps.highest_apex_m(mover.arc)
+    return drop_m <= LARGEST_BUMP_M or drop_m + (jump_m if is_jump else 0) <= body.sure_fall_m
 
 
 def drop_verdict(mover: Mover, sizes: JumpSizes) -> Verdict:

@@ -11,7 +11,7 @@ from gymgen.proof.audit.routes.result import Audit
 def pictures_of(audit: Audit, title: str) -> dict[str, bytes]:
     """Returns the page, the map and the overlay, by file name. `title` is what the page calls the level."""
     view = TopView.of(audit)
-    routes = [audit.route_lines(goal) for goal in audit.goals]
+    routes = [goal.lines for goal in audit.drawn_routes]
     image = map_image(audit, view, routes)
     page, map_png = in_parallel(lambda: report_html(audit, view, routes, title), lambda: png(image))
     return {"report.html": page, "map.png": map_png, "overlay.glb": overlay_glb(audit)}

@@ -7,8 +7,8 @@ from PIL import Image, ImageDraw, ImageFont, PngImagePlugin
 
 from gymgen.character.motion.tiers import TIERS, Tier
 from gymgen.proof.audit.report.top_view import TopView
+from gymgen.proof.audit.routes.legs import RouteLine
 from gymgen.proof.audit.routes.result import Audit
-from gymgen.proof.audit.routes.route_lines import RouteLine
 from gymgen.proof.audit.vectors import xz_of
 from gymgen.world.geometry.mesh import Floats
 
@@ -103,6 +103,10 @@ def map_image(audit: Audit, view: TopView, routes: Sequence[Sequence[RouteLine]]
         canvas.badge(finding.at, str(number), fill=PAPER, ink=INK)
     for goal in audit.goals:
         canvas.badge(goal.at, "G", fill=INK, ink=PAPER)
+    for place in audit.forbidden:
+        canvas.badge(place.at, "X", fill=INK, ink=PAPER)
+    for pickup in audit.pickups:
+        canvas.badge(pickup.place.at_m, "P", fill=INK, ink=PAPER)
     if audit.has_start:
         canvas.badge(audit.start_cell_middle, "S", fill=INK, ink=PAPER)
     canvas.key()

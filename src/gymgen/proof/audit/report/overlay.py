@@ -140,7 +140,7 @@ def _ribbon(crossing: Crossing, half_width_m: float) -> Floats:
 def tint_nodes(audit: Audit, extra_crossings: Sequence[Crossing], axes: Axes) -> Iterator[Node]:
     """Yields, for each tier, a node for its floors, and one for its crossings among the extra ones and the routes'."""
     floor_map = audit.floor_map
-    on_routes = (crossing for goal in audit.goals for crossing in goal.route if crossing.kind != "walk")
+    on_routes = (crossing for goal in audit.drawn_routes for crossing in goal.route if crossing.kind != "walk")
     crossings = list(dict.fromkeys([*extra_crossings, *on_routes]))
     half_width_m = RIBBON_RADII * audit.profile.radius
     for grade in Grade:

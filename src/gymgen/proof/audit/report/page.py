@@ -18,16 +18,19 @@ from gymgen.core.pages import rendered
 from gymgen.core.resources import resource
 from gymgen.proof.audit.grades import Grade
 from gymgen.proof.audit.report.map_image import png
+from gymgen.proof.audit.report.route_listing import listed_routes
 from gymgen.proof.audit.report.titles import FINDING_TITLES, NO_START, ROLE_TITLES
-from gymgen.proof.audit.report.top_view import ROOF_RGB, WALL_RGB, TopView
+from gymgen.proof.audit.report.top_view import DEADLY_RGB, ROOF_RGB, WALL_RGB, TopView
 from gymgen.proof.audit.routes.findings.finding import Finding
+from gymgen.proof.audit.routes.goals import Goal
+from gymgen.proof.audit.routes.legs import RouteLine
 from gymgen.proof.audit.routes.result import Audit
-from gymgen.proof.audit.routes.route_lines import RouteLine
 from gymgen.proof.audit.routes.wording import area_text
 
 # Findings of one kind, and names in one role, that the page shows. With many more it is slow to open and to read.
 MOST_OF_A_KIND = 50
 MOST_NAMES = 200
+MOST_LABELS = 12  # With more goals than this, the names of the sure ones would hide the map, and are left off it.
 _KEY_WITH_NO_START = {Grade.COMFORTABLE: "the body fits", Grade.UNCERTAIN: "the body may fit"}
 
 
@@ -75,7 +78,7 @@ def _numbered_findings(audit: Audit) -> dict[int, Finding]:
     listed_ids = {id(finding) for finding in audit.listed}
     seen_of_kind: Counter[str] = Counter()
     unlisted = []
-    for finding in audit.findings:
+    for finding in audit.shown:
         seen_of_kind[finding.kind] += 1
         if id(finding) not in listed_ids and seen_of_kind[finding.kind] <= MOST_OF_A_KIND:
             unlisted.append(finding)
@@ -83,13 +86,19 @@ def _numbered_findings(audit: Audit) -> dict[int, Finding]:
 
 
 def _finding_sections(audit: Audit, numbered: dict[int, Finding]) -> list[_FindingSection]:
-    totals = Counter(finding.kind for finding in audit.findings)
+    totals = Counter(finding.kind for finding in audit.shown)
     sections = []
     for kind, title in FINDING_TITLES.items():
         shown = {number: finding for number, finding in numbered.items() if finding.kind == kind}
         if shown:
             sections.append(_FindingSection(title, shown, totals[kind] - len(shown)))
     return sections
+
+
+def _in_order_of_page(audit: Audit) -> list[Goal]:
+    """Returns what is wrong before what is well, so that a route refers only to one that is listed above it."""
+    not_sure = [goal for goal in audit.goals if not goal.is_sure]
+    return list(dict.fromkeys([*not_sure, *audit.breaches, *audit.drawn_routes]))
 
 
 def _names_text(names: Iterable[str]) -> str:
@@ -110,7 +119,7 @@ def report_html(audit: Audit, view: TopView, routes: Sequence[Sequence[RouteLine
         title=title,
         style=resource(__package__, "report.css").decode(),
         tiers=TIERS,
-        greys={"wall": WALL_RGB, "roof": ROOF_RGB},
+        greys={"wall": WALL_RGB, "roof": ROOF_RGB, "deadly": DEADLY_RGB},
         script=script.decode(),
         script_hash=_base64(hashlib.sha256(script).digest()),
         unit_m=float(audit.units.bare_size("length")),
@@ -118,6 +127,9 @@ def report_html(audit: Audit, view: TopView, routes: Sequence[Sequence[RouteLine
         storey_heights=_storey_heights(audit, view),
         entrances=[RouteLine(np.array([each.start, each.end]), each) for each in audit.entrances],
         routes=routes,
+        listed_routes={route.goal: route for route in listed_routes(_in_order_of_page(audit))},
+        goal_numbers={goal: number for number, goal in enumerate(audit.drawn_routes)},
+        most_labels=MOST_LABELS,
         no_start=NO_START,
         key=_key(audit),
         findings=findings,

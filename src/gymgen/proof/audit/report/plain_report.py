@@ -19,6 +19,7 @@ from gymgen.world.scene import Axes
 POINT_DECIMALS = 4
 SPEED_DECIMALS = 4
 SIZE_DECIMALS = 3
+TIME_DECIMALS = 2
 
 Position = tuple[float, float, float]
 
@@ -38,21 +39,33 @@ class ReportedLink:
 
 
 @dataclass(frozen=True)
+class ReportedTime:
+    """How long the route to a goal takes from one start."""
+
+    from_: str  # The start's name.
+    time: float | None  # In seconds at a run, or None if there is no route.
+
+
+@dataclass(frozen=True)
 class ReportedGoal:
-    """A goal, and the easiest way to it from the start."""
+    """A goal or a forbidden place, and the easiest way to it from the start."""
 
     name: str
     at: Position
     tier: Tier
     route: tuple[ReportedLink, ...]  # In order. It is empty for a comfortable walk, and where there is no way.
     hardest: ReportedLink | None  # Of the route.
+    needs: tuple[str, ...] = ()  # The abilities on its route.
+    time: float | None = None  # In seconds at a run, from the first start. It is None if there is no route.
+    times: tuple[ReportedTime, ...] = ()  # From each start, if there are several.
+    reason: str = ""  # Why it is uncertain or impossible.
 
 
 @dataclass(frozen=True)
 class ReportedFinding:
     """A place that a designer should go and look at."""
 
-    kind: str  # Such as `one_way`, `narrow` or `unreachable`.
+    kind: str  # Such as `trap`, `one_way`, `narrow` or `unreachable`.
     at: Position
     message: str
     meshes: tuple[str, ...]  # The names of the meshes there.
@@ -71,6 +84,9 @@ class Taken:
     not_solid: tuple[str, ...] = ()  # By their names or their flags.
     ignored: tuple[str, ...] = ()  # Left out on request.
     scenery: tuple[str, ...] = ()  # Too far from any floor in play to matter.
+    forbidden: tuple[str, ...] = ()
+    pickups: tuple[str, ...] = ()
+    deadly: tuple[str, ...] = ()  # Nodes and materials.
 
 
 @dataclass(frozen=True)
@@ -82,12 +98,14 @@ class Report:
     findings: tuple[ReportedFinding, ...]  # Changes against an older profile first, then by the area at stake.
     taken: Taken
     warnings: tuple[str, ...]
+    forbidden: tuple[ReportedGoal, ...] = ()  # Each must be impossible.
 
 
 def report_of(audit: Audit) -> Report:
     """Returns the audit's results as plain values, which hold on to none of its arrays."""
     return Report(
-        goals=tuple(_reported_goal(goal, audit.axes) for goal in audit.goals),
+        goals=tuple(_reported_goal(audit, goal) for goal in audit.goals),
+        forbidden=tuple(_reported_goal(audit, place) for place in audit.forbidden),
         links=tuple(_reported_link(crossing, audit.axes) for crossing in audit.crossings),
         findings=tuple(_reported_finding(finding, audit.axes) for finding in audit.findings),
         taken=Taken(**{role: tuple(names) for role, names in audit.roles.items()}),
@@ -99,6 +117,7 @@ def json_document(report: Report) -> JsonObject:
     """Returns the document that `--json` prints: the whole report but its warnings, which go to stderr."""
     return {
         "goals": [asdict(goal, dict_factory=_json_fields) for goal in report.goals],
+        "forbidden": [asdict(place, dict_factory=_json_fields) for place in report.forbidden],
         "links": [asdict(link, dict_factory=_json_fields) for link in report.links],
         "findings": [asdict(finding) for finding in report.findings],
         "taken": asdict(report.taken),
@@ -128,13 +147,23 @@ def _reported_link(crossing: Crossing, axes: Axes) -> ReportedLink:
     )
 
 
-def _reported_goal(goal: Goal, axes: Axes) -> ReportedGoal:
+def _seconds(time_s: float | None) -> float | None:
+    return None if time_s is None else round(time_s, TIME_DECIMALS)
+
+
+def _reported_goal(audit: Audit, goal: Goal) -> ReportedGoal:
+    axes = audit.axes
+    times_s = audit.times_s.get(goal, ()) if len(audit.start_names) > 1 else ()
     return ReportedGoal(
         name=goal.name,
         at=_position(goal.at, axes),
         tier=goal.tier,
         route=tuple(_reported_link(crossing, axes) for crossing in goal.route),
         hardest=_reported_link(goal.hardest, axes) if goal.hardest else None,
+        needs=goal.needs,
+        time=_seconds(goal.time_s),
+        times=tuple(map(ReportedTime, audit.start_names, map(_seconds, times_s))),
+        reason=audit.reason_for(goal),
     )
 
 

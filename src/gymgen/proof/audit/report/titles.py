@@ -7,6 +7,7 @@ from gymgen.world.scene import Role
 FINDING_TITLES: dict[FindingKind, str] = {
     "lost_route": "Routes that were lost",
     "new_skip": "Skips that opened",
+    "trap": "Traps",
     "one_way": "One-way drops",
     "uncertain_jump": "Jumps that depend on the engine",
     "uncertain_ledge": "Ledges that depend on the engine",
@@ -19,6 +20,9 @@ FINDING_TITLES: dict[FindingKind, str] = {
 ROLE_TITLES: dict[Role, str] = {
     "spawn": "Spawn",
     "goals": "Goals",
+    "forbidden": "Forbidden places",
+    "pickups": "Pickups",
+    "deadly": "Deadly",
     "links": "Links",
     "collision": "Collision meshes",
     "replaced": "Replaced by collision meshes",

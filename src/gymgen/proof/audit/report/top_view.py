@@ -2,7 +2,7 @@
 
 It takes an audit's floor map, and gives images with a pixel for each cell, or for each few cells of a large level.
 Each pixel shows its highest floor, though a floor wins over the roof above it. Higher floors are lighter, and the edge
-of a drop is dark. Any other solid is a wall.
+of a drop is dark. Any other solid is a wall, or is deadly.
 """
 
 import math
@@ -24,6 +24,7 @@ from gymgen.world.geometry.mesh import Floats, Ints
 LONGEST_SIDE_PX = 1600  # With more, the page is many megabytes. With fewer, the doors of a large level vanish.
 WALL_RGB = (60, 63, 70)
 ROOF_RGB = (150, 154, 162)
+DEADLY_RGB = (140, 20, 30)
 OPAQUE = 255
 BELOW_ALPHA = 50  # Of the storeys under the one that is shown. Much higher, and they look like its own floor.
 # The brightness of the lowest floor and of the edge of a drop, from 0 to 1. Too dark, and a tier's colour is lost.
@@ -110,6 +111,7 @@ class TopView:
         floor_map = self.floor_map
         rgba = np.zeros((self.width_px * self.height_px, 4), np.uint8)
         rgba[self._pixels(walls)] = (*WALL_RGB, OPAQUE)
+        rgba[self._pixels(walls[self._columns.is_deadly[walls]])] = (*DEADLY_RGB, OPAQUE)
 
         # The last span to be written to a pixel wins, and the spans of a column are in order of height.
         span_of_pixel = np.full(len(rgba), VOID, np.int64)

@@ -8,6 +8,8 @@ It takes a `Survey`, the start, and the crossings of the stage before. It gives 
 3. `reach` searches from the start three times, allowing one more grade each time. A patch's tier is that of the first
    search that gets there.
 4. `goals` finds the floor on which each goal is reached, or with `touches` the jump that brushes it, and its route.
-5. `findings/` says what a designer should go and look at, in the words of `wording`.
-6. `route_lines`, `entrances` and `floor_map` give what the pictures draw.
+   A route is made of `legs`, which give its lines and its time.
+5. `progression` does that again from each pickup, with one more ability.
+6. `findings/` says what a designer should go and look at, in the words of `wording`.
+7. `entrances` and `floor_map` give what the pictures draw.
 """

@@ -1,4 +1,8 @@
-"""The trips by ladders, lifts, pads and teleporters, as crossings between the floors under their two ends."""
+"""The trips by ladders, lifts, pads and teleporters, as crossings between the floors at their two ends.
+
+An end takes the floor that is right under it. If there is none, as at the upper stop of a lift, it takes the nearest
+floor at its own height that can be stepped onto. Failing that, it takes whatever floor it is over.
+"""
 
 from collections.abc import Iterator, Sequence
 
@@ -7,9 +11,16 @@ import numpy as np
 from gymgen.character.motion.mover import Mover
 from gymgen.character.motion.tiers import Tier, Verdict
 from gymgen.proof.audit.jumping.crossing import Crossing
+from gymgen.proof.audit.routes.outlines import floors_near, has_clear_line
 from gymgen.proof.audit.surface.columns import VOID
-from gymgen.proof.audit.walking.survey import Survey
-from gymgen.world.landmarks import Connector
+from gymgen.proof.audit.vectors import lengths, xz_of
+from gymgen.proof.audit.walking.survey import SUNKEN_HEIGHTS, Survey
+from gymgen.world.geometry.solids import Point
+from gymgen.world.landmarks import Connector, Landmark
+
+# How far to the side of an end its floor may be, in body heights: half a large lift, and a step. Too low, and a lift
+# that is given by its middle leads nowhere. Too high, and a teleporter leads to a ledge that it does not get to.
+STEP_OFF_HEIGHTS = 1.5
 
 
 def _tier_of_entering(mover: Mover, over_floor_m: float) -> Tier:
@@ -22,13 +33,37 @@ def _tier_of_entering(mover: Mover, over_floor_m: float) -> Tier:
     return "uncertain"
 
 
+def _floor_beside(survey: Survey, end_m: Point) -> int:
+    """Returns the nearest span that is about level with a point, with no wall between the two, or VOID."""
+    height_m = survey.body.height_m
+    end = Landmark.at("", end_m)
+    spans = floors_near(survey, end, STEP_OFF_HEIGHTS * height_m)
+    over_floor_m = end_m[1] - survey.columns.top_y[spans]
+    aside_m = lengths(survey.columns.xz(spans) - xz_of(end.at_m))
+    is_level = (over_floor_m >= -SUNKEN_HEIGHTS * height_m) & (over_floor_m <= height_m)
+    is_near = is_level & (aside_m <= STEP_OFF_HEIGHTS * height_m) & survey.fits(spans)
+    nearest_first = spans[is_near][np.argsort((aside_m + np.abs(over_floor_m))[is_near], kind="stable")]
+    return int(next(iter(nearest_first[has_clear_line(survey, nearest_first, end)]), VOID))
+
+
+def _floor_at(survey: Survey, end_m: Point) -> int:
+    """Returns the span that one end of a connector leads to or from, or VOID."""
+    under = survey.landing(np.array(end_m))
+    is_right_under = end_m[1] - survey.columns.top_y[under] <= SUNKEN_HEIGHTS * survey.body.height_m
+    if is_right_under:
+        return under
+    beside = _floor_beside(survey, end_m)
+    is_nearer_in_height = survey.columns.top_y[beside] > survey.columns.top_y[under] + survey.body.ledges.sure
+    return beside if is_nearer_in_height else under
+
+
 def connector_crossings(survey: Survey, connectors: Sequence[Connector]) -> Iterator[Crossing]:
     """Yields a crossing for each direction of each connector, unless it has an end where this body cannot stand."""
     mover = survey.body.mover
     for connector in connectors:
         for entrance, way_out in connector.trips:
-            source = survey.landing(np.array(entrance))
-            target = survey.landing(np.array(way_out))
+            source = _floor_at(survey, entrance)
+            target = _floor_at(survey, way_out)
             if VOID in (source, target):
                 continue
             start, end = survey.columns.points(np.array([source, target]))

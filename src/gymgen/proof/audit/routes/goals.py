@@ -1,4 +1,4 @@
-"""The easiest way to each goal: onto its floor, up against its mesh, or through the air to touch it.
+"""The easiest way to a landmark: onto its floor, up against its mesh, or through the air to touch it.
 
 It takes a landmark, and gives a `Goal`. First it finds the floors on which the landmark is reached by standing, and
 takes the one with the easiest route. If there is none, or that route is not sure, it tries jumping to touch it.
@@ -7,19 +7,20 @@ takes the one with the easiest route. If there is none, or that route is not sur
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from gymgen.character.motion.tiers import Tier
-from gymgen.proof.audit.arrays import Flags
 from gymgen.proof.audit.grades import Grade
 from gymgen.proof.audit.jumping.crossing import Crossing
+from gymgen.proof.audit.routes.legs import Leg, RouteLine
+from gymgen.proof.audit.routes.outlines import floors_near, has_clear_line, nearest_points
 from gymgen.proof.audit.routes.reach import Reach
-from gymgen.proof.audit.routes.touches import TOUCH_HEIGHTS, floors_near, offsets_to, touches_of
+from gymgen.proof.audit.routes.touches import touches_of
 from gymgen.proof.audit.scene import Scene
 from gymgen.proof.audit.surface.columns import VOID
-from gymgen.proof.audit.surface.faces import HAIR_M, Strips
-from gymgen.proof.audit.vectors import directions, lengths, xz_of
+from gymgen.proof.audit.vectors import lengths, xz_of
 from gymgen.proof.audit.walking.patches import NOWHERE
 from gymgen.proof.audit.walking.survey import Survey
 from gymgen.proof.envelope import FLAT_M
@@ -29,19 +30,24 @@ from gymgen.world.landmarks import Landmark
 # In choosing a point's floor, how many metres of height count as one to the side. Too low, and a point over a floor is
 # given to a shelf nearby. Too high, and one at the edge of a shelf is given to the floor below.
 ASIDE_WEIGHT = 3
-SHORTEST_SIGHT_M = 1e-6  # The line from a span right at the goal still needs a length.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Goal:
     """A landmark, and the easiest way to it that was found."""
 
-    name: str
-    at: Floats  # (3,)
+    landmark: Landmark
     grade: Grade
-    route: Sequence[Crossing] = ()  # It is empty for a comfortable walk, and where there is no way.
-    span: int = VOID  # The last floor of the route.
-    is_near_a_floor: bool = True  # False if there is nowhere to stand or to jump from.
+    span: int = VOID  # The last floor of the route, or with no route, the floor nearest to it. It may have none.
+    legs: Sequence[Leg] = ()  # One to each pickup on the way, and one from there. With no route, there are none.
+
+    @property
+    def name(self) -> str:
+        return self.landmark.name
+
+    @property
+    def at(self) -> Floats:
+        return self.landmark.at_m
 
     @property
     def tier(self) -> Tier:
@@ -51,23 +57,30 @@ class Goal:
     def is_sure(self) -> bool:
         return self.grade <= Grade.CHALLENGING
 
+    @cached_property
+    def route(self) -> list[Crossing]:
+        """Its crossings in order. There are none for a comfortable walk, or where there is no way."""
+        return [crossing for leg in self.legs for crossing in leg.crossings]
+
     @property
     def hardest(self) -> Crossing | None:
         """The largest of the route's crossings that have its worst grade."""
         return max(self.route, key=lambda crossing: (crossing.grade, crossing.effort.size_m), default=None)
 
+    @property
+    def needs(self) -> tuple[str, ...]:
+        """The abilities on its route."""
+        return tuple(dict.fromkeys(need for leg in self.legs for need in leg.needs))
 
-def _has_clear_line(survey: Survey, spans: Ints, landmark: Landmark, *, short_by_m: float = FLAT_M) -> Flags:
-    """Returns whether no wall is between each span and a landmark, at the height at which the body would touch it."""
-    height_m = survey.body.height_m
-    xz = survey.columns.xz(spans)
-    feet_y = survey.columns.top_y[spans]
-    knee_y = feet_y + height_m / 3
-    y = np.clip(landmark.at_m[1], knee_y, feet_y + TOUCH_HEIGHTS * height_m)
-    offset = offsets_to(landmark, xz)
-    lines = Strips(xz, directions(offset), np.maximum(lengths(offset) - short_by_m, SHORTEST_SIGHT_M))
-    highest_y, _ = survey.columns.faces.floors_and_ceilings(lines, half_width_m=HAIR_M, from_y=y, split_y=y, to_y=y)
-    return np.asarray(highest_y <= y)
+    @property
+    def lines(self) -> list[RouteLine]:
+        """Its route as lines, to draw or to follow."""
+        return [line for leg in self.legs for line in leg.lines]
+
+    @property
+    def time_s(self) -> float | None:
+        """How long its route takes at a run, or None if it has none."""
+        return sum(leg.time_s for leg in self.legs) if self.legs else None
 
 
 def _floor_of_point(survey: Survey, landmark: Landmark) -> Ints:
@@ -75,12 +88,16 @@ def _floor_of_point(survey: Survey, landmark: Landmark) -> Ints:
     point_y = landmark.at_m[1]
     spans, aside_m = survey.floors_under(landmark.at_m)
     tops_y = survey.columns.top_y[spans]
-    is_clear = _has_clear_line(survey, spans, landmark)
-    if not is_clear.any():  # A point that is just inside a prop is reached from beside the prop.
-        is_clear = _has_clear_line(survey, spans, landmark, short_by_m=survey.body.radius_m / 2)
-    is_in_reach = is_clear & (tops_y >= point_y - survey.body.height_m)
+    is_within_reach = tops_y >= point_y - survey.body.height_m
     costs_m = ASIDE_WEIGHT * aside_m + np.abs(tops_y - point_y)
-    return np.asarray(spans[is_in_reach][np.argsort(costs_m[is_in_reach])[:1]])
+    best_first = spans[is_within_reach][np.argsort(costs_m[is_within_reach])]
+    # The best is usually in the clear. Failing all, a point just inside a prop is reached from beside the prop.
+    tries = ((best_first[:1], FLAT_M), (best_first, FLAT_M), (best_first, survey.body.radius_m / 2))
+    for tried, short_by_m in tries if len(best_first) else ():
+        clear = tried[has_clear_line(survey, tried, landmark, short_by_m=short_by_m)]
+        if len(clear):
+            return np.asarray(clear[:1])
+    return np.zeros(0, np.int64)
 
 
 def _floors_of_mesh(reach: Reach, scene: Scene, landmark: Landmark) -> Ints:
@@ -89,28 +106,32 @@ def _floors_of_mesh(reach: Reach, scene: Scene, landmark: Landmark) -> Ints:
     columns = reach.columns
     touching_m = reach.body.radius_m + survey.cell_m
     spans = floors_near(survey, landmark, touching_m)
-    is_its_top = scene.mesh_of[columns.face[spans]] == landmark.solid
+    is_its_top = np.isin(scene.mesh_of[columns.face[spans]], landmark.solids)
     on_it = spans[is_its_top & reach.is_real_floor[reach.patches.covering[spans]]]
     if landmark.reached_as == "stood on" and len(on_it):
         return np.asarray(on_it)
 
     feet_y = columns.top_y[spans]
-    is_beside = lengths(offsets_to(landmark, columns.xz(spans))) <= touching_m
-    is_level_with = (feet_y <= landmark.high_m[1] + FLAT_M) & (feet_y + reach.body.height_m >= landmark.low_m[1])
-    beside = spans[is_beside & is_level_with & (reach.patches.of_span[spans] != NOWHERE)]
-    return np.concatenate([on_it, beside[_has_clear_line(survey, beside, landmark)]])
+    head_y = np.minimum(feet_y + reach.body.height_m, columns.ceiling_y[spans] + FLAT_M)
+    is_level_with = (feet_y <= landmark.high_m[1] + FLAT_M) & (head_y >= landmark.low_m[1])
+    spans = spans[is_level_with & (reach.patches.of_span[spans] != NOWHERE)]
+    xz = columns.xz(spans)
+    beside = spans[lengths(nearest_points(landmark, xz) - xz) <= touching_m]
+    return np.concatenate([on_it, beside[has_clear_line(survey, beside, landmark)]])
 
 
 def _by_standing(reach: Reach, scene: Scene, landmark: Landmark) -> Goal | None:
-    """Returns the goal as it is reached on the nearest of its easiest floors, or None if it has no floor."""
+    """Returns the goal as it is reached on the first of its easiest floors, or None if it has no floor."""
     is_point = landmark.reached_as == "point"
     spans = _floor_of_point(reach.survey, landmark) if is_point else _floors_of_mesh(reach, scene, landmark)
     if not len(spans):
         return None
     grades = reach.grades[reach.patches.covering[spans]]
-    easiest = spans[grades == grades.min()]
+    grade = Grade(grades.min())
+    easiest = spans[grades == grade]
     span = int(easiest[lengths(reach.columns.xz(easiest) - xz_of(landmark.at_m)).argmin()])
-    return Goal(landmark.name, landmark.at_m, reach.grade_at(span), reach.route_to(span), span)
+    has_route = reach.has_route[reach.patch_at(span)]
+    return Goal(landmark, grade, span, [Leg(reach, span, grade, landmark)] if has_route else [])
 
 
 def _by_touching(reach: Reach, landmark: Landmark) -> Goal | None:
@@ -122,9 +143,9 @@ def _by_touching(reach: Reach, landmark: Landmark) -> Goal | None:
     touches = touches_of(reach, landmark)
     if not touches:
         return None
-    easiest = min(touches, key=lambda touch: (grade_with_route(touch), touch.effort))
-    route = [*reach.route_to(easiest.source), easiest]
-    return Goal(landmark.name, landmark.at_m, grade_with_route(easiest), route, easiest.source)
+    touch = min(touches, key=lambda touch: (grade_with_route(touch), len(touch.verdict.needs), touch.effort))
+    grade = grade_with_route(touch)
+    return Goal(landmark, grade, touch.source, [Leg(reach, touch.source, grade, landmark, touch)])
 
 
 def _is_a_touch_enough(reach: Reach, landmark: Landmark, floor: int) -> bool:
@@ -142,5 +163,5 @@ def goal_of(reach: Reach, scene: Scene, landmark: Landmark) -> Goal:
         return standing
     ways = [way for way in (standing, _by_touching(reach, landmark)) if way]
     if not ways:
-        return Goal(landmark.name, landmark.at_m, reach.grade_with_no_route, is_near_a_floor=False)
-    return min(ways, key=lambda way: way.grade)
+        return Goal(landmark, reach.grade_with_no_route, reach.survey.landing(landmark.at_m))
+    return min(ways, key=lambda way: (way.grade, not way.legs))

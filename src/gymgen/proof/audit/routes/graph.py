@@ -7,9 +7,10 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csgraph
 
-from gymgen.proof.audit.arrays import Records, adjacency, cheapest_in, components
+from gymgen.proof.audit.arrays import Flags, Records, adjacency, cheapest_in, components
 from gymgen.proof.audit.grades import Grade, Grades
 from gymgen.proof.audit.jumping.crossing import Crossing
+from gymgen.proof.audit.routes.walk_lines import WalkLines
 from gymgen.proof.audit.walking.survey import Survey
 from gymgen.world.geometry.mesh import Floats, Ints
 
@@ -20,6 +21,7 @@ CROSSING_COST_M = 5.0
 GRADE_COSTS_M = np.array([0, 1e4, 1e8])
 LEAST_COST_M = 1e-3  # scipy may take a cost of 0 for no connection.
 ON_FOOT = -1  # The crossing of a transition that is a walk.
+ANY_ABILITY = -1  # It has every bit set.
 NO_ARRIVAL = -1  # The transition into the start, or into a patch that was not reached.
 
 
@@ -32,6 +34,7 @@ class Transitions(Records):
     grade: Grades
     crossing: Ints  # An index into `PatchGraph.crossings`, or ON_FOOT.
     spans: Ints  # (n, 2): where it leaves the one, and where it enters the other.
+    needs: Ints  # A bit for each of `PatchGraph.abilities` that it takes.
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,27 @@ class PatchGraph:
         return PatchGraph(self.survey, [*self.crossings, *crossings])
 
     @cached_property
+    def walk_lines(self) -> WalkLines:
+        return WalkLines(self.survey)
+
+    @cached_property
+    def abilities(self) -> list[str]:
+        """Those that some transition may take. A crouch is the first, since it is the only one that a walk may."""
+        return list(dict.fromkeys(["crouch", *(need for each in self.crossings for need in each.verdict.needs)]))
+
+    def abilities_of(self, transitions: Transitions) -> list[str]:
+        """Returns the abilities that some transitions take between them."""
+        needs = int(np.bitwise_or.reduce(transitions.needs))
+        return [ability for bit, ability in enumerate(self.abilities) if needs >> bit & 1]
+
+    def _needs(self, walk_spans: Ints) -> Ints:
+        """Returns the needs of the walks between some (n, 2) spans, and then those of the crossings."""
+        bits = {ability: 1 << bit for bit, ability in enumerate(self.abilities)}
+        is_crouched = self.survey.body.must_crouch(self.survey.columns.headroom_m(walk_spans).min(axis=1))
+        of_crossings = [sum(bits[need] for need in set(each.verdict.needs)) for each in self.crossings]
+        return np.concatenate([np.where(is_crouched, bits["crouch"], 0), np.array(of_crossings, np.int64)])
+
+    @cached_property
     def transitions(self) -> Transitions:
         """Each walk in both its directions, and then each crossing."""
         walks = self.survey.patches.walks
@@ -74,6 +98,7 @@ class PatchGraph:
             grade=np.concatenate([walks.grade, walks.grade, crossing_grades]),
             crossing=np.concatenate([np.full(2 * len(walks), ON_FOOT), np.arange(len(self.crossings))]),
             spans=spans,
+            needs=self._needs(spans[: 2 * len(walks)]),
         )
 
     def transitions_up_to(self, grade: Grade) -> Transitions:
@@ -92,14 +117,23 @@ class PatchGraph:
         allowed = self.transitions_up_to(grade)
         return components(len(self.survey.patches), allowed.source, allowed.target, strong=True)
 
-    def search(self, start: int, grade: Grade, *, by_length: bool = False) -> CheapestRoutes:
-        """Returns the routes from a patch that are no harder than a grade: the easiest, or else the shortest."""
+    def leading_to(self, patch: int) -> Flags:
+        """Returns, by patch, whether any route leads from there to this one."""
+        count = len(self.survey.patches)
+        backward = adjacency(count, self.transitions.target, self.transitions.source)
+        return np.isin(np.arange(count), csgraph.breadth_first_order(backward, patch, return_predecessors=False))
+
+    def search(self, start: int, grade: Grade, *, by_length: bool = False, using: int = ANY_ABILITY) -> CheapestRoutes:
+        """Returns the routes from a patch that are no harder than a grade: the easiest, or else the shortest.
+
+        `using` has a bit for each ability that they may take.
+        """
         count = len(self.survey.patches)
         every = self.transitions
         costs_m = self._lengths_m if by_length else self._lengths_m + GRADE_COSTS_M[every.grade]
 
         # scipy would add up the costs of two transitions between the same patches, so only the cheaper is given.
-        allowed = np.flatnonzero(every.grade <= grade)
+        allowed = np.flatnonzero((every.grade <= grade) & (every.needs & ~using == 0))
         pair_of_patches = every.source[allowed] * count + every.target[allowed]
         cheapest = allowed[cheapest_in(pair_of_patches, costs_m[allowed])]
         transitions = every[cheapest]

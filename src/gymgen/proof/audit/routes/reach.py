@@ -8,8 +8,9 @@ A *span* is one cell's worth of floor, and a *patch* is a few square metres of s
 if it is no worse than uncertain. A *grade* is a tier as a number, and a greater grade is harder.
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -18,19 +19,22 @@ from gymgen.character.motion.mover import Mover
 from gymgen.character.motion.tiers import Verdict
 from gymgen.core.units import Units
 from gymgen.proof.audit.arrays import Flags, in_parallel
-from gymgen.proof.audit.grades import Grade, Grades, is_sure
+from gymgen.proof.audit.grades import Grade, Grades, is_possible, is_sure
 from gymgen.proof.audit.jumping.crossing import Crossing
 from gymgen.proof.audit.jumping.floor_edges import floor_edges_of
+from gymgen.proof.audit.jumping.ledges import without_false_gaps
 from gymgen.proof.audit.jumping.sure_crossings import sure_crossings_of
 from gymgen.proof.audit.routes.candidate_jumps import CandidateJumps
 from gymgen.proof.audit.routes.graph import ON_FOOT, CheapestRoutes, PatchGraph, Transitions
-from gymgen.proof.audit.routes.wording import hard_walk_text
+from gymgen.proof.audit.routes.wording import hard_walk
 from gymgen.proof.audit.surface.columns import VOID, Columns
 from gymgen.proof.audit.walking.body import Body
 from gymgen.proof.audit.walking.patches import NOWHERE, Patches
 from gymgen.proof.audit.walking.survey import Survey
 from gymgen.world.geometry.mesh import Ints
 
+# Each takes a search. With too few, the route of a character with many abilities may take one more than it needs.
+MOST_SETS_OF_ABILITIES = 256
 _SEARCHED_GRADES = (Grade.COMFORTABLE, Grade.CHALLENGING, Grade.UNCERTAIN)
 
 
@@ -38,20 +42,25 @@ _SEARCHED_GRADES = (Grade.COMFORTABLE, Grade.CHALLENGING, Grade.UNCERTAIN)
 class Reach:
     graph: PatchGraph  # With the connectors, the sure crossings and the possible ones.
     candidates: CandidateJumps
-    start: int  # The span that the player starts on, or VOID if the level has no start.
+    start: int = VOID  # The span that the player starts on, or VOID if there is none.
+    # By patch, where the floors were reached in several chapters, the easiest grade of any. It replaces the searches'.
+    known_grades: Grades | None = None
+    _routes_using: dict[tuple[Grade, int], CheapestRoutes] = field(default_factory=dict)  # By grade and abilities.
 
     @classmethod
-    def of(
-        cls, survey: Survey, start: int, connectors: Sequence[Crossing], progress: Callable[[float], None]
-    ) -> "Reach":
-        """Finds the sure crossings, and then the possible ones that connect something more."""
+    def of(cls, survey: Survey, connectors: Sequence[Crossing], progress: Callable[[float], None]) -> "Reach":
+        """Finds the sure crossings, and then the possible ones that connect something more. It has no start yet."""
         sure, possible_edges = in_parallel(
             lambda: sure_crossings_of(survey), lambda: floor_edges_of(survey, surely=False)
         )
         sure_graph = PatchGraph(survey, [*connectors, *sure])
         candidates = CandidateJumps.of(sure_graph, possible_edges)
         progress(0.5)
-        return cls(sure_graph.extended(candidates.straight_crossings()), candidates, start)
+        crossings = [*sure_graph.crossings, *candidates.straight_crossings()]
+        return cls(PatchGraph(survey, without_false_gaps(survey, crossings)), candidates)
+
+    def starting_at(self, span: int) -> "Reach":
+        return Reach(self.graph, self.candidates, span)
 
     @property
     def survey(self) -> Survey:
@@ -112,12 +121,16 @@ class Reach:
     @cached_property
     def has_route(self) -> Flags:
         """By patch, whether any route from the start was found."""
+        if self.known_grades is not None:
+            return is_possible(self.known_grades)
         return np.isfinite(self.routes[Grade.UNCERTAIN].costs_m) & self.has_start
 
     @cached_property
     def grades(self) -> Grades:
         """By patch, the grade of the easiest way there. With no start, it says only whether the body surely fits."""
-        if self.has_start:
+        if self.known_grades is not None:
+            grades = np.minimum(self.known_grades, np.int8(self.grade_with_no_route))
+        elif self.has_start:
             is_reached = [np.isfinite(self.routes[grade].costs_m) for grade in _SEARCHED_GRADES]
             grades = np.select(is_reached, _SEARCHED_GRADES, self.grade_with_no_route).astype(np.int8)
         else:
@@ -173,23 +186,44 @@ class Reach:
 
     def with_steering(self) -> "Reach":
         """Returns what could be reached if the jumps that steer round walls were counted."""
-        return replace(self, graph=self.graph.extended(self.steered_crossings))
+        return Reach(self.graph.extended(self.steered_crossings), self.candidates, self.start)
 
-    def transitions_to(self, span: int) -> Transitions:
-        """Returns every transition on the easiest way from the start to a span. There are none if it has no route."""
-        grade = min(self.grade_at(span), Grade.UNCERTAIN)
-        return self.routes[grade].route_to(self.patch_at(span))
+    def _sets_of_abilities(self, fewer_than: int) -> Iterator[int]:
+        """Yields the sets of fewer than so many of the graph's abilities, as bits, from the smallest up."""
+        bits = [1 << bit for bit in range(len(self.graph.abilities))]
+        sets = (sum(chosen) for size in range(fewer_than) for chosen in itertools.combinations(bits, size))
+        return itertools.islice(sets, MOST_SETS_OF_ABILITIES)
+
+    def transitions_to(self, span: int, grade: Grade) -> Transitions:
+        """Returns a way from the start to a span that is no harder than a grade, or none if there is no such way.
+
+        If the grade is sure, it is the easiest of the ways that take the fewest abilities.
+        """
+        patch = self.patch_at(span)
+        easiest = self.routes[min(grade, Grade.UNCERTAIN)].route_to(patch)
+        if grade >= Grade.UNCERTAIN:
+            return easiest
+        for using in self._sets_of_abilities(fewer_than=len(self.graph.abilities_of(easiest))):
+            if (grade, using) not in self._routes_using:
+                self._routes_using[grade, using] = self.graph.search(self.patch_at(self.start), grade, using=using)
+            routes = self._routes_using[grade, using]
+            if np.isfinite(routes.costs_m[patch]):
+                return routes.route_to(patch)
+        return easiest
 
     def route_to(self, span: int) -> list[Crossing]:
-        """Returns the crossings on the easiest way to a span, with a `walk` for each hard stretch on foot."""
-        transitions = self.transitions_to(span)
+        """Returns the crossings on the easiest way to a span."""
+        return self.crossings_along(self.transitions_to(span, self.grade_at(span)))
+
+    def crossings_along(self, transitions: Transitions) -> list[Crossing]:
+        """Returns the crossings of some transitions, with a `walk` for each hard stretch on foot."""
         route: list[Crossing] = []
         for index, grade, spans in zip(transitions.crossing, transitions.grade, transitions.spans, strict=True):
             if index != ON_FOOT:
                 route.append(self.graph.crossings[index])
                 continue
             # One hard stretch may cross many patches. It is listed once, unless it gets harder.
-            is_part_of_last_walk = bool(route) and route[-1].kind == "walk" and route[-1].grade >= grade
+            is_part_of_last_walk = bool(route) and route[-1].is_on_the_spot and route[-1].grade >= grade
             if grade > Grade.COMFORTABLE and not is_part_of_last_walk:
                 route.append(self._hard_walk(spans, Grade(grade)))
         return route
@@ -199,4 +233,4 @@ class Reach:
         source, target = spans.tolist()
         point = self.columns.point(source)
         verdict = Verdict(grade.tier, self.mover.profile.run_speed)
-        return Crossing("walk", point, point, source, target, verdict, about=hard_walk_text(self.survey, spans, grade))
+        return Crossing("walk", point, point, source, target, verdict, about=hard_walk(self.survey, spans, grade).text)

@@ -5,6 +5,7 @@ to none of the audit's arrays, see `report.plain_report`.
 """
 
 import math
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -16,18 +17,19 @@ from gymgen.core.units import Units
 from gymgen.proof.audit.grades import Grade
 from gymgen.proof.audit.jumping.crossing import Crossing
 from gymgen.proof.audit.routes.entrances import entrances_of
+from gymgen.proof.audit.routes.findings.barriers import Barriers
 from gymgen.proof.audit.routes.findings.finding import FINDING_KINDS, Finding
 from gymgen.proof.audit.routes.findings.inspection import Inspection
+from gymgen.proof.audit.routes.findings.reasons import reason_for
 from gymgen.proof.audit.routes.findings.table import findings_of
 from gymgen.proof.audit.routes.floor_map import FloorMap
 from gymgen.proof.audit.routes.goals import Goal
 from gymgen.proof.audit.routes.reach import Reach
-from gymgen.proof.audit.routes.route_lines import RouteLine, route_lines_of
-from gymgen.proof.audit.routes.wording import crossing_text
 from gymgen.proof.audit.surface.columns import VOID
 from gymgen.proof.audit.vectors import xz_of
 from gymgen.proof.audit.walking.patches import NOWHERE
 from gymgen.world.geometry.mesh import Floats
+from gymgen.world.landmarks import Landmarks, Pickup
 from gymgen.world.scene import Axes, Role
 
 LISTED_OF_A_KIND = 5  # Findings that the terminal prints and `map.png` marks. With more, the worst scroll out of sight.
@@ -39,21 +41,18 @@ LOWER_FLOOR_SHARE = 0.3
 
 @dataclass(frozen=True)
 class Audit:
+    profile: Profile  # With all its abilities.
     axes: Axes
-    played: Floats  # (n, 3, 3): the triangles that are in play.
-    goals: list[Goal]
+    played: Floats  # (n, 3, 3): the solid triangles that are in play.
     changes: list[Finding]  # Against an older profile, if one was given.
     roles: dict[Role, list[str]]  # The names of the nodes that were taken as each.
     warnings: list[str | Caution]
+    times_s: Mapping[Goal, Sequence[float | None]]  # From each of `start_names`, or None where there is no route.
     _inspection: Inspection
 
     @property
     def _reach(self) -> Reach:
         return self._inspection.reach
-
-    @property
-    def profile(self) -> Profile:
-        return self._reach.mover.profile
 
     @property
     def character_name(self) -> str:
@@ -65,9 +64,52 @@ class Audit:
         return self.profile.notation
 
     @property
-    def has_failed(self) -> bool:
-        """Whether a goal is not sure, or the change of profile changed a route."""
-        return bool(self.changes) or not all(goal.is_sure for goal in self.goals)
+    def landmarks(self) -> Landmarks:
+        return self._inspection.scene.landmarks
+
+    @property
+    def pickups(self) -> Sequence[Pickup]:
+        """Those that give an ability of the character's."""
+        return self._inspection.progression.pickups if self._inspection.progression else ()
+
+    @property
+    def start_names(self) -> list[str]:
+        return [start.name for start in self.landmarks.starts]
+
+    @property
+    def goals(self) -> list[Goal]:
+        return self._inspection.goals
+
+    @property
+    def forbidden(self) -> list[Goal]:
+        return self._inspection.forbidden
+
+    @property
+    def breaches(self) -> list[Goal]:
+        """The forbidden places that are not impossible."""
+        return [place for place in self.forbidden if place.grade is not Grade.IMPOSSIBLE]
+
+    @property
+    def drawn_routes(self) -> list[Goal]:
+        """The goals and then the forbidden places, as the pictures number them."""
+        return [*self.goals, *self.forbidden]
+
+    def has_failed(self, fail_on: Collection[str] = ()) -> bool:
+        """Returns whether a goal is not sure or a forbidden place is open, or there is a change or such a finding."""
+        has_finding = any(finding.kind in fail_on for finding in self.findings) if fail_on else False
+        return has_finding or bool(self.changes or self.breaches) or not all(goal.is_sure for goal in self.goals)
+
+    @cached_property
+    def _barriers(self) -> Barriers:
+        return Barriers(self._inspection)
+
+    @cached_property
+    def _reasons(self) -> dict[Goal, str]:
+        return {goal: reason_for(self._barriers, goal) for goal in self.drawn_routes}
+
+    def reason_for(self, goal: Goal) -> str:
+        """Returns why a goal or a forbidden place is uncertain or impossible, or "" if it is sure."""
+        return self._reasons[goal]
 
     @property
     def has_start(self) -> bool:
@@ -76,7 +118,8 @@ class Audit:
     @property
     def start_cell_middle(self) -> Floats:
         """The middle of the cell that the body lands on from the start, where the lines of routes begin."""
-        return self._reach.columns.point(self._reach.start)
+        progression = self._inspection.progression
+        return self._reach.columns.point(progression.start if progression else VOID)
 
     @property
     def start(self) -> Floats:
@@ -93,11 +136,18 @@ class Audit:
         return [*self.changes, *findings_of(self._inspection)]
 
     @cached_property
+    def shown(self) -> list[Finding]:
+        """The findings for people. A drop into a trap is left out, since the trap's own finding says more."""
+        component = self._reach.possible_components[self._reach.patches.covering]
+        trapped = {component[each.span] for each in self.findings if each.kind == "trap" and each.span != VOID}
+        return [each for each in self.findings if not (each.kind == "one_way" and component[each.span] in trapped)]
+
+    @cached_property
     def listed(self) -> list[Finding]:
         """The first few findings of each kind. The terminal and every picture number them in this order, from 1."""
         listed = []
         for kind in FINDING_KINDS:
-            of_kind = [finding for finding in self.findings if finding.kind == kind]
+            of_kind = [finding for finding in self.shown if finding.kind == kind]
             listed += of_kind[:LISTED_OF_A_KIND]
         return listed
 
@@ -124,13 +174,8 @@ class Audit:
         cells = np.bincount(reach.grades, np.where(reach.is_real_floor, reach.patches.cells, 0), len(Grade))
         return {grade: float(cells[grade]) * reach.survey.cell_m**2 for grade in Grade}
 
-    def route_lines(self, goal: Goal) -> list[RouteLine]:
-        """Returns the route to a goal as lines to draw or to follow. There are none if it has no route."""
-        return route_lines_of(self._reach, goal)
-
     def crossing_text(self, crossing: Crossing) -> str:
-        """Returns a crossing in words, such as "a 3 m gap to 1 m higher (dash)"."""
-        return crossing_text(self._reach.mover, crossing)
+        return self._inspection.crossing_text(crossing)
 
     def take_off(self, crossing: Crossing) -> Floats:
         """Returns where a crossing leaves its floor, which is after its run-up."""

@@ -1,5 +1,7 @@
 """Crossings, openings and areas in a designer's words and units, for routes and findings."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from gymgen.character.motion.mover import Mover
@@ -17,6 +19,16 @@ SMALLEST_GAP_M = 0.3
 SMALLEST_RISE_M = 0.05
 
 
+class HardWalk(NamedTuple):
+    text: str  # What makes it hard, such as "a 0.4 m step".
+    sure: str = ""  # The limit that it is past, such as "0.35 m", if it has just one.
+
+
+def capitalised(text: str) -> str:
+    """Returns a phrase that begins with an article as the start of a sentence. A user's name keeps its own case."""
+    return text[0].upper() + text[1:] if text.startswith(("a ", "the ")) else text
+
+
 def area_text(units: Units, area_m2: float) -> str:
     return f"{area_m2 / float(units.bare_size('length')) ** 2:,.0f} square {units.length}"
 
@@ -32,26 +44,29 @@ def opening_text(body: Body, width_m: float, grade: Grade) -> str:
     return f"a {body.mover.profile.notation.about(width_m)} opening"
 
 
-def hard_walk_text(survey: Survey, spans: Ints, grade: Grade) -> str:
+def hard_walk(survey: Survey, spans: Ints, grade: Grade) -> HardWalk:
     """Returns what gives the walk between two neighbours its grade: a ceiling, a slope, an opening or a step."""
     columns = survey.columns
     body = survey.body
-    units = body.mover.profile.notation
+    about = body.mover.profile.notation.about
     if survey.ground.overhead[spans].max() >= grade:
-        return f"a {units.about(columns.headroom_m(spans).min())} ceiling"
+        return HardWalk(f"a {about(columns.headroom_m(spans).min())} ceiling", about(body.ceilings.sure))
 
     gradient = float(columns.gradient[spans].max())
     if gradient > body.slopes.never:
-        return "a steep edge"
+        return HardWalk("a steep edge")
     if gradient > body.slopes.comfortable:
-        return f"a {np.degrees(np.arctan(gradient)):.0f} degree slope"
+        sure_deg = body.mover.band("slope").sure
+        return HardWalk(f"a {np.degrees(np.arctan(gradient)):.3g} degree slope", f"{sure_deg:.3g} degrees")
 
     step_m = float(np.ptp(columns.top_y[spans]))
     if survey.clearance.grades[spans].max() >= grade and step_m <= body.steps.sure:
-        return opening_text(body, float(survey.clearance.width_m[spans].min()), grade)
+        width_m = float(survey.clearance.width_m[spans].min())
+        sure = about(body.openings.sure) if width_m >= body.openings.never else ""
+        return HardWalk(opening_text(body, width_m, grade), sure)
     if Grade.of(body.mover.judge(Obstacle("step", step_m)).tier) >= grade:
-        return f"a {units.about(step_m)} step"
-    return "steep stairs"
+        return HardWalk(f"a {about(step_m)} step", about(body.steps.sure))
+    return HardWalk("a steep flight of stairs")
 
 
 def _touch_text(units: Units, touch: Crossing) -> str:
@@ -63,24 +78,31 @@ def _touch_text(units: Units, touch: Crossing) -> str:
     return ", ".join(parts)
 
 
-def _jump_text(units: Units, jump: Crossing) -> str:
+def is_gap(mover: Mover, jump: Crossing) -> bool:
+    """Returns whether a jump has a gap that the body could fall into."""
+    return jump.gap_m > 2 * mover.profile.radius
+
+
+def _jump_text(mover: Mover, jump: Crossing) -> str:
+    units = mover.profile.notation
     gap = units.about(jump.gap_m)
     rise = units.about(abs(jump.rise_m))
     goes_up = jump.rise_m > 0
     if abs(jump.rise_m) < SMALLEST_RISE_M:
         return f"a {gap} gap" if jump.gap_m else "a squeeze or a hop past an obstacle"
-    if jump.gap_m > SMALLEST_GAP_M:
-        return f"a {gap} gap to {rise} {'higher' if goes_up else 'lower'}"
+    if is_gap(mover, jump):
+        return f"a {gap} gap, {rise} {'up' if goes_up else 'down'}"
     return f"a {rise} {'ledge' if goes_up else 'drop'}"
 
 
-def crossing_text(mover: Mover, crossing: Crossing) -> str:
-    """Returns a crossing in words, with what it needs, such as "a 3 m gap to 1 m higher (dash)"."""
+def crossing_text(mover: Mover, crossing: Crossing, *, onto: str = "") -> str:
+    """Returns a crossing in words, with what it needs, such as "a 3 m gap, 1 m up onto Crate (dash)"."""
     if crossing.kind == "walk":
         return crossing.about
     if crossing.is_connector:
         return f"the link {crossing.about}"
-    units = mover.profile.notation
-    text = _touch_text(units, crossing) if crossing.is_touch else _jump_text(units, crossing)
+    text = _touch_text(mover.profile.notation, crossing) if crossing.is_touch else _jump_text(mover, crossing)
+    if onto:
+        text += f" onto {onto}"
     needs = mover.needs_of(crossing.verdict)
     return f"{text} ({' + '.join(needs)})" if needs else text

@@ -12,12 +12,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gymgen.proof.audit.arrays import Array, Flags
+from gymgen.proof.audit.arrays import Array, Flags, expanded
 from gymgen.proof.audit.surface.faces import NO_FLOOR, Boxes, Faces
 from gymgen.proof.audit.surface.raster import GENTLE_GRADIENT, RasterSpans, column_number, column_parts, rasterised
 from gymgen.proof.audit.surface.tiles import TILE_BITS, TILE_CELLS, Tiling, TrianglesByTile
 from gymgen.proof.audit.vectors import with_heights
-from gymgen.world.geometry.mesh import Floats
+from gymgen.world.geometry.mesh import Floats, Ints
 
 VOID = 0  # The span under a point with nothing under it. It is no floor, so every table by span can be asked about it.
 SIDES = np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])  # Steps in x and z. Opposite sides are two apart.
@@ -64,11 +64,13 @@ class Columns:
     ceiling_y: Floats  # The bottom of the span over it, or infinity.
     face: Array  # The one at its top.
     gradient: Array  # Of that face.
+    is_deadly: Flags  # That face is.
     is_under_upward_face: Flags  # True inside a closed solid, and also under a floor that has no underside.
     _wall_point_in_cell: Array  # (spans, 2): a point on its tallest face, from its cell's corner.
     _first_tile: list[int]  # The x and z of the tile at [0, 0] of the next table.
     _tile_numbers: Array  # (tiles in x, tiles in z). A tile that is not in play has 0, as the whole border does.
     _lowest_spans: Array  # By column number.
+    _first_spans: Ints  # By tile number, with one more entry for the end of the last tile.
 
     @classmethod
     def of(
@@ -92,6 +94,8 @@ class Columns:
         tile_number, x_in_tile, z_in_tile = column_parts(spans.column)
         gradient = faces.gradients.astype(np.float32)[spans.face]
         gradient[VOID] = NO_FLOOR
+        is_deadly = faces.is_deadly[spans.face]
+        is_deadly[VOID] = False
         return cls(
             faces=faces,
             tiling=tiling,
@@ -102,11 +106,13 @@ class Columns:
             ceiling_y=np.where(has_span_above, np.roll(spans.bottom_y, -1), np.inf),
             face=spans.face,
             gradient=gradient,
+            is_deadly=is_deadly,
             is_under_upward_face=has_span_above & np.roll(spans.has_upward_face, -1),
             _wall_point_in_cell=spans.wall_point_in_cell,
             _first_tile=first_tile.tolist(),
             _tile_numbers=tile_numbers,
             _lowest_spans=lowest_spans,
+            _first_spans=np.searchsorted(tile_number, np.arange(len(tiles) + 2)),
         )
 
     def __len__(self) -> int:
@@ -135,6 +141,19 @@ class Columns:
         """Returns the lowest span in the cell of each point, or VOID."""
         x, z = (np.floor(self.tiling.in_cells(xz[..., axis])).astype(np.int64) for axis in (0, 1))
         return self.lowest_in(x, z)
+
+    def spans_within(self, low_xz: Floats, high_xz: Floats) -> Ints:
+        """Returns the spans of all the cells that a rectangle touches, in order."""
+        first, last = np.floor(self.tiling.in_cells(np.array([low_xz, high_xz]))).astype(np.int64)
+        first_tile = np.maximum((first >> TILE_BITS) - self._first_tile, 0)
+        past_last_tile = np.maximum((last >> TILE_BITS) - self._first_tile + 1, 0)
+        tiles = self._tile_numbers[first_tile[0] : past_last_tile[0], first_tile[1] : past_last_tile[1]]
+        tiles = tiles[tiles > 0]
+        nth_tile, rank = expanded(self._first_spans[tiles + 1] - self._first_spans[tiles])
+        spans = self._first_spans[tiles][nth_tile] + rank
+        x = self.x[spans]
+        z = self.z[spans]
+        return np.asarray(spans[(x >= first[0]) & (x <= last[0]) & (z >= first[1]) & (z <= last[1])])
 
     def space_in(self, lowest_spans: Array, y: Floats) -> OpenSpace:
         """Returns the open space at a height in each of some columns, which are given by their lowest spans."""

@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 import shapely
 
-from gymgen.proof.audit.arrays import Array, Records, chunks, highest_by, lowest_by
+from gymgen.proof.audit.arrays import Array, Flags, Records, chunks, highest_by, lowest_by
 from gymgen.proof.audit.surface.clipping import ALMOST_ZERO, clip_to_range, heights_over_unit_square, level_cuts
 from gymgen.proof.audit.vectors import leftward, with_heights, xz_of
 from gymgen.world.geometry.mesh import Floats, Ints, facings
@@ -57,9 +57,17 @@ class Strips(Records):
 
 @dataclass(frozen=True)
 class Faces:
-    """The solid triangles. A *face* is an index into them."""
+    """The solid and the deadly triangles. A *face* is an index into them."""
 
     triangles: Floats  # (n, 3 corners, 3 axes)
+    is_deadly: Flags
+    is_outside_of_a_room: Flags  # It is the back that was given to a room which was modelled facing inward.
+
+    @cached_property
+    def deadly(self) -> "Faces | None":
+        """The deadly faces alone, if there are any."""
+        rows = np.flatnonzero(self.is_deadly)
+        return Faces(self.triangles[rows], self.is_deadly[rows], self.is_outside_of_a_room[rows]) if len(rows) else None
 
     @cached_property
     def gradients(self) -> Floats:

@@ -14,7 +14,7 @@ import numpy as np
 
 from gymgen.proof.audit.arrays import CHUNK_ROWS, Array, Flags, Records, chunks_by_weight, expanded
 from gymgen.proof.audit.surface.clipping import clip_to_range, heights_and_middles_over_unit_square
-from gymgen.proof.audit.surface.faces import NO_FLOOR, Boxes, Faces
+from gymgen.proof.audit.surface.faces import HAIR_M, NO_FLOOR, Boxes, Faces
 from gymgen.proof.audit.surface.tiles import TILE_BITS, TILE_CELLS, Tiling, TrianglesByTile
 from gymgen.proof.audit.vectors import xz_of
 from gymgen.world.geometry.mesh import Floats, Ints, facings
@@ -36,7 +36,7 @@ class RasterSpans(Records):
     column: Array  # As `column_number` gives it.
     bottom_y: Floats
     top_y: Floats
-    face: Array  # The gentlest one at its top.
+    face: Array  # The gentlest one at its top, unless a deadly one is there.
     wall_point_in_cell: Array  # (n, 2): a point that is really on its tallest face, as x and z from the cell's corner.
     wall_height_m: Array  # How tall that face is within the cell, or 0 if it is gentle.
     has_upward_face: Flags  # Anywhere in it. The lid over a solid's hollow inside has one.
@@ -166,7 +166,7 @@ def _unmerged_spans(
             face=face,
             wall_point_in_cell=wall_point_in_cell,
             wall_height_m=np.where(is_steep[triangle], top_y - bottom_y, 0).astype(np.float32),
-            has_upward_face=faces.gradients[face] < NO_FLOOR,
+            has_upward_face=(faces.gradients[face] < NO_FLOOR) & ~faces.is_outside_of_a_room[face],
         )
         is_in_box = (top_y >= box.low[0, 1]) & (bottom_y <= box.high[0, 1])
         is_touched = bottom_y <= top_y  # Clipping leaves nothing of a triangle that only grazes the cell's edge.
@@ -196,13 +196,15 @@ def _merged(spans: RasterSpans, faces: Faces, touching_m: float) -> RasterSpans:
 
     top_y = np.maximum.reduceat(spans.top_y, firsts)
     is_at_top = spans.top_y >= top_y[group] - touching_m
-    gentlest = index_of_greatest_in_each_group(np.where(is_at_top, -faces.gradients[spans.face], -np.inf))
+    preference = np.where(is_at_top, -faces.gradients[spans.face], -np.inf)
+    preference[faces.is_deadly[spans.face] & (spans.top_y >= top_y[group] - HAIR_M)] += 2 * NO_FLOOR
+    uppermost = index_of_greatest_in_each_group(preference)
     tallest = index_of_greatest_in_each_group(spans.wall_height_m)
     return RasterSpans(
         column=spans.column[firsts],
         bottom_y=spans.bottom_y[firsts],
         top_y=top_y,
-        face=spans.face[gentlest],
+        face=spans.face[uppermost],
         wall_point_in_cell=spans.wall_point_in_cell[tallest],
         wall_height_m=spans.wall_height_m[tallest],
         has_upward_face=np.logical_or.reduceat(spans.has_upward_face, firsts),

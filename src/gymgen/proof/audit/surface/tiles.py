@@ -141,7 +141,7 @@ def in_play(faces: Faces, tiling: Tiling, *, seeds: Floats, play_range: PlayRang
             break
         taken.append(found)
 
-        floors = found[faces.gradients[found.face] < NO_FLOOR]
+        floors = found[(faces.gradients[found.face] < NO_FLOOR) & ~faces.is_deadly[found.face]]
         lowest_floor_y = floors.low_y.min(initial=lowest_floor_y)
         highest_floor_y = floors.high_y.max(initial=highest_floor_y)
         frontier = _distinct(floors.tile) - spread_from

@@ -8,7 +8,8 @@ import numpy as np
 
 from gymgen.character.motion.mover import Mover
 from gymgen.character.motion.tiers import Band
-from gymgen.proof.audit.grades import Grades, graded, is_sure
+from gymgen.proof.audit.arrays import Flags
+from gymgen.proof.audit.grades import ROUNDING_M, Grades, graded, is_sure
 from gymgen.proof.envelope import Envelope
 from gymgen.world.geometry.mesh import Floats
 
@@ -80,6 +81,22 @@ class Body:
         """How far it can come back up once it is falling: by a step, or by whatever it has besides a plain jump."""
         plain_jump_m = self.mover.jumps.highest_apex_m(self.mover.arc)
         return max(self.steps.never, self.ledges.never - plain_jump_m)
+
+    @property
+    def sure_fall_m(self) -> float:
+        """The highest drop that it surely survives."""
+        return (self.mover.profile.fall_limit or math.inf) + ROUNDING_M
+
+    @property
+    def possible_fall_m(self) -> float:
+        """The highest drop that it might survive. In many games, a move in mid-air starts a fall afresh."""
+        profile = self.mover.profile
+        may_break_a_fall = profile.air_jumps or profile.dash or profile.glide or profile.wall_jump
+        return math.inf if may_break_a_fall else self.sure_fall_m
+
+    def must_crouch(self, headroom_m: Floats) -> Flags:
+        """Returns which ceilings it crouches under, if it can crouch."""
+        return (headroom_m < self.standing_m - ROUNDING_M) & (self.mover.crouch_band is not None)
 
     @cached_property
     def sure_range(self) -> Envelope:

@@ -186,6 +186,7 @@ def ground_of(columns: Columns, body: Body) -> Ground:
     every_span = slice(None)
     headroom_m = columns.headroom_m(every_span)
     headroom_m[VOID] = 0
+    headroom_m[columns.is_deadly] = 0  # So it is no floor of any kind.
     has_headroom = headroom_m >= min(CRAWLWAY_HEIGHTS * body.height_m, body.ceilings.never)
     # Over a slope, a cell's highest floor and lowest ceiling are not in the same place.
     overhead = body.headroom_grades(headroom_m, generous_m=headroom_m + 2 * columns.tilt_m(every_span))

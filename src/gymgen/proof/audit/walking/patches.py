@@ -118,13 +118,16 @@ def _chunks_of_whole_tiles(columns: Columns) -> Iterator[slice]:
         yield slice(start, end)
 
 
-def _add_patches(of_span: Array, columns: Columns, ground: Ground, among: Flags, grade: Grade) -> None:
-    """Enters a new patch in `of_span` for each set of `among`, within one square, that steps of that grade connect."""
+def _add_patches(of_span: Array, columns: Columns, ground: Ground, among: Flags, grade: Grade, is_low: Flags) -> None:
+    """Enters a new patch in `of_span` for each set of `among`, within one square, that steps of that grade connect.
+
+    Floor that `is_low` gets patches of its own, so that a route knows where it must crouch.
+    """
     for chunk in _chunks_of_whole_tiles(columns):
         first, second, step = ground.pairs(among, chunk)
         differing_bits = (columns.x[first] ^ columns.x[second]) | (columns.z[first] ^ columns.z[second])
         is_in_one_square = (differing_bits >> PATCH_BITS) == 0
-        is_joined = is_in_one_square & (step <= grade)
+        is_joined = is_in_one_square & (step <= grade) & (is_low[first] == is_low[second])
         labels = components(chunk.stop - chunk.start, first[is_joined] - chunk.start, second[is_joined] - chunk.start)
         members = np.flatnonzero(among[chunk])
         new_patches = np.unique(labels[members], return_inverse=True)[1]
@@ -149,6 +152,7 @@ def patches_of(columns: Columns, ground: Ground, clearance: Clearance, body: Bod
     without_walls = np.maximum(ground.footing, ground.overhead)
     span_grades = np.maximum(without_walls, clearance.grades)
     of_span = np.full(len(columns), NOWHERE, np.int32)
+    is_low = body.must_crouch(columns.headroom_m(slice(None)))
     strip_cells = math.ceil(body.openings.comfortable / 2 / columns.cell_m)
     for grade in (Grade.COMFORTABLE, Grade.CHALLENGING, Grade.UNCERTAIN):
         has_grade = span_grades == grade
@@ -157,7 +161,7 @@ def patches_of(columns: Columns, ground: Ground, clearance: Clearance, body: Bod
             strips = np.flatnonzero(has_grade & ((without_walls < grade) | ground.is_crest))
             step = np.where(ground.is_crest[strips], np.int8(grade), np.int8(grade - 1))
             spread_labels(of_span, ground, strips, cells=strip_cells, step=step)
-        _add_patches(of_span, columns, ground, has_grade & (of_span == NOWHERE), grade)
+        _add_patches(of_span, columns, ground, has_grade & (of_span == NOWHERE), grade, is_low)
 
     covering = of_span.copy()
     beside_walls = np.flatnonzero(is_possible(without_walls) & (of_span == NOWHERE))

@@ -55,6 +55,7 @@ def resting_spans_of(columns: Columns, ground: Ground, patches: Patches, body: B
     every_span = np.arange(len(columns), dtype=np.int32)
     is_floor = is_possible(ground.footing)
     steep = np.flatnonzero(~is_floor & (columns.gradient < NO_FLOOR) & is_possible(ground.overhead))
+    steep = steep[~columns.is_deadly[steep]]
     resting = every_span.copy()
     resting[steep] = _next_downhill(columns, ground, steep)
     for _ in range(SLIDE_DOUBLINGS):

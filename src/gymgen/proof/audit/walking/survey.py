@@ -57,6 +57,17 @@ class Survey:
         """By patch, the area of its whole region."""
         return self.patches.region_cells * self.cell_m**2
 
+    @cached_property
+    def level_cells(self) -> Floats:
+        """By patch, how many of the spans that it covers are surely a floor, by their slope and their headroom."""
+        is_floor = is_sure(np.maximum(self.ground.footing, self.ground.overhead)) & self.ground.can_rest
+        return np.bincount(self.patches.covering[is_floor], minlength=len(self.patches)).astype(np.float64)
+
+    @cached_property
+    def fitting_cells(self) -> Floats:
+        """By patch, on how many of its spans the body surely fits."""
+        return np.bincount(self.patches.of_span[self.fits(slice(None))], minlength=len(self.patches)).astype(np.float64)
+
     def fits(self, spans: Array | slice) -> Flags:
         """Returns whether the body can surely be on each span, if only crouched."""
         return is_sure(self.patches.span_grades[spans])

@@ -14,7 +14,7 @@ from gymgen.world.geometry.mesh import Floats, Ints
 SMALLEST_AREA = 0.6
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Area:
     span: int  # One near its middle.
     size_m2: float
@@ -38,15 +38,20 @@ def groups_on_foot(reach: Reach, among: Flags) -> Ints:
 
 
 def areas_among(reach: Reach, among: Flags) -> Iterator[Area]:
-    """Yields the areas that some patches make, but for small ones and those inside solids. `among` is by patch."""
+    """Yields the areas that some patches make, but for small ones and those inside solids. `among` is by patch.
+
+    Only floor that is surely gentle and high enough counts toward the size, so a chamfer or a steep bank is no area.
+    """
     among = among & reach.is_real_floor
     group_of_patch = groups_on_foot(reach, among)
-    group_m2 = sizes_m2(reach, group_of_patch)
-    is_in_an_area = among & (group_m2[group_of_patch] >= smallest_area_m2(reach))
+    group_m2 = np.bincount(group_of_patch, reach.survey.level_cells) * reach.survey.cell_m**2
+    has_room = np.bincount(group_of_patch, reach.survey.fitting_cells) > 0
+    is_in_an_area = among & ((group_m2 >= smallest_area_m2(reach)) & has_room)[group_of_patch]
     patches = np.flatnonzero(is_in_an_area)
     groups = np.unique(group_of_patch[patches])
 
     spans = np.flatnonzero(is_in_an_area[reach.patches.of_span])
+    spans = spans[reach.survey.fits(spans)]
     area_of_span = np.searchsorted(groups, group_of_patch[reach.patches.of_span[spans]])
     middles = spans[most_central_in(area_of_span, reach.columns.points(spans))]
     for group, middle in zip(groups.tolist(), middles.tolist(), strict=True):

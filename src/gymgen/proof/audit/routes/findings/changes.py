@@ -7,7 +7,7 @@ character has is a lost route, and what only the new one has is a skip.
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Literal
 
 from gymgen.proof.audit.grades import Grade, is_sure
@@ -17,7 +17,7 @@ from gymgen.proof.audit.routes.findings.finding import Finding, ranked_and_merge
 from gymgen.proof.audit.routes.findings.inspection import Inspection
 from gymgen.proof.audit.routes.goals import Goal
 from gymgen.proof.audit.routes.reach import Reach
-from gymgen.proof.audit.routes.wording import crossing_text
+from gymgen.proof.audit.routes.wording import capitalised
 from gymgen.proof.audit.walking.patches import NOWHERE
 from gymgen.world.geometry.mesh import Floats
 
@@ -37,18 +37,18 @@ ChangeKind = Literal["lost_route", "new_skip"]
 
 def _goal_change(new: Inspection, old: Inspection, now: Goal, before: Goal) -> Finding | None:
     """Returns a finding if a goal was sure and no longer is, or was not and is now easier."""
-    text = f"{now.name} was {before.tier}, and is now {now.tier}"
+    text = f"{now.name} was {before.tier}, and is now {now.tier}."
     kind: ChangeKind
     if before.is_sure and not now.is_sure:
         kind = "lost_route"
         hardest = before.hardest
         if hardest:
-            text += f"; its way was by {crossing_text(old.reach.mover, hardest)}"
+            text += f" Its way was by {old.crossing_text(hardest)}."
     elif not before.is_sure and now.grade < before.grade:
         kind = "new_skip"
         hardest = now.hardest
         if hardest:
-            text += f"; its way is by {crossing_text(new.reach.mover, hardest)}"
+            text += f" Its way is by {new.crossing_text(hardest)}."
     else:
         return None
     return Finding(kind, now.at, text, math.inf, new.meshes_joined_by(hardest) if hardest else ())
@@ -72,7 +72,7 @@ def _areas_only_for(inspection: Inspection, other: Reach, kind: ChangeKind) -> I
         patch = reach.patch_at(area.span)
         was = Grade(old_grades[patch]).tier
         now = Grade(new_grades[patch]).tier
-        text = f"{inspection.area_text(area.size_m2)} were {was}, and are now {now}"
+        text = f"{capitalised(inspection.floor_text(area.span, area.size_m2))} was {was}, and is now {now}."
         yield Finding(kind, reach.columns.point(area.span), text, area.size_m2, inspection.meshes_at(area.span))
 
 
@@ -86,15 +86,16 @@ def _crossings_only_for(reach: Reach, other: Reach) -> Iterator[Crossing]:
             continue
         if reach.has_start and not (is_sure(reach.grades[here]) and is_sure(other.grades[others_there])):
             continue
-        is_for_anyone = crossing.kind == "drop" or crossing.is_connector
+        is_for_anyone = crossing.kind in ("drop", "link", "walk")
         if not is_for_anyone and not other.mover.judge(crossing.obstacle).passable:
             yield crossing
 
 
-def _short_cut_text(reach: Reach, crossing: Crossing, detour_m: float, kind: ChangeKind) -> str:
-    way = f"a way round of about {reach.units.about(detour_m)}" if math.isfinite(detour_m) else "no other way"
-    change = f"is now sure; there was {way}" if kind == "new_skip" else f"is no longer sure; there is {way}"
-    return f"{crossing_text(reach.mover, crossing)} {change}"
+def _short_cut_text(inspection: Inspection, crossing: Crossing, detour_m: float, kind: ChangeKind) -> str:
+    about = inspection.reach.units.about
+    way = f"a way round of about {about(detour_m)}" if math.isfinite(detour_m) else "no other way"
+    change = f"is now sure. There was {way}." if kind == "new_skip" else f"is no longer sure. There is {way}."
+    return f"{capitalised(inspection.crossing_text(crossing))} {change}"
 
 
 def _short_cuts_only_for(inspection: Inspection, other: Reach, kind: ChangeKind) -> Iterator[Finding]:
@@ -113,15 +114,15 @@ def _short_cuts_only_for(inspection: Inspection, other: Reach, kind: ChangeKind)
             yield Finding(
                 kind,
                 at=crossing.start,
-                message=_short_cut_text(reach, crossing, detour_m, kind),
+                message=_short_cut_text(inspection, crossing, detour_m, kind),
                 weight=min(detour_m, LONGEST_DETOUR_M),
                 meshes=inspection.meshes_joined_by(crossing),
             )
 
 
-def changes_of(new: Inspection, old: Inspection, new_goals: Sequence[Goal], old_goals: Sequence[Goal]) -> list[Finding]:
+def changes_of(new: Inspection, old: Inspection) -> list[Finding]:
     """Returns the goals that changed, and then the short cuts and the areas that did, by rank."""
-    of_goals = [_goal_change(new, old, now, before) for now, before in zip(new_goals, old_goals, strict=True)]
+    of_goals = [_goal_change(new, old, now, before) for now, before in zip(new.goals, old.goals, strict=True)]
     of_places = [*_short_cuts_only_for(old, new.reach, "lost_route"), *_short_cuts_only_for(new, old.reach, "new_skip")]
     if new.reach.has_start:
         of_places += _areas_only_for(old, new.reach, "lost_route")

@@ -6,12 +6,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, get_args
 
+from gymgen.proof.audit.surface.columns import VOID
 from gymgen.world.geometry.mesh import Floats
 
 # These are words of the JSON, in the order in which they are listed.
 FindingKind = Literal[
     "lost_route",
     "new_skip",
+    "trap",
     "one_way",
     "uncertain_jump",
     "uncertain_ledge",
@@ -32,6 +34,7 @@ class Finding:
     weight: float  # What it is ranked by. As a rule that is the area at stake, in square metres.
     meshes: tuple[str, ...] = ()  # The names of those that it is on.
     is_roof: bool = False  # It is about a roof or the top of a wall, so it ranks below the rest.
+    span: int = VOID  # For a trap or a drop, where the player comes down.
 
 
 def ranked_and_merged(findings: Iterable[Finding], *, within_m: float) -> list[Finding]:

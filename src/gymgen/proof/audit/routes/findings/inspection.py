@@ -11,8 +11,10 @@ from gymgen.proof.audit.grades import is_sure
 from gymgen.proof.audit.jumping.crossing import Crossing
 from gymgen.proof.audit.routes.findings.areas import sizes_m2
 from gymgen.proof.audit.routes.findings.roofs import roofs_and_wall_tops
+from gymgen.proof.audit.routes.goals import Goal
+from gymgen.proof.audit.routes.progression import Progression
 from gymgen.proof.audit.routes.reach import Reach
-from gymgen.proof.audit.routes.wording import area_text
+from gymgen.proof.audit.routes.wording import area_text, crossing_text
 from gymgen.proof.audit.scene import Scene
 from gymgen.world.geometry.mesh import Floats, Ints
 
@@ -25,6 +27,19 @@ class Inspection:
 
     reach: Reach
     scene: Scene
+    progression: Progression | None = None  # There is none with no start.
+
+    def of(self, reach: Reach) -> "Inspection":
+        """Returns the inspection of one chapter's reach."""
+        return self if reach is self.reach else Inspection(reach, self.scene, self.progression)
+
+    @cached_property
+    def goals(self) -> list[Goal]:
+        return [self.progression.goal(each) for each in self.scene.landmarks.goals] if self.progression else []
+
+    @cached_property
+    def forbidden(self) -> list[Goal]:
+        return [self.progression.goal(each) for each in self.scene.landmarks.forbidden] if self.progression else []
 
     @cached_property
     def is_cut_off(self) -> Flags:
@@ -54,9 +69,26 @@ class Inspection:
         component = self.reach.sure_components
         return sizes_m2(self.reach, component)[component]
 
-    def area_text(self, size_m2: float, *, is_roof: bool = False) -> str:
-        text = area_text(self.reach.units, size_m2)
-        return f"{text} of roof or wall top" if is_roof else text
+    def name_at(self, span: int) -> str:
+        """Returns the name of the mesh at the top of a span, or "" if it has none, or the level is all one mesh."""
+        name = self.scene.meshes[self.scene.mesh_of[self.reach.columns.face[span]]]
+        return name if name != NO_NAME and len(self.scene.meshes) > 1 else ""
+
+    def name_entered_by(self, crossing: Crossing) -> str:
+        """Returns the name of the mesh that a crossing comes down on, unless it began on that one."""
+        name = self.name_at(crossing.target)
+        return name if name != self.name_at(crossing.source) else ""
+
+    def crossing_text(self, crossing: Crossing) -> str:
+        """Returns a crossing in words, such as "a 3 m gap, 1 m up onto Crate (dash)"."""
+        return crossing_text(self.reach.mover, crossing, onto=self.name_entered_by(crossing))
+
+    def floor_text(self, span: int, size_m2: float, *, is_roof: bool = False) -> str:
+        """Returns an area of floor in words, such as "Balcony (12 square m)"."""
+        size = area_text(self.reach.units, size_m2)
+        if name := self.name_at(span):
+            return f"{name} ({size} of roof or wall top)" if is_roof else f"{name} ({size})"
+        return f"a roof or wall top of {size}" if is_roof else f"a floor of {size}"
 
     def meshes_at(self, *spans: int | Ints) -> tuple[str, ...]:
         """Returns the names of the first few meshes that the tops of some spans are on, in the order given."""

@@ -7,7 +7,7 @@ from gymgen.proof.audit.jumping.crossing import Crossing
 from gymgen.proof.audit.routes.findings.areas import smallest_area_m2
 from gymgen.proof.audit.routes.findings.finding import Finding
 from gymgen.proof.audit.routes.findings.inspection import Inspection
-from gymgen.proof.audit.routes.wording import crossing_text
+from gymgen.proof.audit.routes.wording import capitalised, crossing_text
 
 # With no start, the floor that is left must be this many times the smallest area. Too low, and every drop from the top
 # of a prop is a finding.
@@ -33,13 +33,14 @@ def _finding(inspection: Inspection, drop: Crossing) -> Finding:
     here, there = reach.patches_joined_by(drop)
     may_get_back = reach.possible_components[here] == reach.possible_components[there]
     way = "no sure way" if may_get_back else "no way"
-    entered = inspection.area_text(inspection.component_m2[there])
+    entered = inspection.floor_text(drop.target, inspection.component_m2[there])
     return Finding(
         "one_way",
         at=drop.end,
-        message=f"{crossing_text(reach.mover, drop)} into {entered}, with {way} back",
+        message=f"{capitalised(crossing_text(reach.mover, drop))} leads to {entered}, with {way} back.",
         weight=inspection.component_m2[here] - drop.gap_m,  # The largest area lost, and then the shortest gap.
         meshes=inspection.meshes_joined_by(drop),
+        span=drop.target,
     )
 
 

@@ -9,13 +9,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from gymgen.character.motion.tiers import Band
 from gymgen.proof.audit.arrays import Array, cheapest_in
 from gymgen.proof.audit.grades import Grade, is_sure
 from gymgen.proof.audit.routes.findings.areas import sizes_m2, smallest_area_m2
 from gymgen.proof.audit.routes.findings.finding import Finding
 from gymgen.proof.audit.routes.findings.inspection import Inspection
 from gymgen.proof.audit.routes.reach import Reach
-from gymgen.proof.audit.routes.wording import opening_text
+from gymgen.proof.audit.routes.wording import capitalised, opening_text
 from gymgen.proof.audit.surface.columns import SIDES
 from gymgen.proof.audit.vectors import xz_of
 from gymgen.proof.audit.walking.clearance import passage_costs
@@ -50,22 +51,34 @@ def _walls_round(reach: Reach, point: Floats) -> Array:
     return np.asarray(space.span[space.floor_y > point[1] + body.steps.sure])
 
 
+def _limit_text(reach: Reach, band: Band, grade: Grade) -> str:
+    """Returns the size at which a passage would be a grade easier, or for an impossible one, sure."""
+    if grade is Grade.CHALLENGING:
+        return f"It is comfortable from {reach.units.about(band.comfortable)}."
+    return f"It is sure from {reach.units.about(band.sure)}."
+
+
 def _finding(inspection: Inspection, spans: Ints, weight: float) -> Finding | None:
     """Returns what is wrong with the passage between two neighbouring spans, or None if it is comfortable."""
     reach = inspection.reach
     survey = reach.survey
+    body = reach.body
+    about = reach.units.about
     point = reach.columns.point(spans[0])
     by_height = Grade(survey.ground.overhead[spans].max())
     by_width = Grade(survey.clearance.grades[spans].max())
     if by_height > Grade.COMFORTABLE and by_height >= by_width:
-        height = reach.units.about(reach.columns.headroom_m(spans).min())
         span_overhead = spans[0] + 1
+        under = f" under {name}" if (name := inspection.name_at(span_overhead)) else ""
+        message = f"A passage{under} is {about(reach.columns.headroom_m(spans).min())} high, which is {by_height.tier}."
         meshes = inspection.meshes_at(span_overhead, spans[0])
-        return Finding("low", point, f"a passage {height} high is {by_height.tier}", weight, meshes)
+        return Finding("low", point, f"{message} {_limit_text(reach, body.ceilings, by_height)}", weight, meshes)
     if by_width > Grade.COMFORTABLE:
-        opening = opening_text(reach.body, float(survey.clearance.width_m[spans].min()), by_width)
         meshes = inspection.meshes_at(_walls_round(reach, point))
-        return Finding("narrow", point, f"{opening} is {by_width.tier}", weight, meshes)
+        opening = capitalised(opening_text(body, float(survey.clearance.width_m[spans].min()), by_width))
+        at_walls = f" at {' and '.join(meshes[:2])}" if meshes and len(inspection.scene.meshes) > 1 else ""
+        message = f"{opening}{at_walls} is {by_width.tier}. {_limit_text(reach, body.openings, by_width)}"
+        return Finding("narrow", point, message, weight, meshes)
     return None
 
 

@@ -4,6 +4,7 @@ from gymgen.proof.audit.routes.findings.finding import Finding, ranked_and_merge
 from gymgen.proof.audit.routes.findings.inspection import Inspection
 from gymgen.proof.audit.routes.findings.one_way import one_way_drops
 from gymgen.proof.audit.routes.findings.passages import tight_passages
+from gymgen.proof.audit.routes.findings.traps import traps
 from gymgen.proof.audit.routes.findings.uncertain import uncertain_crossings, ways_round
 from gymgen.proof.audit.routes.findings.unreachable import unreachable_areas
 
@@ -11,7 +12,7 @@ from gymgen.proof.audit.routes.findings.unreachable import unreachable_areas
 # the next doorway is not named.
 SAME_PLACE_HEIGHTS = 2.0
 
-SEARCHES = (one_way_drops, uncertain_crossings, ways_round, tight_passages, unreachable_areas)
+SEARCHES = (traps, one_way_drops, uncertain_crossings, ways_round, tight_passages, unreachable_areas)
 
 
 def findings_of(inspection: Inspection) -> list[Finding]:

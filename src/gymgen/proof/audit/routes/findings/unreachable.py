@@ -1,27 +1,76 @@
-"""Areas that no route leads to."""
+"""Floors that no route leads to, and that a player seems meant to get to.
+
+Roofs and the tops of walls are left out, and so is all that is inside a solid or outside a sealed level. A floor with a
+landmark on it always counts, as does that of a room which was modelled facing inward.
+"""
 
 from collections.abc import Iterator
 
+import numpy as np
+
+from gymgen.proof.audit.arrays import Flags
 from gymgen.proof.audit.grades import Grade
-from gymgen.proof.audit.routes.findings.areas import areas_among
+from gymgen.proof.audit.routes.findings.areas import Area, areas_among
+from gymgen.proof.audit.routes.findings.barriers import Barriers
 from gymgen.proof.audit.routes.findings.finding import Finding
 from gymgen.proof.audit.routes.findings.inspection import Inspection
+from gymgen.proof.audit.routes.findings.sealed import outside_of_sealed_level
+from gymgen.proof.audit.routes.wording import capitalised
+from gymgen.proof.audit.surface.faces import Boxes
+from gymgen.world.geometry.mesh import is_inside
+
+MOST_EXPLAINED = 20  # The largest areas, whose barriers are named. Each takes a search, and the terminal lists five.
+
+
+def _is_in_a_solid(inspection: Inspection, area: Area) -> bool:
+    reach = inspection.reach
+    if np.isinf(reach.columns.ceiling_y[area.span]):
+        return False
+    point = reach.columns.point(area.span)
+    point[1] = (reach.columns.top_y[area.span] + reach.columns.ceiling_y[area.span]) / 2
+    faces = inspection.scene.faces
+    _, above = faces.near(Boxes.around(point[None, ::2], reach.survey.cell_m, bottom_y=point[1:2], top_y=np.r_[np.inf]))
+    return is_inside(faces.triangles[above[~faces.is_deadly[above]]], point)
+
+
+def _floors_of(inspection: Inspection, spans: list[int]) -> Flags:
+    """Returns, by patch, whether one of some spans is in it."""
+    patches = inspection.reach.patches
+    return np.isin(np.arange(len(patches)), patches.covering[np.array(spans, np.int64)])
+
+
+def _areas_that_matter(inspection: Inspection) -> list[Area]:
+    reach = inspection.reach
+    areas = list(areas_among(reach, inspection.is_cut_off))
+    is_meant_to_be_cut_off = _floors_of(inspection, [goal.span for goal in inspection.forbidden])
+    has_a_goal = _floors_of(inspection, [goal.span for goal in inspection.goals if not goal.legs])
+    is_a_room = inspection.scene.is_inside_of_a_room[reach.columns.face[reach.patches.middles]]
+    areas = [area for area in areas if not is_meant_to_be_cut_off[area.patches].any()]
+    plain = [area for area in areas if (has_a_goal | is_a_room)[area.patches].any()]
+    doubtful = [area for area in areas if area not in plain and not inspection.is_roof[area.patches[0]]]
+    if not doubtful:
+        return plain
+    is_outside = outside_of_sealed_level(reach)
+    return plain + [
+        each for each in doubtful if not (is_outside[each.patches].all() or _is_in_a_solid(inspection, each))
+    ]
 
 
 def unreachable_areas(inspection: Inspection) -> Iterator[Finding]:
     """Yields a finding in the middle of each area that is cut off."""
     reach = inspection.reach
+    barriers = Barriers(inspection)
     is_certain = reach.grade_with_no_route is Grade.IMPOSSIBLE
     trouble = "cannot be reached" if is_certain else "has no route, unless by wall jumps"
     if not reach.has_start:
         trouble += " from anywhere else"
-    for area in areas_among(reach, inspection.is_cut_off):
-        is_roof = bool(inspection.is_roof[area.patches[0]])
+    for rank, area in enumerate(sorted(_areas_that_matter(inspection), key=lambda area: -area.size_m2)):
+        is_explained = reach.has_start and rank < MOST_EXPLAINED
+        barrier = barriers.before(np.isin(np.arange(len(reach.patches)), area.patches)) if is_explained else ""
         yield Finding(
             "unreachable",
             at=reach.columns.point(area.span),
-            message=f"{inspection.area_text(area.size_m2, is_roof=is_roof)} {trouble}",
+            message=f"{capitalised(inspection.floor_text(area.span, area.size_m2))} {trouble}. {barrier}".rstrip(),
             weight=area.size_m2,
             meshes=inspection.meshes_at(area.span, reach.patches.middles[area.patches]),
-            is_roof=is_roof,
         )

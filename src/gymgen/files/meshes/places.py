@@ -1,0 +1,173 @@
+"""The landmarks of a user's mesh: those that its own nodes mark, and those that the user types."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from gymgen.core.errors import Option, quoted, refusal, suggestion
+from gymgen.files.meshes.level import LevelMesh
+from gymgen.files.meshes.markers import Marker, standing_place, touched_place
+from gymgen.files.meshes.nodes import FileNode, glob_test, nodes_named
+from gymgen.files.meshes.parts import Part
+from gymgen.world.geometry.mesh import Floats
+from gymgen.world.geometry.solids import Point
+from gymgen.world.landmarks import Connector, Hazard, Landmark, Landmarks, Pickup, as_point
+from gymgen.world.scene import Axes
+
+# A mesh whose height is under this share of its width is a platform, to be stood on, and not a block, to be touched.
+FLATTEST_BLOCK = 1 / 3
+# Each place is searched for from each start, so with many more a careless pattern such as * would take hours.
+MOST_PLACES = 5000
+MOST_STARTS = 64
+
+
+class TypedPlace(NamedTuple):
+    """A point in the file's own unit and axes, or else a pattern for the names of nodes."""
+
+    text: str
+    point: Floats | None = None
+
+
+@dataclass(frozen=True)
+class TypedPlaces:
+    """What the user says of a level that its file does not."""
+
+    axes: Axes = field(default_factory=Axes)
+    start: TypedPlace | None = None  # It takes the place of the file's spawns,
+    goals: Sequence[TypedPlace] = ()  # and these of the file's goals. All the rest add to the file's own.
+    forbidden: Sequence[TypedPlace] = ()
+    pickups: Sequence[tuple[str, TypedPlace]] = ()  # Each with the name of its ability.
+    connectors: Mapping[str, tuple[TypedPlace, TypedPlace]] = field(default_factory=dict)  # The ends, by name.
+    box: Floats | None = None  # (2, 3): opposite corners of the only part that is wanted.
+
+    @property
+    def every_place(self) -> list[TypedPlace]:
+        """The start, and all the places to reach."""
+        pickups = (place for _, place in self.pickups)
+        return [*filter(None, [self.start]), *self.goals, *self.forbidden, *pickups]
+
+
+def is_flat(box: Floats) -> bool:
+    width, height, length = box[1] - box[0]
+    return bool(height <= FLATTEST_BLOCK * min(width, length))
+
+
+def _numbered(landmarks: Iterable[Landmark]) -> Iterator[Landmark]:
+    """Yields the landmarks, with a number after each name that has been used before."""
+    uses = Counter[str]()
+    for landmark in landmarks:
+        uses[landmark.name] += 1
+        count = uses[landmark.name]
+        yield landmark if count == 1 else landmark._replace(name=f"{landmark.name} ({count})")
+
+
+def _one_at_each_point(starts: Iterable[Landmark]) -> list[Landmark]:
+    """Returns the starts in order. Of several at one point, such as `spawn` and `spawn_red`, the last is kept."""
+    return list({start.low_m: start for start in starts}.values())
+
+
+@dataclass(frozen=True)
+class LandmarkReader:
+    level: LevelMesh
+    typed: TypedPlaces
+    solids: Mapping[Part, int]  # The index that each part has among the level's solids.
+
+    def _nodes(self, place: TypedPlace, option: str) -> list[FileNode]:
+        """Returns the nodes that a typed pattern names, and refuses one that names none."""
+        names = {node.name for node in self.level.nodes}
+        if found := nodes_named(self.level.nodes, glob_test(place.text, names)):
+            return found
+        otherwise = "give three numbers, as in -1.5,0,12, or a node's name, with * for any text"
+        fix = suggestion(place.text, (name.lower() for name in names), otherwise)
+        raise refusal(Option(option), f"{quoted(place.text)} is not a point, and no node is called that", fix)
+
+    def _standing_places(self, place: TypedPlace, option: str) -> list[Marker]:
+        if place.point is not None:
+            return [Marker(place.text, np.tile(place.point, (2, 1)))]
+        return [standing_place(node) for node in self._nodes(place, option)]
+
+    def _touched_places(self, place: TypedPlace, option: str) -> list[Landmark]:
+        if place.point is not None:
+            return [Landmark.at(place.text, as_point(self.typed.axes.to_metres(place.point)))]
+        return [self._touched(touched_place(node)) for node in self._nodes(place, option)]
+
+    def _touched(self, marker: Marker) -> Landmark:
+        axes = self.typed.axes
+        low, high = map(as_point, axes.box_in_metres(marker.box))
+        if not marker.meshes:
+            return Landmark(marker.name, low, high)
+        solids = tuple(self.solids[part] for part in marker.meshes if part in self.solids)
+        triangles_m = axes.to_metres(np.concatenate([part.triangles for part in marker.meshes]))
+        return Landmark(marker.name, low, high, "touched", solids, triangles_m)
+
+    def _feet(self, marker: Marker) -> Point:
+        """Returns where a marker puts the feet: on top of it if it is solid, or else at its middle, to fall."""
+        landmark = self._touched(marker)
+        return as_point(landmark._replace(reached_as="stood on" if landmark.solids else "point").at_m)
+
+    def _starts(self) -> list[Landmark]:
+        typed = self.typed.start
+        markers = self._standing_places(typed, "start") if typed else self.level.markers.spawns
+        starts = _one_at_each_point(Landmark.at(marker.name, self._feet(marker)) for marker in markers)
+        if len(starts) > MOST_STARTS:
+            what = f"the level has {len(starts):,} starts, over the limit of {MOST_STARTS}"
+            raise refusal(Option("start"), what, "give one of them, or a pattern that matches fewer")
+        return list(_numbered(starts))
+
+    def _goals(self) -> Iterator[Landmark]:
+        for place in {place.text: place for place in self.typed.goals}.values():
+            yield from self._touched_places(place, "goals")
+        if self.typed.goals:
+            return
+        for goal in map(self._touched, self.level.markers.goals):
+            yield goal._replace(reached_as="stood on") if goal.solids and is_flat(goal.box_m) else goal
+
+    def _forbidden(self) -> Iterator[Landmark]:
+        for place in self.typed.forbidden:
+            yield from self._touched_places(place, "forbid")
+        yield from map(self._touched, self.level.markers.forbidden)
+
+    def _pickups(self) -> Iterator[Pickup]:
+        for ability, place in self.typed.pickups:
+            yield from (Pickup(ability, landmark) for landmark in self._touched_places(place, "gives"))
+        yield from (Pickup(ability, self._touched(marker)) for ability, marker in self.level.markers.pickups)
+
+    def _end_of_connector(self, place: TypedPlace) -> Point:
+        first, *others = self._standing_places(place, "links")
+        if others:
+            what = f"{quoted(place.text)} names {len(others) + 1} nodes, and a link has one at each end"
+            raise refusal(Option("links"), what, "give a name that only one node has, or a point")
+        return self._feet(first)
+
+    def _connectors(self) -> Iterator[Connector]:
+        for name, (entrance, way_out) in self.typed.connectors.items():
+            yield Connector(name, self._end_of_connector(entrance), self._end_of_connector(way_out))
+        for name, start, end, is_two_way in self.level.markers.connectors:
+            yield Connector(name, self._feet(start), self._feet(end), is_two_way)
+
+    def _refuse_places_with_no_start(self) -> None:
+        typed = self.typed
+        for option, places in (("goals", typed.goals), ("forbid", typed.forbidden), ("gives", typed.pickups)):
+            if places:
+                what = "a goal needs a start" if option == "goals" else "it needs a start"
+                fix = "add a node called 'spawn' to the level, or give one"
+                raise refusal(Option(option), what, fix, Option("start", "X,Y,Z"))
+
+    def landmarks(self) -> Landmarks:
+        """Returns all the landmarks. With no start, nothing can be reached, so there are no places to reach."""
+        to_metres = self.typed.axes.to_metres
+        deadly = [Hazard(part.name, to_metres(triangles)) for part, triangles in self.level.deadly.triangles.items()]
+        landmarks = Landmarks(self._starts(), connectors=list(self._connectors()), deadly=deadly)
+        if not landmarks.starts:
+            self._refuse_places_with_no_start()
+            return landmarks
+        goals = list(_numbered(self._goals()))
+        forbidden = list(_numbered(self._forbidden()))
+        pickups = list(self._pickups())
+        if (count := len(goals) + len(forbidden) + len(pickups)) > MOST_PLACES:
+            what = f"there are {count:,} places to reach, over the limit of {MOST_PLACES:,}"
+            raise refusal(Option("goals"), what, "give a pattern that matches fewer")
+        return landmarks._replace(goals=goals, forbidden=forbidden, pickups=pickups)

@@ -1,0 +1,65 @@
+"""Why a crossing is not sure, as a sentence with the thing's name, its size and the character's limit."""
+
+import numpy as np
+
+from gymgen.proof.audit.jumping.crossing import Crossing
+from gymgen.proof.audit.routes.findings.inspection import Inspection
+from gymgen.proof.audit.routes.reach import Reach
+from gymgen.proof.audit.routes.wording import SMALLEST_RISE_M, capitalised, crossing_text, hard_walk, is_gap
+
+
+def is_uncertain_by_size(reach: Reach, crossing: Crossing) -> bool:
+    """Returns whether a crossing's sizes alone make it uncertain, whatever room there is round it."""
+    return crossing.kind == "walk" or not reach.mover.judge(crossing.obstacle).passable
+
+
+def ledge_clause(inspection: Inspection, foot: int, top: int, rise_m: float) -> str:
+    """Returns a clause such as "Crate is 1.25 m high". Where one mesh has both floors, its name alone would mislead."""
+    rise = inspection.reach.units.about(rise_m)
+    name = inspection.name_at(top)
+    if name and name != inspection.name_at(foot):
+        return f"{name} is {rise} high"
+    return f"A ledge of {name} is {rise} high" if name else f"A ledge is {rise} high"
+
+
+def gap_clause(inspection: Inspection, source: int, target: int, *, gap_m: float, rise_m: float) -> str:
+    """Returns a clause such as "The gap from Deck to Boat is 6 m wide and 1 m up"."""
+    about = inspection.reach.units.about
+    here = inspection.name_at(source)
+    there = inspection.name_at(target)
+    gap = f"The gap from {here} to {there}" if here and there and here != there else "A gap"
+    if abs(rise_m) < SMALLEST_RISE_M:
+        return f"{gap} is {about(gap_m)} wide"
+    return f"{gap} is {about(gap_m)} wide and {about(abs(rise_m))} {'up' if rise_m > 0 else 'down'}"
+
+
+def _walk_text(inspection: Inspection, crossing: Crossing) -> str:
+    spans = np.array([crossing.source, crossing.target])
+    walk = hard_walk(inspection.reach.survey, spans, crossing.grade)
+    name = inspection.name_at(spans[inspection.reach.columns.top_y[spans].argmax()])
+    subject = f"There is {walk.text} at {name}" if name else f"There is {walk.text}"
+    return f"{subject}, and {walk.sure} is sure." if walk.sure else f"{subject}, which only some engines get past."
+
+
+def limit_text(inspection: Inspection, crossing: Crossing) -> str:
+    """Returns a sentence about an uncertain crossing, such as "Crate is 1.25 m high, and 1.13 m is sure."."""
+    reach = inspection.reach
+    body = reach.body
+    about = reach.units.about
+    move = capitalised(inspection.crossing_text(crossing))
+    if crossing.kind == "walk":
+        return _walk_text(inspection, crossing)
+    if crossing.is_connector:
+        return f"{move} begins too far above its floor for a plain jump."
+    if crossing.is_touch:
+        return f"It takes {crossing_text(reach.mover, crossing)}, which only some engines can make."
+    if not is_uncertain_by_size(reach, crossing):
+        if body.ledges.never - crossing.rise_m > body.sure_fall_m:
+            return f"{move} may be a fall of more than {about(body.sure_fall_m)}, which is the most that is survived."
+        return f"{move} is within the limit, but its run-up, landing or headroom is too tight to be sure of."
+    if crossing.rise_m > body.ledges.sure:
+        ledge = ledge_clause(inspection, crossing.source, crossing.target, crossing.rise_m)
+        across = f", across a {about(crossing.gap_m)} gap" if is_gap(reach.mover, crossing) else ""
+        return f"{ledge}{across}, and {about(body.ledges.sure)} is sure."
+    gap = gap_clause(inspection, crossing.source, crossing.target, gap_m=crossing.gap_m, rise_m=crossing.rise_m)
+    return f"{gap}, and {about(max(0, reach.mover.gap_m('sure', rise_m=crossing.rise_m)))} is sure."

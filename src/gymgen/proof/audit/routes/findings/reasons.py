@@ -1,0 +1,38 @@
+"""Why a goal is not sure, in a sentence or two that name the thing to fix."""
+
+from gymgen.proof.audit.grades import Grade
+from gymgen.proof.audit.routes.findings.barriers import Barriers
+from gymgen.proof.audit.routes.findings.limits import limit_text
+from gymgen.proof.audit.routes.goals import Goal
+from gymgen.proof.audit.surface.columns import VOID
+
+
+def _why_it_has_no_route(barriers: Barriers, goal: Goal) -> str:
+    inspection = barriers.inspection
+    reach = inspection.reach
+    if goal.span == VOID:
+        return "It has no floor under it, and no jump comes near it."
+    patch = reach.patch_at(goal.span)
+    if not reach.is_real_floor[patch]:
+        return "It is inside a solid."
+    if not reach.has_route[patch]:
+        return barriers.before(reach.graph.leading_to(patch)) or "No opening or jump that the body fits leads there."
+
+    over_floor_m = goal.landmark.low_m[1] - reach.columns.top_y[goal.span]
+    highest_m = reach.body.ledges.never + reach.body.height_m
+    if over_floor_m <= highest_m:
+        return "Something solid is between it and the floor under it."
+    about = reach.units.about
+    floor = inspection.name_at(goal.span) or "its floor"
+    return f"It is {about(over_floor_m)} above {floor}, and nothing over {about(highest_m)} can be touched."
+
+
+def reason_for(barriers: Barriers, goal: Goal) -> str:
+    """Returns why a goal is uncertain or impossible, or "" if it is sure."""
+    if goal.is_sure:
+        return ""
+    if not goal.legs:
+        return _why_it_has_no_route(barriers, goal)
+    # A crossing is measured against the character as it is on that leg, before any later pickup.
+    leg, crossing = next((leg, each) for leg in goal.legs for each in leg.crossings if each.grade is Grade.UNCERTAIN)
+    return limit_text(barriers.inspection.of(leg.reach), crossing)

@@ -1,0 +1,83 @@
+"""Where to walk, between two crossings of a route.
+
+A route is found among patches, so it says which crossings to take, but not where to walk between them. Each walk is
+found here by a search among the spans of the patches that the route passes through, and is then simplified.
+"""
+
+import math
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+import shapely
+from scipy import sparse
+from scipy.sparse import csgraph
+
+from gymgen.proof.audit.surface.columns import SIDES
+from gymgen.proof.audit.vectors import lengths, xz_of
+from gymgen.proof.audit.walking.survey import Survey
+from gymgen.world.geometry.mesh import Floats, Ints
+
+# The cells that a walk goes out of its way to avoid one that is a grade worse. Too low, and it scrapes along walls.
+CELLS_A_GRADE = 3
+
+
+def _simplified(points: Floats, within_m: float) -> Floats:
+    """Returns the fewest of a path's points that keep its shape, both seen from above and in its rise and fall.
+
+    Shapely looks at only two coordinates, so it is given each view in turn, with the points' indices as the third.
+    """
+    from_above = xz_of(points)
+    along_m = np.r_[0, lengths(np.diff(from_above, axis=0)).cumsum()]
+    from_the_side = np.column_stack([along_m, points[:, 1]])
+    views = [np.column_stack([view, np.arange(len(points))]) for view in (from_above, from_the_side)]
+    lines = shapely.simplify(shapely.linestrings(views), within_m, preserve_topology=False)
+    kept = np.unique([0, *shapely.get_coordinates(lines, include_z=True)[:, 2], len(points) - 1])
+    return np.asarray(points[kept.astype(int)])
+
+
+def _cheapest_path(survey: Survey, spans: Ints, start: int, end: int) -> Ints:
+    """Returns a path from one span to another that stays among some spans, which must be in order."""
+    neighbours = survey.ground.neighbours
+    # A diagonal neighbour is reached by one side and then the next.
+    straight = neighbours[:, spans]
+    diagonal = [neighbours[(side + 1) % len(SIDES), straight[side]] for side in range(len(SIDES))]
+    around = np.vstack([straight, diagonal]).T  # The graph's nodes are indices into `spans`, and each has a row here.
+    next_node = np.minimum(np.searchsorted(spans, around), len(spans) - 1)
+    is_allowed = spans[next_node] == around
+    length_cells = np.repeat([1, math.sqrt(2)], len(SIDES))
+    costs = length_cells * (1.0 + CELLS_A_GRADE * survey.patches.span_grades[around])
+    row_starts = np.r_[0, is_allowed.sum(axis=1).cumsum()]
+    matrix = sparse.csr_array((costs[is_allowed], next_node[is_allowed], row_starts), shape=(len(spans), len(spans)))
+
+    first, last = np.searchsorted(spans, [start, end]).tolist()
+    _, came_from = csgraph.dijkstra(matrix, indices=first, return_predecessors=True)
+    backward = [last]
+    while came_from[backward[-1]] >= 0:
+        backward.append(int(came_from[backward[-1]]))
+    # The start is put in again, so that a line has two points even if the search did not get to its end.
+    return spans[[first, *reversed(backward)]]
+
+
+class WalkLines:
+    """Finds walks in one survey. Each is found once, since the routes to most goals share most of theirs."""
+
+    def __init__(self, survey: Survey) -> None:
+        self._survey = survey
+        self._found: dict[tuple[int, ...], Floats] = {}
+
+    @cached_property
+    def _spans_by_patch(self) -> list[Ints]:
+        covering = self._survey.patches.covering
+        spans = np.flatnonzero(covering)
+        counts = np.bincount(covering[spans], minlength=len(self._survey.patches))
+        return np.split(spans[np.argsort(covering[spans], kind="stable")], counts.cumsum()[:-1])
+
+    def between(self, start: int, end: int, patches: Sequence[int]) -> Floats:
+        """Returns the (n, 3) points of the walk from one span to another that stays within some patches."""
+        key = (start, end, *patches)
+        if key not in self._found:
+            spans = np.sort(np.concatenate([self._spans_by_patch[patch] for patch in set(patches)]))
+            points = self._survey.columns.points(_cheapest_path(self._survey, spans, start, end))
+            self._found[key] = _simplified(points, self._survey.cell_m)
+        return self._found[key]
