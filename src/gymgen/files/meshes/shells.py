@@ -3,25 +3,32 @@
 A shell is a set of one mesh's triangles that are joined by their edges. A closed shell with faces that look inward is
 either a room or a block with flipped normals. Nothing tells the two apart, so it gets both sides.
 
-trimesh finds the shells. Its own `split` and `is_watertight` are not used: they allow only two faces to an edge, so
-blocks that touch would count as open, and `split` makes a whole `Trimesh` of every shell. All the meshes
-are worked out together, since a level may have thousands of a few triangles each.
+scipy finds the shells. trimesh's `split` and `is_watertight` allow only two faces to an edge, so blocks that touch would
+count as open, and importing it would be a tenth of a small audit. All the meshes are worked out together, since a level
+may have thousands of a few triangles each.
 """
 
 import numpy as np
-import trimesh
 from numpy.typing import NDArray
+from scipy import sparse
+from scipy.sparse import csgraph
 
 from gymgen.world.geometry.mesh import Floats, Ints
 
 
+def _numbered_rows(rows: NDArray[np.float64 | np.int64]) -> Ints:
+    """Returns a number for each row, from 0, which it shares with the rows that equal it."""
+    order = np.lexsort(rows.T)
+    is_new = np.r_[False, np.diff(rows[order], axis=0).any(axis=1)]
+    numbers = np.empty(len(rows), np.int64)
+    numbers[order] = is_new.cumsum()
+    return numbers
+
+
 def _vertex_indices(meshes: list[Floats]) -> Ints:
     """Returns (n, 3): a number for each corner, which it shares with its mesh's corners that are exactly there."""
-    corners = np.ascontiguousarray(np.concatenate(meshes).reshape(-1, 3) + 0.0)  # Adding zero turns -0 into 0.
     mesh_of_corner = np.repeat(np.arange(len(meshes)), [3 * len(triangles) for triangles in meshes])
-    keys = np.column_stack([mesh_of_corner, corners.view(np.int64)])  # As integers, since trimesh rounds floats.
-    _, vertex_of_corner = trimesh.grouping.unique_rows(keys)
-    return np.asarray(vertex_of_corner).reshape(-1, 3)
+    return _numbered_rows(np.column_stack([mesh_of_corner, np.concatenate(meshes).reshape(-1, 3)])).reshape(-1, 3)
 
 
 def _signed_volumes(meshes: list[Floats]) -> Floats:
@@ -34,12 +41,15 @@ def _signed_volumes(meshes: list[Floats]) -> Floats:
 def _needs_back(meshes: list[Floats]) -> NDArray[np.bool_]:
     """Returns, for each triangle of each mesh in turn, whether its shell is closed and has a face looking inward."""
     # A side belongs to one triangle, and runs from one vertex to another. An edge is all the sides between those two.
-    sides, triangle_of_side = trimesh.geometry.faces_to_edges(_vertex_indices(meshes), return_index=True)
-    edges, edge_of_side = trimesh.grouping.unique_rows(np.sort(sides, axis=1))
+    vertices = _vertex_indices(meshes)
+    sides = np.stack([vertices, np.roll(vertices, -1, axis=1)], axis=-1).reshape(-1, 2)
+    count = len(vertices)
+    triangle_of_side = np.repeat(np.arange(count), 3)
+    edge_of_side = _numbered_rows(np.sort(sides, axis=1))
     # In this graph the triangles come first and then the edges, and each triangle is joined to its own three.
-    count = sum(map(len, meshes))
-    joins = np.column_stack([triangle_of_side, count + edge_of_side])
-    shell_of_triangle = trimesh.graph.connected_component_labels(joins, node_count=count + len(edges))[:count]
+    nodes = count + edge_of_side.max() + 1
+    joins = sparse.csr_array((np.ones(len(sides)), (triangle_of_side, count + edge_of_side)), shape=(nodes, nodes))
+    shell_of_triangle = csgraph.connected_components(joins, directed=False)[1][:count]
 
     def shell_has(is_such_an_edge: NDArray[np.bool_]) -> NDArray[np.bool_]:
         return np.bincount(shell_of_triangle[triangle_of_side], is_such_an_edge[edge_of_side]) > 0

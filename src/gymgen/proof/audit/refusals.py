@@ -8,7 +8,7 @@ from gymgen.core.units import Units
 from gymgen.proof.audit.cautions import cautions_about_axes
 from gymgen.proof.audit.scene import Scene
 from gymgen.proof.audit.surface.tiles import MOST_CELLS, MOST_TILES_ACROSS, Tiling
-from gymgen.world.geometry.mesh import Floats
+from gymgen.world.geometry.mesh import Floats, is_inside
 from gymgen.world.scene import Axes
 
 # The steepest face that is offered as a start: 27 degrees. Too high, and a character may not stand on the offer.
@@ -58,6 +58,8 @@ def start_with_no_floor(scene: Scene, start: Floats, profile: Profile) -> Gymgen
     if len(floors):
         nearest = floors[np.linalg.norm(floors - start, axis=1).argmin()]
         sentences.append(f"The nearest is {_as_typed(nearest, scene.axes, decimals=2)}.")
+    if is_inside(scene.faces.triangles[~scene.faces.is_deadly], start + np.array([0, profile.height / 2, 0])):
+        sentences.append("This point is inside a solid mesh.")
     causes = list(cautions_about_axes(scene.faces.triangles, profile))
     sentences += map(str, causes)
     options = [cause.option for cause in causes if isinstance(cause, Caution)]

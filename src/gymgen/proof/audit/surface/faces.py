@@ -74,6 +74,10 @@ class Faces:
         return gradients_of(self.triangles)
 
     @cached_property
+    def looks_down(self) -> Flags:
+        return gradients_of(self.triangles[:, ::-1]) < NO_FLOOR
+
+    @cached_property
     def bounds(self) -> Boxes:
         return Boxes(self.triangles.min(axis=1), self.triangles.max(axis=1))
 

@@ -1,7 +1,8 @@
 """Sampling triangles as spans of solid in the cells of the grid. Any cell that a triangle touches is solid there.
 
 Each triangle is cut into rows of cells, and each row into cells. In each cell it makes one span, from its lowest point
-there to its highest. The spans of a column that overlap or touch are then merged into one.
+there to its highest. The spans of a column that overlap or touch are then merged into one. So are the
+underside of a solid and its top, since nothing gets in between those.
 
 The grid is cut into square *tiles*. A triangle is called `local` once its x and z are in cells from its tile's corner.
 Its y stays in metres.
@@ -39,7 +40,7 @@ class RasterSpans(Records):
     face: Array  # The gentlest one at its top, unless a deadly one is there.
     wall_point_in_cell: Array  # (n, 2): a point that is really on its tallest face, as x and z from the cell's corner.
     wall_height_m: Array  # How tall that face is within the cell, or 0 if it is gentle.
-    has_upward_face: Flags  # Anywhere in it. The lid over a solid's hollow inside has one.
+    has_upward_face: Flags  # Anywhere under any hollow that was filled. The lid over a floor inside a solid has one.
 
 
 @dataclass(frozen=True)
@@ -173,8 +174,19 @@ def _unmerged_spans(
         yield spans[is_touched & is_in_box]
 
 
+def _is_over_a_hollow(spans: RasterSpans, faces: Faces, firsts: Ints) -> Flags:
+    """Returns, for each group of touching spans, whether the air under it is the hollow inside of a solid.
+
+    That is so where all that is below looks down, and all that is above looks up. `firsts` is where each group begins.
+    """
+    looks_up = np.logical_and.reduceat(faces.gradients[spans.face] < NO_FLOOR, firsts)
+    looks_down = np.logical_and.reduceat(faces.looks_down[spans.face], firsts)
+    column = spans.column[firsts]
+    return np.r_[False, looks_down[:-1] & looks_up[1:] & (column[1:] == column[:-1])]
+
+
 def _merged(spans: RasterSpans, faces: Faces, touching_m: float) -> RasterSpans:
-    """Returns the spans in order of column and height, with those that overlap or touch made into one."""
+    """Returns the spans in order of column and height, with those that touch or bound one solid made into one."""
     if not len(spans):
         return spans
     # Each column is lifted clear of the one before, so that one sort and one sweep serve them all.
@@ -187,6 +199,9 @@ def _merged(spans: RasterSpans, faces: Faces, touching_m: float) -> RasterSpans:
     highest_so_far_y = np.maximum.accumulate(lift_m + spans.top_y)
     begins_group = np.r_[True, (lift_m + spans.bottom_y)[1:] > highest_so_far_y[:-1] + touching_m]
     firsts = np.flatnonzero(begins_group)
+    is_filled_under = np.repeat(_is_over_a_hollow(spans, faces, firsts), np.diff(firsts, append=len(spans)))
+    begins_group &= ~is_filled_under
+    firsts = np.flatnonzero(begins_group)
     group = np.cumsum(begins_group) - 1
     indices = np.arange(len(spans))
 
@@ -197,7 +212,8 @@ def _merged(spans: RasterSpans, faces: Faces, touching_m: float) -> RasterSpans:
     top_y = np.maximum.reduceat(spans.top_y, firsts)
     is_at_top = spans.top_y >= top_y[group] - touching_m
     preference = np.where(is_at_top, -faces.gradients[spans.face], -np.inf)
-    preference[faces.is_deadly[spans.face] & (spans.top_y >= top_y[group] - HAIR_M)] += 2 * NO_FLOOR
+    if faces.deadly:
+        preference[faces.is_deadly[spans.face] & (spans.top_y >= top_y[group] - HAIR_M)] += 2 * NO_FLOOR
     uppermost = index_of_greatest_in_each_group(preference)
     tallest = index_of_greatest_in_each_group(spans.wall_height_m)
     return RasterSpans(
@@ -207,7 +223,7 @@ def _merged(spans: RasterSpans, faces: Faces, touching_m: float) -> RasterSpans:
         face=spans.face[uppermost],
         wall_point_in_cell=spans.wall_point_in_cell[tallest],
         wall_height_m=spans.wall_height_m[tallest],
-        has_upward_face=np.logical_or.reduceat(spans.has_upward_face, firsts),
+        has_upward_face=np.logical_or.reduceat(spans.has_upward_face & ~is_filled_under, firsts),
     )
 
 
