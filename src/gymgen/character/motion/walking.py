@@ -79,13 +79,20 @@ def corridor_band(profile: Profile) -> Band:
     return _width_band(profile, min(TIGHT_CORRIDOR, profile.rules.corridor_width_ratio))
 
 
+def _over_the_head_m(profile: Profile) -> float:
+    """Returns the room over its head with which a body surely walks in under a lintel."""
+    if profile.shape == "box" and profile.controller != "physx":
+        return 2 * profile.skin + OPENING_MARGIN_M  # A box slides under a lintel as it does between two jambs.
+    # PhysX lifts the body by its step before each move. A lintel turns back a capsule lifted past its round top.
+    lifted_m = max(0, profile.step_height - profile.radius) if profile.shape == "capsule" else 0
+    return max(CEILING_MARGIN_M, lifted_m + 2 * profile.skin + 2 * OPENING_MARGIN_M)
+
+
 def ceiling_band(profile: Profile, *, crouched: bool = False) -> Band:
     stated_m = (crouched and profile.crouch_height) or profile.height
     # A capsule cannot be lower than it is wide, though a game may swap it for a narrower one.
     height_m = max(stated_m, 2 * profile.radius) if profile.shape == "capsule" else stated_m
-    # PhysX lifts the body by its step before each move. A lintel turns back a capsule lifted past its round top.
-    lifted_m = max(0, profile.step_height - profile.radius) if profile.shape == "capsule" else 0
-    sure_m = height_m + max(CEILING_MARGIN_M, lifted_m + 2 * profile.skin + 2 * OPENING_MARGIN_M)
+    sure_m = height_m + _over_the_head_m(profile)
     clear_m = (profile.rules.door_height_ratio - 1) * profile.height + (
         0 if crouched else profile.rules.camera_clearance
     )

@@ -3,9 +3,9 @@
 A shell is a set of one mesh's triangles that are joined by their edges. A closed shell with faces that look inward is
 either a room or a block with flipped normals. Nothing tells the two apart, so it gets both sides.
 
-scipy finds the shells. trimesh's `split` and `is_watertight` allow only two faces to an edge, so blocks that touch would
-count as open, and importing it would be a tenth of a small audit. All the meshes are worked out together, since a level
-may have thousands of a few triangles each.
+scipy finds the shells. trimesh's `split` and `is_watertight` allow only two faces to an edge, so blocks that touch
+would count as open, and importing it would be a tenth of a small audit. All the meshes are worked out together, since a
+level may have thousands of a few triangles each.
 """
 
 import numpy as np

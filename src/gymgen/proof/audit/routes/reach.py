@@ -176,17 +176,16 @@ class Reach:
         uncertain = (crossing for crossing in self.graph.crossings if crossing.grade is Grade.UNCERTAIN)
         return [each for each in uncertain if self.survey.fits(np.array([each.source, each.target])).all()]
 
-    @cached_property
-    def steered_crossings(self) -> list[Crossing]:
-        """The jumps that steer round a wall to where no straight one goes. They change no tier, but are reported."""
-        if not self.has_start:
+    def steered_crossings_to(self, is_wanted: Flags) -> list[Crossing]:
+        """Returns the jumps that steer round a wall to some patches. They change no tier, but are reported."""
+        if not (self.has_start and is_wanted.any()):
             return []
-        is_cut_off = self.is_real_floor & ~self.has_route
-        return list(self.candidates.steered_crossings(self.graph, is_from=self.has_route, is_to=is_cut_off))
+        return list(self.candidates.steered_crossings(self.graph, is_from=self.has_route, is_to=is_wanted))
 
     def with_steering(self) -> "Reach":
         """Returns what could be reached if the jumps that steer round walls were counted."""
-        return Reach(self.graph.extended(self.steered_crossings), self.candidates, self.start)
+        steered = self.steered_crossings_to(self.is_real_floor & ~self.has_route)
+        return Reach(self.graph.extended(steered), self.candidates, self.start)
 
     def _sets_of_abilities(self, fewer_than: int) -> Iterator[int]:
         """Yields the sets of fewer than so many of the graph's abilities, as bits, from the smallest up."""

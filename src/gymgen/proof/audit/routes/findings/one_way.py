@@ -7,6 +7,7 @@ from gymgen.proof.audit.jumping.crossing import Crossing
 from gymgen.proof.audit.routes.findings.areas import smallest_area_m2
 from gymgen.proof.audit.routes.findings.finding import Finding
 from gymgen.proof.audit.routes.findings.inspection import Inspection
+from gymgen.proof.audit.routes.reach import Reach
 from gymgen.proof.audit.routes.wording import capitalised, crossing_text
 
 # With no start, the floor that is left must be this many times the smallest area. Too low, and every drop from the top
@@ -15,6 +16,14 @@ LEFT_AREAS_WITH_NO_START = 10
 # A dead end counts from this share of the smallest area, since even a small pit traps a player. Too low, and so does
 # every crevice.
 DEAD_END_SHARE = 1 / 4
+
+
+def _is_a_drop(reach: Reach, crossing: Crossing) -> bool:
+    """Returns whether a crossing leads down. A mere step down a rough slope, which may be walked back up, does not."""
+    here, there = reach.patches_joined_by(crossing)
+    may_get_back = reach.possible_components[here] == reach.possible_components[there]
+    is_a_step = may_get_back and not crossing.gap_m and -crossing.rise_m <= reach.body.steps.sure
+    return crossing.rise_m < 0 and not (crossing.is_connector or is_a_step)
 
 
 def _is_worth_a_finding(inspection: Inspection, here: int, there: int, *, is_dead_end: bool) -> bool:
@@ -55,8 +64,9 @@ def one_way_drops(inspection: Inspection) -> Iterator[Finding]:
     worst: dict[int, Finding] = {}  # By the component that is entered.
     for crossing, here, there in one_way:
         entered = component[there]
-        is_drop = crossing.rise_m < 0 and not crossing.is_connector
-        if is_drop and _is_worth_a_finding(inspection, here, there, is_dead_end=entered not in with_a_way_on):
+        if _is_a_drop(reach, crossing) and _is_worth_a_finding(
+            inspection, here, there, is_dead_end=entered not in with_a_way_on
+        ):
             finding = _finding(inspection, crossing)
             if entered not in worst or finding.weight > worst[entered].weight:
                 worst[entered] = finding

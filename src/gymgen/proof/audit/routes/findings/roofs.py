@@ -5,9 +5,10 @@ joined on foot are judged together, by a vote of their cells. They are a roof or
 
 - they stand on walls, and are long and thin, or have a floor under them;
 - they have the sky over them and an indoor floor under them, as a vault does that stands on no wall of its own;
-- their mesh is called a roof or a ceiling.
+- they are long, and narrower than the body, as a cornice is;
+- their mesh is called a roof, a ceiling or a wall.
 
-A wrong answer only changes the rank, the words and the colour of a finding. It changes no tier.
+A wrong answer hides or shows a finding, and changes its colour on the map. It changes no tier.
 """
 
 import re
@@ -22,6 +23,7 @@ from gymgen.proof.audit.surface.columns import VOID
 from gymgen.world.geometry.mesh import Floats
 
 WIDEST_WALL_RADII = 4  # Too high, and a raised walkway is a wall top. Too low, and a thick wall's top is a floor.
+WIDEST_CORNICE_RADII = 2  # Too high, and a catwalk is a cornice.
 SHORTEST_WALL_WIDTHS = 6  # How many times its width a wall top is long. Too low, and a pillar to jump to is one.
 # The share of a roof's edge that has a wall under it. Too low, and a platform on posts is a roof. Too high, and a roof
 # with eaves is none.
@@ -32,7 +34,8 @@ INDOOR_SHARE = 0.9
 # How far under a top the floor below is looked for, in body heights. With less, a thick roof hides it. Past 1, the
 # search may begin under it.
 LOOK_DOWN_HEIGHTS = 0.9
-_ROOF_NAME = re.compile(r"roof|ceiling", re.IGNORECASE)
+# A wall is known only by the last part of its path, and by the whole word, since "Walls" may be all of a building.
+_ROOF_NAME = re.compile(r"roof|ceiling|(?<![a-z])wall(?![a-z])(?!.*(/|floor))", re.IGNORECASE)
 
 
 def _is_indoors(reach: Reach) -> Flags:
@@ -43,12 +46,12 @@ def _is_indoors(reach: Reach) -> Flags:
     return np.asarray(covered_cells_of_region > INDOOR_SHARE * patches.region_cells)
 
 
-def _is_long_and_thin(reach: Reach, cells: Floats, edge_cells: Floats) -> Flags:
-    """Returns whether each group has the shape of a wall's top. It is taken for a strip, which has two long edges."""
+def _is_long_and_thin(reach: Reach, cells: Floats, edge_cells: Floats, *, widest_radii: float) -> Flags:
+    """Returns whether each group is a long, thin strip. Its width is found from the length of its two edges."""
     cell_m = reach.survey.cell_m
     width_m = 2 * cells / np.maximum(edge_cells, 1) * cell_m
     length_m = cells * cell_m**2 / np.maximum(width_m, cell_m)
-    return (width_m <= WIDEST_WALL_RADII * reach.body.radius_m) & (length_m > SHORTEST_WALL_WIDTHS * width_m)
+    return (width_m <= widest_radii * reach.body.radius_m) & (length_m > SHORTEST_WALL_WIDTHS * width_m)
 
 
 def roofs_and_wall_tops(reach: Reach, scene: Scene, among: Flags) -> Flags:
@@ -81,7 +84,9 @@ def roofs_and_wall_tops(reach: Reach, scene: Scene, among: Flags) -> Flags:
         return cells_where(holds) > cells / 2
 
     stands_on_walls = cells_where(is_on_a_wall) >= WALLED_SHARE * edge_cells
-    is_roof = stands_on_walls & (_is_long_and_thin(reach, cells, edge_cells) | mostly(is_over_a_floor))
+    is_as_thin_as_a_wall = _is_long_and_thin(reach, cells, edge_cells, widest_radii=WIDEST_WALL_RADII)
+    is_roof = stands_on_walls & (is_as_thin_as_a_wall | mostly(is_over_a_floor))
+    is_roof |= _is_long_and_thin(reach, cells, edge_cells, widest_radii=WIDEST_CORNICE_RADII)
     is_roof |= mostly(is_over_a_room & is_under_the_sky)
     is_roof |= mostly(is_on_a_roof_mesh)
     return np.asarray(among & is_roof[group_of_patch])

@@ -9,7 +9,6 @@ from gymgen.proof.audit.routes.findings.finding import Finding, FindingKind
 from gymgen.proof.audit.routes.findings.inspection import Inspection
 from gymgen.proof.audit.routes.findings.limits import is_uncertain_by_size, limit_text
 from gymgen.proof.audit.routes.reach import Reach
-from gymgen.proof.audit.routes.wording import capitalised
 
 
 def _kind(reach: Reach, crossing: Crossing) -> FindingKind:
@@ -62,18 +61,3 @@ def _onto_each_floor(inspection: Inspection) -> Iterator[Finding]:
 def uncertain_crossings(inspection: Inspection) -> Iterator[Finding]:
     """Yields the uncertain crossings that matter. With a start, they are those that routes depend on."""
     return _on_routes(inspection) if inspection.reach.has_start else _onto_each_floor(inspection)
-
-
-def ways_round(inspection: Inspection) -> Iterator[Finding]:
-    """Yields the easiest jump that steers round a wall onto each large floor that no straight jump leads to."""
-    reach = inspection.reach
-    named_components = set()
-    for crossing in sorted(reach.steered_crossings, key=lambda each: each.effort):
-        there = reach.patch_at(crossing.target)
-        component = reach.sure_components[there]
-        size_m2 = inspection.component_m2[there]
-        if size_m2 >= smallest_area_m2(reach) and not inspection.is_roof[there] and component not in named_components:
-            named_components.add(component)
-            floor = capitalised(inspection.floor_text(crossing.target, size_m2))
-            message = f"{floor} may be reached by steering round a wall in mid-air."
-            yield Finding("way_round", crossing.start, message, size_m2, inspection.meshes_joined_by(crossing))

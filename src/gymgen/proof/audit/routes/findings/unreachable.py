@@ -1,7 +1,7 @@
 """Floors that no route leads to, and that a player seems meant to get to.
 
-Roofs and the tops of walls are left out, and so is all that is inside a solid or outside a sealed level. A floor with a
-landmark on it always counts, as does that of a room which was modelled facing inward.
+Roofs and the tops of walls are left out, and so is all that is inside a solid, in a small cavity between solids, or
+outside a sealed level. A floor with a goal on it always counts, as does that of a room modelled facing inward.
 """
 
 from collections.abc import Iterator
@@ -10,6 +10,7 @@ import numpy as np
 
 from gymgen.proof.audit.arrays import Flags
 from gymgen.proof.audit.grades import Grade
+from gymgen.proof.audit.jumping.crossing import Crossing
 from gymgen.proof.audit.routes.findings.areas import Area, areas_among
 from gymgen.proof.audit.routes.findings.barriers import Barriers
 from gymgen.proof.audit.routes.findings.finding import Finding
@@ -20,6 +21,9 @@ from gymgen.proof.audit.surface.faces import Boxes
 from gymgen.world.geometry.mesh import is_inside
 
 MOST_EXPLAINED = 20  # The largest areas, whose barriers are named. Each takes a search, and the terminal lists five.
+# In square body heights: about 8 square metres for a human. A smaller floor that is shut in on all sides is a cavity
+# between blocks. Too high, and a room whose door was forgotten is not reported.
+LARGEST_CAVITY = 2.5
 
 
 def _is_in_a_solid(inspection: Inspection, area: Area) -> bool:
@@ -31,6 +35,13 @@ def _is_in_a_solid(inspection: Inspection, area: Area) -> bool:
     faces = inspection.scene.faces
     _, above = faces.near(Boxes.around(point[None, ::2], reach.survey.cell_m, bottom_y=point[1:2], top_y=np.r_[np.inf]))
     return is_inside(faces.triangles[above[~faces.is_deadly[above]]], point)
+
+
+def _is_a_cavity(inspection: Inspection, area: Area) -> bool:
+    reach = inspection.reach
+    is_small = area.size_m2 <= LARGEST_CAVITY * reach.body.height_m**2
+    is_roofed = np.isfinite(reach.columns.ceiling_y[reach.patches.middles[area.patches]]).all()
+    return bool(is_small and is_roofed and not np.isin(area.patches, reach.candidates.edges.patch).any())
 
 
 def _floors_of(inspection: Inspection, spans: list[int]) -> Flags:
@@ -48,6 +59,7 @@ def _areas_that_matter(inspection: Inspection) -> list[Area]:
     areas = [area for area in areas if not is_meant_to_be_cut_off[area.patches].any()]
     plain = [area for area in areas if (has_a_goal | is_a_room)[area.patches].any()]
     doubtful = [area for area in areas if area not in plain and not inspection.is_roof[area.patches[0]]]
+    doubtful = [area for area in doubtful if not _is_a_cavity(inspection, area)]
     if not doubtful:
         return plain
     is_outside = outside_of_sealed_level(reach)
@@ -56,15 +68,31 @@ def _areas_that_matter(inspection: Inspection) -> list[Area]:
     ]
 
 
-def unreachable_areas(inspection: Inspection) -> Iterator[Finding]:
-    """Yields a finding in the middle of each area that is cut off."""
+def _ways_round(inspection: Inspection, areas: list[Area]) -> Iterator[Finding]:
+    """Yields the easiest jump that steers round a wall onto each of some areas that no straight jump leads to."""
     reach = inspection.reach
+    area_of_patch = {patch: area for area in areas for patch in area.patches.tolist()}
+    is_in_an_area = np.isin(np.arange(len(reach.patches)), list(area_of_patch))
+    easiest: dict[Area, Crossing] = {}
+    for crossing in sorted(reach.steered_crossings_to(is_in_an_area), key=lambda each: each.effort):
+        easiest.setdefault(area_of_patch[reach.patch_at(crossing.target)], crossing)
+    for area, crossing in easiest.items():
+        floor = capitalised(inspection.floor_text(crossing.target, area.size_m2))
+        message = f"{floor} may be reached by steering round a wall in mid-air."
+        yield Finding("way_round", crossing.start, message, area.size_m2, inspection.meshes_joined_by(crossing))
+
+
+def unreachable_areas(inspection: Inspection) -> Iterator[Finding]:
+    """Yields a finding in the middle of each area that is cut off, and one for any way round the wall before it."""
+    reach = inspection.reach
+    areas = sorted(_areas_that_matter(inspection), key=lambda area: -area.size_m2)
+    yield from _ways_round(inspection, areas)
     barriers = Barriers(inspection)
     is_certain = reach.grade_with_no_route is Grade.IMPOSSIBLE
     trouble = "cannot be reached" if is_certain else "has no route, unless by wall jumps"
     if not reach.has_start:
         trouble += " from anywhere else"
-    for rank, area in enumerate(sorted(_areas_that_matter(inspection), key=lambda area: -area.size_m2)):
+    for rank, area in enumerate(areas):
         is_explained = reach.has_start and rank < MOST_EXPLAINED
         barrier = barriers.before(np.isin(np.arange(len(reach.patches)), area.patches)) if is_explained else ""
         yield Finding(
