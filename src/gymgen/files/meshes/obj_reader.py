@@ -90,8 +90,8 @@ class _ObjContents:
         """Takes in one line, or raises ValueError. Lines that do not shape or name a face are passed over."""
         if tag == "v":
             # Exporters that follow the system's locale write decimal commas.
-            x, y, z = (float(word.replace(",", ".")) for word in words[:3])
-            self.vertices.append((x, y, z))
+            x, y, z = words[:3]
+            self.vertices.append((float(x.replace(",", ".")), float(y.replace(",", ".")), float(z.replace(",", "."))))
         elif tag == "f" and len(words) >= 3:
             face = [_vertex_index(word, len(self.vertices)) for word in words]
             self.faces[self._object, self._group][self._material].append(face)
@@ -116,7 +116,8 @@ def obj_parts(path: Path, data: bytes) -> list[Part]:
             contents.read(words[0], words[1:])
         except ValueError:
             raise refusal(f"{path}, line {number}", f"cannot read {quoted(line)}", "export the file again") from None
-        check_triangle_count(path, contents.triangle_count)
+        if words[0] == "f":
+            check_triangle_count(path, contents.triangle_count)
 
     vertices = np.array(contents.vertices, np.float64).reshape(-1, 3)
     parts = []

@@ -3,7 +3,8 @@
 A grouping is an array of whole numbers, one for each row. Rows with the same number are in the same group.
 """
 
-from collections.abc import Callable, Iterator
+import os
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, fields
 from typing import Any, Self, TypeVar
@@ -22,6 +23,7 @@ Second = TypeVar("Second")
 
 # Rows that are handled at once. More fall out of the processor's cache, and with fewer, numpy's overhead takes over.
 CHUNK_ROWS = 60_000
+MOST_THREADS = 4  # More would only wait for Python's lock.
 
 
 @dataclass(frozen=True)
@@ -159,3 +161,12 @@ def in_parallel(first: Callable[[], First], second: Callable[[], Second]) -> tup
     with ThreadPoolExecutor(1) as pool:
         second_result = pool.submit(second)
         return first(), second_result.result()
+
+
+def on_all_cores(function: Callable[[First], Second], items: Iterable[First]) -> Iterator[Second]:
+    """Yields what `map` would, with several calls under way at once. None may change what another reads."""
+    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS))
+    try:
+        yield from pool.map(function, items)
+    finally:
+        pool.shutdown(cancel_futures=True)  # Ctrl+C need not wait for the calls that have not begun.

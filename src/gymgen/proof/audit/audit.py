@@ -107,7 +107,8 @@ class _Character:
         if lacking not in self._reaches:
             progress = _part_of(self._progress, 1, 1) if self._reaches else self._progress
             mover = Mover(without(self._mover.profile, lacking)) if lacking else self._mover
-            survey = Survey.of(self._columns, mover)
+            # The backs of ceilings may be half of all the floor. They matter only as a way round that a route may take.
+            survey = Survey.of(self._columns, mover, stands_on_backs=self._scene.start is not None)
             progress(WALKING_SHARE)
             connectors = list(connector_crossings(survey, self._scene.landmarks.connectors))
             self._reaches[lacking] = Reach.of(survey, connectors, _part_of(progress, WALKING_SHARE, 1))

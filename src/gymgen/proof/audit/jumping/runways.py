@@ -45,7 +45,7 @@ def _spans_along(survey: Survey, spans: Array, origin: Floats, heading: Floats, 
     columns = survey.columns
     radius_m = survey.body.radius_m
     stride_m = STRIDE_CELLS * survey.cell_m
-    asides = [leftward(heading) * cells * survey.cell_m for cells in ASIDE_CELLS] if is_run_on else []
+    asides = np.multiply.outer(ASIDE_CELLS, leftward(heading) * survey.cell_m)  # By place, then by line.
     path = np.full((strides, len(spans)), VOID, np.int32)
     path[0] = spans
     unbroken = np.arange(len(spans))
@@ -58,11 +58,15 @@ def _spans_along(survey: Survey, spans: Array, origin: Floats, heading: Floats, 
         tilt_m = columns.tilt_m(span)
         largest_step_m = np.maximum(tilt_m, columns.tilt_m(previous)) + LARGEST_BUMP_M
         goes_on = is_sure(survey.ground.footing[span]) & (np.abs(top_y - previous_y) <= largest_step_m)
-        for aside in asides:
-            beside_y = columns.space_at(xz + aside[unbroken], previous_y + 2 * radius_m).floor_y
-            goes_on &= beside_y <= top_y + SIDE_TILTS * tilt_m + BUMP_RADII * radius_m
+        if is_run_on:
+            beside_xz = (xz + asides.take(unbroken, axis=1)).reshape(-1, 2)
+            beside_y = columns.space_at(beside_xz, np.tile(previous_y + 2 * radius_m, len(asides))).floor_y
+            highest_beside_y = beside_y.reshape(len(asides), -1).max(axis=0)
+            goes_on &= highest_beside_y <= top_y + SIDE_TILTS * tilt_m + BUMP_RADII * radius_m
         unbroken = unbroken[goes_on]
         path[stride, unbroken] = span[goes_on]
+        if not len(unbroken):
+            break
     return path
 
 

@@ -11,7 +11,6 @@ from gymgen.proof.audit.routes.result import Audit
 def pictures_of(audit: Audit, title: str) -> dict[str, bytes]:
     """Returns the page, the map and the overlay, by file name. `title` is what the page calls the level."""
     view = TopView.of(audit)
-    routes = [goal.lines for goal in audit.drawn_routes]
-    image = map_image(audit, view, routes)
-    page, map_png = in_parallel(lambda: report_html(audit, view, routes, title), lambda: png(image))
-    return {"report.html": page, "map.png": map_png, "overlay.glb": overlay_glb(audit)}
+    image, overlay = in_parallel(lambda: map_image(audit, view), lambda: overlay_glb(audit))
+    page, map_png = in_parallel(lambda: report_html(audit, view, title), lambda: png(image))
+    return {"report.html": page, "map.png": map_png, "overlay.glb": overlay}

@@ -1,13 +1,12 @@
 """`map.png`: the whole level from above, with the routes, and the findings that the terminal lists."""
 
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from PIL import Image, ImageDraw, ImageFont, PngImagePlugin
 
 from gymgen.character.motion.tiers import TIERS, Tier
 from gymgen.proof.audit.report.top_view import TopView
-from gymgen.proof.audit.routes.legs import RouteLine
 from gymgen.proof.audit.routes.result import Audit
 from gymgen.proof.audit.vectors import xz_of
 from gymgen.world.geometry.mesh import Floats
@@ -86,19 +85,17 @@ class _Canvas:
             self._draw.text((right + SWATCH_TO_NAME_PX, middle), tier, INK, self._font, anchor="lm")
 
 
-def map_image(audit: Audit, view: TopView, routes: Sequence[Sequence[RouteLine]]) -> Image.Image:
-    """Returns the map. `routes` has the lines of each goal's route."""
+def map_image(audit: Audit, view: TopView) -> Image.Image:
     canvas = _Canvas(view)
     for entrance in audit.entrances:  # Each is the easiest jump or drop onto one floor.
         colour = canvas.colour_of(entrance.verdict.tier)
         canvas.line([entrance.start, entrance.end], colour, ENTRANCE_PX)
         canvas.disc(entrance.end, colour, DOT_RADIUS_PX)
-    for route in routes:
-        for points, crossing in route:
-            if crossing:
-                canvas.line(points, canvas.colour_of(crossing.verdict.tier), CROSSING_PX)
-            else:
-                canvas.line(points, PAPER, WALK_PX)
+    for (points, crossing), _ in audit.route_lines:
+        if crossing:
+            canvas.line(points, canvas.colour_of(crossing.verdict.tier), CROSSING_PX)
+        else:
+            canvas.line(points, PAPER, WALK_PX)
     for number, finding in enumerate(audit.listed, 1):
         canvas.badge(finding.at, str(number), fill=PAPER, ink=INK)
     for goal in audit.goals:

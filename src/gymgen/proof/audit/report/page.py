@@ -7,15 +7,16 @@ its script are all inside it, and its content security policy lets it load nothi
 import base64
 import hashlib
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
 
 from gymgen.character.motion.tiers import TIERS, Tier
 from gymgen.core.pages import rendered
 from gymgen.core.resources import resource
+from gymgen.proof.audit.arrays import on_all_cores
 from gymgen.proof.audit.grades import Grade
 from gymgen.proof.audit.report.map_image import png
 from gymgen.proof.audit.report.route_listing import listed_routes
@@ -54,10 +55,10 @@ def _base64(data: bytes) -> str:
 
 def _images(view: TopView) -> dict[str, str]:
     """Returns base64 PNGs: that of the whole level as "all", and if it has several storeys, each by its number."""
-    images: dict[str, Image.Image] = {"all": view.whole_image}
+    images = {"all": lambda: view.whole_image}
     if view.storeys.cuts_y:
-        images |= {str(storey): view.storey_image(storey) for storey in range(len(view.storeys.floors))}
-    return {name: _base64(png(image)) for name, image in images.items()}
+        images |= {str(storey): partial(view.storey_image, storey) for storey in range(len(view.storeys.floors))}
+    return dict(zip(images, on_all_cores(lambda drawn: _base64(png(drawn())), images.values()), strict=True))
 
 
 def _storey_heights(audit: Audit, view: TopView) -> list[str]:
@@ -108,8 +109,8 @@ def _names_text(names: Iterable[str]) -> str:
     return f"{text} and {len(counted) - MOST_NAMES} more" if len(counted) > MOST_NAMES else text
 
 
-def report_html(audit: Audit, view: TopView, routes: Sequence[Sequence[RouteLine]], title: str) -> bytes:
-    """Returns the page. `routes` has the lines of each goal's route, and `title` is what to call the level."""
+def report_html(audit: Audit, view: TopView, title: str) -> bytes:
+    """Returns the page. `title` is what to call the level."""
     script = resource(__package__, "report.js")
     findings = _numbered_findings(audit)
     page = rendered(
@@ -126,7 +127,6 @@ def report_html(audit: Audit, view: TopView, routes: Sequence[Sequence[RouteLine
         images=_images(view),
         storey_heights=_storey_heights(audit, view),
         entrances=[RouteLine(np.array([each.start, each.end]), each) for each in audit.entrances],
-        routes=routes,
         listed_routes={route.goal: route for route in listed_routes(_in_order_of_page(audit))},
         goal_numbers={goal: number for number, goal in enumerate(audit.drawn_routes)},
         most_labels=MOST_LABELS,

@@ -68,7 +68,7 @@ const isGoal = (row) => row.id.startsWith("goal");
 // Highlights a row of the list, with its pin and its route.
 function choose(row) {
   for (const each of all(".chosen")) each.classList.remove("chosen");
-  for (const each of [row, ...all(`[data-id="${row.id}"]`)]) each.classList.add("chosen");
+  for (const each of [row, ...all(`[data-id~="${row.id}"]`)]) each.classList.add("chosen");
   map.classList.toggle("has-route", isGoal(row));
   row.scrollIntoView({ block: "nearest" });
 }

@@ -86,7 +86,7 @@ class Leg:
         speed_mps = max(crossing.verdict.speed_mps, mover.profile.run_speed)
         return max(air_s, math.dist(xz_of(take_off), xz_of(landing)) / speed_mps)
 
-    @property
+    @cached_property
     def time_s(self) -> float:
         walks = (line.points for line in self.lines if line.crossing is None)
         walked_m = sum(float(np.linalg.norm(np.diff(points, axis=0), axis=1).sum()) for points in walks)

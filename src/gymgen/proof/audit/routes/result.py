@@ -24,6 +24,7 @@ from gymgen.proof.audit.routes.findings.reasons import reason_for
 from gymgen.proof.audit.routes.findings.table import findings_of
 from gymgen.proof.audit.routes.floor_map import FloorMap
 from gymgen.proof.audit.routes.goals import Goal
+from gymgen.proof.audit.routes.legs import RouteLine
 from gymgen.proof.audit.routes.reach import Reach
 from gymgen.proof.audit.surface.columns import VOID
 from gymgen.proof.audit.vectors import xz_of
@@ -93,6 +94,15 @@ class Audit:
     def drawn_routes(self) -> list[Goal]:
         """The goals and then the forbidden places, as the pictures number them."""
         return [*self.goals, *self.forbidden]
+
+    @cached_property
+    def route_lines(self) -> list[tuple[RouteLine, list[int]]]:
+        """Each line of those routes once, with the numbers of all the routes that take it."""
+        lines: dict[bytes, tuple[RouteLine, list[int]]] = {}
+        for number, goal in enumerate(self.drawn_routes):
+            for line in goal.lines:
+                lines.setdefault(line.points.tobytes(), (line, []))[1].append(number)
+        return list(lines.values())
 
     def has_failed(self, fail_on: Collection[str] = ()) -> bool:
         """Returns whether a goal is not sure or a forbidden place is open, or there is a change or such a finding."""

@@ -84,7 +84,8 @@ def _sure_touches(survey: Survey, spans: Ints, aim: Aim) -> Iterator[Crossing]:
         heading=directions(offset),
         gap_m=lengths(offset),
     )
-    run_up = run_ups(survey, lines)
+    is_straight_up = lines.gap_m <= body.radius_m
+    run_up = None if is_straight_up.all() else run_ups(survey, lines)
     take_off_y = lines.take_off_y(columns)
     highest_y, ceiling_y, deadly_y, deadly_ceiling_y = obstructions(
         survey, lines, before_m=np.full(len(spans), body.radius_m), after_m=np.zeros(len(spans)), landing_y=feet[:, 1]
@@ -94,19 +95,18 @@ def _sure_touches(survey: Survey, spans: Ints, aim: Aim) -> Iterator[Crossing]:
     for i in np.flatnonzero(has_room).tolist():
         span = int(spans[i])
         out_m = float(lines.gap_m[i])
-        is_straight_up = out_m <= body.radius_m
         sizes = JumpSizes(
             # The sheet's gap ends at an edge, which the body lands on before its middle is over it.
-            gap_m=0 if is_straight_up else out_m + body.radius_m + survey.cell_m,
+            gap_m=0 if is_straight_up[i] else out_m + body.radius_m + survey.cell_m,
             rise_m=float(highest_y[i] - take_off_y[i]),
             ceiling_m=float(ceiling_y[i] - take_off_y[i]),
-            run_up_m=float(run_up.last_m[i]),
-            deadly_m=-math.inf if is_straight_up else float(deadly_y[i] - take_off_y[i]),
+            run_up_m=float(run_up.last_m[i]) if run_up else 0,
+            deadly_m=-math.inf if is_straight_up[i] else float(deadly_y[i] - take_off_y[i]),
             deadly_ceiling_m=float(deadly_ceiling_y[i] - take_off_y[i]),
         )
         verdict = jump_verdict(without_edge_help(body.mover), sizes)
         if verdict.passable and survives(body, verdict, drop_m=take_off_y[i] - feet[i, 1], is_jump=True):
-            start = columns.point(span) if is_straight_up else run_up.end[i]
+            start = run_up.end[i] if run_up and not is_straight_up[i] else columns.point(span)
             yield Crossing("jump", start, feet[i], span, span, verdict, out_m, sizes.rise_m, is_touch=True)
 
 
@@ -151,7 +151,7 @@ def touches_of(reach: Reach, landmark: Landmark) -> list[Crossing]:
     sure_aims = [_at_underside(landmark, share=SURELY_INSIDE), *at_side]
 
     # Most goals are touched in comfort from right under them, and then no floor farther off can do better.
-    for within_m in (NEAR_HEIGHTS * body.height_m, body.possible_range.widest_gap_m):
+    for within_m in (survey.cell_m, NEAR_HEIGHTS * body.height_m, body.possible_range.widest_gap_m):
         spans = floors_near(survey, landmark, within_m)
         spans = spans[reach.has_route[reach.patches.covering[spans]]]
         footings = spans[survey.stands(spans) & is_sure(reach.grades[reach.patches.covering[spans]])]

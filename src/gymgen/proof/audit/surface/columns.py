@@ -6,7 +6,7 @@ span over `span` is `span + 1`. Two tables lead from a cell to its column: one t
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -71,6 +71,7 @@ class Columns:
     _tile_numbers: Array  # (tiles in x, tiles in z). A tile that is not in play has 0, as the whole border does.
     _lowest_spans: Array  # By column number.
     _first_spans: Ints  # By tile number, with one more entry for the end of the last tile.
+    _points: dict[int, Floats] = field(default_factory=dict)  # By span.
 
     @classmethod
     def of(
@@ -206,8 +207,9 @@ class Columns:
 
     def point(self, span: int) -> Floats:
         """Returns the middle of one span's top."""
-        point: Floats = self.points(np.array([span]))[0]
-        return point
+        if span not in self._points:  # The routes to many goals ask for the same few.
+            self._points[span] = self.points(np.array([span]))[0]
+        return self._points[span].copy()
 
     def headroom_m(self, spans: Array | slice) -> Floats:
         return self.ceiling_y[spans] - self.top_y[spans]

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gymgen.proof.audit.arrays import CHUNK_ROWS, Array, Flags, Records, chunks_by_weight, expanded
+from gymgen.proof.audit.arrays import CHUNK_ROWS, Array, Flags, Records, chunks_by_weight, expanded, on_all_cores
 from gymgen.proof.audit.surface.clipping import clip_to_range, heights_and_middles_over_unit_square
 from gymgen.proof.audit.surface.faces import HAIR_M, NO_FLOOR, Boxes, Faces
 from gymgen.proof.audit.surface.tiles import TILE_BITS, TILE_CELLS, Tiling, TrianglesByTile
@@ -242,9 +242,15 @@ def rasterised(
     touching_m = TOUCHING_CELLS * tiling.cell_m
     first_entry_of_tile = np.searchsorted(tile_numbers, np.arange(1, tile_numbers[-1] + 2))
     likely_spans = TILE_CELLS**2 + USUAL_CELLS_A_TRIANGLE * np.diff(first_entry_of_tile)
-    for tiles in chunks_by_weight(likely_spans, CHUNK_ROWS):
-        entries = slice(first_entry_of_tile[tiles.start], first_entry_of_tile[tiles.stop])
+    batches = [
+        slice(first_entry_of_tile[tiles.start], first_entry_of_tile[tiles.stop])
+        for tiles in chunks_by_weight(likely_spans, CHUNK_ROWS)
+    ]
+
+    def spans_of(entries: slice) -> list[RasterSpans]:
         unmerged = list(_unmerged_spans(faces, tiling, by_tile[entries], tile_numbers[entries], box))
-        if unmerged:
-            yield _merged(RasterSpans.joined(unmerged), faces, touching_m)
+        return [_merged(RasterSpans.joined(unmerged), faces, touching_m)] if unmerged else []
+
+    for entries, spans in zip(batches, on_all_cores(spans_of, batches), strict=True):
+        yield from spans
         progress(entries.stop / len(by_tile))

@@ -7,12 +7,13 @@ foot comes down on in each of the four cells beside it.
 """
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from gymgen.proof.audit.arrays import Array, Flags, chunks
+from gymgen.proof.audit.arrays import Array, Flags, chunks, on_all_cores
 from gymgen.proof.audit.grades import Grade, Grades, graded, is_possible, is_sure
 from gymgen.proof.audit.surface.columns import AROUND, SIDES, VOID, Columns
 from gymgen.proof.audit.walking.body import Body
@@ -144,7 +145,9 @@ def _neighbours_and_steps(
     steps = np.full((len(SIDES), len(columns)), Grade.IMPOSSIBLE, np.int8)
     floors = np.flatnonzero(is_possible(footing))
     highest_lift_m = body.steps.never + body.slopes.never * columns.cell_m
-    for chunk in chunks(len(floors)):
+
+    def steps_from(chunk: slice) -> Iterator[NeighbourPairs]:
+        """Yields the steps from some floors toward +X, and then those toward +Z."""
         spans = floors[chunk]
         lift_m = np.minimum(highest_lift_m, columns.headroom_m(spans) - FLAT_M)
         crawlway_y = columns.top_y[spans] + CRAWLWAY_HEIGHTS * body.height_m
@@ -154,14 +157,15 @@ def _neighbours_and_steps(
             here = spans[is_open]
             there = beside[is_open]
             step = _step_grades(columns, body, here, there, slopes, bases_y)
-
             can_step = is_possible(step)
-            here = here[can_step]
-            there = there[can_step]
+            yield NeighbourPairs(here[can_step], there[can_step], step[can_step])
+
+    for both_sides in on_all_cores(lambda chunk: list(steps_from(chunk)), chunks(len(floors))):
+        for side, (here, there, step) in enumerate(both_sides):
             neighbours[side, here] = there
             neighbours[opposite(side), there] = here
-            steps[side, here] = step[can_step]
-            steps[opposite(side), there] = step[can_step]
+            steps[side, here] = step
+            steps[opposite(side), there] = step
     return neighbours, steps
 
 
@@ -181,12 +185,17 @@ def _feet_of_steep_stairs(columns: Columns, body: Body, neighbours: Array, steps
     return np.asarray(feet[columns.top_y[ahead] - columns.top_y[feet] > sure_climb_m])
 
 
-def ground_of(columns: Columns, body: Body) -> Ground:
-    """Returns the grade of every span as something to stand on, and of every step between two."""
+def ground_of(columns: Columns, body: Body, *, stands_on_backs: bool) -> Ground:
+    """Returns the grade of every span as something to stand on, and of every step between two.
+
+    If the body `stands_on_backs`, the back of a face that looks down is an uncertain floor, as it is in some engines.
+    """
     every_span = slice(None)
     headroom_m = columns.headroom_m(every_span)
     headroom_m[VOID] = 0
     headroom_m[columns.is_deadly] = 0  # So it is no floor of any kind.
+    if not stands_on_backs:
+        headroom_m[columns.faces.looks_down[columns.face]] = 0
     has_headroom = headroom_m >= min(CRAWLWAY_HEIGHTS * body.height_m, body.ceilings.never)
     # Over a slope, a cell's highest floor and lowest ceiling are not in the same place.
     overhead = body.headroom_grades(headroom_m, generous_m=headroom_m + 2 * columns.tilt_m(every_span))
@@ -205,7 +214,8 @@ def ground_of(columns: Columns, body: Body) -> Ground:
 
     neighbours, steps = _neighbours_and_steps(columns, body, footing, slopes, bases_y)
     # Steep stairs are found on all four sides before any step is changed, since each search reads the steps.
-    feet_by_side = [_feet_of_steep_stairs(columns, body, neighbours[side], steps[side]) for side in range(len(SIDES))]
+    sides = zip(neighbours, steps, strict=True)
+    feet_by_side = list(on_all_cores(lambda side: _feet_of_steep_stairs(columns, body, *side), sides))
     for side, feet in enumerate(feet_by_side):
         steps[side, feet] = Grade.UNCERTAIN
         steps[opposite(side), neighbours[side, feet]] = Grade.UNCERTAIN

@@ -17,9 +17,18 @@ from itertools import pairwise
 import numpy as np
 from scipy import sparse
 
-from gymgen.proof.audit.arrays import Array, Flags, Records, adjacency, cheapest_in, components, most_central_in
+from gymgen.proof.audit.arrays import (
+    Array,
+    Flags,
+    Records,
+    adjacency,
+    cheapest_in,
+    components,
+    most_central_in,
+    on_all_cores,
+)
 from gymgen.proof.audit.grades import Grade, Grades, is_possible
-from gymgen.proof.audit.surface.columns import VOID, Columns
+from gymgen.proof.audit.surface.columns import Columns
 from gymgen.proof.audit.surface.tiles import TILE_BITS
 from gymgen.proof.audit.walking.body import Body
 from gymgen.proof.audit.walking.clearance import Clearance, passage_costs
@@ -97,15 +106,22 @@ def spread_labels(labels: Array, ground: Ground, waiting: Ints, *, cells: int, s
 
     `labels` is by span, with 0 for none, and is changed in place. Where two arrive at once, the greater wins.
     """
-    neighbours = np.where(ground.steps[:, waiting] <= step, ground.neighbours[:, waiting], VOID)
+    is_waiting = np.zeros(len(labels), bool)
+    is_waiting[waiting] = True
+    hardest_step = np.zeros(len(labels), np.int8)
+    hardest_step[waiting] = step
+    asking = waiting
     for _ in range(cells):
-        arrived = labels[neighbours].max(axis=0, initial=0)
-        if not arrived.any():
+        is_open = ground.steps.take(asking, axis=1) <= hardest_step[asking]
+        arrived = (labels.take(ground.neighbours.take(asking, axis=1)) * is_open).max(axis=0, initial=0)
+        front = asking[arrived != 0]
+        labels[front] = arrived[arrived != 0]
+        is_waiting[front] = False
+        # Only the spans beside the front can be reached in the next round.
+        beside = ground.neighbours.take(front, axis=1)
+        asking = np.unique(beside[is_waiting[beside]])
+        if not len(asking):
             break
-        labels[waiting] = arrived
-        still_waiting = arrived == 0
-        waiting = waiting[still_waiting]
-        neighbours = neighbours[:, still_waiting]
 
 
 def _chunks_of_whole_tiles(columns: Columns) -> Iterator[slice]:
@@ -123,15 +139,22 @@ def _add_patches(of_span: Array, columns: Columns, ground: Ground, among: Flags,
 
     Floor that `is_low` gets patches of its own, so that a route knows where it must crouch.
     """
-    for chunk in _chunks_of_whole_tiles(columns):
+
+    def new_patches_in(chunk: slice) -> Ints:
+        """Returns a patch for each of the chunk's spans that is in `among`, numbered from 0."""
         first, second, step = ground.pairs(among, chunk)
         differing_bits = (columns.x[first] ^ columns.x[second]) | (columns.z[first] ^ columns.z[second])
         is_in_one_square = (differing_bits >> PATCH_BITS) == 0
-        is_joined = is_in_one_square & (step <= grade) & (is_low[first] == is_low[second])
-        labels = components(chunk.stop - chunk.start, first[is_joined] - chunk.start, second[is_joined] - chunk.start)
-        members = np.flatnonzero(among[chunk])
-        new_patches = np.unique(labels[members], return_inverse=True)[1]
-        of_span[members + chunk.start] = of_span.max() + 1 + new_patches
+        is_joined = is_in_one_square & (step <= grade.value) & (is_low[first] == is_low[second])
+        rank_among = np.cumsum(among[chunk]) - 1
+        ends = (rank_among[each[is_joined] - chunk.start] for each in (first, second))
+        return components(int(rank_among[-1]) + 1, *ends)
+
+    chunks = [chunk for chunk in _chunks_of_whole_tiles(columns) if among[chunk].any()]
+    count = int(of_span.max()) + 1
+    for chunk, new_patches in zip(chunks, on_all_cores(new_patches_in, chunks), strict=True):
+        of_span[chunk][among[chunk]] = count + new_patches
+        count += int(new_patches.max()) + 1
 
 
 def _walks(ground: Ground, clearance: Clearance, span_grades: Grades, of_span: Array) -> Walks:

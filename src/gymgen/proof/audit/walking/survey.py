@@ -37,9 +37,9 @@ class Survey:
     patches: Patches
 
     @classmethod
-    def of(cls, columns: Columns, mover: Mover) -> "Survey":
+    def of(cls, columns: Columns, mover: Mover, *, stands_on_backs: bool) -> "Survey":
         body = Body(mover.bounded, columns.height_m)
-        ground = ground_of(columns, body)
+        ground = ground_of(columns, body, stands_on_backs=stands_on_backs)
         clearance = clearance_of(columns, ground, body)
         return cls(columns, body, ground, clearance, patches_of(columns, ground, clearance, body))
 

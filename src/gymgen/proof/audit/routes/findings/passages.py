@@ -20,7 +20,7 @@ from gymgen.proof.audit.routes.wording import capitalised, opening_text
 from gymgen.proof.audit.surface.columns import SIDES
 from gymgen.proof.audit.vectors import xz_of
 from gymgen.proof.audit.walking.clearance import passage_costs
-from gymgen.proof.audit.walking.patches import spread_labels
+from gymgen.proof.audit.walking.patches import NOWHERE, spread_labels
 from gymgen.world.geometry.mesh import Floats, Ints
 
 NO_REGION = 0
@@ -37,8 +37,10 @@ def _grown_regions(reach: Reach) -> Array:
     is_large = reach.is_real_floor & (reach.survey.region_m2 >= smallest_area_m2(reach))
     regions: Array = np.where(is_large, patches.regions, NO_REGION).astype(np.int32)[patches.of_span]
     regions[patches.span_grades != Grade.COMFORTABLE] = NO_REGION
+    # No region grows over the floor inside a solid, of which there may be a great deal.
+    is_open = is_sure(ground.footing) & (reach.is_real_floor[patches.covering] | (patches.covering == NOWHERE))
     for grade in (Grade.CHALLENGING, Grade.UNCERTAIN, Grade.IMPOSSIBLE):
-        waiting = np.flatnonzero((regions == NO_REGION) & is_sure(ground.footing) & (patches.span_grades <= grade))
+        waiting = np.flatnonzero((regions == NO_REGION) & is_open & (patches.span_grades <= grade.value))
         spread_labels(regions, ground, waiting, cells=GROWTH_CELLS, step=Grade.CHALLENGING)
     return regions
 
