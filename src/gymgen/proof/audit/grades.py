@@ -48,8 +48,8 @@ def graded(band: Band, sizes: Array, *, generous: Array | None = None, rounding:
     """
     if generous is None:
         generous = sizes
-    harder = -1 if band.is_opening else 1
-    grades = (harder * sizes > harder * band.comfortable + rounding).astype(np.int8)
-    grades[harder * sizes > harder * band.sure + rounding] = Grade.UNCERTAIN
-    grades[harder * generous > harder * band.never + rounding] = Grade.IMPOSSIBLE
+    is_past, margin = (np.less, -rounding) if band.is_opening else (np.greater, rounding)
+    grades: Grades = is_past(sizes, band.comfortable + margin).astype(np.int8)
+    grades[is_past(sizes, band.sure + margin)] = Grade.UNCERTAIN
+    grades[is_past(generous, band.never + margin)] = Grade.IMPOSSIBLE
     return grades

@@ -12,7 +12,7 @@ from functools import cached_property
 import numpy as np
 from PIL import Image
 
-from gymgen.proof.audit.arrays import Array
+from gymgen.proof.audit.arrays import Array, Flags
 from gymgen.proof.audit.grades import Grade
 from gymgen.proof.audit.report.storeys import Storeys
 from gymgen.proof.audit.routes.floor_map import FloorMap
@@ -88,9 +88,7 @@ class TopView:
         walls = np.flatnonzero((columns.top_y >= lowest_y) & (columns.bottom_y <= highest_y + WALLS_OVER_FLOOR_M))
         rgba = self._painted(floors, walls=walls)
         for floors_below in self.storeys.floors[:storey]:
-            pixels = self._pixels(floors_below)
-            is_empty = rgba[pixels, 3] == 0
-            rgba[pixels[is_empty]] = (*ROOF_RGB, BELOW_ALPHA)
+            rgba[self._has_any(floors_below) & (rgba[:, 3] == 0)] = (*ROOF_RGB, BELOW_ALPHA)
         return self._image(rgba)
 
     def storey_y(self, storey: int) -> float:
@@ -100,24 +98,32 @@ class TopView:
     def _image(self, rgba: Array) -> Image.Image:
         return Image.fromarray(rgba.reshape(self.height_px, self.width_px, 4))
 
-    def _pixels(self, spans: Array) -> Ints:
-        """Returns the pixel of each span, counting along each row in turn."""
-        across = (self._columns.x[spans] - self.first_cell[0]) // self.cells_a_pixel
-        down = (self._columns.z[spans] - self.first_cell[1]) // self.cells_a_pixel
+    @cached_property
+    def _pixel_of_span(self) -> Array:
+        """By span, its pixel, counting along each row in turn."""
+        first_x, first_z = self.first_cell.tolist()
+        across = (self._columns.x - first_x) // self.cells_a_pixel
+        down = (self._columns.z - first_z) // self.cells_a_pixel
         return np.asarray(down * self.width_px + across)
+
+    def _has_any(self, spans: Array) -> Flags:
+        """Returns, by pixel, whether any of some spans is in it."""
+        has_any = np.zeros(self.width_px * self.height_px, bool)
+        has_any[self._pixel_of_span[spans]] = True
+        return has_any
 
     def _painted(self, floors: Ints, *, walls: Array) -> Array:
         """Returns the (pixels, 4) colours of some spans of floor, painted over some spans of wall."""
         floor_map = self.floor_map
-        rgba = np.zeros((self.width_px * self.height_px, 4), np.uint8)
-        rgba[self._pixels(walls)] = (*WALL_RGB, OPAQUE)
-        rgba[self._pixels(walls[self._columns.is_deadly[walls]])] = (*DEADLY_RGB, OPAQUE)
+        # Each pixel is empty, a wall or deadly, as a number from 0 to 2.
+        solid = self._has_any(walls).astype(np.uint8) + self._has_any(walls[self._columns.is_deadly[walls]])
+        rgba = np.array([(0, 0, 0, 0), (*WALL_RGB, OPAQUE), (*DEADLY_RGB, OPAQUE)], np.uint8).take(solid, axis=0)
 
         # The last span to be written to a pixel wins, and the spans of a column are in order of height.
         span_of_pixel = np.full(len(rgba), VOID, np.int64)
         is_roof = floor_map.is_roof[floors]
         for layer in (floors[is_roof], floors[~is_roof]):
-            span_of_pixel[self._pixels(layer)] = layer
+            span_of_pixel[self._pixel_of_span[layer]] = layer
 
         pixels = np.flatnonzero(span_of_pixel != VOID)
         spans = span_of_pixel[pixels]

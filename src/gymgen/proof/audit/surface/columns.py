@@ -186,7 +186,7 @@ class Columns:
         return self.space_in(lowest_spans, self.top_y[spans] + up_m)
 
     def _cells(self, spans: Array) -> Array:
-        return np.stack([self.x[spans], self.z[spans]], axis=-1)
+        return np.stack([self.x.take(spans), self.z.take(spans)], axis=-1)
 
     def xz(self, spans: Array) -> Floats:
         """Returns the middle of each span's cell."""
@@ -194,7 +194,7 @@ class Columns:
 
     def wall_xz(self, spans: Array) -> Floats:
         """Returns a point that is really on the side of each span, as the middle of its cell need not be."""
-        return self.tiling.in_metres(self._cells(spans) + self._wall_point_in_cell[spans].astype(float))
+        return self.tiling.in_metres(self._cells(spans) + self._wall_point_in_cell.take(spans, axis=0).astype(float))
 
     def tilt_m(self, spans: Array | slice) -> Floats:
         """Returns the most by which each sloping top is lower at one corner of its cell than at another."""

@@ -13,7 +13,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gymgen.proof.audit.arrays import CHUNK_ROWS, Array, Flags, Records, chunks_by_weight, expanded, on_all_cores
+from gymgen.proof.audit.arrays import (
+    CHUNK_ROWS,
+    Array,
+    Flags,
+    Records,
+    chunks_by_weight,
+    expanded,
+    highest_by,
+    on_all_cores,
+)
 from gymgen.proof.audit.surface.clipping import clip_to_range, heights_and_middles_over_unit_square
 from gymgen.proof.audit.surface.faces import HAIR_M, NO_FLOOR, Boxes, Faces
 from gymgen.proof.audit.surface.tiles import TILE_BITS, TILE_CELLS, Tiling, TrianglesByTile
@@ -174,15 +183,31 @@ def _unmerged_spans(
         yield spans[is_touched & is_in_box]
 
 
-def _is_over_a_hollow(spans: RasterSpans, faces: Faces, firsts: Ints) -> Flags:
-    """Returns, for each group of touching spans, whether the air under it is the hollow inside of a solid.
+def _has_any(group: Ints, holds: Flags) -> Flags:
+    """Returns, for each group, whether something holds of any of its spans. The groups ascend from 0."""
+    has_any = np.zeros(group[-1] + 1, bool)
+    has_any[group[holds]] = True
+    return has_any
 
-    That is so where all that is below looks down, and all that is above looks up. `firsts` is where each group begins.
+
+def _greatest_in_each(group: Ints, values: Array) -> Ints:
+    """Returns the index of the greatest value in each group, and of the last if there are several."""
+    greatest = np.full(group[-1] + 1, -np.inf, values.dtype)
+    np.maximum.at(greatest, group, values)
+    rows = np.flatnonzero(values == greatest[group])
+    return rows[np.diff(group[rows], append=len(greatest)) > 0]
+
+
+def _is_over_a_hollow(spans: RasterSpans, faces: Faces, begins_group: Flags) -> Flags:
+    """Returns, for each span, whether the air under its group is the hollow inside of a solid.
+
+    That is so where all of the group below looks down, and all of its own looks up.
     """
-    looks_up = np.logical_and.reduceat(faces.gradients[spans.face] < NO_FLOOR, firsts)
-    looks_down = np.logical_and.reduceat(faces.looks_down[spans.face], firsts)
-    column = spans.column[firsts]
-    return np.r_[False, looks_down[:-1] & looks_up[1:] & (column[1:] == column[:-1])]
+    group = np.cumsum(begins_group) - 1
+    looks_up = ~_has_any(group, faces.gradients[spans.face] >= NO_FLOOR)
+    looks_down = ~_has_any(group, ~faces.looks_down[spans.face])
+    column = spans.column[begins_group]
+    return np.asarray(np.r_[False, looks_down[:-1] & looks_up[1:] & (column[1:] == column[:-1])][group])
 
 
 def _merged(spans: RasterSpans, faces: Faces, touching_m: float) -> RasterSpans:
@@ -198,32 +223,25 @@ def _merged(spans: RasterSpans, faces: Faces, touching_m: float) -> RasterSpans:
     # A new group begins at each span that has air between it and all that came before.
     highest_so_far_y = np.maximum.accumulate(lift_m + spans.top_y)
     begins_group = np.r_[True, (lift_m + spans.bottom_y)[1:] > highest_so_far_y[:-1] + touching_m]
-    firsts = np.flatnonzero(begins_group)
-    is_filled_under = np.repeat(_is_over_a_hollow(spans, faces, firsts), np.diff(firsts, append=len(spans)))
+    is_filled_under = _is_over_a_hollow(spans, faces, begins_group)
     begins_group &= ~is_filled_under
     firsts = np.flatnonzero(begins_group)
     group = np.cumsum(begins_group) - 1
-    indices = np.arange(len(spans))
 
-    def index_of_greatest_in_each_group(values: Array) -> Ints:
-        is_greatest = values == np.maximum.reduceat(values, firsts)[group]
-        return np.maximum.reduceat(np.where(is_greatest, indices, 0), firsts)
-
-    top_y = np.maximum.reduceat(spans.top_y, firsts)
-    is_at_top = spans.top_y >= top_y[group] - touching_m
-    preference = np.where(is_at_top, -faces.gradients[spans.face], -np.inf)
+    top_y = highest_by(group, spans.top_y, len(firsts))
+    under_top_m = top_y[group] - spans.top_y
+    preference = np.where(under_top_m <= touching_m, -faces.gradients[spans.face], -np.inf)
     if faces.deadly:
-        preference[faces.is_deadly[spans.face] & (spans.top_y >= top_y[group] - HAIR_M)] += 2 * NO_FLOOR
-    uppermost = index_of_greatest_in_each_group(preference)
-    tallest = index_of_greatest_in_each_group(spans.wall_height_m)
+        preference[faces.is_deadly[spans.face] & (under_top_m <= HAIR_M)] += 2 * NO_FLOOR
+    tallest = _greatest_in_each(group, spans.wall_height_m)
     return RasterSpans(
         column=spans.column[firsts],
         bottom_y=spans.bottom_y[firsts],
         top_y=top_y,
-        face=spans.face[uppermost],
-        wall_point_in_cell=spans.wall_point_in_cell[tallest],
+        face=spans.face[_greatest_in_each(group, preference)],
+        wall_point_in_cell=spans.wall_point_in_cell.take(tallest, axis=0),
         wall_height_m=spans.wall_height_m[tallest],
-        has_upward_face=np.logical_or.reduceat(spans.has_upward_face & ~is_filled_under, firsts),
+        has_upward_face=_has_any(group, spans.has_upward_face & ~is_filled_under),
     )
 
 
