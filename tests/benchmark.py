@@ -153,8 +153,8 @@ def auditing():
     rooms, hills = level("rooms", dungeon(4, 3)), level("hills", terrain(200))
     indoors, outdoors = audit(rooms), audit(hills, "--from=0,9,0")
     if (TOOLS / "node").exists():
-        yield ratio("audit of a dungeon / Recast's bake", lambda: seconds(*indoors), lambda: baked(rooms), 4)
-        yield ratio("audit of 200 m of terrain / the same", lambda: seconds(*outdoors), lambda: baked(hills), 1.5, 3)
+        yield ratio("audit of a dungeon / Recast's bake", lambda: seconds(*indoors), lambda: baked(rooms), 3)
+        yield ratio("audit of 200 m of terrain / the same", lambda: seconds(*outdoors), lambda: baked(hills), 0.75, 3)
     else:
         print("audit / Recast's bake: not measured, since Recast is not installed. .ci/run installs it")
     yield memory("audit of that terrain, peak memory", outdoors, 1024)

@@ -26,6 +26,13 @@ def print_json(audit: Audit) -> None:
     click.echo(json_text(json_document(report_of(audit))), nl=False)
 
 
+def _goals_text(goals: Sequence[Goal]) -> str:
+    """Returns "Goal Exit", or the first few names of several goals. Points are bracketed, since they have commas."""
+    if len(goals) == 1:
+        return f"Goal {goals[0].name}"
+    return f"Goals {listing([f'({goal.name})' if ',' in goal.name else goal.name for goal in goals])}"
+
+
 def _print_route(audit: Audit, route: ListedRoute) -> None:
     if route.shared:
         click.echo(f"  {printable(route.shared)}")
@@ -44,8 +51,7 @@ def _print_broken(audit: Audit) -> None:
     groups = list(alike.values())
     routes = listed_routes([*(goals[0] for goals in groups[:MOST_BROKEN]), *audit.breaches])
     for goals, route in zip(groups[:MOST_BROKEN], routes, strict=False):
-        names = printable(listing([goal.name for goal in goals]))
-        heading(f"{'Goals' if goals[1:] else 'Goal'} {names}: {route.goal.tier}")
+        heading(f"{printable(_goals_text(goals))}: {route.goal.tier}")
         click.echo(f"  {printable(audit.reason_for(route.goal))}")
         _print_route(audit, route)
     if unlisted := sum(map(len, groups[MOST_BROKEN:])):
@@ -80,9 +86,10 @@ def _sure_goals_text(audit: Audit, goals: Sequence[Goal]) -> str:
     hardest = max(moves, key=lambda move: (move.grade, move.effort.size_m), default=None)
     how = f"the hardest move is {audit.crossing_text(hardest)}" if hardest else "on foot all the way"
     where = f", from {audit.axes.text(hardest.start)}" if hardest else ""
-    names = listing([goal.name for goal in goals])
+    is_every_goal = len(goals) == len(audit.goals) > MOST_GOALS_APART
+    names = f"All {len(goals)} goals" if is_every_goal else _goals_text(goals)
     tier = f"{goals[0].tier}, with {needs}" if needs else goals[0].tier
-    return f"{'Goals' if goals[1:] else 'Goal'} {names}: {tier}, in {seconds} s; {how}{where}."
+    return f"{names}: {tier}, in {seconds} s; {how}{where}."
 
 
 def _print_what_is_well(audit: Audit) -> None:
