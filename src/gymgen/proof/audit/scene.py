@@ -38,6 +38,7 @@ class Scene:
     mesh_of: Ints  # By face, an index into `meshes`.
     meshes: list[str]  # The names of the level's solids, and then of its hazards.
     is_inside_of_a_room: Flags  # By face: it belongs to a room that was modelled facing inward.
+    is_outside_of_a_block: Flags  # By face: it is the back that was given to a block whose normals are flipped.
     box: Boxes  # The one box that the audit keeps within.
     is_cropped: bool  # The user gave that box. If not, it holds everything.
     start: Floats | None  # (3,): the first of the landmarks' starts.
@@ -65,6 +66,7 @@ class Scene:
             mesh_of=mesh_of,
             meshes=[mesh.name for mesh in meshes],
             is_inside_of_a_room=is_of_a_room & ~is_back,
+            is_outside_of_a_block=is_back & ~is_of_a_room,
             box=Boxes(low[None], high[None]),
             is_cropped=level.box_m is not None,
             start=start,

@@ -218,10 +218,28 @@ class _Follower:
         states.is_flying[:] = gets_here & ~arrives & ~stride.is_past_end
 
 
+def _ends_behind_a_wall(survey: Survey, flights: Flights) -> Flags:
+    """Returns which flights have a wall that they cannot go over in their last cells, where they are not followed."""
+    columns = survey.columns
+    body = survey.body
+    end_xz = xz_of(flights.end)
+    end_y = flights.end[:, 1]
+    offset = xz_of(flights.start) - end_xz
+    ceiling_y = columns.space_at(end_xz, end_y + FLAT_M).ceiling_y
+    highest_feet_y = np.minimum(flights.start[:, 1] + body.ledges.never, ceiling_y - body.ceilings.never)
+    is_walled = np.zeros(len(flights), bool)
+    for cells in np.arange(STRIDE_CELLS, OVERREACH_CELLS, STRIDE_CELLS):
+        back_m = np.minimum(cells * survey.cell_m, lengths(offset))
+        top_y = columns.space_at(end_xz + directions(offset) * back_m[:, None], end_y + body.shoulder_m).floor_y
+        is_walled |= top_y > np.maximum(highest_feet_y + survey.cell_m, end_y + body.shoulder_m)
+    is_onto_a_floor_in_line = (flights.hang_m == 0) & (flights.swerve_m == 0)
+    return np.asarray(is_walled & is_onto_a_floor_in_line)
+
+
 def _flown_low_or_high(survey: Survey, flights: Flights, *, minds_width: bool) -> Flown:
     """Follows each flight at the height of its landing, and then as high as it can go if that may help."""
     result = Flown(arrives=np.zeros(len(flights), bool), ceiling_y=np.full(len(flights), np.inf))
-    unsettled = np.arange(len(flights))
+    unsettled = np.flatnonzero(~_ends_behind_a_wall(survey, flights))
     for keeps_high in (False, True):
         follower = _Follower(survey, flights[unsettled], keeps_high=keeps_high, leaves_trail=minds_width)
         ended = follower.follow()

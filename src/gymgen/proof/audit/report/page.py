@@ -7,11 +7,12 @@ its script are all inside it, and its content security policy lets it load nothi
 import base64
 import hashlib
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from PIL import Image
 
 from gymgen.character.motion.tiers import TIERS, Tier
 from gymgen.core.pages import rendered
@@ -55,7 +56,7 @@ def _base64(data: bytes) -> str:
 
 def _images(view: TopView) -> dict[str, str]:
     """Returns base64 PNGs: that of the whole level as "all", and if it has several storeys, each by its number."""
-    images = {"all": lambda: view.whole_image}
+    images: dict[str, Callable[[], Image.Image]] = {"all": lambda: view.whole_image}
     if view.storeys.cuts_y:
         images |= {str(storey): partial(view.storey_image, storey) for storey in range(len(view.storeys.floors))}
     return dict(zip(images, on_all_cores(lambda drawn: _base64(png(drawn())), images.values()), strict=True))

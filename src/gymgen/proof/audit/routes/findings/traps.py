@@ -97,8 +97,9 @@ def _finding(inspection: Inspection, way_in: Crossing, size_m2: float, lacking: 
     reach = inspection.reach
     place = inspection.name_entered_by(way_in) or "A floor"
     when = f" without {' or '.join(lacking)}" if lacking else ""
+    leads = "leads" if way_in.verdict.passable else "may lead"
     message = (
-        f"{place} is a trap{when}: {crossing_text(reach.mover, way_in)} leads in, and nothing leads out or kills. "
+        f"{place} is a trap{when}: {crossing_text(reach.mover, way_in)} {leads} in, and nothing leads out or kills. "
         f"Nothing over {reach.units.about(reach.body.ledges.never)} can be climbed."
     )
     meshes = inspection.meshes_at(way_in.target, way_in.source)

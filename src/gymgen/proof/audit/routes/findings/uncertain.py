@@ -10,6 +10,10 @@ from gymgen.proof.audit.routes.findings.inspection import Inspection
 from gymgen.proof.audit.routes.findings.limits import is_uncertain_by_size, limit_text
 from gymgen.proof.audit.routes.reach import Reach
 
+# A move that is within the limits, and only tight, is a finding if this many times the smallest area lies past it. Too
+# low, and every window sill is one.
+AREAS_PAST_A_TIGHT_MOVE = 10
+
 
 def _kind(reach: Reach, crossing: Crossing) -> FindingKind:
     if crossing.kind == "walk":
@@ -41,7 +45,9 @@ def _on_routes(inspection: Inspection) -> Iterator[Finding]:
     for crossing, areas in past.values():
         largest = max(areas, key=lambda area: area.size_m2)
         is_all_roof = all(inspection.is_roof[area.patches[0]] for area in areas)
-        yield _finding(inspection, crossing, largest.span, sum(area.size_m2 for area in areas), is_roof=is_all_roof)
+        size_m2 = sum(area.size_m2 for area in areas)
+        if is_uncertain_by_size(reach, crossing) or size_m2 >= AREAS_PAST_A_TIGHT_MOVE * smallest_area_m2(reach):
+            yield _finding(inspection, crossing, largest.span, size_m2, is_roof=is_all_roof)
 
 
 def _onto_each_floor(inspection: Inspection) -> Iterator[Finding]:

@@ -1,7 +1,7 @@
 """Floors that no route leads to, and that a player seems meant to get to.
 
 Roofs and the tops of walls are left out, and so is all that is inside a solid, in a small cavity between solids, or
-outside a sealed level. A floor with a goal on it always counts, as does that of a room modelled facing inward.
+outside a sealed level. A floor with a goal on it always counts, and so does a room modelled facing inward.
 """
 
 from collections.abc import Iterator
@@ -34,14 +34,19 @@ def _is_in_a_solid(inspection: Inspection, area: Area) -> bool:
     point[1] = (reach.columns.top_y[area.span] + reach.columns.ceiling_y[area.span]) / 2
     faces = inspection.scene.faces
     _, above = faces.near(Boxes.around(point[None, ::2], reach.survey.cell_m, bottom_y=point[1:2], top_y=np.r_[np.inf]))
-    return is_inside(faces.triangles[above[~faces.is_deadly[above]]], point)
+    above = above[~faces.is_deadly[above]]
+    # The two sides of a flipped block cancel out, so its backs are asked alone.
+    backs = above[inspection.scene.is_outside_of_a_block[above]]
+    return is_inside(faces.triangles[above], point) or is_inside(faces.triangles[backs], point)
 
 
 def _is_a_cavity(inspection: Inspection, area: Area) -> bool:
     reach = inspection.reach
     is_small = area.size_m2 <= LARGEST_CAVITY * reach.body.height_m**2
     is_roofed = np.isfinite(reach.columns.ceiling_y[reach.patches.middles[area.patches]]).all()
-    return bool(is_small and is_roofed and not np.isin(area.patches, reach.candidates.edges.patch).any())
+    edges = reach.candidates.edges
+    has_an_open_edge = reach.survey.fits(edges.span[np.isin(edges.patch, area.patches)]).any()
+    return bool(is_small and is_roofed and not has_an_open_edge)
 
 
 def _floors_of(inspection: Inspection, spans: list[int]) -> Flags:
@@ -57,9 +62,9 @@ def _areas_that_matter(inspection: Inspection) -> list[Area]:
     has_a_goal = _floors_of(inspection, [goal.span for goal in inspection.goals if not goal.legs])
     is_a_room = inspection.scene.is_inside_of_a_room[reach.columns.face[reach.patches.middles]]
     areas = [area for area in areas if not is_meant_to_be_cut_off[area.patches].any()]
+    areas = [area for area in areas if has_a_goal[area.patches].any() or not _is_a_cavity(inspection, area)]
     plain = [area for area in areas if (has_a_goal | is_a_room)[area.patches].any()]
     doubtful = [area for area in areas if area not in plain and not inspection.is_roof[area.patches[0]]]
-    doubtful = [area for area in doubtful if not _is_a_cavity(inspection, area)]
     if not doubtful:
         return plain
     is_outside = outside_of_sealed_level(reach)
