@@ -7,7 +7,9 @@ import struct
 from pathlib import Path
 
 import numpy as np
+from support import profile
 
+import gymgen
 from gymgen.character.motion.mover import Mover
 from gymgen.files.meshes.level import level_of
 from gymgen.files.meshes.parts import Part
@@ -15,6 +17,7 @@ from gymgen.files.meshes.places import TypedPlace, TypedPlaces
 from gymgen.files.meshes.scene import scene_of_mesh
 from gymgen.proof.audit.audit import audit_of
 
+SURE = {"comfortable", "challenging"}
 QUADS = np.array([(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)])
 TRIANGLES = QUADS[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
 
@@ -25,6 +28,24 @@ def box(xs, ys, zs):
 
 def floor(xs, top=0, zs=(-3, 3)):
     return box(xs, (-12, top), zs)
+
+
+def slab(xs, top=0, zs=(-2, 2)):
+    return box(xs, (top - 0.5, top), zs)
+
+
+def ramp(xs, ys, zs=(-2, 2)):
+    """A slab whose top goes from the first of `xs` and `ys` to the second."""
+    x0, x1 = xs
+    y0, y1 = ys
+    return box((0, 1), (-0.5, 0), zs) @ [(x1 - x0, y1 - y0, 0), (0, 1, 0), (0, 0, 1)] + (x0, y0, 0)
+
+
+def walls_round(xs, ys, zs):
+    """Four walls, just outside the rectangle."""
+    wide = (xs[0] - 0.5, xs[1] + 0.5)
+    ends = [box((x, x + 0.5), ys, zs) for x in (xs[0] - 0.5, xs[1])]
+    return np.concatenate([*ends, *(box(wide, ys, (z, z + 0.5)) for z in (zs[0] - 0.5, zs[1]))])
 
 
 def turn(seed):
@@ -126,3 +147,26 @@ def write_glb(name, document, blob):
     body = struct.pack("<I4s", len(text), b"JSON") + text + struct.pack("<I4s", len(blob), b"BIN\0") + blob
     Path(name).write_bytes(struct.pack("<4sII", b"glTF", 2, 12 + len(body)) + body)
     return Path(name)
+
+
+def level_file(things, place=np.asarray):
+    """Writes a GLB with a node for each name. A thing is the node's triangles, or a point for an empty."""
+
+    def node(name, thing):
+        placed = place(np.array(thing, float))
+        return {"name": name, "translation": placed.tolist()} if placed.ndim == 1 else {"name": name, "mesh": placed}
+
+    return write_glb("level.glb", *gltf([node(name, thing) for name, thing in things.items()]))
+
+
+def reported(things, character=None, *, place=np.asarray, **options):
+    """What `gymgen.audit` says of such a file, for the hero unless a character is given."""
+    return gymgen.audit(level_file(things, place), character or profile("hero"), **options)
+
+
+def tiers_of(report):
+    return [goal.tier for goal in report.goals]
+
+
+def findings_of(report, kind):
+    return [finding for finding in report.findings if finding.kind == kind]

@@ -80,6 +80,8 @@ def test_a_scripts_audit_is_the_commands_json_and_writes_nothing(capsys):
 
 @pytest.mark.parametrize("mistake", [{"start": (1, 2)}, {"goals": (1, 2, 3)}, {"up": "x"}, {"unit": "furlong"}])
 def test_a_scripts_mistake_names_the_argument_and_no_flag(mistake):
+    write_obj("level.obj", {"yard": box((-5, 5), (-1, 0), (-5, 5))})
+
     with pytest.raises(gymgen.GymgenError, match=f"^{next(iter(mistake))}: ") as caught:
         gymgen.audit("level.obj", profile("hero"), **mistake)
 

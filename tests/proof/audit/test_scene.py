@@ -123,14 +123,14 @@ def test_a_level_that_will_not_fit_is_refused_with_its_largest_mesh():
     assert audit(level, *ACROSS, "--ignore", "ocean")[0] == ["comfortable"]
 
 
-def test_a_finding_names_its_meshes_and_a_roof_ranks_below_a_smaller_platform():
+def test_a_finding_names_its_meshes_and_a_roof_is_no_finding():
     house = {f"wall{i}": box(xs, (0, 4), (-4, 4)) for i, xs in enumerate([(-8, -7.6), (-0.4, 0)])}
     house |= {"Roof": box((-8, 0), (4, 4.3), (-4, 4)), "Shelf": box((5, 8), (5, 5.3), (-1, 2))}
 
     _, report, _ = audit({"yard": YARD} | house, "--from=-4,0,0")
 
     lost = [each["meshes"] for each in report["findings"] if each["kind"] == "unreachable"]
-    assert lost == [["yard"], ["Shelf"], ["Roof"]]
+    assert lost == [["yard"], ["Shelf"]]
 
 
 def test_a_point_in_the_air_beside_a_floor_that_is_out_of_reach_can_still_be_touched():

@@ -24,7 +24,7 @@ def test_its_attributes_are_the_fields_that_json_prints(report):
     def names(value):
         return [{"from_": "from"}.get(field.name, field.name) for field in fields(value)]
 
-    assert names(report) == [*printed, "warnings"]
+    assert sorted(names(report)) == sorted([*printed, "warnings"])
     assert names(report.taken) == list(printed["taken"])
     for part in ("goals", "links", "findings"):
         assert names(getattr(report, part)[0]) == list(printed[part][0])

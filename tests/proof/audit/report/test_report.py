@@ -93,7 +93,7 @@ def test_the_largest_area_comes_first_and_the_list_stays_short():
     result = run("audit", write_obj("level.obj", islands), *HERO, "--from=1,0,1")
 
     assert "Unreachable areas (and 3 smaller, in the report)" in result.stdout
-    assert re.search(r"1\.  at .* 2\d square m cannot be reached \(i8\)", result.stdout)
+    assert re.search(r"1\.  at .* i8 \(2\d square m\) cannot be reached", result.stdout)
 
 
 def test_without_a_start_links_and_findings_are_still_reported():

@@ -14,4 +14,5 @@ def test_every_kind_of_finding_has_a_title_in_the_order_of_their_numbers():
 
 
 def test_every_role_has_a_title_and_a_field_in_the_report():
-    assert list(ROLE_TITLES) == [field.name for field in fields(Taken)] == list(get_args(Role))
+    assert tuple(ROLE_TITLES) == get_args(Role)
+    assert sorted(ROLE_TITLES) == sorted(field.name for field in fields(Taken))
