@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 import trimesh
-from levels import box, write_obj
+from levels import box, level_file, slab, write_obj
 from plans import link, open_room, plan_file
 from support import built, contents, manifest_in, profile, run, run_json
 
@@ -94,3 +94,16 @@ def test_formats_may_be_any_iterable_and_a_name_is_no_profile():
     assert Path("out/gym.glb").exists()
     with pytest.raises(gymgen.GymgenError, match="'hero' is not a Profile"):
         gymgen.build("hero")
+
+
+def test_a_script_gives_the_same_rules_as_the_flags_do():
+    things = {"Yard": slab((-4, 3)), "Lava": slab((3, 12), -0.2), "Vault": slab((12, 15)), "Boots": (-2, 0, 1)}
+    level = level_file(things | {"Lintel": box((0, 1), (1.5, 9), (-9, 9)), "spawn": (-3, 0, 0), "goal": (2, 0, 0)})
+
+    report = gymgen.audit(level, profile("hero"), forbid=[(14, 0, 0)], deadly="Lava", gives={"crouch": "Boots"})
+
+    typed = run_json("audit", level, "-p", "hero", "--forbid=14,0,0", "--deadly=Lava", "--gives=crouch=Boots")
+    scripted = json.loads(json.dumps(asdict(report)).replace('"from_"', '"from"'))
+    assert (report.goals[0].needs, report.forbidden[0].tier) == (("crouch",), "impossible")
+    assert (report.taken.deadly, report.taken.pickups) == (("Lava",), ("Boots",))
+    assert {key: scripted[key] for key in typed} == typed

@@ -9,7 +9,8 @@ from levels import box, gltf, write_glb, write_obj
 from support import heights_at
 
 from gymgen import GymgenError
-from gymgen.files.meshes import gltf_nodes
+from gymgen.files.meshes import gltf_file, gltf_nodes
+from gymgen.files.meshes.gltf_file import MOST_NODES
 from gymgen.files.meshes.level import read_level
 from gymgen.files.meshes.parts import MOST_TRIANGLES
 
@@ -216,3 +217,19 @@ def test_a_small_file_that_repeats_a_mesh_past_the_limit_is_refused():
     document |= {"nodes": [{"mesh": 0}] * count, "scenes": [{"nodes": list(range(count))}]}
 
     assert "over the limit" in refusal(write_glb("level.glb", document, blob))
+
+
+def test_a_file_with_too_many_nodes_is_refused_by_that_limit_before_any_node_is_read():
+    Path("level.gltf").write_text(json.dumps({"nodes": [0] * (MOST_NODES + 1)}), "utf-8")
+
+    message = refusal("level.gltf")
+
+    assert "nodes" in message and f"limit of {MOST_NODES:,}" in message and "damaged" not in message
+
+
+@pytest.mark.parametrize("extra", [0, 1])
+def test_a_file_may_have_as_many_nodes_as_the_limit_and_no_more(extra, monkeypatch):
+    monkeypatch.setattr(gltf_file, "MOST_NODES", 5)
+    path = write_glb("level.glb", *gltf([{"mesh": CUBE}] * (5 + extra)))
+
+    assert "over the limit" in refusal(path) if extra else len(read_level(path).triangles) == 60
