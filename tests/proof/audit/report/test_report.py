@@ -195,7 +195,7 @@ def test_a_start_in_mid_air_is_refused_with_one_that_works():
 def test_the_gym_has_its_own_spawn(hero_folder):
     result = run("audit", hero_folder / "gym_collision.glb", *HERO)
 
-    assert "the easiest way there from 0,0,0" in result.stdout
+    assert "Floor for hero, from 0,0,0:" in result.stdout
 
 
 @pytest.mark.parametrize(
