@@ -25,6 +25,7 @@ def audit(level, *arguments):
 @pytest.mark.parametrize(
     ("gap_m", "tier", "code"), [(2, "comfortable", 1), (7.5, "uncertain", 1), (7.8, "impossible", 0)]
 )
+@pytest.mark.sweep
 def test_a_forbidden_place_fails_the_audit_unless_it_is_impossible(gap_m, tier, code):
     result = audit(YARD | {"Vault": slab((gap_m, gap_m + 3))}, f"--forbid={gap_m + 2},0,0", "--json")
 

@@ -1,5 +1,7 @@
 """The warnings about meshes that have no collision, and that gymgen's own files get none."""
 
+import re
+
 import pytest
 from levels import level_file, reported, slab, tiers_of
 from plans import link, plan_file, room
@@ -45,12 +47,12 @@ def test_no_glb_of_the_gym_is_warned_of(hero_folder):
     assert {path.name: found for path in paths if (found := warnings_on_reading(path))} == {}
 
 
-@pytest.mark.parametrize("option", ["--format=glb", "--engine=godot"])
+@pytest.mark.parametrize("option", ["--format=glb", "--engine=godot", "--engine=unreal"])
 @pytest.mark.slow
 def test_no_glb_of_a_plan_is_warned_of(option, tmp_path):
     plan = plan_file({"a": room(0, 0), "b": room(2, 0, goal=True)}, [link("a", "b", "door")])
     run("build", "-p", "hero", "--set=gym.stations=steps", "--level", plan, "--no-audit", "--out=out", option)
-    paths = [path for path in (tmp_path / "out").rglob("*.glb") if "mannequin" not in path.name]
+    paths = [path for path in (tmp_path / "out").rglob("*.glb") if not re.search("mannequin|labels", path.name)]
 
     assert paths
     assert {path.name: found for path in paths if (found := warnings_on_reading(path))} == {}

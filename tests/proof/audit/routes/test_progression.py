@@ -41,6 +41,7 @@ def test_a_crouch_is_withheld_like_any_other_ability(x, tier, needs):
     [(-4, 0, True), (0, -4, False)],
     ids=["crouch first", "crouch past its tunnel"],
 )
+@pytest.mark.sweep
 def test_pickups_are_won_in_the_order_that_the_level_allows(crouch_x, air_jump_x, is_open):
     """A low tunnel comes before the shelf."""
     level = SHELF | {"Lintel": box((-2.5, -2), (1.5, 12), WIDE)}
@@ -68,6 +69,7 @@ def test_a_pickup_in_a_pit_with_no_way_out_opens_nothing(y):
     assert tiers_of(reported(SHELF | pit, JUMPER, gives={"air_jump": (-6.5, y, 0)})) == ["impossible"]
 
 
+@pytest.mark.slow
 def test_a_pit_that_takes_an_ability_to_leave_is_a_trap_only_if_that_can_be_missed():
     level = {"Deck": box((-5, 0), (-2.1, 0), (-2, 2)), "Pit": slab((0, 3), -2.1), "spawn": (-2, 0, 0)}
     level |= {"Walls": walls_round((-5, 3), (-3, 6), (-2, 2)), "goal": (-4, 0, 0)}

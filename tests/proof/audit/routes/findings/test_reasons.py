@@ -23,6 +23,7 @@ def crate(height_m, *, apart_m=0):
 @pytest.mark.parametrize(
     ("height_m", "tier", "limit"), [(1.5, "uncertain", "ledge_sure"), (2.5, "impossible", "ledge_never")]
 )
+@pytest.mark.sweep
 def test_a_ledge_is_given_by_its_name_its_height_and_the_limit(height_m, tier, limit):
     (goal,) = reported(crate(height_m)).goals
 

@@ -75,6 +75,7 @@ def test_a_v_between_steep_slopes_is_one_trap_at_any_heading(seed):
     assert trap.at[1] - turn(seed)((0, 0, 0))[1] < -2
 
 
+@pytest.mark.slow
 def test_the_v_that_is_called_a_trap_holds_the_rapier_character():
     pytest.importorskip("rapier3d", reason="Rapier has no build for this platform")
     from gymgen.proof.playtest.character import Character

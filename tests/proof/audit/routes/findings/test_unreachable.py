@@ -51,6 +51,7 @@ def test_a_floor_that_is_buried_in_a_rock_is_not_reported():
 
 
 @pytest.mark.parametrize(("wall_m", "lost"), [(3, []), (2.5, ["Porch"])], ids=["sealed", "with a window"])
+@pytest.mark.sweep
 def test_what_is_outside_is_reported_only_if_the_level_is_open_to_it(wall_m, lost):
     level = YARD | {"Walls": walls_round((-4, 4), (-0.5, wall_m), (-2, 2)), "Roof": slab((-4.5, 4.5), 3.5, (-2.5, 2.5))}
 
