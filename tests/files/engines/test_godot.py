@@ -153,7 +153,7 @@ def test_the_recorder_finds_the_player_and_its_file_gives_the_scripts_own_number
 
 def waypoints(audit, goal):
     """The audit's route. A jump is aimed a little past the edge that it lands on."""
-    for points, link in audit.route_lines(goal):
+    for points, link in goal.lines:
         if link:
             way = (points[1] - points[0]) * (1, 0, 1)
             yield {"at": (points[1] + 0.4 * way / np.linalg.norm(way)).tolist(), "jump": True}
