@@ -10,12 +10,14 @@ from gymgen.character.profile.schema import Profile
 from gymgen.proof.playtest.behaviour import Bodies
 from gymgen.proof.playtest.physics import World
 from gymgen.proof.playtest.state import State
-from gymgen.world.geometry.mesh import Floats
+from gymgen.world.geometry.mesh import Floats, is_inside
+from gymgen.world.geometry.solids import Point
 from gymgen.world.landmarks import Hazard, Landmark, Pickup
 
 # How far beyond its skin the body's touch is felt, as a share of its height. With less, it hovers over a
 # deadly floor unharmed. With more, it dies over one that is sunk a little under the ground.
 TOUCH_DEPTH = 0.01
+MOST_STEPS = 120  # That are remembered. A creep to an edge would otherwise keep thousands.
 
 
 class _Surface:
@@ -46,7 +48,8 @@ class Referee:
         self._whole_profile = profile
         self._hazards = [(hazard.name, _Surface(hazard.triangles_m, profile)) for hazard in deadly]
         self._pickups = [(pickup, self._surface_of(pickup.place)) for pickup in pickups]
-        self._highest_y = -math.inf  # Of the feet, since they left the ground.
+        self._last_steps: list[Point] = []  # Where the feet were on the ground, within a radius of the last place.
+        self._highest_y = -math.inf  # Of the feet, since they left it.
         self.won: set[str] = set()
 
     def _surface_of(self, place: Landmark) -> _Surface | None:
@@ -67,28 +70,43 @@ class Referee:
         dx, dy, dz = (point_m - state.feet).tolist()
         return bool(np.hypot(dx, dz) <= 2 * profile.radius and -profile.radius <= dy <= profile.height)
 
+    def _is_within(self, state: State, place: Landmark) -> bool:
+        """Returns whether the body is inside a volume, whose skin it need never touch if it began there."""
+        waist = np.array(state.feet) + np.array([0, self._whole_profile.height / 2, 0])
+        is_in_box = ((place.box_m[0] <= waist) & (waist <= place.box_m[1])).all()
+        return bool(is_in_box and place.triangles_m is not None and is_inside(place.triangles_m, waist))
+
     def win(self, before: State, after: State) -> list[str]:
         """Takes each pickup that the body touches, and returns the abilities that are new."""
         new = []
         for pickup, surface in self._pickups:
             if pickup.ability in self.won:
                 continue
-            if surface.is_touched(before, after) if surface else self._touches_point(after, pickup.place.at_m):
+            is_touched = surface.is_touched(before, after) if surface else self._touches_point(after, pickup.place.at_m)
+            if is_touched or self._is_within(after, pickup.place):
                 self.won.add(pickup.ability)
                 new.append(pickup.ability)
         return new
 
     def forget_the_fall(self) -> None:
+        self._last_steps = []
         self._highest_y = -math.inf
 
     def _fall_that_ends_m(self, before: State, after: State) -> float:
-        """Follows a flight, and on the tick that it lands, returns the drop from its highest point."""
+        """Follows a flight, and on the tick that it lands lower than it began, returns the drop from its top."""
+        if before.grounded:
+            # A capsule sinks as it rolls off an edge, and that is part of the fall.
+            radius_m = self._whole_profile.radius
+            near = [step for step in self._last_steps if 0 < math.dist(step[::2], before.feet[::2]) <= radius_m]
+            self._last_steps = [*near[-MOST_STEPS:], before.feet]
+            self._highest_y = -math.inf
         self._highest_y = max(self._highest_y, before.feet[1])
-        if not after.grounded:
+        if before.grounded or not after.grounded:
             return 0
-        fallen_m = self._highest_y - after.feet[1]
+        take_off_y = max((y for _, y, _ in self._last_steps), default=self._highest_y)
+        fallen_m = max(self._highest_y, take_off_y) - after.feet[1]
         self.forget_the_fall()
-        return fallen_m
+        return fallen_m if after.feet[1] < take_off_y - self._whole_profile.radius else 0
 
     def cause_of_death(self, before: State, after: State) -> str:
         """Returns a sentence on what killed the character during a tick, or ""."""

@@ -61,20 +61,21 @@ def _collider_name(part: Part) -> re.Match[str] | None:
     return next(filter(None, matches), None)
 
 
-def name_of_art(collider: Part) -> str:
-    """Returns the name, in lower case, of the drawn mesh that a collision mesh is named after, or else ""."""
+def names_of_art(collider: Part) -> list[str]:
+    """Returns the names, in lower case, of the drawn meshes that a collider may be named after, likeliest first."""
     match = _collider_name(collider)
-    return (match["unreal"] or match["other"] or "") if match else ""
+    name = (match["unreal"] or match["other"]) if match else ""
+    if not (match and name):
+        return []
+    # Unreal numbers the hulls of one mesh, and so does gymgen's Godot pack.
+    return [name, re.sub(r"_\d+$" if match["unreal"] else r"_hull_\d+$", "", name)]
 
 
 def _owner_names(collider: Part, every_name: set[str]) -> set[str]:
     """Returns the names, in lower case, of the drawn meshes that a collider may stand for."""
-    match = _collider_name(collider)
-    if collider.is_shape or not match:
+    if collider.is_shape or not _collider_name(collider):
         return set()
-    owner = name_of_art(collider)
-    if match["unreal"] and owner not in every_name:  # Unreal numbers the hulls of one mesh.
-        owner = re.sub(r"_\d+$", "", owner)
+    owner = next((name for name in names_of_art(collider) if name in every_name), "")
     own_name = collider.names[-1].lower()  # In a group of colliders, each may be named as its art is.
     return {owner, own_name} - {""}
 

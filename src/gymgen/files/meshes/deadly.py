@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gymgen.files.meshes.collision import name_of_art
+from gymgen.files.meshes.collision import names_of_art
 from gymgen.files.meshes.nodes import NameTest, glob_test
 from gymgen.files.meshes.parts import Part, every_name
 from gymgen.world.geometry.mesh import Floats
@@ -25,7 +25,7 @@ def _matches(parts: Sequence[Part], is_deadly: NameTest) -> Iterator[tuple[Part,
     for part in parts:
         if not len(part.triangles):
             continue
-        node_names = (*part.names, name_of_art(part))  # The collision mesh of something deadly is deadly too.
+        node_names = (*part.names, *names_of_art(part))  # The collision mesh of something deadly is deadly too.
         if name := next((name for name in node_names if is_deadly(name.lower())), None):
             yield part, name, list(part.surfaces)
         else:

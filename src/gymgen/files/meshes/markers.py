@@ -20,7 +20,7 @@ _ANOTHERS = re.compile(
 )
 _GOAL = re.compile(rf"^goals?(?:$|[-_ .\d])|^(?:exit|finish){_NUMBER}")
 _FORBIDDEN = re.compile(r"^forbid(?:$|[-_ .\d])")
-_PICKUP = re.compile(rf"^gives[-_ ](?P<ability>.+?){_NUMBER}")
+_PICKUP = re.compile(rf"^gives[-_ ](?P<ability>.+?)(?:[-_ .](?:trigger|volume|area|pickup))?{_NUMBER}")
 _LINK_END = re.compile(
     r"^(?P<link>(?:link|lift|elevator|ladder|pad|teleporter)(?:[-_ .\d].*?)?)[-_ .](?P<end>from|to|bottom|top)"
     r"(?P<copy>[-_ .]?\d+)?$"

@@ -118,8 +118,10 @@ class LandmarkReader:
         return list(_numbered(starts))
 
     def _goals(self) -> Iterator[Landmark]:
-        for place in {place.text: place for place in self.typed.goals}.values():
-            yield from self._touched_places(place, "goals")
+        typed = (goal for place in self.typed.goals for goal in self._touched_places(place, "goals"))
+        yield from {
+            (goal.name, goal.low_m, goal.high_m): goal for goal in typed
+        }.values()  # Two patterns may match one.
         if self.typed.goals:
             return
         for goal in map(self._touched, self.level.markers.goals):

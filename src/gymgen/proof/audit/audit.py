@@ -1,6 +1,7 @@
 """An audit from end to end: it takes a level and a character, runs the stages in order, and gives an `Audit`."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -151,6 +152,7 @@ def audit_of(level: LevelScene, movers: Sequence[Mover], progress: Progress = la
     )
     inspection = character.inspection()
     other_starts = {start.name: character.progression_from(start.at_m) for start in level.landmarks.starts[1:]}
+    inspection = replace(inspection, from_other_starts=list(filter(None, other_starts.values())))
 
     played_faces = np.unique(played.face)
     played_triangles = scene.faces.triangles[played_faces[~scene.faces.is_deadly[played_faces]]]

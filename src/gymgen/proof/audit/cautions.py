@@ -97,7 +97,7 @@ def cautions_about_connectors(inspection: Inspection) -> Iterator[str]:
     trips = [crossing for crossing in reach.graph.crossings if crossing.is_connector]
     used = {trip.about for trip in trips}
     troubles = {
-        "begin too far above their floor for a plain jump, so they are uncertain": [
+        "begin too far above their floor for a plain jump, or end in danger, so they are uncertain": [
             trip.about for trip in trips if not trip.verdict.passable
         ],
         "join a floor to itself, so they lead nowhere new": [

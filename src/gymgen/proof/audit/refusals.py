@@ -7,6 +7,7 @@ from gymgen.core.errors import Caution, GymgenError, Option, quoted, refusal
 from gymgen.core.units import Units
 from gymgen.proof.audit.cautions import cautions_about_axes
 from gymgen.proof.audit.scene import Scene
+from gymgen.proof.audit.surface.faces import Faces
 from gymgen.proof.audit.surface.tiles import MOST_CELLS, MOST_TILES_ACROSS, Tiling
 from gymgen.world.geometry.mesh import Floats, is_inside
 from gymgen.world.scene import Axes
@@ -45,6 +46,14 @@ def _as_typed(point_m: Floats, axes: Axes, *, decimals: int) -> str:
     return ",".join(f"{coordinate + 0.0:g}" for coordinate in axes.to_file(point_m).round(decimals).tolist())
 
 
+def _middles_of_safe_floors(faces: Faces) -> Floats:
+    """Returns the middle of each gentle face that does not kill. A deadly solid is among the faces as both."""
+    is_gentle = faces.gradients < OFFERED_GRADIENT
+    middles = faces.triangles[is_gentle].mean(axis=1)
+    deadly = {middle.tobytes() for middle in middles[faces.is_deadly[is_gentle]]}
+    return np.array([middle for middle in middles if middle.tobytes() not in deadly])
+
+
 def start_with_no_floor(scene: Scene, start: Floats, profile: Profile) -> GymgenError:
     """Returns the error for a start with nothing to stand on. It offers the nearest floor, and any likely cause."""
     what = f"the body cannot stand at or below {_as_typed(start, scene.axes, decimals=4)}"
@@ -54,7 +63,7 @@ def start_with_no_floor(scene: Scene, start: Floats, profile: Profile) -> Gymgen
 
     floor = "a floor that is not deadly" if scene.landmarks.deadly else "a floor"
     sentences = [f"give a point over {floor}, in the file's own units and axes."]
-    floors = scene.faces.triangles[(scene.faces.gradients < OFFERED_GRADIENT) & ~scene.faces.is_deadly].mean(axis=1)
+    floors = _middles_of_safe_floors(scene.faces)
     if len(floors):
         nearest = floors[np.linalg.norm(floors - start, axis=1).argmin()]
         sentences.append(f"The nearest is {_as_typed(nearest, scene.axes, decimals=2)}.")

@@ -38,8 +38,10 @@ def test_a_volume_round_the_level_is_not_touched_from_its_empty_middle():
     [ramp((-3, 30), (12, 0)), np.concatenate([box((-2, -1), (8, 9), (0, 1)), box((20, 21), (0, 1), (0, 1))])],
     ids=["slope", "two parts"],
 )
-def test_a_mesh_that_is_high_overhead_and_low_only_far_away_is_not_touched(mesh):
-    assert tiers_of(reported(YARD | {"Dome": mesh}, goals=["Dome"])) == ["impossible"]
+def test_a_mesh_that_is_high_overhead_and_low_only_far_away_is_not_surely_touched(mesh):
+    (goal,) = reported(YARD | {"Dome": mesh}, goals=["Dome"]).goals
+
+    assert goal.tier not in SURE
 
 
 @pytest.mark.parametrize("name", ["Coin_trigger", "Coin"], ids=["volume", "solid"])

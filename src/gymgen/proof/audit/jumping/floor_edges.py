@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+import shapely
 from scipy.spatial import cKDTree
 
 from gymgen.proof.audit.arrays import Array, Flags, Records, cheapest_in, chunks, grouped, highest_by, lowest_by
@@ -49,6 +50,10 @@ class FloorEdges(Records):
     extent_m: Floats  # How far from `lip` the rest of it may be.
     lowest_y: Floats
     highest_y: Floats
+
+    def nearest_to(self, xz: Floats) -> Floats:
+        """Returns the point of each edge that is nearest to its own point. One with no outline has only its lip."""
+        return np.where(shapely.is_missing(self.outline)[:, None], self.lip, nearest_on(self.outline, xz))
 
 
 class FacingPairs(NamedTuple):

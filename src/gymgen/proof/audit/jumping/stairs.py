@@ -110,4 +110,4 @@ def jumped_stairs(survey: Survey, edges: FloorEdges) -> Iterator[Crossing]:
             start, end = columns.points(np.array([source, target]))
             about = "stairs that must be jumped" if target == top else "stairs"
             verdict = Verdict(tier, mover.profile.run_speed)
-            yield Crossing("walk", start, end, source, target, verdict, rise_m=end[1] - start[1], about=about)
+            yield Crossing("walk", start, end, source, target, verdict, rise_m=float(end[1] - start[1]), about=about)

@@ -18,7 +18,6 @@ from gymgen.proof.audit.jumping.flight import Flights, is_plainly_open
 from gymgen.proof.audit.jumping.floor_edges import FloorEdges, facing_pairs
 from gymgen.proof.audit.jumping.lines import OVERREACH_CELLS, STRIDE_CELLS, JumpLines
 from gymgen.proof.audit.surface.columns import VOID
-from gymgen.proof.audit.surface.faces import nearest_on
 from gymgen.proof.audit.vectors import directions, lengths, with_heights
 from gymgen.proof.audit.walking.survey import Survey
 from gymgen.proof.envelope import FLAT_M
@@ -204,8 +203,8 @@ def lines_across(survey: Survey, edges: FloorEdges, gaps: Gaps, *, is_squared: b
     take_off = sources.lip
     touch_down = targets.lip
     if is_squared:
-        take_off = nearest_on(sources.outline, nearest_on(targets.outline, take_off))
-        touch_down = nearest_on(targets.outline, take_off)
+        take_off = sources.nearest_to(targets.nearest_to(take_off))
+        touch_down = targets.nearest_to(take_off)
     gap_m = lengths(touch_down - take_off)
     heading = np.where(gap_m[:, None] > FLAT_M, directions(touch_down - take_off), sources.outward)
     return JumpLines(gaps.connection[is_open], sources.span, targets.span, take_off, heading, gap_m)

@@ -57,6 +57,15 @@ def _floor_at(survey: Survey, end_m: Point) -> int:
     return beside if is_nearer_in_height else under
 
 
+def _is_safe_way_out(survey: Survey, way_out: Point, floor: int) -> bool:
+    """Returns whether a body that is left at a point touches nothing deadly, and survives the fall to its floor."""
+    columns = survey.columns
+    sunken_m = SUNKEN_HEIGHTS * survey.body.height_m
+    under = columns.space_at(xz_of(np.array([way_out])), np.array([way_out[1] + sunken_m]))
+    is_on_a_hazard = columns.is_deadly[under.span[0]] and under.floor_y[0] >= columns.top_y[floor] - sunken_m
+    return bool(not is_on_a_hazard and way_out[1] - columns.top_y[floor] <= survey.body.sure_fall_m)
+
+
 def connector_crossings(survey: Survey, connectors: Sequence[Connector]) -> Iterator[Crossing]:
     """Yields a crossing for each direction of each connector, unless it has an end where this body cannot stand."""
     mover = survey.body.mover
@@ -67,6 +76,9 @@ def connector_crossings(survey: Survey, connectors: Sequence[Connector]) -> Iter
             if VOID in (source, target):
                 continue
             start, end = survey.columns.points(np.array([source, target]))
-            verdict = Verdict(_tier_of_entering(mover, float(entrance[1] - start[1])), mover.profile.run_speed)
+            tier = _tier_of_entering(mover, float(entrance[1] - start[1]))
+            verdict = Verdict(
+                tier if _is_safe_way_out(survey, way_out, target) else "uncertain", mover.profile.run_speed
+            )
             rise_m = float(end[1] - start[1])
             yield Crossing("link", start, end, source, target, verdict, rise_m=rise_m, about=connector.name)

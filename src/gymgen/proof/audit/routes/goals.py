@@ -12,10 +12,11 @@ from functools import cached_property
 import numpy as np
 
 from gymgen.character.motion.tiers import Tier
+from gymgen.proof.audit.arrays import Flags
 from gymgen.proof.audit.grades import Grade
 from gymgen.proof.audit.jumping.crossing import Crossing
 from gymgen.proof.audit.routes.legs import Leg, RouteLine
-from gymgen.proof.audit.routes.outlines import floors_near, has_clear_line, nearest_points
+from gymgen.proof.audit.routes.outlines import floors_near, has_clear_line, heights_near, nearest_points
 from gymgen.proof.audit.routes.reach import Reach
 from gymgen.proof.audit.routes.touches import touches_of
 from gymgen.proof.audit.scene import Scene
@@ -100,6 +101,13 @@ def _floor_of_point(survey: Survey, landmark: Landmark) -> Ints:
     return np.zeros(0, np.int64)
 
 
+def _is_level_with(reach: Reach, spans: Ints, low_y: Floats, high_y: Floats) -> Flags:
+    """Returns whether a body on each span has any part between two heights."""
+    feet_y = reach.columns.top_y[spans]
+    head_y = np.minimum(feet_y + reach.body.height_m, reach.columns.ceiling_y[spans] + FLAT_M)
+    return np.asarray((feet_y <= high_y + FLAT_M) & (head_y >= low_y))
+
+
 def _floors_of_mesh(reach: Reach, scene: Scene, landmark: Landmark) -> Ints:
     """Returns the spans on top of a mesh, and unless it must be stood on, those from which the body touches it."""
     survey = reach.survey
@@ -111,12 +119,10 @@ def _floors_of_mesh(reach: Reach, scene: Scene, landmark: Landmark) -> Ints:
     if landmark.reached_as == "stood on" and len(on_it):
         return np.asarray(on_it)
 
-    feet_y = columns.top_y[spans]
-    head_y = np.minimum(feet_y + reach.body.height_m, columns.ceiling_y[spans] + FLAT_M)
-    is_level_with = (feet_y <= landmark.high_m[1] + FLAT_M) & (head_y >= landmark.low_m[1])
-    spans = spans[is_level_with & (reach.patches.of_span[spans] != NOWHERE)]
+    spans = spans[(reach.patches.of_span[spans] != NOWHERE) & _is_level_with(reach, spans, *landmark.box_m[:, 1])]
     xz = columns.xz(spans)
     beside = spans[lengths(nearest_points(landmark, xz) - xz) <= touching_m]
+    beside = beside[_is_level_with(reach, beside, *heights_near(landmark, columns.xz(beside), touching_m))]
     return np.concatenate([on_it, beside[has_clear_line(survey, beside, landmark)]])
 
 

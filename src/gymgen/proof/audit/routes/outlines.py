@@ -5,8 +5,8 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from gymgen.proof.audit.arrays import Flags
-from gymgen.proof.audit.surface.faces import HAIR_M, Strips, nearest_on
-from gymgen.proof.audit.vectors import directions, lengths, xz_of
+from gymgen.proof.audit.surface.faces import HAIR_M, Faces, Strips, nearest_on
+from gymgen.proof.audit.vectors import directions, lengths, with_heights, xz_of
 from gymgen.proof.audit.walking.patches import NOWHERE
 from gymgen.proof.audit.walking.survey import Survey
 from gymgen.proof.envelope import FLAT_M
@@ -47,14 +47,29 @@ def nearest_points(landmark: Landmark, xz: Floats, *, share: float = 1) -> Float
     return nearest_on(np.full(len(xz), whole if inner.is_empty else inner), xz)
 
 
-def has_clear_line(survey: Survey, spans: Ints, landmark: Landmark, *, short_by_m: float = FLAT_M) -> Flags:
-    """Returns whether no wall is between each span and a landmark, at the height at which the body would touch it."""
+def heights_near(landmark: Landmark, xz: Floats, within_m: float) -> tuple[Floats, Floats]:
+    """Returns how low and how high a landmark goes near each of some points. Where it is not, the first is greater."""
+    triangles = landmark.triangles_m
+    low, high = landmark.box_m
+    if triangles is None or np.ptp(xz_of(landmark.box_m), axis=0).max() <= WIDEST_BOX_M:
+        return np.full(len(xz), low[1]), np.full(len(xz), high[1])
+    none = np.zeros(len(triangles), bool)
+    return Faces(triangles, is_deadly=none, is_outside_of_a_room=none).height_range(xz, within_m)
+
+
+def is_clear_from(survey: Survey, feet: Floats, landmark: Landmark, *, short_by_m: float = FLAT_M) -> Flags:
+    """Returns whether no wall is between a body at each of some places and a landmark, where it would touch that."""
     height_m = survey.body.height_m
-    xz = survey.columns.xz(spans)
-    feet_y = survey.columns.top_y[spans]
-    knee_y = feet_y + height_m / 3
-    y = np.clip(landmark.at_m[1], knee_y, feet_y + TOUCH_HEIGHTS * height_m)
+    xz = xz_of(feet)
+    knee_y = feet[:, 1] + height_m / 3
+    y = np.clip(landmark.at_m[1], knee_y, feet[:, 1] + TOUCH_HEIGHTS * height_m)
     offset = nearest_points(landmark, xz) - xz
     lines = Strips(xz, directions(offset), np.maximum(lengths(offset) - short_by_m, SHORTEST_SIGHT_M))
     highest_y, _ = survey.columns.faces.floors_and_ceilings(lines, half_width_m=HAIR_M, from_y=y, split_y=y, to_y=y)
     return np.asarray(highest_y <= y)
+
+
+def has_clear_line(survey: Survey, spans: Ints, landmark: Landmark, *, short_by_m: float = FLAT_M) -> Flags:
+    """Returns `is_clear_from` for a body that stands on each of some spans."""
+    feet = with_heights(survey.columns.xz(spans), survey.columns.top_y[spans])
+    return is_clear_from(survey, feet, landmark, short_by_m=short_by_m)

@@ -19,6 +19,7 @@ from gymgen.proof.audit.routes.goals import Goal, goal_of
 from gymgen.proof.audit.routes.legs import Leg
 from gymgen.proof.audit.routes.reach import Reach
 from gymgen.proof.audit.scene import Scene
+from gymgen.proof.audit.surface.columns import VOID
 from gymgen.proof.audit.walking.patches import NOWHERE
 from gymgen.world.landmarks import Landmark, Pickup
 
@@ -57,6 +58,23 @@ class Chapter:
         return won.grade == self.grade and bool(comes_back)
 
 
+def _ways_on(won: Goal, reach: Reach) -> Iterator[tuple[int, Grade]]:
+    """Yields each span that play may go on from once a pickup is won, with the grade of getting there.
+
+    After a touch in mid-air, the body surely comes down under the pickup. It may also get back to its take-off.
+    """
+    touch = won.legs[-1].touch
+    if not touch or touch.gap_m <= reach.body.radius_m:
+        yield won.span, won.grade
+        return
+    landing = reach.survey.landing(touch.end)
+    fall_m = max(touch.start[1], touch.end[1]) - reach.columns.top_y[landing]
+    if landing != VOID and fall_m <= reach.body.possible_fall_m:
+        yield landing, won.grade if fall_m <= reach.body.sure_fall_m else Grade.UNCERTAIN
+    if touch.start[1] - won.landmark.high_m[1] <= reach.body.ledges.never:
+        yield won.span, Grade.UNCERTAIN
+
+
 def _next_chapters(
     chapter: Chapter, scene: Scene, pickups: Sequence[Pickup], reach_lacking: Callable[[Abilities], Reach]
 ) -> Iterator[Chapter]:
@@ -68,7 +86,9 @@ def _next_chapters(
         ways = [(ability, won) for ability, won in ways if chapter.costs_nothing(won)][:1] or ways
     for ability, won in ways:
         lacking = chapter.lacking - {ability}
-        yield Chapter(reach_lacking(lacking).starting_at(won.span), lacking, won.grade, won.legs)
+        reach = reach_lacking(lacking)
+        for span, grade in _ways_on(won, reach):
+            yield Chapter(reach.starting_at(span), lacking, grade, won.legs)
 
 
 @dataclass(frozen=True)

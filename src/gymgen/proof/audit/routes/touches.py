@@ -11,7 +11,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gymgen.proof.audit.arrays import cheapest_in
+from gymgen.proof.audit.arrays import Flags, cheapest_in
 from gymgen.proof.audit.grades import Grade, is_sure
 from gymgen.proof.audit.jumping.air_space import can_come_down, obstructions
 from gymgen.proof.audit.jumping.crossing import Crossing
@@ -26,7 +26,7 @@ from gymgen.proof.audit.jumping.verdicts import (
     survives,
     without_edge_help,
 )
-from gymgen.proof.audit.routes.outlines import TOUCH_HEIGHTS, floors_near, nearest_points
+from gymgen.proof.audit.routes.outlines import TOUCH_HEIGHTS, floors_near, heights_near, is_clear_from, nearest_points
 from gymgen.proof.audit.routes.reach import Reach
 from gymgen.proof.audit.vectors import directions, lengths, with_heights, xz_of
 from gymgen.proof.audit.walking.body import Body
@@ -68,7 +68,15 @@ def _at_side(landmark: Landmark, body: Body) -> Aim:
     return aim
 
 
-def _sure_touches(survey: Survey, spans: Ints, aim: Aim) -> Iterator[Crossing]:
+def _is_touching(survey: Survey, landmark: Landmark, feet: Floats) -> Flags:
+    """Returns whether a body at each of some places is really against a landmark, which need not fill its box."""
+    body = survey.body
+    low_y, high_y = heights_near(landmark, xz_of(feet), body.radius_m)
+    is_level_with = (low_y <= feet[:, 1] + body.height_m + UNDER_A_SOLID_M) & (high_y >= feet[:, 1])
+    return is_level_with & (landmark.reached_as == "point" or is_clear_from(survey, feet, landmark))
+
+
+def _sure_touches(survey: Survey, landmark: Landmark, spans: Ints, aim: Aim) -> Iterator[Crossing]:
     """Yields a jump from each span from which the head surely gets to its aim."""
     body = survey.body
     columns = survey.columns
@@ -91,8 +99,10 @@ def _sure_touches(survey: Survey, spans: Ints, aim: Aim) -> Iterator[Crossing]:
         survey, lines, before_m=np.full(len(spans), body.radius_m), after_m=np.zeros(len(spans)), landing_y=feet[:, 1]
     )
     has_room = can_come_down(survey, feet, lines.heading, from_y=np.maximum(take_off_y, highest_y))
+    # What is higher than the aim does not hinder a jump straight up. It may be the goal itself.
+    ceiling_y[is_straight_up & (ceiling_y >= aims[:, 1])] = np.inf
 
-    for i in np.flatnonzero(has_room).tolist():
+    for i in np.flatnonzero(has_room & _is_touching(survey, landmark, feet)).tolist():
         span = int(spans[i])
         out_m = float(lines.gap_m[i])
         sizes = JumpSizes(
@@ -110,7 +120,7 @@ def _sure_touches(survey: Survey, spans: Ints, aim: Aim) -> Iterator[Crossing]:
             yield Crossing("jump", start, feet[i], span, span, verdict, out_m, sizes.rise_m, is_touch=True)
 
 
-def _possible_touches(survey: Survey, spans: Ints, aim: Aim) -> Iterator[Crossing]:
+def _possible_touches(survey: Survey, landmark: Landmark, spans: Ints, aim: Aim) -> Iterator[Crossing]:
     """Yields a jump from each span from which the head might get to its aim."""
     body = survey.body
     starts = with_heights(survey.columns.xz(spans), survey.columns.top_y[spans])
@@ -122,9 +132,11 @@ def _possible_touches(survey: Survey, spans: Ints, aim: Aim) -> Iterator[Crossin
     flights = Flights.straight(starts, aims, slack_m=lengths(xz_of(aims - starts)) - gap_m)
     flights = replace(flights, hang_m=np.full(len(spans), body.height_m))
     is_open = flown(survey, flights, minds_width=True).arrives
+    floor_at_aim = survey.columns.space_at(xz_of(aims), aims[:, 1])
+    is_buried = floor_at_aim.floor_y - survey.columns.tilt_m(floor_at_aim.span) > landmark.high_m[1] + body.radius_m
     is_in_range = is_in_possible_range(body, gap_m=gap_m, rise_m=rise_m, ceiling_m=np.full(len(spans), np.inf))
     verdict = possible_verdict(body)
-    for i in np.flatnonzero(is_open & is_in_range).tolist():
+    for i in np.flatnonzero(is_open & is_in_range & ~is_buried).tolist():
         span = int(spans[i])
         yield Crossing(
             "jump", starts[i], feet[i], span, span, verdict, float(gap_m[i]), float(rise_m[i]), is_touch=True
@@ -155,7 +167,11 @@ def touches_of(reach: Reach, landmark: Landmark) -> list[Crossing]:
         spans = floors_near(survey, landmark, within_m)
         spans = spans[reach.has_route[reach.patches.covering[spans]]]
         footings = spans[survey.stands(spans) & is_sure(reach.grades[reach.patches.covering[spans]])]
-        sure = [each for aim in sure_aims for each in _sure_touches(survey, _best_take_offs(reach, footings, aim), aim)]
+        sure = [
+            each
+            for aim in sure_aims
+            for each in _sure_touches(survey, landmark, _best_take_offs(reach, footings, aim), aim)
+        ]
         if any(max(each.grade, reach.grade_at(each.source)) is Grade.COMFORTABLE for each in sure):
             break
     if sure:
@@ -163,4 +179,6 @@ def touches_of(reach: Reach, landmark: Landmark) -> list[Crossing]:
 
     spans = spans[reach.columns.top_y[spans] - landmark.high_m[1] <= body.possible_fall_m]
     aims = [_at_underside(landmark, share=1), *at_side]
-    return [each for aim in aims for each in _possible_touches(survey, _best_take_offs(reach, spans, aim), aim)]
+    return [
+        each for aim in aims for each in _possible_touches(survey, landmark, _best_take_offs(reach, spans, aim), aim)
+    ]

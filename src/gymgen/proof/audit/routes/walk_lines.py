@@ -13,9 +13,12 @@ import shapely
 from scipy import sparse
 from scipy.sparse import csgraph
 
+from gymgen.proof.audit.grades import is_sure
+from gymgen.proof.audit.jumping.lines import STRIDE_CELLS
 from gymgen.proof.audit.surface.columns import SIDES
 from gymgen.proof.audit.vectors import lengths, xz_of
 from gymgen.proof.audit.walking.survey import Survey
+from gymgen.proof.envelope import FLAT_M
 from gymgen.world.geometry.mesh import Floats, Ints
 
 # The cells that a walk goes out of its way to avoid one that is a grade worse. Too low, and it scrapes along walls.
@@ -59,6 +62,21 @@ def _cheapest_path(survey: Survey, spans: Ints, start: int, end: int) -> Ints:
     return spans[[first, *reversed(backward)]]
 
 
+def spans_under_line(survey: Survey, start: int, end: int) -> Ints:
+    """Returns the floors along the straight line between two spans, as a foot that is raised by a step finds them."""
+    first, last = survey.columns.points(np.array([start, end]))
+    points = np.linspace(first, last, math.ceil(math.dist(first, last) / (STRIDE_CELLS * survey.cell_m)) + 2)
+    return np.asarray(survey.columns.space_at(xz_of(points), points[:, 1] + survey.body.steps.sure + FLAT_M).span)
+
+
+def is_unbroken(survey: Survey, spans: Ints) -> bool:
+    """Returns whether each of some spans is a sure floor, and no more than a sure step from the one before."""
+    if not is_sure(survey.ground.footing[spans]).all():
+        return False
+    steps_m = np.abs(np.diff(survey.columns.top_y[spans])) - survey.columns.tilt_m(spans[1:])
+    return bool((steps_m <= survey.body.steps.sure).all())
+
+
 class WalkLines:
     """Finds walks in one survey. Each is found once, since the routes to most goals share most of theirs."""
 
@@ -73,11 +91,18 @@ class WalkLines:
         counts = np.bincount(covering[spans], minlength=len(self._survey.patches))
         return np.split(spans[np.argsort(covering[spans], kind="stable")], counts.cumsum()[:-1])
 
+    def _path(self, start: int, end: int, patches: Sequence[int]) -> Floats:
+        """Returns a point in each cell of a walk. It is straight if the body can walk upright all along that line."""
+        survey = self._survey
+        spans = spans_under_line(survey, start, end)
+        if not (survey.stands(spans).all() and is_unbroken(survey, spans)):
+            among = np.sort(np.concatenate([self._spans_by_patch[patch] for patch in set(patches)]))
+            spans = _cheapest_path(survey, among, start, end)
+        return survey.columns.points(spans)
+
     def between(self, start: int, end: int, patches: Sequence[int]) -> Floats:
-        """Returns the (n, 3) points of the walk from one span to another that stays within some patches."""
+        """Returns the (n, 3) points of the walk from one span to another, by way of some patches."""
         key = (start, end, *patches)
         if key not in self._found:
-            spans = np.sort(np.concatenate([self._spans_by_patch[patch] for patch in set(patches)]))
-            points = self._survey.columns.points(_cheapest_path(self._survey, spans, start, end))
-            self._found[key] = _simplified(points, self._survey.cell_m)
+            self._found[key] = _simplified(self._path(start, end, patches), self._survey.cell_m)
         return self._found[key]

@@ -78,6 +78,11 @@ class Faces:
         return gradients_of(self.triangles[:, ::-1]) < NO_FLOOR
 
     @cached_property
+    def may_be_a_lid(self) -> Flags:
+        """Whether it looks up, so that what is right under it may be the inside of a solid."""
+        return (self.gradients < NO_FLOOR) & ~self.is_outside_of_a_room & ~self.is_deadly
+
+    @cached_property
     def bounds(self) -> Boxes:
         return Boxes(self.triangles.min(axis=1), self.triangles.max(axis=1))
 
@@ -156,6 +161,14 @@ class Faces:
             floors_y.append(highest_by(strip[is_floor], high_y[is_floor], count))
             ceilings_y.append(lowest_by(strip[~is_floor], low_y[~is_floor], count))
         return np.concatenate(floors_y), np.concatenate(ceilings_y)
+
+    def height_range(self, xz: Floats, half_width_m: float) -> tuple[Floats, Floats]:
+        """Returns the lowest and the highest point of all the faces over a square round each point."""
+        along_x = np.tile([1.0, 0], (len(xz), 1))
+        squares = Strips(xz - along_x * half_width_m, along_x, np.full(len(xz), 2 * half_width_m))
+        endless = np.full(len(xz), np.inf)
+        square, low_y, high_y = self._heights_over(squares, half_width_m, -endless, endless)
+        return lowest_by(square, low_y, len(xz)), highest_by(square, high_y, len(xz))
 
     def _heights_over(
         self, strips: Strips, half_width_m: float, from_y: Floats, to_y: Floats

@@ -176,7 +176,7 @@ def _unmerged_spans(
             face=face,
             wall_point_in_cell=wall_point_in_cell,
             wall_height_m=np.where(is_steep[triangle], top_y - bottom_y, 0).astype(np.float32),
-            has_upward_face=(faces.gradients[face] < NO_FLOOR) & ~faces.is_outside_of_a_room[face],
+            has_upward_face=faces.may_be_a_lid[face],
         )
         is_in_box = (top_y >= box.low[0, 1]) & (bottom_y <= box.high[0, 1])
         is_touched = bottom_y <= top_y  # Clipping leaves nothing of a triangle that only grazes the cell's edge.

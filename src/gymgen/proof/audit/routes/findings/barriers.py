@@ -15,7 +15,7 @@ from scipy.spatial import cKDTree
 from gymgen.proof.audit.arrays import Array, Flags, Records
 from gymgen.proof.audit.jumping.floor_edges import FloorEdges
 from gymgen.proof.audit.routes.findings.inspection import Inspection
-from gymgen.proof.audit.routes.findings.limits import gap_clause, ledge_clause
+from gymgen.proof.audit.routes.findings.limits import gap_clause, ledge_clause, low_passage_text
 from gymgen.proof.audit.surface.faces import HAIR_M, Strips
 from gymgen.proof.audit.vectors import directions, lengths, with_heights
 from gymgen.proof.envelope import FLAT_M
@@ -104,6 +104,8 @@ class Barriers:
         body = reach.body
         about = reach.units.about
         rise_m = float(reach.columns.top_y[target] - reach.columns.top_y[source])
+        if low := low_passage_text(inspection, source, target):
+            return low
         if -rise_m > body.possible_fall_m:
             onto = f" to {name}" if (name := inspection.name_at(target)) else ""
             return (

@@ -1,5 +1,6 @@
 """What every search for findings asks: which floors are cut off or are roofs, and their sizes and names."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -28,6 +29,7 @@ class Inspection:
     reach: Reach
     scene: Scene
     progression: Progression | None = None  # There is none with no start.
+    from_other_starts: Sequence[Progression] = ()
 
     def of(self, reach: Reach) -> "Inspection":
         """Returns the inspection of one chapter's reach."""
@@ -39,7 +41,10 @@ class Inspection:
 
     @cached_property
     def forbidden(self) -> list[Goal]:
-        return [self.progression.goal(each) for each in self.scene.landmarks.forbidden] if self.progression else []
+        """The easiest way to each forbidden place, from any start."""
+        starts = [self.progression, *self.from_other_starts] if self.progression else []
+        ways = ([start.goal(place) for start in starts] for place in self.scene.landmarks.forbidden)
+        return [min(each, key=lambda way: way.grade) for each in ways if each]
 
     @cached_property
     def is_cut_off(self) -> Flags:
@@ -53,7 +58,8 @@ class Inspection:
         component = reach.possible_components
         leaves = component[reach.graph.transitions.source]
         enters = component[reach.graph.transitions.target]
-        largest = np.bincount(component, np.where(reach.is_real_floor, reach.patches.cells, 0)).argmax()
+        is_on_a_room = self.scene.faces.is_outside_of_a_room[reach.columns.face[reach.patches.middles]]
+        largest = np.bincount(component, np.where(reach.is_real_floor & ~is_on_a_room, reach.patches.cells, 0)).argmax()
         return ~np.isin(component, [*enters[enters != leaves], largest])
 
     @cached_property

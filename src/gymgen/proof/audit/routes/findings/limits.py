@@ -2,9 +2,11 @@
 
 import numpy as np
 
+from gymgen.proof.audit.grades import is_sure
 from gymgen.proof.audit.jumping.crossing import Crossing
 from gymgen.proof.audit.routes.findings.inspection import Inspection
 from gymgen.proof.audit.routes.reach import Reach
+from gymgen.proof.audit.routes.walk_lines import is_unbroken, spans_under_line
 from gymgen.proof.audit.routes.wording import SMALLEST_RISE_M, capitalised, crossing_text, hard_walk, is_gap
 
 
@@ -33,6 +35,18 @@ def gap_clause(inspection: Inspection, source: int, target: int, *, gap_m: float
     return f"{gap} is {about(gap_m)} wide and {about(abs(rise_m))} {'up' if rise_m > 0 else 'down'}"
 
 
+def low_passage_text(inspection: Inspection, source: int, target: int) -> str:
+    """Returns a sentence on a ceiling that is too low over the unbroken floor between two spans, or ""."""
+    reach = inspection.reach
+    about = reach.units.about
+    spans = spans_under_line(reach.survey, source, target)
+    if not is_unbroken(reach.survey, spans) or is_sure(reach.survey.ground.overhead[spans]).all():
+        return ""
+    headroom_m = reach.columns.headroom_m(spans)
+    under = f" under {name}" if (name := inspection.name_at(int(spans[headroom_m.argmin()]) + 1)) else ""
+    return f"A passage{under} is {about(headroom_m.min())} high, and {about(reach.body.ceilings.sure)} is sure."
+
+
 def _walk_text(inspection: Inspection, crossing: Crossing) -> str:
     spans = np.array([crossing.source, crossing.target])
     walk = hard_walk(inspection.reach.survey, spans, crossing.grade)
@@ -50,9 +64,11 @@ def limit_text(inspection: Inspection, crossing: Crossing) -> str:
     if crossing.kind == "walk":
         return _walk_text(inspection, crossing)
     if crossing.is_connector:
-        return f"{move} begins too far above its floor for a plain jump."
+        return f"{move} begins too far above its floor for a plain jump, or ends in danger."
     if crossing.is_touch:
         return f"It takes {crossing_text(reach.mover, crossing)}, which only some engines can make."
+    if low := low_passage_text(inspection, crossing.source, crossing.target):
+        return low
     if not is_uncertain_by_size(reach, crossing):
         if body.ledges.never - crossing.rise_m > body.sure_fall_m:
             return f"{move} may be a fall of more than {about(body.sure_fall_m)}, which is the most that is survived."

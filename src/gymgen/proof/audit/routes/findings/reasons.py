@@ -1,5 +1,6 @@
 """Why a goal is not sure, in a sentence or two that name the thing to fix."""
 
+from gymgen.core.errors import listing
 from gymgen.proof.audit.grades import Grade
 from gymgen.proof.audit.routes.findings.barriers import Barriers
 from gymgen.proof.audit.routes.findings.limits import limit_text
@@ -34,5 +35,9 @@ def reason_for(barriers: Barriers, goal: Goal) -> str:
     if not goal.legs:
         return _why_it_has_no_route(barriers, goal)
     # A crossing is measured against the character as it is on that leg, before any later pickup.
-    leg, crossing = next((leg, each) for leg in goal.legs for each in leg.crossings if each.grade is Grade.UNCERTAIN)
-    return limit_text(barriers.inspection.of(leg.reach), crossing)
+    for leg in goal.legs:
+        for crossing in leg.crossings:
+            if crossing.grade is Grade.UNCERTAIN:
+                return limit_text(barriers.inspection.of(leg.reach), crossing)
+    in_the_air = listing([leg.landmark.name for leg in goal.legs[:-1] if leg.touch])
+    return f"It takes {in_the_air}, which is won in mid-air, with no sure place to land."

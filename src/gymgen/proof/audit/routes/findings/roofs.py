@@ -67,7 +67,7 @@ def roofs_and_wall_tops(reach: Reach, scene: Scene, among: Flags) -> Flags:
     is_at_edge = (reach.survey.ground.neighbours[:, spans] == VOID).any(axis=0)
     is_on_a_wall = is_at_edge & (columns.top_y[spans] - columns.bottom_y[spans] >= height_m)
     span_below = columns.space_at(columns.xz(spans), columns.top_y[spans] - LOOK_DOWN_HEIGHTS * height_m).span
-    is_over_a_floor = reach.is_real_floor[covering[span_below]]
+    is_over_a_floor = reach.is_real_floor[covering[span_below]] & (span_below != spans)
     is_over_a_room = is_over_a_floor & _is_indoors(reach)[covering[span_below]]
     is_under_the_sky = np.isinf(columns.ceiling_y[spans])
     has_roof_name = np.array([bool(_ROOF_NAME.search(name)) for name in scene.meshes])

@@ -60,7 +60,9 @@ def _areas_that_matter(inspection: Inspection) -> list[Area]:
     areas = list(areas_among(reach, inspection.is_cut_off))
     is_meant_to_be_cut_off = _floors_of(inspection, [goal.span for goal in inspection.forbidden])
     has_a_goal = _floors_of(inspection, [goal.span for goal in inspection.goals if not goal.legs])
-    is_a_room = inspection.scene.is_inside_of_a_room[reach.columns.face[reach.patches.middles]]
+    middles = reach.patches.middles
+    is_a_room = inspection.scene.is_inside_of_a_room[reach.columns.face[middles]]
+    is_a_room &= np.isfinite(reach.columns.ceiling_y[middles])
     areas = [area for area in areas if not is_meant_to_be_cut_off[area.patches].any()]
     areas = [area for area in areas if has_a_goal[area.patches].any() or not _is_a_cavity(inspection, area)]
     plain = [area for area in areas if (has_a_goal | is_a_room)[area.patches].any()]
