@@ -108,3 +108,14 @@ def test_the_v_that_is_called_a_trap_holds_the_rapier_character():
 @pytest.mark.sweep
 def test_a_v_is_no_trap_if_it_is(level, deadly):
     assert traps_in(level, deadly=deadly) == []
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.sweep
+def test_a_crate_that_is_sunk_a_little_into_a_wall_leads_to_no_trap_inside_that(seed):
+    level = {"Yard": floor((-4, 4)), "Wall": box((1, 1.8), (0, 8), (-3, 3)), "spawn": (-3, 0, 0)}
+    level["Crate"] = box((0, 1.12), (0, 0.9), (-0.6, 0.6))
+
+    report = reported(level, place=turn(seed))
+
+    assert findings_of(report, "trap") == []

@@ -74,3 +74,12 @@ def test_a_chamfer_has_no_findings(chamfer_m):
     report = reported({"Platform": platform, "spawn": (-7, 0, 0), "goal": (7, 0, 0)}, place=turn(1))
 
     assert (tiers_of(report), report.findings) == (["comfortable"], ())
+
+
+@pytest.mark.parametrize(("width_m", "is_reported"), [(2, False), (4, True)], ids=["cavity", "room"])
+def test_a_space_with_no_door_is_reported_only_if_it_is_as_large_as_a_room(width_m, is_reported):
+    xs = (5, 5 + width_m)
+    zs = (0, width_m)
+    shut = {"Cell": slab(xs, zs=zs), "Sides": walls_round(xs, (-1, 3), zs), "Roof": box(xs, (3, 3.5), zs)}
+
+    assert ("Cell" in lost_meshes(reported(YARD | shut))) == is_reported

@@ -1,5 +1,7 @@
 """Why a goal is not sure, in a sentence or two that name the thing to fix."""
 
+import numpy as np
+
 from gymgen.core.errors import listing
 from gymgen.proof.audit.grades import Grade
 from gymgen.proof.audit.routes.findings.barriers import Barriers
@@ -14,6 +16,9 @@ def _why_it_has_no_route(barriers: Barriers, goal: Goal) -> str:
     if goal.span == VOID:
         return "It has no floor under it, and no jump comes near it."
     patch = reach.patch_at(goal.span)
+    is_roofed = np.isfinite(reach.columns.ceiling_y[goal.span])
+    if not reach.is_real_floor[patch] and is_roofed and reach.columns.is_deadly[goal.span + 1]:
+        return f"It is under {inspection.name_at(goal.span + 1) or 'something'}, which is deadly."
     if not reach.is_real_floor[patch]:
         return "It is inside a solid."
     if not reach.has_route[patch]:

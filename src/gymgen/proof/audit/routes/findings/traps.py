@@ -56,8 +56,10 @@ def _can_die_in(reach: Reach, is_in: Flags, spans: Ints) -> bool:
     edges = reach.candidates.edges[is_in[reach.candidates.edges.patch]]
     for radii in FALL_RADII:
         below = columns.space_at(edges.lip + edges.outward * radii * body.radius_m, edges.highest_y + FLAT_M)
-        if (_is_fatal(reach, below.span) | (edges.highest_y - below.floor_y > body.sure_fall_m)).any():
+        is_open = below.floor_y <= edges.highest_y + FLAT_M
+        if (is_open & (_is_fatal(reach, below.span) | (edges.highest_y - below.floor_y > body.sure_fall_m))).any():
             return True
+        edges = edges[is_open]
     if not (deadly := columns.faces.deadly):
         return False
     feet_y = columns.top_y[spans]
