@@ -26,7 +26,7 @@ CHUNK_ROWS = 60_000
 MOST_THREADS = 4  # More would only wait for Python's lock.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Records:
     """A table. Each field of a subclass is an array with one entry for each row."""
 

@@ -30,7 +30,7 @@ def _is_built_inward(triangles: Floats, is_back: Flags, start: Floats | None) ->
     return bool(areas[is_back].sum() > INWARD_SHARE * areas.sum())
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Scene:
     where: str  # What a message calls the level.
     axes: Axes

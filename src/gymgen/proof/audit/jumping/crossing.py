@@ -1,6 +1,7 @@
 """A way from one patch to another that is not a comfortable walk. A route is a list of them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from gymgen.character.motion.tiers import Obstacle, Verdict
@@ -34,7 +35,7 @@ class Crossing:
     about: str = ""  # A connector's name, or what makes a walk hard.
     is_touch: bool = False  # It is a jump to touch a goal in the air, and leads to no other floor.
 
-    @property
+    @cached_property
     def grade(self) -> Grade:
         return Grade.of(self.verdict.tier)
 

@@ -33,7 +33,7 @@ SPACES_BELOW = 2
 JUST_UNDER_M = 1e-6  # From a span's bottom to a point in the open space below it.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Flights(Records):
     """Lines to be followed through the air."""
 
@@ -49,7 +49,7 @@ class Flights(Records):
         return cls(start, end, hang_m=np.zeros(len(start)), slack_m=slack_m, swerve_m=np.zeros(len(start)))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Flown(Records):
     """What became of each flight."""
 
@@ -123,7 +123,7 @@ def _space_to_enter(
     return chosen, is_open
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _FlightStates(Records):
     """What is known of some flights so far. The arrays are changed in place at each stride."""
 

@@ -40,7 +40,7 @@ LAYER_HEIGHTS = 2
 SOURCES_AT_ONCE = 1000  # Edges in one query. More take much memory, and fewer take more calls.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class FloorEdges(Records):
     span: Ints  # One of its own, near its middle and clear of walls.
     patch: Ints
@@ -74,7 +74,7 @@ def _is_before_a_hazard(survey: Survey, spans: Ints, offset: Array) -> Flags:
     return is_before
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _OpenSides(Records):
     """The places where a floor ends, and the body could go on through the air."""
 

@@ -17,7 +17,7 @@ OVERREACH_CELLS = 1.5
 LARGEST_BUMP_M = 3 * FLAT_M
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class JumpLines(Records):
     """Jumps to be measured: from the edge of one floor, along a heading, to the edge of another."""
 

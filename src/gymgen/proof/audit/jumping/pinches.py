@@ -25,7 +25,7 @@ NEAR_WALL_CELLS = (1, 2)
 _COMPASS = np.array([(math.cos(angle), math.sin(angle)) for angle in np.arange(8) * math.tau / 8])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Trail(Records):
     """Points along flights, with the range of heights that the feet could be at there."""
 

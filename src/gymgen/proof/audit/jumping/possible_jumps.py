@@ -42,7 +42,7 @@ SLACK_CELLS = 2
 JumpFilter = Callable[[Array, Array], Flags]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class PossibleJumps(Records):
     source: Array  # The span that it leaves.
     target: Array  # The span where the body comes to rest.
@@ -61,7 +61,7 @@ class PossibleJumps(Records):
         return self.end[:, 1] - self.start[:, 1]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class EdgePairs(Records):
     """Jumps from edge to edge, in brief. There are very many, so only those that are followed are filled out."""
 
@@ -106,7 +106,7 @@ def jumps_between(survey: Survey, edges: FloorEdges, pairs: EdgePairs) -> Possib
     )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _FanSamples(Records):
     """Points on lower floors, out from edges."""
 

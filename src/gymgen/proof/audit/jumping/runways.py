@@ -32,7 +32,7 @@ SIDE_TILTS = 3
 SHORTEST_STRIDES = 0.2  # The least length of a runway, so that its end is on the floor and not right on the lip.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Runways(Records):
     first_m: Floats  # From the origin to where the body first fits. It is infinite if it never does.
     last_m: Floats  # From the origin to the last place that is surely floor.

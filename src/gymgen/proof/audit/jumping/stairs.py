@@ -26,7 +26,7 @@ FEWEST_RISERS = 2  # One riser is a ledge, which is measured exactly.
 LONGEST_FLIGHT_RADII = 200  # A longer flight with no landing is not followed to its foot, and stays uncertain.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Descents(Records):
     """The flights that are being followed down, each as far as it has got."""
 

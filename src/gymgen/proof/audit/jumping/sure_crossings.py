@@ -43,7 +43,7 @@ CLEAR_AFTER_RADII = 1.5
 LANDING_TILTS = 4
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Ends(Records):
     """The floor that each line starts from, and the floor that it lands on."""
 

@@ -38,7 +38,7 @@ SURE_FACING_COSINE = 0.2
 SCAN_RADII = 12
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Gaps(Records):
     """Pairs of edges that may be a sure jump apart."""
 
@@ -53,7 +53,7 @@ class RankedLines(NamedTuple):
     ranks: Ints  # Of each line within its connection, from 0 for the one that looks easiest.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _FloorsBelow(Records):
     """For each edge, the first lower floor straight out from it on which the body fits."""
 

@@ -44,10 +44,13 @@ class _Canvas:
 
     def __init__(self, view: TopView) -> None:
         zoom = max(1, ENLARGED_TO_PX // max(view.width_px, view.height_px))
-        floors = view.whole_image.resize((view.width_px * zoom, view.height_px * zoom), Image.Resampling.NEAREST)
+        from_above = view.whole_image.convert("RGBA")
+        on_paper = Image.new("RGB", from_above.size, PAPER)
+        on_paper.paste(from_above, mask=from_above)
+        floors = on_paper.resize((view.width_px * zoom, view.height_px * zoom), Image.Resampling.NEAREST)
         width_px = max(floors.width, KEY_ENTRY_PX * len(TIERS)) + 2 * MARGIN_PX
         self.image = Image.new("RGB", (width_px, floors.height + 2 * MARGIN_PX), PAPER)
-        self.image.paste(floors, (MARGIN_PX, MARGIN_PX), floors)
+        self.image.paste(floors, (MARGIN_PX, MARGIN_PX))
         self._view = view
         self._floors_width_px = floors.width
         self._draw = ImageDraw.Draw(self.image)

@@ -121,19 +121,21 @@ def _tint_quads(floor_map: FloorMap, among: Flags) -> Floats:
     return np.concatenate([block_quads, _row_quads(floor_map, is_left_over)])
 
 
-def _ribbon(crossing: Crossing, half_width_m: float) -> Floats:
-    """Returns the quads of an arch from a crossing's start to its end. It has two sides, and narrows to the landing."""
+def _ribbons(crossings: Sequence[Crossing], half_width_m: float) -> Floats:
+    """Returns the quads of an arch from each crossing's start to its end, two-sided and narrowing to the landing."""
+    # The axes of these arrays are the crossing, the point along it, and x, y and z.
     share = np.linspace(0, 1, RIBBON_SEGMENTS + 1)[:, None]
-    offset = crossing.end - crossing.start
-    length_m = np.hypot(offset[0], offset[2])
-    arch_m = share * (1 - share) * (abs(offset[1]) * ARCH_FOR_RISE + length_m * ARCH_FOR_LENGTH)
-    middle = crossing.start + share * offset + (2 * half_width_m + arch_m) * _UP
+    start = np.array([each.start for each in crossings])[:, None]
+    offset = np.array([each.end for each in crossings])[:, None] - start
+    length_m = np.hypot(offset[..., :1], offset[..., 2:])
+    arch_m = share * (1 - share) * (np.abs(offset[..., 1:2]) * ARCH_FOR_RISE + length_m * ARCH_FOR_LENGTH)
+    middle = start + share * offset + (2 * half_width_m + arch_m) * _UP
 
-    sideways = np.cross(offset, _UP) if length_m > UPRIGHT_M else np.array([1.0, 0, 0])
-    aside = sideways / np.linalg.norm(sideways) * half_width_m * (1 + RIBBON_TIP_SHARE - share)
+    sideways = np.where(length_m > UPRIGHT_M, np.cross(offset, _UP) / np.maximum(length_m, UPRIGHT_M), (1, 0, 0))
+    aside = sideways * half_width_m * (1 + RIBBON_TIP_SHARE - share)
     left = middle - aside
     right = middle + aside
-    top_side = np.stack([left[:-1], right[:-1], right[1:], left[1:]], axis=1)
+    top_side = np.stack([left[:, :-1], right[:, :-1], right[:, 1:], left[:, 1:]], axis=2).reshape(-1, 4, 3)
     return np.concatenate([top_side, top_side[:, ::-1]])
 
 
@@ -147,9 +149,8 @@ def tint_nodes(audit: Audit, extra_crossings: Sequence[Crossing], axes: Axes) ->
         has_grade = floor_map.is_floor & (floor_map.grades == grade.value)
         if has_grade.any():
             yield Node(f"surfaces_{grade.tier}", [flat_mesh(grade.tier, _tint_quads(floor_map, has_grade), axes)])
-        ribbons = [_ribbon(crossing, half_width_m) for crossing in crossings if crossing.grade is grade]
-        if ribbons:
-            yield Node(f"links_{grade.tier}", [flat_mesh(grade.tier, np.concatenate(ribbons), axes)])
+        if of_grade := [crossing for crossing in crossings if crossing.grade is grade]:
+            yield Node(f"links_{grade.tier}", [flat_mesh(grade.tier, _ribbons(of_grade, half_width_m), axes)])
 
 
 def overlay_glb(audit: Audit) -> bytes:

@@ -18,7 +18,7 @@ MOST_STOREYS = 10  # Each is another image in the page and another button, and m
 LEAST_OVERLAP = 4
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Storeys:
     cuts_y: list[float]  # The heights between storeys, ascending. A level of one storey has none.
     floors: list[Ints]  # The spans of each storey, from the lowest storey up.

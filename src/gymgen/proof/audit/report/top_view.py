@@ -32,10 +32,15 @@ LOWEST_LIGHT = 0.8
 EDGE_LIGHT = 0.6
 # The gradient between two pixels, over and above a step, that makes an edge. Too low, and slopes are drawn dark.
 EDGE_GRADIENT = 1.5
+# The images have a palette, which makes them several times quicker to save. These are its first entries.
+EMPTY, WALL, DEADLY, STOREY_BELOW, FIRST_FLOOR_COLOUR = range(5)
+# Then come this many shades of each grade's colour, and of a roof's. A palette has room for no more.
+SHADES = 50
+ROOF_HUE = len(Grade)
 WALLS_OVER_FLOOR_M = 1  # How far over a storey's highest floor its walls may begin. Too high, and its ceiling is one.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class TopView:
     floor_map: FloorMap
     palette: Palette
@@ -86,17 +91,26 @@ class TopView:
         lowest_y = columns.top_y[floors].min(initial=np.inf)
         highest_y = columns.top_y[floors].max(initial=-np.inf)
         walls = np.flatnonzero((columns.top_y >= lowest_y) & (columns.bottom_y <= highest_y + WALLS_OVER_FLOOR_M))
-        rgba = self._painted(floors, walls=walls)
+        colours = self._painted(floors, walls=walls)
         for floors_below in self.storeys.floors[:storey]:
-            rgba[self._has_any(floors_below) & (rgba[:, 3] == 0)] = (*ROOF_RGB, BELOW_ALPHA)
-        return self._image(rgba)
+            colours[self._has_any(floors_below) & (colours == EMPTY)] = STOREY_BELOW
+        return self._image(colours)
 
     def storey_y(self, storey: int) -> float:
         """Returns the median height of a storey's floors."""
         return float(np.median(self._columns.top_y[self.storeys.floors[storey]]))
 
-    def _image(self, rgba: Array) -> Image.Image:
-        return Image.fromarray(rgba.reshape(self.height_px, self.width_px, 4))
+    @cached_property
+    def _palette_rgba(self) -> bytes:
+        hues = np.array([*(self.palette[grade.tier].srgb for grade in Grade), ROOF_RGB])
+        shades = (hues[:, None] * np.linspace(EDGE_LIGHT, 1, SHADES)[:, None]).reshape(-1, 3)
+        plain = [(0, 0, 0, 0), (*WALL_RGB, OPAQUE), (*DEADLY_RGB, OPAQUE), (*ROOF_RGB, BELOW_ALPHA)]
+        return np.array([*plain, *((*rgb, OPAQUE) for rgb in shades.tolist())]).astype(np.uint8).tobytes()
+
+    def _image(self, colours: Array) -> Image.Image:
+        image = Image.fromarray(colours.reshape(self.height_px, self.width_px))
+        image.putpalette(self._palette_rgba, "RGBA")
+        return image
 
     @cached_property
     def _pixel_of_span(self) -> Array:
@@ -113,26 +127,24 @@ class TopView:
         return has_any
 
     def _painted(self, floors: Ints, *, walls: Array) -> Array:
-        """Returns the (pixels, 4) colours of some spans of floor, painted over some spans of wall."""
+        """Returns, by pixel, the palette's entry for some spans of floor that are painted over some spans of wall."""
         floor_map = self.floor_map
-        # Each pixel is empty, a wall or deadly, as a number from 0 to 2.
-        solid = self._has_any(walls).astype(np.uint8) + self._has_any(walls[self._columns.is_deadly[walls]])
-        rgba = np.array([(0, 0, 0, 0), (*WALL_RGB, OPAQUE), (*DEADLY_RGB, OPAQUE)], np.uint8).take(solid, axis=0)
+        colours = np.full(self.width_px * self.height_px, EMPTY, np.uint8)
+        colours[self._pixel_of_span[walls]] = WALL
+        colours[self._pixel_of_span[walls[self._columns.is_deadly[walls]]]] = DEADLY
 
         # The last span to be written to a pixel wins, and the spans of a column are in order of height.
-        span_of_pixel = np.full(len(rgba), VOID, np.int64)
+        span_of_pixel = np.full(len(colours), VOID, np.int64)
         is_roof = floor_map.is_roof[floors]
         for layer in (floors[is_roof], floors[~is_roof]):
             span_of_pixel[self._pixel_of_span[layer]] = layer
 
         pixels = np.flatnonzero(span_of_pixel != VOID)
         spans = span_of_pixel[pixels]
-        rgb_of_grade = np.array([self.palette[grade.tier].srgb for grade in Grade], np.float32)
-        rgb = rgb_of_grade.take(floor_map.grades[spans], axis=0)
-        rgb[floor_map.is_roof[spans] & ~floor_map.has_route[spans]] = ROOF_RGB
-        rgba[pixels, :3] = (rgb * self._light(span_of_pixel, pixels)[:, None]).astype(np.uint8)
-        rgba[pixels, 3] = OPAQUE
-        return rgba
+        hue = np.where(floor_map.is_roof[spans] & ~floor_map.has_route[spans], ROOF_HUE, floor_map.grades[spans])
+        shade = np.rint((self._light(span_of_pixel, pixels) - EDGE_LIGHT) / (1 - EDGE_LIGHT) * (SHADES - 1))
+        colours[pixels] = FIRST_FLOOR_COLOUR + hue.astype(np.int64) * SHADES + shade
+        return colours
 
     def _light(self, span_of_pixel: Ints, pixels: Ints) -> Floats:
         """Returns the brightness of each of some pixels that show a floor."""

@@ -47,7 +47,7 @@ LARGE_FLOOR_CELLS = 80
 SWERVES_RADII = (3, 8)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class CandidateJumps:
     """Every jump that is in range, and that no sure route stands in for."""
 

@@ -9,7 +9,7 @@ from gymgen.proof.audit.surface.columns import Columns
 from gymgen.proof.audit.walking.body import Body
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class FloorMap:
     """Each array has an entry for each span of `columns`."""
 

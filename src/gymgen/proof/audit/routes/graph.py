@@ -25,7 +25,7 @@ ANY_ABILITY = -1  # It has every bit set.
 NO_ARRIVAL = -1  # The transition into the start, or into a patch that was not reached.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Transitions(Records):
     """Ways from one patch into another, each in one direction."""
 
@@ -37,7 +37,7 @@ class Transitions(Records):
     needs: Ints  # A bit for each of `PatchGraph.abilities` that it takes.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class CheapestRoutes:
     """The cheapest route from one patch to each of the others."""
 
@@ -54,7 +54,7 @@ class CheapestRoutes:
         return self._transitions[np.array(backward[::-1], np.int64)]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class PatchGraph:
     survey: Survey
     crossings: Sequence[Crossing]

@@ -91,7 +91,7 @@ def _next_chapters(
             yield Chapter(reach.starting_at(span), lacking, grade, won.legs)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Progression:
     """All the chapters that can be played from one start."""
 

@@ -38,7 +38,7 @@ MOST_SETS_OF_ABILITIES = 256
 _SEARCHED_GRADES = (Grade.COMFORTABLE, Grade.CHALLENGING, Grade.UNCERTAIN)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Reach:
     graph: PatchGraph  # With the connectors, the sure crossings and the possible ones.
     candidates: CandidateJumps

@@ -40,7 +40,7 @@ LARGE_FLOOR_SHARE = 0.5
 LOWER_FLOOR_SHARE = 0.3
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Audit:
     profile: Profile  # With all its abilities.
     axes: Axes

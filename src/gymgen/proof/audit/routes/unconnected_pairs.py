@@ -44,7 +44,7 @@ def _reachability_table(count: int, sources: Ints, targets: Ints) -> Array:
     return np.frombuffer(table, np.uint8).reshape(count, row_bytes)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class UnconnectedPairs:
     """The pairs of spans with no route from the first to the second."""
 

@@ -51,7 +51,7 @@ def _void_span() -> RasterSpans:
     )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Columns:
     """Each public array has an entry for each span. Spans are in order of tile, then of column, then of height."""
 

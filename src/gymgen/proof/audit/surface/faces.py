@@ -30,7 +30,7 @@ def gradients_of(triangles: Floats) -> Floats:
     return np.where(y > 0, np.minimum(gradients, NO_FLOOR), NO_FLOOR)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Boxes(Records):
     """Boxes along the axes."""
 
@@ -46,7 +46,7 @@ class Boxes(Records):
         return np.asarray(shapely.box(self.low[:, 0], self.low[:, 2], self.high[:, 0], self.high[:, 2]))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Strips(Records):
     """Rectangles seen from above, each given by its middle line."""
 
@@ -55,7 +55,7 @@ class Strips(Records):
     length_m: Floats
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Faces:
     """The solid and the deadly triangles. A *face* is an index into them."""
 

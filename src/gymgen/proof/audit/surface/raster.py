@@ -39,7 +39,7 @@ TOUCHING_CELLS = 1 / 8
 USUAL_CELLS_A_TRIANGLE = 16
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class RasterSpans(Records):
     """Vertical stretches of solid, each in one cell."""
 
@@ -52,7 +52,7 @@ class RasterSpans(Records):
     has_upward_face: Flags  # Anywhere under any hollow that was filled. The lid over a floor inside a solid has one.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Rows(Records):
     """The cells that one triangle touches in one row of its tile."""
 

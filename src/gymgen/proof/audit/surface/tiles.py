@@ -48,7 +48,7 @@ class PlayRange(NamedTuple):
     down_m: float
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class TrianglesByTile(Records):
     """A row for each triangle and each tile that it is over."""
 

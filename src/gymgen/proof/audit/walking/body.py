@@ -23,7 +23,7 @@ def _gradient(degrees: float) -> float:
     return math.tan(math.radians(min(degrees, STEEPEST_DEG)))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Body:
     mover: Mover
     deepest_m: float  # The longest fall in the level.

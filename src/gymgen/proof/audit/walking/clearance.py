@@ -42,7 +42,7 @@ OVERHANG_RADII = (1.5, 1.9)
 ROOMY_M = 99  # Wider passages count as equally wide in `passage_costs`, so that a width never outweighs a grade.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Clearance:
     """Each array has an entry for each span."""
 

@@ -41,7 +41,7 @@ class NeighbourPairs(NamedTuple):
     step: Grades  # Of the way between them.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Ground:
     """Each array has an entry for each span."""
 

@@ -45,7 +45,7 @@ SPANS_AT_ONCE = 250_000  # In one search for connected spans. More take much mem
 NEAR_WALKS = 3
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Walks(Records):
     """Each two patches that touch, once, with the easiest place to walk between them."""
 
@@ -55,7 +55,7 @@ class Walks(Records):
     spans: Ints  # (n, 2): the neighbours on the two sides of that place, in either order.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Patches:
     span_grades: Grades  # By span: of standing there, by slope, headroom and clearance together.
     of_span: Array  # By span: its patch, or NOWHERE if the body's middle cannot be over it.

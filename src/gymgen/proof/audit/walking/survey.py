@@ -28,7 +28,7 @@ SUNKEN_HEIGHTS = 1 / 3
 NEARBY_RADII = 2
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Survey:
     columns: Columns
     body: Body

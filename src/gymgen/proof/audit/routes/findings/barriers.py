@@ -25,7 +25,7 @@ FOOT_RADII = 1.5  # How far out from an edge the floor at its foot is looked for
 MOST_TRIED = 64  # Places that are checked for walls. With too few, none is found that is open. More are slower.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Places(Records):
     """Moves from a floor that is reached to one that is not."""
 
@@ -34,7 +34,7 @@ class _Places(Records):
     gap_m: Floats
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Barriers:
     inspection: Inspection
 

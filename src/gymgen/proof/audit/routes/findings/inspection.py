@@ -22,7 +22,7 @@ from gymgen.world.geometry.mesh import Floats, Ints
 MOST_MESHES = 3  # That a finding names. With more, its line in the terminal is too long to read.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Inspection:
     """One character's reach, together with the scene whose meshes the findings name."""
 
