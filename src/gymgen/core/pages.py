@@ -16,6 +16,7 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
+        optimized=False,  # A page is filled in once, so optimising it costs more than it saves.
     )
 
 

@@ -224,9 +224,9 @@ def sure_crossings_of(survey: Survey) -> list[Crossing]:
     for first, last in itertools.pairwise((0, *LINES_BY_ROUND)):
         # The last round is the largest, so it is only for connections that have nothing at all.
         good_enough = any_crossing if last == LINES_BY_ROUND[-1] else Grade.COMFORTABLE
-        easiest.try_lines(ledges[easiest.is_due(ledges.connection, ledge_ranks, range(first, last), good_enough)])
+        due_ledges = ledges[easiest.is_due(ledges.connection, ledge_ranks, range(first, last), good_enough)]
         due_gaps = gaps[easiest.is_due(gaps.connection, gap_ranks, range(first, last), good_enough)]
-        easiest.try_lines(lines_across(survey, edges, due_gaps, is_squared=True))
+        easiest.try_lines(JumpLines.joined([due_ledges, lines_across(survey, edges, due_gaps, is_squared=True)]))
 
     # Squaring a line may have moved it to a corner with no run-up.
     unsolved = gaps[easiest.is_due(gaps.connection, gap_ranks, range(LINES_BY_ROUND[0]), any_crossing)]
