@@ -5,9 +5,9 @@ amount that depends on the physics library. `controllers.py` says by how much.
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 
 from gymgen.character.motion.arc import Arc
 from gymgen.character.motion.controllers import APEX_SHIFT, FLAT_HELP, Fit, Side, any_controller, named_controller
@@ -102,14 +102,9 @@ class JumpBounds:
                     yield side.gap_share * (overhang_m + leap.mps * max(0, air_s) + leap.extra_m)
 
     @cached_property
-    def _open_gap_sure_m(self) -> Callable[[Technique, float], float]:
-        """The sure gap of a technique at a rise, with no ceiling. It is remembered, since each verdict asks thrice."""
-
-        @cache
-        def gap_m(technique: Technique, rise_m: float) -> float:
-            return max(self._sure_gaps_m(technique, self._fit(technique).sure, rise_m), default=0)
-
-        return gap_m
+    def _open_gaps_m(self) -> dict[tuple[Technique, float], float]:
+        """The sure gaps under no ceiling that are known so far, by technique and rise. Each verdict asks thrice."""
+        return {}
 
     def gap_sure_m(self, technique: Technique, *, rise_m: float = 0, room_m: float = math.inf) -> float:
         """With perfect timing. `room_m` is how far the head can surely rise before it meets a ceiling."""
@@ -117,7 +112,10 @@ class JumpBounds:
             return 0
         if self._bumps(technique, room_m):
             return self._bumped_gap_m(technique, rise_m=rise_m, room_m=room_m)
-        return self._open_gap_sure_m(technique, rise_m)
+        if (technique, rise_m) not in self._open_gaps_m:
+            gaps_m = self._sure_gaps_m(technique, self._fit(technique).sure, rise_m)
+            self._open_gaps_m[technique, rise_m] = max(gaps_m, default=0)
+        return self._open_gaps_m[technique, rise_m]
 
     def gap_playable_m(self, technique: Technique, *, rise_m: float = 0, room_m: float = math.inf) -> float:
         """The widest sure gap that also leaves a person time to press jump."""
