@@ -8,6 +8,7 @@ from gymgen.proof.audit.routes.findings.areas import Area, areas_among, smallest
 from gymgen.proof.audit.routes.findings.finding import Finding, FindingKind
 from gymgen.proof.audit.routes.findings.inspection import Inspection
 from gymgen.proof.audit.routes.findings.limits import is_uncertain_by_size, limit_text
+from gymgen.proof.audit.routes.findings.ramps import ramps_among
 from gymgen.proof.audit.routes.reach import Reach
 
 # A move that is within the limits, and only tight, is a finding if this many times the smallest area lies past it. Too
@@ -34,13 +35,17 @@ def _finding(inspection: Inspection, crossing: Crossing, span: int, size_m2: flo
     )
 
 
-def _on_routes(inspection: Inspection) -> Iterator[Finding]:
+def _first_uncertain_crossing(reach: Reach, area: Area) -> Crossing | None:
+    """Returns the first on the way to an area. There is none if the area is uncertain only because a pickup is."""
+    return next((each for each in reach.route_to(area.span) if each.grade is Grade.UNCERTAIN), None)
+
+
+def _before_areas(inspection: Inspection, uncertain_areas: list[Area]) -> Iterator[Finding]:
     """Yields the first uncertain crossing on the way to each uncertain area, with all the areas that lie past it."""
     reach = inspection.reach
     past: dict[tuple[int, int], tuple[Crossing, list[Area]]] = {}  # By the crossing's two spans.
-    for area in areas_among(reach, reach.has_route & (reach.grades == Grade.UNCERTAIN)):
-        # There is none if the area is uncertain only because a pickup is.
-        if first := next((each for each in reach.route_to(area.span) if each.grade is Grade.UNCERTAIN), None):
+    for area in uncertain_areas:
+        if first := _first_uncertain_crossing(reach, area):
             past.setdefault((first.source, first.target), (first, []))[1].append(area)
     for crossing, areas in past.values():
         largest = max(areas, key=lambda area: area.size_m2)
@@ -48,6 +53,23 @@ def _on_routes(inspection: Inspection) -> Iterator[Finding]:
         size_m2 = sum(area.size_m2 for area in areas)
         if is_uncertain_by_size(reach, crossing) or size_m2 >= AREAS_PAST_A_TIGHT_MOVE * smallest_area_m2(reach):
             yield _finding(inspection, crossing, largest.span, size_m2, is_roof=is_all_roof)
+
+
+def _on_routes(inspection: Inspection) -> Iterator[Finding]:
+    """Yields the crossings before uncertain areas, and then the uncertain ramps that are part of no such area."""
+    reach = inspection.reach
+    is_uncertain = reach.has_route & (reach.grades == Grade.UNCERTAIN)
+    areas = list(areas_among(reach, is_uncertain))
+    yield from _before_areas(inspection, areas)
+
+    is_left_over = is_uncertain & reach.is_real_floor
+    for area in areas:
+        is_left_over[area.patches] = False
+    for ramp in ramps_among(reach, is_left_over):
+        first = _first_uncertain_crossing(reach, ramp)
+        if first and first.kind == "walk":
+            meshes = inspection.meshes_at(ramp.span)
+            yield Finding("uncertain_walk", first.start, limit_text(inspection, first), ramp.size_m2, meshes)
 
 
 def _onto_each_floor(inspection: Inspection) -> Iterator[Finding]:
