@@ -53,6 +53,7 @@ class Connector(NamedTuple):
     start_m: Point
     end_m: Point
     is_two_way: bool = False
+    is_ride: bool = False  # Its ends are the top of a platform, so it goes only where there is room to stand on that.
 
     @property
     def trips(self) -> list[tuple[Point, Point]]:
@@ -65,6 +66,19 @@ class Connector(NamedTuple):
         """Its two ends, under the names by which the audit knows them in a mesh."""
         start, end = ("bottom", "top") if self.is_two_way else ("from", "to")
         return {f"link_{self.name}_{start}": self.start_m, f"link_{self.name}_{end}": self.end_m}
+
+
+class UncertainZone(NamedTuple):
+    """Somewhere that the game may move the player in a way that is not known, as water, a lift or a trap door may.
+
+    Every floor at it may be got to from every other, so what lies past it is uncertain, and never impossible.
+    """
+
+    name: str
+    boxes_m: Floats  # (n, 2, 3): the least and the greatest corner of each of its parts.
+    holds_up: bool = False  # The player may be anywhere in it, so jumps into it and out of it count too.
+    way_out_m: Point | None = None  # It leads only to here, as a teleporter does.
+    leads_anywhere: bool = False  # Nothing is known of where it leads.
 
 
 class Pickup(NamedTuple):
@@ -88,6 +102,7 @@ class Landmarks(NamedTuple):
     forbidden: Sequence[Landmark] = ()  # Places that must be impossible to reach.
     pickups: Sequence[Pickup] = ()
     deadly: Sequence[Hazard] = ()
+    zones: Sequence[UncertainZone] = ()
 
     def markers(self) -> Iterator[tuple[str, Point]]:
         """Yields the name and the place of each empty node that marks these in a file."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -19,6 +20,7 @@ Role = Literal[
     "pickups",
     "deadly",
     "links",
+    "doors",
     "collision",
     "replaced",
     "markers",
@@ -26,22 +28,41 @@ Role = Literal[
     "ignored",
     "scenery",
 ]
-# By the axis that is up in a file, the matrix that turns its rows of points so that +Y is.
-_TO_Y_UP = {"y": np.eye(3), "z": np.array([(1.0, 0, 0), (0, 0, -1), (0, 1, 0)])}
+# By the axis that is up in a file and whether it is left-handed, where its x, its y and its z point in gymgen's axes.
+# Each is as that editor's own glTF importer has it.
+_DIRECTIONS = {
+    ("y", False): ((1, 0, 0), (0, 1, 0), (0, 0, 1)),
+    ("z", False): ((1, 0, 0), (0, 0, -1), (0, 1, 0)),
+    ("y", True): ((-1, 0, 0), (0, 1, 0), (0, 0, 1)),
+    ("z", True): ((1, 0, 0), (0, 0, 1), (0, 1, 0)),
+}
 
 
 @dataclass(frozen=True)
 class Axes:
-    """A file's own unit and up axis, in which its designer types points and reads them."""
+    """A file's own unit and axes, in which its designer types points and reads them."""
 
     unit_m: float = 1
     up: str = "y"
+    is_left_handed: bool = False
+    is_an_editors: bool = False  # They are those of an editor, which converts any glTF file that it imports to them.
+
+    @property
+    def _directions(self) -> Floats:
+        return np.array(_DIRECTIONS[self.up, self.is_left_handed], np.float64)
+
+    @property
+    def matrix(self) -> Floats:
+        """The (4, 4) matrix that does what `to_metres` does."""
+        matrix = np.eye(4)
+        matrix[:3, :3] = self._directions.T * self.unit_m
+        return matrix
 
     def to_metres(self, points: Floats) -> Floats:
-        return np.reshape(points.reshape(-1, 3) @ _TO_Y_UP[self.up] * self.unit_m, points.shape)
+        return np.reshape(points.reshape(-1, 3) @ self._directions * self.unit_m, points.shape)
 
     def to_file(self, points: Floats) -> Floats:
-        return np.reshape(points.reshape(-1, 3) @ _TO_Y_UP[self.up].T / self.unit_m, points.shape)
+        return np.reshape(points.reshape(-1, 3) @ self._directions.T / self.unit_m, points.shape)
 
     def box_in_metres(self, corners: Floats) -> Floats:
         """Returns the least and the greatest corner of the box that has these two opposite corners."""
@@ -72,6 +93,8 @@ class LevelScene:
     box_m: Floats | None = None  # (2, 3): the corners of the only part that is wanted, if not all of it is.
     roles: Mapping[Role, list[str]] = field(default_factory=dict)  # The names of the nodes that have each.
     warnings: Sequence[str | Caution] = ()
+    unmatched: Sequence[str] = ()  # The user's patterns that name nothing in it.
+    files: Sequence[Path] = ()  # All that it was read from.
 
     @classmethod
     def of(cls, level: Level) -> "LevelScene":

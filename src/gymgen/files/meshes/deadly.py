@@ -15,7 +15,7 @@ _DEADLY = re.compile(r"^deadly(?:$|[-_ .\d])|[-_ .]deadly[-_ .\d]*$")
 
 
 class Deadly(NamedTuple):
-    triangles: dict[Part, Floats]  # Of each part that has any, in the file's own unit and axes.
+    triangles: dict[Part, Floats]  # Of each part that has any.
     names: list[str]  # Of the nodes and the materials that matched.
     unmatched: list[str]  # The user's patterns that matched no mesh.
 
@@ -25,7 +25,7 @@ def _matches(parts: Sequence[Part], is_deadly: NameTest) -> Iterator[tuple[Part,
     for part in parts:
         if not len(part.triangles):
             continue
-        node_names = (*part.names, *names_of_art(part))  # The collision mesh of something deadly is deadly too.
+        node_names = (*part.aliases, *names_of_art(part))  # The collision mesh of something deadly is deadly too.
         if name := next((name for name in node_names if is_deadly(name.lower())), None):
             yield part, name, list(part.surfaces)
         else:

@@ -19,28 +19,25 @@ from gymgen.files.meshes.collision import Collision, collision_of
 from gymgen.files.meshes.deadly import Deadly, deadly_among
 from gymgen.files.meshes.markers import Markers, markers_of
 from gymgen.files.meshes.nodes import FileNode, glob_test, nodes_of
-from gymgen.files.meshes.obj_reader import obj_parts
-from gymgen.files.meshes.parts import LARGEST_FILE_BYTES, Part, every_name
+from gymgen.files.meshes.readers.table import contents_of
+from gymgen.files.meshes.parts import FARTHEST, LevelFile, Motion, Part, every_name
 from gymgen.files.meshes.shells import with_backs
 from gymgen.world.geometry.mesh import Floats
 
-SUFFIXES = (".glb", ".gltf", ".obj")
-# The largest coordinate, in the file's unit. Much further out, a float is too coarse to hold a step.
-FARTHEST = 1e9
 # How the names of meshes that nothing collides with end: Godot's suffix, the usual words, and gymgen's own lettering.
 _NOT_SOLID = re.compile(r"(?:^|[-_$ .])(?:noimp|nocol|no_?collision|non_?solid|triggers?|labels)[-_ .\d]*$")
-# The readers do not check each value of a file before they use it, so a damaged one may raise any of these.
-_SIGNS_OF_DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RuntimeError, struct.error)
 
 
 @dataclass(frozen=True)
 class LevelMesh:
-    """A level's parts, sorted by what they are for, in the file's own unit and axes."""
+    """A level's parts, sorted by what they are for."""
 
     collision: Collision
     nodes: list[FileNode]
     deadly: Deadly
     not_solid: list[Part]  # Meshes that the file itself, by a name or by its data, says that nothing collides with.
+    in_motion: list[Part]  # Those that move, or that move the player.
+    starts: list[Part]  # Those at which the file itself puts the player.
     ignored: dict[str, list[str]]  # For each of the user's patterns, the nodes and materials that it left out.
 
     @cached_property
@@ -64,32 +61,13 @@ class LevelMesh:
         return np.concatenate(list(self.solids.values()))
 
 
-@np.errstate(all="ignore")  # `level_of` refuses a vertex that is not a number, with a better message.
-def _read_parts(path: Path) -> list[Part]:
-    suffix = path.suffix.lower()
-    if suffix not in SUFFIXES:
-        raise refusal(path, "this is not a .glb, .gltf or .obj file", "export the level in one of those formats")
-    data = read_bytes(path, where=str(path), most_bytes=LARGEST_FILE_BYTES)
-    refuse_lfs_pointer(data, where=path, instead_of="the mesh")
-    try:
-        if suffix == ".obj":
-            return obj_parts(path, data)
-        from gymgen.files.meshes.gltf_reader import gltf_parts  # An OBJ file need not wait for pygltflib.
-
-        return gltf_parts(path, data)
-    except _SIGNS_OF_DAMAGE as error:
-        # A reader gives its reason as a plain ValueError. The text of the others would mean nothing to a user.
-        reason = error if type(error) is ValueError else "its structure is not valid"
-        raise refusal(path, f"this file is damaged or cannot be read: {reason}", "export it again") from None
-
-
 def _ignoring(parts: list[Part], pattern: str) -> tuple[list[Part], list[str]]:
     """Returns the parts without the nodes and the materials that match a pattern, and the names that matched."""
     is_ignored = glob_test(pattern, every_name(parts))
     kept = []
     matched = []
     for part in parts:
-        if nodes := [name for name in part.names if is_ignored(name.lower())]:
+        if nodes := [name for name in part.aliases if is_ignored(name.lower())]:
             matched.append(nodes[0])
         elif materials := [name for name in part.surfaces if is_ignored(name.lower())]:
             matched += materials
@@ -106,7 +84,10 @@ def _is_solid(part: Part) -> bool:
 
 
 def level_of(path: Path, parts: list[Part], ignore: Sequence[str] = (), deadly: Sequence[str] = ()) -> LevelMesh:
-    """Sorts the parts that were read from `path`, and refuses a level that has nothing solid."""
+    """Sorts the parts that were read from `path`, which are in metres, and refuses a level that has nothing solid.
+
+    `ignore` and `deadly` have patterns, with * and ?, for names of nodes and materials.
+    """
     ignored = {}
     for pattern in ignore:
         parts, ignored[pattern] = _ignoring(parts, pattern)
@@ -121,9 +102,18 @@ def level_of(path: Path, parts: list[Part], ignore: Sequence[str] = (), deadly: 
         raise refusal(Option("ignore"), f"it leaves nothing solid in {path}", "use a narrower pattern")
     if not solid:
         raise refusal(path, "it holds no solid triangles", "check that the level's meshes were part of the export")
-    return LevelMesh(collision_of(solid), nodes_of(parts), deadly_among(parts, deadly), not_solid, ignored)
+    return LevelMesh(
+        collision=collision_of(solid),
+        nodes=nodes_of(parts),
+        deadly=deadly_among(parts, deadly),
+        not_solid=not_solid,
+        in_motion=[part for part in meshes if part.motion is not Motion.NONE],
+        starts=[part for part in parts if part.is_start],
+        ignored=ignored,
+    )
 
 
 def read_level(path: Path, ignore: Sequence[str] = (), deadly: Sequence[str] = ()) -> LevelMesh:
-    """Reads a level's file. `ignore` and `deadly` have patterns, with * and ?, for names of nodes and materials."""
-    return level_of(path, _read_parts(path), ignore, deadly)
+    """Reads a level's file, in the unit and axes that are usual for its format."""
+    contents = contents_of(LevelFile(path))
+    return level_of(path, [part.in_metres(contents.axes) for part in contents.parts], ignore, deadly)

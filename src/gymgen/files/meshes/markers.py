@@ -28,7 +28,7 @@ _LINK_END = re.compile(
 
 
 class Marker(NamedTuple):
-    """A node that marks a place, in the file's own unit and axes."""
+    """A node that marks a place."""
 
     name: str
     box: Floats  # (2, 3): its least and its greatest corner. For a point, both are the same.
@@ -41,7 +41,7 @@ class Marker(NamedTuple):
 
     @classmethod
     def of_pivot(cls, node: FileNode) -> "Marker":
-        return cls(node.name, np.tile(np.zeros(3) if node.origin is None else node.origin, (2, 1)))
+        return cls(node.title, np.tile(np.zeros(3) if node.origin is None else node.origin, (2, 1)))
 
 
 class MarkedEnds(NamedTuple):
@@ -68,10 +68,10 @@ def standing_place(node: FileNode) -> Marker:
     A group whose pivot is far from its meshes stands for the largest of them.
     """
     if drawn := [part for part in node.own_meshes if not part.is_shape]:
-        return Marker.of_meshes(node.name, drawn)
+        return Marker.of_meshes(node.title, drawn)
     if not node.meshes:
         return Marker.of_pivot(node)
-    low, high = Marker.of_meshes(node.name, node.meshes).box
+    low, high = Marker.of_meshes(node.title, node.meshes).box
     pivot = node.origin
     if pivot is not None and np.linalg.norm(pivot - np.clip(pivot, low, high)) <= (high - low).max() / 2:
         return Marker.of_pivot(node)
@@ -79,27 +79,28 @@ def standing_place(node: FileNode) -> Marker:
     return Marker.of_meshes(largest.name, [largest])
 
 
-def _triggers(node: FileNode) -> list[Part]:
-    return [part for part in node.meshes if part.is_shape and not part.is_solid]
-
-
 def touched_place(node: FileNode) -> Marker:
     """Returns what must be touched to reach a node: its trigger volumes, or else its meshes, or else its pivot."""
-    meshes = _triggers(node) or node.own_meshes or node.meshes
-    return Marker.of_meshes(node.name, meshes) if meshes else Marker.of_pivot(node)
+    meshes = node.triggers or node.own_meshes or node.meshes
+    return Marker.of_meshes(node.title, meshes) if meshes else Marker.of_pivot(node)
 
 
 def _goal(node: FileNode) -> Marker:
     """A goal that is an empty stays a point though it holds a flag or the like, unless it has a trigger volume."""
-    return touched_place(node) if _triggers(node) or node.own_meshes else standing_place(node)
+    return touched_place(node) if node.triggers or node.own_meshes else standing_place(node)
+
+
+def _matches(nodes: list[FileNode], pattern: re.Pattern[str]) -> Iterator[tuple[FileNode, re.Match[str]]]:
+    """Yields each node that has a name of that form, with the match of the first such name."""
+    for node in nodes_named(nodes, pattern.search):
+        yield node, next(filter(None, map(pattern.search, node.aliases)))
 
 
 def _ends_by_connector(nodes: list[FileNode]) -> dict[str, dict[str, Marker]]:
     """Returns, by the name of each connector, its nodes by the last word of their names."""
     ends: dict[str, dict[str, Marker]] = defaultdict(dict)
-    for node in nodes_named(nodes, _LINK_END.search):
-        if match := _LINK_END.search(node.name.lower()):
-            ends[match["link"] + (match["copy"] or "")][match["end"]] = standing_place(node)
+    for node, match in _matches(nodes, _LINK_END):
+        ends[match["link"] + (match["copy"] or "")][match["end"]] = standing_place(node)
     return ends
 
 
@@ -126,19 +127,13 @@ def _spawns(nodes: list[FileNode]) -> list[Marker]:
     return sorted(spawns, key=lambda marker: bool(marker.meshes))
 
 
-def _pickups(nodes: list[FileNode]) -> Iterator[tuple[str, Marker]]:
-    for node in nodes_named(nodes, _PICKUP.search):
-        if match := _PICKUP.search(node.name.lower()):
-            yield match["ability"], touched_place(node)
-
-
 def markers_of(nodes: list[FileNode]) -> Markers:
     ends = _ends_by_connector(nodes)
     return Markers(
         spawns=_spawns(nodes),
         goals=[_goal(node) for node in nodes_named(nodes, _GOAL.search)],
         forbidden=[touched_place(node) for node in nodes_named(nodes, _FORBIDDEN.search)],
-        pickups=list(_pickups(nodes)),
+        pickups=[(match["ability"], touched_place(node)) for node, match in _matches(nodes, _PICKUP)],
         connectors=[pair for name, each in ends.items() for pair in _pairs(name, each)],
         loose_ends=[marker for each in ends.values() for marker in _loose_ends(each)],
     )

@@ -35,13 +35,15 @@ class TypedPlace(NamedTuple):
 class TypedPlaces:
     """What the user says of a level that its file does not."""
 
-    axes: Axes = field(default_factory=Axes)
+    axes: Axes = field(default_factory=Axes)  # Those of its points.
     start: TypedPlace | None = None  # It takes the place of the file's spawns,
     goals: Sequence[TypedPlace] = ()  # and these of the file's goals. All the rest add to the file's own.
     forbidden: Sequence[TypedPlace] = ()
     pickups: Sequence[tuple[str, TypedPlace]] = ()  # Each with the name of its ability.
     connectors: Mapping[str, tuple[TypedPlace, TypedPlace]] = field(default_factory=dict)  # The ends, by name.
     box: Floats | None = None  # (2, 3): opposite corners of the only part that is wanted.
+    # These are said of several levels, so a pattern for places to reach need not match anything in this one.
+    is_shared: bool = False
 
     @property
     def every_place(self) -> list[TypedPlace]:
@@ -74,19 +76,22 @@ class LandmarkReader:
     level: LevelMesh
     typed: TypedPlaces
     solids: Mapping[Part, int]  # The index that each part has among the level's solids.
+    unmatched: list[str] = field(default_factory=list)  # The shared patterns that have named no node.
 
     def _nodes(self, place: TypedPlace, option: str) -> list[FileNode]:
-        """Returns the nodes that a typed pattern names, and refuses one that names none."""
-        names = {node.name for node in self.level.nodes}
-        if found := nodes_named(self.level.nodes, glob_test(place.text, names)):
+        """Returns the nodes that a typed pattern names, and refuses one that must name some and names none."""
+        names = {name for node in self.level.nodes for name in node.aliases}
+        found = nodes_named(self.level.nodes, glob_test(place.text, names))
+        if found or (self.typed.is_shared and option != "start"):
+            self.unmatched.extend([] if found else [place.text])
             return found
         otherwise = "give three numbers, as in -1.5,0,12, or a node's name, with * for any text"
-        fix = suggestion(place.text, (name.lower() for name in names), otherwise)
+        fix = suggestion(place.text, names, otherwise)
         raise refusal(Option(option), f"{quoted(place.text)} is not a point, and no node is called that", fix)
 
     def _standing_places(self, place: TypedPlace, option: str) -> list[Marker]:
         if place.point is not None:
-            return [Marker(place.text, np.tile(place.point, (2, 1)))]
+            return [Marker(place.text, np.tile(self.typed.axes.to_metres(place.point), (2, 1)))]
         return [standing_place(node) for node in self._nodes(place, option)]
 
     def _touched_places(self, place: TypedPlace, option: str) -> list[Landmark]:
@@ -95,12 +100,11 @@ class LandmarkReader:
         return [self._touched(touched_place(node)) for node in self._nodes(place, option)]
 
     def _touched(self, marker: Marker) -> Landmark:
-        axes = self.typed.axes
-        low, high = map(as_point, axes.box_in_metres(marker.box))
+        low, high = map(as_point, marker.box)
         if not marker.meshes:
             return Landmark(marker.name, low, high)
         solids = tuple(self.solids[part] for part in marker.meshes if part in self.solids)
-        triangles_m = axes.to_metres(np.concatenate([part.triangles for part in marker.meshes]))
+        triangles_m = np.concatenate([part.triangles for part in marker.meshes])
         return Landmark(marker.name, low, high, "touched", solids, triangles_m)
 
     def _feet(self, marker: Marker) -> Point:
@@ -110,7 +114,8 @@ class LandmarkReader:
 
     def _starts(self) -> list[Landmark]:
         typed = self.typed.start
-        markers = self._standing_places(typed, "start") if typed else self.level.markers.spawns
+        own = [Marker(part.name, np.tile(part.origin, (2, 1))) for part in self.level.starts]
+        markers = self._standing_places(typed, "start") if typed else own or self.level.markers.spawns
         starts = _one_at_each_point(Landmark.at(marker.name, self._feet(marker)) for marker in markers)
         if len(starts) > MOST_STARTS:
             what = f"the level has {len(starts):,} starts, over the limit of {MOST_STARTS}"
@@ -119,9 +124,8 @@ class LandmarkReader:
 
     def _goals(self) -> Iterator[Landmark]:
         typed = (goal for place in self.typed.goals for goal in self._touched_places(place, "goals"))
-        yield from {
-            (goal.name, goal.low_m, goal.high_m): goal for goal in typed
-        }.values()  # Two patterns may match one.
+        once_each = {(goal.name, goal.low_m, goal.high_m): goal for goal in typed}  # Two patterns may match one.
+        yield from once_each.values()
         if self.typed.goals:
             return
         for goal in map(self._touched, self.level.markers.goals):
@@ -137,16 +141,18 @@ class LandmarkReader:
             yield from (Pickup(ability, landmark) for landmark in self._touched_places(place, "gives"))
         yield from (Pickup(ability, self._touched(marker)) for ability, marker in self.level.markers.pickups)
 
-    def _end_of_connector(self, place: TypedPlace) -> Point:
-        first, *others = self._standing_places(place, "links")
-        if others:
-            what = f"{quoted(place.text)} names {len(others) + 1} nodes, and a link has one at each end"
+    def _end_of_connector(self, place: TypedPlace) -> Point | None:
+        markers = self._standing_places(place, "links")
+        if len(markers) > 1:
+            what = f"{quoted(place.text)} names {len(markers)} nodes, and a link has one at each end"
             raise refusal(Option("links"), what, "give a name that only one node has, or a point")
-        return self._feet(first)
+        return self._feet(markers[0]) if markers else None
 
     def _connectors(self) -> Iterator[Connector]:
-        for name, (entrance, way_out) in self.typed.connectors.items():
-            yield Connector(name, self._end_of_connector(entrance), self._end_of_connector(way_out))
+        for name, ends in self.typed.connectors.items():
+            entrance, way_out = map(self._end_of_connector, ends)
+            if entrance and way_out:
+                yield Connector(name, entrance, way_out)
         for name, start, end, is_two_way in self.level.markers.connectors:
             yield Connector(name, self._feet(start), self._feet(end), is_two_way)
 
@@ -160,8 +166,7 @@ class LandmarkReader:
 
     def landmarks(self) -> Landmarks:
         """Returns all the landmarks. With no start, nothing can be reached, so there are no places to reach."""
-        to_metres = self.typed.axes.to_metres
-        deadly = [Hazard(part.name, to_metres(triangles)) for part, triangles in self.level.deadly.triangles.items()]
+        deadly = [Hazard(part.name, triangles) for part, triangles in self.level.deadly.triangles.items()]
         landmarks = Landmarks(self._starts(), connectors=list(self._connectors()), deadly=deadly)
         if not landmarks.starts:
             self._refuse_places_with_no_start()

@@ -1,17 +1,19 @@
-"""A user's mesh as a `LevelScene`: in metres, with the nodes that mark places told apart from the solids."""
+"""A user's level as a `LevelScene`, with the nodes that mark places told apart from the solids."""
 
 from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from gymgen.character.profile.schema import Profile
 from gymgen.core.errors import Caution, Option, listing, quoted
 from gymgen.files.meshes.level import LevelMesh
 from gymgen.files.meshes.markers import Marker
+from gymgen.files.meshes.moving import Moving, moving_in
 from gymgen.files.meshes.parts import NO_TRIANGLES, Part
 from gymgen.files.meshes.places import LandmarkReader, TypedPlaces, is_flat
 from gymgen.world.geometry.mesh import Floats, facings
 from gymgen.world.landmarks import Landmark, Landmarks
-from gymgen.world.scene import Axes, LevelScene, Role, SolidMesh
+from gymgen.world.scene import LevelScene, Role, SolidMesh
 
 # A marked mesh that is no wider than the body is tall, and no taller than this many bodies, only shows where a marker
 # is. With more, a pillar called Goal could be walked through; with less, a statue of the player would block the spawn.
@@ -39,11 +41,11 @@ def _has_floor_under(box: Floats, triangles: Floats, height_m: float) -> bool:
     return bool((np.hypot(facing[:, 0], facing[:, 2]) < WALL_GRADIENT * facing[:, 1]).any())
 
 
-def _placeholders(level: LevelMesh, axes: Axes, height_m: float) -> list[Part]:
+def _placeholders(level: LevelMesh, height_m: float) -> list[Part]:
     """Returns the meshes that only show where a marker is, and are not what the player must stand on."""
 
     def small_meshes(markers: Iterable[Marker]) -> list[Part]:
-        small = (marker for marker in markers if _is_body_sized(axes.box_in_metres(marker.box), height_m))
+        small = (marker for marker in markers if _is_body_sized(marker.box, height_m))
         return [part for marker in small for part in marker.meshes if part in level.solids and not part.is_shape]
 
     markers = level.markers
@@ -54,8 +56,8 @@ def _placeholders(level: LevelMesh, axes: Axes, height_m: float) -> list[Part]:
         return to_touch
     small = {*to_stand_at, *to_touch}
     others = (triangles for part, triangles in level.solids.items() if part not in small)
-    rest = axes.to_metres(np.concatenate([NO_TRIANGLES, *others]))
-    on_floors = (part for part in to_stand_at if _has_floor_under(axes.box_in_metres(part.bounds), rest, height_m))
+    rest = np.concatenate([NO_TRIANGLES, *others])
+    on_floors = (part for part in to_stand_at if _has_floor_under(part.bounds, rest, height_m))
     return list(dict.fromkeys([*on_floors, *to_touch]))
 
 
@@ -64,7 +66,7 @@ def _goal_text(goal: Landmark) -> str:
 
 
 def _roles(
-    level: LevelMesh, typed: TypedPlaces, landmarks: Landmarks, placeholders: list[Part]
+    level: LevelMesh, typed: TypedPlaces, landmarks: Landmarks, placeholders: list[Part], moving: Moving
 ) -> dict[Role, list[str]]:
     pickups = (pickup.place for pickup in landmarks.pickups)
     points = {place.text for place in typed.every_place if place.point is not None}
@@ -78,7 +80,8 @@ def _roles(
         "forbidden": _names(nodes_among(landmarks.forbidden)),
         "pickups": _names(nodes_among(pickups)),
         "deadly": level.deadly.names,
-        "links": list(dict.fromkeys(pair.name for pair in level.markers.connectors)),
+        "links": list(dict.fromkeys(each.name for each in (*level.markers.connectors, *moving.connectors))),
+        "doors": moving.doors,
         "collision": _names(level.collision.colliders),
         "replaced": _names([*level.collision.replaced, *level.collision.covered]),
         "markers": _names(placeholders),
@@ -91,7 +94,9 @@ def _listed(parts: Iterable[Part]) -> str:
     return listing(list(dict.fromkeys(_names(parts))), most=MOST_NAMES)
 
 
-def _warnings(level: LevelMesh, placeholders: list[Part], landmarks: Landmarks) -> Iterator[str | Caution]:
+def _warnings(
+    level: LevelMesh, typed: TypedPlaces, placeholders: list[Part], landmarks: Landmarks
+) -> Iterator[str | Caution]:
     if covered := _listed(level.collision.covered_by_guess):
         yield f"Collision meshes lie where these do, and stand in for them: {covered}."
     accounted_for = {*placeholders, *level.deadly.triangles}
@@ -102,25 +107,33 @@ def _warnings(level: LevelMesh, placeholders: list[Part], landmarks: Landmarks) 
         yield f"These nodes are named as one end of a link, and have no other end: {listing(loose_ends)}."
     if not landmarks.starts and (unjudged := _names(level.markers.forbidden)):
         yield Caution(f"With no start, these forbidden places are not checked: {listing(unjudged)}.", Option("start"))
-    unmatched = {"ignore": [pattern for pattern, names in level.ignored.items() if not names]}
-    for option, patterns in (unmatched | {"deadly": level.deadly.unmatched}).items():
-        for pattern in patterns:
+    for option, patterns in _unmatched_patterns(level).items():
+        for pattern in () if typed.is_shared else patterns:
             yield Caution(f"No node or material is called {quoted(pattern)}. Use * for any text.", Option(option))
 
 
-def scene_of_mesh(level: LevelMesh, typed: TypedPlaces, *, where: object, height_m: float) -> LevelScene:
-    """`height_m` is the character's, by which a mesh that only marks a place is told from a solid one."""
-    axes = typed.axes
-    placeholders = _placeholders(level, axes, height_m)
-    left_out = set(placeholders)
-    solids = [part for part in level.solids if part not in left_out] or list(level.solids)
-    landmarks = LandmarkReader(level, typed, {part: index for index, part in enumerate(solids)}).landmarks()
+def _unmatched_patterns(level: LevelMesh) -> dict[str, list[str]]:
+    """Returns, by option, the patterns for nodes and materials that matched none."""
+    of_ignore = [pattern for pattern, names in level.ignored.items() if not names]
+    return {"ignore": of_ignore, "deadly": level.deadly.unmatched}
+
+
+def scene_of_mesh(level: LevelMesh, typed: TypedPlaces, *, where: object, profile: Profile) -> LevelScene:
+    """The character's size tells a mesh that only marks a place from a solid one, and a lift from a door."""
+    placeholders = _placeholders(level, profile.height)
+    moving = moving_in(level, profile)
+    left_out = {*placeholders, *moving.replaced}
+    fixed = [part for part in level.solids if part not in left_out] or list(level.solids)
+    reader = LandmarkReader(level, typed, {part: index for index, part in enumerate(fixed)})
+    marked = reader.landmarks()
+    landmarks = marked._replace(connectors=[*marked.connectors, *moving.connectors], zones=moving.zones)
     return LevelScene(
         where=str(where),
-        solids=[SolidMesh(part.name, axes.to_metres(level.solids[part]), level.backs[part]) for part in solids],
+        solids=[*(SolidMesh(part.name, level.solids[part], level.backs[part]) for part in fixed), *moving.platforms],
         landmarks=landmarks,
-        axes=axes,
-        box_m=None if typed.box is None else axes.box_in_metres(typed.box),
-        roles=_roles(level, typed, landmarks, placeholders),
-        warnings=list(_warnings(level, placeholders, landmarks)),
+        axes=typed.axes,
+        box_m=None if typed.box is None else typed.axes.box_in_metres(typed.box),
+        roles=_roles(level, typed, landmarks, placeholders, moving),
+        warnings=list(_warnings(level, typed, placeholders, landmarks)),
+        unmatched=[*reader.unmatched, *(each for patterns in _unmatched_patterns(level).values() for each in patterns)],
     )

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gymgen.files.meshes.level import FARTHEST
+from gymgen.files.meshes.parts import FARTHEST
 from gymgen.proof.audit.arrays import Array, Flags, expanded
 from gymgen.proof.audit.surface.faces import Boxes, Faces
 from gymgen.proof.envelope import FLAT_M
@@ -56,8 +56,7 @@ class Scene:
         is_back = rank_in_mesh >= (counts - backs)[mesh_of]
         is_of_a_room = (backs > 0)[mesh_of] & _is_built_inward(triangles, is_back, start)
 
-        farthest_m = FARTHEST * max(1, level.axes.unit_m)
-        everywhere = np.array([np.full(3, -farthest_m), np.full(3, farthest_m)])
+        everywhere = np.array([np.full(3, -FARTHEST), np.full(3, FARTHEST)])
         low, high = everywhere if level.box_m is None else level.box_m
         return cls(
             where=level.where,

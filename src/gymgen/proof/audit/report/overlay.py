@@ -154,7 +154,8 @@ def tint_nodes(audit: Audit, extra_crossings: Sequence[Crossing], axes: Axes) ->
 
 
 def overlay_glb(audit: Audit) -> bytes:
-    """Returns the overlay in the level file's own unit and axes, so that the two line up in an editor."""
-    level = Node("level", [flat_mesh("wall", audit.played, audit.axes)], is_solid=True)
+    """Returns the overlay in the axes in which it lines up with the level, once it is imported beside that."""
+    axes = Axes() if audit.axes.is_an_editors else audit.axes
+    level = Node("level", [flat_mesh("wall", audit.played, axes)], is_solid=True)
     looks = Looks(audit.profile.colors, cells=2)
-    return glb("audit", [level, *tint_nodes(audit, audit.entrances, audit.axes)], looks)
+    return glb("audit", [level, *tint_nodes(audit, audit.entrances, axes)], looks)

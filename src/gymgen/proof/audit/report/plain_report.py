@@ -87,6 +87,7 @@ class Taken:
     forbidden: tuple[str, ...] = ()
     pickups: tuple[str, ...] = ()
     deadly: tuple[str, ...] = ()  # Nodes and materials.
+    doors: tuple[str, ...] = ()  # They are taken as open.
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,7 @@ ROLE_TITLES: dict[Role, str] = {
     "pickups": "Pickups",
     "deadly": "Deadly",
     "links": "Links",
+    "doors": "Doors, taken as open",
     "collision": "Collision meshes",
     "replaced": "Replaced by collision meshes",
     "markers": "Markers, so not solid",

@@ -13,7 +13,7 @@ import shapely
 
 from gymgen.core.errors import quoted, refusal
 from gymgen.core.text import decoded
-from gymgen.files.meshes.parts import Part, check_triangle_count
+from gymgen.files.meshes.parts import Contents, LevelFile, Part, check_triangle_count
 from gymgen.world.geometry.mesh import Floats, facings
 from gymgen.world.geometry.solids import doubled_area, fan, triangulated
 
@@ -105,9 +105,10 @@ class _ObjContents:
             self._material = " ".join(words)
 
 
-def obj_parts(path: Path, data: bytes) -> list[Part]:
+def read(file: LevelFile) -> Contents:
+    path = file.path
     contents = _ObjContents()
-    lines = decoded(data).replace("\\\n", " ").split("\n")  # A backslash continues a line.
+    lines = decoded(file.data()).replace("\\\n", " ").split("\n")  # A backslash continues a line.
     for number, line in enumerate(lines, 1):
         words = line.partition("#")[0].split()
         if not words:
@@ -124,4 +125,4 @@ def obj_parts(path: Path, data: bytes) -> list[Part]:
     for names, by_material in contents.faces.items():
         surfaces = {material: _face_triangles(vertices, faces) for material, faces in by_material.items()}
         parts.append(Part(tuple(filter(None, names)), surfaces, origin=np.zeros(3)))
-    return parts
+    return Contents(parts)

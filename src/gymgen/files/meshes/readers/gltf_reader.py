@@ -12,9 +12,9 @@ import pygltflib as gltf
 
 from gymgen.core.errors import quoted, refusal
 from gymgen.core.json_text import JsonObject
-from gymgen.files.meshes.gltf_data import DRACO, GltfData
-from gymgen.files.meshes.gltf_file import buffers_of, document_of
-from gymgen.files.meshes.gltf_nodes import (
+from gymgen.files.meshes.readers.gltf_data import DRACO, GltfData
+from gymgen.files.meshes.readers.gltf_file import buffer_files, buffers_of, document_of
+from gymgen.files.meshes.readers.gltf_nodes import (
     INSTANCING,
     PlacedNode,
     instance_count,
@@ -22,9 +22,9 @@ from gymgen.files.meshes.gltf_nodes import (
     placed_nodes,
     root_nodes,
 )
-from gymgen.files.meshes.gltf_physics import PHYSICS_EXTENSIONS, physics_of
-from gymgen.files.meshes.gltf_shapes import hull_of, shape_triangles
-from gymgen.files.meshes.parts import NO_TRIANGLES, Part, check_triangle_count
+from gymgen.files.meshes.readers.gltf_physics import PHYSICS_EXTENSIONS, physics_of
+from gymgen.files.meshes.readers.shapes import PRIMITIVES, hull_of
+from gymgen.files.meshes.parts import NO_TRIANGLES, Contents, LevelFile, Part, check_triangle_count, moved
 from gymgen.world.geometry.mesh import Floats
 
 _READ_EXTENSIONS = (DRACO, "KHR_mesh_quantization", INSTANCING, *PHYSICS_EXTENSIONS)
@@ -48,24 +48,14 @@ def _check_size(data: GltfData, nodes: Iterable[PlacedNode]) -> None:
     check_triangle_count(data.path, sum(count_by_mesh[node.mesh] * instance_count(data, node) for node in drawn))
 
 
-def _moved(triangles: Floats, matrices: Floats) -> Floats:
-    """Returns a copy of the triangles for each (4, 4) matrix. A mirrored copy is wound again, to face outward."""
-    linear = matrices[:, :3, :3]
-    translations = matrices[:, :3, 3]
-    copies = triangles @ linear.transpose(0, 2, 1)[:, None] + translations[:, None, None]
-    is_mirrored = np.linalg.det(linear) < 0
-    copies[is_mirrored] = copies[is_mirrored][:, :, ::-1]
-    return np.asarray(copies.reshape(-1, 3, 3))
-
-
 def _drawn_part(data: GltfData, placed: PlacedNode) -> Part:
     """Returns a node with the triangles that it draws, if any."""
     surfaces = {} if placed.node.mesh is None else data.surfaces(placed.node.mesh)
     has_triangles = any(len(triangles) for triangles in surfaces.values())
     # Instances of nothing add no triangles, so their number has not been checked.
     matrices = instances_to_world(data, placed) if has_triangles else placed.to_world[None]
-    moved = {material: _moved(triangles, matrices) for material, triangles in surfaces.items()}
-    return Part(placed.names, moved, placed.to_world[:3, 3], placed.is_solid and not placed.is_in_a_trigger)
+    in_world = {material: moved(triangles, matrices) for material, triangles in surfaces.items()}
+    return Part(placed.names, in_world, placed.to_world[:3, 3], placed.is_solid and not placed.is_in_a_trigger)
 
 
 def _triangles_under(data: GltfData, root: int) -> Floats:
@@ -74,15 +64,24 @@ def _triangles_under(data: GltfData, root: int) -> Floats:
     _check_size(data, nodes)
     triangles = np.concatenate([NO_TRIANGLES, *(_drawn_part(data, placed).triangles for placed in nodes)])
     to_root = np.asarray(np.linalg.pinv(nodes[0].to_world), np.float64)
-    return _moved(triangles, to_root[None])
+    return moved(triangles, to_root[None])
 
 
 def _collision_triangles(data: GltfData, shape: JsonObject) -> Floats:
     """Returns the triangles of a physics shape, whether it is given by its sizes, by a mesh or by a node."""
-    if "node" not in shape:
-        return shape_triangles(data, shape)
-    triangles = _triangles_under(data, shape["node"])
-    return hull_of(triangles.reshape(-1, 3)) if shape["type"] == "convex" else triangles
+    kind = shape["type"]
+    if "node" in shape:
+        triangles = _triangles_under(data, shape["node"])
+        return hull_of(triangles.reshape(-1, 3)) if kind == "convex" else triangles
+    sizes = shape.get(kind, shape)  # The older forms keep them beside the type.
+    if kind in PRIMITIVES:
+        return PRIMITIVES[kind](sizes)
+    if kind not in ("convex", "hull", "trimesh", "mesh"):
+        what = f"it has a physics shape of type {quoted(kind)}, which is not read"
+        raise refusal(data.path, what, "use a mesh for it")
+    if kind in ("convex", "hull") or sizes.get("convexHull"):
+        return hull_of(data.points(sizes["mesh"]))
+    return np.concatenate([NO_TRIANGLES, *data.surfaces(sizes["mesh"]).values()])
 
 
 def _shape_parts(data: GltfData, nodes: list[PlacedNode]) -> dict[int, Part]:
@@ -103,18 +102,19 @@ def _shape_parts(data: GltfData, nodes: list[PlacedNode]) -> dict[int, Part]:
         triangles = triangles_by_shape[key]
         count += len(triangles)
         check_triangle_count(data.path, count)
-        surfaces = {"": _moved(triangles, placed.to_world[None])}
+        surfaces = {"": moved(triangles, placed.to_world[None])}
         origin = placed.to_world[:3, 3]
         parts[placed.number] = Part(placed.names, surfaces, origin, is_solid=not is_trigger, is_shape=True)
     return parts
 
 
-def gltf_parts(path: Path, contents: bytes) -> list[Part]:
-    """Returns the nodes depth first, with each physics shape right after its node."""
-    document = document_of(path, contents)
+def read(file: LevelFile) -> Contents:
+    path = file.path
+    document = document_of(path, file.data())
     _check_extensions(path, document)
     data = GltfData(path, document, buffers_of(path, document))
     nodes = list(placed_nodes(data, root_nodes(document)))
     _check_size(data, nodes)
     shapes = _shape_parts(data, nodes)
-    return [part for placed in nodes for part in (_drawn_part(data, placed), shapes.get(placed.number)) if part]
+    parts = [part for placed in nodes for part in (_drawn_part(data, placed), shapes.get(placed.number)) if part]
+    return Contents(parts, other_files=buffer_files(path, document))

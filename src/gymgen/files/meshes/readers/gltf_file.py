@@ -17,9 +17,8 @@ import pygltflib as gltf
 from gymgen.core.errors import quoted, refusal
 from gymgen.core.json_text import JsonObject
 from gymgen.core.text import decoded, read_bytes
-from gymgen.files.meshes.parts import LARGEST_FILE_BYTES
+from gymgen.files.meshes.parts import LARGEST_FILE_BYTES, check_node_count
 
-MOST_NODES = 200_000  # With more, a file takes minutes to read. With fewer, real scenes are refused.
 _GLB_HEADER = struct.Struct("<4sII")  # The word "glTF", the version, and the length of the file.
 _CHUNK_HEADER = struct.Struct("<I4s")  # The length of the chunk's data, and its type.
 
@@ -62,9 +61,7 @@ def _mesh(fields: JsonObject) -> gltf.Mesh:
 
 
 def _document(path: Path, root: JsonObject) -> gltf.GLTF2:
-    if (count := len(root.get("nodes", ()))) > MOST_NODES:
-        what = f"it has {count:,} nodes, over the limit of {MOST_NODES:,}"
-        raise refusal(path, what, "join its meshes, or export one part of the level at a time")
+    check_node_count(path, len(root.get("nodes", ())))
     return gltf.GLTF2(
         accessors=[_accessor(each) for each in root.get("accessors", ())],
         bufferViews=[_record(gltf.BufferView, each) for each in root.get("bufferViews", ())],
@@ -111,3 +108,9 @@ def buffers_of(path: Path, document: gltf.GLTF2) -> list[bytes]:
         else:
             buffers.append(_file_beside(path, buffer.uri))
     return buffers
+
+
+def buffer_files(path: Path, document: gltf.GLTF2) -> list[Path]:
+    """Returns the files beside `path` that hold its buffers."""
+    addresses = (buffer.uri for buffer in document.buffers if buffer.uri)
+    return [_path_beside(path, address) for address in addresses if not address.startswith("data:")]

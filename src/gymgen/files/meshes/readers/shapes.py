@@ -1,15 +1,15 @@
-"""Takes a physics shape of a glTF file, and gives its triangles, facing outward, in its node's own space.
+"""Takes the sizes of a physics shape, and gives its triangles, facing outward, in its own space.
 
-trimesh makes the boxes, the round shapes and the hulls. A size that a shape leaves out has its extension's default.
+trimesh makes the boxes, the round shapes and the hulls. A size that a shape leaves out has OMI's default for glTF.
 """
+
+from collections.abc import Callable
 
 import numpy as np
 import trimesh
+from numpy.typing import NDArray
 
-from gymgen.core.errors import quoted, refusal
 from gymgen.core.json_text import JsonObject
-from gymgen.files.meshes.gltf_data import GltfData
-from gymgen.files.meshes.parts import NO_TRIANGLES
 from gymgen.world.geometry.mesh import Floats, facings
 from gymgen.world.geometry.solids import QUAD, Point2
 
@@ -37,7 +37,8 @@ def hull_of(points: Floats) -> Floats:
     return np.concatenate([triangles[outwardness >= -flat], triangles[outwardness <= flat, ::-1]])
 
 
-def _box(size: Floats) -> Floats:
+def _box(sizes: JsonObject) -> Floats:
+    size = np.array(sizes.get("size", (1, 1, 1)), np.float64)
     return np.asarray(trimesh.creation.box(extents=np.abs(size)).triangles)
 
 
@@ -86,24 +87,26 @@ def _capsule(sizes: JsonObject) -> Floats:
     return _revolved([*lower_cap, *upper_cap])
 
 
-def shape_triangles(data: GltfData, shape: JsonObject) -> Floats:
-    kind = shape["type"]
-    sizes = shape.get(kind, shape)  # The older forms keep them beside the type.
-    match kind:
-        case "box":
-            return _box(np.array(sizes.get("size", (1, 1, 1)), np.float64))
-        case "plane":
-            return _plane(sizes)
-        case "sphere":
-            return _revolved(_half_circle(sizes.get("radius", 0.5), middle_y=0))
-        case "cylinder":
-            return _cylinder(sizes)
-        case "capsule":
-            return _capsule(sizes)
-        case "convex" | "hull":
-            return hull_of(data.points(sizes["mesh"]))
-        case "trimesh" | "mesh" if sizes.get("convexHull"):
-            return hull_of(data.points(sizes["mesh"]))
-        case "trimesh" | "mesh":
-            return np.concatenate([NO_TRIANGLES, *data.surfaces(sizes["mesh"]).values()])
-    raise refusal(data.path, f"it has a physics shape of type {quoted(kind)}, which is not read", "use a mesh for it")
+def _sphere(sizes: JsonObject) -> Floats:
+    return _revolved(_half_circle(sizes.get("radius", 0.5), middle_y=0))
+
+
+def height_field(heights: Floats, is_hole: NDArray[np.bool_]) -> Floats:
+    """Returns the ground whose samples are one unit apart, from x and z of 0. Both arrays are indexed by z and then x.
+
+    `is_hole` has an entry for each square. A height that is not a number also takes out the triangles that have it.
+    """
+    z, x = np.indices(heights.shape)
+    points = np.stack([x, heights, z], axis=-1)
+    squares = np.stack([points[1:, :-1], points[1:, 1:], points[:-1, 1:], points[:-1, :-1]], axis=2)[~is_hole]
+    triangles = squares[:, np.reshape(QUAD, (2, 3))].reshape(-1, 3, 3)
+    return np.asarray(triangles[~np.isnan(triangles).any(axis=(1, 2))])
+
+
+PRIMITIVES: dict[str, Callable[[JsonObject], Floats]] = {
+    "box": _box,
+    "plane": _plane,
+    "sphere": _sphere,
+    "cylinder": _cylinder,
+    "capsule": _capsule,
+}

@@ -10,14 +10,11 @@ import numpy as np
 import pygltflib as gltf
 from scipy.spatial.transform import Rotation
 
-from gymgen.core.errors import refusal
-from gymgen.files.meshes.gltf_data import GltfData
-from gymgen.files.meshes.gltf_physics import physics_of
+from gymgen.files.meshes.parts import check_depth
+from gymgen.files.meshes.readers.gltf_data import GltfData
+from gymgen.files.meshes.readers.gltf_physics import physics_of
 from gymgen.world.geometry.mesh import Floats
 
-# Each node keeps the names of all those above it. With a higher limit, a wrong file takes gigabytes to refuse; with a
-# lower one, real scenes are refused.
-DEEPEST_HIERARCHY = 256
 INSTANCING = "EXT_mesh_gpu_instancing"
 # The three parts of a transform, by the names of an instance's attributes, each with the value that moves nothing.
 _UNMOVED = {"TRANSLATION": (0, 0, 0), "ROTATION": (0, 0, 0, 0), "SCALE": (1, 1, 1)}
@@ -107,9 +104,7 @@ def placed_nodes(data: GltfData, roots: list[int]) -> Iterator[PlacedNode]:
         index, parent = waiting.pop()
         if index in seen:
             raise ValueError("its nodes form a loop")
-        if len(parent.names) >= DEEPEST_HIERARCHY:
-            what = f"its nodes nest deeper than the limit of {DEEPEST_HIERARCHY}"
-            raise refusal(data.path, what, "flatten its hierarchy, and export it again")
+        check_depth(data.path, len(parent.names) + 1)
         seen.add(index)
         node = document.nodes[index]
         placed = PlacedNode(
