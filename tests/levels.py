@@ -64,7 +64,7 @@ def audited(parts, profile, start=None, *goals, against=None, place=np.asarray):
         start=None if start is None else TypedPlace("start", place(np.array(start, float))),
         goals=[TypedPlace(f"goal {i}", place(np.array(goal, float))) for i, goal in enumerate(goals)],
     )
-    scene = scene_of_mesh(level, typed, where="level", height_m=profile.height)
+    scene = scene_of_mesh(level, typed, where="level", profile=profile)
     return audit_of(scene, [Mover(each) for each in (profile, against) if each])
 
 

@@ -87,12 +87,14 @@ def audit(
     links: Iterable[tuple[Place, Place]] = (),
     ignore: Iterable[str] = (),
     box: tuple[Place, Place] | None = None,
-    unit: str = "m",
-    up: str = "y",
+    unit: str | None = None,
+    up: str | None = None,
     against: Profile | None = None,
     forbid: Iterable[Place] = (),
     deadly: Iterable[str] = (),
     gives: Mapping[str, Place] | None = None,
+    godot: File | None = None,
+    run_scripts: bool = False,
 ) -> "Report":
     """Find what the character can reach in a level, as `gymgen audit` would. It prints and writes nothing.
 
@@ -114,5 +116,7 @@ def audit(
         box=None if box is None else ":".join(map(_as_text, box)),
         unit=unit,
         up=up,
+        godot=None if godot is None else os.fspath(godot),
+        run_scripts=run_scripts,
     )
     return report_of(audit_file(Path(path), profile, mesh, against=against))

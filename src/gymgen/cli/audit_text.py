@@ -59,7 +59,8 @@ def _print_broken(audit: Audit) -> None:
     for route in routes:
         heading(f"Forbidden {printable(route.goal.name)}: {route.goal.tier}, and it must be impossible")
         if not route.goal.route:
-            click.echo("  It is on foot all the way." if route.goal.legs else "  Wall jumps may lead there.")
+            reason = "It is on foot all the way." if route.goal.legs else audit.reason_for(route.goal)
+            click.echo(f"  {printable(reason)}")
         _print_route(audit, route)
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from gymgen.cli.options import Command, with_options
+from gymgen.cli.options import Command, godot, with_options
 
 _OPTIONS = (
     click.option(
@@ -30,10 +30,10 @@ _OPTIONS = (
     click.option("--deadly", multiple=True, metavar="GLOB", help="Nodes and materials that kill. Repeatable."),
     click.option("--ignore", multiple=True, metavar="GLOB", help="Leave out nodes and materials by name. Repeatable."),
     click.option("--box", metavar="X0,Y0,Z0,X1,Y1,Z1", help="Keep only what is between these two corners."),
-    click.option(
-        "--unit", default="m", show_default=True, help="The file's unit, such as cm, or a length such as 2.5cm."
-    ),
-    click.option("--up", type=click.Choice(["y", "z"], case_sensitive=False), default="y", show_default=True),
+    click.option("--unit", help="The file's unit, such as cm, or a length such as 2.5cm. Default: its format's."),
+    click.option("--up", type=click.Choice(["y", "z"], case_sensitive=False), help="Default: its format's."),
+    click.option("--run-scripts", is_flag=True, help="Let a Godot level's own scripts build it."),
+    godot,
 )
 
 
@@ -44,7 +44,7 @@ def mesh_options(command: Command) -> Command:
     def run(*arguments: Any, **rest: Any) -> None:
         from gymgen.jobs.mesh import MeshRequest
 
-        mesh = MeshRequest(*(rest.pop(name) for name in MeshRequest._fields))
+        mesh = MeshRequest(**{name: rest.pop(name) for name in MeshRequest._fields if name in rest})
         command(*arguments, mesh=mesh, **rest)
 
     return with_options(run, _OPTIONS)

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 Command = Callable[..., None]
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, in metres, seconds and degrees.")
 force = click.option("--force", is_flag=True, help="Replace files that were edited, or that are in the way.")
+godot = click.option("--godot", metavar="PATH", help="Godot 4's program. Default: $GODOT, or godot on the PATH.")
 settings = click.option(
     "--set", "settings", multiple=True, metavar="KEY=VALUE", help="Change one of its values. Repeatable."
 )

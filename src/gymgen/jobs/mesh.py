@@ -3,6 +3,7 @@
 import contextlib
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,8 +14,10 @@ from gymgen.character.profile.schema import OWN_UNIT, Profile
 from gymgen.core.errors import BadValue, Option, quoted, refusal
 from gymgen.core.text import number
 from gymgen.core.units import Units, plain
-from gymgen.files.meshes.level import FARTHEST, read_level
+from gymgen.files.meshes.level import level_of
+from gymgen.files.meshes.parts import FARTHEST, LevelFile
 from gymgen.files.meshes.places import TypedPlace, TypedPlaces
+from gymgen.files.meshes.readers.table import contents_of
 from gymgen.files.meshes.scene import scene_of_mesh
 from gymgen.world.geometry.mesh import Floats
 from gymgen.world.scene import Axes, LevelScene
@@ -61,6 +64,20 @@ def _pickup(text: str, profile: Profile) -> tuple[str, TypedPlace]:
         raise error.at(Option("gives")) from None
 
 
+def _unit_m(text: str, units: Units) -> float:
+    length = text if re.match(r"\s*[\d.]", text) else f"1 {text}"
+    try:
+        return OWN_UNIT.read(length, Units(units.length, units.own))
+    except BadValue as error:
+        raise error.at(Option("unit")) from None
+
+
+def _up(text: str) -> str:
+    if text.lower() not in UP_AXES:
+        raise refusal(Option("up"), f"{quoted(text)} is not an axis that can be up", "give y or z")
+    return text.lower()
+
+
 class MeshRequest(NamedTuple):
     """Each place is text: a point such as `-1.5,0,12` in the file's own unit and axes, or a pattern for node names."""
 
@@ -72,29 +89,34 @@ class MeshRequest(NamedTuple):
     deadly: tuple[str, ...] = ()  # Patterns for the names of nodes and materials.
     ignore: tuple[str, ...] = ()  # The same.
     box: str | None = None
-    unit: str = "m"  # A unit's name, or a length.
-    up: str = "y"
+    unit: str | None = None  # A unit's name, or a length. It and `up` take the place of the file's own.
+    up: str | None = None
+    godot: str | None = None  # The program that reads a Godot scene.
+    run_scripts: bool = False
+    is_shared: bool = False  # It is for several levels, so a pattern for places to reach need not match in each.
+    unsaved_copy: Path | None = None  # The level as its editor has it now.
 
-    def _axes(self, units: Units) -> Axes:
-        if self.up.lower() not in UP_AXES:
-            raise refusal(Option("up"), f"{quoted(self.up)} is not an axis that can be up", "give y or z")
-        length = self.unit if re.match(r"\s*[\d.]", self.unit) else f"1 {self.unit}"
-        try:
-            return Axes(OWN_UNIT.read(length, Units(units.length, units.own)), self.up.lower())
-        except BadValue as error:
-            raise error.at(Option("unit")) from None
+    def _axes(self, own: Axes, units: Units) -> Axes:
+        return replace(own, unit_m=_unit_m(self.unit, units) if self.unit else own.unit_m, up=_up(self.up or own.up))
 
-    def scene(self, path: Path, profile: Profile) -> LevelScene:
-        typed = TypedPlaces(
-            axes=self._axes(profile.notation),
+    def _typed_places(self, profile: Profile) -> TypedPlaces:
+        return TypedPlaces(
             start=_place(self.start) if self.start else None,
             goals=[_place(text) for text in self.goals],
             forbidden=[_place(text) for text in self.forbid],
             pickups=[_pickup(text, profile) for text in self.gives],
             connectors={text: _ends(text) for text in self.links},
             box=_two_points(self.box, "box", example="-50,-10,0,50,30,80") if self.box else None,
+            is_shared=self.is_shared,
         )
-        return scene_of_mesh(read_level(path, self.ignore, self.deadly), typed, where=path, height_m=profile.height)
+
+    def scene(self, path: Path, profile: Profile) -> LevelScene:
+        typed = self._typed_places(profile)  # A mistake in these is refused before the file is read.
+        contents = contents_of(LevelFile(path, profile.notation, self.godot, self.run_scripts, self.unsaved_copy))
+        axes = self._axes(contents.axes, profile.notation)
+        level = level_of(path, [part.in_metres(axes) for part in contents.parts], self.ignore, self.deadly)
+        scene = scene_of_mesh(level, replace(typed, axes=axes), where=path, profile=profile)
+        return replace(scene, warnings=[*contents.warnings, *scene.warnings], files=[path, *contents.other_files])
 
 
 @contextlib.contextmanager

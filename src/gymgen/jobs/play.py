@@ -9,7 +9,7 @@ from typing import NamedTuple
 from gymgen.character.profile.documents import SUFFIXES as PLAN_SUFFIXES
 from gymgen.core.errors import Caution, GymgenError, Option, refusal
 from gymgen.files.manifest.reading import read_manifest
-from gymgen.files.meshes.level import SUFFIXES as MESH_SUFFIXES
+from gymgen.files.meshes.readers.table import READERS
 from gymgen.jobs.build import BuildRequest
 from gymgen.jobs.cast import CastRequest, Sources
 from gymgen.jobs.making import keeps_kit, made, plans_called
@@ -35,7 +35,7 @@ class PlayRequest(NamedTuple):
         path = Path(self.level or "")
         suffix = path.suffix.lower()
         is_a_file = os.path.isfile(path)  # noqa: PTH113 - this one takes any text without raising.
-        is_mesh = suffix in MESH_SUFFIXES or (is_a_file and suffix not in PLAN_SUFFIXES)
+        is_mesh = suffix in READERS or (is_a_file and suffix not in PLAN_SUFFIXES)
         return path if is_mesh else None
 
     @property
@@ -80,7 +80,7 @@ class PlayRequest(NamedTuple):
                 return self._stage_of_mesh(build, path)
         if self.mesh != MeshRequest():
             what = "a start, goals and the like are for a mesh"
-            raise refusal("play", what, "leave them out, or give a .glb, .gltf or .obj file", Option("level"))
+            raise refusal("play", what, "leave them out, or give a mesh or a scene", Option("level"))
         return _stage_of_plan(build, build.levels[0]) if build.levels else Stage.of(build, build.gym)
 
 

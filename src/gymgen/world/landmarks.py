@@ -75,6 +75,7 @@ class UncertainZone(NamedTuple):
     """
 
     name: str
+    doubt: str  # What it may do, as the rest of a sentence that begins with its name.
     boxes_m: Floats  # (n, 2, 3): the least and the greatest corner of each of its parts.
     holds_up: bool = False  # The player may be anywhere in it, so jumps into it and out of it count too.
     way_out_m: Point | None = None  # It leads only to here, as a teleporter does.

@@ -166,7 +166,9 @@ def test_a_planned_level_is_a_scene_of_pieces_that_is_walked_from_spawn_to_each_
     game = Game(tmp_path, levels=["castle"])
     run("build", "--profile", "godot", "--level", "castle", "--no-audit", "--out", ".plain")
     path, (level,) = Path(".plain/levels/castle_collision.glb"), game.manifest["levels"]
-    audit = audit_of(scene_of_mesh(read_level(path), TypedPlaces(), where=path, height_m=2), [Mover(profile("godot"))])
+    audit = audit_of(
+        scene_of_mesh(read_level(path), TypedPlaces(), where=path, profile=profile("godot")), [Mover(profile("godot"))]
+    )
     routes = [list(waypoints(audit, goal)) for goal in audit.goals]
 
     assert not re.search("ERROR|WARNING", game.import_log), game.import_log

@@ -8,6 +8,7 @@ that it compiles and plays as it is.
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import NamedTuple
 
 from gymgen.core.units import CLASSIC, LENGTHS, Units
@@ -169,11 +170,15 @@ def _piece_entities(writer: _Writer, groups: Sequence[Group], world_keys: _Keys)
         yield _entity("func_detail_illusionary", {}, brushes.only_seen)
 
 
+def units_per_m(notation: Units) -> Fraction:
+    """Returns the scale of a map, for a profile that is written in those units."""
+    return 1 / LENGTHS[notation.length] if notation.length in CLASSIC else Fraction(UNITS_PER_M)
+
+
 def files(model: Model) -> dict[str, bytes]:
     grid = model.metrics.grid
     notation = model.metrics.units
-    units_per_m = 1 / LENGTHS[notation.length] if notation.length in CLASSIC else UNITS_PER_M
-    writer = _Writer(float(grid.size_m / grid.cell * units_per_m), notation)
+    writer = _Writer(float(grid.size_m / grid.cell * units_per_m(notation)), notation)
     world_keys = {"wad": model.to_root + WAD, "_generator": "gymgen"}
     if model.level:
         entities = _level_entities(writer, model.level, world_keys)

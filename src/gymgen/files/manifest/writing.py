@@ -38,8 +38,12 @@ def _verdict(verdict: Verdict) -> model.VerdictRecord:
 
 
 def _connector(connector: Connector) -> model.ConnectorRecord:
-    name, start_m, end_m, is_two_way = connector
-    return {"id": name, "start": list(start_m), "end": list(end_m), "two_way": is_two_way}
+    return {
+        "id": connector.name,
+        "start": list(connector.start_m),
+        "end": list(connector.end_m),
+        "two_way": connector.is_two_way,
+    }
 
 
 class _Writer:

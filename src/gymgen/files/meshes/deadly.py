@@ -27,7 +27,8 @@ def _matches(parts: Sequence[Part], is_deadly: NameTest) -> Iterator[tuple[Part,
             continue
         node_names = (*part.aliases, *names_of_art(part))  # The collision mesh of something deadly is deadly too.
         if name := next((name for name in node_names if is_deadly(name.lower())), None):
-            yield part, name, list(part.surfaces)
+            is_a_group = name in (*part.groups, *part.groups_above)
+            yield part, part.name if is_a_group else name, list(part.surfaces)
         else:
             yield from ((part, material, [material]) for material in part.surfaces if is_deadly(material.lower()))
 

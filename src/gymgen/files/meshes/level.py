@@ -1,11 +1,10 @@
-"""Takes a level's file, and gives the meshes that a character collides with, its markers, and what was left out.
+"""Takes a level's parts, and gives the meshes that a character collides with, its markers, and what was left out.
 
-The file is read into parts. Those that the user's patterns match are dropped, and those that the file calls not solid
-are set aside. `collision.py` sorts the rest, `markers.py` finds the named places, and `deadly.py` what kills.
+Those that the user's patterns match are dropped, and those that the file calls not solid are set aside.
+`collision.py` sorts the rest, `markers.py` finds the named places, and `deadly.py` what kills.
 """
 
 import re
-import struct
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -14,13 +13,12 @@ from pathlib import Path
 import numpy as np
 
 from gymgen.core.errors import Option, refusal
-from gymgen.core.text import read_bytes, refuse_lfs_pointer
 from gymgen.files.meshes.collision import Collision, collision_of
 from gymgen.files.meshes.deadly import Deadly, deadly_among
 from gymgen.files.meshes.markers import Markers, markers_of
 from gymgen.files.meshes.nodes import FileNode, glob_test, nodes_of
-from gymgen.files.meshes.readers.table import contents_of
 from gymgen.files.meshes.parts import FARTHEST, LevelFile, Motion, Part, every_name
+from gymgen.files.meshes.readers.table import contents_of
 from gymgen.files.meshes.shells import with_backs
 from gymgen.world.geometry.mesh import Floats
 
@@ -80,7 +78,8 @@ def _ignoring(parts: list[Part], pattern: str) -> tuple[list[Part], list[str]]:
 
 
 def _is_solid(part: Part) -> bool:
-    return part.is_solid and not any(_NOT_SOLID.search(name.lower()) for name in part.names)
+    """A physics shape collides in the game whatever it is called, so only a drawn mesh is judged by its names."""
+    return part.is_solid and (part.is_shape or not any(_NOT_SOLID.search(name.lower()) for name in part.names))
 
 
 def level_of(path: Path, parts: list[Part], ignore: Sequence[str] = (), deadly: Sequence[str] = ()) -> LevelMesh:
@@ -114,6 +113,6 @@ def level_of(path: Path, parts: list[Part], ignore: Sequence[str] = (), deadly: 
 
 
 def read_level(path: Path, ignore: Sequence[str] = (), deadly: Sequence[str] = ()) -> LevelMesh:
-    """Reads a level's file, in the unit and axes that are usual for its format."""
+    """Reads a level's file, in its format's own unit and axes."""
     contents = contents_of(LevelFile(path))
     return level_of(path, [part.in_metres(contents.axes) for part in contents.parts], ignore, deadly)

@@ -1,10 +1,11 @@
-"""Takes the parts of a level that move, or that move the player, and gives what stands for them in a level that is still.
+"""Takes the parts of a level that move, or that move the player, and gives what stands for them in a still level.
 
 A platform becomes a floor at each of its stops, with a connector from each stop to the next. A door is left out.
 Whatever else such a part might let the player do is covered by an uncertain zone, so it makes nothing impossible.
 """
 
 import itertools
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -26,6 +27,7 @@ PLATE_M = 0.02  # The thickness of a platform's floor. Without an underside, wha
 # A scripted solid that is larger than this, in body heights, is taken for the level's own ground, which does not open.
 LARGEST_OPENING_HEIGHTS = 5
 TOUCHING_M = 0.01  # Two volumes of water that are this near are one.
+_SWUM = "may be swum or climbed"
 _UP = np.array([0, 1, 0])
 
 
@@ -67,9 +69,9 @@ def _bodies_of_water(parts: list[Part]) -> list[UncertainZone]:
         return []
     boxes = np.array([part.bounds for part in parts])
     begins_before = (boxes[:, None, 0] <= boxes[:, 1] + TOUCHING_M).all(axis=2)
-    count, body = csgraph.connected_components(begins_before & begins_before.T, directed=False)
+    count, body = csgraph.connected_components(np.asarray(begins_before & begins_before.T), directed=False)
     members = (np.flatnonzero(body == number) for number in range(count))
-    return [UncertainZone(parts[each[0]].name, boxes[each], holds_up=True) for each in members]
+    return [UncertainZone(parts[each[0]].name, _SWUM, boxes[each], holds_up=True) for each in members]
 
 
 @dataclass
@@ -77,6 +79,7 @@ class Moving:
     """What stands for the moving parts of one level."""
 
     profile: Profile
+    declared: Sequence[Connector]  # Those that the user typed, or marked with nodes.
     replaced: list[Part] = field(default_factory=list)  # The solids that are not to be used as they were saved.
     platforms: list[SolidMesh] = field(default_factory=list)
     connectors: list[Connector] = field(default_factory=list)
@@ -102,6 +105,17 @@ class Moving:
         for here, there in itertools.pairwise(as_point(_place_to_stand(top)) for top in tops):
             self.connectors.append(Connector(name, here, there, is_two_way=True, is_ride=True))
 
+    def _add_door(self, part: Part) -> None:
+        self.replaced.append(part)
+        self.doors.append(part.name)
+
+    def _is_declared(self, part: Part) -> bool:
+        """Returns whether the user has said where a part leads, by a link that begins at it."""
+        low, high = part.bounds
+        entrances = np.array([entrance for each in self.declared for entrance, _ in each.trips]).reshape(-1, 3)
+        apart_m = np.linalg.norm(entrances - np.clip(entrances, low, high), axis=1)
+        return bool((apart_m <= self.profile.height / 2).any())
+
     def add_traveller(self, part: Part) -> None:
         places = [part.triangles, *(moved(part.triangles, move[None]) for move in part.moves)]
         travel_m = max(np.linalg.norm(place.mean(axis=(0, 1)) - places[0].mean(axis=(0, 1))) for place in places)
@@ -109,14 +123,14 @@ class Moving:
         can_be_ridden = self._can_be_ridden(part.triangles)
         if can_be_ridden or stays_put:
             swept = [_box_of(np.concatenate(pair)) for pair in itertools.pairwise(places)]
-            self.zones.append(UncertainZone(part.name, np.array(swept), holds_up=can_be_ridden))
+            self.zones.append(UncertainZone(part.name, "moves", np.array(swept), holds_up=can_be_ridden))
         if stays_put:
             return
-        self.replaced.append(part)
         if can_be_ridden:
+            self.replaced.append(part)
             self._add_stops(part.name, places)
         else:
-            self.doors.append(part.name)
+            self._add_door(part)
 
     def add_teleporter(self, part: Part) -> None:
         low, high = part.bounds
@@ -125,7 +139,8 @@ class Moving:
         way_out = as_point(part.origin + part.moves[0, :3, 3])
         self.connectors.append(Connector(part.name, as_point(entrance), way_out))
         # The connector is entered from under its middle. A large volume may also be fallen or swum into.
-        self.zones.append(UncertainZone(part.name, part.bounds[None], holds_up=True, way_out_m=way_out))
+        doubt = "may be fallen or jumped into"
+        self.zones.append(UncertainZone(part.name, doubt, part.bounds[None], holds_up=True, way_out_m=way_out))
 
     def add(self, part: Part) -> None:
         box = part.bounds[None]
@@ -134,21 +149,26 @@ class Moving:
                 self.add_traveller(part)
             case Motion.TELEPORTS:
                 self.add_teleporter(part)
+            case Motion.OPENS:
+                self._add_door(part)
             case Motion.MAY_OPEN if np.ptp(part.bounds, axis=0).max() <= LARGEST_OPENING_HEIGHTS * self.profile.height:
-                self.zones.append(UncertainZone(part.name, box))
+                self.zones.append(UncertainZone(part.name, "may open, move or break", box))
+            case Motion.WANDERS if not self._can_be_ridden(part.triangles):
+                self.zones.append(UncertainZone(part.name, "may open, move or break", box))
             case Motion.LOOSE if self._can_be_ridden(part.triangles):
-                self.zones.append(UncertainZone(part.name, box, holds_up=True))
-            case Motion.UNKNOWN:
-                self.zones.append(UncertainZone(part.name, box, holds_up=True, leads_anywhere=True))
+                self.zones.append(UncertainZone(part.name, "may be pushed about and stood on", box, holds_up=True))
+            case Motion.WANDERS | Motion.UNKNOWN if not self._is_declared(part):
+                doubt = "may carry or throw the player"
+                self.zones.append(UncertainZone(part.name, doubt, box, holds_up=True, leads_anywhere=True))
 
 
-def moving_in(level: LevelMesh, profile: Profile) -> Moving:
-    moving = Moving(profile)
+def moving_in(level: LevelMesh, profile: Profile, declared: Sequence[Connector]) -> Moving:
+    moving = Moving(profile, declared)
     harmless = [part for part in level.in_motion if part not in level.deadly.triangles]
     for part in harmless:
         moving.add(part)
     moving.zones += _bodies_of_water([part for part in harmless if part.motion is Motion.HOLDS_UP])
     # Something deadly that moves stays where it was saved, and may be got past while it is elsewhere.
     deadly = (part for part in level.in_motion if part in level.deadly.triangles and part.motion is Motion.TRAVELS)
-    moving.zones += [UncertainZone(part.name, part.bounds[None]) for part in deadly]
+    moving.zones += [UncertainZone(part.name, "moves", part.bounds[None]) for part in deadly]
     return moving

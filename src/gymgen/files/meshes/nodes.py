@@ -27,7 +27,8 @@ class FileNode:
     @property
     def aliases(self) -> list[str]:
         """Returns, in lower case, every name that it is known by."""
-        return [name.lower() for name in (self.name, self.label, *self.groups) if name]
+        path = [self.label] if "/" in self.label else []  # Any other label is the name of this node or of one above it.
+        return [name.lower() for name in (self.name, *path, *self.groups) if name]
 
     @property
     def triggers(self) -> list[Part]:

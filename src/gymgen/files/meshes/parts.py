@@ -33,12 +33,14 @@ class Motion(enum.Enum):
     """What the game may do with a part, or do to a player who is at it. `moving.py` turns each into landmarks."""
 
     NONE = enum.auto()
-    TRAVELS = enum.auto()  # It follows a known path, as a lift or a door does.
+    TRAVELS = enum.auto()  # It follows a known path, as a lift or a sliding door does.
+    WANDERS = enum.auto()  # It is a solid that moves, on a path that is not known.
+    OPENS = enum.auto()  # It is a door, whose path is not known.
     MAY_OPEN = enum.auto()  # A script may move it out of the way, or break it.
     LOOSE = enum.auto()  # It is a rigid body, which may be stood on or pushed aside.
     HOLDS_UP = enum.auto()  # The player may swim or climb in it.
     TELEPORTS = enum.auto()
-    UNKNOWN = enum.auto()  # It may take the player anywhere, as a jump pad or a scripted platform may.
+    UNKNOWN = enum.auto()  # It may take the player anywhere, as a jump pad may.
 
 
 def moved(triangles: Floats, matrices: Floats) -> Floats:

@@ -148,7 +148,7 @@ class LandmarkReader:
             raise refusal(Option("links"), what, "give a name that only one node has, or a point")
         return self._feet(markers[0]) if markers else None
 
-    def _connectors(self) -> Iterator[Connector]:
+    def connectors(self) -> Iterator[Connector]:
         for name, ends in self.typed.connectors.items():
             entrance, way_out = map(self._end_of_connector, ends)
             if entrance and way_out:
@@ -167,7 +167,7 @@ class LandmarkReader:
     def landmarks(self) -> Landmarks:
         """Returns all the landmarks. With no start, nothing can be reached, so there are no places to reach."""
         deadly = [Hazard(part.name, triangles) for part, triangles in self.level.deadly.triangles.items()]
-        landmarks = Landmarks(self._starts(), connectors=list(self._connectors()), deadly=deadly)
+        landmarks = Landmarks(self._starts(), connectors=list(self.connectors()), deadly=deadly)
         if not landmarks.starts:
             self._refuse_places_with_no_start()
             return landmarks

@@ -7,12 +7,12 @@ import numpy as np
 from gymgen.character.profile.schema import Profile
 from gymgen.core.errors import Caution, Option, listing, quoted
 from gymgen.files.meshes.level import LevelMesh
-from gymgen.files.meshes.markers import Marker
+from gymgen.files.meshes.markers import MarkedEnds, Marker
 from gymgen.files.meshes.moving import Moving, moving_in
 from gymgen.files.meshes.parts import NO_TRIANGLES, Part
 from gymgen.files.meshes.places import LandmarkReader, TypedPlaces, is_flat
 from gymgen.world.geometry.mesh import Floats, facings
-from gymgen.world.landmarks import Landmark, Landmarks
+from gymgen.world.landmarks import Connector, Landmark, Landmarks
 from gymgen.world.scene import LevelScene, Role, SolidMesh
 
 # A marked mesh that is no wider than the body is tall, and no taller than this many bodies, only shows where a marker
@@ -23,7 +23,7 @@ WALL_GRADIENT = 100.0
 MOST_NAMES = 8  # In one warning. With more, it is too long to read.
 
 
-def _names(named: Iterable[Part | Marker | Landmark]) -> list[str]:
+def _names(named: Iterable[Part | Marker | MarkedEnds | Landmark | Connector]) -> list[str]:
     return [each.name for each in named]
 
 
@@ -80,7 +80,7 @@ def _roles(
         "forbidden": _names(nodes_among(landmarks.forbidden)),
         "pickups": _names(nodes_among(pickups)),
         "deadly": level.deadly.names,
-        "links": list(dict.fromkeys(each.name for each in (*level.markers.connectors, *moving.connectors))),
+        "links": list(dict.fromkeys([*_names(level.markers.connectors), *_names(moving.connectors)])),
         "doors": moving.doors,
         "collision": _names(level.collision.colliders),
         "replaced": _names([*level.collision.replaced, *level.collision.covered]),
@@ -121,7 +121,9 @@ def _unmatched_patterns(level: LevelMesh) -> dict[str, list[str]]:
 def scene_of_mesh(level: LevelMesh, typed: TypedPlaces, *, where: object, profile: Profile) -> LevelScene:
     """The character's size tells a mesh that only marks a place from a solid one, and a lift from a door."""
     placeholders = _placeholders(level, profile.height)
-    moving = moving_in(level, profile)
+    # A link's end needs to know only whether its mesh is solid, so any numbering of the solids will do for that.
+    unmoved = {part: 0 for part in level.solids if part not in placeholders}
+    moving = moving_in(level, profile, list(LandmarkReader(level, typed, unmoved).connectors()))
     left_out = {*placeholders, *moving.replaced}
     fixed = [part for part in level.solids if part not in left_out] or list(level.solids)
     reader = LandmarkReader(level, typed, {part: index for index, part in enumerate(fixed)})

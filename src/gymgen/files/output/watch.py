@@ -7,19 +7,10 @@ from pathlib import Path
 import watchfiles
 
 from gymgen.core.errors import refusal
+from gymgen.core.stamps import stamps_of
 
 QUIET_MS = 20  # An editor's save is a burst of events. This much quiet ends it.
 POLL_MS = 500  # Events can be lost, on network drives most of all, so the files are also looked at this often.
-Stamps = dict[Path, tuple[int, int, int] | None]
-
-
-def _stamps(paths: Collection[Path]) -> Stamps:
-    stamps: Stamps = dict.fromkeys(paths)
-    for path in paths:
-        with contextlib.suppress(OSError):
-            status = path.stat()
-            stamps[path] = status.st_mtime_ns, status.st_size, status.st_ino
-    return stamps
 
 
 class Watcher:
@@ -49,7 +40,7 @@ class Watcher:
             still_awaited = self._stand_ins(found).keys() if is_complete else self._paths
             self._paths = {path.resolve() for path in found} | still_awaited
             # Taken before the build, so that a save during it is not missed.
-            stamps = _stamps(self._paths)
+            stamps = stamps_of(self._paths)
             yield
             # Folders, not files: an editor that saves by renaming replaces the file that would be watched.
             folders = {next(folder for folder in path.parents if folder.is_dir()) for path in self._paths}
@@ -57,5 +48,5 @@ class Watcher:
                 *folders, recursive=False, watch_filter=None, step=QUIET_MS, rust_timeout=POLL_MS, yield_on_timeout=True
             )
             with contextlib.closing(events):
-                while _stamps(self._paths) == stamps and (is_complete or self._sources()[0] == found):
+                while stamps_of(self._paths) == stamps and (is_complete or self._sources()[0] == found):
                     next(events)

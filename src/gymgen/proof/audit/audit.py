@@ -12,9 +12,9 @@ from gymgen.proof.audit.cautions import (
     cautions_about_connectors,
     cautions_about_pickups,
     cautions_about_routes,
+    cautions_about_zones,
 )
 from gymgen.proof.audit.refusals import empty_box, start_with_no_floor, too_large
-from gymgen.proof.audit.routes.connectors import connector_crossings
 from gymgen.proof.audit.routes.findings.changes import changes_of
 from gymgen.proof.audit.routes.findings.inspection import Inspection
 from gymgen.proof.audit.routes.goals import Goal
@@ -67,7 +67,8 @@ def _seeds(scene: Scene, height_m: float) -> Floats:
         return np.clip(scene.faces.triangles[:, 0], scene.box.low, scene.box.high)
     landmarks = scene.landmarks
     connector_ends = [np.array(end) for each in landmarks.connectors for end in (each.start_m, each.end_m)]
-    dropped_from = [*(start.at_m for start in landmarks.starts), *connector_ends]
+    zone_middles = [box.mean(axis=0) for zone in landmarks.zones for box in zone.boxes_m]
+    dropped_from = [*(start.at_m for start in landmarks.starts), *connector_ends, *zone_middles]
     floors = [_floor_below(scene.faces, point, height_m) for point in dropped_from]
     to_reach = (*landmarks.goals, *landmarks.forbidden, *(pickup.place for pickup in landmarks.pickups))
     return np.array([*(place.at_m for place in to_reach), *dropped_from, *floors])
@@ -111,8 +112,7 @@ class _Character:
             # The backs of ceilings may be half of all the floor. They matter only as a way round that a route may take.
             survey = Survey.of(self._columns, mover, stands_on_backs=self._scene.start is not None)
             progress(WALKING_SHARE)
-            connectors = list(connector_crossings(survey, self._scene.landmarks.connectors))
-            self._reaches[lacking] = Reach.of(survey, connectors, _part_of(progress, WALKING_SHARE, 1))
+            self._reaches[lacking] = Reach.of(survey, self._scene.landmarks, _part_of(progress, WALKING_SHARE, 1))
         return self._reaches[lacking]
 
     def progression_from(self, start_m: Floats) -> Progression | None:
@@ -168,6 +168,7 @@ def audit_of(level: LevelScene, movers: Sequence[Mover], progress: Progress = la
             *cautions_about_pickups(inspection, movers[0].profile),
             *cautions_about_routes(inspection),
             *cautions_about_connectors(inspection),
+            *cautions_about_zones(inspection),
             *(f"There is nowhere to stand at or below {name}." for name, each in other_starts.items() if not each),
         ],
         times_s=_times_s(inspection.goals, list(other_starts.values())),

@@ -1,6 +1,7 @@
 """An audit's warnings: signs that the file was read wrongly, and limits of the search that bear on this level."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -10,6 +11,7 @@ from gymgen.character.profile.schema import Profile
 from gymgen.core.errors import Caution, Option, listing
 from gymgen.proof.audit.grades import Grade
 from gymgen.proof.audit.jumping.crossing import Crossing
+from gymgen.proof.audit.routes.findings.areas import smallest_area_m2
 from gymgen.proof.audit.routes.findings.inspection import Inspection
 from gymgen.proof.audit.routes.goals import Goal
 from gymgen.proof.audit.routes.progression import usable_pickups
@@ -67,7 +69,7 @@ def cautions_about_routes(inspection: Inspection) -> Iterator[str | Caution]:
     reach = inspection.reach
     places = [*inspection.goals, *inspection.forbidden]
     yield from qualifications(reach.mover)
-    if reach.grade_with_no_route is Grade.UNCERTAIN:
+    if reach.mover.profile.wall_jump:
         yield (
             "Routes by wall jumps are not searched, so what has no other route is called uncertain, not impossible, "
             "and no trap is reported."
@@ -94,8 +96,11 @@ def _leads_nowhere_new(reach: Reach, trip: Crossing) -> bool:
 def cautions_about_connectors(inspection: Inspection) -> Iterator[str]:
     """Yields a warning of each way in which some connectors do not do what they seem meant to."""
     reach = inspection.reach
-    trips = [crossing for crossing in reach.graph.crossings if crossing.is_connector]
-    used = {trip.about for trip in trips}
+    # What the file itself does not explain has a zone of its name, and `cautions_about_zones` speaks for that.
+    landmarks = inspection.scene.landmarks
+    with_zones = {zone.name for zone in landmarks.zones}
+    trips = [each for each in reach.graph.crossings if each.is_connector and each.about not in with_zones]
+    used = {trip.about for trip in trips} | with_zones
     troubles = {
         "begin too far above their floor for a plain jump, or end in danger, so they are uncertain": [
             trip.about for trip in trips if not trip.verdict.passable
@@ -104,12 +109,40 @@ def cautions_about_connectors(inspection: Inspection) -> Iterator[str]:
             trip.about for trip in trips if _leads_nowhere_new(reach, trip)
         ],
         "have an end with no floor under it or beside it, and are left out": [
-            connector.name for connector in inspection.scene.landmarks.connectors if connector.name not in used
+            connector.name for connector in landmarks.connectors if connector.name not in used
         ],
     }
     for trouble, names in troubles.items():
         if names:
             yield f"These links {trouble}: {listing(list(dict.fromkeys(names)))}."
+
+
+def cautions_about_zones(inspection: Inspection) -> Iterator[str | Caution]:
+    """Yields a warning of the zones that leave something uncertain, with those of one doubt together."""
+    reach = inspection.reach
+    places = [*inspection.goals, *inspection.forbidden]
+    on_routes = [crossing for place in places for crossing in place.route]
+    onto_floors = (each for each in reach.graph.crossings if each.zone and _opens_up_a_floor(reach, each))
+    names_by_doubt = defaultdict(list)
+    for crossing in (*on_routes, *onto_floors):
+        if crossing.zone:
+            names_by_doubt[crossing.zone.doubt].append(crossing.zone.name)
+    for doubt, names in names_by_doubt.items():
+        yield f"What lies past these is uncertain, since each {doubt}: {listing(list(dict.fromkeys(names)))}."
+
+    if unknown := [each.zone.name for each in reach.zones if each.zone.name in reach.unsearched_means]:
+        text = (
+            f"It is not known where these take the player: {listing(list(dict.fromkeys(unknown)))}. So nothing is "
+            "called impossible, and no trap is reported. Give each one's two ends, or leave it out."
+        )
+        yield Caution(text, Option("links", "NAME:PLACE"))
+
+
+def _opens_up_a_floor(reach: Reach, crossing: Crossing) -> bool:
+    """Returns whether a crossing leads from a floor that is surely reached to a large one that is not."""
+    here, there = reach.patches_joined_by(crossing)
+    is_large = reach.survey.region_m2[there] >= smallest_area_m2(reach)
+    return bool(is_large and reach.grades[here] < Grade.UNCERTAIN and reach.grades[there] == Grade.UNCERTAIN)
 
 
 def cautions_about_pickups(inspection: Inspection, profile: Profile) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 pygltflib's own loaders are not used. They inspect the type of every field of every record, which takes seconds for a
 thousand nodes, and they open whatever path a buffer names. So the records are filled here, and only those that
-shape geometry. A value of the wrong type is found where it is used, and `level.py` reports the file as damaged.
+shape geometry. A value of the wrong type is found where it is used, and `table.py` reports the file as damaged.
 """
 
 import base64
@@ -86,7 +86,7 @@ def document_of(path: Path, contents: bytes) -> gltf.GLTF2:
     return _document(path, json.loads(decoded(contents)))
 
 
-def _file_beside(path: Path, uri: str) -> bytes:
+def _path_beside(path: Path, uri: str) -> Path:
     """Returns the file that `uri` names. It must be within the folder of `path`, since a level may be a stranger's."""
     name = PurePosixPath(unquote(uri).replace("\\", "/"))
     folder = path.resolve().parent
@@ -94,7 +94,7 @@ def _file_beside(path: Path, uri: str) -> bytes:
     if ":" in str(name) or name.is_absolute() or not (folder / name).resolve().is_relative_to(folder):
         what = f"it points to {quoted(uri)}, which is outside its own folder"
         raise refusal(path, what, "export it as one .glb, or put that file beside it")
-    return read_bytes(folder / name, where=str(path.parent / name), most_bytes=LARGEST_FILE_BYTES)
+    return path.parent / name
 
 
 def buffers_of(path: Path, document: gltf.GLTF2) -> list[bytes]:
@@ -106,7 +106,8 @@ def buffers_of(path: Path, document: gltf.GLTF2) -> list[bytes]:
         elif buffer.uri.startswith("data:"):
             buffers.append(base64.b64decode(buffer.uri.partition(",")[2]))
         else:
-            buffers.append(_file_beside(path, buffer.uri))
+            file = _path_beside(path, buffer.uri)
+            buffers.append(read_bytes(file, where=str(file), most_bytes=LARGEST_FILE_BYTES))
     return buffers
 
 

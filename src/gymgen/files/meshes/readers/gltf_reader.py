@@ -12,6 +12,7 @@ import pygltflib as gltf
 
 from gymgen.core.errors import quoted, refusal
 from gymgen.core.json_text import JsonObject
+from gymgen.files.meshes.parts import NO_TRIANGLES, Contents, LevelFile, Part, check_triangle_count, moved
 from gymgen.files.meshes.readers.gltf_data import DRACO, GltfData
 from gymgen.files.meshes.readers.gltf_file import buffer_files, buffers_of, document_of
 from gymgen.files.meshes.readers.gltf_nodes import (
@@ -24,7 +25,6 @@ from gymgen.files.meshes.readers.gltf_nodes import (
 )
 from gymgen.files.meshes.readers.gltf_physics import PHYSICS_EXTENSIONS, physics_of
 from gymgen.files.meshes.readers.shapes import PRIMITIVES, hull_of
-from gymgen.files.meshes.parts import NO_TRIANGLES, Contents, LevelFile, Part, check_triangle_count, moved
 from gymgen.world.geometry.mesh import Floats
 
 _READ_EXTENSIONS = (DRACO, "KHR_mesh_quantization", INSTANCING, *PHYSICS_EXTENSIONS)

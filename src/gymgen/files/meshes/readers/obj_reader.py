@@ -6,7 +6,6 @@ shapely triangulates the rest.
 """
 
 from collections import defaultdict
-from pathlib import Path
 
 import numpy as np
 import shapely

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from gymgen.character.motion.tiers import Obstacle, Verdict
 from gymgen.proof.audit.grades import Grade
 from gymgen.world.geometry.mesh import Floats
+from gymgen.world.landmarks import UncertainZone
 
 # These are words of the JSON. A `link` is a trip by a connector. A `walk` is a hard squeeze, step, slope or stair.
 CrossingKind = Literal["jump", "drop", "mantle", "link", "walk"]
@@ -34,6 +35,7 @@ class Crossing:
     rise_m: float = 0  # Negative for a way down.
     about: str = ""  # A connector's name, or what makes a walk hard.
     is_touch: bool = False  # It is a jump to touch a goal in the air, and leads to no other floor.
+    zone: UncertainZone | None = None  # The one that it goes through, if it is only a guess at what that allows.
 
     @cached_property
     def grade(self) -> Grade:

@@ -4,7 +4,7 @@ It takes a `Survey`, the start, and the crossings of the stage before. It gives 
 
 1. `graph` joins the patches by their walks and crossings, and searches that with Dijkstra's algorithm.
 2. `candidate_jumps` adds the possible jumps. It follows only those that would connect something new, which
-   `unconnected_pairs` tells it.
+   `unconnected_pairs` tells it. `connectors` adds the trips by lifts, and `zones` what water and the like may allow.
 3. `reach` searches from the start three times, allowing one more grade each time. A patch's tier is that of the first
    search that gets there.
 4. `goals` finds the floor on which each goal is reached, or with `touches` the jump that brushes it, and its route.

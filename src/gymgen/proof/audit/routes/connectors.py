@@ -57,6 +57,13 @@ def _floor_at(survey: Survey, end_m: Point) -> int:
     return beside if is_nearer_in_height else under
 
 
+def _floor_on(survey: Survey, platform_m: Point) -> int:
+    """Returns the span on top of a platform at one of its stops, or VOID if there is no room to stand on it there."""
+    span = survey.landing(np.array(platform_m))
+    is_level = abs(platform_m[1] - survey.columns.top_y[span]) <= SUNKEN_HEIGHTS * survey.body.height_m
+    return span if is_level else VOID
+
+
 def _is_safe_way_out(survey: Survey, way_out: Point, floor: int) -> bool:
     """Returns whether a body that is left at a point touches nothing deadly, and survives the fall to its floor."""
     columns = survey.columns
@@ -70,9 +77,10 @@ def connector_crossings(survey: Survey, connectors: Sequence[Connector]) -> Iter
     """Yields a crossing for each direction of each connector, unless it has an end where this body cannot stand."""
     mover = survey.body.mover
     for connector in connectors:
+        floor_at = _floor_on if connector.is_ride else _floor_at
         for entrance, way_out in connector.trips:
-            source = _floor_at(survey, entrance)
-            target = _floor_at(survey, way_out)
+            source = floor_at(survey, entrance)
+            target = floor_at(survey, way_out)
             if VOID in (source, target):
                 continue
             start, end = survey.columns.points(np.array([source, target]))

@@ -6,7 +6,7 @@ takes the one with the easiest route. If there is none, or that route is not sur
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -154,6 +154,16 @@ def _by_touching(reach: Reach, landmark: Landmark) -> Goal | None:
     return Goal(landmark, grade, touch.source, [Leg(reach, touch.source, grade, landmark, touch)])
 
 
+def _from_a_zone(reach: Reach, landmark: Landmark) -> Goal | None:
+    """Returns the goal as it may be reached from the first zone that it is in or near, such as water."""
+    for floors in reach.zones:
+        span = reach.entrance_of(floors)
+        if span != VOID and floors.may_touch(reach.survey, landmark.box_m):
+            touch = replace(floors.crossing(reach.survey, span, span), end=landmark.at_m, is_touch=True)
+            return Goal(landmark, Grade.UNCERTAIN, span, [Leg(reach, span, reach.grade_at(span), landmark, touch)])
+    return None
+
+
 def _is_a_touch_enough(reach: Reach, landmark: Landmark, floor: int) -> bool:
     """Returns whether a goal with a floor may be touched instead. A point right on its floor asks for that floor."""
     if landmark.reached_as != "point":
@@ -162,8 +172,8 @@ def _is_a_touch_enough(reach: Reach, landmark: Landmark, floor: int) -> bool:
     return math.hypot(dx, dz) > reach.survey.cell_m or dy > reach.body.radius_m
 
 
-def goal_of(reach: Reach, scene: Scene, landmark: Landmark) -> Goal:
-    """Returns the easiest way to a landmark. Of standing and touching at the same grade, it is by standing."""
+def _by_own_means(reach: Reach, scene: Scene, landmark: Landmark) -> Goal:
+    """Returns the easiest way to a landmark from a floor. At one grade, standing comes before touching."""
     standing = _by_standing(reach, scene, landmark)
     if standing and (standing.is_sure or not _is_a_touch_enough(reach, landmark, standing.span)):
         return standing
@@ -171,3 +181,9 @@ def goal_of(reach: Reach, scene: Scene, landmark: Landmark) -> Goal:
     if not ways:
         return Goal(landmark, reach.grade_with_no_route, reach.survey.landing(landmark.at_m))
     return min(ways, key=lambda way: (way.grade, not way.legs))
+
+
+def goal_of(reach: Reach, scene: Scene, landmark: Landmark) -> Goal:
+    """Returns the easiest way to a landmark."""
+    goal = _by_own_means(reach, scene, landmark)
+    return goal if goal.legs else _from_a_zone(reach, landmark) or goal

@@ -1,6 +1,6 @@
 """One character in one level: the tier of every floor, and the route to it.
 
-It takes a survey, the start and the connectors' crossings. It finds the sure crossings and then the possible ones, and
+It takes a survey, the start and the level's landmarks. It finds the sure crossings and then the possible ones, and
 searches the graph from the start once for each grade. A patch's grade is that of the easiest search that reaches it.
 
 A *span* is one cell's worth of floor, and a *patch* is a few square metres of spans that are joined on foot. A
@@ -25,13 +25,16 @@ from gymgen.proof.audit.jumping.floor_edges import floor_edges_of
 from gymgen.proof.audit.jumping.ledges import without_false_gaps
 from gymgen.proof.audit.jumping.sure_crossings import sure_crossings_of
 from gymgen.proof.audit.routes.candidate_jumps import CandidateJumps
+from gymgen.proof.audit.routes.connectors import connector_crossings
 from gymgen.proof.audit.routes.graph import ON_FOOT, CheapestRoutes, PatchGraph, Transitions
 from gymgen.proof.audit.routes.wording import hard_walk
+from gymgen.proof.audit.routes.zones import ZoneFloors, floors_of_zones
 from gymgen.proof.audit.surface.columns import VOID, Columns
 from gymgen.proof.audit.walking.body import Body
 from gymgen.proof.audit.walking.patches import NOWHERE, Patches
 from gymgen.proof.audit.walking.survey import Survey
 from gymgen.world.geometry.mesh import Ints
+from gymgen.world.landmarks import Landmarks
 
 # Each takes a search. With too few, the route of a character with many abilities may take one more than it needs.
 MOST_SETS_OF_ABILITIES = 256
@@ -40,27 +43,30 @@ _SEARCHED_GRADES = (Grade.COMFORTABLE, Grade.CHALLENGING, Grade.UNCERTAIN)
 
 @dataclass(frozen=True, eq=False)
 class Reach:
-    graph: PatchGraph  # With the connectors, the sure crossings and the possible ones.
+    graph: PatchGraph  # With the connectors, the sure crossings, the possible ones and those through zones.
     candidates: CandidateJumps
+    zones: Sequence[ZoneFloors]
     start: int = VOID  # The span that the player starts on, or VOID if there is none.
     # By patch, where the floors were reached in several chapters, the easiest grade of any. It replaces the searches'.
     known_grades: Grades | None = None
     _routes_using: dict[tuple[Grade, int], CheapestRoutes] = field(default_factory=dict)  # By grade and abilities.
 
     @classmethod
-    def of(cls, survey: Survey, connectors: Sequence[Crossing], progress: Callable[[float], None]) -> "Reach":
+    def of(cls, survey: Survey, landmarks: Landmarks, progress: Callable[[float], None]) -> "Reach":
         """Finds the sure crossings, and then the possible ones that connect something more. It has no start yet."""
         sure, possible_edges = in_parallel(
             lambda: sure_crossings_of(survey), lambda: floor_edges_of(survey, surely=False)
         )
-        sure_graph = PatchGraph(survey, [*connectors, *sure])
+        sure_graph = PatchGraph(survey, [*connector_crossings(survey, landmarks.connectors), *sure])
         candidates = CandidateJumps.of(sure_graph, possible_edges)
         progress(0.5)
-        crossings = [*sure_graph.crossings, *candidates.straight_crossings()]
-        return cls(PatchGraph(survey, without_false_gaps(survey, crossings)), candidates)
+        crossings = without_false_gaps(survey, [*sure_graph.crossings, *candidates.straight_crossings()])
+        zones = floors_of_zones(sure_graph, possible_edges, landmarks.zones)
+        through_zones = (crossing for zone in zones for crossing in zone.crossings(survey))
+        return cls(PatchGraph(survey, [*crossings, *through_zones]), candidates, zones)
 
     def starting_at(self, span: int) -> "Reach":
-        return Reach(self.graph, self.candidates, span)
+        return Reach(self.graph, self.candidates, self.zones, span)
 
     @property
     def survey(self) -> Survey:
@@ -113,10 +119,22 @@ class Reach:
         """By grade, the routes from the start that are no harder than that."""
         return {grade: self.graph.search(self.patch_at(self.start), grade) for grade in _SEARCHED_GRADES}
 
+    def entrance_of(self, floors: ZoneFloors) -> int:
+        """Returns the span with the easiest route from which a zone may be entered, or VOID if none has a route."""
+        spans = floors.ways_in[self.has_route[self.patches.covering[floors.ways_in]]]
+        costs_m = self.routes[Grade.UNCERTAIN].costs_m[self.patches.covering[spans]]
+        return int(spans[costs_m.argmin()]) if len(spans) else VOID
+
+    @cached_property
+    def unsearched_means(self) -> list[str]:
+        """What may lead where no route was found: wall jumps, and each zone in reach that may lead anywhere."""
+        zones = (each for each in self.zones if each.zone.leads_anywhere and self.entrance_of(each) != VOID)
+        wall_jumps = ["wall jumps"] if self.mover.profile.wall_jump else []
+        return list(dict.fromkeys([*wall_jumps, *(each.zone.name for each in zones)]))
+
     @property
     def grade_with_no_route(self) -> Grade:
-        """The grade of an unreached patch. Chains of wall jumps are not searched, so with those it is uncertain."""
-        return Grade.UNCERTAIN if self.mover.profile.wall_jump else Grade.IMPOSSIBLE
+        return Grade.UNCERTAIN if self.unsearched_means else Grade.IMPOSSIBLE
 
     @cached_property
     def has_route(self) -> Flags:
@@ -185,7 +203,7 @@ class Reach:
     def with_steering(self) -> "Reach":
         """Returns what could be reached if the jumps that steer round walls were counted."""
         steered = self.steered_crossings_to(self.is_real_floor & ~self.has_route)
-        return Reach(self.graph.extended(steered), self.candidates, self.start)
+        return Reach(self.graph.extended(steered), self.candidates, self.zones, self.start)
 
     def _sets_of_abilities(self, fewer_than: int) -> Iterator[int]:
         """Yields the sets of fewer than so many of the graph's abilities, as bits, from the smallest up."""

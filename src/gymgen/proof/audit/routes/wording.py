@@ -99,6 +99,8 @@ def crossing_text(mover: Mover, crossing: Crossing, *, onto: str = "") -> str:
     """Returns a crossing in words, with what it needs, such as "a 3 m gap, 1 m up onto Crate (dash)"."""
     if crossing.kind == "walk":
         return crossing.about
+    if crossing.zone:
+        return f"a way by {crossing.about}"
     if crossing.is_connector:
         return f"the link {crossing.about}"
     text = _touch_text(mover.profile.notation, crossing) if crossing.is_touch else _jump_text(mover, crossing)

@@ -12,6 +12,8 @@ from gymgen.proof.audit.routes.wording import SMALLEST_RISE_M, capitalised, cros
 
 def is_uncertain_by_size(reach: Reach, crossing: Crossing) -> bool:
     """Returns whether a crossing's sizes alone make it uncertain, whatever room there is round it."""
+    if crossing.zone:
+        return False
     return crossing.kind == "walk" or not reach.mover.judge(crossing.obstacle).passable
 
 
@@ -63,6 +65,8 @@ def limit_text(inspection: Inspection, crossing: Crossing) -> str:
     move = capitalised(inspection.crossing_text(crossing))
     if crossing.kind == "walk":
         return _walk_text(inspection, crossing)
+    if crossing.zone:
+        return f"{crossing.zone.name} {crossing.zone.doubt}, and what that allows is not known."
     if crossing.is_connector:
         return f"{move} begins too far above its floor for a plain jump, or ends in danger."
     if crossing.is_touch:

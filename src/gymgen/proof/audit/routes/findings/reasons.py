@@ -38,7 +38,9 @@ def reason_for(barriers: Barriers, goal: Goal) -> str:
     if goal.is_sure:
         return ""
     if not goal.legs:
-        return _why_it_has_no_route(barriers, goal)
+        means = listing(barriers.inspection.reach.unsearched_means)
+        why = _why_it_has_no_route(barriers, goal)
+        return f"{why} It may be reached by {means}." if means else why
     # A crossing is measured against the character as it is on that leg, before any later pickup.
     for leg in goal.legs:
         for crossing in leg.crossings:

@@ -133,9 +133,9 @@ def _traps_of(inspection: Inspection, chapter: Chapter, progression: Progression
 
 
 def traps(inspection: Inspection) -> Iterator[Finding]:
-    """Yields the traps of each chapter, from the last. Wall jumps are not searched, so a wall jumper gets none."""
+    """Yields the traps of each chapter, from the last. There are none where a way out may have gone unsearched."""
     progression = inspection.progression
-    if not progression or inspection.reach.grade_with_no_route is not Grade.IMPOSSIBLE:
+    if not progression or inspection.reach.unsearched_means:
         return
     for chapter in sorted(progression.chapters, key=lambda chapter: len(chapter.lacking)):
         if chapter.grade <= Grade.CHALLENGING:

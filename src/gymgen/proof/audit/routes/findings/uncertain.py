@@ -45,7 +45,8 @@ def _before_areas(inspection: Inspection, uncertain_areas: list[Area]) -> Iterat
     reach = inspection.reach
     past: dict[tuple[int, int], tuple[Crossing, list[Area]]] = {}  # By the crossing's two spans.
     for area in uncertain_areas:
-        if first := _first_uncertain_crossing(reach, area):
+        first = _first_uncertain_crossing(reach, area)
+        if first and not first.zone:  # A zone is no fault of the level's, and has a warning of its own.
             past.setdefault((first.source, first.target), (first, []))[1].append(area)
     for crossing, areas in past.values():
         largest = max(areas, key=lambda area: area.size_m2)

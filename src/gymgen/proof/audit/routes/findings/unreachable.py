@@ -8,8 +8,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from gymgen.core.errors import listing
 from gymgen.proof.audit.arrays import Flags
-from gymgen.proof.audit.grades import Grade
 from gymgen.proof.audit.jumping.crossing import Crossing
 from gymgen.proof.audit.routes.findings.areas import Area, areas_among
 from gymgen.proof.audit.routes.findings.barriers import Barriers
@@ -95,8 +95,8 @@ def unreachable_areas(inspection: Inspection) -> Iterator[Finding]:
     areas = sorted(_areas_that_matter(inspection), key=lambda area: -area.size_m2)
     yield from _ways_round(inspection, areas)
     barriers = Barriers(inspection)
-    is_certain = reach.grade_with_no_route is Grade.IMPOSSIBLE
-    trouble = "cannot be reached" if is_certain else "has no route, unless by wall jumps"
+    means = listing(reach.unsearched_means)
+    trouble = f"has no route, unless by {means}" if means else "cannot be reached"
     if not reach.has_start:
         trouble += " from anywhere else"
     for rank, area in enumerate(areas):

@@ -1,0 +1,106 @@
+"""Finding the user's Godot, and running it on their project with no window."""
+
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import filelock
+
+from gymgen.core.errors import Option, quoted, refusal
+from gymgen.core.text import printable
+
+PROJECT_FILE = "project.godot"
+OLDEST_VERSION = (4, 4)  # The first that can give the collision of CSG.
+_NAMES_ON_PATH = ("godot", "godot4")
+# How long Godot may take to print its version, and to import a project's assets. With less, a slow machine is refused.
+# With more, a user waits longer to hear that it has hung.
+VERSION_S = 30
+IMPORT_S = 1800
+LINES_QUOTED = 3  # Of what Godot printed, in a refusal.
+_ERROR = re.compile(r"^(?:SCRIPT )?ERROR: (.*)", re.MULTILINE)
+
+
+def project_of(path: Path) -> Path:
+    """Returns the folder of the Godot project that a file or a folder is in."""
+    whole = path.resolve()
+    for folder in (whole, *whole.parents):
+        if (folder / PROJECT_FILE).is_file():
+            return folder
+    raise refusal(path, f"there is no {PROJECT_FILE} in its folder or above it", "give a path inside a Godot project")
+
+
+def address_of(path: Path, project: Path) -> str:
+    """Returns Godot's name for a file of a project."""
+    return f"res://{path.resolve().relative_to(project).as_posix()}"
+
+
+def scratch_folder(project: Path) -> Path:
+    """Returns gymgen's folder within Godot's own cache, which no version control or export takes in."""
+    folder = project / ".godot" / "gymgen"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        what = f"cannot be made ({error.strerror})"
+        raise refusal(folder, what, "copy the project to a folder that can be written to") from None
+    return folder
+
+
+def errors_in(log: str) -> str:
+    """Returns the first few errors that Godot printed, as the end of a sentence, or "" if there are none."""
+    errors = list(dict.fromkeys(_ERROR.findall(log)))[:LINES_QUOTED]
+    return f". Godot said: {printable(' '.join(errors))}" if errors else ""
+
+
+def _output_of(command: Sequence[str | Path], *, within_s: float) -> str:
+    """Runs a program, and returns all that it printed. It raises `subprocess.TimeoutExpired` if it takes too long."""
+    # A file, and not a pipe: on Windows, Godot's console program starts a second process, which would hold a pipe open.
+    with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as log:
+        subprocess.run(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, timeout=within_s, check=False)
+        log.seek(0)
+        return log.read()
+
+
+@dataclass(frozen=True)
+class Godot:
+    program: Path
+    version: str  # As it prints it.
+
+    @classmethod
+    def found(cls, named: str | None) -> "Godot":
+        """Returns the Godot that the user named, or else $GODOT, or else the one on the PATH."""
+        named = (named or os.environ.get("GODOT", "")).strip('"')
+        program = next(filter(None, map(shutil.which, [named] if named else _NAMES_ON_PATH)), None)
+        fix = "give the path of Godot's program, or put that in the environment variable GODOT"
+        option = Option("godot", "PATH")
+        if not program:
+            what = f"there is no program at {quoted(named)}" if named else "it was not found, and this needs it"
+            raise refusal("Godot", what, fix, option)
+        try:
+            printed = _output_of([program, "--headless", "--version"], within_s=VERSION_S)
+        except (OSError, subprocess.TimeoutExpired):
+            printed = ""
+        version = re.search(r"^(\d+)\.(\d+)\.\S*", printed, re.MULTILINE)
+        if not version:
+            raise refusal(program, "this does not answer as Godot does", fix, option)
+        if (int(version[1]), int(version[2])) < OLDEST_VERSION:
+            what = f"this is Godot {version[0]}, and gymgen needs {'.'.join(map(str, OLDEST_VERSION))} or later"
+            raise refusal(program, what, "install a newer one, and give its path", option)
+        return cls(Path(program).absolute(), version[0])
+
+    def run(self, project: Path, arguments: Sequence[str | Path], *, within_s: float) -> str:
+        """Returns all that it printed. It raises `subprocess.TimeoutExpired` if it takes too long."""
+        return _output_of([self.program, "--headless", "--path", project, *arguments], within_s=within_s)
+
+    def import_assets(self, project: Path) -> None:
+        """Does what opening the project in the editor would, so that its models can be loaded."""
+        with filelock.FileLock(scratch_folder(project) / "import.lock"):  # Several levels may be read at once.
+            try:
+                self.run(project, ["--import"], within_s=IMPORT_S)
+            except subprocess.TimeoutExpired:
+                what = f"Godot had not imported it after {IMPORT_S // 60} minutes"
+                raise refusal(project, what, "open it once in Godot's editor, and let that finish") from None

@@ -1,0 +1,176 @@
+"""Takes a Quake `.map`, and gives a `Part` for each entity, and one more for each brush or each thing that moves.
+
+An entity means what it does in Quake's own game code. The names that Half-Life and Quake's mods add are known too.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from gymgen.core.errors import listing
+from gymgen.core.text import decoded
+from gymgen.files.formats.quake_map import units_per_m
+from gymgen.files.meshes.parts import Contents, LevelFile, Motion, Part, Surfaces, check_triangle_count, moved
+from gymgen.files.meshes.readers.quake_brushes import surfaces_of
+from gymgen.files.meshes.readers.quake_text import Entity, entities_in
+from gymgen.world.geometry.mesh import Floats
+from gymgen.world.scene import Axes
+
+# In the map's units, as in the game.
+LIP = 8  # How much of a door or a lift stays in view, unless it says otherwise.
+DEADLY_DAMAGE = 100  # A trigger that does this much kills a player at full health.
+NOT_IN_ANY_SKILL = 256 | 512 | 1024  # The spawn flags of what is there only in deathmatch.
+NOT_IN_DEATHMATCH = 2048
+UP = np.array([0.0, 0, 1])
+_STARTS = ("info_player_start", "info_player_deathmatch", "info_player_coop")  # The first that a map has is used.
+
+_LIQUID = re.compile(r"[*!]")
+_FOR_THE_COMPILER = ("hint", "hintskip", "origin", "trigger", "aaatrigger", "areaportal")
+_STILL = re.compile(r"worldspawn|func_(?:group|detail(?:_wall|_fence)?|button|geo|world)|(?:misc|func)_model")
+_NOT_SOLID = re.compile(r"trigger_.*|.*illusionary.*|func_(?:areaportal|monsterclip|friction|buyzone)")
+_MOTIONS = {
+    "func_door_secret": Motion.OPENS,
+    "func_door_rotating": Motion.OPENS,
+    "func_wall": Motion.MAY_OPEN,
+    "func_wall_toggle": Motion.MAY_OPEN,
+    "func_togglewall": Motion.MAY_OPEN,
+    "func_breakable": Motion.MAY_OPEN,
+    "func_episodegate": Motion.OPENS,
+    "func_bossgate": Motion.MAY_OPEN,
+    "func_pushable": Motion.LOOSE,
+    "func_water": Motion.HOLDS_UP,
+    "func_ladder": Motion.HOLDS_UP,
+    "trigger_ladder": Motion.HOLDS_UP,
+    "trigger_push": Motion.UNKNOWN,
+    "trigger_gravity": Motion.UNKNOWN,
+    "trigger_setgravity": Motion.UNKNOWN,
+}
+
+
+def _translations(offsets: Floats | list[Floats]) -> Floats:
+    matrices = np.tile(np.eye(4), (len(offsets), 1, 1))
+    matrices[:, :3, 3] = offsets
+    return matrices
+
+
+def _direction(door: Entity) -> Floats:
+    """Returns the way that a door opens. An angle of -1 is up, and one of -2 is down."""
+    pitch, yaw, _ = door.vector("angles")
+    yaw = door.number("angle") or yaw
+    if yaw in (-1, -2):
+        return UP if yaw == -1 else -UP
+    pitch, yaw = np.radians([pitch, yaw])
+    return np.array([np.cos(pitch) * np.cos(yaw), np.cos(pitch) * np.sin(yaw), -np.sin(pitch)]).round(6)
+
+
+def _node(entity: Entity) -> Part:
+    """Returns an entity as an empty node. Only a marker is known by its target name alone, as in `goal_tower`."""
+    name = f"{entity.classname} {entity.text('targetname')}".strip()
+    if entity.classname in ("info_notnull", "info_null", "info_target"):
+        name = entity.text("targetname") or name
+    groups = [entity.classname]
+    if entity.classname == "trigger_changelevel":
+        name = f"exit to {entity.text('map')}" if entity.text("map") else "exit"
+        groups.append("exit")
+    if entity.classname == "trigger_hurt" and entity.number("dmg") >= DEADLY_DAMAGE and not entity.text("targetname"):
+        groups.append("deadly")
+    return Part((entity.text("_tb_name") or name,), {}, entity.vector("origin"), groups=tuple(groups))
+
+
+def _brush_part(node: Part, surfaces: Surfaces) -> Part:
+    """Returns a brush that never moves. It is called by the texture that covers most of it."""
+    texture = max(surfaces, key=lambda each: (each not in _FOR_THE_COMPILER, len(surfaces[each])))
+    part = replace(node, surfaces=surfaces, is_shape=True, label=f"{texture} brush")
+    if not _LIQUID.match(texture):
+        return replace(part, is_solid=texture not in _FOR_THE_COMPILER)
+    if "lava" in texture:
+        return replace(part, is_solid=False, groups=("deadly",))
+    return replace(part, is_solid=False, motion=Motion.HOLDS_UP)
+
+
+class _Reader:
+    def __init__(self, entities: list[Entity]) -> None:
+        classnames = {entity.classname for entity in entities}
+        self._start = next((name for name in _STARTS if name in classnames), None)
+        self._entities = [entity for entity in entities if self._is_in_play(entity)]
+        self._by_target_name = {each.text("targetname"): each for each in reversed(self._entities)}
+        self._by_target_name.pop("", None)
+        self.without_targets: list[str] = []  # The trains and the teleporters whose targets are missing.
+
+    def _is_in_play(self, entity: Entity) -> bool:
+        absent = NOT_IN_DEATHMATCH if self._start == "info_player_deathmatch" else NOT_IN_ANY_SKILL
+        is_absent = int(entity.number("spawnflags")) & absent == absent and entity.classname != "worldspawn"
+        return not (is_absent or entity.number("_tb_layer_omit_from_export"))
+
+    def _targets_from(self, entity: Entity) -> list[Floats]:
+        """Returns the place of an entity's target, of that one's target, and so on until they end or come round."""
+        chain: list[Entity] = []
+        while (target := self._by_target_name.get(entity.text("target"))) and target not in chain:
+            chain.append(target)
+            entity = target
+        return [each.vector("origin") for each in chain]
+
+    def _sent_to_targets(self, entity: Entity, part: Part) -> Part:
+        targets = self._targets_from(entity)
+        if not targets:
+            self.without_targets.append(part.name)
+            return part
+        if entity.classname == "trigger_teleport":
+            return replace(part, motion=Motion.TELEPORTS, moves=_translations([targets[0] - part.origin]))
+        # A train's least corner follows its path, wherever it was drawn.
+        to_first = _translations([targets[0] - part.bounds[0]])
+        surfaces = {texture: moved(triangles, to_first) for texture, triangles in part.surfaces.items()}
+        return replace(
+            part, surfaces=surfaces, motion=Motion.TRAVELS, moves=_translations(np.array(targets) - targets[0])
+        )
+
+    def _in_motion(self, entity: Entity, part: Part) -> Part:
+        """Returns a brush entity with what the game does with it."""
+        size = np.ptp(part.bounds, axis=0)
+        match entity.classname:
+            case "func_door":
+                direction = _direction(entity)
+                travel = direction * (abs(direction @ size) - (entity.number("lip") or LIP))
+                return replace(part, motion=Motion.TRAVELS, moves=_translations([travel]))
+            case "func_plat":
+                travel = -UP * (entity.number("height") or size[2] - LIP)
+                return replace(part, motion=Motion.TRAVELS, moves=_translations([travel]))
+            case "func_train" | "trigger_teleport":
+                return self._sent_to_targets(entity, part)
+            case "func_wall" if not entity.text("targetname"):  # Nothing can remove it.
+                return part
+        unknown = Motion.WANDERS if part.is_solid else Motion.NONE
+        return replace(part, motion=_MOTIONS.get(entity.classname, unknown))
+
+    def _whole_entity(self, entity: Entity, node: Part, brushes: list[Surfaces]) -> Part:
+        by_texture = defaultdict(list)
+        for surfaces in brushes:
+            for texture, triangles in surfaces.items():
+                by_texture[texture].append(triangles)
+        is_passed = _NOT_SOLID.fullmatch(entity.classname) or _MOTIONS.get(entity.classname) is Motion.HOLDS_UP
+        surfaces = {texture: np.concatenate(triangles) for texture, triangles in by_texture.items()}
+        return self._in_motion(entity, replace(node, surfaces=surfaces, is_shape=True, is_solid=not is_passed))
+
+    def parts(self) -> Iterator[Part]:
+        for entity in self._entities:
+            node = _node(entity)
+            brushes = [surfaces for surfaces in map(surfaces_of, entity.brushes) if surfaces]
+            yield replace(node, is_start=entity.classname == self._start)
+            if _STILL.fullmatch(entity.classname):
+                yield from (_brush_part(node, surfaces) for surfaces in brushes)
+            elif brushes:
+                yield self._whole_entity(entity, node, brushes)
+
+
+def read(file: LevelFile) -> Contents:
+    entities = entities_in(decoded(file.data()), file.path)
+    reader = _Reader(entities)
+    parts = list(reader.parts())
+    check_triangle_count(file.path, sum(len(part.triangles) for part in parts))
+    warnings = []
+    if reader.without_targets:
+        warnings.append(f"These have no target, so they lead nowhere: {listing(reader.without_targets)}.")
+    return Contents(parts, Axes(float(1 / units_per_m(file.notation)), up="z"), warnings)
