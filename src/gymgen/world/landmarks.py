@@ -77,7 +77,8 @@ class UncertainZone(NamedTuple):
     name: str
     doubt: str  # What it may do, as the rest of a sentence that begins with its name.
     boxes_m: Floats  # (n, 2, 3): the least and the greatest corner of each of its parts.
-    holds_up: bool = False  # The player may be anywhere in it, so jumps into it and out of it count too.
+    is_solid: bool = False  # It is among the level's solids, and may be elsewhere.
+    may_open: bool = False  # It may be all that parts two spaces. No other zone leads through a wall.
     way_out_m: Point | None = None  # It leads only to here, as a teleporter does.
     leads_anywhere: bool = False  # Nothing is known of where it leads.
 

@@ -80,6 +80,7 @@ class SolidMesh(NamedTuple):
     name: str
     triangles_m: Floats  # (n, 3, 3), facing outward.
     backs: int = 0  # How many of the last triangles were added as the backs of faces that look inward.
+    is_a_stop: bool = False  # It is the floor of a platform that moves, at each place where that stops.
 
 
 @dataclass(frozen=True)

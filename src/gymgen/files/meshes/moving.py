@@ -13,8 +13,8 @@ from scipy.sparse import csgraph
 
 from gymgen.character.profile.schema import Profile
 from gymgen.files.meshes.level import LevelMesh
-from gymgen.files.meshes.parts import Motion, Part, moved
-from gymgen.world.geometry.mesh import Floats, facings
+from gymgen.files.meshes.parts import NO_TRIANGLES, Motion, Part, moved
+from gymgen.world.geometry.mesh import Floats, facings, is_inside
 from gymgen.world.landmarks import Connector, UncertainZone, as_point
 from gymgen.world.scene import SolidMesh
 
@@ -23,9 +23,10 @@ NARROWEST_RIDE_RADII = 1.4
 # The least height between two stops that are over each other, in body heights. With less, one is the other's ceiling.
 STOPS_APART_HEIGHTS = 2.5
 MOST_STOPS = 32  # Of one platform. With fewer, a long path has stretches with no sure way on or off.
+MOST_LEVELS = 64  # Of one platform's faces. With fewer, a rounded top has holes. Each takes a test of all its faces.
 PLATE_M = 0.02  # The thickness of a platform's floor. Without an underside, what is beneath would seem to be inside it.
 # A scripted solid that is larger than this, in body heights, is taken for the level's own ground, which does not open.
-LARGEST_OPENING_HEIGHTS = 5
+LARGEST_OPENING_HEIGHTS = 12
 TOUCHING_M = 0.01  # Two volumes of water that are this near are one.
 _SWUM = "may be swum or climbed"
 _UP = np.array([0, 1, 0])
@@ -35,19 +36,37 @@ def _box_of(triangles: Floats) -> Floats:
     return np.array([triangles.min(axis=(0, 1)), triangles.max(axis=(0, 1))])
 
 
-def _top_faces(triangles: Floats) -> Floats:
-    """Returns the triangles that face up more than to the side."""
+def _deck_of(triangles: Floats, height_m: float) -> Floats:
+    """Returns the faces of a platform that are stood on, which may be none. The largest level of them comes first.
+
+    That leaves out the faces between its blocks, and a cabin's roof.
+    """
     facing = facings(triangles)
-    return np.asarray(triangles[facing[:, 1] > np.hypot(facing[:, 0], facing[:, 2])])
+    tops = triangles[facing[:, 1] > np.hypot(facing[:, 0], facing[:, 2])]
+    heights_y = tops.mean(axis=1)[:, 1].round(2)
+    levels = (tops[heights_y == y] for y in np.unique(heights_y))
+    # Of levels with equal areas, the lowest comes first.
+    largest_first = sorted(levels, key=lambda level: -round(float(facings(level)[:, 1].sum()), 6))[:MOST_LEVELS]
+    in_the_open = [level for level in largest_first if not is_inside(triangles, level[0].mean(axis=0) + PLATE_M * _UP)]
+    near_largest = (each for each in in_the_open if abs(each[0, 0, 1] - in_the_open[0][0, 0, 1]) < height_m / 2)
+    return np.concatenate([NO_TRIANGLES, *near_largest])
 
 
-def _place_to_stand(top: Floats) -> Floats:
-    """Returns the middle of the largest level of some faces, such as the floor of a cabin and not its railing."""
-    middles = top.mean(axis=1)
-    areas = facings(top)[:, 1]
-    _, level = np.unique(middles[:, 1].round(2), return_inverse=True)
-    is_on_largest = level == np.bincount(level, areas).round(6).argmax()  # Of equal ones, this is the lowest.
-    return np.asarray(np.average(middles[is_on_largest], axis=0, weights=areas[is_on_largest]))
+def _place_to_stand(deck: Floats) -> Floats:
+    """Returns the middle of the level that a deck begins with."""
+    middles = deck.mean(axis=1)
+    is_on_it = np.abs(middles[:, 1] - middles[0, 1]) <= PLATE_M
+    return np.asarray(np.average(middles[is_on_it], axis=0, weights=facings(deck)[is_on_it, 1]))
+
+
+def _along_path(triangles: Floats, part: Part) -> list[Floats]:
+    """Returns some of a part's triangles as they were saved, and then at each place on its path."""
+    return [triangles, *(moved(triangles, move[None]) for move in part.moves)]
+
+
+def _swept(places: list[Floats]) -> Floats:
+    """Returns the box that some triangles pass through from each of their places to the next."""
+    return np.array([_box_of(np.concatenate(pair)) for pair in itertools.pairwise(places)])
 
 
 def _stops_among(boxes: Floats, height_m: float) -> list[int]:
@@ -71,7 +90,7 @@ def _bodies_of_water(parts: list[Part]) -> list[UncertainZone]:
     begins_before = (boxes[:, None, 0] <= boxes[:, 1] + TOUCHING_M).all(axis=2)
     count, body = csgraph.connected_components(np.asarray(begins_before & begins_before.T), directed=False)
     members = (np.flatnonzero(body == number) for number in range(count))
-    return [UncertainZone(parts[each[0]].name, _SWUM, boxes[each], holds_up=True) for each in members]
+    return [UncertainZone(parts[each[0]].name, _SWUM, boxes[each]) for each in members]
 
 
 @dataclass
@@ -87,7 +106,7 @@ class Moving:
     doors: list[str] = field(default_factory=list)
 
     def _can_be_ridden(self, triangles: Floats) -> bool:
-        top = _top_faces(triangles)
+        top = _deck_of(triangles, self.profile.height)
         if not len(top):
             return False
         # Dividing the area by the length gives the width of a door at any heading.
@@ -96,13 +115,14 @@ class Moving:
         is_wide = min(width_m, *np.ptp(_box_of(top), axis=0)[::2]) >= NARROWEST_RIDE_RADII * self.profile.radius
         return bool(is_wide)
 
-    def _add_stops(self, name: str, places: list[Floats]) -> None:
-        """Adds a platform's floor at each of its stops, and the rides between those. `places` are its triangles."""
-        stops = _stops_among(np.array([_box_of(each) for each in places]), self.profile.height)
-        tops = [top for top in (_top_faces(places[stop]) for stop in stops) if len(top)]
-        undersides = (top[:, ::-1] - PLATE_M * _UP for top in tops)
-        self.platforms.append(SolidMesh(name, np.concatenate([*tops, *undersides])))
-        for here, there in itertools.pairwise(as_point(_place_to_stand(top)) for top in tops):
+    def _add_stops(self, name: str, decks: list[Floats]) -> None:
+        """Adds a platform's floor at each of its stops, and the rides between those. It has a deck for each place."""
+        floors = [
+            decks[stop] for stop in _stops_among(np.array([_box_of(each) for each in decks]), self.profile.height)
+        ]
+        undersides = (floor[:, ::-1] - PLATE_M * _UP for floor in floors)
+        self.platforms.append(SolidMesh(name, np.concatenate([*floors, *undersides]), is_a_stop=True))
+        for here, there in itertools.pairwise(as_point(_place_to_stand(floor)) for floor in floors):
             self.connectors.append(Connector(name, here, there, is_two_way=True, is_ride=True))
 
     def _add_door(self, part: Part) -> None:
@@ -117,18 +137,16 @@ class Moving:
         return bool((apart_m <= self.profile.height / 2).any())
 
     def add_traveller(self, part: Part) -> None:
-        places = [part.triangles, *(moved(part.triangles, move[None]) for move in part.moves)]
-        travel_m = max(np.linalg.norm(place.mean(axis=(0, 1)) - places[0].mean(axis=(0, 1))) for place in places)
-        stays_put = travel_m < self.profile.radius  # It only bobs, or turns on the spot.
-        can_be_ridden = self._can_be_ridden(part.triangles)
-        if can_be_ridden or stays_put:
-            swept = [_box_of(np.concatenate(pair)) for pair in itertools.pairwise(places)]
-            self.zones.append(UncertainZone(part.name, "moves", np.array(swept), holds_up=can_be_ridden))
-        if stays_put:
-            return
-        if can_be_ridden:
+        places = _along_path(part.triangles, part)
+        middles = np.array([place.mean(axis=(0, 1)) for place in places])
+        if np.linalg.norm(middles - middles[0], axis=1).max() < self.profile.radius:  # It bobs, or turns on the spot.
+            self.zones.append(UncertainZone(part.name, "moves", _swept(places), is_solid=True, may_open=True))
+        elif self._can_be_ridden(part.triangles):
+            # Only its deck holds the player up. The rest of it often reaches through a floor or a wall.
+            decks = _along_path(_deck_of(part.triangles, self.profile.height), part)
+            self.zones.append(UncertainZone(part.name, "moves", _swept(decks), is_solid=True))
             self.replaced.append(part)
-            self._add_stops(part.name, places)
+            self._add_stops(part.name, [deck for deck in decks if (facings(deck)[:, 1] > 0).all()])
         else:
             self._add_door(part)
 
@@ -140,7 +158,7 @@ class Moving:
         self.connectors.append(Connector(part.name, as_point(entrance), way_out))
         # The connector is entered from under its middle. A large volume may also be fallen or swum into.
         doubt = "may be fallen or jumped into"
-        self.zones.append(UncertainZone(part.name, doubt, part.bounds[None], holds_up=True, way_out_m=way_out))
+        self.zones.append(UncertainZone(part.name, doubt, part.bounds[None], way_out_m=way_out))
 
     def add(self, part: Part) -> None:
         box = part.bounds[None]
@@ -152,14 +170,18 @@ class Moving:
             case Motion.OPENS:
                 self._add_door(part)
             case Motion.MAY_OPEN if np.ptp(part.bounds, axis=0).max() <= LARGEST_OPENING_HEIGHTS * self.profile.height:
-                self.zones.append(UncertainZone(part.name, "may open, move or break", box))
+                self.zones.append(
+                    UncertainZone(part.name, "may open, move or break", box, is_solid=True, may_open=True)
+                )
             case Motion.WANDERS if not self._can_be_ridden(part.triangles):
-                self.zones.append(UncertainZone(part.name, "may open, move or break", box))
+                self.zones.append(
+                    UncertainZone(part.name, "may open, move or break", box, is_solid=True, may_open=True)
+                )
             case Motion.LOOSE if self._can_be_ridden(part.triangles):
-                self.zones.append(UncertainZone(part.name, "may be pushed about and stood on", box, holds_up=True))
+                self.zones.append(UncertainZone(part.name, "may be pushed about and stood on", box))
             case Motion.WANDERS | Motion.UNKNOWN if not self._is_declared(part):
                 doubt = "may carry or throw the player"
-                self.zones.append(UncertainZone(part.name, doubt, box, holds_up=True, leads_anywhere=True))
+                self.zones.append(UncertainZone(part.name, doubt, box, is_solid=part.is_solid, leads_anywhere=True))
 
 
 def moving_in(level: LevelMesh, profile: Profile, declared: Sequence[Connector]) -> Moving:
@@ -170,5 +192,7 @@ def moving_in(level: LevelMesh, profile: Profile, declared: Sequence[Connector])
     moving.zones += _bodies_of_water([part for part in harmless if part.motion is Motion.HOLDS_UP])
     # Something deadly that moves stays where it was saved, and may be got past while it is elsewhere.
     deadly = (part for part in level.in_motion if part in level.deadly.triangles and part.motion is Motion.TRAVELS)
-    moving.zones += [UncertainZone(part.name, "moves", part.bounds[None]) for part in deadly]
+    moving.zones += [
+        UncertainZone(part.name, "moves", part.bounds[None], is_solid=True, may_open=True) for part in deadly
+    ]
     return moving

@@ -112,7 +112,7 @@ class _Character:
             # The backs of ceilings may be half of all the floor. They matter only as a way round that a route may take.
             survey = Survey.of(self._columns, mover, stands_on_backs=self._scene.start is not None)
             progress(WALKING_SHARE)
-            self._reaches[lacking] = Reach.of(survey, self._scene.landmarks, _part_of(progress, WALKING_SHARE, 1))
+            self._reaches[lacking] = Reach.of(survey, self._scene, _part_of(progress, WALKING_SHARE, 1))
         return self._reaches[lacking]
 
     def progression_from(self, start_m: Floats) -> Progression | None:

@@ -39,6 +39,7 @@ class Scene:
     meshes: list[str]  # The names of the level's solids, and then of its hazards.
     is_inside_of_a_room: Flags  # By face: it belongs to a room that was modelled facing inward.
     is_outside_of_a_block: Flags  # By face: it is the back that was given to a block whose normals are flipped.
+    is_a_stop: Flags  # By face: it stands for a platform that moves.
     box: Boxes  # The one box that the audit keeps within.
     is_cropped: bool  # The user gave that box. If not, it holds everything.
     start: Floats | None  # (3,): the first of the landmarks' starts.
@@ -66,6 +67,7 @@ class Scene:
             meshes=[mesh.name for mesh in meshes],
             is_inside_of_a_room=is_of_a_room & ~is_back,
             is_outside_of_a_block=is_back & ~is_of_a_room,
+            is_a_stop=np.array([mesh.is_a_stop for mesh in meshes])[mesh_of],
             box=Boxes(low[None], high[None]),
             is_cropped=level.box_m is not None,
             start=start,

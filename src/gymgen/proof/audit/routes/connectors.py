@@ -4,6 +4,7 @@ An end takes the floor that is right under it. If there is none, as at the upper
 floor at its own height that can be stepped onto. Failing that, it takes whatever floor it is over.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -15,6 +16,8 @@ from gymgen.proof.audit.routes.outlines import floors_near, has_clear_line
 from gymgen.proof.audit.surface.columns import VOID
 from gymgen.proof.audit.vectors import lengths, xz_of
 from gymgen.proof.audit.walking.survey import SUNKEN_HEIGHTS, Survey
+from gymgen.proof.envelope import FLAT_M
+from gymgen.world.geometry.mesh import Floats
 from gymgen.world.geometry.solids import Point
 from gymgen.world.landmarks import Connector, Landmark
 
@@ -64,6 +67,20 @@ def _floor_on(survey: Survey, platform_m: Point) -> int:
     return span if is_level else VOID
 
 
+def _has_room_to_ride(survey: Survey, start: Floats, end: Floats) -> bool:
+    """Returns whether a body fits all the way between two stops. The floor of the upper stop is no ceiling."""
+    body = survey.body
+    feet = np.linspace(start, end, int(math.dist(start, end) / survey.cell_m) + 2)
+    knee_y = feet[:, 1] + SUNKEN_HEIGHTS * body.height_m
+    upper_y = max(start[1], end[1])
+    space = survey.columns.space_at(xz_of(feet), knee_y)
+    is_under_upper_stop = np.abs(space.ceiling_y - upper_y) <= survey.cell_m
+    has_headroom = (space.ceiling_y >= feet[:, 1] + body.ceilings.sure) | is_under_upper_stop
+    is_in_upper_stop = np.abs(space.floor_y - upper_y) <= FLAT_M
+    is_in_the_open = (space.floor_y <= knee_y) | (is_in_upper_stop & (upper_y - knee_y <= survey.cell_m))
+    return bool((has_headroom & is_in_the_open).all())
+
+
 def _is_safe_way_out(survey: Survey, way_out: Point, floor: int) -> bool:
     """Returns whether a body that is left at a point touches nothing deadly, and survives the fall to its floor."""
     columns = survey.columns
@@ -84,6 +101,8 @@ def connector_crossings(survey: Survey, connectors: Sequence[Connector]) -> Iter
             if VOID in (source, target):
                 continue
             start, end = survey.columns.points(np.array([source, target]))
+            if connector.is_ride and not _has_room_to_ride(survey, start, end):
+                continue
             tier = _tier_of_entering(mover, float(entrance[1] - start[1]))
             verdict = Verdict(
                 tier if _is_safe_way_out(survey, way_out, target) else "uncertain", mover.profile.run_speed

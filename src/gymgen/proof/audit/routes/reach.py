@@ -29,12 +29,12 @@ from gymgen.proof.audit.routes.connectors import connector_crossings
 from gymgen.proof.audit.routes.graph import ON_FOOT, CheapestRoutes, PatchGraph, Transitions
 from gymgen.proof.audit.routes.wording import hard_walk
 from gymgen.proof.audit.routes.zones import ZoneFloors, floors_of_zones
+from gymgen.proof.audit.scene import Scene
 from gymgen.proof.audit.surface.columns import VOID, Columns
 from gymgen.proof.audit.walking.body import Body
 from gymgen.proof.audit.walking.patches import NOWHERE, Patches
 from gymgen.proof.audit.walking.survey import Survey
 from gymgen.world.geometry.mesh import Ints
-from gymgen.world.landmarks import Landmarks
 
 # Each takes a search. With too few, the route of a character with many abilities may take one more than it needs.
 MOST_SETS_OF_ABILITIES = 256
@@ -52,16 +52,16 @@ class Reach:
     _routes_using: dict[tuple[Grade, int], CheapestRoutes] = field(default_factory=dict)  # By grade and abilities.
 
     @classmethod
-    def of(cls, survey: Survey, landmarks: Landmarks, progress: Callable[[float], None]) -> "Reach":
+    def of(cls, survey: Survey, scene: Scene, progress: Callable[[float], None]) -> "Reach":
         """Finds the sure crossings, and then the possible ones that connect something more. It has no start yet."""
         sure, possible_edges = in_parallel(
             lambda: sure_crossings_of(survey), lambda: floor_edges_of(survey, surely=False)
         )
-        sure_graph = PatchGraph(survey, [*connector_crossings(survey, landmarks.connectors), *sure])
+        sure_graph = PatchGraph(survey, [*connector_crossings(survey, scene.landmarks.connectors), *sure])
         candidates = CandidateJumps.of(sure_graph, possible_edges)
         progress(0.5)
         crossings = without_false_gaps(survey, [*sure_graph.crossings, *candidates.straight_crossings()])
-        zones = floors_of_zones(sure_graph, possible_edges, landmarks.zones)
+        zones = floors_of_zones(sure_graph, possible_edges, scene)
         through_zones = (crossing for zone in zones for crossing in zone.crossings(survey))
         return cls(PatchGraph(survey, [*crossings, *through_zones]), candidates, zones)
 
@@ -190,8 +190,9 @@ class Reach:
 
     @cached_property
     def uncertain_crossings(self) -> list[Crossing]:
-        """The uncertain crossings between floors where the body surely fits."""
+        """The uncertain crossings between floors where the body surely fits, but for the guesses at zones."""
         uncertain = (crossing for crossing in self.graph.crossings if crossing.grade is Grade.UNCERTAIN)
+        uncertain = (crossing for crossing in uncertain if not crossing.zone)
         return [each for each in uncertain if self.survey.fits(np.array([each.source, each.target])).all()]
 
     def steered_crossings_to(self, is_wanted: Flags) -> list[Crossing]:

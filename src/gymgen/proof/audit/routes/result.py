@@ -181,7 +181,8 @@ class Audit:
     def floor_m2(self) -> dict[Grade, float]:
         """The area of floor that has each grade."""
         reach = self._reach
-        cells = np.bincount(reach.grades, np.where(reach.is_real_floor, reach.patches.cells, 0), len(Grade))
+        is_of_the_level = reach.is_real_floor & ~(self._inspection.is_outside & self._inspection.is_roof)
+        cells = np.bincount(reach.grades, np.where(is_of_the_level, reach.patches.cells, 0), len(Grade))
         return {grade: float(cells[grade]) * reach.survey.cell_m**2 for grade in Grade}
 
     def crossing_text(self, crossing: Crossing) -> str:

@@ -11,6 +11,7 @@ import numpy as np
 from gymgen.character.motion.mover import Mover
 from gymgen.proof.audit.arrays import Array, Flags
 from gymgen.proof.audit.grades import ROUNDING_M, is_sure
+from gymgen.proof.audit.surface.air import air_spaces
 from gymgen.proof.audit.surface.columns import VOID, Columns
 from gymgen.proof.audit.vectors import NO_LENGTH, lengths, xz_of
 from gymgen.proof.audit.walking.body import Body
@@ -51,6 +52,11 @@ class Survey:
     def resting_spans(self) -> Array:
         """By span, the one that a body put there ends on: itself, or the foot of a steep slope."""
         return resting_spans_of(self.columns, self.ground, self.patches, self.body)
+
+    @cached_property
+    def air(self) -> Ints:
+        """By span, a number shared by those with no wall between their open spaces. That of VOID is the outside's."""
+        return air_spaces(self.columns, body_height_m=self.body.height_m)
 
     @cached_property
     def region_m2(self) -> Floats:

@@ -12,6 +12,7 @@ from gymgen.proof.audit.grades import is_sure
 from gymgen.proof.audit.jumping.crossing import Crossing
 from gymgen.proof.audit.routes.findings.areas import sizes_m2
 from gymgen.proof.audit.routes.findings.roofs import roofs_and_wall_tops
+from gymgen.proof.audit.routes.findings.sealed import outside_of_sealed_level
 from gymgen.proof.audit.routes.goals import Goal
 from gymgen.proof.audit.routes.progression import Progression
 from gymgen.proof.audit.routes.reach import Reach
@@ -63,10 +64,17 @@ class Inspection:
         return ~np.isin(component, [*enters[enters != leaves], largest])
 
     @cached_property
+    def is_outside(self) -> Flags:
+        """By patch, whether it is outside a sealed level, where no player will ever be."""
+        return outside_of_sealed_level(self.reach)
+
+    @cached_property
     def is_roof(self) -> Flags:
         """By patch, whether it is a roof or the top of a wall, with no sure way up."""
         is_uncertain = self.reach.has_route & ~is_sure(self.reach.grades)
         is_cut_off_roof = roofs_and_wall_tops(self.reach, self.scene, self.is_cut_off)
+        # The top of a sealed level would hide all of it on the map.
+        is_cut_off_roof |= self.is_outside & np.isinf(self.reach.columns.ceiling_y[self.reach.patches.middles])
         return is_cut_off_roof | roofs_and_wall_tops(self.reach, self.scene, is_uncertain)
 
     @cached_property

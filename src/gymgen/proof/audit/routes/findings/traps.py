@@ -86,7 +86,7 @@ def _ways_in(reach: Reach, is_dead_end: Flags) -> dict[int, Crossing]:
     """Returns, by strong component, the easiest crossing into each dead end from a floor that is surely reached."""
     component = reach.possible_components
     ways: dict[int, Crossing] = {}
-    for crossing in reach.graph.crossings:
+    for crossing in (each for each in reach.graph.crossings if not each.zone):
         here, there = reach.patches_joined_by(crossing)
         if is_dead_end[there] and component[here] != component[there] and is_sure(reach.grades[here]):
             known = ways.setdefault(int(component[there]), crossing)

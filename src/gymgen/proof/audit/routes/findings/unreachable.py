@@ -15,7 +15,6 @@ from gymgen.proof.audit.routes.findings.areas import Area, areas_among
 from gymgen.proof.audit.routes.findings.barriers import Barriers
 from gymgen.proof.audit.routes.findings.finding import Finding
 from gymgen.proof.audit.routes.findings.inspection import Inspection
-from gymgen.proof.audit.routes.findings.sealed import outside_of_sealed_level
 from gymgen.proof.audit.routes.wording import capitalised
 from gymgen.proof.audit.surface.faces import Boxes
 from gymgen.world.geometry.mesh import is_inside
@@ -67,9 +66,7 @@ def _areas_that_matter(inspection: Inspection) -> list[Area]:
     areas = [area for area in areas if has_a_goal[area.patches].any() or not _is_a_cavity(inspection, area)]
     plain = [area for area in areas if (has_a_goal | is_a_room)[area.patches].any()]
     doubtful = [area for area in areas if area not in plain and not inspection.is_roof[area.patches[0]]]
-    if not doubtful:
-        return plain
-    is_outside = outside_of_sealed_level(reach)
+    is_outside = inspection.is_outside
     return plain + [
         each for each in doubtful if not (is_outside[each.patches].all() or _is_in_a_solid(inspection, each))
     ]
