@@ -1,17 +1,19 @@
 """Finding the user's Godot, and running it on their project with no window."""
 
+import json
 import os
 import re
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import filelock
 
 from gymgen.core.errors import Option, quoted, refusal
+from gymgen.core.stamps import stamps_of
 from gymgen.core.text import printable
 
 PROJECT_FILE = "project.godot"
@@ -32,6 +34,10 @@ def project_of(path: Path) -> Path:
         if (folder / PROJECT_FILE).is_file():
             return folder
     raise refusal(path, f"there is no {PROJECT_FILE} in its folder or above it", "give a path inside a Godot project")
+
+
+def has_been_opened(project: Path) -> bool:
+    return (project / ".godot" / "global_script_class_cache.cfg").exists()
 
 
 def address_of(path: Path, project: Path) -> str:
@@ -65,6 +71,29 @@ def _output_of(command: Sequence[str | Path], *, within_s: float) -> str:
         return log.read()
 
 
+def _own_files(project: Path) -> Iterator[Path]:
+    """Yields the files of a project that Godot sees, which leaves out hidden folders and those marked to be ignored."""
+    for folder, folders, names in os.walk(project, followlinks=True):
+        is_ignored = ".gdignore" in names
+        folders[:] = [] if is_ignored else [name for name in folders if not name.startswith(".")]
+        yield from (Path(folder, name) for name in names if not is_ignored)
+
+
+def _bring_up_to_date(project: Path, copy: Path, changed: Iterable[str]) -> None:
+    for source in map(Path, changed):
+        if not source.is_relative_to(project):  # The project has been moved since the last copy.
+            continue
+        target = copy / source.relative_to(project)
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            target.unlink(missing_ok=True)
+            if source.exists():
+                shutil.copyfile(source, target)
+        except OSError as error:
+            what = f"cannot be copied to be imported ({error.strerror})"
+            raise refusal(source, what, "open the project once in Godot's editor, so that no copy is needed") from None
+
+
 @dataclass(frozen=True)
 class Godot:
     program: Path
@@ -96,11 +125,25 @@ class Godot:
         """Returns all that it printed. It raises `subprocess.TimeoutExpired` if it takes too long."""
         return _output_of([self.program, "--headless", "--path", project, *arguments], within_s=within_s)
 
-    def import_assets(self, project: Path) -> None:
-        """Does what opening the project in the editor would, so that its models can be loaded."""
-        with filelock.FileLock(scratch_folder(project) / "import.lock"):  # Several levels may be read at once.
+    def imported_copy(self, project: Path) -> Path:
+        """Returns a copy of a project whose assets are imported, as they are once the editor has opened it.
+
+        An import rewrites files of the project's own, so it is never run on that. The copy is kept for the next time.
+        """
+        scratch = scratch_folder(project)
+        copy = scratch / "project"
+        record = scratch / "project.json"
+        with filelock.FileLock(scratch / "project.lock"):  # Several levels may be read at once.
+            stamps = {"": self.version} | stamps_of(_own_files(project))
+            copied = json.loads(record.read_text("utf-8")) if record.exists() else {}
+            if stamps == copied:
+                return copy
+            record.unlink(missing_ok=True)  # A copy that is cut short is begun again.
+            _bring_up_to_date(project, copy, [name for name, _ in stamps.items() ^ copied.items() if name])
             try:
-                self.run(project, ["--import"], within_s=IMPORT_S)
+                self.run(copy, ["--import"], within_s=IMPORT_S)
             except subprocess.TimeoutExpired:
                 what = f"Godot had not imported it after {IMPORT_S // 60} minutes"
                 raise refusal(project, what, "open it once in Godot's editor, and let that finish") from None
+            record.write_text(json.dumps(stamps), "utf-8")
+        return copy

@@ -18,7 +18,15 @@ from gymgen.character.importers.godot.text_format import parse_sections
 from gymgen.core.errors import Caution, Option, listing, refusal
 from gymgen.core.stamps import stamps_of
 from gymgen.core.text import decoded
-from gymgen.files.godot_program import PROJECT_FILE, Godot, address_of, errors_in, project_of, scratch_folder
+from gymgen.files.godot_program import (
+    PROJECT_FILE,
+    Godot,
+    address_of,
+    errors_in,
+    has_been_opened,
+    project_of,
+    scratch_folder,
+)
 from gymgen.files.meshes.parts import Contents, LevelFile
 from gymgen.files.meshes.readers.scene_file import SceneFile, scene_file_of
 from gymgen.files.meshes.readers.scene_reader import contents_of_scene
@@ -48,12 +56,12 @@ class _Lister:
         self.godot = Godot.found(file.godot)
         self.project = project_of(file.path)
 
-    def _run(self) -> tuple[str, str]:
-        """Returns the text that Godot wrote, which may be none, and what it printed."""
+    def _run(self, folder: Path) -> tuple[str, str]:
+        """Returns the text that Godot wrote, which may be none, and what it printed, in the project or its copy."""
         file = self.file
-        with tempfile.TemporaryDirectory() as folder:
-            output = Path(folder, "level.gymscene")
-            scene = address_of(file.unsaved_copy or file.path, self.project)
+        with tempfile.TemporaryDirectory() as temporary:
+            output = Path(temporary, "level.gymscene")
+            scene = file.unsaved_copy.resolve().as_posix() if file.unsaved_copy else address_of(file.path, self.project)
             arguments = [
                 "--script",
                 str(_LISTER),
@@ -63,7 +71,7 @@ class _Lister:
                 *(["scripts"] if file.runs_scripts else []),
             ]
             try:
-                log = self.godot.run(self.project, arguments, within_s=READING_S)
+                log = self.godot.run(folder, arguments, within_s=READING_S)
             except subprocess.TimeoutExpired:
                 what = f"Godot had not read it after {READING_S} s"
                 if file.runs_scripts:
@@ -84,12 +92,13 @@ class _Lister:
             raise refusal(self.file.path, what, "put them back, or open the scene in Godot and fix its dependencies")
 
     def listing(self) -> _Listing:
-        if self.file.runs_scripts and not (self.project / ".godot" / "global_script_class_cache.cfg").exists():
-            self.godot.import_assets(self.project)  # Until then, no script can name another's class.
-        text, log = self._run()
-        if not all(self._is_imported(text).values()):
-            self.godot.import_assets(self.project)  # That also finds the files that were moved.
-            text, log = self._run()
+        # Until the editor has opened a project, no script can name another's class.
+        needs_import = self.file.runs_scripts and not has_been_opened(self.project)
+        if not needs_import:
+            text, log = self._run(self.project)
+            needs_import = not all(self._is_imported(text).values())
+        if needs_import:  # An import also finds the files that were moved.
+            text, log = self._run(self.godot.imported_copy(self.project))
         files = list(self._is_imported(text))
         self._refuse_missing(files)
         if not (text and json.loads(text)["is_loaded"]):
@@ -108,7 +117,7 @@ class _Lister:
                 return _Listing(text, list(map(Path, stamps)))
         began_ns = time.time_ns()
         listed = self.listing()
-        if all(path.stat().st_mtime_ns < began_ns for path in listed.files if path.suffix != ".import"):
+        if all(path.stat().st_mtime_ns < began_ns for path in listed.files):
             with contextlib.suppress(OSError):
                 cache.write_text(json.dumps([stamps_of(listed.files), listed.text]), "utf-8")
         return listed

@@ -111,7 +111,8 @@ func _add_level(level: Node) -> void:
 	for node in level.find_children("*", "AnimatableBody3D", true, false):
 		node.sync_to_physics = false  # Or it would not move until the next physics frame.
 	for animator in level.find_children("*", "AnimationPlayer", true, false):
-		for animation in animator.get_animation_list():
+		var plays_by_itself: bool = animator.has_animation(animator.autoplay) and animator.autoplay != "RESET"
+		for animation in [animator.autoplay] if plays_by_itself else animator.get_animation_list():
 			_follow_animation(animator, animation)
 	for follower in level.find_children("*", "PathFollow3D", true, false):
 		follower.loop = false
@@ -120,21 +121,23 @@ func _add_level(level: Node) -> void:
 
 func _add_node(node: Node, parent: int) -> void:
 	var is_a_shape := node is CollisionShape3D or node is CollisionPolygon3D
-	var is_in_3d := node is Node3D and not is_a_shape
-	if node is Viewport or not (is_in_3d or node.find_children("*", "Node3D", true, false)):
-		return
+	if node is Viewport and not node.find_children("*", "Node3D", true, false).any(colliders_of):
+		return  # It only shows a model, as an inventory does.
 	var object := {"name": node.name, "parent": parent, "scripts": _scripts_of(node), "is_camera": node is Camera3D}
 	object.groups = node.get_groups().filter(func(group: String) -> bool: return not group.begins_with("_"))
 	if node is Node3D:
 		object.at = _numbers(node.global_position)
-	if colliders_of(node):
+	var colliders := colliders_of(node)
+	if colliders:
 		object.merge(_body_of(node))
-		object.colliders = colliders_of(node).map(_collider)
+		object.colliders = colliders.map(_collider)
 	var number := _objects.size()
 	_objects.append(object)
 	_object_of[node] = object
 	for child in node.get_children():
 		_add_node(child, number)
+	if (is_a_shape or not node is Node3D) and _objects.size() == number + 1:
+		_objects.pop_back()
 
 
 func _source_of(script: Script) -> String:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 
@@ -12,9 +12,10 @@ from gymgen.files.meshes.readers.scene_file import SceneFile
 # A script acts on the bodies under its object if there are no more than this many. Too high, and the script of a whole
 # district makes each of its walls uncertain. Too low, and a double door has no script.
 MOST_BODIES_OF_A_THING = 4
+BODIES_OF_A_PREFAB = 2  # A solid and its trigger. With more, a wall is called by the name of its room.
 # The names that editors give to the insides of a thing, which tell a designer nothing of which thing it is.
 _GENERIC = re.compile(
-    r"(?:(?:static|animatable|rigid|character)?body|area|collision\w*|collider|mesh(?:instance)?|model|node)"
+    r"(?:(?:.*static|animatable|rigid|character)?body|area|collision\w*|collider|mesh(?:instance)?|model|node)"
     r"(?:3d)?[\d _]*",
     re.IGNORECASE,
 )
@@ -29,13 +30,22 @@ def _label_depth(names: Names) -> int:
     return next((depth for depth in depths if not _GENERIC.fullmatch(names[depth])), len(names) - 1)
 
 
-def _told_apart(paths: list[Names]) -> Iterator[str]:
+def _counted_by_ancestor(paths: Iterable[Names]) -> Counter[Names]:
+    return Counter(names[:depth] for names in paths for depth in range(len(names) + 1))
+
+
+def _told_apart(paths: list[Names], bodies_under: Counter[Names]) -> Iterator[str]:
     """Yields a label for each of some objects that would share one, with the names at which their paths part."""
-    sharing = Counter(names[:depth] for names in paths for depth in range(len(names) + 1))
+    sharing = _counted_by_ancestor(paths)
     for names in paths:
-        own = _label_depth(names)
-        parts_ways = [sharing[names[: depth + 1]] < sharing[names[:depth]] for depth in range(len(names))]
-        yield "/".join(name for depth, name in enumerate(names) if depth == own or parts_ways[depth])
+        forks = [depth for depth in range(len(names)) if sharing[names[: depth + 1]] < sharing[names[:depth]]]
+        # A copy of a prefab is known by its own name alone.
+        is_a_copy = (
+            forks
+            and not _GENERIC.fullmatch(names[forks[-1]])
+            and bodies_under[names[: forks[-1] + 1]] <= BODIES_OF_A_PREFAB
+        )
+        yield "/".join(names[depth] for depth in sorted({*forks, *([] if is_a_copy else [_label_depth(names)])}))
 
 
 class SceneTree:
@@ -69,10 +79,14 @@ class SceneTree:
         namesakes = defaultdict(list)
         for number in self._bodies:
             names = self.names(number)
-            namesakes[names[_label_depth(names)]].append(number)
+            is_a_trigger = self.objects[number].body == "trigger"  # A thing's trigger may share its name.
+            namesakes[names[_label_depth(names)], is_a_trigger].append(number)
+        bodies_under = _counted_by_ancestor(map(self.names, self._bodies))
         labels: dict[int, str] = {}
         for numbers in namesakes.values():
-            labels.update(zip(numbers, _told_apart([self.names(number) for number in numbers]), strict=True))
+            labels.update(
+                zip(numbers, _told_apart([self.names(number) for number in numbers], bodies_under), strict=True)
+            )
         return labels
 
     @cached_property

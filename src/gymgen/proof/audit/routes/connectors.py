@@ -5,25 +5,28 @@ floor at its own height that can be stepped onto. Failing that, it takes whateve
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
 from gymgen.character.motion.mover import Mover
 from gymgen.character.motion.tiers import Tier, Verdict
+from gymgen.proof.audit.arrays import Flags
 from gymgen.proof.audit.jumping.crossing import Crossing
 from gymgen.proof.audit.routes.outlines import floors_near, has_clear_line
-from gymgen.proof.audit.surface.columns import VOID
+from gymgen.proof.audit.scene import Scene
+from gymgen.proof.audit.surface.columns import VOID, Columns
 from gymgen.proof.audit.vectors import lengths, xz_of
 from gymgen.proof.audit.walking.survey import SUNKEN_HEIGHTS, Survey
-from gymgen.proof.envelope import FLAT_M
 from gymgen.world.geometry.mesh import Floats
 from gymgen.world.geometry.solids import Point
-from gymgen.world.landmarks import Connector, Landmark
+from gymgen.world.landmarks import Landmark
 
 # How far to the side of an end its floor may be, in body heights: half a large lift, and a step. Too low, and a lift
 # that is given by its middle leads nowhere. Too high, and a teleporter leads to a ledge that it does not get to.
 STEP_OFF_HEIGHTS = 1.5
+# A platform's stop is a floor thinner than this. Too low, and it seals its shaft. Too high, and real floors leak.
+THICKEST_STOP_M = 0.05
 
 
 def _tier_of_entering(mover: Mover, over_floor_m: float) -> Tier:
@@ -67,18 +70,24 @@ def _floor_on(survey: Survey, platform_m: Point) -> int:
     return span if is_level else VOID
 
 
-def _has_room_to_ride(survey: Survey, start: Floats, end: Floats) -> bool:
-    """Returns whether a body fits all the way between two stops. The floor of the upper stop is no ceiling."""
-    body = survey.body
+def platform_stops(columns: Columns, scene: Scene) -> Flags:
+    """Returns, by span, whether it is only a moving platform at one of its stops, and so is not always there."""
+    is_stop = scene.is_a_stop[columns.face]
+    is_stop[VOID] = False
+    spans = np.flatnonzero(is_stop)
+    is_stop[spans] = columns.top_y[spans] - columns.bottom_y[spans] <= THICKEST_STOP_M + columns.tilt_m(spans)
+    return is_stop
+
+
+def _has_room_to_ride(survey: Survey, start: Floats, end: Floats, is_stop: Flags) -> bool:
+    """Returns whether a body fits all along the line between two stops. No platform's stop is in its way."""
+    columns = survey.columns
     feet = np.linspace(start, end, int(math.dist(start, end) / survey.cell_m) + 2)
-    knee_y = feet[:, 1] + SUNKEN_HEIGHTS * body.height_m
-    upper_y = max(start[1], end[1])
-    space = survey.columns.space_at(xz_of(feet), knee_y)
-    is_under_upper_stop = np.abs(space.ceiling_y - upper_y) <= survey.cell_m
-    has_headroom = (space.ceiling_y >= feet[:, 1] + body.ceilings.sure) | is_under_upper_stop
-    is_in_upper_stop = np.abs(space.floor_y - upper_y) <= FLAT_M
-    is_in_the_open = (space.floor_y <= knee_y) | (is_in_upper_stop & (upper_y - knee_y <= survey.cell_m))
-    return bool((has_headroom & is_in_the_open).all())
+    knee_y = feet[:, 1] + SUNKEN_HEIGHTS * survey.body.height_m
+    space = columns.space_at(xz_of(feet), knee_y)
+    overhead = columns.space_at(xz_of(feet), np.minimum(space.ceiling_y, feet[:, 1] + survey.body.ceilings.sure)).span
+    has_headroom = (space.ceiling_y >= feet[:, 1] + survey.body.ceilings.sure) | is_stop[overhead]
+    return bool((has_headroom & ((space.floor_y <= knee_y) | is_stop[space.span])).all())
 
 
 def _is_safe_way_out(survey: Survey, way_out: Point, floor: int) -> bool:
@@ -90,10 +99,11 @@ def _is_safe_way_out(survey: Survey, way_out: Point, floor: int) -> bool:
     return bool(not is_on_a_hazard and way_out[1] - columns.top_y[floor] <= survey.body.sure_fall_m)
 
 
-def connector_crossings(survey: Survey, connectors: Sequence[Connector]) -> Iterator[Crossing]:
+def connector_crossings(survey: Survey, scene: Scene) -> Iterator[Crossing]:
     """Yields a crossing for each direction of each connector, unless it has an end where this body cannot stand."""
     mover = survey.body.mover
-    for connector in connectors:
+    is_stop = platform_stops(survey.columns, scene)
+    for connector in scene.landmarks.connectors:
         floor_at = _floor_on if connector.is_ride else _floor_at
         for entrance, way_out in connector.trips:
             source = floor_at(survey, entrance)
@@ -101,7 +111,7 @@ def connector_crossings(survey: Survey, connectors: Sequence[Connector]) -> Iter
             if VOID in (source, target):
                 continue
             start, end = survey.columns.points(np.array([source, target]))
-            if connector.is_ride and not _has_room_to_ride(survey, start, end):
+            if connector.is_ride and not _has_room_to_ride(survey, start, end, is_stop):
                 continue
             tier = _tier_of_entering(mover, float(entrance[1] - start[1]))
             verdict = Verdict(

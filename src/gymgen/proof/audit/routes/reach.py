@@ -57,7 +57,7 @@ class Reach:
         sure, possible_edges = in_parallel(
             lambda: sure_crossings_of(survey), lambda: floor_edges_of(survey, surely=False)
         )
-        sure_graph = PatchGraph(survey, [*connector_crossings(survey, scene.landmarks.connectors), *sure])
+        sure_graph = PatchGraph(survey, [*connector_crossings(survey, scene), *sure])
         candidates = CandidateJumps.of(sure_graph, possible_edges)
         progress(0.5)
         crossings = without_false_gaps(survey, [*sure_graph.crossings, *candidates.straight_crossings()])

@@ -18,6 +18,7 @@ from gymgen.proof.audit.grades import Grade
 from gymgen.proof.audit.jumping.crossing import Crossing
 from gymgen.proof.audit.jumping.flight import Flights, flown
 from gymgen.proof.audit.jumping.floor_edges import FloorEdges
+from gymgen.proof.audit.routes.connectors import platform_stops
 from gymgen.proof.audit.routes.graph import PatchGraph
 from gymgen.proof.audit.scene import Scene
 from gymgen.proof.audit.surface.columns import VOID
@@ -31,8 +32,6 @@ from gymgen.world.landmarks import UncertainZone
 # The jumps that are followed between one zone and one strong component, shortest first. With too few, the one open line
 # is missed. More are slow.
 MOST_JUMPS_TRIED = 12
-# A platform's stop is a floor thinner than this. Too low, and it seals its shaft. Too high, and real floors leak.
-THICKEST_STOP_M = 0.05
 _LEVEL = np.array([1, 0, 1])
 
 
@@ -112,8 +111,7 @@ class ZoneFloors:
 def _air_through_platforms(survey: Survey, scene: Scene) -> Ints:
     """Returns the survey's spaces of air, with those joined that only a platform at one of its stops keeps apart."""
     columns = survey.columns
-    on_stops = np.flatnonzero(scene.is_a_stop[columns.face[VOID + 1 :]]) + VOID + 1
-    stops = on_stops[columns.top_y[on_stops] - columns.bottom_y[on_stops] <= THICKEST_STOP_M + columns.tilt_m(on_stops)]
+    stops = np.flatnonzero(platform_stops(columns, scene))
     under = columns.space_at(columns.xz(stops), columns.bottom_y[stops] - FLAT_M).span
     return np.asarray(components(int(survey.air.max()) + 1, survey.air[stops], survey.air[under])[survey.air])
 
