@@ -1,3 +1,4 @@
 from gymgen.cli import program
 
-program()
+if __name__ == "__main__":  # A process that audits one of several levels imports this again.
+    program()

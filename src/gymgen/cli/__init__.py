@@ -27,6 +27,7 @@ COMMANDS = (
     "measure",
     "play",
     "audit",
+    "panel",
 )
 # New objects between two runs of the garbage collector. Most of a run is making objects that live to its end, so at
 # Python's own 700 a build takes an eighth longer. With many more, a long watch would hoard its garbage.

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
-import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -13,9 +11,9 @@ from gymgen.character.metrics.tables import controller_gain
 from gymgen.cli import surprises
 from gymgen.cli.level_text import print_audit, print_level
 from gymgen.cli.options import cast_flags
-from gymgen.cli.printing import argument, error_text, note, warn
+from gymgen.cli.printing import argument, note, warn
 from gymgen.cli.sheet_text import print_abilities, print_cast, print_kit, print_tiers, print_title
-from gymgen.core.errors import GymgenError, listing
+from gymgen.core.errors import listing
 from gymgen.files.engines.packs import ENGINES
 from gymgen.files.folder import Output
 from gymgen.files.output.sync import Update
@@ -25,6 +23,7 @@ from gymgen.world.build import Build
 
 if TYPE_CHECKING:
     from gymgen.files.manifest.model import ManifestRecord
+    from gymgen.files.output.watch import Watcher
 
 MOST_STALE_FILES_LISTED = 8
 
@@ -157,17 +156,11 @@ def check(builds: Builds) -> bool:
 
 
 def watch(builds: Builds) -> None:
-    from gymgen.files.output.watch import Watcher
+    from gymgen.cli.watching import on_each_save
 
-    watcher = Watcher(builds.sources)
-    with contextlib.suppress(KeyboardInterrupt):
-        for count, _ in enumerate(watcher.saves()):
-            try:
-                ready = all_prepared(builds.requests())
-                watcher.refuse_stand_ins()
-                _write_all(ready, is_first=count == 0)
-            except GymgenError as error:
-                if not count and not builds.sources().paths:  # There is not even a file to wait for.
-                    raise
-                click.echo(f"{error_text(error)}\nThe last good output is untouched.", err=True)
-            click.echo(f"\n[{time.strftime('%H:%M:%S')}] Waiting for a save. Ctrl+C stops.\n", err=True)
+    def rebuild(watcher: Watcher, count: int) -> None:
+        ready = all_prepared(builds.requests())
+        watcher.refuse_stand_ins()
+        _write_all(ready, is_first=count == 0)
+
+    on_each_save(builds.sources, rebuild, after_error="The last good output is untouched.")

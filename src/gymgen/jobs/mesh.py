@@ -96,6 +96,16 @@ class MeshRequest(NamedTuple):
     is_shared: bool = False  # It is for several levels, so a pattern for places to reach need not match in each.
     unsaved_copy: Path | None = None  # The level as its editor has it now.
 
+    def with_options_of(self, typed: "MeshRequest") -> "MeshRequest":
+        """Returns it with another's options as well. Those add to its lists, but take the place of its goals."""
+        given = {field: value for field, value in typed._asdict().items() if value}
+        added = {
+            field: getattr(self, field) + value
+            for field, value in given.items()
+            if isinstance(value, tuple) and field != "goals"
+        }
+        return self._replace(**given | added)
+
     def _axes(self, own: Axes, units: Units) -> Axes:
         return replace(own, unit_m=_unit_m(self.unit, units) if self.unit else own.unit_m, up=_up(self.up or own.up))
 

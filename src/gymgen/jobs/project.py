@@ -17,7 +17,7 @@ class Builds(NamedTuple):
     def requests(self) -> list[BuildRequest]:
         if not self.project_file:
             return [self.asked]
-        from gymgen.jobs.project_file import builds_in
+        from gymgen.jobs.project_builds import builds_in
 
         return [self._with_options_asked(each) for each in builds_in(self.project_file)]
 

@@ -10,9 +10,8 @@ from support import heights_at
 
 from gymgen import GymgenError
 from gymgen.files.meshes.level import read_level
-from gymgen.files.meshes.parts import MOST_TRIANGLES
+from gymgen.files.meshes.parts import MOST_NODES, MOST_TRIANGLES
 from gymgen.files.meshes.readers import gltf_file, gltf_nodes
-from gymgen.files.meshes.readers.gltf_file import MOST_NODES
 
 CUBE = box((0, 1), (0, 1), (0, 1))
 

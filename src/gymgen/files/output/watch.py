@@ -19,6 +19,13 @@ class Watcher:
     def __init__(self, sources: Callable[[], tuple[Collection[Path], bool]]) -> None:
         self._sources = sources
         self._paths: set[Path] = set()
+        self._further: set[Path] = set()
+        self._stamps: dict[str, str] = {}
+
+    def watch_too(self, paths: Collection[Path]) -> None:
+        """Adds the files that only the work itself finds, such as the parts of a scene."""
+        self._further |= {path.resolve() for path in paths}
+        self._stamps = stamps_of(self._further) | self._stamps
 
     def _stand_ins(self, found: Collection[Path]) -> dict[Path, Path]:
         """By each watched file that has gone, the file that its name leads to now, such as a shipped plan."""
@@ -40,13 +47,14 @@ class Watcher:
             still_awaited = self._stand_ins(found).keys() if is_complete else self._paths
             self._paths = {path.resolve() for path in found} | still_awaited
             # Taken before the build, so that a save during it is not missed.
-            stamps = stamps_of(self._paths)
+            self._stamps = stamps_of(self._paths | self._further)
             yield
+            paths = self._paths | self._further
             # Folders, not files: an editor that saves by renaming replaces the file that would be watched.
-            folders = {next(folder for folder in path.parents if folder.is_dir()) for path in self._paths}
+            folders = {next(folder for folder in path.parents if folder.is_dir()) for path in paths}
             events = watchfiles.watch(
                 *folders, recursive=False, watch_filter=None, step=QUIET_MS, rust_timeout=POLL_MS, yield_on_timeout=True
             )
             with contextlib.closing(events):
-                while stamps_of(self._paths) == stamps and (is_complete or self._sources()[0] == found):
+                while stamps_of(paths) == self._stamps and (is_complete or self._sources()[0] == found):
                     next(events)

@@ -172,5 +172,7 @@ def audit_of(level: LevelScene, movers: Sequence[Mover], progress: Progress = la
             *(f"There is nowhere to stand at or below {name}." for name, each in other_starts.items() if not each),
         ],
         times_s=_times_s(inspection.goals, list(other_starts.values())),
+        files=level.files,
+        unmatched=level.unmatched,
         _inspection=inspection,
     )

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from gymgen.character.importers.godot.text_format import parse_sections
 from gymgen.core.errors import Caution, Option, listing, refusal
-from gymgen.core.stamps import stamps_of
+from gymgen.core.stamps import stamps_of, were_saved_before
 from gymgen.core.text import decoded
 from gymgen.files.godot_program import (
     PROJECT_FILE,
@@ -117,7 +117,7 @@ class _Lister:
                 return _Listing(text, list(map(Path, stamps)))
         began_ns = time.time_ns()
         listed = self.listing()
-        if all(path.stat().st_mtime_ns < began_ns for path in listed.files):
+        if were_saved_before(listed.files, began_ns):
             with contextlib.suppress(OSError):
                 cache.write_text(json.dumps([stamps_of(listed.files), listed.text]), "utf-8")
         return listed

@@ -63,7 +63,8 @@ class _Reader:
         pivots = np.array([each.at for each in self._scene.objects])
         points = np.concatenate([pivots, *(each.reshape(-1, 3) for each in triangles)])
         own_points = (points - matrix[:3, 3]) @ np.linalg.pinv(matrix[:3, :3]).T
-        low, high = own_points.min(axis=0), own_points.max(axis=0)
+        low = own_points.min(axis=0)
+        high = own_points.max(axis=0)
         width, _, length = high - low + 2 * PLANE_MARGIN_M / self._scene.unit
         return np.asarray(PRIMITIVES["plane"]({"sizeX": width, "sizeZ": length}) + (low + high) / 2 * (1, 0, 1))
 

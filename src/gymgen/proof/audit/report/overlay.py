@@ -13,6 +13,7 @@ from gymgen.files.formats.scene import Node
 from gymgen.proof.audit.arrays import Flags
 from gymgen.proof.audit.grades import Grade
 from gymgen.proof.audit.jumping.crossing import Crossing
+from gymgen.proof.audit.routes.findings.finding import ARCH_FOR_LENGTH, ARCH_FOR_RISE
 from gymgen.proof.audit.routes.floor_map import FloorMap
 from gymgen.proof.audit.routes.result import Audit
 from gymgen.proof.audit.surface.columns import Columns
@@ -27,8 +28,6 @@ LIFT_CELLS = 0.25  # How far the tint floats over its floor. Too low, and the tw
 RIBBON_SEGMENTS = 8
 RIBBON_RADII = 1 / 3  # Half its width at the take-off.
 RIBBON_TIP_SHARE = 0.1  # Of that, at the landing.
-ARCH_FOR_RISE = 1.5  # It arches by a quarter of its rise times this, and of its length times the next.
-ARCH_FOR_LENGTH = 0.5
 UPRIGHT_M = 1e-6  # A crossing whose ends are nearer than this from above has no side of its own.
 
 _UP = np.array([0, 1, 0])

@@ -8,6 +8,7 @@ import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 
@@ -18,7 +19,7 @@ from gymgen.proof.audit.grades import Grade
 from gymgen.proof.audit.jumping.crossing import Crossing
 from gymgen.proof.audit.routes.entrances import entrances_of
 from gymgen.proof.audit.routes.findings.barriers import Barriers
-from gymgen.proof.audit.routes.findings.finding import FINDING_KINDS, Finding
+from gymgen.proof.audit.routes.findings.finding import FINDING_KINDS, Finding, Move, Reason
 from gymgen.proof.audit.routes.findings.inspection import Inspection
 from gymgen.proof.audit.routes.findings.reasons import reason_for
 from gymgen.proof.audit.routes.findings.table import findings_of
@@ -49,6 +50,8 @@ class Audit:
     roles: dict[Role, list[str]]  # The names of the nodes that were taken as each.
     warnings: list[str | Caution]
     times_s: Mapping[Goal, Sequence[float | None]]  # From each of `start_names`, or None where there is no route.
+    files: Sequence[Path]  # All that the level was read from.
+    unmatched: Sequence[str]  # The user's patterns that name nothing in it.
     _inspection: Inspection
 
     @property
@@ -114,12 +117,21 @@ class Audit:
         return Barriers(self._inspection)
 
     @cached_property
-    def _reasons(self) -> dict[Goal, str]:
+    def _reasons(self) -> dict[Goal, Reason]:
         return {goal: reason_for(self._barriers, goal) for goal in self.drawn_routes}
 
     def reason_for(self, goal: Goal) -> str:
         """Returns why a goal or a forbidden place is uncertain or impossible, or "" if it is sure."""
-        return self._reasons[goal]
+        return self._reasons[goal].text
+
+    def move_for(self, goal: Goal) -> Move | None:
+        """Returns the move that keeps a place from being sure, or else the hardest on its route, if there is one."""
+        return self._reasons[goal].move or (Move.of(goal.hardest) if goal.hardest else None)
+
+    def least_corner_of(self, mesh: str) -> Floats:
+        """Returns the least corner of the box round the first mesh of a name."""
+        scene = self._inspection.scene
+        return np.asarray(scene.faces.bounds.low[scene.mesh_of == scene.meshes.index(mesh)].min(axis=0))
 
     @property
     def has_start(self) -> bool:

@@ -38,7 +38,7 @@ _LEVEL = np.array([1, 0, 1])
 def _air_boxes(survey: Survey, zone: UncertainZone) -> Floats:
     """Returns a zone's boxes with their sides in open air: outside a solid, or inside water that runs into walls."""
     radius_m = survey.body.radius_m
-    low, high = zone.boxes_m[:, 0], zone.boxes_m[:, 1]
+    low, high = zone.boxes_m.transpose(1, 0, 2)
     if zone.is_solid:  # It reaches a body's height under a trap door, which is where the feet fall from.
         return np.stack([low - np.array([radius_m, survey.body.height_m, radius_m]), high + radius_m * _LEVEL], axis=1)
     inset = np.minimum(radius_m, (high - low) / 2) * _LEVEL

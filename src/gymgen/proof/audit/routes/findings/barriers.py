@@ -14,6 +14,7 @@ from scipy.spatial import cKDTree
 
 from gymgen.proof.audit.arrays import Array, Flags, Records
 from gymgen.proof.audit.jumping.floor_edges import FloorEdges
+from gymgen.proof.audit.routes.findings.finding import Move, Reason
 from gymgen.proof.audit.routes.findings.inspection import Inspection
 from gymgen.proof.audit.routes.findings.limits import gap_clause, ledge_clause, low_passage_text
 from gymgen.proof.audit.surface.faces import HAIR_M, Strips
@@ -119,11 +120,17 @@ class Barriers:
         clause = gap_clause(inspection, source, target, gap_m=gap_m, rise_m=rise_m)
         return f"{clause}, and nothing over {about(reach.mover.gap_m('never', rise_m=rise_m))} can be jumped."
 
-    def before(self, is_beyond: Flags) -> str:
-        """Returns a sentence on the least of the barriers before some patches, or "" if only walls are in the way."""
+    def before(self, is_beyond: Flags) -> Reason:
+        """Returns the least of the barriers before some patches. It has no text if only walls are in the way."""
         places = self._places(is_beyond)
         shares = self._shares_of_limit(places)
         too_large = np.flatnonzero(shares > 1)
         places = places[too_large[np.argsort(shares[too_large], kind="stable")[:MOST_TRIED]]]
         places = places[self._is_in_the_open(places)]
-        return self._text(int(places.source[0]), int(places.target[0]), float(places.gap_m[0])) if len(places) else ""
+        if not len(places):
+            return Reason("")
+        source, target = int(places.source[0]), int(places.target[0])
+        columns = self.inspection.reach.columns
+        return Reason(
+            self._text(source, target, float(places.gap_m[0])), Move(columns.point(source), columns.point(target))
+        )

@@ -13,7 +13,7 @@ from gymgen.proof.audit.arrays import Flags
 from gymgen.proof.audit.jumping.crossing import Crossing
 from gymgen.proof.audit.routes.findings.areas import Area, areas_among
 from gymgen.proof.audit.routes.findings.barriers import Barriers
-from gymgen.proof.audit.routes.findings.finding import Finding
+from gymgen.proof.audit.routes.findings.finding import Finding, Move, Reason
 from gymgen.proof.audit.routes.findings.inspection import Inspection
 from gymgen.proof.audit.routes.wording import capitalised
 from gymgen.proof.audit.surface.faces import Boxes
@@ -83,7 +83,14 @@ def _ways_round(inspection: Inspection, areas: list[Area]) -> Iterator[Finding]:
     for area, crossing in easiest.items():
         floor = capitalised(inspection.floor_text(crossing.target, area.size_m2))
         message = f"{floor} may be reached by steering round a wall in mid-air."
-        yield Finding("way_round", crossing.start, message, area.size_m2, inspection.meshes_joined_by(crossing))
+        yield Finding(
+            "way_round",
+            crossing.start,
+            message,
+            area.size_m2,
+            inspection.meshes_joined_by(crossing),
+            move=Move.of(crossing),
+        )
 
 
 def unreachable_areas(inspection: Inspection) -> Iterator[Finding]:
@@ -98,11 +105,12 @@ def unreachable_areas(inspection: Inspection) -> Iterator[Finding]:
         trouble += " from anywhere else"
     for rank, area in enumerate(areas):
         is_explained = reach.has_start and rank < MOST_EXPLAINED
-        barrier = barriers.before(np.isin(np.arange(len(reach.patches)), area.patches)) if is_explained else ""
+        barrier = barriers.before(np.isin(np.arange(len(reach.patches)), area.patches)) if is_explained else Reason("")
         yield Finding(
             "unreachable",
             at=reach.columns.point(area.span),
-            message=f"{capitalised(inspection.floor_text(area.span, area.size_m2))} {trouble}. {barrier}".rstrip(),
+            message=f"{capitalised(inspection.floor_text(area.span, area.size_m2))} {trouble}. {barrier.text}".rstrip(),
             weight=area.size_m2,
             meshes=inspection.meshes_at(area.span, reach.patches.middles[area.patches]),
+            move=barrier.move,
         )

@@ -1,0 +1,118 @@
+"""What `gymgen audit` prints for a whole project: what got worse, then the other changes, and a line for each level."""
+
+import os
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from gymgen.character.motion.tiers import TIERS
+from gymgen.cli.printing import progress_bar, table, warn, warning_text
+from gymgen.core.json_text import json_text
+from gymgen.core.text import printable
+from gymgen.jobs.audits.changes import Change, Severity
+from gymgen.jobs.audits.entries import ProjectAudits
+from gymgen.jobs.audits.project import ProjectRun
+from gymgen.jobs.audits.summary import LevelSummary
+
+MOST_WORSE = 20  # Lines under the first heading. With more, the first scroll out of sight.
+MOST_OTHERS = 5  # Under each of the other headings.
+
+
+def _shown(path: Path) -> str:
+    """Returns a path from the working folder, if it is within that."""
+    return os.fspath(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+
+
+def _level_text(run: ProjectRun, level: LevelSummary) -> str:
+    is_audited_twice = sum(each.audit.name == level.level for each in run.outcomes) > 1
+    return printable(f"{level.level} ({level.profile})" if is_audited_twice else level.level)
+
+
+def _print_changes(run: ProjectRun, title: str, changes: Sequence[Change], *, most: int) -> None:
+    if not changes:
+        return
+    click.secho(title, bold=True)
+    for change in changes[:most]:
+        at = f", at {','.join(f'{round(each, 1) + 0.0:g}' for each in change.at)}" if change.at else ""
+        click.echo(f"  {_level_text(run, change.level)}{at}: {printable(change.message)}")
+    if changes[most:]:
+        click.echo(f"  There are {len(changes) - most} more, which --json lists.")
+    click.echo()
+
+
+def _goals_text(level: LevelSummary) -> str:
+    counts = Counter(goal.tier for goal in level.goals)
+    none = "no goals" if level.has_start else "no start"
+    return ", ".join(f"{counts[tier]} {tier}" for tier in TIERS if counts[tier]) or none
+
+
+def _print_levels(run: ProjectRun) -> None:
+    rows = [
+        (
+            _level_text(run, result.summary),
+            _goals_text(result.summary),
+            str(len(result.summary.findings)),
+            _shown(each.audit.out / "report.html"),
+        )
+        for each, result in run.results
+    ]
+    if rows:
+        table([("Level", "Goals", "Findings", "Report"), *rows], right=(2,))
+    if skipped := sum(each.was_skipped for each in run.outcomes):
+        click.echo(f"  {skipped} of {len(run.outcomes)} had not changed, and kept their last results.")
+
+
+def _print_run(run: ProjectRun) -> None:
+    changes = run.changes
+    worse = [each for each in changes if each.severity.is_worse]
+    _print_changes(run, "What is broken" if run.accepted is None else "What got worse", worse, most=MOST_WORSE)
+    if not worse and len(run.results) == len(run.outcomes):
+        click.echo(
+            "Nothing is broken.\n"
+            if run.accepted is None
+            else f"Nothing {'got worse' if changes else 'has changed'}.\n"
+        )
+    titles = {Severity.NEW_FINDING: "New findings", Severity.OTHER: "Other changes", Severity.BETTER: "What got better"}
+    for severity, title in titles.items():
+        _print_changes(run, title, [each for each in changes if each.severity is severity], most=MOST_OTHERS)
+    _print_levels(run)
+
+
+def _print_json(run: ProjectRun) -> None:
+    changes = [
+        {
+            "level": each.level.level,
+            "profile": each.level.profile,
+            "worse": each.severity.is_worse,
+            "message": each.message,
+            "at": each.at,
+        }
+        for each in run.changes
+    ]
+    levels = [result.summary.model_dump(mode="json") for _, result in run.results]
+    click.echo(json_text({"changes": changes, "levels": levels}, spread=["levels"]), nl=False)
+
+
+def audit_once(project: ProjectAudits, *, as_json: bool = False) -> ProjectRun:
+    with progress_bar("Auditing") as progress:
+        run = ProjectRun.of(project, progress)
+    if as_json:
+        _print_json(run)
+    else:
+        _print_run(run)
+    for _, result in run.results:
+        warn(f"{_level_text(run, result.summary)}: {warning_text(each)}" for each in result.warnings)
+    return run
+
+
+def run_once(project: ProjectAudits, *, accept: bool, as_json: bool) -> bool:
+    """Returns whether nothing has got worse, or all that has is now accepted."""
+    run = audit_once(project, as_json=as_json)
+    run.refuse_mistakes()
+    if accept:
+        click.echo(f"\nAll this is now accepted, in {_shown(run.accept())}. Commit that file.", err=as_json)
+    elif (run.changes or run.accepted is None) and not as_json:
+        click.echo("\nTo hear only of what changes from here on, run: gymgen audit --accept")
+    return accept or not run.has_failed

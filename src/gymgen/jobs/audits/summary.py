@@ -1,0 +1,79 @@
+"""What is kept of one level's audit: enough to list it, and to tell later what has changed."""
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict
+
+from gymgen.character.motion.tiers import Tier
+from gymgen.proof.audit.routes.findings.finding import Finding
+from gymgen.proof.audit.routes.goals import Goal
+from gymgen.proof.audit.routes.result import Audit
+from gymgen.world.geometry.mesh import Floats
+from gymgen.world.geometry.solids import Point
+from gymgen.world.landmarks import as_point
+
+DECIMALS = 2  # Of a coordinate. With more, float noise would show in a diff of two accepted files.
+
+
+class Summary(BaseModel):
+    model_config = ConfigDict(extra="ignore", allow_inf_nan=False, frozen=True)  # A later release may add fields.
+
+
+class PlaceSummary(Summary):
+    """A goal or a forbidden place."""
+
+    name: str
+    tier: Tier
+    at: Point  # In the level's own unit and axes, as all points here are.
+    reason: str = ""  # Why it is not sure.
+    hardest: str = ""  # The hardest move on the way, in words.
+
+
+class FindingSummary(Summary):
+    kind: str
+    at: Point
+    message: str = ""
+    meshes: tuple[str, ...] = ()
+    offset: Point = (0, 0, 0)  # From the least corner of its first mesh, which stays the same when that is moved.
+
+
+class LevelSummary(Summary):
+    level: str  # Its path from the project's folder.
+    profile: str
+    has_start: bool = True
+    body_height: float = 1  # In the level's own unit.
+    goals: tuple[PlaceSummary, ...] = ()
+    forbidden: tuple[PlaceSummary, ...] = ()
+    findings: tuple[FindingSummary, ...] = ()
+
+
+def _rounded(audit: Audit, point_m: Floats) -> Point:
+    return as_point(audit.axes.to_file(point_m).round(DECIMALS) + 0.0)  # Adding 0.0 turns -0.0 into 0.0.
+
+
+def _place(audit: Audit, goal: Goal) -> PlaceSummary:
+    hardest = audit.crossing_text(goal.hardest) if goal.hardest else ""
+    at = _rounded(audit, goal.at)
+    return PlaceSummary(name=goal.name, tier=goal.tier, at=at, reason=audit.reason_for(goal), hardest=hardest)
+
+
+def _finding(audit: Audit, finding: Finding) -> FindingSummary:
+    corner = audit.least_corner_of(finding.meshes[0]) if finding.meshes else np.zeros(3)
+    return FindingSummary(
+        kind=finding.kind,
+        at=_rounded(audit, finding.at),
+        message=finding.message,
+        meshes=finding.meshes,
+        offset=_rounded(audit, finding.at - corner),
+    )
+
+
+def summary_of(audit: Audit, *, level: str, profile: str) -> LevelSummary:
+    return LevelSummary(
+        level=level,
+        profile=profile,
+        has_start=audit.has_start,
+        body_height=round(audit.profile.height / audit.axes.unit_m, DECIMALS),
+        goals=tuple(_place(audit, goal) for goal in audit.goals),
+        forbidden=tuple(_place(audit, place) for place in audit.forbidden),
+        findings=tuple(_finding(audit, finding) for finding in audit.findings),
+    )
