@@ -26,6 +26,7 @@ def test_only_the_command_line_knows_its_flags():
         for path, tree in TREES.items()
         for node in ast.walk(tree)
         if isinstance(node, ast.Constant)
+        and path.name != "godot_program.py"  # Those are Godot's.
         and isinstance(node.value, str)
         and re.search(r"(^|\s)--[a-z-]+\b(?!:)", node.value)
     }

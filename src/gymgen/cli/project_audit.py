@@ -11,7 +11,7 @@ from gymgen.character.motion.tiers import TIERS
 from gymgen.cli.printing import progress_bar, table, warn, warning_text
 from gymgen.core.json_text import json_text
 from gymgen.core.text import printable
-from gymgen.jobs.audits.changes import Change, Severity
+from gymgen.jobs.audits.changes import LevelChange, Severity
 from gymgen.jobs.audits.entries import ProjectAudits
 from gymgen.jobs.audits.project import ProjectRun
 from gymgen.jobs.audits.summary import LevelSummary
@@ -30,7 +30,7 @@ def _level_text(run: ProjectRun, level: LevelSummary) -> str:
     return printable(f"{level.level} ({level.profile})" if is_audited_twice else level.level)
 
 
-def _print_changes(run: ProjectRun, title: str, changes: Sequence[Change], *, most: int) -> None:
+def _print_changes(run: ProjectRun, title: str, changes: Sequence[LevelChange], *, most: int) -> None:
     if not changes:
         return
     click.secho(title, bold=True)

@@ -121,9 +121,13 @@ class Godot:
             raise refusal(program, what, "install a newer one, and give its path", option)
         return cls(Path(program).absolute(), version[0])
 
-    def run(self, project: Path, arguments: Sequence[str | Path], *, within_s: float) -> str:
+    def _run(self, project: Path, arguments: Sequence[str | Path], *, within_s: float) -> str:
         """Returns all that it printed. It raises `subprocess.TimeoutExpired` if it takes too long."""
         return _output_of([self.program, "--headless", "--path", project, *arguments], within_s=within_s)
+
+    def run_script(self, project: Path, script: Path, arguments: Sequence[str], *, within_s: float) -> str:
+        """Runs a script in place of a project's main scene. It returns and raises as `_run` does."""
+        return self._run(project, ["--script", script, "--", *arguments], within_s=within_s)
 
     def imported_copy(self, project: Path) -> Path:
         """Returns a copy of a project whose assets are imported, as they are once the editor has opened it.
@@ -141,7 +145,7 @@ class Godot:
             record.unlink(missing_ok=True)  # A copy that is cut short is begun again.
             _bring_up_to_date(project, copy, [name for name, _ in stamps.items() ^ copied.items() if name])
             try:
-                self.run(copy, ["--import"], within_s=IMPORT_S)
+                self._run(copy, ["--import"], within_s=IMPORT_S)
             except subprocess.TimeoutExpired:
                 what = f"Godot had not imported it after {IMPORT_S // 60} minutes"
                 raise refusal(project, what, "open it once in Godot's editor, and let that finish") from None

@@ -10,8 +10,8 @@ from gymgen.jobs.cast import CastRequest
 from gymgen.jobs.parts import PARTS
 from gymgen.jobs.project_file import (
     MOST_TABLES,
+    ProjectTable,
     Readers,
-    Table,
     as_choice,
     as_path,
     as_settings,
@@ -40,7 +40,7 @@ _READERS: Readers = {
 _OTHER_SPELLINGS = {"formats": "format", "level": "levels"}
 
 
-def _request(table: Table) -> BuildRequest:
+def _request(table: ProjectTable) -> BuildRequest:
     where, values = table
     cast = CastRequest(
         source=values["profile"],

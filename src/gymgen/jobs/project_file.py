@@ -15,7 +15,7 @@ MOST_TABLES = 64  # Of each kind.
 Readers = Mapping[str, Callable[[object], Any]]  # By key. Each checks a value, and raises `BadValue`.
 
 
-class Table(NamedTuple):
+class ProjectTable(NamedTuple):
     where: str  # What a message calls it.
     values: dict[str, Any]  # By key, as its reader gave it.
 
@@ -64,7 +64,7 @@ def how_to_start(kind: str) -> str:
 
 def tables_in(
     path: Path, kind: str, readers: Readers, *, required: Mapping[str, str], spellings: Mapping[str, str]
-) -> list[Table]:
+) -> list[ProjectTable]:
     """Returns the tables of one kind, of which there may be none, and refuses all their mistakes at once.
 
     `required` has an example line for each key that a table must have, and `spellings` other names for some keys.
@@ -79,7 +79,7 @@ def tables_in(
         raise GymgenError(*problems, Problem(str(path), what, how_to_start(kind)))
 
     keys = {key_of(key): key for key in readers} | dict(spellings)
-    tables = [Table(f"{path}, {kind} {number}", {}) for number in range(1, len(found) + 1)]
+    tables = [ProjectTable(f"{path}, {kind} {number}", {}) for number in range(1, len(found) + 1)]
     for (where, values), typed in zip(tables, found, strict=True):
         for text, value in typed.items():
             try:

@@ -9,9 +9,9 @@ from levels import box, gltf, write_glb, write_obj
 from support import heights_at
 
 from gymgen import GymgenError
+from gymgen.files.meshes import parts
 from gymgen.files.meshes.level import read_level
 from gymgen.files.meshes.parts import MOST_NODES, MOST_TRIANGLES
-from gymgen.files.meshes.readers import gltf_file, gltf_nodes
 
 CUBE = box((0, 1), (0, 1), (0, 1))
 
@@ -169,7 +169,7 @@ def test_a_buffer_anywhere_else_is_refused(uri):
 @pytest.mark.parametrize(
     ("name", "data", "words"),
     [
-        ("level.fbx", b"", ".glb, .gltf or .obj"),
+        ("level.blend", b"", ".glb, .gltf, .obj, .fbx"),
         ("level.obj", b"", "no solid triangles"),
         ("level.obj", b"v 0 0 0\nv 0 zero 0\n", "line 2"),
         ("level.obj", b"v 0 0 0\nf 1 2 3\n", "not there"),
@@ -203,7 +203,7 @@ def test_a_damaged_glb_is_read_or_refused_and_never_crashes():
 @pytest.mark.parametrize("extra", [0, 1])
 def test_the_hierarchy_may_be_as_deep_as_the_limit_and_no_deeper(extra):
     document, blob = gltf([{"mesh": CUBE}])
-    depth = gltf_nodes.DEEPEST_HIERARCHY + extra
+    depth = parts.DEEPEST_HIERARCHY + extra
     document["nodes"] += [{"children": [i]} for i in range(depth - 1)]
     path = write_glb("level.glb", document | {"scenes": [{"nodes": [depth - 1]}]}, blob)
 
@@ -228,7 +228,7 @@ def test_a_file_with_too_many_nodes_is_refused_by_that_limit_before_any_node_is_
 
 @pytest.mark.parametrize("extra", [0, 1])
 def test_a_file_may_have_as_many_nodes_as_the_limit_and_no_more(extra, monkeypatch):
-    monkeypatch.setattr(gltf_file, "MOST_NODES", 5)
+    monkeypatch.setattr(parts, "MOST_NODES", 5)
     path = write_glb("level.glb", *gltf([{"mesh": CUBE}] * (5 + extra)))
 
     assert "over the limit" in refusal(path) if extra else len(read_level(path).triangles) == 60

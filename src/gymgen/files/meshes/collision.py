@@ -55,6 +55,10 @@ def _paths_to(part: Part) -> list[tuple[str, ...]]:
     return [path for path in (part.names, part.names[:-1], part.names[:-2]) if path]
 
 
+def names_a_collider(name: str) -> bool:
+    return bool(_COLLIDER.search(name.lower()))
+
+
 def _collider_name(part: Part) -> re.Match[str] | None:
     """Returns the match of the nearest name that marks a collider: the part's own, or that of a node above it."""
     matches = (_COLLIDER.search(name.lower()) for name in reversed(part.names))

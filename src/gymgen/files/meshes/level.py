@@ -17,7 +17,7 @@ from gymgen.files.meshes.collision import Collision, collision_of
 from gymgen.files.meshes.deadly import Deadly, deadly_among
 from gymgen.files.meshes.markers import Markers, markers_of
 from gymgen.files.meshes.nodes import FileNode, glob_test, nodes_of
-from gymgen.files.meshes.parts import FARTHEST, LevelFile, Motion, Part, every_name
+from gymgen.files.meshes.parts import FARTHEST, LevelFile, Part, PartMotion, every_name
 from gymgen.files.meshes.readers.table import contents_of
 from gymgen.files.meshes.shells import with_backs
 from gymgen.world.geometry.mesh import Floats
@@ -106,7 +106,7 @@ def level_of(path: Path, parts: list[Part], ignore: Sequence[str] = (), deadly: 
         nodes=nodes_of(parts),
         deadly=deadly_among(parts, deadly),
         not_solid=not_solid,
-        in_motion=[part for part in meshes if part.motion is not Motion.NONE],
+        in_motion=[part for part in meshes if part.motion is not PartMotion.NONE],
         starts=[part for part in parts if part.is_start],
         ignored=ignored,
     )

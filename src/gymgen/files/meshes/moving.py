@@ -13,7 +13,7 @@ from scipy.sparse import csgraph
 
 from gymgen.character.profile.schema import Profile
 from gymgen.files.meshes.level import LevelMesh
-from gymgen.files.meshes.parts import NO_TRIANGLES, Motion, Part, moved
+from gymgen.files.meshes.parts import NO_TRIANGLES, Part, PartMotion, moved
 from gymgen.world.geometry.mesh import Floats, facings, is_inside
 from gymgen.world.landmarks import Connector, UncertainZone, as_point
 from gymgen.world.scene import SolidMesh
@@ -163,23 +163,25 @@ class Moving:
     def add(self, part: Part) -> None:
         box = part.bounds[None]
         match part.motion:
-            case Motion.TRAVELS if part.is_solid:
+            case PartMotion.TRAVELS if part.is_solid:
                 self.add_traveller(part)
-            case Motion.TELEPORTS:
+            case PartMotion.TELEPORTS:
                 self.add_teleporter(part)
-            case Motion.OPENS:
+            case PartMotion.OPENS:
                 self._add_door(part)
-            case Motion.MAY_OPEN if np.ptp(part.bounds, axis=0).max() <= LARGEST_OPENING_HEIGHTS * self.profile.height:
+            case PartMotion.MAY_OPEN if (
+                np.ptp(part.bounds, axis=0).max() <= LARGEST_OPENING_HEIGHTS * self.profile.height
+            ):
                 self.zones.append(
                     UncertainZone(part.name, "may open, move or break", box, is_solid=True, may_open=True)
                 )
-            case Motion.WANDERS if not self._can_be_ridden(part.triangles):
+            case PartMotion.WANDERS if not self._can_be_ridden(part.triangles):
                 self.zones.append(
                     UncertainZone(part.name, "may open, move or break", box, is_solid=True, may_open=True)
                 )
-            case Motion.LOOSE if self._can_be_ridden(part.triangles):
+            case PartMotion.LOOSE if self._can_be_ridden(part.triangles):
                 self.zones.append(UncertainZone(part.name, "may be pushed about and stood on", box))
-            case Motion.WANDERS | Motion.UNKNOWN if not self._is_declared(part):
+            case PartMotion.WANDERS | PartMotion.UNKNOWN if not self._is_declared(part):
                 doubt = "may carry or throw the player"
                 self.zones.append(UncertainZone(part.name, doubt, box, is_solid=part.is_solid, leads_anywhere=True))
 
@@ -189,9 +191,9 @@ def moving_in(level: LevelMesh, profile: Profile, declared: Sequence[Connector])
     harmless = [part for part in level.in_motion if part not in level.deadly.triangles]
     for part in harmless:
         moving.add(part)
-    moving.zones += _bodies_of_water([part for part in harmless if part.motion is Motion.HOLDS_UP])
+    moving.zones += _bodies_of_water([part for part in harmless if part.motion is PartMotion.HOLDS_UP])
     # Something deadly that moves stays where it was saved, and may be got past while it is elsewhere.
-    deadly = (part for part in level.in_motion if part in level.deadly.triangles and part.motion is Motion.TRAVELS)
+    deadly = (part for part in level.in_motion if part in level.deadly.triangles and part.motion is PartMotion.TRAVELS)
     moving.zones += [
         UncertainZone(part.name, "moves", part.bounds[None], is_solid=True, may_open=True) for part in deadly
     ]

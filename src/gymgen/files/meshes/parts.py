@@ -29,7 +29,7 @@ NO_TRIANGLES = np.empty((0, 3, 3))
 Surfaces = Mapping[str, Floats]  # By the name of their material, (n, 3, 3) triangles.
 
 
-class Motion(enum.Enum):
+class PartMotion(enum.Enum):
     """What the game may do with a part, or do to a player who is at it. `moving.py` turns each into landmarks."""
 
     NONE = enum.auto()
@@ -66,7 +66,7 @@ class Part:
     groups: tuple[str, ...] = ()  # Its further names, such as Godot's groups or Unity's tag.
     groups_above: tuple[str, ...] = ()  # Those of the nodes above it.
     is_start: bool = False  # The file itself puts the player at its pivot.
-    motion: Motion = Motion.NONE
+    motion: PartMotion = PartMotion.NONE
     # (n, 4, 4): what takes it from where it was saved to each place on its path. A teleporter's one takes its pivot to
     # its way out.
     moves: Floats = field(default_factory=lambda: np.empty((0, 4, 4)))

@@ -38,7 +38,7 @@ class Severity(enum.IntEnum):
         return self <= Severity.HARDER
 
 
-class Change(NamedTuple):
+class LevelChange(NamedTuple):
     severity: Severity
     level: LevelSummary
     message: str
@@ -82,35 +82,35 @@ def _paired_places(
     return [*(pair for pair in by_node if all(pair)), *_paired(gone, added, lambda *_: 0, key=lambda place: place.at)]
 
 
-def _goal_change(level: LevelSummary, old: PlaceSummary | None, new: PlaceSummary) -> Change | None:
+def _goal_change(level: LevelSummary, old: PlaceSummary | None, new: PlaceSummary) -> LevelChange | None:
     grade = TIERS.index(new.tier)
     if not old:
         severity = Severity.BROKEN if grade >= _UNSURE else Severity.OTHER
-        return Change(severity, level, f"{new.name} is {new.tier}. {new.reason}".rstrip(), new.at, grade)
+        return LevelChange(severity, level, f"{new.name} is {new.tier}. {new.reason}".rstrip(), new.at, grade)
     steps = grade - TIERS.index(old.tier)
     if not steps:
         return None
     text = f"{new.name} was {old.tier}, and is now {new.tier}."
     if steps < 0:
-        return Change(Severity.BETTER, level, text, new.at)
+        return LevelChange(Severity.BETTER, level, text, new.at)
     if grade < _UNSURE:
-        return Change(Severity.HARDER, level, f"{text} The hardest move is {new.hardest}.", new.at, steps)
+        return LevelChange(Severity.HARDER, level, f"{text} The hardest move is {new.hardest}.", new.at, steps)
     old_way = f" Its way was by {old.hardest}." if old.hardest else ""
-    return Change(Severity.BROKEN, level, f"{text} {new.reason}{old_way}", new.at, steps)
+    return LevelChange(Severity.BROKEN, level, f"{text} {new.reason}{old_way}", new.at, steps)
 
 
-def _forbidden_change(level: LevelSummary, old: PlaceSummary | None, new: PlaceSummary) -> Change | None:
+def _forbidden_change(level: LevelSummary, old: PlaceSummary | None, new: PlaceSummary) -> LevelChange | None:
     steps = TIERS.index(old.tier if old else "impossible") - TIERS.index(new.tier)
     if not steps:
         return None
     state = f"was {old.tier}, and is now {new.tier}" if old else f"is {new.tier}"
     if steps < 0:
-        return Change(Severity.BETTER, level, f"The forbidden place {new.name} {state}.", new.at)
+        return LevelChange(Severity.BETTER, level, f"The forbidden place {new.name} {state}.", new.at)
     way = f" Its way is by {new.hardest}." if new.hardest else ""
-    return Change(Severity.BROKEN, level, f"The forbidden place {new.name} {state}.{way}", new.at, steps)
+    return LevelChange(Severity.BROKEN, level, f"The forbidden place {new.name} {state}.{way}", new.at, steps)
 
 
-def _finding_changes(old: LevelSummary, new: LevelSummary, fail_on: Collection[str]) -> Iterator[Change]:
+def _finding_changes(old: LevelSummary, new: LevelSummary, fail_on: Collection[str]) -> Iterator[LevelChange]:
     def distance(before: FindingSummary, now: FindingSummary) -> float:
         is_on_same_mesh = bool(now.meshes) and before.meshes[:1] == now.meshes[:1]
         apart = min(math.dist(before.at, now.at), math.dist(before.offset, now.offset) if is_on_same_mesh else math.inf)
@@ -120,18 +120,18 @@ def _finding_changes(old: LevelSummary, new: LevelSummary, fail_on: Collection[s
     added = [now for before, now in pairs if now and not before]
     for finding in sorted(added, key=lambda each: FINDING_KINDS.index(each.kind)):
         fails = finding.kind in (*fail_on, *_ALWAYS_FAILING)
-        yield Change(Severity.FAILING_FINDING if fails else Severity.NEW_FINDING, new, finding.message, finding.at)
+        yield LevelChange(Severity.FAILING_FINDING if fails else Severity.NEW_FINDING, new, finding.message, finding.at)
     for before, now in pairs:
         if before and not now:
-            yield Change(Severity.BETTER, new, f"No longer so: {before.message}", before.at)
+            yield LevelChange(Severity.BETTER, new, f"No longer so: {before.message}", before.at)
 
 
-def _changes_in(old: LevelSummary, new: LevelSummary, fail_on: Collection[str]) -> Iterator[Change]:
+def _changes_in(old: LevelSummary, new: LevelSummary, fail_on: Collection[str]) -> Iterator[LevelChange]:
     if old.has_start and not new.has_start:
-        yield Change(Severity.BROKEN, new, "It has lost its start, so no route is judged.", steps=len(TIERS))
+        yield LevelChange(Severity.BROKEN, new, "It has lost its start, so no route is judged.", steps=len(TIERS))
         return
     if old.goals and not new.goals:
-        yield Change(Severity.BROKEN, new, "It has lost all of its goals.", steps=len(TIERS))
+        yield LevelChange(Severity.BROKEN, new, "It has lost all of its goals.", steps=len(TIERS))
     for olds, news, change_of in (
         (old.goals, new.goals, _goal_change),
         (old.forbidden, new.forbidden, _forbidden_change),
@@ -140,7 +140,7 @@ def _changes_in(old: LevelSummary, new: LevelSummary, fail_on: Collection[str]) 
             if now and (change := change_of(new, before, now)):
                 yield change
             elif before and not now:
-                yield Change(Severity.OTHER, new, f"{before.name} has gone.", before.at)
+                yield LevelChange(Severity.OTHER, new, f"{before.name} has gone.", before.at)
     yield from _finding_changes(old, new, fail_on)
 
 
@@ -149,11 +149,11 @@ def changes_since(
     levels: Sequence[tuple[LevelSummary, Collection[str]]],
     *,
     unread: Collection[str] = (),
-) -> list[Change]:
+) -> list[LevelChange]:
     """Each level comes with the kinds of finding that fail it. `unread` names those that could not be audited."""
     fail_on = {id(level): kinds for level, kinds in levels}
     summaries = [level for level, _ in levels]
-    changes: list[Change] = []
+    changes: list[LevelChange] = []
     for old, new in _paired(
         accepted, summaries, lambda old, new: old.profile != new.profile, key=lambda each: each.level
     ):
@@ -163,7 +163,7 @@ def changes_since(
             nothing = LevelSummary(level=new.level, profile=new.profile, has_start=False)
             changes += (each for each in _changes_in(nothing, new, fail_on[id(new)]) if each.severity.is_worse)
             if accepted:
-                changes.append(Change(Severity.OTHER, new, "It is new, and has not been accepted."))
+                changes.append(LevelChange(Severity.OTHER, new, "It is new, and has not been accepted."))
         elif old and old.level not in unread:
-            changes.append(Change(Severity.OTHER, old, "It is no longer audited."))
+            changes.append(LevelChange(Severity.OTHER, old, "It is no longer audited."))
     return sorted(changes, key=lambda change: (change.severity, -change.steps))

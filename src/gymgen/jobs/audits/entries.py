@@ -12,7 +12,17 @@ from gymgen.core.text import slug
 from gymgen.jobs.audit import kinds_called
 from gymgen.jobs.cast import CastRequest, Sources
 from gymgen.jobs.mesh import MeshRequest
-from gymgen.jobs.project_file import NAME, Readers, Table, as_path, as_settings, as_switch, as_text, as_texts, tables_in
+from gymgen.jobs.project_file import (
+    NAME,
+    ProjectTable,
+    Readers,
+    as_path,
+    as_settings,
+    as_switch,
+    as_text,
+    as_texts,
+    tables_in,
+)
 
 MOST_LEVELS = 1000  # In one project. With many more, a careless pattern such as ** would take days.
 REPORTS = Path("output", "audits")
@@ -69,13 +79,13 @@ class LevelAudit(NamedTuple):
     origin: str  # What a message calls its table.
 
 
-def _cast(table: Table, typed: CastRequest) -> CastRequest:
+def _cast(table: ProjectTable, typed: CastRequest) -> CastRequest:
     settings = table.values.get("set", ()) + typed.settings
     without = table.values.get("without", ()) + typed.without
     return CastRequest(table.values["profile"], settings, without=without, prefix=f"{table.where}, ", tell=typed.tell)
 
 
-def _mesh(table: Table, folder: Path) -> MeshRequest:
+def _mesh(table: ProjectTable, folder: Path) -> MeshRequest:
     values = {_MESH_FIELDS.get(key, key): value for key, value in table.values.items()}
     mesh = MeshRequest(**{field: value for field, value in values.items() if field in MeshRequest._fields})
     return mesh._replace(godot=str(folder / mesh.godot)) if mesh.godot and (folder / mesh.godot).is_file() else mesh
@@ -93,7 +103,7 @@ class ProjectAudits(NamedTuple):
     def folder(self) -> Path:
         return self.path.parent
 
-    def tables(self) -> list[Table]:
+    def tables(self) -> list[ProjectTable]:
         with contextlib.chdir(self.folder):
             required = {"levels": 'levels = ["levels/*.tscn"]', "profile": 'profile = "hero"'}
             return tables_in(Path(NAME), "audit", _READERS, required=required, spellings=_OTHER_SPELLINGS)
@@ -105,11 +115,11 @@ class ProjectAudits(NamedTuple):
         names = glob.glob(pattern.replace("[", "[[]"), root_dir=self.folder, recursive=True)  # noqa: PTH207 - it takes any.
         return sorted(Path(name).as_posix() for name in names if (self.folder / name).is_file())
 
-    def names_in(self, table: Table) -> list[str]:
+    def names_in(self, table: ProjectTable) -> list[str]:
         """Returns the levels that a table names."""
         return list(dict.fromkeys(name for pattern in table.values["levels"] for name in self._matching(pattern)))
 
-    def audits_of(self, table: Table, names: list[str]) -> Iterator[LevelAudit]:
+    def audits_of(self, table: ProjectTable, names: list[str]) -> Iterator[LevelAudit]:
         """Yields an audit of each of some levels, with a table's options."""
         values = table.values
         cast = _cast(table, self.cast)
@@ -125,7 +135,7 @@ class ProjectAudits(NamedTuple):
             out = self.folder / values.get("out", REPORTS) / slug(Path(name).with_suffix("").as_posix())
             yield LevelAudit(name, self.folder / name, character, profile, against, mesh, fail_on, out, table.where)
 
-    def _refuse_unusable(self, tables: list[Table]) -> None:
+    def _refuse_unusable(self, tables: list[ProjectTable]) -> None:
         if not tables:
             raise refusal(self.path, "it has no audits, and no level is named", EXAMPLE)
         fix = "give its path from this file's folder, with * for any text and **/ for any folders"

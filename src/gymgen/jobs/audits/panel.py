@@ -12,7 +12,7 @@ from gymgen.jobs.audit import audit_file, save_pictures
 from gymgen.jobs.audits.entries import ProjectAudits
 from gymgen.jobs.mesh import MeshRequest
 from gymgen.jobs.project_file import nearest
-from gymgen.proof.audit.routes.findings.finding import Move
+from gymgen.proof.audit.routes.findings.finding import ShownMove
 from gymgen.proof.audit.routes.goals import Goal
 from gymgen.proof.audit.routes.result import Audit
 from gymgen.world.geometry.mesh import Floats
@@ -33,9 +33,11 @@ def _strokes(audit: Audit, at: Floats, lines: list[Floats]) -> list[float]:
 
 
 def _row(
-    audit: Audit, severity: str, text: str, *, at: Floats, move: Move | None, route: Goal | None = None
+    audit: Audit, severity: str, text: str, *, at: Floats, move: ShownMove | None, route: Goal | None = None
 ) -> JsonObject:
-    lines = [Move.of(line.crossing).line if line.crossing else line.points for line in (route.lines if route else ())]
+    lines = [
+        ShownMove.of(line.crossing).line if line.crossing else line.points for line in (route.lines if route else ())
+    ]
     lines += [move.line] if move else []
     middle = (move.start + move.end) / 2 if move and severity != "well" else at
     span_m = float(np.linalg.norm(move.end - move.start)) if move else 0

@@ -7,16 +7,16 @@ from pathlib import Path
 
 from gymgen.core.errors import GymgenError, Problem
 from gymgen.jobs.audits.accepted import accept, read_accepted
-from gymgen.jobs.audits.changes import Change, changes_since
+from gymgen.jobs.audits.changes import LevelChange, changes_since
 from gymgen.jobs.audits.entries import ProjectAudits
-from gymgen.jobs.audits.running import Outcome, Result, outcomes_of, unmatched_everywhere
+from gymgen.jobs.audits.running import LevelOutcome, LevelResult, outcomes_of, unmatched_everywhere
 from gymgen.jobs.audits.summary import LevelSummary
 
 
 @dataclass(frozen=True)
 class ProjectRun:
     folder: Path
-    outcomes: Sequence[Outcome]
+    outcomes: Sequence[LevelOutcome]
     accepted: Sequence[LevelSummary] | None
 
     @classmethod
@@ -26,9 +26,9 @@ class ProjectRun:
         return cls(project.folder, outcomes_of(audits, progress), accepted)
 
     @property
-    def results(self) -> list[tuple[Outcome, Result]]:
+    def results(self) -> list[tuple[LevelOutcome, LevelResult]]:
         """The levels that could be audited."""
-        return [(each, each.result) for each in self.outcomes if isinstance(each.result, Result)]
+        return [(each, each.result) for each in self.outcomes if isinstance(each.result, LevelResult)]
 
     @property
     def files(self) -> list[Path]:
@@ -36,7 +36,7 @@ class ProjectRun:
         return [Path(name) for _, result in self.results for name in result.stamps]
 
     @cached_property
-    def changes(self) -> list[Change]:
+    def changes(self) -> list[LevelChange]:
         levels = [(result.summary, outcome.audit.fail_on) for outcome, result in self.results]
         return changes_since(
             self.accepted or (),

@@ -25,7 +25,7 @@ MOST_AT_ONCE = 4  # Each audit may take gigabytes, and uses two cores at times.
 LAST_RESULT = "last-result.json"  # In the folder of a level's report.
 
 
-class Result(Summary):
+class LevelResult(Summary):
     """One level's audit, with what it was made from."""
 
     generator: str = "gymgen"
@@ -36,9 +36,9 @@ class Result(Summary):
     unmatched: list[str]
 
 
-class Outcome(NamedTuple):
+class LevelOutcome(NamedTuple):
     audit: LevelAudit
-    result: Result | GymgenError
+    result: LevelResult | GymgenError
     was_skipped: bool = False
 
 
@@ -54,22 +54,22 @@ def _digest(audit: LevelAudit) -> str:
     return hashlib.sha256(repr(inputs).encode()).hexdigest()
 
 
-def _still_good(audit: LevelAudit) -> Result | None:
+def _still_good(audit: LevelAudit) -> LevelResult | None:
     """Returns a level's last result, if nothing that it was made from has changed. A script may read anything."""
     with contextlib.suppress(OSError, ValueError):
-        result = Result.model_validate_json((audit.out / LAST_RESULT).read_bytes())
+        result = LevelResult.model_validate_json((audit.out / LAST_RESULT).read_bytes())
         is_same = result.options == _digest(audit) and result.stamps == stamps_of(map(Path, result.stamps))
         if is_same and not audit.mesh.run_scripts and (audit.out / "report.html").exists():
             return result
     return None
 
 
-def _audited(audit: LevelAudit) -> Result | GymgenError:
+def _audited(audit: LevelAudit) -> LevelResult | GymgenError:
     began_ns = time.time_ns()
     try:
         found = audit_file(audit.path, audit.profile, audit.mesh, against=audit.against)
         save_pictures(found, audit.path, audit.out)
-        result = Result(
+        result = LevelResult(
             options=_digest(audit) if were_saved_before(found.files, began_ns) else "",
             stamps=stamps_of(found.files),
             summary=summary_of(found, level=audit.name, profile=audit.character),
@@ -82,18 +82,18 @@ def _audited(audit: LevelAudit) -> Result | GymgenError:
     return result
 
 
-def _side_by_side(audits: Sequence[LevelAudit]) -> Iterator[Outcome]:
+def _side_by_side(audits: Sequence[LevelAudit]) -> Iterator[LevelOutcome]:
     """Yields each outcome as it comes."""
     count = min(len(audits), os.cpu_count() or 1, MOST_AT_ONCE)
     if count <= 1:
-        yield from (Outcome(audit, _audited(audit)) for audit in audits)
+        yield from (LevelOutcome(audit, _audited(audit)) for audit in audits)
         return
     # Ctrl+C reaches every process, and the system's own handler ends a worker without a traceback.
     context = multiprocessing.get_context("spawn")
     pool = ProcessPoolExecutor(count, context, signal.signal, (signal.SIGINT, signal.SIG_DFL))
     try:
         audit_of = {pool.submit(_audited, audit): audit for audit in audits}
-        yield from (Outcome(audit_of[future], future.result()) for future in as_completed(audit_of))
+        yield from (LevelOutcome(audit_of[future], future.result()) for future in as_completed(audit_of))
     except BrokenProcessPool:
         what = "an audit was ended by the system, which may have run out of memory"
         raise refusal("audit", what, "audit the largest level alone, by its name, to see whether it fits") from None
@@ -101,9 +101,11 @@ def _side_by_side(audits: Sequence[LevelAudit]) -> Iterator[Outcome]:
         pool.shutdown(cancel_futures=True)
 
 
-def outcomes_of(audits: Sequence[LevelAudit], progress: Callable[[float], None]) -> list[Outcome]:
+def outcomes_of(audits: Sequence[LevelAudit], progress: Callable[[float], None]) -> list[LevelOutcome]:
     """Returns an outcome for each audit, in their order. One level's mistake does not stop the others."""
-    kept = {audit.out: Outcome(audit, result, was_skipped=True) for audit in audits if (result := _still_good(audit))}
+    kept = {
+        audit.out: LevelOutcome(audit, result, was_skipped=True) for audit in audits if (result := _still_good(audit))
+    }
     stale = [audit for audit in audits if audit.out not in kept]
     if stale:
         progress(0)
@@ -113,11 +115,11 @@ def outcomes_of(audits: Sequence[LevelAudit], progress: Callable[[float], None])
     return [kept[audit.out] for audit in audits]
 
 
-def unmatched_everywhere(outcomes: Sequence[Outcome]) -> Iterator[Problem]:
+def unmatched_everywhere(outcomes: Sequence[LevelOutcome]) -> Iterator[Problem]:
     """Yields each pattern of a table that names nothing in any of the table's levels."""
     for origin in dict.fromkeys(each.audit.origin for each in outcomes if each.audit.mesh.is_shared):
         results = [each.result for each in outcomes if each.audit.origin == origin]
-        unmatched = [set(each.unmatched) if isinstance(each, Result) else set() for each in results]
+        unmatched = [set(each.unmatched) if isinstance(each, LevelResult) else set() for each in results]
         for pattern in sorted(set.intersection(*unmatched)):
             what = f"nothing in any of its levels is called {quoted(pattern)}"
             yield Problem(origin, what, "correct it, with * for any text, or take it out")

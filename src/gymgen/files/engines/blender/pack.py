@@ -8,6 +8,7 @@ from gymgen.files.formats.scene import Mesher
 from gymgen.world.build import Build
 
 SCRIPT = "gymgen_blender.py"
+AUDIT_PANEL = "gymgen_audit.py"
 
 
 def pack(build: Build, destination: Destination) -> Output:
@@ -17,7 +18,7 @@ def pack(build: Build, destination: Destination) -> Output:
     for level in build.levels:
         folder.add(mesher.level(level), ["glb"])
     showroom = folder.add(mesher.showroom(build.showroom.group), ["glb"])
-    folder.files[SCRIPT] = resource(__package__, SCRIPT)
+    folder.files.update({name: resource(__package__, name) for name in (SCRIPT, AUDIT_PANEL)})
     length_m = build.metrics.grid.metres(build.showroom.length)
     return replace(
         folder.finished(build, dict.fromkeys(build.kit, showroom), {"engine": "blender", "showroom_length": length_m}),

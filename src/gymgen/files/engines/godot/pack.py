@@ -17,7 +17,14 @@ from gymgen.world.build import Build
 from gymgen.world.kit.placement import Placement
 from gymgen.world.level import Level
 
-RECORDER = "gymgen_recorder.gd"
+SCRIPTS = (
+    "gymgen_recorder.gd",
+    "show_audit_dock.gd",
+    "plugin/plugin.cfg",
+    "plugin/plugin.gd",
+    "plugin/dock.gd",
+    "plugin/marks.gd",
+)
 # The importer acts on these endings, so a lane named after a user's move or character must not have one.
 _HINT = re.compile(r"_(?:(?:conv)?col(?:only)?|occ(?:only)?|navmesh|vehicle|wheel|rigid|noimp)[\d_]*$")
 
@@ -52,7 +59,7 @@ def pack(build: Build, destination: Destination) -> Output:
         )
     imported = list(folder.files)
     folder.files.update({f"{level.stem}.tscn": pieces_scene(level) for level in build.levels})
-    folder.files[RECORDER] = resource(__package__, RECORDER)
+    folder.files.update({name: resource(__package__, name) for name in SCRIPTS})
     leftovers = (
         "The pack's models now share the textures in textures/. Once Godot has imported them, you can delete the "
         "copies that it made before, which are the files named *_gym_*.png."

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from gymgen.core.resources import resource
+from gymgen.core.text import unaccented
 from gymgen.files.folder import Destination, Folder, Output, Starter
 from gymgen.files.formats.scene import Mesher
 from gymgen.world.build import Build
@@ -18,7 +19,9 @@ SCRIPTS = (
     "GymgenAssets.cs",
     "GymgenLevels.cs",
     "GymgenProfileButton.cs",
+    "GymgenExporter.cs",
 )
+AUDIT_WINDOW = "Editor/GymgenAuditWindow.cs"
 RECORDER = "Runtime/GymgenRecorder.cs"
 REIMPORT_NOTICE = (
     "When Unity first sees this pack's scripts, it imports every model in the project again, since they add a step "
@@ -103,6 +106,12 @@ def _meta(identity: str, path: str) -> Starter:
     return Starter(text, mended=_as_flat_texture) if suffix == ".png" else Starter(text)
 
 
+def _audit_window(build: Build) -> bytes:
+    """Its menu item has only the plain letters of the character's name, since others would be code or a shortcut."""
+    name = " ".join(re.findall(r"[A-Za-z0-9]+", unaccented(build.metrics.profile.name))) or "the character"
+    return resource(__package__, AUDIT_WINDOW).replace(b"CHARACTER", name.encode())
+
+
 def pack(build: Build, destination: Destination) -> Output:
     folder = Folder()
     mesher = Mesher(build.metrics)
@@ -111,6 +120,7 @@ def pack(build: Build, destination: Destination) -> Output:
     mesher.prepare(build.kit.values())
     piece_files = {id: folder.add(mesher.piece(piece, folder="kit"), ["obj"]) for id, piece in build.kit.items()}
     folder.files.update({f"Editor/{name}": resource(__package__, f"Editor/{name}") for name in SCRIPTS})
+    folder.files[AUDIT_WINDOW] = _audit_window(build)
     folder.files[RECORDER] = resource(__package__, RECORDER)
     output = folder.finished(build, piece_files, {"engine": "unity"})
     starters = {

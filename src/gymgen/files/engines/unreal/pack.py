@@ -21,7 +21,7 @@ from gymgen.world.kit.placement import Placement
 from gymgen.world.level import Level
 
 SCRIPT = "gymgen_unreal.py"
-RECORDER = "gymgen_recorder.py"
+OTHER_SCRIPTS = ("gymgen_recorder.py", "gymgen_audit.py", "gymgen_exporter.py")
 
 
 def _merged(grid: Grid, placements: Sequence[Placement]) -> list[Mesh]:
@@ -70,7 +70,7 @@ def pack(build: Build, destination: Destination) -> Output:
         id: add("kit", f"SM_{id}", [mesher.mesh(piece)], [Placement(id, piece)]) for id, piece in build.kit.items()
     }
     add_level(build.gym)
-    folder.files.update({name: resource(__package__, name) for name in (SCRIPT, RECORDER)})
+    folder.files.update({name: resource(__package__, name) for name in (SCRIPT, *OTHER_SCRIPTS)})
     return replace(
         folder.finished(build, piece_files, {"engine": "unreal", "models": models}),
         next_step=f"in Unreal, choose Tools > Execute Python Script, pick {destination.path / SCRIPT}, and press Play",

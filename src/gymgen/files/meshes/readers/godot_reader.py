@@ -62,16 +62,9 @@ class _Lister:
         with tempfile.TemporaryDirectory() as temporary:
             output = Path(temporary, "level.gymscene")
             scene = file.unsaved_copy.resolve().as_posix() if file.unsaved_copy else address_of(file.path, self.project)
-            arguments = [
-                "--script",
-                str(_LISTER),
-                "--",
-                scene,
-                str(output),
-                *(["scripts"] if file.runs_scripts else []),
-            ]
+            arguments = [scene, str(output), *(["scripts"] if file.runs_scripts else [])]
             try:
-                log = self.godot.run(folder, arguments, within_s=READING_S)
+                log = self.godot.run_script(folder, _LISTER, arguments, within_s=READING_S)
             except subprocess.TimeoutExpired:
                 what = f"Godot had not read it after {READING_S} s"
                 if file.runs_scripts:
@@ -152,6 +145,9 @@ def read(file: LevelFile) -> Contents:
     # A script may build a different level each time, from any file.
     listed = lister.listing() if file.runs_scripts or file.unsaved_copy else lister.cached_listing()
     scene = scene_file_of(listed.text, file.path)
+    if not file.runs_scripts and not any(each.colliders for each in scene.objects if each.body in ("static", "moving")):
+        fix = "give its floors collision. If its scripts build it, let those run"
+        raise refusal(file.path, "nothing in it collides with a player", fix, Option("run_scripts"))
     if SceneTree(scene, file.path).player is None:
         contents = _without_a_player(scene, file.path, lister.project)
     else:

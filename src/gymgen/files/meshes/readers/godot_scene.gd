@@ -15,6 +15,7 @@ var _sources := {}  # By built-in script, its text.
 var _objects := []
 var _object_of := {}  # By node.
 var _shapes := []
+var _warnings := []
 var _shape_numbers := {}
 var _script_numbers := {}  # By text.
 
@@ -62,7 +63,7 @@ func _initialize() -> void:
 		paused = true
 		_add_level(current_scene)
 		document.is_loaded = true
-	document.merge({"objects": _objects, "shapes": _shapes, "scripts": _script_numbers.keys()})
+	document.merge({"objects": _objects, "shapes": _shapes, "scripts": _script_numbers.keys(), "warnings": _warnings})
 	var file := FileAccess.open(arguments[1], FileAccess.WRITE)
 	file.store_string(JSON.stringify(document))
 	file.close()
@@ -127,6 +128,9 @@ func _add_node(node: Node, parent: int) -> void:
 	object.groups = node.get_groups().filter(func(group: String) -> bool: return not group.begins_with("_"))
 	if node is Node3D:
 		object.at = _numbers(node.global_position)
+	var is_an_extensions := ClassDB.class_get_api_type(node.get_class()) == ClassDB.API_EXTENSION
+	if node is Node3D and is_an_extensions and not node is CollisionObject3D:
+		_warnings.append("%s is an extension's %s. Any collision that it makes is left out." % [node.name, node.get_class()])
 	var colliders := colliders_of(node)
 	if colliders:
 		object.merge(_body_of(node))

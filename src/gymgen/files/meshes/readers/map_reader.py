@@ -13,7 +13,7 @@ import numpy as np
 from gymgen.core.errors import listing
 from gymgen.core.text import decoded
 from gymgen.files.formats.quake_map import units_per_m
-from gymgen.files.meshes.parts import Contents, LevelFile, Motion, Part, Surfaces, check_triangle_count, moved
+from gymgen.files.meshes.parts import Contents, LevelFile, Part, PartMotion, Surfaces, check_triangle_count, moved
 from gymgen.files.meshes.readers.quake_brushes import surfaces_of
 from gymgen.files.meshes.readers.quake_text import Entity, entities_in
 from gymgen.world.geometry.mesh import Floats
@@ -32,21 +32,21 @@ _FOR_THE_COMPILER = ("hint", "hintskip", "origin", "trigger", "aaatrigger", "are
 _STILL = re.compile(r"worldspawn|func_(?:group|detail(?:_wall|_fence)?|button|geo|world)|(?:misc|func)_model")
 _NOT_SOLID = re.compile(r"trigger_.*|.*illusionary.*|func_(?:areaportal|monsterclip|friction|buyzone)")
 _MOTIONS = {
-    "func_door_secret": Motion.OPENS,
-    "func_door_rotating": Motion.OPENS,
-    "func_wall": Motion.MAY_OPEN,
-    "func_wall_toggle": Motion.MAY_OPEN,
-    "func_togglewall": Motion.MAY_OPEN,
-    "func_breakable": Motion.MAY_OPEN,
-    "func_episodegate": Motion.OPENS,
-    "func_bossgate": Motion.MAY_OPEN,
-    "func_pushable": Motion.LOOSE,
-    "func_water": Motion.HOLDS_UP,
-    "func_ladder": Motion.HOLDS_UP,
-    "trigger_ladder": Motion.HOLDS_UP,
-    "trigger_push": Motion.UNKNOWN,
-    "trigger_gravity": Motion.UNKNOWN,
-    "trigger_setgravity": Motion.UNKNOWN,
+    "func_door_secret": PartMotion.OPENS,
+    "func_door_rotating": PartMotion.OPENS,
+    "func_wall": PartMotion.MAY_OPEN,
+    "func_wall_toggle": PartMotion.MAY_OPEN,
+    "func_togglewall": PartMotion.MAY_OPEN,
+    "func_breakable": PartMotion.MAY_OPEN,
+    "func_episodegate": PartMotion.OPENS,
+    "func_bossgate": PartMotion.MAY_OPEN,
+    "func_pushable": PartMotion.LOOSE,
+    "func_water": PartMotion.HOLDS_UP,
+    "func_ladder": PartMotion.HOLDS_UP,
+    "trigger_ladder": PartMotion.HOLDS_UP,
+    "trigger_push": PartMotion.UNKNOWN,
+    "trigger_gravity": PartMotion.UNKNOWN,
+    "trigger_setgravity": PartMotion.UNKNOWN,
 }
 
 
@@ -88,7 +88,7 @@ def _brush_part(node: Part, surfaces: Surfaces) -> Part:
         return replace(part, is_solid=texture not in _FOR_THE_COMPILER)
     if "lava" in texture:
         return replace(part, is_solid=False, groups=("deadly",))
-    return replace(part, is_solid=False, motion=Motion.HOLDS_UP)
+    return replace(part, is_solid=False, motion=PartMotion.HOLDS_UP)
 
 
 class _Reader:
@@ -119,12 +119,12 @@ class _Reader:
             self.without_targets.append(part.name)
             return part
         if entity.classname == "trigger_teleport":
-            return replace(part, motion=Motion.TELEPORTS, moves=_translations([targets[0] - part.origin]))
+            return replace(part, motion=PartMotion.TELEPORTS, moves=_translations([targets[0] - part.origin]))
         # A train's least corner follows its path, wherever it was drawn.
         to_first = _translations([targets[0] - part.bounds[0]])
         surfaces = {texture: moved(triangles, to_first) for texture, triangles in part.surfaces.items()}
         return replace(
-            part, surfaces=surfaces, motion=Motion.TRAVELS, moves=_translations(np.array(targets) - targets[0])
+            part, surfaces=surfaces, motion=PartMotion.TRAVELS, moves=_translations(np.array(targets) - targets[0])
         )
 
     def _in_motion(self, entity: Entity, part: Part) -> Part:
@@ -134,15 +134,15 @@ class _Reader:
             case "func_door":
                 direction = _direction(entity)
                 travel = direction * (abs(direction @ size) - (entity.number("lip") or LIP))
-                return replace(part, motion=Motion.TRAVELS, moves=_translations([travel]))
+                return replace(part, motion=PartMotion.TRAVELS, moves=_translations([travel]))
             case "func_plat":
                 travel = -UP * (entity.number("height") or size[2] - LIP)
-                return replace(part, motion=Motion.TRAVELS, moves=_translations([travel]))
+                return replace(part, motion=PartMotion.TRAVELS, moves=_translations([travel]))
             case "func_train" | "trigger_teleport":
                 return self._sent_to_targets(entity, part)
             case "func_wall" if not entity.text("targetname"):  # Nothing can remove it.
                 return part
-        unknown = Motion.WANDERS if part.is_solid else Motion.NONE
+        unknown = PartMotion.WANDERS if part.is_solid else PartMotion.NONE
         return replace(part, motion=_MOTIONS.get(entity.classname, unknown))
 
     def _whole_entity(self, entity: Entity, node: Part, brushes: list[Surfaces]) -> Part:
@@ -150,7 +150,7 @@ class _Reader:
         for surfaces in brushes:
             for texture, triangles in surfaces.items():
                 by_texture[texture].append(triangles)
-        is_passed = _NOT_SOLID.fullmatch(entity.classname) or _MOTIONS.get(entity.classname) is Motion.HOLDS_UP
+        is_passed = _NOT_SOLID.fullmatch(entity.classname) or _MOTIONS.get(entity.classname) is PartMotion.HOLDS_UP
         surfaces = {texture: np.concatenate(triangles) for texture, triangles in by_texture.items()}
         return self._in_motion(entity, replace(node, surfaces=surfaces, is_shape=True, is_solid=not is_passed))
 

@@ -51,6 +51,7 @@ class SceneObject(_Record):
     layer: int = EVERY_LAYER
     mask: int = EVERY_LAYER
     is_start: bool = False
+    is_hidden: bool = False
     is_camera: bool = False
     scripts: list[NonNegativeInt] = []
     is_animated: bool = False

@@ -6,7 +6,7 @@ uncertain, and never sure.
 
 import re
 
-from gymgen.files.meshes.parts import Motion
+from gymgen.files.meshes.parts import PartMotion
 from gymgen.files.meshes.readers.scene_tree import SceneTree
 
 
@@ -45,32 +45,32 @@ def is_solid(tree: SceneTree, number: int) -> bool:
     return each.body not in ("trigger", "loose")
 
 
-def _of_trigger(words: str, scripts: list[str], *, pushes: bool) -> Motion:
+def _of_trigger(words: str, scripts: list[str], *, pushes: bool) -> PartMotion:
     if _ENDS_A_LIFE.search(words):
-        return Motion.NONE
+        return PartMotion.NONE
     if _SWUM.search(words):
-        return Motion.HOLDS_UP
+        return PartMotion.HOLDS_UP
     if pushes or _THROWS.search(words) or any(map(_MOVES_A_VISITOR.search, scripts)):
-        return Motion.UNKNOWN
-    return Motion.HOLDS_UP if any(map(_SWIMS.search, scripts)) else Motion.NONE
+        return PartMotion.UNKNOWN
+    return PartMotion.HOLDS_UP if any(map(_SWIMS.search, scripts)) else PartMotion.NONE
 
 
-def motion_of(tree: SceneTree, number: int) -> Motion:
+def motion_of(tree: SceneTree, number: int) -> PartMotion:
     each = tree.objects[number]
     words = tree.words_for(number)
     scripts = tree.scripts_on(number)
     if each.body == "trigger":
         return _of_trigger(words, scripts, pushes=each.pushes)
     if not is_solid(tree, number):
-        return Motion.LOOSE if each.body == "loose" else Motion.NONE
+        return PartMotion.LOOSE if each.body == "loose" else PartMotion.NONE
     if each.moves:
-        return Motion.TRAVELS
+        return PartMotion.TRAVELS
     if scripts and _THROWS.search(words):
-        return Motion.UNKNOWN
+        return PartMotion.UNKNOWN
     moves_itself = any(_MOVES_ITSELF.search(_FALLS.sub("", text)) for text in scripts)
     if each.body == "moving" or moves_itself or (each.body == "character" and scripts):
-        return Motion.WANDERS
+        return PartMotion.WANDERS
     if each.body != "drawn" and _SWUM.search(words) and scripts:
-        return Motion.HOLDS_UP
+        return PartMotion.HOLDS_UP
     may_open = scripts or each.is_animated or (each.body != "drawn" and _OPENS.search(words))
-    return Motion.MAY_OPEN if may_open else Motion.NONE
+    return PartMotion.MAY_OPEN if may_open else PartMotion.NONE

@@ -11,7 +11,8 @@ from pathlib import Path
 import numpy as np
 
 from gymgen.core.text import decoded
-from gymgen.files.meshes.parts import Contents, LevelFile, Motion, Part, Surfaces, check_triangle_count, moved
+from gymgen.files.meshes.collision import names_a_collider
+from gymgen.files.meshes.parts import Contents, LevelFile, Part, PartMotion, Surfaces, check_triangle_count, moved
 from gymgen.files.meshes.readers.scene_file import EVERY_LAYER, SceneFile, SceneShape, scene_file_of
 from gymgen.files.meshes.readers.scene_motion import is_solid, motion_of
 from gymgen.files.meshes.readers.scene_tree import SceneTree
@@ -89,13 +90,14 @@ class _Reader:
     def _with_colliders(self, node: Part, number: int) -> Part:
         each = self._scene.objects[number]
         is_met = each.body == "trigger" or bool(each.layer & self._mask)
-        is_of_the_level = is_met and not self._is_part_of_a_character(number)
+        is_a_helper = each.is_hidden and not any(map(names_a_collider, node.aliases))  # Such as a boolean's cutter.
+        is_of_the_level = is_met and not is_a_helper and not self._is_part_of_a_character(number)
         return replace(
             node,
             surfaces=self._surfaces(number),
             is_solid=is_of_the_level and is_solid(self._tree, number),
             is_shape=each.body != "drawn",
-            motion=motion_of(self._tree, number) if is_of_the_level else Motion.NONE,
+            motion=motion_of(self._tree, number) if is_of_the_level else PartMotion.NONE,
             moves=_matrices(each.moves),
         )
 

@@ -19,7 +19,7 @@ from gymgen.proof.audit.grades import Grade
 from gymgen.proof.audit.jumping.crossing import Crossing
 from gymgen.proof.audit.routes.entrances import entrances_of
 from gymgen.proof.audit.routes.findings.barriers import Barriers
-from gymgen.proof.audit.routes.findings.finding import FINDING_KINDS, Finding, Move, Reason
+from gymgen.proof.audit.routes.findings.finding import FINDING_KINDS, Finding, Reason, ShownMove
 from gymgen.proof.audit.routes.findings.inspection import Inspection
 from gymgen.proof.audit.routes.findings.reasons import reason_for
 from gymgen.proof.audit.routes.findings.table import findings_of
@@ -124,9 +124,9 @@ class Audit:
         """Returns why a goal or a forbidden place is uncertain or impossible, or "" if it is sure."""
         return self._reasons[goal].text
 
-    def move_for(self, goal: Goal) -> Move | None:
+    def move_for(self, goal: Goal) -> ShownMove | None:
         """Returns the move that keeps a place from being sure, or else the hardest on its route, if there is one."""
-        return self._reasons[goal].move or (Move.of(goal.hardest) if goal.hardest else None)
+        return self._reasons[goal].move or (ShownMove.of(goal.hardest) if goal.hardest else None)
 
     def least_corner_of(self, mesh: str) -> Floats:
         """Returns the least corner of the box round the first mesh of a name."""

@@ -14,7 +14,7 @@ from scipy.spatial import cKDTree
 
 from gymgen.proof.audit.arrays import Array, Flags, Records
 from gymgen.proof.audit.jumping.floor_edges import FloorEdges
-from gymgen.proof.audit.routes.findings.finding import Move, Reason
+from gymgen.proof.audit.routes.findings.finding import Reason, ShownMove
 from gymgen.proof.audit.routes.findings.inspection import Inspection
 from gymgen.proof.audit.routes.findings.limits import gap_clause, ledge_clause, low_passage_text
 from gymgen.proof.audit.surface.faces import HAIR_M, Strips
@@ -129,8 +129,9 @@ class Barriers:
         places = places[self._is_in_the_open(places)]
         if not len(places):
             return Reason("")
-        source, target = int(places.source[0]), int(places.target[0])
+        source = int(places.source[0])
+        target = int(places.target[0])
         columns = self.inspection.reach.columns
         return Reason(
-            self._text(source, target, float(places.gap_m[0])), Move(columns.point(source), columns.point(target))
+            self._text(source, target, float(places.gap_m[0])), ShownMove(columns.point(source), columns.point(target))
         )

@@ -13,7 +13,7 @@ from typing import Literal
 from gymgen.proof.audit.grades import Grade, is_sure
 from gymgen.proof.audit.jumping.crossing import Crossing
 from gymgen.proof.audit.routes.findings.areas import areas_among, smallest_area_m2
-from gymgen.proof.audit.routes.findings.finding import Finding, Move, ranked_and_merged
+from gymgen.proof.audit.routes.findings.finding import Finding, ShownMove, ranked_and_merged
 from gymgen.proof.audit.routes.findings.inspection import Inspection
 from gymgen.proof.audit.routes.goals import Goal
 from gymgen.proof.audit.routes.reach import Reach
@@ -117,7 +117,7 @@ def _short_cuts_only_for(inspection: Inspection, other: Reach, kind: ChangeKind)
                 message=_short_cut_text(inspection, crossing, detour_m, kind),
                 weight=min(detour_m, LONGEST_DETOUR_M),
                 meshes=inspection.meshes_joined_by(crossing),
-                move=Move.of(crossing),
+                move=ShownMove.of(crossing),
             )
 
 

@@ -35,14 +35,14 @@ ARCH_FOR_RISE = 1.5
 ARCH_FOR_LENGTH = 0.5
 
 
-class Move(NamedTuple):
+class ShownMove(NamedTuple):
     """A jump, a drop or a trip that is to be shown, whether or not it can be made."""
 
     start: Floats  # (3,)
     end: Floats
 
     @classmethod
-    def of(cls, crossing: Crossing) -> "Move":
+    def of(cls, crossing: Crossing) -> "ShownMove":
         return cls(crossing.start, crossing.end)
 
     @property
@@ -59,7 +59,7 @@ class Reason(NamedTuple):
     """Why a place is not surely reached."""
 
     text: str
-    move: Move | None = None  # The one that the text is about.
+    move: ShownMove | None = None  # The one that the text is about.
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +71,7 @@ class Finding:
     meshes: tuple[str, ...] = ()  # The names of those that it is on.
     is_roof: bool = False  # It is about a roof or the top of a wall, so it ranks below the rest.
     span: int = VOID  # For a trap or a drop, where the player comes down.
-    move: Move | None = None  # The one that it is about.
+    move: ShownMove | None = None  # The one that it is about.
 
 
 def ranked_and_merged(findings: Iterable[Finding], *, within_m: float) -> list[Finding]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from gymgen.proof.audit.grades import is_sure
 from gymgen.proof.audit.jumping.crossing import Crossing
 from gymgen.proof.audit.routes.findings.areas import smallest_area_m2
-from gymgen.proof.audit.routes.findings.finding import Finding, Move
+from gymgen.proof.audit.routes.findings.finding import Finding, ShownMove
 from gymgen.proof.audit.routes.findings.inspection import Inspection
 from gymgen.proof.audit.routes.reach import Reach
 from gymgen.proof.audit.routes.wording import capitalised, crossing_text
@@ -50,7 +50,7 @@ def _finding(inspection: Inspection, drop: Crossing) -> Finding:
         weight=inspection.component_m2[here] - drop.gap_m,  # The largest area lost, and then the shortest gap.
         meshes=inspection.meshes_joined_by(drop),
         span=drop.target,
-        move=Move.of(drop),
+        move=ShownMove.of(drop),
     )
 
 

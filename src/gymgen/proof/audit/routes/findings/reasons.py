@@ -5,7 +5,7 @@ import numpy as np
 from gymgen.core.errors import listing
 from gymgen.proof.audit.grades import Grade
 from gymgen.proof.audit.routes.findings.barriers import Barriers
-from gymgen.proof.audit.routes.findings.finding import Move, Reason
+from gymgen.proof.audit.routes.findings.finding import Reason, ShownMove
 from gymgen.proof.audit.routes.findings.limits import limit_text
 from gymgen.proof.audit.routes.goals import Goal
 from gymgen.proof.audit.surface.columns import VOID
@@ -47,6 +47,6 @@ def reason_for(barriers: Barriers, goal: Goal) -> Reason:
     for leg in goal.legs:
         for crossing in leg.crossings:
             if crossing.grade is Grade.UNCERTAIN:
-                return Reason(limit_text(barriers.inspection.of(leg.reach), crossing), Move.of(crossing))
+                return Reason(limit_text(barriers.inspection.of(leg.reach), crossing), ShownMove.of(crossing))
     in_the_air = listing([leg.landmark.name for leg in goal.legs[:-1] if leg.touch])
     return Reason(f"It takes {in_the_air}, which is won in mid-air, with no sure place to land.")

@@ -13,7 +13,7 @@ from gymgen.proof.audit.arrays import Array, Flags
 from gymgen.proof.audit.grades import Grade, is_sure
 from gymgen.proof.audit.jumping.crossing import Crossing
 from gymgen.proof.audit.routes.findings.areas import sizes_m2
-from gymgen.proof.audit.routes.findings.finding import Finding, Move
+from gymgen.proof.audit.routes.findings.finding import Finding, ShownMove
 from gymgen.proof.audit.routes.findings.inspection import Inspection
 from gymgen.proof.audit.routes.findings.wedges import wedges
 from gymgen.proof.audit.routes.goals import goal_of
@@ -105,7 +105,7 @@ def _finding(inspection: Inspection, way_in: Crossing, size_m2: float, lacking: 
         f"Nothing over {reach.units.about(reach.body.ledges.never)} can be climbed."
     )
     meshes = inspection.meshes_at(way_in.target, way_in.source)
-    return Finding("trap", way_in.end, message, size_m2, meshes, span=way_in.target, move=Move.of(way_in))
+    return Finding("trap", way_in.end, message, size_m2, meshes, span=way_in.target, move=ShownMove.of(way_in))
 
 
 def _traps_of(inspection: Inspection, chapter: Chapter, progression: Progression) -> Iterator[Finding]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from gymgen.proof.audit.grades import Grade
 from gymgen.proof.audit.jumping.crossing import Crossing
 from gymgen.proof.audit.routes.findings.areas import Area, areas_among, smallest_area_m2
-from gymgen.proof.audit.routes.findings.finding import Finding, FindingKind, Move
+from gymgen.proof.audit.routes.findings.finding import Finding, FindingKind, ShownMove
 from gymgen.proof.audit.routes.findings.inspection import Inspection
 from gymgen.proof.audit.routes.findings.limits import is_uncertain_by_size, limit_text
 from gymgen.proof.audit.routes.findings.ramps import ramps_among
@@ -32,7 +32,7 @@ def _finding(inspection: Inspection, crossing: Crossing, span: int, size_m2: flo
         weight=size_m2,
         meshes=inspection.meshes_joined_by(crossing),
         is_roof=is_roof,
-        move=Move.of(crossing),
+        move=ShownMove.of(crossing),
     )
 
 

@@ -13,7 +13,7 @@ from gymgen.proof.audit.arrays import Flags
 from gymgen.proof.audit.jumping.crossing import Crossing
 from gymgen.proof.audit.routes.findings.areas import Area, areas_among
 from gymgen.proof.audit.routes.findings.barriers import Barriers
-from gymgen.proof.audit.routes.findings.finding import Finding, Move, Reason
+from gymgen.proof.audit.routes.findings.finding import Finding, Reason, ShownMove
 from gymgen.proof.audit.routes.findings.inspection import Inspection
 from gymgen.proof.audit.routes.wording import capitalised
 from gymgen.proof.audit.surface.faces import Boxes
@@ -89,7 +89,7 @@ def _ways_round(inspection: Inspection, areas: list[Area]) -> Iterator[Finding]:
             message,
             area.size_m2,
             inspection.meshes_joined_by(crossing),
-            move=Move.of(crossing),
+            move=ShownMove.of(crossing),
         )
 
 
