@@ -18,7 +18,7 @@ RETURNING_PAGE_S = 0.8  # One that is still open from an earlier run asks again 
 
 @click.command("play")
 @options.cast_options()
-@click.option("--level", metavar="PLAN|MESH", help="Walk a plan, or a GLB, glTF or OBJ level. Default: the gym.")
+@click.option("--level", metavar="PLAN|MESH", help="Walk a plan, or any level that audit reads. Default: the gym.")
 @click.option("--kit-from", type=click.Path(path_type=Path), metavar="DIR", help="Use the kit that this build keeps.")
 @mesh_options
 @click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="Default: 27640, or another if that is taken.")

@@ -17,6 +17,7 @@ from gymgen.proof.audit.jumping.floor_edges import FloorEdges
 from gymgen.proof.audit.routes.findings.finding import Reason, ShownMove
 from gymgen.proof.audit.routes.findings.inspection import Inspection
 from gymgen.proof.audit.routes.findings.limits import gap_clause, ledge_clause, low_passage_text
+from gymgen.proof.audit.routes.walk_lines import spans_under_line
 from gymgen.proof.audit.surface.faces import HAIR_M, Strips
 from gymgen.proof.audit.vectors import directions, lengths, with_heights
 from gymgen.proof.envelope import FLAT_M
@@ -118,7 +119,10 @@ class Barriers:
             clause = ledge_clause(inspection, source, target, rise_m) if is_ledge else gap
             return f"{clause}, and nothing over {about(body.ledges.never)} can be climbed."
         clause = gap_clause(inspection, source, target, gap_m=gap_m, rise_m=rise_m)
-        return f"{clause}, and nothing over {about(reach.mover.gap_m('never', rise_m=rise_m))} can be jumped."
+        text = f"{clause}, and nothing over {about(reach.mover.gap_m('never', rise_m=rise_m))} can be jumped."
+        between = spans_under_line(reach.survey, source, target)
+        hazards = between[reach.columns.is_deadly[between]]
+        return f"{text} {inspection.name_at(hazards[0]) or 'What lies between'} is deadly." if len(hazards) else text
 
     def before(self, is_beyond: Flags) -> Reason:
         """Returns the least of the barriers before some patches. It has no text if only walls are in the way."""
