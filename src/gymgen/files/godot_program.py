@@ -1,5 +1,6 @@
 """Finding the user's Godot, and running it on their project with no window."""
 
+import hashlib
 import json
 import os
 import re
@@ -24,6 +25,8 @@ _NAMES_ON_PATH = ("godot", "godot4")
 VERSION_S = 30
 IMPORT_S = 1800
 LINES_QUOTED = 3  # Of what Godot printed, in a refusal.
+_NAMES_A_CLASS = re.compile(rb"^(?:@\w+\s+)*(?:extends \w+ )?class_name\b", re.MULTILINE)
+_ASSETS = (".glb", ".gltf", ".fbx", ".png", ".svg", ".wav", ".ogg")
 _ERROR = re.compile(r"^(?:SCRIPT )?ERROR: (.*)", re.MULTILINE)
 
 
@@ -71,12 +74,28 @@ def _output_of(command: Sequence[str | Path], *, within_s: float) -> str:
         return log.read()
 
 
-def _own_files(project: Path) -> Iterator[Path]:
+def own_files(project: Path) -> Iterator[Path]:
     """Yields the files of a project that Godot sees, which leaves out hidden folders and those marked to be ignored."""
     for folder, folders, names in os.walk(project, followlinks=True):
         is_ignored = ".gdignore" in names
         folders[:] = [] if is_ignored else [name for name in folders if not name.startswith(".")]
         yield from (Path(folder, name) for name in names if not is_ignored)
+
+
+def is_imported(project: Path) -> bool:
+    """Returns whether a project can be run as it is: the editor has seen each of its scripts' classes and its assets."""
+    classes = project / ".godot" / "global_script_class_cache.cfg"
+    known = classes.read_text("utf-8") if classes.exists() else ""
+    for path in own_files(project):
+        address = f"res://{path.relative_to(project).as_posix()}"
+        if path.suffix == ".gd" and address not in known and _NAMES_A_CLASS.search(path.read_bytes()):
+            return False
+        if path.suffix == ".import" or (path.suffix.lower() in _ASSETS and not Path(f"{path}.import").exists()):
+            stem = address.removesuffix(".import")
+            sums = f"{stem.rpartition('/')[2]}-{hashlib.md5(stem.encode()).hexdigest()}.md5"
+            if not (project / ".godot" / "imported" / sums).exists() and Path(str(path).removesuffix(".import")).exists():
+                return False
+    return bool(known) or b"uid://" not in (project / PROJECT_FILE).read_bytes()
 
 
 def _bring_up_to_date(project: Path, copy: Path, changed: Iterable[str]) -> None:
@@ -129,6 +148,11 @@ class Godot:
         """Runs a script in place of a project's main scene. It returns and raises as `_run` does."""
         return self._run(project, ["--script", script, "--", *arguments], within_s=within_s)
 
+    def script_command(self, project: Path, script: Path, arguments: Sequence[str], *, fixed_rate: int) -> list[str | Path]:
+        """Returns the command that runs a script with one frame to each tick, and no wait between them."""
+        options = ["--headless", "--path", project, "--fixed-fps", str(fixed_rate), "--script", script]
+        return [self.program, *options, "--", *arguments]  # type: ignore[list-item]
+
     def imported_copy(self, project: Path) -> Path:
         """Returns a copy of a project whose assets are imported, as they are once the editor has opened it.
 
@@ -138,7 +162,7 @@ class Godot:
         copy = scratch / "project"
         record = scratch / "project.json"
         with filelock.FileLock(scratch / "project.lock"):  # Several levels may be read at once.
-            stamps = {"": self.version} | stamps_of(_own_files(project))
+            stamps = {"": self.version} | stamps_of(own_files(project))
             copied = json.loads(record.read_text("utf-8")) if record.exists() else {}
             if stamps == copied:
                 return copy

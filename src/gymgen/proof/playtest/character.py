@@ -39,6 +39,8 @@ UNHINDERED = 0.01
 
 
 class Character:
+    take_off_stride = 1
+
     def __init__(self, world: World, profile: Profile) -> None:
         self.profile = profile
         self.tick_s = 1 / profile.tick_rate

@@ -66,6 +66,7 @@ class Course:
     start: Point
     goal: Point
     _walks: dict[tuple[Approach, bool], Run] = field(default_factory=dict, init=False, compare=False)
+    _run_ups: dict[Approach, list[State]] = field(default_factory=dict, init=False, compare=False)
     _dead_ends: dict[Tactic, set[Hashable]] = field(default_factory=dict, init=False, compare=False)
 
     @cached_property
@@ -202,11 +203,14 @@ class Course:
             would_work = player.can_jump(state) if tactic.move is None else state.grounded
             if would_work and still_ticks < WAIT_TICKS:
                 ticks.append(tick)
-        return ticks
+        if player.take_off_stride == 1:
+            return ticks
+        edges = (tick for tick in ticks[:-1] if walk.states[tick].grounded and not walk.states[tick + 1].grounded)
+        return sorted({*ticks[:: -player.take_off_stride], *edges})
 
     def _situation(self, state: State, jumper: Jumper) -> Hashable:
         """Returns all that decides how a jump goes on from here."""
-        return state.rounded(self._same_place_m), jumper.falling_s
+        return state.rounded(self._same_place_m), jumper.memory
 
     def _is_lost(self, state: State, jumper: Jumper) -> bool:
         """Returns whether the body has fallen further than anything that it has left could bring it back from."""
@@ -218,7 +222,33 @@ class Course:
         kicks = jumper.kicks_left(state)
         return jumper.is_in_last_fall(state) and (not kicks or depth_m > kicks * self._kick_m)
 
-    def jump(self, tactic: Tactic, run_up: list[State]) -> Run:
+    def _with_early_presses(self, tactic: Tactic, run_up: list[State]) -> list[State]:
+        """Returns a run-up again with the presses that come before its take-off, which stays in the same place."""
+        tick_s = self.player.tick_s
+        early_ticks = min(len(run_up) - 1, round(-min(press.after_s for press in tactic.presses) / tick_s))
+        if early_ticks <= 0:
+            return run_up
+        stick = self._steering(tactic.approach)
+        states = run_up[:-early_ticks]
+        for tick in range(-early_ticks, 0):
+            state = states[-1]
+            along_m = self._along_m(state)
+            if along_m + math.hypot(state.vx, state.vz) * tick_s / 2 > self._along_m(run_up[-1]):
+                break
+            states.append(self._step(state, stick(state, along_m)._replace(abilities=tactic.abilities_down(tick * tick_s))))
+        return states
+
+    def played(self, tactic: Tactic, take_off: int) -> Run:
+        """Returns the run that takes off after so many ticks, wherever that is."""
+        stick = self._steering(tactic.approach)
+        run_up = self._run_ups.setdefault(tactic.approach, [])
+        if not run_up:
+            run_up.append(self._first_state(tactic.approach))
+        while len(run_up) <= take_off:
+            run_up.append(self._step(run_up[-1], stick(run_up[-1], self._along_m(run_up[-1]))))
+        return self.jump(tactic, run_up[: take_off + 1], may_stop_at_a_repeat=False)
+
+    def jump(self, tactic: Tactic, run_up: list[State], *, may_stop_at_a_repeat: bool = True) -> Run:
         """Returns the run that takes off at the end of `run_up`.
 
         A wall brings many take-offs to the same situation. One that has already failed from there is not played on.
@@ -226,7 +256,8 @@ class Course:
         stick = self._steering(tactic.approach)
         headway = self._headway()
         jumper = Jumper(self.player, tactic)
-        dead_ends = self._dead_ends.setdefault(tactic, set())
+        dead_ends = self._dead_ends.setdefault(tactic, set()) if may_stop_at_a_repeat else set()
+        run_up = self._with_early_presses(tactic, run_up) if tactic.presses else run_up
         situations: list[Hashable] = []
         state = run_up[-1]
         state = self._step(state, jumper.taking_off(stick(state, self._along_m(state))))
@@ -259,7 +290,8 @@ class Course:
         """Returns whether a take-off from further back is also no higher and no faster."""
         is_higher = earlier.feet[1] > later.feet[1] + self._same_place_m
         is_faster = math.hypot(earlier.vx, earlier.vz) > math.hypot(later.vx, later.vz) + 1e-9
-        return not (is_higher or is_faster)
+        # In a game, a jump from past the edge may have cost an air jump.
+        return not (is_higher or is_faster or (earlier.grounded and not later.grounded))
 
     def jumps(self, tactic: Tactic, walk: Run) -> Iterator[tuple[int, Run]]:
         """Yields each tick of `walk` that could be a winning take-off, the last first, with its run.

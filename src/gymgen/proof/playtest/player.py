@@ -1,4 +1,4 @@
-"""All that a search asks of whoever it drives. The Rapier character is one such player."""
+"""All that a search asks of whoever it drives. The Rapier character is one such player, and a game's is another."""
 
 from typing import Protocol
 
@@ -10,6 +10,7 @@ from gymgen.world.geometry.solids import Point
 class Player(Protocol):
     profile: Profile
     tick_s: float
+    take_off_stride: int  # How many ticks apart take-offs are tried. It is more than 1 where ticks are slow to play.
 
     def spawned(self, feet: Point) -> State:
         """Returns it standing still, settled onto the floor if there is one."""

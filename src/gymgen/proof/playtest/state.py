@@ -21,6 +21,7 @@ class Input(NamedTuple):
     mantle: bool = True  # Whether to grab a ledge that is in reach.
     dash: bool = False  # Start one.
     glide: bool = False  # Held.
+    abilities: frozenset[str] = frozenset()  # Those of a game's own whose buttons are down.
 
     @property
     def heading(self) -> tuple[float, float] | None:
@@ -56,6 +57,7 @@ class State:
     kicks_used: int = 0
     kicked_normal: Point | None = None  # Of the last wall.
     is_touching: bool = False  # A wall, an edge or a ceiling held it back on this tick.
+    history: object = None  # What a game's own player needs, to get back to this state.
 
     def copy(self) -> "State":
         return State(*_values_of(self))
@@ -65,6 +67,7 @@ class State:
         state = self.copy()
         x, y, z = self.feet
         state.feet = (round(x / spacing_m), round(y / spacing_m), round(z / spacing_m))
+        state.history = None
         if self.launched:  # Time in the air counts only toward coyote time.
             state.air_ticks = 0
         return state
