@@ -21,7 +21,9 @@ from gymgen.character.profile.layers import (
     units_of,
 )
 from gymgen.character.profile.own_pieces import PREFIX, own_pieces
+from gymgen.character.profile.played import Controls
 from gymgen.character.profile.schema import EARTH_GRAVITY_MPS2, JUMP, TICK_RATE, Profile, exact
+from gymgen.character.profile.staleness import without_stale_limits
 from gymgen.core.errors import BadValue, GymgenError, Problem, refusal
 from gymgen.core.units import Units
 
@@ -122,7 +124,7 @@ def _explained(error: ValidationError, entries: Mapping[str, Entry], where: str)
             yield Problem(entry.where if entry else where, f"{key}: {cause.what}", cause.fix)
         elif detail["type"] == "missing":
             name = key.rpartition(".")[2]
-            yield Problem(where, f"'{key}' is missing", f"add a line such as {name} = {_EXAMPLES[name]}")
+            yield Problem(where, f"'{key}' is missing", f"add a line such as {name} = {_EXAMPLES.get(name, '1')}")
         else:
             yield Problem(where, f"{key}: {detail['msg']}", "see docs/profiles.md for the settings")
 
@@ -181,6 +183,18 @@ def load(source: str, overrides: Overrides | None = None, *, where: str = "profi
     return _resolved(own, parents, list(_override_layers(overrides or {})), paths[0])
 
 
+def controls_in(source: str) -> Controls:
+    """Returns a profile's `[controls]`. It need hold nothing else."""
+    layers = list(_chain(source, [], "profile"))[::-1]
+    if problems := [problem for layer in layers for problem in layer.problems]:
+        raise GymgenError(*problems)
+    entries = merged(entries_of(layer, Units()) for layer in layers)
+    try:
+        return Controls.model_validate(_nested(entries).get("controls", {}))
+    except ValidationError as error:
+        raise GymgenError(*_explained(error, entries, layers[-1].where)) from None
+
+
 def load_settings(settings: Mapping[str, object], *, where: str, name: str, parent: str | None) -> Profile:
     """From values in metres, over the profile that they extend. Keys in a table are written as `dash.speed`."""
     parents = list(_chain(parent, [], where)) if parent else []
@@ -222,4 +236,5 @@ def _resolved(own: Layer, parents: list[Layer], overrides: list[Layer], path: Pa
     notes = (*doubts, *resolved.notes, *_notes(profile))
     if profile.controller == "godot":
         profile = profile.model_copy(update={"step_height": 0.0})
-    return Loaded(profile, notes, resolved.stated)
+    profile, stale = without_stale_limits(profile)
+    return Loaded(profile, (*notes, *stale), resolved.stated)

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -76,6 +77,25 @@ def with_options(command: Command, options: Sequence[Callable[[Command], Command
     for option in reversed(options):
         command = option(command)
     return command
+
+
+def game_options(command: Command) -> Command:
+    """Adds the options that name a game to play, and passes them on as `game`: a `GameRequest`, or None."""
+
+    @functools.wraps(command)
+    def run(*, game: Path | None, player: str | None, godot: str | None, **rest: Any) -> None:
+        if not game:
+            if player or godot:
+                raise click.UsageError("--player and --godot need the game's folder, as --game.")
+            return command(game=None, **rest)
+        from gymgen.jobs.game import GameRequest
+
+        return command(game=GameRequest(game, player, godot), **rest)
+
+    folder = click.Path(path_type=Path)
+    game = click.option("--game", type=folder, metavar="DIR", help="A Godot 4 project. Its own code is run.")
+    player = click.option("--player", metavar="SCENE", help="Its player's scene, if that is not found by itself.")
+    return with_options(run, [game, player, godot])
 
 
 def cast_options(*, grid: bool = True, cast: bool = True, required: bool = True) -> Callable[[Command], Command]:

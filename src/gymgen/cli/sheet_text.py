@@ -31,7 +31,7 @@ def print_tiers(metrics: Metrics) -> None:
     tiers = [tier for tier in TIERS if tier != "uncertain"]
     kinds: tuple[ObstacleKind, ...] = ("gap", "ledge", "step", "slope")
     rows = [(kind, *(tier_cell(metrics, kind, tier) for tier in tiers)) for kind in kinds]
-    left_out = ", ".join(dict.fromkeys(name for mover in metrics.cast for name in mover.profile.unmodelled))
+    left_out = ", ".join(dict.fromkeys(name for mover in metrics.cast for name in mover.uncounted))
     table([("", *tiers, f"but for {left_out}" if left_out else ""), *((*row, "") for row in rows)], right=(1, 2, 3))
 
 

@@ -9,6 +9,7 @@ from gymgen.cli.exits import stopping_at_once
 from gymgen.cli.printing import note, progress_bar, table, warn
 
 if TYPE_CHECKING:
+    from gymgen.jobs.game import GameRequest
     from gymgen.jobs.verify import Verification
     from gymgen.proof.playtest.verify import Result
 
@@ -51,7 +52,7 @@ def _print_json(verification: "Verification") -> None:
     records = []
     for trial in verification.trials:
         record = {"id": trial.id, **_record(trial.results[0]), "agrees": not trial.is_false}
-        if not verification.cast.is_solo:
+        if len(trial.results) > 1:
             record["by"] = [{"name": result.name, **_record(result)} for result in trial.results]
         records.append(record)
     click.echo(json_text({"trials": records}), nl=False)
@@ -65,29 +66,38 @@ def _print_table(verification: "Verification") -> None:
     count = len(verification.trials)
     false = verification.false_labels
     verdict = f"{len(false)} of {count} labels are false: {', '.join(false)}" if false else f"All {count} labels hold"
-    click.echo(f"\n{verdict} (in Rapier, on {', '.join(verification.played_on)}).")
+    click.echo(f"\n{verdict} ({verification.where}).")
+
+
+def _played(folder: Path, game: "GameRequest | None") -> "Verification":
+    if game:
+        from gymgen.jobs.game import verified_in_game
+
+        with progress_bar("Playing trials") as progress:
+            return verified_in_game(folder, game, progress)
+    with stopping_at_once(), progress_bar("Playing trials") as progress:
+        from gymgen.jobs.verify import verified
+
+        return verified(folder, progress)
 
 
 @click.command("verify")
 @click.argument("folder", type=click.Path(path_type=Path), metavar="DIR")
+@options.game_options
 @options.as_json
-@stopping_at_once()
-def command(folder: Path, as_json: bool) -> None:
-    """Play every trial with a real character controller.
+def command(folder: Path, game: "GameRequest | None", as_json: bool) -> None:
+    """Play every trial with a real character controller, or with a Godot game's own player.
 
-    Exits 1 if any label is false.
+    With --game, this runs the game's own code, with no window. Exits 1 if any label is false.
     """
-    from gymgen.jobs.verify import verified
-
-    with progress_bar("Playing trials") as progress:
-        verification = verified(folder, progress)
+    verification = _played(folder, game)
     if unknown := verification.unknown_trials:
         warn([f"{unknown} trials are of a kind that this gymgen does not know, so they are not played."])
     if as_json:
         _print_json(verification)
     else:
         _print_table(verification)
-    if resting := sum(trial.results[0].verdict.by_controller for trial in verification.trials):
+    if not game and (resting := sum(trial.results[0].verdict.by_controller for trial in verification.trials)):
         controller = verification.cast.lead.profile.controller
         note(f"{resting} labels rest on the {controller} controller: Rapier is not held to them.")
     sys.exit(1 if verification.false_labels else 0)

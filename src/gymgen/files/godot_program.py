@@ -83,7 +83,7 @@ def own_files(project: Path) -> Iterator[Path]:
 
 
 def is_imported(project: Path) -> bool:
-    """Returns whether a project can be run as it is: the editor has seen each of its scripts' classes and its assets."""
+    """Returns whether a project can be run as it is, since the editor has seen all its classes and its assets."""
     classes = project / ".godot" / "global_script_class_cache.cfg"
     known = classes.read_text("utf-8") if classes.exists() else ""
     for path in own_files(project):
@@ -93,7 +93,10 @@ def is_imported(project: Path) -> bool:
         if path.suffix == ".import" or (path.suffix.lower() in _ASSETS and not Path(f"{path}.import").exists()):
             stem = address.removesuffix(".import")
             sums = f"{stem.rpartition('/')[2]}-{hashlib.md5(stem.encode()).hexdigest()}.md5"
-            if not (project / ".godot" / "imported" / sums).exists() and Path(str(path).removesuffix(".import")).exists():
+            if (
+                not (project / ".godot" / "imported" / sums).exists()
+                and Path(str(path).removesuffix(".import")).exists()
+            ):
                 return False
     return bool(known) or b"uid://" not in (project / PROJECT_FILE).read_bytes()
 
@@ -148,7 +151,9 @@ class Godot:
         """Runs a script in place of a project's main scene. It returns and raises as `_run` does."""
         return self._run(project, ["--script", script, "--", *arguments], within_s=within_s)
 
-    def script_command(self, project: Path, script: Path, arguments: Sequence[str], *, fixed_rate: int) -> list[str | Path]:
+    def script_command(
+        self, project: Path, script: Path, arguments: Sequence[str], *, fixed_rate: int
+    ) -> list[str | Path]:
         """Returns the command that runs a script with one frame to each tick, and no wait between them."""
         options = ["--headless", "--path", project, "--fixed-fps", str(fixed_rate), "--script", script]
         return [self.program, *options, "--", *arguments]  # type: ignore[list-item]

@@ -37,7 +37,7 @@ def _newest_in(place: Path, tell: Tell) -> Path:
     return newest
 
 
-def _as_parent(source: str, out: Path | None) -> str:
+def as_parent(source: str, out: Path | None) -> str:
     """Returns the name by which a profile at `out` must extend this one."""
     path = find(source, where="profile")
     if is_shipped(path):
@@ -59,7 +59,7 @@ def measured_profile(
     paths = list(dict.fromkeys(_newest_in(place, stated.tell) for place in places))
     measurement = measure([read_recording(path) for path in paths], given, level)
 
-    text = profile_text(measurement, parent=_as_parent(stated.source, out) if given else None)
+    text = profile_text(measurement, parent=as_parent(stated.source, out) if given else None)
     if out:
         create(out, text.encode(), fix="write it to another file, or move that one away first")
     html = jumps_html(measurement)

@@ -155,8 +155,8 @@ def _movement(mover: Mover) -> Iterator[str]:
 def qualifications(mover: Mover) -> Iterator[str]:
     """What a character's labels do not say."""
     profile = mover.profile
-    if profile.unmodelled:
-        left_out = ", ".join(profile.unmodelled)
+    if mover.uncounted:
+        left_out = ", ".join(mover.uncounted)
         yield f'"Impossible" leaves out {left_out}: {profile.name} may get past a barrier that way.'
     if mover.climbs_without_end:
         yield (

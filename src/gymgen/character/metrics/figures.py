@@ -61,7 +61,14 @@ _BOUND_RULES: dict[ObstacleKind, tuple[str, str]] = {
 }
 
 
+def _was_played(mover: Mover, kind: str) -> bool:
+    limits = mover.profile.limits
+    return bool(limits.jumps if kind in ("gap", "ledge") else limits.of(kind))
+
+
 def _as_named(rule: str, mover: Mover, kind: ObstacleKind) -> str:
+    if _was_played(mover, kind):
+        return "found by playing your game"
     if kind not in ("gap", "ledge", "step") or not named_controller(mover.profile):
         return rule
     return f"fitted to {mover.profile.controller}"
@@ -80,7 +87,7 @@ def bounds(mover: Mover) -> Iterator[Metric]:
             metric = figure(f"{kind}_{side}", "Bounds", value, _as_named(rule, mover, kind), measure_of(kind))
             if math.isinf(value):
                 metric = figure(metric.id, "Bounds", None, "one wall can be climbed without end")
-            yield replace(metric, measured=is_measured)
+            yield replace(metric, measured=is_measured or _was_played(mover, kind))
     yield figure("gap_playable", "Bounds", mover.band("gap").sure, "the widest sure gap that leaves time to press jump")
     run_m = mover.reach_m("gap", mover.techniques[0])
     rule = _as_named("cleared by every controller, with a plain jump at a run", mover, "gap")

@@ -9,9 +9,11 @@ from gymgen.character.motion import walking
 from gymgen.character.motion.abilities import wall_jump
 from gymgen.character.motion.arc import Arc
 from gymgen.character.motion.jumps import JumpBounds
+from gymgen.character.motion.played_jumps import PlayedJumps
 from gymgen.character.motion.technique import Technique
 from gymgen.character.motion.techniques import techniques
 from gymgen.character.motion.tiers import BOUNDS, EPSILON, Band, Bound, Obstacle, ObstacleKind, Verdict, tier_words
+from gymgen.character.profile.played import Limits
 from gymgen.character.profile.schema import Measured, Profile
 
 # A manifest rounds each speed by less than this. With no allowance, a run that was rounded up would read as a sprint.
@@ -39,7 +41,7 @@ class Mover:
 
     @cached_property
     def jumps(self) -> JumpBounds:
-        return JumpBounds(self.profile)
+        return PlayedJumps(self.profile) if self.profile.limits.jumps else JumpBounds(self.profile)
 
     @cached_property
     def estimate(self) -> "Mover":
@@ -47,6 +49,18 @@ class Mover:
         if not any(value is not None for _, value in self.profile.measured):
             return self
         return Mover(self.profile.model_copy(update={"measured": Measured.model_construct()}))
+
+    @cached_property
+    def unplayed(self) -> "Mover":
+        """The same character without the limits that were found by playing its game."""
+        if self.profile.limits == Limits.model_construct():
+            return self
+        return Mover(self.profile.model_copy(update={"limits": Limits.model_construct()}))
+
+    @property
+    def uncounted(self) -> list[str]:
+        """The ways of moving that no label allows for."""
+        return [name for name in self.profile.unmodelled if name not in self.profile.limits.counted]
 
     @cached_property
     def in_any_controller(self) -> "Mover":
@@ -84,7 +98,8 @@ class Mover:
     @property
     def run_up_m(self) -> float:
         """The distance from standing to top speed."""
-        return self.top_speed_mps**2 * self.profile.accel_time / self.profile.run_speed / 2
+        even_start_m = self.top_speed_mps**2 * self.profile.accel_time / self.profile.run_speed / 2
+        return max(even_start_m, self.profile.limits.run_up or 0)
 
     @property
     def stopping_m(self) -> float:
@@ -106,8 +121,8 @@ class Mover:
 
     def means_of(self, verdict: Verdict) -> str:
         """Returns in words the abilities that a label rests on, or those that it leaves out. It may be empty."""
-        if verdict.tier == "impossible" and self.profile.unmodelled:
-            words = f"but for {' or '.join(self.profile.unmodelled)}"
+        if verdict.tier == "impossible" and self.uncounted:
+            words = f"but for {' or '.join(self.uncounted)}"
         else:
             words = " + ".join(self.needs_of(verdict))
         return words.replace("_", " ")
@@ -349,6 +364,8 @@ class Mover:
         if self.in_any_controller is not self and verdict.tier != "uncertain":
             anywhere = self.in_any_controller.judge(obstacle)
             verdict = verdict._replace(by_controller=anywhere._replace(measured=False) != verdict)
+        if self.unplayed is not self:  # Another controller need not manage it even at the same speed.
+            return verdict._replace(measured=verdict.tier != "uncertain" and self.unplayed.judge(obstacle) != verdict)
         if self.estimate is self:
             return verdict
         estimated = self.estimate.judge(obstacle)

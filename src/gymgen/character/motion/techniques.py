@@ -29,4 +29,9 @@ def techniques(profile: Profile) -> tuple[Technique, ...]:
         for ability in used:
             technique = ability.added_to(technique, profile)
         found.append(technique)
+    # What no setting explains has no arcs of its own. It adds only its name, by which its measured limits are found.
+    counted = tuple(name for name in profile.limits.counted if name in profile.unmodelled)
+    alone = [found[0]._replace(needs=(name,)) for name in counted]
+    together = [each._replace(needs=(*each.needs, *counted)) for each in found] if counted else []
+    found = list(dict.fromkeys([*found, *alone, *together]))
     return tuple(sorted(found, key=lambda technique: len(technique.needs)))

@@ -21,9 +21,10 @@ def body_width_m(profile: Profile) -> float:
 
 def step_band(profile: Profile) -> Band:
     fit = named_controller(profile)
-    if not (fit and fit.step_m):
+    known_m = profile.limits.of("step") or (fit.step_m if fit else None)
+    if not known_m:
         return any_step_band(profile)
-    sure_m, never_m = fit.step_m
+    sure_m, never_m = known_m
     return Band(profile.rules.step_comfort * sure_m, sure_m, never_m)
 
 
@@ -50,8 +51,8 @@ def _steepest_for_physx_deg(profile: Profile) -> float:
 
 def slope_band(profile: Profile) -> Band:
     sure = max(0, min(profile.max_slope, _steepest_for_physx_deg(profile)) - SLOPE_SURE_MARGIN_DEG)
-    comfortable = min(sure, profile.rules.comfortable_slope or SLOPE_COMFORT * sure)
-    return Band(comfortable, sure, profile.max_slope + SLOPE_NEVER_MARGIN_DEG)
+    sure, never = profile.limits.of("slope") or (sure, profile.max_slope + SLOPE_NEVER_MARGIN_DEG)
+    return Band(min(sure, profile.rules.comfortable_slope or SLOPE_COMFORT * sure), sure, never)
 
 
 def nav_cell_m(profile: Profile) -> float:
@@ -66,9 +67,10 @@ def nav_door_m(profile: Profile) -> float:
 
 
 def _width_band(profile: Profile, body_widths: float) -> Band:
-    sure_m = body_width_m(profile) + OPENING_MARGIN_M
+    estimated_m = (body_width_m(profile) + OPENING_MARGIN_M, 2 * profile.radius - OPENING_MARGIN_M)
+    sure_m, never_m = profile.limits.of("door") or estimated_m
     comfortable_m = max(body_widths * body_width_m(profile) + profile.rules.camera_clearance, nav_door_m(profile))
-    return Band(max(comfortable_m, sure_m), sure_m, 2 * profile.radius - OPENING_MARGIN_M, is_opening=True)
+    return Band(max(comfortable_m, sure_m), sure_m, never_m, is_opening=True)
 
 
 def door_band(profile: Profile) -> Band:
@@ -92,8 +94,9 @@ def ceiling_band(profile: Profile, *, crouched: bool = False) -> Band:
     stated_m = (crouched and profile.crouch_height) or profile.height
     # A capsule cannot be lower than it is wide, though a game may swap it for a narrower one.
     height_m = max(stated_m, 2 * profile.radius) if profile.shape == "capsule" else stated_m
-    sure_m = height_m + _over_the_head_m(profile)
+    estimated_m = (height_m + _over_the_head_m(profile), stated_m - OPENING_MARGIN_M)
+    sure_m, never_m = profile.limits.of("crouch" if crouched else "ceiling") or estimated_m
     clear_m = (profile.rules.door_height_ratio - 1) * profile.height + (
         0 if crouched else profile.rules.camera_clearance
     )
-    return Band(max(height_m + clear_m, sure_m), sure_m, stated_m - OPENING_MARGIN_M, is_opening=True)
+    return Band(max(height_m + clear_m, sure_m), sure_m, never_m, is_opening=True)

@@ -65,6 +65,10 @@ def conflicts(profile: Profile) -> Iterator[Conflict]:
         if ruler.start and ruler.to and ruler.start > ruler.to:
             keys = (f"gym.{name}.from", f"gym.{name}.to")
             yield Conflict(keys, f"gym.{name} runs backwards", "make 'from' the lesser size, and 'to' the greater")
+    for row in profile.limits.jumps:
+        if len(row.rises) != len(row.gaps) or len(set(row.rises)) < len(row.rises):
+            what = "a table of [[limits.jumps]] does not have one gap for each of several different rises"
+            yield Conflict(("limits.jumps",), what, "measure the game again, or take out all of [limits]")
     taken = {*RESERVED_NAMES, *(name for name in ("dash", "glide", "wall_jump") if has(profile, name))}
     for move in profile.moves:
         name = move_id(move.name) or move.name

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from types import UnionType
 from typing import Any, NamedTuple, get_args
 
-from pydantic import BaseModel, GetCoreSchemaHandler
+from pydantic import BaseModel, ConfigDict, GetCoreSchemaHandler
 from pydantic.fields import FieldInfo
 from pydantic_core import core_schema
 
@@ -15,6 +15,13 @@ from gymgen.core.text import printable
 from gymgen.core.units import Kind, Units, plain, split
 
 LONGEST_NAME = 100
+LONGEST_TEXT = 2000
+
+
+class Table(BaseModel):
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True, serialize_by_alias=True
+    )
 
 
 class Entry(NamedTuple):
@@ -81,6 +88,16 @@ class Quantity(Reader):
         limits = f"{units.number(self.low, self.kind)} to {units.show(self.high, self.kind)}"
         hint = not split(value)[1] and unit_hint(number, self.kind, units, low=self.low, high=self.high)
         raise BadValue(f"{quoted(value)} is outside the range {limits}", hint or f"give a value from {limits}")
+
+
+@dataclass(frozen=True)
+class Quantities(Quantity):
+    """A list of them."""
+
+    def read(self, value: object, units: Units) -> Any:
+        if not isinstance(value, list | tuple):
+            raise BadValue(f"{quoted(value)} is not a list of numbers", "write it like [1.5, 0, -2]")
+        return tuple(Quantity.read(self, each, units) for each in value)
 
 
 def keys_of(table: type[BaseModel]) -> dict[str, FieldInfo]:
@@ -172,6 +189,26 @@ class Names(Reader):
         return tuple(
             re.sub(r"[\s-]+", "_", printable(plain(word)).strip())[:LONGEST_NAME] for word in words if word.strip()
         )
+
+
+class Text(Reader):
+    def read(self, value: object, units: Units) -> str:
+        if not isinstance(value, str) or not 0 < len(value.strip()) <= LONGEST_TEXT:
+            raise BadValue(f"{quoted(value)} is not a text", f"give 1 to {LONGEST_TEXT:,} characters in quotes")
+        return printable(value).strip()
+
+
+class Tables(Reader):
+    """A table that is repeated. Each of its values is read in the units of the file that it is in."""
+
+    def __init__(self, most: int) -> None:
+        self.most = most
+
+    def read(self, value: object, units: Units) -> object:
+        is_a_list = isinstance(value, list | tuple) and all(isinstance(each, dict | Table) for each in value)
+        if not (isinstance(value, list | tuple) and is_a_list and len(value) <= self.most):
+            raise BadValue(f"this is not a list of up to {self.most} tables", "start each with its name in [[ and ]]")
+        return [{key: Entry(inner, "", units) for key, inner in dict(each).items()} for each in value]
 
 
 class Colour(Reader):

@@ -4,9 +4,10 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Annotated, Literal, get_args
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
-from gymgen.character.profile.fields import Choice, Colour, Count, Name, Names, Quantity, Switch, TurnRate
+from gymgen.character.profile.fields import Choice, Colour, Count, Name, Names, Quantity, Switch, Table, TurnRate
+from gymgen.character.profile.played import Controls, Limits
 from gymgen.core.units import Units
 
 Shape = Literal["capsule", "cylinder", "box"]
@@ -32,12 +33,6 @@ JUMP = {
     "jump_velocity": LAUNCH,
     "gravity": Quantity("acceleration", 0.1, 500, either_sign=True, usual=(2, 150)),
 }
-
-
-class Table(BaseModel):
-    model_config = ConfigDict(
-        frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True, serialize_by_alias=True
-    )
 
 
 KitLength = Annotated[float | None, KIT_LENGTH]
@@ -433,7 +428,11 @@ class Profile(Table):
     rules: Rules = Rules.model_construct()
     """Margins and ratios."""
     measured: Measured = Measured.model_construct()
-    """Limits found by playing."""
+    """Limits that a person found by playing."""
+    controls: Controls = Controls.model_construct()
+    """How gymgen plays the game."""
+    limits: Limits = Limits.model_construct()
+    """Limits that gymgen found by playing it."""
 
     @property
     def gaits(self) -> dict[str, float]:

@@ -4,9 +4,9 @@ It takes a `Profile` and gives the text that `gymgen init` writes. Every key is 
 own unit. A key that is not set is commented out, with an example for its value.
 """
 
-from gymgen.character.profile.fields import kind_of, table_in
+from gymgen.character.profile.fields import Table, kind_of, table_in
 from gymgen.character.profile.own_pieces import size_kind
-from gymgen.character.profile.schema import JUMP, Profile, Table
+from gymgen.character.profile.schema import JUMP, Profile
 from gymgen.character.profile.writing import ProfileWriter, toml_number
 from gymgen.core.units import Units
 
@@ -73,7 +73,7 @@ def _in_units(table: type[Table], key: str, value: object, units: Units) -> obje
     kind = kind_of(table, key)
     if kind and isinstance(value, int | float):
         return toml_number(units.exactly(value, kind))
-    return value
+    return [_in_units(table, key, each, units) for each in value] if kind and isinstance(value, list) else value
 
 
 def _write_groups(writer: ProfileWriter, profile: Profile, jump_keys: tuple[str, ...]) -> None:
@@ -92,17 +92,21 @@ def _write_groups(writer: ProfileWriter, profile: Profile, jump_keys: tuple[str,
                 writer.setting(key, _in_units(Profile, key, value, units), remark=remark)
 
 
-def _write_table(writer: ProfileWriter, table: Table, units: Units, *path: str, is_repeated: bool = False) -> None:
+def write_table(writer: ProfileWriter, table: Table, units: Units, *path: str, is_repeated: bool = False) -> None:
     """Writes the values of a table that differ from their defaults, and then the tables inside it."""
     stated = table.model_dump(mode="json", exclude_defaults=True)
     inner_tables = [key for key, value in stated.items() if isinstance(value, dict)]
-    own_keys = [key for key in stated if key not in inner_tables]
+    repeated = [key for key, value in stated.items() if isinstance(value, list) and isinstance(value[0], dict)]
+    own_keys = [key for key in stated if key not in (*inner_tables, *repeated)]
     if own_keys:
         writer.table(*path, is_repeated=is_repeated)
     for key in own_keys:
         writer.setting(key, _in_units(type(table), key, stated[key], units))
     for key in inner_tables:
-        _write_table(writer, getattr(table, key), units, *path, key)
+        write_table(writer, getattr(table, key), units, *path, key)
+    for key in repeated:
+        for inner in getattr(table, key):
+            write_table(writer, inner, units, *path, key, is_repeated=True)
 
 
 def _write_example(writer: ProfileWriter, ability: str, units: Units) -> None:
@@ -121,7 +125,7 @@ def _write_tables(writer: ProfileWriter, profile: Profile) -> None:
         writer.setting(unit.name, f"{unit.size!r} m")
     for name, value in profile:
         if isinstance(value, Table):
-            _write_table(writer, value, units, name)
+            write_table(writer, value, units, name)
     for ability in ABILITY_TABLES:
         if not getattr(profile, ability):
             _write_example(writer, ability, units)
@@ -131,7 +135,7 @@ def _write_tables(writer: ProfileWriter, profile: Profile) -> None:
         for size in piece.sizes:
             writer.setting(size.id, toml_number(units.exactly(size.value, size_kind(size.id))))
     for move in profile.moves:
-        _write_table(writer, move, units, "moves", is_repeated=True)
+        write_table(writer, move, units, "moves", is_repeated=True)
 
 
 def template(profile: Profile, *, header: str, jump_keys: tuple[str, ...]) -> str:

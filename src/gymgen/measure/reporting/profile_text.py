@@ -25,7 +25,7 @@ _PLURAL_ENDING = re.compile(r"(?<=dash)es|(?<=[^e])s\b")
 _ABOUT_MISSING = "What is MISSING was never shown. If the character has it, the labels are false until it is filled in."
 
 
-def _in_units(key: str, value: object, units: Units) -> object:
+def in_units(key: str, value: object, units: Units) -> object:
     """Returns a quantity as a bare number of five figures in the profile's own unit, and any other value as it is."""
     table, _, name = key.rpartition(".")
     kind = kind_of(table_in(Profile, table) or Profile, name) if table else kind_of(Profile, name)
@@ -36,10 +36,10 @@ def _in_units(key: str, value: object, units: Units) -> object:
 
 def as_typed(key: str, value: object, units: Units) -> str:
     """Returns a setting's value as it would be typed in a profile with these units."""
-    return toml_text(_in_units(key, value, units))
+    return toml_text(in_units(key, value, units))
 
 
-def _evidence(measured: MeasuredValue) -> str:
+def evidence(measured: MeasuredValue) -> str:
     """Returns why a value is believed, such as "measured, from 12 runs"."""
     if measured.basis == "read":
         return "read from the body"
@@ -49,7 +49,7 @@ def _evidence(measured: MeasuredValue) -> str:
 
 def _remark(measurement: Measurement, key: str, units: Units) -> str:
     """Returns the comment for a measured value: its evidence, and what the stated profile had if that differs."""
-    parts = [_evidence(measurement.values[key])]
+    parts = [evidence(measurement.values[key])]
     if key in _REMARKS:
         parts.append(_REMARKS[key])
     parts += [f"was {as_typed(key, each.stated, units)}" for each in measurement.disagreements if each.key == key]
@@ -61,7 +61,7 @@ def _write_key(writer: ProfileWriter, measurement: Measurement, settings: dict[s
     units = measurement.stated.notation if measurement.stated else Units()
     name = key.rpartition(".")[2]
     if key in measurement.values:
-        value = _in_units(key, measurement.values[key].value, units)
+        value = in_units(key, measurement.values[key].value, units)
         writer.setting(name, value, remark=_remark(measurement, key, units), commented_out=key not in settings)
     elif key in settings:
         writer.setting(name, settings[key], remark="it does not fit the measured values")

@@ -1,12 +1,13 @@
 """An audit from end to end: it takes a level and a character, runs the stages in order, and gives an `Audit`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from gymgen.character.motion.mover import Mover
 from gymgen.character.profile.abilities import without
+from gymgen.core.progress import Progress, part_of
 from gymgen.proof.audit.cautions import (
     cautions_about_axes,
     cautions_about_connectors,
@@ -42,13 +43,6 @@ HIGHEST_SHOWN_HEIGHTS = 15
 # Rough shares of the time, which only pace the progress bar: of the whole audit, and of one character's part of it.
 SURFACE_SHARE = 0.2
 WALKING_SHARE = 0.4
-
-Progress = Callable[[float], None]  # It is called with the share of the work that is done, from 0 to 1.
-
-
-def _part_of(progress: Progress, start: float, end: float) -> Progress:
-    """Returns the `Progress` of a step that takes the whole from `start` to `end`."""
-    return lambda share: progress(start + (end - start) * share)
 
 
 def _floor_below(faces: Faces, point: Floats, within_m: float) -> Floats:
@@ -107,12 +101,12 @@ class _Character:
 
     def _reach_lacking(self, lacking: Abilities) -> Reach:
         if lacking not in self._reaches:
-            progress = _part_of(self._progress, 1, 1) if self._reaches else self._progress
+            progress = part_of(self._progress, 1, 1) if self._reaches else self._progress
             mover = Mover(without(self._mover.profile, lacking)) if lacking else self._mover
             # The backs of ceilings may be half of all the floor. They matter only as a way round that a route may take.
             survey = Survey.of(self._columns, mover, stands_on_backs=self._scene.start is not None)
             progress(WALKING_SHARE)
-            self._reaches[lacking] = Reach.of(survey, self._scene, _part_of(progress, WALKING_SHARE, 1))
+            self._reaches[lacking] = Reach.of(survey, self._scene, part_of(progress, WALKING_SHARE, 1))
         return self._reaches[lacking]
 
     def progression_from(self, start_m: Floats) -> Progression | None:
@@ -143,12 +137,11 @@ def audit_of(level: LevelScene, movers: Sequence[Mover], progress: Progress = la
     scene = Scene.of(level)
     tiling = Tiling(min(mover.profile.radius for mover in movers) / CELLS_PER_RADIUS)
     played = _triangles_in_play(scene, movers, tiling)
-    columns = Columns.of(scene.faces, tiling, played, scene.box, _part_of(progress, 0, SURFACE_SHARE))
+    columns = Columns.of(scene.faces, tiling, played, scene.box, part_of(progress, 0, SURFACE_SHARE))
 
     shares = np.linspace(SURFACE_SHARE, 1, len(movers) + 1).tolist()
     character, *older = (
-        _Character(scene, columns, mover, _part_of(progress, shares[i], shares[i + 1]))
-        for i, mover in enumerate(movers)
+        _Character(scene, columns, mover, part_of(progress, shares[i], shares[i + 1])) for i, mover in enumerate(movers)
     )
     inspection = character.inspection()
     other_starts = {start.name: character.progression_from(start.at_m) for start in level.landmarks.starts[1:]}

@@ -39,7 +39,9 @@ def _timed_differently(play: Play, ticks: int, tick_s: float) -> Iterator[Play]:
         if 0 < press.every_s < math.inf:
             changed.append(press._replace(every_s=max(4 * tick_s, press.every_s + by_s)))
         for each in changed:
-            yield Play(replace(tactic, presses=(*tactic.presses[:number], each, *tactic.presses[number + 1 :])), take_off)
+            yield Play(
+                replace(tactic, presses=(*tactic.presses[:number], each, *tactic.presses[number + 1 :])), take_off
+            )
 
 
 class Climb:
@@ -86,5 +88,7 @@ class Climb:
 
     def take_off_between_ticks(self) -> None:
         tactic, take_off = self.best
-        shifted = (replace(tactic, approach=replace(tactic.approach, head_start_ticks=each)) for each in HEAD_STARTS_TICKS)
+        shifted = (
+            replace(tactic, approach=replace(tactic.approach, head_start_ticks=each)) for each in HEAD_STARTS_TICKS
+        )
         self.try_each(Play(each, tick) for each in shifted for tick in (take_off, take_off - 1) if tick >= 0)

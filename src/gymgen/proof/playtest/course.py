@@ -235,7 +235,9 @@ class Course:
             along_m = self._along_m(state)
             if along_m + math.hypot(state.vx, state.vz) * tick_s / 2 > self._along_m(run_up[-1]):
                 break
-            states.append(self._step(state, stick(state, along_m)._replace(abilities=tactic.abilities_down(tick * tick_s))))
+            states.append(
+                self._step(state, stick(state, along_m)._replace(abilities=tactic.abilities_down(tick * tick_s)))
+            )
         return states
 
     def played(self, tactic: Tactic, take_off: int) -> Run:

@@ -1,6 +1,6 @@
 """Finding the sizes at which a player fails, by playing obstacles of many sizes.
 
-For a gap, the best jump is first found over an edge with nothing past it, where every try says how far it went. That one
+For a gap, the best jump is first found over an edge with nothing past it, where every try says how far it went. That
 jump is then played at real gaps, to find the widest that it crosses. A ledge is found in the same way from the highest
 jump. So a limit is always a size that was passed, and only the size past it rests on the search being good.
 """
@@ -53,7 +53,9 @@ class Way(NamedTuple):
         return (*(["air_jump"] if self.air_jump else []), *(each.name for each in self.abilities))
 
 
-def hardest_passed(passes: Callable[[float], bool], *, guess: float, step: float, finest: float, within: tuple[float, float]) -> float | None:
+def hardest_passed(
+    passes: Callable[[float], bool], *, guess: float, step: float, finest: float, within: tuple[float, float]
+) -> float | None:
     """Returns the greatest size that is passed, or None if none is. It looks outward from a guess, and then halves."""
     least, most = within
     passed = failed = min(max(guess, least), most)
@@ -99,6 +101,9 @@ class LimitFinder:
     late_s: float  # How long after an edge a jump may still work.
     best_plays: dict[tuple[Way, float], Play] = field(default_factory=dict)  # By way and rise.
 
+    def with_player(self, player_among: Callable[[Solids], Player]) -> "LimitFinder":
+        return replace(self, player_among=player_among)
+
     def course(self, obstacle: LoneObstacle) -> Course:
         return Course(self.player_among(obstacle.solids), obstacle.start, obstacle.goal)
 
@@ -118,8 +123,13 @@ class LimitFinder:
         """Tries each button at moments that are far apart, since a small change may gain nothing at first."""
         tactic = climb.best.tactic
         if tactic.air_jump_after_s is not None:
-            waits = [replace(tactic, air_jump_after_s=each * self.rising_s, air_jump_rising_s=None) for each in AIR_JUMP_WAITS]
-            climb.try_tactics([*waits, replace(tactic, air_jump_rising_s=self.rising_s / 4)])  # It may add to the speed.
+            waits = [
+                replace(tactic, air_jump_after_s=each * self.rising_s, air_jump_rising_s=None)
+                for each in AIR_JUMP_WAITS
+            ]
+            climb.try_tactics(
+                [*waits, replace(tactic, air_jump_rising_s=self.rising_s / 4)]
+            )  # It may add to the speed.
         for number, press in enumerate(tactic.presses):
             tactic = climb.best.tactic
             before = tactic.presses[:number]
@@ -129,17 +139,19 @@ class LimitFinder:
 
     def _climbed(self, way: Way, rise_m: float, *, is_thorough: bool) -> Play:
         is_for_height = math.isinf(rise_m)
-        course = self.course(self.obstacles.edge(0 if is_for_height else min(0, rise_m) + self.obstacles.height_m * 0.9))
+        course = self.course(
+            self.obstacles.edge(0 if is_for_height else min(0, rise_m) + self.obstacles.height_m * 0.9)
+        )
         first = self._first_play(course, way)
         if is_for_height:
             climb = Climb(course, lambda run: _top_of(run)[0], first)
         else:
-            level_play = self.best_plays.get((way, 0)) if not is_thorough else None
+            level_play = self.best_play(way, 0) if rise_m else None
             climb = Climb(course, lambda run: reach_m(run, rise_m), level_play or first)
         tick_s = course.player.tick_s
         apart = 1 if is_thorough else max(1, round(TAKE_OFFS_APART_S / tick_s))
         early, late = (round(each / tick_s) for each in (EARLIEST_TAKE_OFF_S, self.late_s + EARLIEST_TAKE_OFF_S / 2))
-        is_first_search = not is_for_height and (is_thorough or (way, 0) not in self.best_plays)
+        is_first_search = rise_m == 0
         for _ in range(2 if is_thorough else 1):
             if is_first_search:
                 climb.try_take_offs(range(first.take_off - early, first.take_off + late + 1, max(apart, late // 8)))
@@ -183,7 +195,10 @@ class LimitFinder:
         _, _, take_off_z = take_off.feet
         shares = [each / 10 for each in range(2, 14)] if is_thorough else WALL_SHARES
         against_z = max(take_off_z - AT_THE_WALL_S * take_off.vz, -self.obstacles.run_up_m / 2)
-        walls_z = [against_z, *(take_off_z + share * (top_z - take_off_z) + self.obstacles.radius_m for share in shares)]
+        walls_z = [
+            against_z,
+            *(take_off_z + share * (top_z - take_off_z) + self.obstacles.radius_m for share in shares),
+        ]
 
         def passes(height_m: float) -> bool:
             for wall_z in walls_z:
@@ -195,7 +210,9 @@ class LimitFinder:
         most_m = HIGHEST_LEDGE_HEIGHTS * self.obstacles.height_m + top_y
         finest_m = max(self._finest_m, FINEST_SHARE * top_y)
         step_m = self.obstacles.radius_m / 4
-        found_m = hardest_passed(passes, guess=top_y + step_m / 2, step=step_m, finest=finest_m, within=(finest_m, most_m))
+        found_m = hardest_passed(
+            passes, guess=top_y + step_m / 2, step=step_m, finest=finest_m, within=(finest_m, most_m)
+        )
         return math.inf if found_m == most_m else found_m or 0
 
     def _walks(self, obstacle: LoneObstacle, approach: Approach) -> bool:
@@ -222,7 +239,9 @@ class LimitFinder:
         )
         return found_deg or 0
 
-    def _least_opening_m(self, obstacle_of: Callable[[float], LoneObstacle], approach: Approach, guess_m: float) -> float:
+    def _least_opening_m(
+        self, obstacle_of: Callable[[float], LoneObstacle], approach: Approach, guess_m: float
+    ) -> float:
         """Returns the smallest opening that is walked through, which is infinite if none is."""
         negated_m = hardest_passed(
             lambda size: self._walks(obstacle_of(-size), approach),

@@ -77,7 +77,9 @@ class Obstacles:
 
     def door(self, width_m: float) -> LoneObstacle:
         left, right = self._across
-        jambs = [box(xs, (0, 3 * self.height_m), (0, self.radius_m)) for xs in ((left, -width_m / 2), (width_m / 2, right))]
+        jambs = [
+            box(xs, (0, 3 * self.height_m), (0, self.radius_m)) for xs in ((left, -width_m / 2), (width_m / 2, right))
+        ]
         return LoneObstacle([self._floor(LENGTH * self.height_m), *jambs], self._start, self._goal(0, self.radius_m))
 
     def ceiling(self, height_m: float) -> LoneObstacle:

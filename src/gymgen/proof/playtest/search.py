@@ -1,6 +1,7 @@
 """What a player would try on a course: just what a label says it needs, or everything they have."""
 
 import itertools
+import math
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -147,21 +148,22 @@ def _best_of(course: Course, tactics: Sequence[Tactic]) -> Generator[None, None,
     return best
 
 
-def breaking(course: Course, *, jump: bool) -> Search:
-    """Looks for any way at all past a barrier."""
+def breaking(course: Course, *, jump: bool, tactics: Sequence[Tactic] = ()) -> Search:
+    """Looks for any way at all past a barrier. With no `tactics`, it tries all that the player's profile has."""
     profile = course.player.profile
     if not jump:
         walks = [course.walk(approach) for approach in _on_foot(profile)]
         return Outcome(next((walk for walk in walks if walk.reached), min(walks, key=_rank)))
-    run, tactic = yield from _best_of(course, list(best_tactics(profile)))
+    run, tactic = yield from _best_of(course, tactics or list(best_tactics(profile)))
     if not run.reached and (refinements := list(_refinements(profile, tactic))):
         refined, _ = yield from _best_of(course, refinements)
         run = min(run, refined, key=_rank)
     return Outcome(run)
 
 
-def searching(course: Course, tactics: Sequence[Tactic], *, jump: bool) -> Search:
-    """Looks for the first of `tactics` that wins, and counts the take-offs that it wins from."""
+def searching(course: Course, tactics: Sequence[Tactic], *, jump: bool, enough_s: float = math.inf) -> Search:
+    """Looks for the first of `tactics` that wins, and counts its winning take-offs until they last `enough_s`."""
+    take_off_s = course.player.take_off_stride * course.player.tick_s
     nearest = Run([], reached=False)
     for tactic in tactics:
         walk = course.walk(tactic.approach)
@@ -174,9 +176,11 @@ def searching(course: Course, tactics: Sequence[Tactic], *, jump: bool) -> Searc
                 wins.append(run)
             else:
                 nearest = min(nearest, run, key=_rank)
+            if wins and len(wins) * take_off_s >= enough_s:
+                break
             yield
         if wins:
-            return Outcome(wins[len(wins) // 2], len(wins) * course.player.tick_s)
+            return Outcome(wins[len(wins) // 2], len(wins) * take_off_s)
     return Outcome(nearest)
 
 

@@ -90,11 +90,17 @@ class Jumper:
         return max(0, min(left, walls - state.kicks_used))
 
     def taking_off(self, wish: Input) -> Input:
-        return wish._replace(jump=self._tactic.move is None, move=self._tactic.move, abilities=self._tactic.abilities_down(0))
+        return wish._replace(
+            jump=self._tactic.move is None, move=self._tactic.move, abilities=self._tactic.abilities_down(0)
+        )
 
     def _presses_jump(self, state: State) -> bool:
         rising_s = self._tactic.air_jump_rising_s
-        if rising_s is not None and self.has_air_jump(state) and self._flying_s >= rising_s * (state.air_jumps_used + 1):
+        if (
+            rising_s is not None
+            and self.has_air_jump(state)
+            and self._flying_s >= rising_s * (state.air_jumps_used + 1)
+        ):
             return not state.jump_held
         if state.vy > 0:
             return state.cuttable

@@ -47,8 +47,9 @@ def course_for(world: World, profile: Profile, verdict: Verdict, start_m: Point,
     return Course(_character(world, profile, "gravity-first" if verdict.passable else "move-first"), start_m, goal_m)
 
 
-def _fault(trial: Trial, verdict: Verdict, outcome: Outcome, tick_s: float) -> str:
-    if verdict.measured or verdict.by_controller or verdict.tier == "uncertain":
+def fault_of(trial: Trial, verdict: Verdict, outcome: Outcome, tick_s: float) -> str:
+    """Returns why a label is false, or "". `tick_s` is the time between two take-offs that were tried."""
+    if verdict.tier == "uncertain":
         return ""
     if verdict.tier == "impossible":
         return "the character got past it" if outcome.run.reached else ""
@@ -63,7 +64,8 @@ def _fault(trial: Trial, verdict: Verdict, outcome: Outcome, tick_s: float) -> s
 def _played(course: Course, mover: Mover, trial: Trial, verdict: Verdict) -> Result:
     outcome = finished(trying(course, verdict, jump=trial.obstacle.jump))
     if course.stands_at(course.start) and course.stands_at(course.goal):
-        fault = _fault(trial, verdict, outcome, course.player.tick_s)
+        is_of_another_engine = verdict.measured or verdict.by_controller
+        fault = "" if is_of_another_engine else fault_of(trial, verdict, outcome, course.player.tick_s)
     else:  # Otherwise a barrier would seem to hold in a mesh that has nothing there at all.
         fault = "its start or goal is not on a floor of the collision mesh"
     return Result(mover, trial, verdict, outcome, fault)

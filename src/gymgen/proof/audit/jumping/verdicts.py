@@ -43,7 +43,7 @@ class JumpSizes(NamedTuple):
 def without_edge_help(mover: Mover) -> Mover:
     """Returns the character without all that only helps it onto an edge, for a jump that has none to use."""
     changes = {"controller": "any", "mantle_reach": None, "wall_jump": None, "crouch_lift": 0}
-    return Mover(mover.estimate.profile.model_copy(update=changes))
+    return Mover(mover.unplayed.estimate.profile.model_copy(update=changes))
 
 
 @lru_cache(maxsize=8)

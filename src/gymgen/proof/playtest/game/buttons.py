@@ -21,7 +21,13 @@ class Button(NamedTuple):
     action: str = ""  # The game's name for what it does, if it has one.
 
     def __str__(self) -> str:
-        return self.action if self.name.startswith("Action ") else f"{self.name} ({self.action})" if self.action else self.name
+        return (
+            self.action
+            if self.name.startswith("Action ")
+            else f"{self.name} ({self.action})"
+            if self.action
+            else self.name
+        )
 
 
 class Buttons:
@@ -43,7 +49,10 @@ class Buttons:
         """Returns the button that a user named, by its action or by its key."""
         for action, keys in self._actions.items():
             if action.lower() == text.lower():
-                return next((each for each in self.safe if each.action == action), Button(next(iter(keys), f"Action {action}"), action))
+                return next(
+                    (each for each in self.safe if each.action == action),
+                    Button(next(iter(keys), f"Action {action}"), action),
+                )
         known = next((each for each in self.safe if each.name.lower() == text.lower()), None)
         if known or _KEY.fullmatch(text):
             return known or Button(text.title())

@@ -79,13 +79,13 @@ class Connection:
     def _answer(self) -> JsonObject:
         try:
             (length,) = _LENGTH.unpack(self._answers.read(_LENGTH.size))
-            answer = json.loads(self._answers.read(length))
+            answer = json.loads(self._answers.read(length), strict=False)  # Godot leaves some letters unescaped.
         except TimeoutError:
             raise self._hung(self._waited_s) from None
         except (OSError, struct.error, ValueError):
             raise self._ended() from None
-        if not answer and not isinstance(answer, dict) or "error" in answer:
-            what = f"the player cannot be played, since {(answer or {}).get('error', 'a script failed')}"
+        if answer is None or "error" in answer:
+            what = f"the player cannot be played, since {answer['error'] if answer else 'a script failed'}"
             raise GameEnded(self.problem(what, "check that it runs in the editor, with no error"))
         return dict(answer)
 
@@ -99,11 +99,14 @@ class Connection:
         return self._answer()
 
     def close(self) -> None:
-        if self._socket:
-            self._answers.close()
-            self._socket.close()
         self._process.kill()
         self._process.wait()
+        if self._socket:
+            # This ends a game that has outlived its launcher, and any thread that waits for an answer.
+            with contextlib.suppress(OSError):
+                self._socket.shutdown(socket.SHUT_RDWR)
+            self._answers.close()
+            self._socket.close()
 
 
 @contextlib.contextmanager

@@ -12,6 +12,7 @@ class GameControls:
     roles: Mapping[str, Button]  # By "forward", "jump", "sprint", "walk", "crouch", or the name of an ability.
     speeds_mps: Mapping[str, float]  # By "run", and by each of "sprint", "walk" and "crouch" that it has.
     run_up_m: float  # From standing until it is at its top speed.
+    near_top_speed_m: float  # The same until it is nearly there.
     hovers: bool = False  # The engine does not say when it is on the ground.
     jump_lag_ticks: int = 0  # From a press until the body rises.
     rising_s: float = 0  # From a press until the top of the jump.

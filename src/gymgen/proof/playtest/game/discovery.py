@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ import numpy as np
 
 from gymgen.core.errors import GymgenError, Option
 from gymgen.proof.playtest.game import ground_moves
-from gymgen.proof.playtest.game.air_moves import MOST_AIR_JUMPS, Jumps, Leap
+from gymgen.proof.playtest.game.air_moves import MOST_AIR_JUMPS, Jumps, RunningJump
 from gymgen.proof.playtest.game.buttons import Button, Buttons
 from gymgen.proof.playtest.game.controls import GameControls
 from gymgen.proof.playtest.game.godot import GodotGame
@@ -22,13 +22,16 @@ from gymgen.proof.playtest.tactic import TimedPress
 
 FARTHEST_STRAY_RADII = 1.0  # A player who strays farther from its line in a run cannot be aimed at a door.
 SHORTEST_RUN_UP_S = 0.4  # Before a jump. It leaves room to press a button before the take-off.
+UP_TO_SPEED_SHARE = 0.998  # Of the top speed, at the end of a run-up. With less, gaps are measured a little short.
+NEAR_TOP_SPEED_SHARE = 0.95  # From this share of it on, the margin of a sure gap covers the rest.
 BURST_RATIO = 1.25  # A button that makes the body this many times as fast is a dash.
 GLIDE_RATIO = 0.75  # One that makes its fastest fall this share of the usual is a glide.
 KICKED_BACK_M = 0.1  # A body that is sent back this far has jumped off a wall, and not grabbed its top.
+_LOOKS_ABOUT = re.compile(r"cam|look|zoom|turn|rotate", re.IGNORECASE)
 _NOT_IN_A_NAME = re.compile(r"[^a-z0-9]+")
 
 
-class Body(NamedTuple):
+class PlayerBody(NamedTuple):
     shape: str
     height_m: float
     radius_m: float
@@ -40,9 +43,9 @@ class Body(NamedTuple):
 class FoundPlayer:
     place: PlayerPlace
     frame: Frame
-    body: Body
+    body: PlayerBody
     controls: GameControls
-    leaps: Mapping[str, TimedPress]  # By each ability, the press that showed it. That names a button.
+    presses: Mapping[str, TimedPress]  # By each ability, the press that showed it. That names a button.
 
 
 class _Explorer:
@@ -76,7 +79,8 @@ class _Explorer:
         """Aims the stage. Returns what is wrong, if the player cannot be made to run straight."""
         self._give("forward", self.standing.forward)
         if self.roles.get("forward") not in self.standing.moving:
-            return f"none of these buttons moves the player: {', '.join(map(str, [self.roles['forward']] if 'forward' in self.roles else self.tried))}"
+            tried = [self.roles["forward"]] if "forward" in self.roles else self.tried
+            return f"none of these buttons moves the player: {', '.join(map(str, tried))}"
         stray_m = ground_moves.face_forward(self.stage, self.roles["forward"])
         if stray_m > FARTHEST_STRAY_RADII * self.description["radius"]:
             return f"the player does not run straight when {self.roles['forward']} is held"
@@ -88,7 +92,10 @@ class _Explorer:
         self._give("jump", self.standing.jump)
         self._give("crouch", self.standing.crouch)
         run_mps = last_speed_mps(stage, held(stage, [forward], RUN_S))
-        upright = [each for each in self._others if each != self.roles.get("crouch") and each not in self.standing.rising]
+        upright = [
+            each for each in self._others if each != self.roles.get("crouch") and each not in self.standing.rising
+        ]
+        upright = [each for each in upright if not _LOOKS_ABOUT.search(each.action)]  # A tilted view may slow a run.
         gaits = ground_moves.gaits_among(stage, forward, upright, run_mps)
         by_speed = sorted(gaits, key=gaits.__getitem__)
         self._give("sprint", next((each for each in reversed(by_speed) if gaits[each] > run_mps), None))
@@ -98,7 +105,7 @@ class _Explorer:
             speeds["crouch"] = last_speed_mps(stage, held(stage, [forward, self.roles["crouch"]], RUN_S))
         return {"run": run_mps} | {role: speed for role, speed in speeds.items() if speed > ground_moves.SLOWEST_MPS}
 
-    def _name_for(self, button: Button, leap: Leap, usual: Leap) -> str:
+    def _name_for(self, button: Button, press: TimedPress, leap: RunningJump, usual: RunningJump) -> str:
         """Returns the profile's name for what a button did to a jump, or else the game's own."""
         named = (role for role in ("dash", "glide") if self.roles.get(role) == button)
         fastest_mps, usual_mps = (speeds_mps(self.stage, each.poses[each.take_off :]).max() for each in (leap, usual))
@@ -108,7 +115,7 @@ class _Explorer:
         elif fastest_mps > BURST_RATIO * usual_mps:
             likely = "dash"
         else:
-            likely = "glide" if fall_m < GLIDE_RATIO * usual_fall_m else ""
+            likely = "glide" if not press.every_s and fall_m < GLIDE_RATIO * usual_fall_m else ""
         return next(named, None) or (likely if likely and likely not in self.roles else self._own_name(button))
 
     def _own_name(self, button: Button) -> str:
@@ -116,7 +123,7 @@ class _Explorer:
         is_free = name[:1].isalpha() and name not in (*self.roles, "air_jump", "mantle", "speed_boost", "plain")
         return name if is_free else f"move_by_{name or len(self.roles)}"
 
-    def _add(self, name: str, button: Button, press: TimedPress, leap: Leap) -> None:
+    def _add(self, name: str, button: Button, press: TimedPress, leap: RunningJump) -> None:
         self.roles[name] = button
         if leap.has_landed:
             self.abilities.append(Ability(name, press.every_s))
@@ -132,7 +139,9 @@ class _Explorer:
                 self.roles["wall_jump"] = button
                 self.uncounted.append("wall_jump")
             else:
-                self._add("ledge_grab" if "ledge_grab" not in self.roles else self._own_name(button), button, press, leap)
+                self._add(
+                    "ledge_grab" if "ledge_grab" not in self.roles else self._own_name(button), button, press, leap
+                )
 
     def find_abilities(self, jumps: Jumps, progress: Callable[[float], None]) -> None:
         jump = self.roles["jump"]
@@ -146,13 +155,13 @@ class _Explorer:
         for done, button in enumerate(others):
             progress(done / len(others))
             if found := jumps.helping_press(button.name):
-                self._add(self._name_for(button, found[1], jumps.plain), button, *found)
+                self._add(self._name_for(button, *found, jumps.plain), button, *found)
             else:
                 self._try_at_a_wall(jumps, button)
 
-    def body(self) -> Body:
+    def body(self) -> PlayerBody:
         crouch = self.roles.get("crouch")
-        return Body(
+        return PlayerBody(
             self.description["shape"],
             self.at_rest.height_m,
             self.description["radius"],
@@ -176,8 +185,16 @@ def _controls(explorer: _Explorer, progress: Callable[[float], None]) -> GameCon
     if "sprint" not in speeds:
         roles.pop("sprint", None)
     running = [roles[role] for role in ("forward", "sprint") if role in roles]
-    run_up_m = max(ground_moves.run_up_m(stage, each) for each in (running[:1], running))
-    controls = GameControls(roles, speeds, run_up_m, hovers=not explorer.at_rest.is_grounded, avoided=explorer.buttons.avoided)
+    run_up_m = max(ground_moves.run_up_m(stage, each, UP_TO_SPEED_SHARE) for each in (running[:1], running))
+    near_top_speed_m = ground_moves.run_up_m(stage, running, NEAR_TOP_SPEED_SHARE)
+    controls = GameControls(
+        roles,
+        speeds,
+        run_up_m,
+        near_top_speed_m,
+        hovers=not explorer.at_rest.is_grounded,
+        avoided=explorer.buttons.avoided,
+    )
     jumps = jumps_of(stage, controls, gait="sprint")
     if controls.jump and jumps.flies:
         explorer.uncounted.append("flight")
@@ -215,9 +232,3 @@ def found_player(
             problem = connection.problem(f"in {place.scene}, {trouble}", fix)
             problems.append(problem._replace(options=(Option("player", "SCENE"),)))
     raise GymgenError(*problems[-1:])
-
-
-def roles_in(names: Sequence[str], controls: GameControls) -> list[Ability]:
-    """Returns the abilities that have some names. A name that none has stands for all that are not named."""
-    known = {"air_jump", "crouch", *(each.name for each in controls.abilities)}
-    return [each for each in controls.abilities if each.name in names or not known.issuperset(names)]

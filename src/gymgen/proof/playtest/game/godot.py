@@ -38,7 +38,7 @@ class GodotGame:
 
     @contextlib.contextmanager
     def running(self, place: PlayerPlace) -> Iterator[Connection]:
-        """Runs the game, as fast as it will go, with its player loaded. What it saves goes to a folder of no account."""
+        """Runs the game, as fast as it will go, with its player loaded. Whatever it saves is thrown away."""
 
         def command_for(port: int, word: str) -> list[str | Path]:
             return self.godot.script_command(self.runs_in, _ADAPTER, [str(port), word], fixed_rate=self.tick_rate)

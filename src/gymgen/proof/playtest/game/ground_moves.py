@@ -27,7 +27,6 @@ STEADY_S = 0.3  # The time over which a speed is taken.
 SLOWEST_MPS = 0.2  # A slower body is standing.
 LOWEST_JUMP_M = 0.05
 OTHER_SPEED_SHARE = 0.04  # A gait differs from the run by more than this, and keeps within half of it.
-UP_TO_SPEED_SHARE = 0.998  # With less, gaps are measured a little short.
 CROUCH_SHARE = 0.95  # A body that is lower than this share of its height is crouching.
 _FORWARD = re.compile(r"forward|ahead|front|up|^w$", re.IGNORECASE)
 _JUMP = re.compile(r"jump|hop|^space$", re.IGNORECASE)
@@ -122,9 +121,15 @@ def gaits_among(stage: Stage, forward: Button, buttons: Sequence[Button], run_mp
     """Returns the buttons that keep a running player at another speed, with that speed."""
     gaits = {}
     for button in buttons:
-        speeds = speeds_mps(stage, held(stage, [forward, button], RUN_S))
+        poses = held(stage, [forward, button], RUN_S)
+        x, y, z = np.ptp(feet_of(poses), axis=0)
+        if x > OTHER_SPEED_SHARE * z or y > LOWEST_JUMP_M:  # It turns the player, or lifts it.
+            continue
+        speeds = speeds_mps(stage, poses)
         # A sprint may run out, so its speed is the highest that lasts. A dash does not last a whole second.
-        lasting = np.lib.stride_tricks.sliding_window_view(np.pad(speeds, (stage.ticks(PROBE_S), 0)), stage.ticks(PROBE_S))
+        lasting = np.lib.stride_tricks.sliding_window_view(
+            np.pad(speeds, (stage.ticks(PROBE_S), 0)), stage.ticks(PROBE_S)
+        )
         is_steady = np.ptp(lasting, axis=1) <= 2 * OTHER_SPEED_SHARE * lasting.max(axis=1)
         speed_mps = float(lasting[is_steady, -1].max(initial=0))
         if speed_mps > SLOWEST_MPS and abs(speed_mps / run_mps - 1) > OTHER_SPEED_SHARE:
@@ -132,9 +137,9 @@ def gaits_among(stage: Stage, forward: Button, buttons: Sequence[Button], run_mp
     return gaits
 
 
-def run_up_m(stage: Stage, buttons: Collection[Button]) -> float:
-    """Returns how far the player runs before it is at its top speed with some buttons."""
+def run_up_m(stage: Stage, buttons: Collection[Button], share: float) -> float:
+    """Returns how far the player runs before it has a share of its top speed with some buttons."""
     poses = held(stage, buttons, RUN_S)
     speeds = speeds_mps(stage, poses)
     top_mps = np.quantile(speeds, 0.9)
-    return poses[int((speeds >= UP_TO_SPEED_SHARE * top_mps).argmax()) + 1].feet[2]
+    return poses[int((speeds >= share * top_mps).argmax()) + 1].feet[2]

@@ -89,7 +89,10 @@ class GamePlayer:
         state.vz = (state.feet[2] - z) / self.tick_s
         is_level = abs(state.vy) < SLOWEST_RISE_MPS
         # A body that hovers on a spring never touches its floor.
-        state.grounded = bool(pose and pose.is_grounded) or (self._controls.hovers and is_level and abs(before.vy) < SLOWEST_RISE_MPS)
+        state.grounded = bool(pose and pose.is_grounded) or (
+            self._controls.hovers and is_level and abs(before.vy) < SLOWEST_RISE_MPS
+        )
+        state.vy = 0 if is_level and not before.launched else state.vy
         state.air_ticks = 0 if state.grounded else before.air_ticks + 1
         is_slow = before.vz < self._controls.speeds_mps["run"] / 4 and state.vz <= before.vz
         state.is_touching = wish.z > 0 and (is_slow or state.vz < HELD_BACK_SHARE * before.vz)

@@ -52,7 +52,9 @@ class GameFiles:
 
     def _sections_of(self, address: str) -> list[Section]:
         if address not in self._sections:
-            self._sections[address] = parse_sections(self._project / address.removeprefix("res://"), self._text(address))
+            self._sections[address] = parse_sections(
+                self._project / address.removeprefix("res://"), self._text(address)
+            )
         return self._sections[address]
 
     def _setting(self, table: str, key: str) -> str:
@@ -73,7 +75,9 @@ class GameFiles:
     def _in_play(self) -> list[str]:
         """The main scene, and then all that it is made of."""
         main = self._setting("application", "run/main_scene")
-        found = [each for each in self._scenes if each == main or f'uid="{main}"' in self._text(each).partition("\n")[0]]
+        found = [
+            each for each in self._scenes if each == main or f'uid="{main}"' in self._text(each).partition("\n")[0]
+        ]
         for address in found:
             found += [each for each in dict.fromkeys(_PATH.findall(self._text(address))) if each not in found]
         return found
@@ -81,7 +85,11 @@ class GameFiles:
     def _nodes(self, address: str) -> Iterator[tuple[Section, str]]:
         """Yields each node of a scene, with the address of the scene that it is an instance of, or ""."""
         sections = self._sections_of(address)
-        resources = {each.attributes.get("id"): each.attributes.get("path", "") for each in sections if each.tag == "ext_resource"}
+        resources = {
+            each.attributes.get("id"): each.attributes.get("path", "")
+            for each in sections
+            if each.tag == "ext_resource"
+        }
         for node in (each for each in sections if each.tag == "node"):
             instance = re.search(r'\(\s*"?([^")]*)', node.attributes.get("instance", ""))
             yield node, resources.get(instance[1], "") if instance else ""
@@ -108,7 +116,9 @@ class GameFiles:
         """Returns how much a body looks like the player's. The greater is the likelier."""
         is_root = _node_path(body) == "."
         own_name = PurePosixPath(address).stem if is_root else ""
-        is_called_so = bool(_CALLED_A_PLAYER.search(f"{own_name} {body.attributes.get('name')} {body.attributes.get('groups')}"))
+        is_called_so = bool(
+            _CALLED_A_PLAYER.search(f"{own_name} {body.attributes.get('name')} {body.attributes.get('groups')}")
+        )
         is_a_character = body.attributes.get("type") == "CharacterBody3D"
         has_camera = is_root and "Camera3D" in self._text(address)
         reads_input = (is_root or is_called_so or is_a_character) and self._reads_input(address)
@@ -126,7 +136,9 @@ class GameFiles:
     def _no_player(self, named: str | None) -> GymgenError:
         kinds = " or a ".join(_BODIES)
         if named:
-            return refusal(Option("player"), f"{quoted(named)} has no {kinds}", "give the scene that has the player's body")
+            return refusal(
+                Option("player"), f"{quoted(named)} has no {kinds}", "give the scene that has the player's body"
+            )
         what = f"no scene has a {kinds} that reads the keyboard or is called a player"
         return refusal(self._project, what, "name the player's scene", Option("player", "SCENE"))
 
@@ -135,12 +147,16 @@ class GameFiles:
         for level in dict.fromkeys(each for each in holders if each.endswith(".tscn")):
             for node, instance in self._nodes(level):
                 if instance == own.scene:
-                    yield PlayerPlace(level, _node_path(node), str(PurePosixPath(_node_path(node), own.body)), own.scene)
+                    yield PlayerPlace(
+                        level, _node_path(node), str(PurePosixPath(_node_path(node), own.body)), own.scene
+                    )
 
     def places_of_player(self, named: str | None) -> list[PlayerPlace]:
         """Returns the places to try the player in, the best first. `named` is its scene, if the user gave that."""
         scenes = [self._named_scene(named)] if named else self._scenes
-        ranked = [(self._signs(scene, body), scene, _node_path(body)) for scene in scenes for body in self._bodies_in(scene)]
+        ranked = [
+            (self._signs(scene, body), scene, _node_path(body)) for scene in scenes for body in self._bodies_in(scene)
+        ]
         signs, scene, body = max(ranked, key=lambda each: each[0], default=((0,), "", ""))
         if not scene or not (named or signs[0] >= 2):
             raise self._no_player(named)

@@ -1,0 +1,170 @@
+"""Takes a pool of running games, and gives the tables of a profile's `[limits]`.
+
+A pass is proof, but a failure is not. So each limit of a jump is held against what the fitted profile is sure of. If
+it is less, it is searched for again, from every take-off. If it is still less, its never size is moved out to that.
+"""
+
+import itertools
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from gymgen.character.motion.mover import Mover
+from gymgen.character.motion.technique import Technique
+from gymgen.character.profile.played import JumpLimits
+from gymgen.proof.playtest.game.controls import GameControls
+from gymgen.proof.playtest.game.pool import GamePool
+from gymgen.proof.playtest.limits import LimitFinder, Way
+from gymgen.proof.playtest.tactic import Approach
+
+# The landings that are tried: above the take-off as shares of the highest ledge, and below it in body heights. They are
+# closest where the gap changes fastest. With fewer, the band between two of them is wider.
+RISES_OF_LEDGE = (0.93, 0.75, 0.45)
+DROPS_HEIGHTS = (0.6, 1.5, 3.5, 8)
+# A limit that is under this share of its prediction is searched for again. With more, the fit's own error causes that.
+AS_PREDICTED_SHARE = 0.98
+DECIMALS = 3
+# How far from the hardest that was passed the sure size and the never size are. Engines differ by about this much
+# from one approach to the next, and from one kind of collider to another.
+OPENING_MARGIN_M = 0.01
+STEP_MARGIN_SHARE = 0.1
+SLOPE_MARGIN_DEG = 0.5
+RAMP_HEIGHTS = 2  # The rise of a slope that is tried. With less, a fast body coasts up one that it could not climb.
+
+
+class WalkingLimits(NamedTuple):
+    step_m: float  # What it walks up even from standing right before it, as it must on stairs.
+    slope_deg: float
+    sizes: dict[str, float]  # By their keys in `[limits]`.
+
+
+def ways_of(controls: GameControls) -> list[Way]:
+    """Returns the ways worth a row: with nothing, with each ability alone, with all but each, and with all."""
+    best = controls.best_way
+    with_air_jump = [Way("run", air_jump=True)] if best.air_jump else []
+    alone = [*with_air_jump, *(Way("run", abilities=(each,)) for each in best.abilities)]
+    all_but = [
+        best._replace(abilities=tuple(other for other in best.abilities if other != each)) for each in best.abilities
+    ]
+    return list(dict.fromkeys([best, best._replace(air_jump=False), *all_but, *alone, Way(best.gait), Way("run")]))
+
+
+def _hardest_walks(finder: LimitFinder, kind: str, controls: GameControls) -> list[float]:
+    """Returns the limit of something that is walked: from standing right before it, at a run, and at a sprint."""
+    crouches = kind == "crouch"
+    close = replace(finder, obstacles=replace(finder.obstacles, run_up_m=1.5 * finder.obstacles.radius_m))
+    tries = [
+        (finder, Approach("run", crouch=crouches)),
+        *([(finder, Approach("sprint", crouch=crouches))] if controls.sprint else []),
+    ]
+    if kind == "step":
+        return [each.step_m(approach) for each, approach in [(close, Approach()), *tries]]
+    if kind == "slope":
+        rise_m = RAMP_HEIGHTS * finder.obstacles.height_m
+        return [each.slope_deg(approach, rise_m=rise_m) for each, approach in [(close, Approach()), *tries]]
+    return [each.door_m(approach) if kind == "door" else each.ceiling_m(approach) for each, approach in tries]
+
+
+def walking_limits(pool: GamePool, controls: GameControls, progress: Callable[[float], None]) -> WalkingLimits:
+    kinds = ["step", "slope", "door", "ceiling", *(["crouch"] if controls.crouch else [])]
+    found = dict(zip(kinds, pool.map(partial(_hardest_walks, controls=controls), kinds, progress), strict=True))
+    steps_m = found.pop("step")
+    slopes_deg = found.pop("slope")
+    sizes = {
+        "step_sure": (1 - STEP_MARGIN_SHARE) * min(steps_m),
+        "step_never": (1 + STEP_MARGIN_SHARE) * max(steps_m) + OPENING_MARGIN_M,
+        "slope_sure": max(0, min(slopes_deg) - SLOPE_MARGIN_DEG),
+        "slope_never": max(slopes_deg) + 2 * SLOPE_MARGIN_DEG,
+    }
+    for kind, openings_m in found.items():
+        if math.isfinite(openings_m[0]):
+            sizes |= {
+                f"{kind}_sure": openings_m[0] + OPENING_MARGIN_M,
+                f"{kind}_never": max(0, min(openings_m) - OPENING_MARGIN_M),
+            }
+    return WalkingLimits(min(steps_m), min(slopes_deg), {key: round(size, DECIMALS) for key, size in sizes.items()})
+
+
+def _technique_for(way: Way, mover: Mover) -> Technique:
+    """Returns the fitted profile's nearest to a way. It lacks whatever no setting explains."""
+    speed_mps = (way.gait == "sprint" and mover.profile.sprint_speed) or mover.profile.run_speed
+    alike = (each for each in mover.techniques if each.ground_mps == speed_mps and {*each.needs} <= {*way.needs})
+    return max(alike, key=lambda each: len(each.needs))
+
+
+class _Top(NamedTuple):
+    """A way's level gap and its highest ledge, each with how many times more its prediction is, if it is more."""
+
+    gap_m: float
+    gap_doubt: float
+    ledge_m: float  # It is infinite for a player who climbs walls.
+    ledge_doubt: float
+
+
+def _held_against(predicted: float, search: Callable[[bool], float]) -> tuple[float, float]:
+    """Returns a limit and its doubt. The search is told whether to be thorough."""
+    found = search(False)
+    if found < AS_PREDICTED_SHARE * predicted:
+        found = max(found, search(True))
+    return found, predicted / found if 0 < found < AS_PREDICTED_SHARE * predicted else 1
+
+
+def _top_of(finder: LimitFinder, way: Way, mover: Mover) -> _Top:
+    technique = _technique_for(way, mover)
+
+    def gap_m(is_thorough: bool) -> float:
+        return finder.gap_m([finder.best_play(way, 0, is_thorough=is_thorough)], 0) or 0
+
+    gap = _held_against(mover.jumps.gap_sure_m(technique), gap_m)
+    ledge = _held_against(
+        mover.jumps.ledge_sure_m(technique), lambda is_thorough: finder.ledge_m(way, is_thorough=is_thorough)
+    )
+    return _Top(*gap, *ledge)
+
+
+def _gap_at(finder: LimitFinder, job: tuple[Way, float]) -> float | None:
+    way, rise_m = job
+    return finder.gap_m([finder.best_play(way, rise_m), finder.best_play(way, 0)], rise_m)
+
+
+def jump_limits(
+    pool: GamePool, controls: GameControls, mover: Mover, progress: Callable[[float], None]
+) -> tuple[list[JumpLimits], bool]:
+    """Returns a row for each way, and whether the player climbs walls without end. `mover` is the fitted profile."""
+    ways = ways_of(controls)
+    tops = dict(
+        zip(ways, pool.map(partial(_top_of, mover=mover), ways, lambda share: progress(share / 3)), strict=True)
+    )
+    climbs = any(math.isinf(top.ledge_m) for top in tops.values())
+    for way, top in tops.items():
+        if math.isinf(top.ledge_m):
+            tops[way] = top._replace(ledge_m=mover.jumps.ledge_sure_m(_technique_for(way, mover)))
+
+    drops_m = [-heights * mover.profile.height for heights in DROPS_HEIGHTS]
+    jobs = [
+        (way, round(rise_m, DECIMALS))
+        for way in ways
+        for rise_m in (*(share * tops[way].ledge_m for share in RISES_OF_LEDGE), *drops_m)
+    ]
+    gaps_m = dict(zip(jobs, pool.map(_gap_at, jobs, lambda share: progress((1 + 2 * share) / 3)), strict=True))
+    rows = []
+    for way in reversed(ways):
+        top = tops[way]
+        found = {0.0: top.gap_m} | {rise_m: gap_m for (own, rise_m), gap_m in gaps_m.items() if own == way and gap_m}
+        rises_m = sorted(found, reverse=True)
+        # A jump that reaches a landing also reaches a lower one as far off, even if the search did not find it again.
+        widths_m = itertools.accumulate((round(found[rise_m], DECIMALS) for rise_m in rises_m), max)
+        if len(found) > 1:
+            row = JumpLimits(
+                needs=way.needs,
+                speed=(way.gait == "sprint" and mover.profile.sprint_speed) or mover.profile.run_speed,
+                ledge=round(top.ledge_m, DECIMALS),
+                rises=tuple(rises_m),
+                gaps=tuple(widths_m),
+                gap_doubt=round(top.gap_doubt, DECIMALS),
+                ledge_doubt=round(top.ledge_doubt, DECIMALS),
+            )
+            rows.append(row)
+    return rows, climbs
