@@ -10,7 +10,7 @@ namespace UnityEngine
 {
     public class Object { public string name; public HideFlags hideFlags; }
     public enum HideFlags { None, HideAndDontSave }
-    public struct Vector3
+    public partial struct Vector3
     {
         public float x, y, z;
         public Vector3(float x, float y, float z) { this.x = x; this.y = y; this.z = z; }
@@ -32,18 +32,18 @@ namespace UnityEngine
         public override bool Equals(object other) { return base.Equals(other); }
         public override int GetHashCode() { return 0; }
     }
-    public class Component : Object { public GameObject gameObject; }
-    public class Transform : Component
+    public partial class Component : Object { public GameObject gameObject; }
+    public partial class Transform : Component
     {
         public Vector3 localPosition, localEulerAngles;
         public List<GameObject> below = new List<GameObject>();
         public Dictionary<string, GameObject> children = new Dictionary<string, GameObject>();
         public Transform Find(string n) { return children.ContainsKey(n) ? children[n].transform : null; }
-        public void SetParent(Transform parent, bool worldPositionStays) { parent.below.Add(gameObject); }
+        public void SetParent(Transform parent, bool worldPositionStays) { this.parent = parent; parent.below.Add(gameObject); }
     }
-    public class GameObject : Object
+    public partial class GameObject : Object
     {
-        public string tag;
+        public string tag = "Untagged";
         public Transform transform;
         public List<Component> components = new List<Component>();
         public GameObject source;
@@ -53,13 +53,17 @@ namespace UnityEngine
         public List<Type> types = new List<Type>();
         public Component AddComponent(Type componentType) { types.Add(componentType); return null; }
         public T GetComponent<T>() { return components.OfType<T>().FirstOrDefault(); }
-        public T[] GetComponentsInChildren<T>(bool includeInactive) { return transform.children.Values.SelectMany(each => each.components).Concat(components).OfType<T>().ToArray(); }
+        public T[] GetComponentsInChildren<T>(bool includeInactive)
+        {
+            var below = transform.children.Values.Concat(transform.below).Where(each => includeInactive || each.activeSelf);
+            return GetComponents<T>().Concat(below.SelectMany(each => each.GetComponentsInChildren<T>(includeInactive))).ToArray();
+        }
     }
-    public class Mesh : Object { public Vector3[] vertices; public int[] triangles; }
-    public class Collider : Component {}
+    public partial class Mesh : Object { public Vector3[] vertices; public int[] triangles; }
+    public partial class Collider : Component {}
     public class BoxCollider : Collider { public Vector3 center, size; }
     public class MeshCollider : Collider { public bool convex; public Mesh sharedMesh; }
-    public class CharacterController : Component { public Vector3 center; public float height, radius, skinWidth, stepOffset, slopeLimit; }
+    public class CharacterController : Collider { public Vector3 center; public float height, radius, skinWidth, stepOffset, slopeLimit; }
     public class Texture : Object {}
     public class Texture2D : Texture {}
     public class Shader : Object { public static Shader Find(string name) { return null; } }
@@ -74,7 +78,7 @@ namespace UnityEngine
         public static List<object> errors = new List<object>();
         public static void Log(object message, Object context) {} public static void LogError(object message) { errors.Add(message); }
     }
-    public static class GUILayout { public static bool Button(string text) { return false; } }
+    public static partial class GUILayout { public static bool Button(string text) { return IsPressed(text); } }
     public struct Hash128
     {
         string text;
@@ -101,8 +105,8 @@ namespace UnityEngine
     }
     namespace SceneManagement
     {
-        public struct Scene {}
-        public class SceneManager { public static void MoveGameObjectToScene(GameObject go, Scene scene) {} public static Scene GetActiveScene() { return new Scene(); } public static bool SetActiveScene(Scene scene) { return true; } }
+        public partial struct Scene {}
+        public partial class SceneManager { public static void MoveGameObjectToScene(GameObject go, Scene scene) {} public static bool SetActiveScene(Scene scene) { return true; } }
     }
 }
 
@@ -111,11 +115,11 @@ namespace UnityEditor
     using UnityEngine;
     using UnityEngine.SceneManagement;
 
-    public class MonoScript : Object { public Type GetClass() { return typeof(MonoScript); } }
+    public partial class MonoScript : Object { public Type GetClass() { return typeof(MonoScript); } }
     public class InitializeOnLoadMethodAttribute : Attribute {}
     public class Editor { public Object target; public static event Action<Editor> finishedDefaultHeaderGUI { add {} remove {} } }
     public enum PlayModeStateChange { EnteredEditMode, ExitingEditMode, EnteredPlayMode, ExitingPlayMode }
-    public static class EditorApplication
+    public static partial class EditorApplication
     {
         public delegate void CallbackFunction();
         public static CallbackFunction delayCall;
@@ -147,7 +151,7 @@ namespace UnityEditor
         public void AddRemap(SourceAssetIdentifier identifier, Object externalObject) {} public void SaveAndReimport() {}
     }
     public enum ImportAssetOptions { ForceUpdate = 1, ForceSynchronousImport = 8 }
-    public static class AssetDatabase
+    public static partial class AssetDatabase
     {
         public static Dictionary<string, Object> assets = new Dictionary<string, Object>();
         public static bool IsValidFolder(string path) { return true; } public static string CreateFolder(string parentFolder, string newFolderName) { return null; }

@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 import trimesh
+from editors import UNITY_PACK as PACK
+from editors import in_unity
 from plans import bounds_of, drawn_bounds, link, plan_file, room
 from support import contents, program, run, run_json
 
 from gymgen.files.recording import read_recording
-
-PACK = Path("Assets/Gym")
 
 
 def build(*options, out=PACK):
@@ -39,19 +39,6 @@ def corners(collider):
     hull = trimesh.Trimesh([xyz(each) for each in mesh["vertices"]], np.reshape(mesh["triangles"], (-1, 3)))
     assert collider["convex"] and hull.volume > 0
     return hull.vertices
-
-
-def in_unity(*arguments, assembly=None, driver="Driver"):
-    """Compiles the pack's scripts into its own assembly, and runs a driver. The usual one is given models to import."""
-    compiler, runtime, json_library = program("mcs"), program("mono"), "-r:System.Web.Extensions"
-    Path("probe.cs").write_text("class Probe {}", "utf-8")
-    if subprocess.run([compiler, json_library, "-t:library", "probe.cs"], capture_output=True).returncode:
-        pytest.skip("Mono is installed without System.Web.Extensions")
-    exe = f"{assembly or json.loads((PACK / 'Editor/Gymgen.asmdef').read_bytes())['name']}.exe"
-    sources = [Path(__file__).with_name("UnityStubs.cs"), *PACK.glob("Editor/*.cs")]
-    options = ["-warnaserror", "-d:GYMGEN_NAVIGATION", json_library, f"-main:UnityEditor.{driver}", f"-out:{exe}"]
-    subprocess.run([compiler, *options, *sources], check=True)
-    return json.loads(subprocess.run([runtime, exe, *arguments], check=True, stdout=subprocess.PIPE).stdout)
 
 
 def test_the_scripts_compile_and_put_each_collider_on_its_mirrored_mesh():
