@@ -235,7 +235,7 @@ namespace UnityEditor
     static class SceneDriver
     {
         const BindingFlags Hidden = BindingFlags.NonPublic | BindingFlags.Static | BindingFlags.Instance;
-        static readonly JavaScriptSerializer json = new JavaScriptSerializer();
+        static readonly JavaScriptSerializer json = new JavaScriptSerializer { MaxJsonLength = int.MaxValue };
 
         public class Thing
         {
@@ -301,6 +301,7 @@ namespace UnityEditor
                     case "export": looks.Add(Gymgen.GymgenExporter.Export()); break;
                     case "prefab": SceneManagement.PrefabStageUtility.stage = new SceneManagement.PrefabStage { prefabContentsRoot = SceneManager.scenes[0].roots.Single(each => each.name == step[1]) }; break;
                     case "menu": item.Invoke(null, null); break;
+                    case "path": EditorPrefs.SetString("gymgen.program", step[1]); break;
                     case "type": EditorGUILayout.typed = step[1]; Paint(); break;
                     case "press": Paint(step[1]); break;
                     case "wait": Wait(); break;

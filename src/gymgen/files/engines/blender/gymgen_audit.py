@@ -4,6 +4,7 @@ It lists the scene's meshes and markers as a .gymscene file, and gymgen makes ev
 """
 
 import json
+import re
 import shutil
 import subprocess
 import textwrap
@@ -16,10 +17,13 @@ import numpy as np
 
 SCRIPT = "gymgen_audit.py"
 SCENES = "gymgen-scenes"  # The folder beside the .blend file that scenes are exported to.
+RUNNING = "gymgen_audit"  # The attribute of `bpy` that outlives this script's run, and the opening of another file.
 POLL_S = 0.25
+NOT_IN_FILE_NAMES = re.compile(r'[<>:"/\\|?*]')
 LETTER_WIDTH_PX = 6.5  # Of the interface's font, to wrap text by.
 COLOURS = {"broken": (1, 0.35, 0.15, 1), "finding": (1, 0.83, 0.3, 1), "well": (0.34, 0.7, 0.9, 1)}
 ICONS = {"broken": "CANCEL", "finding": "ERROR", "well": "CHECKMARK"}
+READY = "Audit the scene to see what the character can reach."
 NOT_FOUND = (
     "gymgen was not found, or did not finish. In a terminal, 'where gymgen' (Windows) or 'which gymgen' prints its "
     "path. Put that in the box below, and audit again."
@@ -54,10 +58,11 @@ def shapes_of(source: Any) -> Iterator[tuple[str, dict[str, Any]]]:
 
 
 class Exporter:
-    def __init__(self) -> None:
+    def __init__(self, depsgraph: Any) -> None:
+        self.depsgraph = depsgraph
         self.objects: list[dict[str, Any]] = []
         self.shapes: list[dict[str, Any]] = []
-        self.warnings: list[str] = []
+        self.unmodified: list[str] = []  # The meshes whose modifiers Blender has not applied.
         self._numbers: dict[Any, int] = {}  # By each object of the scene's own.
         self._shapes_by_mesh: dict[object, list[tuple[str, int]]] = {}
 
@@ -68,10 +73,19 @@ class Exporter:
         self.objects.append(record | {"body": "drawn", "is_hidden": is_a_helper, "colliders": []})
         return len(self.objects) - 1
 
+    def _matrix_of(self, source: Any) -> Any:
+        """An object that is disabled in viewports has no `matrix_world` once its file has been opened again."""
+        evaluated = source.evaluated_get(self.depsgraph)
+        if evaluated.is_evaluated:
+            return evaluated.matrix_world
+        if not source.parent:
+            return source.matrix_basis
+        return self._matrix_of(source.parent) @ source.matrix_parent_inverse @ source.matrix_basis
+
     def _number_of(self, source: Any) -> int:
         if source not in self._numbers:
             parent = self._number_of(source.parent) if source.parent else -1
-            self._numbers[source] = self._add(source, source.matrix_world, parent)
+            self._numbers[source] = self._add(source, self._matrix_of(source), parent)
             self.objects[-1]["is_hidden"] |= not source.visible_get()
         return self._numbers[source]
 
@@ -89,7 +103,7 @@ class Exporter:
 
     def add_scene(self, context: Any) -> None:
         shown = set()
-        for instance in context.evaluated_depsgraph_get().object_instances:
+        for instance in self.depsgraph.object_instances:
             source = instance.object.original
             owner = instance.parent.original if instance.is_instance else source
             shown.add(owner)
@@ -98,21 +112,29 @@ class Exporter:
                 number = self._add(source, instance.matrix_world, number)
             self._add_mesh(number, instance.object, instance.matrix_world)
         for source in context.view_layer.objects:
-            if source not in shown:  # Collision meshes are often hidden, and Blender then does not evaluate them.
-                self._add_mesh(self._number_of(source), source, source.matrix_world)
+            if source not in shown:  # Collision meshes are often hidden, and Blender then does not list them.
+                evaluated = source.evaluated_get(self.depsgraph)
+                self._add_mesh(self._number_of(source), evaluated, self._matrix_of(source))
+                if source.type == "MESH" and source.modifiers and not evaluated.is_evaluated:
+                    self.unmodified.append(source.name)
+
+    def warnings(self) -> list[str]:
+        text = "Modifiers are left out of what is disabled in viewports. Hide these with the eye instead"
+        return [f"{text}: {', '.join(self.unmodified[:5])}."] if self.unmodified else []
 
 
 def export_scene(context: Any) -> Path:
     """Writes the scene's file, and returns its path."""
     if context.object and context.object.mode == "EDIT":
         context.object.update_from_editmode()
-    exporter = Exporter()
+    exporter = Exporter(context.evaluated_depsgraph_get())
     exporter.add_scene(context)
-    document = {"gymscene": 1, "unit": context.scene.unit_settings.scale_length, "up": "z"}
-    document |= {"objects": exporter.objects, "shapes": exporter.shapes, "warnings": exporter.warnings}
+    units = context.scene.unit_settings
+    document = {"gymscene": 1, "unit": 1 if units.system == "NONE" else units.scale_length, "up": "z"}
+    document |= {"objects": exporter.objects, "shapes": exporter.shapes, "warnings": exporter.warnings()}
     blend = Path(bpy.data.filepath or Path(bpy.app.tempdir, "untitled"))
     name = f"{blend.stem}-{context.scene.name}" if len(bpy.data.scenes) > 1 else blend.stem
-    path = blend.with_name(SCENES) / f"{bpy.path.clean_name(name)}.gymscene"
+    path = blend.with_name(SCENES) / f"{NOT_IN_FILE_NAMES.sub('_', name)}.gymscene"
     path.parent.mkdir(exist_ok=True)
     path.write_text(json.dumps(document), "utf-8", newline="\n")
     return path
@@ -124,30 +146,44 @@ class Session:
     def __init__(self, pack: Path) -> None:
         self.pack = pack
         self.process: subprocess.Popen[bytes] | None = None
-        self.headline = "Audit the scene to see what the character can reach."
+        self.headline = READY
         self.results: dict[str, Any] = {}
         self.shown: dict[str, Any] | None = None  # The row that is drawn.
         self.out = Path(bpy.app.tempdir, "gymgen")
         self.setting = Path(bpy.utils.user_resource("CONFIG", create=True), "gymgen-program.txt")
         self.drawing = bpy.types.SpaceView3D.draw_handler_add(self.draw, (), "WINDOW", "POST_VIEW")
 
+    def forget(self) -> None:
+        if self.process:
+            self.process.kill()
+            self.process.wait()
+        self.process = None
+        self.headline = READY
+        self.results = {}
+        self.shown = None
+
     def start(self, context: Any) -> None:
         typed = context.window_manager.gymgen_program.strip().strip('"')
         self.setting.write_text(typed, "utf-8")
-        self.results = {}
-        self.shown = None
+        self.forget()
         (self.out / "panel.json").unlink(missing_ok=True)
         program = shutil.which(bpy.path.abspath(typed) or "gymgen")
         if not program:
             self.headline = NOT_FOUND
             return
         command = [program, "panel", str(export_scene(context)), "--pack", str(self.pack), "--out", str(self.out)]
-        self.process = subprocess.Popen(command, creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0))
+        try:
+            self.process = subprocess.Popen(command, creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0))
+        except OSError:  # It is no program, or its Python has gone.
+            self.headline = NOT_FOUND
+            return
         self.headline = "Auditing..."
         bpy.app.timers.register(self.poll, first_interval=POLL_S, persistent=True)
 
     def poll(self) -> float | None:
-        if self.process and self.process.poll() is None:
+        if not self.process:
+            return None
+        if self.process.poll() is None:
             return POLL_S
         self.process = None
         listed = self.out / "panel.json"
@@ -175,8 +211,12 @@ def views() -> list[Any]:
 
 
 def session() -> Session:
-    current: Session = bpy.app.driver_namespace["gymgen"]
+    current: Session = getattr(bpy, RUNNING)
     return current
+
+
+def forget_last_file(*_: object) -> None:
+    session().forget()
 
 
 def wrapped(context: Any, text: str) -> list[str]:
@@ -246,9 +286,13 @@ class GYMGEN_PT_audit(bpy.types.Panel):  # type: ignore[misc]
 
 def main() -> None:
     pack = pack_folder()
-    if earlier := bpy.app.driver_namespace.get("gymgen"):
+    if earlier := getattr(bpy, RUNNING, None):
+        earlier.forget()
         bpy.types.SpaceView3D.draw_handler_remove(earlier.drawing, "WINDOW")
-    bpy.app.driver_namespace["gymgen"] = current = Session(pack)
+    else:
+        bpy.app.handlers.load_pre.append(bpy.app.handlers.persistent(forget_last_file))
+    current = Session(pack)
+    setattr(bpy, RUNNING, current)
     typed = current.setting.read_text("utf-8") if current.setting.exists() else ""
     bpy.types.WindowManager.gymgen_program = bpy.props.StringProperty(default=typed, subtype="FILE_PATH")
     for each in (GYMGEN_OT_audit, GYMGEN_OT_show, GYMGEN_PT_audit):

@@ -57,7 +57,11 @@ class Audit:
         level = runpy.run_path(str(self.pack / "gymgen_exporter.py"))["export_level"](self.project)
         (self.out / "panel.json").unlink(missing_ok=True)
         command = [program, "panel", str(level), "--pack", str(self.pack), "--out", str(self.out)]
-        self.process = subprocess.Popen(command, creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0))
+        try:
+            self.process = subprocess.Popen(command, creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0))
+        except OSError:  # It is no program, or its Python has gone.
+            self._not_found()
+            return
         self.ticker = unreal.register_slate_post_tick_callback(self.tick)
         unreal.log(f"gymgen: auditing {level}")
 

@@ -61,6 +61,12 @@ def collision_shape(component: Any, *, is_complex: bool) -> Record:
     return mesh_shape(points, [index for triangle in triangles for index in map(int, numbers(triangle))])
 
 
+def collides_as_drawn(trace_flag: Any) -> bool:
+    if trace_flag == unreal.CollisionTraceFlag.CTF_USE_DEFAULT:
+        trace_flag = unreal.get_default_object(unreal.PhysicsSettings).get_editor_property("default_shape_complexity")
+    return bool(trace_flag == unreal.CollisionTraceFlag.CTF_USE_COMPLEX_AS_SIMPLE)
+
+
 def primitives_of(geometry: Any) -> Iterator[tuple[Record, Any]]:
     """Yields the boxes, spheres and capsules of a mesh's simple collision, each with its place in the mesh."""
     for element in geometry.get_editor_property("box_elems"):
@@ -96,8 +102,8 @@ def landscape_of(component: Any) -> tuple[Record, list[float]]:
 
 def body_of(actor: Any, component: Any) -> str | None:
     """Returns what a component is to a pawn, or None if a pawn passes through it unnoticed."""
-    queried = (unreal.CollisionEnabled.QUERY_ONLY, unreal.CollisionEnabled.QUERY_AND_PHYSICS)
-    if not actor.get_actor_enable_collision() or component.get_collision_enabled() not in queried:
+    is_queried = component.get_collision_enabled().name.startswith("QUERY")
+    if not (actor.get_actor_enable_collision() and is_queried) or component.get_editor_property("is_editor_only"):
         return None
     response = component.get_collision_response_to_channel(unreal.CollisionChannel.ECC_PAWN)
     if response != unreal.CollisionResponseType.ECR_BLOCK:
@@ -140,9 +146,7 @@ class Exporter:
     def _mesh_shapes(self, actor: Any, component: Any, mesh: Any) -> Iterator[tuple[Record, Any]]:
         setup = mesh.get_editor_property("body_setup")
         geometry = setup.get_editor_property("agg_geom")
-        is_complex = (
-            setup.get_editor_property("collision_trace_flag") == unreal.CollisionTraceFlag.CTF_USE_COMPLEX_AS_SIMPLE
-        )
+        is_complex = collides_as_drawn(setup.get_editor_property("collision_trace_flag"))
         if not (is_complex or geometry.get_editor_property("convex_elems")):
             yield from primitives_of(geometry)
         elif self._has_plugin:
@@ -152,9 +156,23 @@ class Exporter:
                 self._warn(f"{PLUGIN} convex hulls. These are taken as they are drawn", actor)
             yield from ((shape, unreal.Transform()) for shape in drawn_shapes(mesh))
 
+    def _bent_colliders(self, actor: Any, component: Any, mesh: Any) -> Iterator[tuple[int, list[float]]]:
+        """A spline mesh bends its mesh's collision in a way of its own, so it shares no shape."""
+        if not self._has_plugin:
+            self._warn(f"{PLUGIN} spline meshes. These are left out", actor)
+            return
+        trace_flag = mesh.get_editor_property("body_setup").get_editor_property("collision_trace_flag")
+        if collides_as_drawn(trace_flag):
+            self._warn("A spline mesh with complex collision may have been read unbent", actor)
+        shape = collision_shape(component, is_complex=collides_as_drawn(trace_flag))
+        yield self._numbered(shape), matrix_of(component.get_world_transform())
+
     def _mesh_colliders(self, actor: Any, component: Any) -> Iterator[tuple[int, list[float]]]:
         mesh = component.get_editor_property("static_mesh")
-        if not mesh:
+        if not (mesh and mesh.get_editor_property("body_setup")):
+            return
+        if isinstance(component, unreal.SplineMeshComponent):
+            yield from self._bent_colliders(actor, component, mesh)
             return
         if mesh.get_path_name() not in self._by_mesh:
             shapes = self._mesh_shapes(actor, component, mesh)
@@ -172,13 +190,18 @@ class Exporter:
         if isinstance(component, unreal.BoxComponent):
             half = component.get_unscaled_box_extent()
             return {"type": "box", "size": [2 * half.x, 2 * half.z, 2 * half.y]}, matrix
+        # A round shape stays round however it is stretched, so its scale is in its sizes.
+        unscaled = matrix_of(unreal.Transform(component.get_world_location(), component.get_world_rotation()))
         if isinstance(component, unreal.SphereComponent):
-            return {"type": "sphere", "radius": component.get_unscaled_sphere_radius()}, matrix
+            return {"type": "sphere", "radius": abs(component.get_scaled_sphere_radius())}, unscaled
         if isinstance(component, unreal.CapsuleComponent):
-            height = 2 * component.get_unscaled_capsule_half_height()
-            return {"type": "capsule", "radius": component.get_unscaled_capsule_radius(), "height": height}, matrix
+            radius = abs(component.get_scaled_capsule_radius())
+            height = 2 * max(abs(component.get_scaled_capsule_half_height()), radius)
+            return {"type": "capsule", "radius": radius, "height": height}, unscaled
         if self._has_plugin:
-            return collision_shape(component, is_complex=isinstance(component, unreal.DynamicMeshComponent)), matrix
+            is_dynamic = isinstance(component, unreal.DynamicMeshComponent)
+            is_complex = is_dynamic and collides_as_drawn(component.get_editor_property("collision_type"))
+            return collision_shape(component, is_complex=is_complex), matrix
         self._warn(f"{PLUGIN} volumes and dynamic meshes. These are taken as the boxes round them", actor)
         middle, half, _ = unreal.SystemLibrary.get_component_bounds(component)
         return {"type": "box", "size": [2 * half.x, 2 * half.z, 2 * half.y]}, matrix_of(unreal.Transform(middle))

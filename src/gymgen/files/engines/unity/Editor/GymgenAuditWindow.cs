@@ -68,6 +68,8 @@ namespace Gymgen
         {
             results = new AuditResults { headline = headline };
             shown = -1;
+            Repaint();
+            SceneView.RepaintAll();
         }
 
         static string Quoted(string path)
@@ -87,10 +89,14 @@ namespace Gymgen
             Directory.CreateDirectory(Out);
             File.Delete(Listed);
             var program = EditorPrefs.GetString(Setting, "").Trim(' ', '"');
-            var arguments = "panel " + Quoted(GymgenExporter.Export()) + " --pack " + Quoted(Pack.Folder) + " --out " + Quoted(Out);
+            var level = GymgenExporter.Export();
+            var arguments = "panel " + Quoted(level) + " --pack " + Quoted(Pack.Folder) + " --out " + Quoted(Out);
+            var command = new ProcessStartInfo(program == "" ? "gymgen" : program, arguments);
+            command.UseShellExecute = false;
+            command.CreateNoWindow = true;
             try
             {
-                process = Process.Start(new ProcessStartInfo(program == "" ? "gymgen" : program, arguments) { UseShellExecute = false, CreateNoWindow = true });
+                process = Process.Start(command);
                 Say("Auditing...");
             }
             catch (Win32Exception)
@@ -108,13 +114,13 @@ namespace Gymgen
             Say(NotFound);
             if (File.Exists(Listed))
                 results = JsonUtility.FromJson<AuditResults>(File.ReadAllText(Listed));
-            Repaint();
         }
 
         void OnGUI()
         {
             var paragraph = new GUIStyle(EditorStyles.wordWrappedLabel) { richText = false };
-            var button = new GUIStyle(GUI.skin.button) { richText = false, wordWrap = true, alignment = TextAnchor.MiddleLeft };
+            var button = new GUIStyle(GUI.skin.button) { richText = false, wordWrap = true };
+            button.alignment = TextAnchor.MiddleLeft;
             if (GUILayout.Button("Audit the open scenes"))
             {
                 Audit();
@@ -122,7 +128,10 @@ namespace Gymgen
             }
             GUILayout.Label(results.headline, paragraph);
             if (results.headline == NotFound)
-                EditorPrefs.SetString(Setting, EditorGUILayout.TextField("The path of gymgen", EditorPrefs.GetString(Setting, "")));
+            {
+                var typed = EditorGUILayout.TextField("The path of gymgen", EditorPrefs.GetString(Setting, ""));
+                EditorPrefs.SetString(Setting, typed);
+            }
             if (results.report != "" && GUILayout.Button("Open the report"))
                 Application.OpenURL(new Uri(results.report).AbsoluteUri);
             scroll = GUILayout.BeginScrollView(scroll);
@@ -136,10 +145,19 @@ namespace Gymgen
 
         void GoTo(int number)
         {
-            var row = results.rows[shown = number];
+            var row = results.rows[number];
+            var place = new Bounds(Pack.Point(row.at, 0), Vector3.one * row.size);
+            shown = number;
             if (SceneView.lastActiveSceneView != null)
-                SceneView.lastActiveSceneView.Frame(new Bounds(Pack.Point(row.at, 0), Vector3.one * row.size), false);
+                SceneView.lastActiveSceneView.Frame(place, false);
             SceneView.RepaintAll();
+        }
+
+        static Color ColourOf(AuditRow row)
+        {
+            if (row.severity == "broken")
+                return new Color(1, 0.35f, 0.15f);
+            return row.severity == "well" ? new Color(0.34f, 0.7f, 0.9f) : new Color(1, 0.83f, 0.3f);
         }
 
         void Draw(SceneView view)
@@ -147,10 +165,15 @@ namespace Gymgen
             if (shown < 0 || Event.current.type != EventType.Repaint)
                 return;
             var row = results.rows[shown];
+            // Every tool in the scene view shares these two, so they are put back.
+            var theirTest = Handles.zTest;
+            var theirColour = Handles.color;
             Handles.zTest = UnityEngine.Rendering.CompareFunction.Always;
-            Handles.color = row.severity == "broken" ? new Color(1, 0.35f, 0.15f) : row.severity == "well" ? new Color(0.34f, 0.7f, 0.9f) : new Color(1, 0.83f, 0.3f);
+            Handles.color = ColourOf(row);
             foreach (var stroke in Enumerable.Range(0, row.strokes.Length / 6))
                 Handles.DrawAAPolyLine(6, Pack.Point(row.strokes, 2 * stroke), Pack.Point(row.strokes, 2 * stroke + 1));
+            Handles.zTest = theirTest;
+            Handles.color = theirColour;
         }
     }
 }

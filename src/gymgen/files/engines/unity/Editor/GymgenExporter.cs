@@ -3,6 +3,7 @@ using System;
 using System.Collections.Generic;
 using System.IO;
 using System.Linq;
+using System.Text.RegularExpressions;
 using UnityEditor;
 using UnityEditor.SceneManagement;
 using UnityEngine;
@@ -53,7 +54,9 @@ namespace Gymgen
     class GymgenExporter
     {
         const string Scenes = "gymgen-scenes"; // Beside Assets, where Unity imports nothing.
+        const string NotInFileNames = @"[<>:""/\\|?*]"; // A quotation mark would also end gymgen's argument.
         const int MostTerrainSquares = 512; // Along a side. One terrain of twice as many is past gymgen's limit.
+        static readonly string[] NoGroups = { "Untagged", "Default", "" };
 
         readonly SceneFile file = new SceneFile();
         readonly Dictionary<KeyValuePair<Mesh, bool>, int> meshShapes = new Dictionary<KeyValuePair<Mesh, bool>, int>();
@@ -69,7 +72,8 @@ namespace Gymgen
             foreach (var root in roots)
                 exporter.Add(root.transform, -1);
             Directory.CreateDirectory(Scenes);
-            var path = Path.GetFullPath(Path.Combine(Scenes, (name == "" ? "Untitled" : name) + ".gymscene"));
+            var stem = string.IsNullOrEmpty(name) ? "Untitled" : Regex.Replace(name, NotInFileNames, "_");
+            var path = Path.GetFullPath(Path.Combine(Scenes, stem + ".gymscene"));
             File.WriteAllText(path, JsonUtility.ToJson(exporter.file));
             return path;
         }
@@ -88,10 +92,13 @@ namespace Gymgen
             var bodies = all.Where(each => each.gameObject.tag == "Player")
                 .SelectMany(each => each.gameObject.GetComponentsInChildren<Collider>(false))
                 .Where(each => !each.isTrigger).ToArray();
-            var controllers = active.SelectMany(root => root.GetComponentsInChildren<CharacterController>(false)).ToArray();
             if (bodies.Length > 0)
-                return bodies[0].attachedRigidbody != null ? bodies[0].attachedRigidbody.gameObject : bodies[0].gameObject;
-            return controllers.Length == 1 ? controllers[0].gameObject : null;
+            {
+                var rigidbody = bodies[0].attachedRigidbody;
+                return rigidbody != null ? rigidbody.gameObject : bodies[0].gameObject;
+            }
+            var controllers = active.SelectMany(root => root.GetComponentsInChildren<CharacterController>(false));
+            return controllers.Count() == 1 ? controllers.First().gameObject : null;
         }
 
         void Add(Transform node, int parent)
@@ -100,8 +107,9 @@ namespace Gymgen
             if (!owner.activeInHierarchy || owner.tag == "EditorOnly" || node is RectTransform)
                 return;
             var number = file.objects.Count;
-            var record = new SceneObject { name = owner.name, parent = parent, at = Numbers(node.position), is_start = owner == player };
-            record.groups = new[] { owner.tag, LayerMask.LayerToName(owner.layer) }.Except(new[] { "Untagged", "Default", "" }).ToArray();
+            var record = new SceneObject { name = owner.name, parent = parent, at = Numbers(node.position) };
+            record.is_start = owner == player;
+            record.groups = new[] { owner.tag, LayerMask.LayerToName(owner.layer) }.Except(NoGroups).ToArray();
             record.scripts = ScriptsOf(owner);
             file.objects.Add(record);
             if (owner == player)
@@ -109,7 +117,9 @@ namespace Gymgen
             var colliders = owner.GetComponents<Collider>().Where(each => each.enabled);
             foreach (var alike in colliders.GroupBy(each => new { body = BodyOf(each), isMet = IsMet(each) }))
             {
-                var part = new SceneObject { name = "Collider", parent = number, at = record.at, body = alike.Key.body, layer = alike.Key.isMet ? 1 : 0 };
+                var part = new SceneObject { name = "Collider", parent = number, at = record.at };
+                part.body = alike.Key.body;
+                part.layer = alike.Key.isMet ? 1 : 0;
                 part.colliders.AddRange(alike.Select(Describe).Where(each => each != null));
                 file.objects.Add(part);
             }
@@ -120,8 +130,10 @@ namespace Gymgen
         // The game's own scripts. Those of packages, such as ProBuilder's, move nothing.
         int[] ScriptsOf(GameObject owner)
         {
-            var scripts = owner.GetComponents<MonoBehaviour>().Where(each => each != null).Select(each => MonoScript.FromMonoBehaviour(each));
-            var texts = scripts.Where(each => AssetDatabase.GetAssetPath(each).StartsWith("Assets/")).Select(each => each.text).ToArray();
+            var scripts = owner.GetComponents<MonoBehaviour>().Where(each => each != null)
+                .Select(each => MonoScript.FromMonoBehaviour(each));
+            var texts = scripts.Where(each => each != null && AssetDatabase.GetAssetPath(each).StartsWith("Assets/"))
+                .Select(each => each.text).ToArray();
             file.scripts.AddRange(texts.Except(file.scripts).ToArray());
             return texts.Select(text => file.scripts.IndexOf(text)).ToArray();
         }
@@ -165,7 +177,7 @@ namespace Gymgen
             }
             if (capsule != null)
                 return Rounded(ShapeOf(capsule), node, capsule.center, capsule.direction);
-            if (mesh != null && mesh.sharedMesh != null)
+            if (mesh != null && mesh.sharedMesh != null && mesh.sharedMesh.vertexCount > 0)
                 return Placed(NumberOf(mesh), node, Vector3.zero);
             if (terrain != null && terrain.terrainData != null)
                 return Ground(terrain);
@@ -176,7 +188,8 @@ namespace Gymgen
         {
             var scales = Numbers(capsule.transform.lossyScale).Select(each => Math.Abs(each)).ToArray();
             var radius = capsule.radius * scales.Where((each, axis) => axis != capsule.direction).Max();
-            return new SceneShape { type = "capsule", radius = radius, height = Math.Max(capsule.height * scales[capsule.direction], 2 * radius) };
+            var height = Math.Max(capsule.height * scales[capsule.direction], 2 * radius);
+            return new SceneShape { type = "capsule", radius = radius, height = height };
         }
 
         int NumberOf(MeshCollider collider)
@@ -185,8 +198,9 @@ namespace Gymgen
             var key = new KeyValuePair<Mesh, bool>(mesh, collider.convex);
             if (!meshShapes.ContainsKey(key))
             {
-                var points = mesh.vertices.SelectMany(Numbers).ToArray();
-                meshShapes[key] = Numbered(new SceneShape { type = collider.convex ? "convex" : "mesh", points = points, triangles = mesh.triangles });
+                var shape = new SceneShape { type = collider.convex ? "convex" : "mesh", triangles = mesh.triangles };
+                shape.points = mesh.vertices.SelectMany(Numbers).ToArray();
+                meshShapes[key] = Numbered(shape);
             }
             return meshShapes[key];
         }
@@ -200,13 +214,17 @@ namespace Gymgen
             var stride = Math.Max(1, (data.heightmapResolution - 1) / MostTerrainSquares);
             var squares = (data.heightmapResolution - 1) / stride;
             var shape = new SceneShape { type = "heights", columns = squares + 1 };
-            shape.heights = Enumerable.Range(0, shape.columns * shape.columns).Select(i => heights[i / shape.columns * stride, i % shape.columns * stride]).ToArray();
-            shape.holes = Enumerable.Range(0, squares * squares).Where(i => !isSolid[i / squares * stride, i % squares * stride]).ToArray();
+            shape.heights = Enumerable.Range(0, shape.columns * shape.columns)
+                .Select(i => heights[i / shape.columns * stride, i % shape.columns * stride]).ToArray();
+            shape.holes = Enumerable.Range(0, squares * squares)
+                .Where(i => !isSolid[i / squares * stride, i % squares * stride]).ToArray();
+            var name = collider.gameObject.name;
             if (stride > 1)
-                file.warnings.Add("Only one height in " + stride + " of the terrain " + collider.gameObject.name + " was read, each way.");
+                file.warnings.Add("Only one height in " + stride + " of the terrain " + name + " was read, each way.");
             if (data.treeInstanceCount > 0)
-                file.warnings.Add("The trees of the terrain " + collider.gameObject.name + " are left out.");
-            var axes = new[] { Vector3.right * (data.size.x / squares), Vector3.up * data.size.y, Vector3.forward * (data.size.z / squares) };
+                file.warnings.Add("The trees of the terrain " + name + " are left out.");
+            var square = data.size / squares;
+            var axes = new[] { Vector3.right * square.x, Vector3.up * data.size.y, Vector3.forward * square.z };
             return At(Numbered(shape), axes, collider.transform.position);
         }
 
@@ -226,7 +244,8 @@ namespace Gymgen
 
         static SceneCollider At(int shape, IEnumerable<Vector3> axes, Vector3 origin)
         {
-            return new SceneCollider { shape = shape, matrix = axes.Concat(new[] { origin }).SelectMany(Numbers).ToArray() };
+            var matrix = axes.Concat(new[] { origin }).SelectMany(Numbers).ToArray();
+            return new SceneCollider { shape = shape, matrix = matrix };
         }
 
         int Numbered(SceneShape shape)
