@@ -95,6 +95,15 @@ def test_the_headline_says_how_to_add_a_start_or_a_goal_that_is_missing(panel, k
     assert advice in panel({kept: PLACES[kept]})["headline"]
 
 
+def test_the_headline_says_when_the_list_has_only_some_of_the_findings(panel):
+    ledges = [slab(f"Ledge{i}", (2000 * i, 0, 62.5), (400, 400, 125)) for i in range(1, 9)]
+    objects = [slab("Floor", (9000, 0, -50), (19000, 1200, 100)), *ledges, {"name": "spawn"}]
+    listed = panel(objects=objects)
+
+    assert "8 findings, not all listed here" in listed["headline"]
+    assert 0 < len(listed["rows"]) < 8
+
+
 def test_a_name_stays_text_and_a_long_list_keeps_what_is_broken(panel, monkeypatch):
     monkeypatch.setattr(job, "MOST_ROWS", 1)
 

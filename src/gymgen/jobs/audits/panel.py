@@ -70,6 +70,8 @@ def _rows(audit: Audit) -> Iterator[JsonObject]:
 
 def _headline(audit: Audit) -> str:
     findings = f"{len(audit.findings)} finding{'' if len(audit.findings) == 1 else 's'}"
+    if len(audit.listed) < len(audit.findings):
+        findings += ", not all listed here"
     if not audit.has_start:
         return f"There is no start, so no route is judged. Add the player, or a node called spawn. {findings}."
     if not audit.goals:
