@@ -94,11 +94,10 @@ class PlayedJumps(JumpBounds):
         ]
 
     def _rows_beyond(self, technique: Technique) -> list[_Row]:
-        """Returns the rows that used all that a technique has."""
-        slowest_mps = technique.ground_mps / SAME_SPEED_RATIO
-        return [
-            row for row in self._rows if row.limits.speed >= slowest_mps and {*row.limits.needs} >= {*technique.needs}
-        ]
+        """Returns the rows that used all that a technique has, or only its own row if it has one."""
+        as_fast = (row for row in self._rows if SAME_SPEED_RATIO * row.limits.speed >= technique.ground_mps)
+        rows = [row for row in as_fast if {*row.limits.needs} >= {*technique.needs}]
+        return [row for row in rows if row in self._rows_within(technique) and self._is_as_fast(technique, row)] or rows
 
     def _is_as_fast(self, technique: Technique, row: _Row) -> bool:
         return SAME_SPEED_RATIO * technique.ground_mps >= row.limits.speed

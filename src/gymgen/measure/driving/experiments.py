@@ -16,7 +16,7 @@ from gymgen.measure.fitting.value import MeasuredValue
 from gymgen.measure.reading.track import track_of
 from gymgen.proof.playtest.game.air_moves import Jumps
 from gymgen.proof.playtest.game.discovery import FoundPlayer, jumps_of
-from gymgen.proof.playtest.game.ground_moves import ORIGIN, RUN_S, feet_of, held
+from gymgen.proof.playtest.game.ground_moves import FLOOR, ORIGIN, RUN_S, feet_of, held
 from gymgen.proof.playtest.game.stage import LIFT_M, Pose, Press, Stage
 from gymgen.proof.playtest.obstacles import box
 
@@ -27,7 +27,6 @@ FALL_S = 3.0  # Long enough for a fall to get to its top speed, if it has one.
 TAP_TICKS = 3
 # The fitted values that are used. The fitters' others rest on guesses that the experiments make needless.
 _FITTED = (
-    "accel_time",
     "air_speed",
     "jump_height",
     "jump_velocity",
@@ -50,7 +49,9 @@ def _fall(stage: Stage, running: Sequence[str]) -> list[Pose]:
 
 def _moves(stage: Stage, found: FoundPlayer) -> Iterator[list[Pose]]:
     controls = found.controls
-    yield [*held(stage, [], RUN_S / 10), *held(stage, [controls.roles["forward"]], RUN_S)]
+    yield stage.tried(
+        FLOOR, ORIGIN, [Press((), stage.ticks(RUN_S / 10)), Press([controls.roles["forward"].name], stage.ticks(RUN_S))]
+    )
     if not controls.jump:
         return
     jumps = jumps_of(stage, controls)
@@ -81,6 +82,13 @@ def _plain_parabola(jumps: Jumps) -> Iterator[MeasuredValue]:
     yield MeasuredValue("gravity", 2 * height_m / rising_s**2, 1, "jumps", "fitted")
 
 
+def _accel_time_s(stage: Stage, found: FoundPlayer) -> float:
+    """Returns the time of the even start that lags as far behind a flying one as the real start does."""
+    poses = held(stage, [found.controls.roles["forward"]], RUN_S)
+    lag_s = (len(poses) - 1) * stage.tick_s - poses[-1].feet[2] / found.controls.speeds_mps["run"]
+    return round(2 * lag_s + stage.tick_s, 3) if lag_s > stage.tick_s / 4 else 0
+
+
 def _known_values(stage: Stage, found: FoundPlayer) -> Iterator[MeasuredValue]:
     body = found.body
     controls = found.controls
@@ -90,9 +98,10 @@ def _known_values(stage: Stage, found: FoundPlayer) -> Iterator[MeasuredValue]:
     )
     yield from (MeasuredValue(key, value, 1, "the body", "read") for key, value in of_body.items())  # type: ignore[arg-type]
     yield from (MeasuredValue(f"{gait}_speed", speed_mps, 1, "runs") for gait, speed_mps in controls.speeds_mps.items())
+    yield MeasuredValue("accel_time", _accel_time_s(stage, found), 1, "starts")
     if not controls.jump:
         return
-    yield MeasuredValue("coyote_time", controls.late_s, 1, "searches")
+    yield MeasuredValue("coyote_time", controls.late_s, 1, "experiments")
     yield MeasuredValue("air_jumps", controls.air_jumps, 1, "jumps")
     if "crouch_jump" in found.presses:
         jumps = jumps_of(stage, controls)

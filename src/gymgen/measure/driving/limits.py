@@ -48,7 +48,7 @@ def ways_of(controls: GameControls) -> list[Way]:
     all_but = [
         best._replace(abilities=tuple(other for other in best.abilities if other != each)) for each in best.abilities
     ]
-    return list(dict.fromkeys([best, best._replace(air_jump=False), *all_but, *alone, Way(best.gait), Way("run")]))
+    return list(dict.fromkeys([Way("run"), Way(best.gait), *alone, best._replace(air_jump=False), *all_but, best]))
 
 
 def _hardest_walks(finder: LimitFinder, kind: str, controls: GameControls) -> list[float]:
@@ -115,18 +115,13 @@ def _top_of(finder: LimitFinder, way: Way, mover: Mover) -> _Top:
     technique = _technique_for(way, mover)
 
     def gap_m(is_thorough: bool) -> float:
-        return finder.gap_m([finder.best_play(way, 0, is_thorough=is_thorough)], 0) or 0
+        return finder.gap_m(way, 0, is_thorough=is_thorough) or 0
 
     gap = _held_against(mover.jumps.gap_sure_m(technique), gap_m)
     ledge = _held_against(
         mover.jumps.ledge_sure_m(technique), lambda is_thorough: finder.ledge_m(way, is_thorough=is_thorough)
     )
     return _Top(*gap, *ledge)
-
-
-def _gap_at(finder: LimitFinder, job: tuple[Way, float]) -> float | None:
-    way, rise_m = job
-    return finder.gap_m([finder.best_play(way, rise_m), finder.best_play(way, 0)], rise_m)
 
 
 def jump_limits(
@@ -148,9 +143,15 @@ def jump_limits(
         for way in ways
         for rise_m in (*(share * tops[way].ledge_m for share in RISES_OF_LEDGE), *drops_m)
     ]
-    gaps_m = dict(zip(jobs, pool.map(_gap_at, jobs, lambda share: progress((1 + 2 * share) / 3)), strict=True))
+    gaps_m = dict(
+        zip(
+            jobs,
+            pool.map(lambda finder, job: finder.gap_m(*job), jobs, lambda share: progress((1 + 2 * share) / 3)),
+            strict=True,
+        )
+    )
     rows = []
-    for way in reversed(ways):
+    for way in ways:
         top = tops[way]
         found = {0.0: top.gap_m} | {rise_m: gap_m for (own, rise_m), gap_m in gaps_m.items() if own == way and gap_m}
         rises_m = sorted(found, reverse=True)

@@ -43,7 +43,7 @@ def _walking_values(walking: WalkingLimits, profile: Profile) -> dict[str, Measu
     rides_over_m = profile.radius * (1 - math.cos(math.radians(slope_deg))) if profile.shape == "capsule" else 0
     has_a_step_up = rides_over_m + OWN_STEP_UP_M < walking.step_m < profile.height
     values = {"max_slope": slope_deg, "step_height": round(walking.step_m, 3) if has_a_step_up else 0.0}
-    return {key: MeasuredValue(key, value, 1, "searches") for key, value in values.items()}
+    return {key: MeasuredValue(key, value, 1, "experiments") for key, value in values.items()}
 
 
 def _controls_table(player: FoundPlayer) -> Controls:

@@ -6,7 +6,7 @@ jump. So a limit is always a size that was passed, and only the size past it res
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -21,9 +21,13 @@ FINEST_HEIGHTS = 0.002  # The same for a small limit, in body heights.
 FINEST_DEG = 0.25
 STEEPEST_DEG = 88.0
 HIGHEST_LEDGE_HEIGHTS = 10  # A player who climbs this is taken to climb without end.
-# The moments at which a button is first tried, in times that a jump takes to its top. The first is before the take-off.
-PRESS_MOMENTS = (-0.25, 0.15, 1, 1.7, 2.6, 3.6)
-AIR_JUMP_WAITS = (0.8, 0)  # In the same times, after each top. The first gains distance, and the second height.
+# The moments at which a button is first tried: before the take-off, and then as shares of the time in the air.
+BEFORE_TAKE_OFF_S = 0.08
+PRESS_SHARES = (0.05, 0.5, 0.8)
+AIR_JUMP_WAITS = (0.8, 0)  # After each top, in times that a jump takes to its top. They gain distance, and height.
+# A landing may be higher than the feet ever get, since a round foot rides over its edge. The jump for it is then the
+# one that goes farthest at this share of the greatest height.
+NEAR_THE_TOP = 0.97
 # Where a wall is put for a running jump, as shares of the way to the jump's top. A round foot gets over the highest
 # ledge when it meets it a little before the top, or a little after, depending on the engine.
 WALL_SHARES = (1, 0.8, 0.6, 1.15)
@@ -111,54 +115,67 @@ class LimitFinder:
     def _finest_m(self) -> float:
         return FINEST_HEIGHTS * self.obstacles.height_m
 
-    def _first_play(self, course: Course, way: Way) -> Play:
-        """Returns a jump from the edge, with nothing pressed before it is falling from its last top."""
-        approach = Approach("sprint" if way.gait == "sprint" else "run", flying_start=False)
-        on_the_floor = [tick for tick, state in enumerate(course.walk(approach).states) if state.feet[2] <= 0]
-        presses = tuple(TimedPress(each.name, PRESS_MOMENTS[3] * self.rising_s, each.every_s) for each in way.abilities)
-        wait_s = AIR_JUMP_WAITS[0] * self.rising_s if way.air_jump else None
-        return Play(Tactic(approach, air_jump_after_s=wait_s, presses=presses), max(0, on_the_floor[-1] - 1))
+    def _edge(self, down_to_y: float) -> Course:
+        """A course ends a flight a body's height under its goal, so that is put nearly so much higher."""
+        return self.course(self.obstacles.edge(down_to_y + 0.9 * self.obstacles.height_m))
 
-    def _try_other_moments(self, climb: Climb) -> None:
-        """Tries each button at moments that are far apart, since a small change may gain nothing at first."""
+    def _jump_from_the_edge(self, course: Course, way: Way) -> Play:
+        approach = Approach("sprint" if way.gait == "sprint" else "run")
+        on_the_floor = [tick for tick, state in enumerate(course.walk(approach).states) if state.feet[2] <= 0]
+        wait_s = AIR_JUMP_WAITS[0] * self.rising_s if way.air_jump else None
+        return Play(Tactic(approach, air_jump_after_s=wait_s), max(0, on_the_floor[-1] - 1))
+
+    def _try_take_offs(self, climb: Climb, edge: int, tick_s: float, *, is_thorough: bool) -> None:
+        """Tries take-offs close together near the edge, and farther apart through a long coyote time."""
+        near = round(EARLIEST_TAKE_OFF_S / tick_s)
+        apart = 1 if is_thorough else max(1, round(TAKE_OFFS_APART_S / tick_s))
+        climb.try_take_offs(range(edge - near, edge + near + 1, apart))
+        climb.try_take_offs(range(edge + near, edge + round(self.late_s / tick_s) + 1, 3 * apart))
+
+    def _try_air_jumps(self, climb: Climb) -> None:
+        tactic = replace(climb.best.tactic, air_jump_rising_s=None)
+        climb.try_tactics([replace(tactic, air_jump_after_s=each * self.rising_s) for each in AIR_JUMP_WAITS])
+        climb.try_tactics([replace(tactic, air_jump_rising_s=self.rising_s / 4)])  # It may add to the upward speed.
+
+    def _try_ability(self, climb: Climb, ability: Ability, aim_m: float, tick_s: float) -> None:
+        """Tries a button at moments all through the flight, since a small change of moment may gain nothing."""
+        flight_s = (len(climb.run.states) - climb.best.take_off) * tick_s
+        heights_m = [state.feet[1] for state in climb.run.states[climb.best.take_off :]]
+        last_chance = max(tick for tick, y in enumerate(heights_m) if y >= min(aim_m, max(heights_m))) - 1
+        moments_s = [
+            -BEFORE_TAKE_OFF_S,
+            self.rising_s,
+            last_chance * tick_s,
+            *(share * flight_s for share in PRESS_SHARES),
+        ]
         tactic = climb.best.tactic
-        if tactic.air_jump_after_s is not None:
-            waits = [
-                replace(tactic, air_jump_after_s=each * self.rising_s, air_jump_rising_s=None)
-                for each in AIR_JUMP_WAITS
-            ]
-            climb.try_tactics(
-                [*waits, replace(tactic, air_jump_rising_s=self.rising_s / 4)]
-            )  # It may add to the speed.
-        for number, press in enumerate(tactic.presses):
-            tactic = climb.best.tactic
-            before = tactic.presses[:number]
-            after = tactic.presses[number + 1 :]
-            moved = (press._replace(after_s=moment * self.rising_s) for moment in PRESS_MOMENTS)
-            climb.try_tactics([replace(tactic, presses=(*before, each, *after)) for each in moved])
+        others = tuple(press for press in tactic.presses if press.ability != ability.name)
+        presses = (TimedPress(ability.name, moment_s, ability.every_s) for moment_s in moments_s)
+        climb.try_tactics([replace(tactic, presses=(*others, press)) for press in presses])
 
     def _climbed(self, way: Way, rise_m: float, *, is_thorough: bool) -> Play:
+        """Each search begins from the best of a simpler one: with no buttons but jump, or else on the level."""
         is_for_height = math.isinf(rise_m)
-        course = self.course(
-            self.obstacles.edge(0 if is_for_height else min(0, rise_m) + self.obstacles.height_m * 0.9)
-        )
-        first = self._first_play(course, way)
-        if is_for_height:
-            climb = Climb(course, lambda run: _top_of(run)[0], first)
-        else:
-            level_play = self.best_play(way, 0) if rise_m else None
-            climb = Climb(course, lambda run: reach_m(run, rise_m), level_play or first)
+        course = self._edge(0 if is_for_height else min(0, rise_m))
         tick_s = course.player.tick_s
-        apart = 1 if is_thorough else max(1, round(TAKE_OFFS_APART_S / tick_s))
-        early, late = (round(each / tick_s) for each in (EARLIEST_TAKE_OFF_S, self.late_s + EARLIEST_TAKE_OFF_S / 2))
-        is_first_search = rise_m == 0
+        from_the_edge = self._jump_from_the_edge(course, way)
+        aim_m = min(rise_m, NEAR_THE_TOP * self._top_m(way)) if 0 < rise_m < math.inf else rise_m
+        score = (lambda run: _top_of(run)[0]) if is_for_height else (lambda run: reach_m(run, aim_m))
+
+        climb = Climb(
+            course, score, self.best_play(way._replace(abilities=()), rise_m) if way.abilities else from_the_edge
+        )
+        if rise_m and not is_for_height:
+            climb.try_each([self.best_play(way, 0), *([self.best_play(way, math.inf)] if rise_m > 0 else [])])
         for _ in range(2 if is_thorough else 1):
-            if is_first_search:
-                climb.try_take_offs(range(first.take_off - early, first.take_off + late + 1, max(apart, late // 8)))
-            climb.try_take_offs([first.take_off, first.take_off - early // 2])
-            self._try_other_moments(climb)
+            if is_thorough or not (rise_m or way.abilities):
+                self._try_take_offs(climb, from_the_edge.take_off, tick_s, is_thorough=is_thorough)
+            if way.air_jump and (is_thorough or not way.abilities):
+                self._try_air_jumps(climb)
+            for ability in way.abilities:
+                self._try_ability(climb, ability, aim_m, tick_s)
             climb.adjust_timings()
-        if is_first_search:
+        if not rise_m:
             climb.take_off_between_ticks()
         return climb.best
 
@@ -169,15 +186,17 @@ class LimitFinder:
         return self.best_plays[way, rise_m]
 
     def flight(self, play: Play, *, down_to_y: float = 0) -> Run:
-        return self.course(self.obstacles.edge(down_to_y + self.obstacles.height_m * 0.9)).played(*play)
+        return self._edge(down_to_y).played(*play)
 
-    def gap_m(self, plays: Sequence[Play], rise_m: float) -> float | None:
-        """Returns the widest gap that the best of some plays crosses, or None if it crosses none at that rise."""
-        flights = {play: self.flight(play, down_to_y=min(0, rise_m)) for play in dict.fromkeys(plays)}
-        play = max(flights, key=lambda each: reach_m(flights[each], rise_m))
-        top_y, top_z = _top_of(flights[play])
+    def _top_m(self, way: Way) -> float:
+        return _top_of(self.flight(self.best_play(way, math.inf)))[0]
+
+    def gap_m(self, way: Way, rise_m: float, *, is_thorough: bool = False) -> float | None:
+        """Returns the widest gap that is crossed to a landing at that rise, or None if none is."""
+        play = self.best_play(way, rise_m, is_thorough=is_thorough)
+        flight = self.flight(play, down_to_y=min(0, rise_m))
+        middle_m = reach_m(flight, min(rise_m, NEAR_THE_TOP * _top_of(flight)[0]))
         radius_m = self.obstacles.radius_m
-        middle_m = reach_m(flights[play], rise_m) if top_y >= rise_m else top_z
         return hardest_passed(
             lambda width_m: self.course(self.obstacles.gap(width_m, rise_m=rise_m)).played(*play).reached,
             guess=middle_m + radius_m * 0.6,

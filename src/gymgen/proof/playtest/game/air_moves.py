@@ -136,7 +136,10 @@ class Jumps:
     def _kicks(self, poses: Sequence[Pose]) -> int:
         """Returns how many times a body's upward speed suddenly grew until it rose. Ticks in a row count once."""
         upward_mps = np.diff(feet_of(poses)[:, 1]) / self.stage.tick_s
-        is_kicked = (np.diff(upward_mps) > KICK_MPS) & (upward_mps[1:] > KICK_MPS)
+        keeps_rising = (upward_mps[1:-2] > KICK_MPS) & (
+            upward_mps[3:] > KICK_MPS / 2
+        )  # An edge may jolt it for a tick.
+        is_kicked = (np.diff(upward_mps)[:-2] > KICK_MPS) & keeps_rising
         return int(np.count_nonzero(np.diff(is_kicked.astype(int), prepend=0) > 0))
 
     def _kicks_from_a_cliff(self, jumps: Sequence[range], *, edge_z: float) -> int:

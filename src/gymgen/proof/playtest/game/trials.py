@@ -81,7 +81,7 @@ class GameReferee:
         approach = Approach("sprint" if way.gait == "sprint" else "run", crouch=crouches)
         match obstacle.kind:
             case "gap" if self.controls.jump:
-                return finder.gap_m([finder.best_play(way, obstacle.rise_m)], obstacle.rise_m) or 0
+                return finder.gap_m(way, obstacle.rise_m) or 0
             case "ledge" if self.controls.jump:
                 return finder.ledge_m(way)
             case "step" | "ledge":
