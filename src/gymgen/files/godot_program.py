@@ -71,12 +71,20 @@ def _output_of(command: Sequence[str | Path], *, within_s: float) -> str:
         return log.read()
 
 
-def _own_files(project: Path) -> Iterator[Path]:
+def own_files(project: Path) -> Iterator[Path]:
     """Yields the files of a project that Godot sees, which leaves out hidden folders and those marked to be ignored."""
     for folder, folders, names in os.walk(project, followlinks=True):
         is_ignored = ".gdignore" in names
         folders[:] = [] if is_ignored else [name for name in folders if not name.startswith(".")]
         yield from (Path(folder, name) for name in names if not is_ignored)
+
+
+def _stamps_in(record: Path) -> dict[str, str]:
+    """Returns the stamps of the files that were last copied, or none if their record is missing or damaged."""
+    try:
+        return dict(json.loads(record.read_text("utf-8")))
+    except (OSError, ValueError, TypeError):
+        return {}
 
 
 def _bring_up_to_date(project: Path, copy: Path, changed: Iterable[str]) -> None:
@@ -138,11 +146,13 @@ class Godot:
         copy = scratch / "project"
         record = scratch / "project.json"
         with filelock.FileLock(scratch / "project.lock"):  # Several levels may be read at once.
-            stamps = {"": self.version} | stamps_of(_own_files(project))
-            copied = json.loads(record.read_text("utf-8")) if record.exists() else {}
+            stamps = {"": self.version} | stamps_of(own_files(project))
+            copied = _stamps_in(record)
             if stamps == copied:
                 return copy
-            record.unlink(missing_ok=True)  # A copy that is cut short is begun again.
+            record.unlink(missing_ok=True)
+            if not copied:  # A copy that was cut short may hold files that the project has since lost.
+                shutil.rmtree(copy, ignore_errors=True)
             _bring_up_to_date(project, copy, [name for name, _ in stamps.items() ^ copied.items() if name])
             try:
                 self._run(copy, ["--import"], within_s=IMPORT_S)

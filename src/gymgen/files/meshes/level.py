@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from gymgen.core.errors import Option, refusal
+from gymgen.core.errors import Option, quoted, refusal
 from gymgen.files.meshes.collision import Collision, collision_of
 from gymgen.files.meshes.deadly import Deadly, deadly_among
 from gymgen.files.meshes.markers import Markers, markers_of
@@ -93,6 +93,8 @@ def level_of(path: Path, parts: list[Part], ignore: Sequence[str] = (), deadly: 
     if not all((np.abs(part.bounds) < FARTHEST).all() for part in parts):
         what = "it has a vertex that is not a number, or is absurdly far away"
         raise refusal(path, what, "delete it, and export again")
+    if runaway := next((part for part in parts if not (np.abs(part.moves) < FARTHEST).all()), None):
+        raise refusal(path, f"{quoted(runaway.name)} moves absurdly far", "correct its path, and save the level again")
 
     meshes = [part for part in parts if len(part.triangles)]
     solid = [part for part in meshes if _is_solid(part)]

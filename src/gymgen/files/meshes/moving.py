@@ -27,6 +27,8 @@ MOST_LEVELS = 64  # Of one platform's faces. With fewer, a rounded top has holes
 PLATE_M = 0.02  # The thickness of a platform's floor. Without an underside, what is beneath would seem to be inside it.
 # A scripted solid that is larger than this, in body heights, is taken for the level's own ground, which does not open.
 LARGEST_OPENING_HEIGHTS = 12
+# How far a door may go, in its own lengths. Too low, and each door is a doubt. Too high, and a moving pole is lost.
+FARTHEST_DOOR_LENGTHS = 2
 TOUCHING_M = 0.01  # Two volumes of water that are this near are one.
 _SWUM = "may be swum or climbed"
 _UP = np.array([0, 1, 0])
@@ -66,7 +68,14 @@ def _along_path(triangles: Floats, part: Part) -> list[Floats]:
 
 def _swept(places: list[Floats]) -> Floats:
     """Returns the box that some triangles pass through from each of their places to the next."""
-    return np.array([_box_of(np.concatenate(pair)) for pair in itertools.pairwise(places)])
+    steps = list(itertools.pairwise(places)) or [(places[0], places[0])]
+    return np.array([_box_of(np.concatenate(step)) for step in steps])
+
+
+def _farthest_m(places: list[Floats]) -> float:
+    """Returns how far the middle of some triangles gets from the first of their places."""
+    middles = np.array([place.mean(axis=(0, 1)) for place in places])
+    return float(np.linalg.norm(middles - middles[0], axis=1).max())
 
 
 def _stops_among(boxes: Floats, height_m: float) -> list[int]:
@@ -110,24 +119,33 @@ class Moving:
         if not len(top):
             return False
         # Dividing the area by the length gives the width of a door at any heading.
-        length_m = float(np.linalg.norm(np.ptp(_box_of(top), axis=0)[::2]))
-        width_m = np.sqrt(2) * facings(top)[:, 1].sum() / 2 / length_m
-        is_wide = min(width_m, *np.ptp(_box_of(top), axis=0)[::2]) >= NARROWEST_RIDE_RADII * self.profile.radius
-        return bool(is_wide)
+        across_x_m, _, across_z_m = np.ptp(_box_of(top), axis=0)
+        area_m2 = facings(top)[:, 1].sum() / 2
+        width_m = np.sqrt(2) * area_m2 / np.hypot(across_x_m, across_z_m)
+        return bool(min(width_m, across_x_m, across_z_m) >= NARROWEST_RIDE_RADII * self.profile.radius)
 
     def _add_stops(self, name: str, decks: list[Floats]) -> None:
         """Adds a platform's floor at each of its stops, and the rides between those. It has a deck for each place."""
-        floors = [
-            decks[stop] for stop in _stops_among(np.array([_box_of(each) for each in decks]), self.profile.height)
-        ]
+        stops = _stops_among(np.array([_box_of(each) for each in decks]), self.profile.height)
+        floors = [decks[stop] for stop in stops]
         undersides = (floor[:, ::-1] - PLATE_M * _UP for floor in floors)
         self.platforms.append(SolidMesh(name, np.concatenate([*floors, *undersides]), is_a_stop=True))
         for here, there in itertools.pairwise(as_point(_place_to_stand(floor)) for floor in floors):
             self.connectors.append(Connector(name, here, there, is_two_way=True, is_ride=True))
 
     def _add_door(self, part: Part) -> None:
+        """Leaves a part out. One that is flat or goes far may be a beam or a hatch, and so may still be stood on."""
         self.replaced.append(part)
         self.doors.append(part.name)
+        places = _along_path(part.triangles, part)
+        size_m = np.ptp(part.bounds, axis=0)
+        is_flat = size_m[1] < min(self.profile.height / 2, max(size_m[0], size_m[2]))
+        if is_flat or _farthest_m(places) > FARTHEST_DOOR_LENGTHS * size_m.max():
+            self.zones.append(UncertainZone(part.name, "moves", _swept(places), is_solid=True))
+
+    def _add_opening(self, part: Part) -> None:
+        doubt = "may open, move or break"
+        self.zones.append(UncertainZone(part.name, doubt, part.bounds[None], is_solid=True, may_open=True))
 
     def _is_declared(self, part: Part) -> bool:
         """Returns whether the user has said where a part leads, by a link that begins at it."""
@@ -138,8 +156,7 @@ class Moving:
 
     def add_traveller(self, part: Part) -> None:
         places = _along_path(part.triangles, part)
-        middles = np.array([place.mean(axis=(0, 1)) for place in places])
-        if np.linalg.norm(middles - middles[0], axis=1).max() < self.profile.radius:  # It bobs, or turns on the spot.
+        if _farthest_m(places) < self.profile.radius:  # It bobs, or turns on the spot.
             self.zones.append(UncertainZone(part.name, "moves", _swept(places), is_solid=True, may_open=True))
         elif self._can_be_ridden(part.triangles):
             # Only its deck holds the player up. The rest of it often reaches through a floor or a wall.
@@ -162,6 +179,7 @@ class Moving:
 
     def add(self, part: Part) -> None:
         box = part.bounds[None]
+        is_small = np.ptp(part.bounds, axis=0).max() <= LARGEST_OPENING_HEIGHTS * self.profile.height
         match part.motion:
             case PartMotion.TRAVELS if part.is_solid:
                 self.add_traveller(part)
@@ -169,21 +187,20 @@ class Moving:
                 self.add_teleporter(part)
             case PartMotion.OPENS:
                 self._add_door(part)
-            case PartMotion.MAY_OPEN if (
-                np.ptp(part.bounds, axis=0).max() <= LARGEST_OPENING_HEIGHTS * self.profile.height
-            ):
-                self.zones.append(
-                    UncertainZone(part.name, "may open, move or break", box, is_solid=True, may_open=True)
-                )
+            case PartMotion.MAY_OPEN if is_small:
+                self._add_opening(part)
             case PartMotion.WANDERS if not self._can_be_ridden(part.triangles):
-                self.zones.append(
-                    UncertainZone(part.name, "may open, move or break", box, is_solid=True, may_open=True)
-                )
+                self._add_opening(part)
             case PartMotion.LOOSE if self._can_be_ridden(part.triangles):
                 self.zones.append(UncertainZone(part.name, "may be pushed about and stood on", box))
             case PartMotion.WANDERS | PartMotion.UNKNOWN if not self._is_declared(part):
                 doubt = "may carry or throw the player"
                 self.zones.append(UncertainZone(part.name, doubt, box, is_solid=part.is_solid, leads_anywhere=True))
+
+    def add_deadly(self, part: Part) -> None:
+        """Something deadly that moves stays where it was saved, and may be got past while it is elsewhere."""
+        if part.motion in (PartMotion.TRAVELS, PartMotion.WANDERS, PartMotion.OPENS, PartMotion.LOOSE):
+            self.zones.append(UncertainZone(part.name, "moves", part.bounds[None], is_solid=True, may_open=True))
 
 
 def moving_in(level: LevelMesh, profile: Profile, declared: Sequence[Connector]) -> Moving:
@@ -192,9 +209,7 @@ def moving_in(level: LevelMesh, profile: Profile, declared: Sequence[Connector])
     for part in harmless:
         moving.add(part)
     moving.zones += _bodies_of_water([part for part in harmless if part.motion is PartMotion.HOLDS_UP])
-    # Something deadly that moves stays where it was saved, and may be got past while it is elsewhere.
-    deadly = (part for part in level.in_motion if part in level.deadly.triangles and part.motion is PartMotion.TRAVELS)
-    moving.zones += [
-        UncertainZone(part.name, "moves", part.bounds[None], is_solid=True, may_open=True) for part in deadly
-    ]
+    for part in level.in_motion:
+        if part in level.deadly.triangles:
+            moving.add_deadly(part)
     return moving

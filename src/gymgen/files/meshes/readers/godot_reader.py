@@ -17,13 +17,14 @@ from typing import NamedTuple
 from gymgen.character.importers.godot.text_format import parse_sections
 from gymgen.core.errors import Caution, Option, listing, refusal
 from gymgen.core.stamps import stamps_of, were_saved_before
-from gymgen.core.text import decoded
+from gymgen.core.text import decoded, printable
 from gymgen.files.godot_program import (
     PROJECT_FILE,
     Godot,
     address_of,
     errors_in,
     has_been_opened,
+    own_files,
     project_of,
     scratch_folder,
 )
@@ -81,7 +82,7 @@ class _Lister:
 
     def _refuse_missing(self, files: list[Path]) -> None:
         if missing := [address_of(path, self.project) for path in files if not path.exists()]:
-            what = f"it needs files that are missing: {listing(missing)}"
+            what = f"it needs files that are missing: {printable(listing(missing))}"
             raise refusal(self.file.path, what, "put them back, or open the scene in Godot and fix its dependencies")
 
     def listing(self) -> _Listing:
@@ -104,7 +105,7 @@ class _Lister:
     def cached_listing(self) -> _Listing:
         key = repr((self.file.path.resolve(), self.godot.version, _LISTER.read_bytes()))
         cache = scratch_folder(self.project) / f"{hashlib.sha256(key.encode()).hexdigest()[:16]}.json"
-        with contextlib.suppress(OSError, ValueError):
+        with contextlib.suppress(OSError, ValueError, TypeError):
             stamps, text = json.loads(cache.read_text("utf-8"))
             if stamps == stamps_of(map(Path, stamps)):
                 return _Listing(text, list(map(Path, stamps)))
@@ -119,11 +120,11 @@ class _Lister:
 def _masks_of_players(project: Path) -> dict[Path, int]:
     """Returns the collision mask in each scene of a project that is named as the player's and has a character."""
     masks = {}
-    for path in sorted(project.rglob("*[Pp]layer*.tscn")):
-        sections = parse_sections(path, decoded(path.read_bytes()))
+    for path in sorted(path for path in own_files(project) if path.suffix == ".tscn" and "player" in path.stem.lower()):
+        sections = parse_sections(path, decoded(LevelFile(path).data()))
         if body := next((each for each in sections if each.attributes.get("type") == "CharacterBody3D"), None):
             mask = body.properties.get("collision_mask")
-            masks[path] = int(mask.text) if mask else DEFAULT_MASK
+            masks[path] = int(mask.text) if mask and mask.text.isdecimal() else DEFAULT_MASK
     return masks
 
 
@@ -132,7 +133,7 @@ def _without_a_player(scene: SceneFile, path: Path, project: Path) -> Contents:
     masks = _masks_of_players(project)
     if len(set(masks.values())) == 1:
         return contents_of_scene(scene, path, mask=max(masks.values()))._replace(other_files=list(masks))
-    contents = contents_of_scene(scene, path)
+    contents = contents_of_scene(scene, path)._replace(other_files=list(masks))
     if len({each.layer for each in scene.objects if each.colliders and each.body in ("static", "moving")}) > 1:
         text = "The scene has no player, so every collision layer counts as solid. Leave out what the player passes."
         return contents._replace(warnings=[*contents.warnings, Caution(text, Option("ignore"))])

@@ -14,6 +14,7 @@ var _stand_ins := ScriptStandIns.new()
 var _sources := {}  # By built-in script, its text.
 var _objects := []
 var _object_of := {}  # By node.
+var _moves_of := {}  # By body, what takes it to each place on its path.
 var _shapes := []
 var _warnings := []
 var _shape_numbers := {}
@@ -114,10 +115,12 @@ func _add_level(level: Node) -> void:
 	for animator in level.find_children("*", "AnimationPlayer", true, false):
 		var plays_by_itself: bool = animator.has_animation(animator.autoplay) and animator.autoplay != "RESET"
 		for animation in [animator.autoplay] if plays_by_itself else animator.get_animation_list():
-			_follow_animation(animator, animation)
+			_follow_animation(animator, animation, plays_by_itself)
 	for follower in level.find_children("*", "PathFollow3D", true, false):
 		follower.loop = false
 		_add_moves([follower], func(share: float) -> void: follower.progress_ratio = share, true)
+	for body in _moves_of:
+		_object_of[body].moves = _moves_of[body].map(_matrix)
 
 
 func _add_node(node: Node, parent: int) -> void:
@@ -230,7 +233,7 @@ func _sizes_of(shape: Shape3D) -> Dictionary:
 	return {"type": "plane"}
 
 
-func _follow_animation(animator: AnimationPlayer, title: StringName) -> void:
+func _follow_animation(animator: AnimationPlayer, title: StringName, plays_by_itself: bool) -> void:
 	var animation := animator.get_animation(title)
 	var base := animator.get_node_or_null(animator.root_node)
 	var targets := []
@@ -244,11 +247,29 @@ func _follow_animation(animator: AnimationPlayer, title: StringName) -> void:
 	var move_to := func(share: float) -> void:
 		animator.assigned_animation = title
 		animator.seek(share * animation.length * 0.9999, true, true)  # At its very end, a loop is back at its start.
-	_add_moves(targets, move_to, false)
+	var bodies := _add_moves(targets, move_to, false)
+	for body in bodies if plays_by_itself else []:
+		_put_on_its_path(body)
 
 
-## Notes where each body goes that some nodes carry, as `move_to` is called with shares from 0 to 1.
-func _add_moves(carriers: Array, move_to: Callable, unless_animated: bool) -> void:
+## Lists a body at the start of its path if it was saved off that, since the game never has it where it was saved.
+func _put_on_its_path(body: Node3D) -> void:
+	var moves: Array = _moves_of.get(body, [])
+	var places := moves.map(func(move: Transform3D) -> Vector3: return move * body.global_position)
+	var longest_step := 0.0
+	for i in range(1, places.size()):
+		longest_step = maxf(longest_step, places[i].distance_to(places[i - 1]))
+	var is_near := func(place: Vector3) -> bool: return place.distance_to(body.global_position) <= longest_step
+	if moves.is_empty() or places.any(is_near) or is_zero_approx(moves[0].basis.determinant()):
+		return
+	var back: Transform3D = moves[0].affine_inverse()
+	_moves_of[body] = moves.map(func(move: Transform3D) -> Transform3D: return move * back)
+	var at_start := func(pair: Array) -> Dictionary: return _collider([pair[0], moves[0] * pair[1]])
+	_object_of[body].colliders = colliders_of(body).map(at_start)
+
+
+## Notes where each body goes that some nodes carry, as `move_to` is called with shares from 0 to 1, and returns them.
+func _add_moves(carriers: Array, move_to: Callable, unless_animated: bool) -> Array:
 	var carried := []
 	for carrier in carriers:
 		carried += [carrier] + carrier.find_children("*", "Node3D", true, false)
@@ -261,7 +282,7 @@ func _add_moves(carriers: Array, move_to: Callable, unless_animated: bool) -> vo
 		if node is Node3D:
 			saved[node] = node.global_transform
 	var bodies := saved.keys().filter(func(node: Node) -> bool:
-		return "colliders" in _object_of.get(node, {}) and not (unless_animated and _object_of[node].get("moves")))
+		return "colliders" in _object_of.get(node, {}) and not (unless_animated and node in _moves_of))
 	var moves := {}
 	for place in PLACES_ON_A_PATH + 1 if bodies else 0:
 		move_to.call(float(place) / PLACES_ON_A_PATH)
@@ -272,9 +293,10 @@ func _add_moves(carriers: Array, move_to: Callable, unless_animated: bool) -> vo
 	for body in bodies:
 		_object_of[body].is_animated = true
 		if not moves[body].all(func(move: Transform3D) -> bool: return move.is_equal_approx(Transform3D.IDENTITY)):
-			_object_of[body].get_or_add("moves", []).append_array(moves[body].map(_matrix))
+			_moves_of.get_or_add(body, []).append_array(moves[body])
 	for node in saved if bodies else {}:
 		node.global_transform = saved[node]
+	return bodies
 
 
 func _numbers(vector: Vector3) -> Array:

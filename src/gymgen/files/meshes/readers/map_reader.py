@@ -16,7 +16,7 @@ from gymgen.files.formats.quake_map import units_per_m
 from gymgen.files.meshes.parts import Contents, LevelFile, Part, PartMotion, Surfaces, check_triangle_count, moved
 from gymgen.files.meshes.readers.quake_brushes import surfaces_of
 from gymgen.files.meshes.readers.quake_text import Entity, entities_in
-from gymgen.world.geometry.mesh import Floats
+from gymgen.world.geometry.mesh import Floats, facings
 from gymgen.world.scene import Axes
 
 # In the map's units, as in the game.
@@ -82,13 +82,29 @@ def _node(entity: Entity) -> Part:
 
 def _brush_part(node: Part, surfaces: Surfaces) -> Part:
     """Returns a brush that never moves. It is called by the texture that covers most of it."""
-    texture = max(surfaces, key=lambda each: (each not in _FOR_THE_COMPILER, len(surfaces[each])))
+    areas = {texture: np.linalg.norm(facings(triangles), axis=1).sum() for texture, triangles in surfaces.items()}
+    texture = max(surfaces, key=lambda each: (each not in _FOR_THE_COMPILER, areas[each]))
     part = replace(node, surfaces=surfaces, is_shape=True, label=f"{texture} brush")
     if not _LIQUID.match(texture):
         return replace(part, is_solid=texture not in _FOR_THE_COMPILER)
     if "lava" in texture:
         return replace(part, is_solid=False, groups=("deadly",))
     return replace(part, is_solid=False, motion=PartMotion.HOLDS_UP)
+
+
+def _exported(entities: list[Entity]) -> list[Entity]:
+    """Returns the entities but for TrenchBroom's layers that are left out of an export, and all that is in those."""
+    holders = {each.text("_tb_id"): each for each in entities if each.text("_tb_id")}
+
+    def is_left_out(entity: Entity) -> bool:
+        lineage = [entity]
+        while holder := holders.get(lineage[-1].text("_tb_group") or lineage[-1].text("_tb_layer")):
+            if holder in lineage:
+                break
+            lineage.append(holder)
+        return any(each.number("_tb_layer_omit_from_export") for each in lineage)
+
+    return [entity for entity in entities if not is_left_out(entity)]
 
 
 class _Reader:
@@ -103,13 +119,16 @@ class _Reader:
     def _is_in_play(self, entity: Entity) -> bool:
         absent = NOT_IN_DEATHMATCH if self._start == "info_player_deathmatch" else NOT_IN_ANY_SKILL
         is_absent = int(entity.number("spawnflags")) & absent == absent and entity.classname != "worldspawn"
-        return not (is_absent or entity.number("_tb_layer_omit_from_export"))
+        return not is_absent
 
     def _targets_from(self, entity: Entity) -> list[Floats]:
-        """Returns the place of an entity's target, of that one's target, and so on until they end or come round."""
+        """Returns the place of an entity's target, of that one's target, and so on. A loop ends where it closes."""
         chain: list[Entity] = []
-        while (target := self._by_target_name.get(entity.text("target"))) and target not in chain:
+        while target := self._by_target_name.get(entity.text("target")):
+            has_come_round = target in chain
             chain.append(target)
+            if has_come_round:
+                break
             entity = target
         return [each.vector("origin") for each in chain]
 
@@ -123,9 +142,8 @@ class _Reader:
         # A train's least corner follows its path, wherever it was drawn.
         to_first = _translations([targets[0] - part.bounds[0]])
         surfaces = {texture: moved(triangles, to_first) for texture, triangles in part.surfaces.items()}
-        return replace(
-            part, surfaces=surfaces, motion=PartMotion.TRAVELS, moves=_translations(np.array(targets) - targets[0])
-        )
+        moves = _translations(np.array(targets) - targets[0])
+        return replace(part, surfaces=surfaces, motion=PartMotion.TRAVELS, moves=moves)
 
     def _in_motion(self, entity: Entity, part: Part) -> Part:
         """Returns a brush entity with what the game does with it."""
@@ -150,14 +168,16 @@ class _Reader:
         for surfaces in brushes:
             for texture, triangles in surfaces.items():
                 by_texture[texture].append(triangles)
-        is_passed = _NOT_SOLID.fullmatch(entity.classname) or _MOTIONS.get(entity.classname) is PartMotion.HOLDS_UP
+        gives_way = _MOTIONS.get(entity.classname) in (PartMotion.HOLDS_UP, PartMotion.LOOSE)
+        is_passed = gives_way or _NOT_SOLID.fullmatch(entity.classname)
         surfaces = {texture: np.concatenate(triangles) for texture, triangles in by_texture.items()}
         return self._in_motion(entity, replace(node, surfaces=surfaces, is_shape=True, is_solid=not is_passed))
 
     def parts(self) -> Iterator[Part]:
         for entity in self._entities:
             node = _node(entity)
-            brushes = [surfaces for surfaces in map(surfaces_of, entity.brushes) if surfaces]
+            # A brush with the texture `origin` only marks its entity's pivot.
+            brushes = [surfaces for surfaces in map(surfaces_of, entity.brushes) if surfaces.keys() - {"origin"}]
             yield replace(node, is_start=entity.classname == self._start)
             if _STILL.fullmatch(entity.classname):
                 yield from (_brush_part(node, surfaces) for surfaces in brushes)
@@ -167,7 +187,7 @@ class _Reader:
 
 def read(file: LevelFile) -> Contents:
     entities = entities_in(decoded(file.data()), file.path)
-    reader = _Reader(entities)
+    reader = _Reader(_exported(entities))
     parts = list(reader.parts())
     check_triangle_count(file.path, sum(len(part.triangles) for part in parts))
     warnings = []

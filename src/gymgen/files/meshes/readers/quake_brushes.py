@@ -18,6 +18,7 @@ from gymgen.world.geometry.mesh import Floats, Ints
 # With more, a thin brush loses a side.
 ON_PLANE = 1e-4
 CORNER_DECIMALS = 3  # Corners that agree to this many are one, so that the faces of a brush share them exactly.
+FEWEST_SIDES = 4  # Of a solid.
 LEAST_SPREAD = 1e-9  # Three planes whose normals span a smaller volume do not meet at one point.
 
 
@@ -63,4 +64,6 @@ def surfaces_of(brush: Brush) -> Surfaces:
         if normal.any() and frozenset(outline) not in seen:
             seen.add(frozenset(outline))
             fans[texture] += [(outline[0], *pair) for pair in itertools.pairwise(outline[1:])]
+    if sum(len(outline) >= 3 for outline in seen) < FEWEST_SIDES:
+        return {}
     return {texture: corners[np.array(fan)] for texture, fan in fans.items() if fan}

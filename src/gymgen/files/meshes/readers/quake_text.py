@@ -15,8 +15,9 @@ MOST_SIDES = 128  # Of one brush, which is twice what Quake's compiler took. The
 _POINT = r"\(\s*([^\s()]+)\s+([^\s()]+)\s+([^\s()]+)\s*\)\s*"
 _QUOTED = r'"((?:\\"(?![ \t]*(?:\n|$))|[^"])*)"'  # A backslash before the last quote of a line ends a Windows path.
 # A side is three points and a texture, which may begin with a brace. The numbers after it only place the texture.
+_SIDE = rf'{_POINT * 3}(?P<texture>"[^"\n]*"|[^\s(]\S*)[^\n(}}/;]*'
 _TOKEN = re.compile(
-    rf"\s+|(?://|;)[^\n]*|(?P<side>{_POINT * 3}(?P<texture>\"[^\"\n]*\"|[^\s(]\S*)[^\n}}]*)"
+    rf"\s+|(?://|;)[^\n]*|(?P<side>{_SIDE})"
     rf"|(?P<pair>{_QUOTED}[ \t]*{_QUOTED})|(?P<other>[{{}}]|\S+)"
 )
 

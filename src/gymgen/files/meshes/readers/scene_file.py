@@ -3,6 +3,7 @@
 An exporter says only what the engine holds. docs/scenes.md describes each field.
 """
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -75,14 +76,49 @@ class SceneFile(_Record):
         return Axes(self.unit, self.up, self.is_left_handed, is_an_editors=True)
 
 
+class _Version(_Record):
+    gymscene: int
+
+
+def _faults_of_shape(shape: SceneShape) -> Iterator[str]:
+    points, spare_numbers = divmod(len(shape.points), 3)
+    if spare_numbers:
+        yield "points: each point needs three numbers"
+    corners = range(points) if shape.triangles is None else shape.triangles
+    if shape.type == "mesh" and len(corners) % 3:
+        yield "triangles: each triangle needs three points"
+    if max(corners, default=-1) >= points:
+        yield f"triangles: there is no point {max(corners)}"
+    rows, spare_heights = divmod(len(shape.heights), shape.columns)
+    if shape.type == "heights" and (spare_heights or rows < 2):
+        yield f"heights: they must fill two or more rows of {shape.columns}"
+    if shape.holes and max(shape.holes) >= (rows - 1) * (shape.columns - 1):
+        yield f"holes: there is no square {max(shape.holes)}"
+
+
+def _faults(scene: SceneFile) -> Iterator[str]:
+    """Yields each field that does not agree with another, and how."""
+    for number, shape in enumerate(scene.shapes):
+        yield from (f"shapes.{number}.{fault}" for fault in _faults_of_shape(shape))
+    for number, each in enumerate(scene.objects):
+        if (shape_number := max((collider.shape for collider in each.colliders), default=-1)) >= len(scene.shapes):
+            yield f"objects.{number}.colliders: there is no shape {shape_number}"
+        if (script_number := max(each.scripts, default=-1)) >= len(scene.scripts):
+            yield f"objects.{number}.scripts: there is no script {script_number}"
+
+
 def scene_file_of(text: str, path: Path) -> SceneFile:
+    """Returns the scene in some text. It raises `ValueError`, with the field that is at fault, if that is damaged."""
     try:
+        # The version comes first, since a later one may have changed any other field.
+        if (version := _Version.model_validate_json(text).gymscene) > VERSION:
+            what = f"it is version {version} of the format, and this gymgen reads version {VERSION}"
+            raise refusal(path, what, "upgrade gymgen")
         scene = SceneFile.model_validate_json(text)
     except ValidationError as error:
         first = error.errors()[0]
         where = ".".join(map(str, first["loc"]))
         raise ValueError(f"{where}: {first['msg']}" if where else first["msg"]) from None
-    if scene.gymscene > VERSION:
-        what = f"it is version {scene.gymscene} of the format, and this gymgen reads version {VERSION}"
-        raise refusal(path, what, "upgrade gymgen")
+    if fault := next(_faults(scene), None):
+        raise ValueError(fault)
     return scene

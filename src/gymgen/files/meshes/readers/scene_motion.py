@@ -24,9 +24,13 @@ _OPENS = _any_of("door gate hatch breakable destructible")
 # Signs in a script, in GDScript or C#.
 _PLACE = r"(?:(?:global_?|local)?(?:position|transform)|origin)[\w.]*"
 _ASSIGNED = r"\s*[-+*]?=(?!=)"
+_VISITOR = r"_?(?:body|player|other|character|collider|col|actor|entity|target)\w*"
+_MOVING_METHOD = (
+    r"(?:apply_\w+|add_?force|set_?(?:global_?)?(?:position|velocity)|\w*(?:jump|bounce|launch|teleport)\w*)"
+)
 _MOVES_A_VISITOR = re.compile(
-    r"\b_?(?:body|player|other|character|collider|col)\w*\.(?:\w+\.)?"
-    rf"(?:(?:{_PLACE}|\w*velocity[\w.]*){_ASSIGNED}|(?:apply_\w+|add_?force|\w*(?:jump|bounce|launch|teleport)\w*)\()",
+    rf"\.\w*velocity[\w.]*{_ASSIGNED}"  # A volume has no velocity of its own, so this is a visitor's by any name.
+    rf"|\b{_VISITOR}\.(?:\w+\.)?(?:{_PLACE}{_ASSIGNED}|{_MOVING_METHOD}\()",
     re.IGNORECASE,
 )
 _SWIMS = re.compile(r"swim|water|ladder|climb", re.IGNORECASE)
@@ -59,15 +63,18 @@ def motion_of(tree: SceneTree, number: int) -> PartMotion:
     each = tree.objects[number]
     words = tree.words_for(number)
     scripts = tree.scripts_on(number)
+    moves_itself = any(_MOVES_ITSELF.search(_FALLS.sub("", text)) for text in scripts)
     if each.body == "trigger":
-        return _of_trigger(words, scripts, pushes=each.pushes)
+        motion = _of_trigger(words, scripts, pushes=each.pushes)
+        # That a volume travels matters only if it is deadly, as a saw is.
+        travels = motion is PartMotion.NONE and (each.moves or each.is_animated or moves_itself)
+        return PartMotion.TRAVELS if travels else motion
     if not is_solid(tree, number):
         return PartMotion.LOOSE if each.body == "loose" else PartMotion.NONE
     if each.moves:
         return PartMotion.TRAVELS
     if scripts and _THROWS.search(words):
         return PartMotion.UNKNOWN
-    moves_itself = any(_MOVES_ITSELF.search(_FALLS.sub("", text)) for text in scripts)
     if each.body == "moving" or moves_itself or (each.body == "character" and scripts):
         return PartMotion.WANDERS
     if each.body != "drawn" and _SWUM.search(words) and scripts:

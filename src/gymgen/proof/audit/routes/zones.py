@@ -45,6 +45,13 @@ def _air_boxes(survey: Survey, zone: UncertainZone) -> Floats:
     return np.stack([low + inset, high - inset], axis=1)
 
 
+def _left_from(zone: UncertainZone) -> UncertainZone:
+    """Returns where a body leaves a zone from, which is the zone itself unless it is a teleporter."""
+    if not zone.way_out_m:
+        return zone
+    return UncertainZone(zone.name, zone.doubt, np.array([[zone.way_out_m, zone.way_out_m]]))
+
+
 def _is_in_range(survey: Survey, starts: Floats, ends: Floats, hang_m: float) -> Flags:
     gap_m = lengths(xz_of(ends - starts)) - 2 * survey.body.radius_m
     return np.asarray(gap_m <= survey.body.possible_range.gap_m(ends[:, 1] - hang_m - starts[:, 1]))
@@ -84,10 +91,24 @@ class ZoneFloors:
     ways_in: Ints
     ways_out: Ints
     air: int | None = None  # The space of air that all those are in, unless the zone joins several.
+    air_of_span: Ints | None = None  # Given with `air`.
+
+    def _is_walled_off_from(self, survey: Survey, box_m: Floats) -> bool:
+        """Returns whether all the air in and round a (2, 3) box is sealed from this space of air."""
+        if self.air_of_span is None:
+            return False
+        columns = survey.columns
+        low = box_m[0] - survey.body.radius_m
+        high = box_m[1] + survey.body.radius_m
+        spans = columns.spans_within(xz_of(low), xz_of(high))
+        is_level = (columns.top_y[spans] <= high[1]) & (columns.ceiling_y[spans] >= low[1])
+        corners = np.array(list(itertools.product(*zip(low, high, strict=True))))
+        at_corners = columns.space_at(xz_of(corners), corners[:, 1]).span  # These find the air that has no floor.
+        return self.air not in self.air_of_span[np.concatenate([spans[is_level], at_corners])]
 
     def may_touch(self, survey: Survey, box_m: Floats) -> bool:
         """Returns whether a body in the zone might touch a (2, 3) box."""
-        return _may_get_from(survey, self.zone, box_m[None])
+        return not self._is_walled_off_from(survey, box_m) and _may_get_from(survey, self.zone, box_m[None])
 
     def crossing(self, survey: Survey, source: int, target: int) -> Crossing:
         start = survey.columns.point(source)
@@ -157,29 +178,40 @@ class _FloorFinder:
         leads_out |= _may_fly(survey, tops, feet, hang_m=0, groups=groups)
         return self._jump_spans[leads_in], self._jump_spans[leads_out]
 
+    def _landings_from(self, teleporter: UncertainZone) -> Ints:
+        """Returns the floor at a teleporter's way out, or if that is in the air, each that a fall may be steered to."""
+        survey = self._survey
+        way_out = np.array(teleporter.way_out_m)
+        under = survey.landing(way_out)
+        landings = np.array([] if under == VOID else [under], np.int64)
+        if under != VOID and way_out[1] - survey.columns.top_y[under] <= survey.body.height_m:
+            return landings
+        _, steered_to = self._by_jumps(_left_from(teleporter))
+        return np.concatenate([landings, steered_to])
+
     def floors_of(self, zone: UncertainZone) -> Iterator[ZoneFloors]:
         """Yields a zone's floors. Water may reach through a wall, so it has a set of them for each space of air."""
         touching = np.concatenate([self._touching(box) for box in zone.boxes_m])
         jumps_in, jumps_out = self._by_jumps(zone)
-        ways_in = self.one_for_each_component(np.concatenate([touching, jumps_in]))
-        ways_out = self.one_for_each_component(np.concatenate([touching, jumps_out]))
-        if zone.way_out_m:
-            landing = self._survey.landing(np.array(zone.way_out_m))
-            yield ZoneFloors(zone, ways_in, np.array([] if landing == VOID else [landing], np.int64))
-        elif zone.may_open or zone.leads_anywhere:
-            yield ZoneFloors(zone, ways_in, ways_out)
-        else:
-            air = self._air
-            for space in np.union1d(air[ways_in], air[ways_out]):
-                yield ZoneFloors(zone, ways_in[air[ways_in] == space], ways_out[air[ways_out] == space], int(space))
+        ways_in = np.concatenate([touching, jumps_in])
+        ways_out = self._landings_from(zone) if zone.way_out_m else np.concatenate([touching, jumps_out])
+        air = self._air
+        spaces = np.union1d(air[ways_in], air[ways_out]).tolist()
+        fewest = self.one_for_each_component
+        # A zone with no floor in reach may still lead from one zone to the next.
+        if zone.way_out_m or zone.may_open or zone.leads_anywhere or not spaces:
+            yield ZoneFloors(zone, fewest(ways_in), fewest(ways_out))
+            return
+        for space in spaces:
+            ways_in_here = ways_in[air[ways_in] == space]
+            ways_out_here = ways_out[air[ways_out] == space]
+            yield ZoneFloors(zone, fewest(ways_in_here), fewest(ways_out_here), space, air)
 
 
 def _leads_on(survey: Survey, first: ZoneFloors, second: ZoneFloors) -> bool:
     """Returns whether a body may get from one zone into another, with no floor between."""
     is_walled_off = None not in (first.air, second.air) and first.air != second.air
-    if first.zone.way_out_m or is_walled_off:
-        return False
-    return _may_get_from(survey, first.zone, _air_boxes(survey, second.zone))
+    return not is_walled_off and _may_get_from(survey, _left_from(first.zone), _air_boxes(survey, second.zone))
 
 
 def floors_of_zones(sure: PatchGraph, edges: FloorEdges, scene: Scene) -> list[ZoneFloors]:
@@ -196,7 +228,6 @@ def floors_of_zones(sure: PatchGraph, edges: FloorEdges, scene: Scene) -> list[Z
     floors = []
     for number, each in enumerate(own):
         through_others = (own[other].ways_in for other in np.flatnonzero(leads[:, number]))
-        floors.append(
-            replace(each, ways_in=finder.one_for_each_component(np.concatenate([each.ways_in, *through_others])))
-        )
+        ways_in = finder.one_for_each_component(np.concatenate([each.ways_in, *through_others]))
+        floors.append(replace(each, ways_in=ways_in))
     return floors
