@@ -4,7 +4,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gymgen.cli import audit_text
-from gymgen.cli.printing import progress_bar, warn
+from gymgen.cli.printing import progress_bar, warn, warning_text
+from gymgen.core.text import printable
 from gymgen.jobs.audit import audit_file, save_pictures
 from gymgen.jobs.audits.entries import LevelAudit
 from gymgen.jobs.audits.request import AuditRequest
@@ -16,21 +17,22 @@ if TYPE_CHECKING:
 AUDIT_SHARE = 0.9  # Of the progress bar. Drawing the pictures takes the rest.
 
 
-def _audit_level(asked: LevelAudit, *, as_json: bool = False) -> Audit:
+def _audit_level(asked: AuditRequest, level: LevelAudit, *, as_json: bool = False) -> Audit:
     with progress_bar("Auditing") as progress:
         audit = audit_file(
-            asked.path,
-            asked.profile,
-            asked.mesh,
-            against=asked.against,
+            level.path,
+            level.profile,
+            level.mesh,
+            against=level.against,
             progress=lambda share: progress(AUDIT_SHARE * share),
         )
-        save_pictures(audit, asked.path, asked.out)
+        asked.refuse_unmatched(level.path, audit.unmatched)
+        save_pictures(audit, level.path, level.out)
     if as_json:
         audit_text.print_json(audit)
     else:
-        audit_text.print_report(audit, asked.out)
-    warn(audit.warnings)
+        audit_text.print_report(audit, level.out)
+    warn(printable(warning_text(each)) for each in audit.warnings)  # They hold the names of nodes.
     return audit
 
 
@@ -41,7 +43,7 @@ def run(asked: AuditRequest, level: Path | None, *, accept: bool, as_json: bool)
 
         return run_once(asked.project(), accept=accept, as_json=as_json)
     level_audit = asked.of_level(level)
-    return not _audit_level(level_audit, as_json=as_json).has_failed(level_audit.fail_on)
+    return not _audit_level(asked, level_audit, as_json=as_json).has_failed(level_audit.fail_on)
 
 
 def watch(asked: AuditRequest, level: Path | None) -> None:
@@ -52,7 +54,7 @@ def watch(asked: AuditRequest, level: Path | None) -> None:
         assert level
         level_audit = asked.of_level(level)
         watcher.refuse_stand_ins()
-        watcher.watch_too(_audit_level(level_audit).files)
+        watcher.watch_too(_audit_level(asked, level_audit).files)
 
     def audit_project(watcher: "Watcher", _count: int) -> None:
         watcher.refuse_stand_ins()

@@ -69,11 +69,9 @@ def _print_run(run: ProjectRun) -> None:
     worse = [each for each in changes if each.severity.is_worse]
     _print_changes(run, "What is broken" if run.accepted is None else "What got worse", worse, most=MOST_WORSE)
     if not worse and len(run.results) == len(run.outcomes):
-        click.echo(
-            "Nothing is broken.\n"
-            if run.accepted is None
-            else f"Nothing {'got worse' if changes else 'has changed'}.\n"
-        )
+        since_accepted = "Nothing got worse." if changes else "Nothing has changed."
+        click.echo("Nothing is broken." if run.accepted is None else since_accepted)
+        click.echo()
     titles = {Severity.NEW_FINDING: "New findings", Severity.OTHER: "Other changes", Severity.BETTER: "What got better"}
     for severity, title in titles.items():
         _print_changes(run, title, [each for each in changes if each.severity is severity], most=MOST_OTHERS)
@@ -103,7 +101,7 @@ def audit_once(project: ProjectAudits, *, as_json: bool = False) -> ProjectRun:
     else:
         _print_run(run)
     for _, result in run.results:
-        warn(f"{_level_text(run, result.summary)}: {warning_text(each)}" for each in result.warnings)
+        warn(f"{_level_text(run, result.summary)}: {printable(warning_text(each))}" for each in result.warnings)
     return run
 
 

@@ -17,6 +17,10 @@ VERSION = 1
 LARGEST_FILE_BYTES = 64 * 1024 * 1024
 
 
+class _Version(Summary):
+    version: int
+
+
 class _AcceptedFile(Summary):
     format: Literal["gymgen-accepted"] = "gymgen-accepted"
     version: int
@@ -30,6 +34,10 @@ def read_accepted(folder: Path) -> Sequence[LevelSummary] | None:
         return None
     text = read_text(path, where=str(path), most_bytes=LARGEST_FILE_BYTES)
     try:
+        # The version comes first, since a later one may have changed any other field.
+        if (version := _Version.model_validate_json(text).version) > VERSION:
+            what = f"it is version {version} of the format, and this gymgen reads version {VERSION}"
+            raise refusal(path, what, "install a newer gymgen")
         accepted = _AcceptedFile.model_validate_json(text)
     except ValidationError as error:
         first = error.errors()[0]
@@ -37,9 +45,6 @@ def read_accepted(folder: Path) -> Sequence[LevelSummary] | None:
         how = "it holds a merge conflict" if "\n<<<<<<< " in text else fault
         fix = "restore it from version control, or delete it and accept the levels again"
         raise refusal(path, f"this file is damaged ({how})", fix) from None
-    if accepted.version > VERSION:
-        what = f"it is version {accepted.version} of the format, and this gymgen reads version {VERSION}"
-        raise refusal(path, what, "install a newer gymgen")
     return accepted.levels
 
 

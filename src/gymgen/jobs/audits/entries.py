@@ -2,12 +2,13 @@
 
 import contextlib
 import glob
+import itertools
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from gymgen.character.profile.schema import Profile
-from gymgen.core.errors import GymgenError, Option, Problem, quoted, refusal
+from gymgen.core.errors import BadValue, GymgenError, Option, Problem, quoted, refusal
 from gymgen.core.text import slug
 from gymgen.jobs.audit import kinds_called
 from gymgen.jobs.cast import CastRequest, Sources
@@ -40,8 +41,14 @@ def _as_places(value: object) -> tuple[str, ...]:
     return tuple(map(_as_place, value)) if isinstance(value, list) and is_several else (_as_place(value),)
 
 
+def _as_patterns(value: object) -> tuple[str, ...]:
+    if not (patterns := as_texts(value)):
+        raise BadValue("it names no level", 'give a path, as in levels = ["levels/*.tscn"]')
+    return patterns
+
+
 _READERS: Readers = {
-    "levels": as_texts,
+    "levels": _as_patterns,
     "profile": as_text,
     "set": as_settings,
     "without": as_texts,
@@ -91,6 +98,10 @@ def _mesh(table: ProjectTable, folder: Path) -> MeshRequest:
     return mesh._replace(godot=str(folder / mesh.godot)) if mesh.godot and (folder / mesh.godot).is_file() else mesh
 
 
+def _is_an_overlay(path: Path) -> bool:
+    return path.name == "overlay.glb" and path.with_name("report.html").exists()
+
+
 class ProjectAudits(NamedTuple):
     """The audits of one project file. What was typed adds to each of them."""
 
@@ -116,8 +127,9 @@ class ProjectAudits(NamedTuple):
         return sorted(Path(name).as_posix() for name in names if (self.folder / name).is_file())
 
     def names_in(self, table: ProjectTable) -> list[str]:
-        """Returns the levels that a table names."""
-        return list(dict.fromkeys(name for pattern in table.values["levels"] for name in self._matching(pattern)))
+        """Returns the levels that a table names. A report's overlay is a mesh too, and is never one of them."""
+        names = dict.fromkeys(name for pattern in table.values["levels"] for name in self._matching(pattern))
+        return [name for name in names if not _is_an_overlay(self.folder / name)]
 
     def audits_of(self, table: ProjectTable, names: list[str]) -> Iterator[LevelAudit]:
         """Yields an audit of each of some levels, with a table's options."""
@@ -126,9 +138,8 @@ class ProjectAudits(NamedTuple):
         with contextlib.chdir(self.folder):
             profile = cast.lead().profile
             against = cast.another(values["against"], option="against") if "against" in values else None
-        character = " ".join(
-            [values["profile"], *values.get("set", ()), *(f"-{each}" for each in values.get("without", ()))]
-        )
+        lacking = (f"-{ability}" for ability in values.get("without", ()))
+        character = " ".join([values["profile"], *values.get("set", ()), *lacking])
         mesh = _mesh(table, self.folder).with_options_of(self.mesh)._replace(is_shared=len(self.names_in(table)) > 1)
         fail_on = tuple(kinds_called((*values.get("fail_on", ()), *self.fail_on), where=f"{table.where}, fail_on"))
         for name in names:
@@ -154,8 +165,8 @@ class ProjectAudits(NamedTuple):
         self._refuse_unusable(tables)
         audits: dict[str, LevelAudit] = {}  # By the folder of its report, which no two may share.
         for audit in (each for table in tables for each in self.audits_of(table, self.names_in(table))):
-            numbered = (audit.out.with_name(f"{audit.out.name}-{number}") for number in range(2, len(audits) + 2))
-            out = next(each for each in (audit.out, *numbered) if str(each) not in audits)
+            numbered = (audit.out.with_name(f"{audit.out.name}-{number}") for number in itertools.count(2))
+            out = next(each for each in itertools.chain([audit.out], numbered) if str(each) not in audits)
             audits[str(out)] = audit._replace(out=out)
         return list(audits.values())
 

@@ -1,9 +1,10 @@
 """What `gymgen audit` was asked for, and how that and a project's file add up."""
 
+from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
-from gymgen.core.errors import refusal
+from gymgen.core.errors import Option, quoted, refusal
 from gymgen.core.text import slug
 from gymgen.jobs.audit import kinds_called
 from gymgen.jobs.audits.accepted import ACCEPTED
@@ -46,9 +47,19 @@ class AuditRequest(NamedTuple):
             raise no_project(level)
         return audit._replace(against=self.cast.another(self.against, option="against")) if self.against else audit
 
+    def refuse_unmatched(self, level: Path, unmatched: Collection[str]) -> None:
+        """Refuses a place that was typed for one level and is not in it. Those of a project's table need not be."""
+        for option, places in (("goals", self.mesh.goals), ("forbid", self.mesh.forbid)):
+            if missing := next((place for place in places if place in unmatched), None):
+                what = f"nothing in {level} is called {quoted(missing)}"
+                raise refusal(Option(option), what, "correct it, with * for any text")
+
     def sources(self, level: Path | None) -> Sources:
         if level and self.cast.source:
             profiles = self.cast._replace(others=tuple(filter(None, [self.against]))).sources()
             return Sources.joined([profiles, Sources([level], is_complete=True)])
         project = self._project_of(level)
-        return Sources.joined([project.sources(), Sources([level or project.folder / ACCEPTED], is_complete=True)])
+        accepted = project.folder / ACCEPTED
+        if not (level or accepted.exists()):
+            return project.sources()
+        return Sources.joined([project.sources(), Sources([level or accepted], is_complete=True)])

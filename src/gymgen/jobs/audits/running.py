@@ -117,7 +117,7 @@ def outcomes_of(audits: Sequence[LevelAudit], progress: Callable[[float], None])
 
 def unmatched_everywhere(outcomes: Sequence[LevelOutcome]) -> Iterator[Problem]:
     """Yields each pattern of a table that names nothing in any of the table's levels."""
-    for origin in dict.fromkeys(each.audit.origin for each in outcomes if each.audit.mesh.is_shared):
+    for origin in dict.fromkeys(each.audit.origin for each in outcomes):
         results = [each.result for each in outcomes if each.audit.origin == origin]
         unmatched = [set(each.unmatched) if isinstance(each, LevelResult) else set() for each in results]
         for pattern in sorted(set.intersection(*unmatched)):

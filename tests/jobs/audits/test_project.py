@@ -1,0 +1,184 @@
+"""`gymgen audit` on a whole project, from its file to its exit code."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from scenes import block, ground, marker, scene_file, tunnel
+from support import refused, run, run_json
+
+ACCEPTED = Path("gymgen-accepted.json")
+
+
+@pytest.fixture(autouse=True)
+def _on_one_core(monkeypatch):
+    """Worker processes take seconds to start."""
+    monkeypatch.setattr(os, "cpu_count", lambda: 1)
+
+
+def level(name="a", *, gap_m=1, goal="Coin"):
+    floors = [ground("Near", (-3, 0)), ground("Far", (gap_m, gap_m + 2))]
+    return scene_file([*floors, marker("spawn", -2, 0, 0), marker(goal, gap_m + 1, 0, 0)], f"levels/{name}.gymscene")
+
+
+def project(*lines, to='["Coin*"]'):
+    Path("player.toml").write_text('extends = "hero"', "utf-8")
+    text = "\n".join(["[[audit]]", 'levels = "levels/*.gymscene"', 'profile = "player.toml"', f"to = {to}", *lines])
+    Path("gymgen.toml").write_text(text, "utf-8")
+
+
+def outcome(*options):
+    result = run("audit", *options)
+    return result.exit_code, result.stdout.splitlines()[0]
+
+
+def test_a_broken_level_fails_until_it_is_accepted_and_again_only_when_it_gets_worse():
+    project()
+    level(gap_m=12)
+    assert outcome() == (1, "What is broken")
+    assert outcome("--accept")[0] == 0
+    assert outcome() == (0, "Nothing has changed.")
+
+    level(gap_m=1)
+    assert outcome("--accept") == (0, "Nothing got worse.")
+
+    level(gap_m=12)
+    worse = run("audit")
+    assert worse.exit_code == 1
+    assert worse.stdout.startswith(
+        "What got worse\n  levels/a.gymscene, at 13,0,0: Coin was comfortable, and is now imp"
+    )
+
+
+@pytest.mark.slow
+def test_a_level_is_audited_again_only_if_it_its_profile_or_its_options_changed():
+    def was_skipped():
+        return "kept their last results" in run("audit").stdout
+
+    project()
+    level(gap_m=2)
+    assert [was_skipped(), was_skipped()] == [False, True]
+
+    project('ignore = "Far"')
+    assert [was_skipped(), was_skipped()] == [False, True]
+
+    Path("output/audits/levels_a/last-result.json").write_text("{", "utf-8")
+    assert not was_skipped()
+
+
+@pytest.mark.slow
+def test_a_weaker_character_breaks_a_level_that_was_not_edited_and_json_says_so():
+    project()
+    level(gap_m=2)
+    run("audit", "--accept")
+    assert run_json("audit") == {"changes": [], "levels": json.loads(ACCEPTED.read_text("utf-8"))["levels"]}
+
+    Path("player.toml").write_text('extends = "hero"\nrun_speed = 2.5\nsprint_speed = 4', "utf-8")
+    (change,) = (each for each in run_json("audit")["changes"] if each["worse"])
+    assert change.pop("message").startswith("Coin was comfortable, and is now challenging.")
+    assert change == {"level": "levels/a.gymscene", "profile": "player.toml", "worse": True, "at": [3, 0, 0]}
+
+
+@pytest.mark.slow
+def test_a_trap_fails_only_if_the_table_or_the_command_says_so():
+    pit = [*tunnel((-4, 4), 8), block("Edge", (-4, 0), (0, 4)), marker("spawn", -2, 4, 0), marker("Coin", -3, 4, 0)]
+    scene_file(pit, "levels/pit.gymscene")
+    project()
+    assert [outcome()[0], outcome("--fail-on", "trap")[0]] == [0, 1]
+
+    project('fail_on = ["trap"]')
+    assert outcome()[0] == 1
+
+
+@pytest.mark.slow
+def test_a_name_need_not_be_in_every_level_but_must_be_in_one():
+    level("a")
+    level("b", goal="Flag")
+    project(to='["Coin", "Flag"]')
+    assert outcome() == (0, "Nothing is broken.")
+    assert [goal["name"] for goal in run_json("audit", "levels/b.gymscene")["goals"]] == ["Flag"]
+    assert "'Flagg'" in refused("audit", "levels/b.gymscene", "--to", "Flagg")
+
+    project(to='["Coin", "Gem"]')
+    assert "nothing in any of its levels is called 'Gem'" in refused("audit")
+
+
+def test_a_deadly_name_that_is_not_in_the_only_level_is_a_mistake():
+    project('deadly = "Lava*"')
+    level()
+
+    assert "'Lava*'" in refused("audit")
+
+
+@pytest.mark.parametrize("cores", [1, pytest.param(2, marks=pytest.mark.slow)])
+def test_a_damaged_level_does_not_stop_the_others_and_nothing_is_accepted(cores, monkeypatch):
+    monkeypatch.setattr(os, "cpu_count", lambda: cores)
+    project()
+    level("a").write_text("{", "utf-8")
+    level("b", gap_m=12)
+    level("c")
+    result = run("audit", "--accept", "--json")
+    tiers = {each["level"]: each["goals"][0]["tier"] for each in json.loads(result.stdout)["levels"]}
+
+    assert tiers == {"levels/b.gymscene": "impossible", "levels/c.gymscene": "comfortable"}
+    assert result.exit_code == 2 and "a.gymscene: this file is damaged" in result.stderr
+    assert not ACCEPTED.exists()
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("", "damaged"),
+        ('{"version": 1, "levels": [{"level": "a"}]}', "levels.0.profile"),
+        ('{\n<<<<<<< HEAD\n"version": 1', "merge conflict"),
+        ('{"version": 2, "levels": {}}', "newer gymgen"),
+    ],
+)
+def test_a_damaged_accepted_file_is_refused_and_left_alone(text, said):
+    project()
+    level()
+    ACCEPTED.write_text(text, "utf-8")
+
+    assert said in refused("audit", "--accept")
+    assert ACCEPTED.read_text("utf-8") == text
+
+
+def test_a_hostile_name_stays_on_its_line():
+    project()
+    level(gap_m=12, goal="Coin\x07\nforged")
+    output = run("audit").output
+
+    assert "Coin  forged is impossible" in output
+    assert "\x07" not in output
+
+
+def test_with_no_project_the_refusal_says_how_to_start_one():
+    assert "[[audit]]" in refused("audit")
+    assert "--profile" in refused("audit", level())
+
+
+@pytest.mark.slow
+def test_watch_follows_a_level_the_profile_and_a_new_level_and_outlives_a_mistake():
+    project()
+    level()
+    command = [sys.executable, "-m", "gymgen", "audit", "--watch"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as watcher:
+
+        def next_run():
+            return "".join(iter(lambda: "" if "Waiting" in (line := watcher.stdout.readline()) else line, ""))
+
+        try:
+            assert "Nothing is broken" in next_run()
+            level("../draft", gap_m=12).replace("levels/a.gymscene")
+            assert "Coin is impossible" in next_run()
+            level("../draft").replace("levels/b.gymscene")
+            assert "levels/b.gymscene" in next_run()
+            Path("draft").write_text("hieght = 2", "utf-8")
+            Path("draft").replace("player.toml")
+            assert "hieght" in next_run()
+            assert watcher.poll() is None
+        finally:
+            watcher.kill()
