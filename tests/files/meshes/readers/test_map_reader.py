@@ -149,7 +149,15 @@ def test_an_exit_is_a_goal_and_a_classname_or_a_target_name_finds_others():
     keys = report_of(*level, goals=["item_key*"]).goals
 
     assert [(each.name, each.tier) for each in report_of(*level).goals] == [("exit to next", "comfortable")]
-    assert [(each.name, each.at) for each in keys] == [("item_key1 silver", (100, 8, 16))]
+    assert [(each.name, each.at) for each in keys] == [("item_key1 silver", (100, 8, 20))]
+
+
+@pytest.mark.parametrize(("ledge_z", "tier"), [(48, "comfortable"), (160, "impossible")])
+def test_an_item_at_the_edge_of_a_ledge_that_cannot_be_climbed_is_picked_up_from_below(ledge_z, tier):
+    world = entity("worldspawn", slab((0, 96)), brush((96, 160), ACROSS, (0, ledge_z)))
+    nails = entity("item_spikes", origin=f"96 0 {ledge_z}")
+
+    assert tiers_of(report_of(world, START, nails, goals=["item_spikes"])) == [tier]
 
 
 @pytest.mark.parametrize(("single", "starts"), [(START, ["info_player_start"]), ("", ["info_player_deathmatch"] * 2)])

@@ -16,6 +16,7 @@ from gymgen.files.formats.quake_map import units_per_m
 from gymgen.files.meshes.parts import Contents, LevelFile, Part, PartMotion, Surfaces, check_triangle_count, moved
 from gymgen.files.meshes.readers.quake_brushes import surfaces_of
 from gymgen.files.meshes.readers.quake_text import Entity, entities_in
+from gymgen.files.meshes.readers.shapes import PRIMITIVES
 from gymgen.world.geometry.mesh import Floats, facings
 from gymgen.world.scene import Axes
 
@@ -27,6 +28,12 @@ NOT_IN_DEATHMATCH = 2048
 UP = np.array([0.0, 0, 1])
 _STARTS = ("info_player_start", "info_player_deathmatch", "info_player_coop")  # The first that a map has is used.
 
+# By a pattern for its classname, the box that picks an item up, from its origin. The first that matches is used.
+_ITEM_BOXES = {
+    "item_(?:health|shells|spikes|rockets|cells|weapon)": ((0, 0, 0), (32, 32, 56)),
+    "(?:weapon_|item_armor).*": ((-16, -16, 0), (16, 16, 56)),
+    "item_.*": ((-16, -16, -24), (16, 16, 32)),
+}
 _LIQUID = re.compile(r"[*!]")
 _FOR_THE_COMPILER = ("hint", "hintskip", "origin", "trigger", "aaatrigger", "areaportal")
 _STILL = re.compile(r"worldspawn|func_(?:group|detail(?:_wall|_fence)?|button|geo|world)|(?:misc|func)_model")
@@ -90,6 +97,15 @@ def _brush_part(node: Part, surfaces: Surfaces) -> Part:
     if "lava" in texture:
         return replace(part, is_solid=False, groups=("deadly",))
     return replace(part, is_solid=False, motion=PartMotion.HOLDS_UP)
+
+
+def _item_part(entity: Entity, node: Part) -> Part | None:
+    """Returns the volume that is touched to pick an entity up, or None if that is no item."""
+    boxes = (box for pattern, box in _ITEM_BOXES.items() if re.fullmatch(pattern, entity.classname))
+    if not (box := next(boxes, None)):
+        return None
+    triangles = PRIMITIVES["box"]({"size": np.ptp(box, axis=0)}) + node.origin + np.mean(box, axis=0)
+    return replace(node, surfaces={"": triangles}, is_shape=True, is_solid=False)
 
 
 def _exported(entities: list[Entity]) -> list[Entity]:
@@ -183,6 +199,8 @@ class _Reader:
                 yield from (_brush_part(node, surfaces) for surfaces in brushes)
             elif brushes:
                 yield self._whole_entity(entity, node, brushes)
+            elif item := _item_part(entity, node):
+                yield item
 
 
 def read(file: LevelFile) -> Contents:
