@@ -101,6 +101,14 @@ def is_imported(project: Path) -> bool:
     return bool(known) or b"uid://" not in (project / PROJECT_FILE).read_bytes()
 
 
+def _stamps_in(record: Path) -> dict[str, str]:
+    """Returns the stamps of the files that were last copied, or none if their record is missing or damaged."""
+    try:
+        return dict(json.loads(record.read_text("utf-8")))
+    except (OSError, ValueError, TypeError):
+        return {}
+
+
 def _bring_up_to_date(project: Path, copy: Path, changed: Iterable[str]) -> None:
     for source in map(Path, changed):
         if not source.is_relative_to(project):  # The project has been moved since the last copy.
@@ -168,10 +176,12 @@ class Godot:
         record = scratch / "project.json"
         with filelock.FileLock(scratch / "project.lock"):  # Several levels may be read at once.
             stamps = {"": self.version} | stamps_of(own_files(project))
-            copied = json.loads(record.read_text("utf-8")) if record.exists() else {}
+            copied = _stamps_in(record)
             if stamps == copied:
                 return copy
-            record.unlink(missing_ok=True)  # A copy that is cut short is begun again.
+            record.unlink(missing_ok=True)
+            if not copied:  # A copy that was cut short may hold files that the project has since lost.
+                shutil.rmtree(copy, ignore_errors=True)
             _bring_up_to_date(project, copy, [name for name, _ in stamps.items() ^ copied.items() if name])
             try:
                 self._run(copy, ["--import"], within_s=IMPORT_S)
