@@ -21,7 +21,7 @@ from gymgen.character.profile.layers import (
     units_of,
 )
 from gymgen.character.profile.own_pieces import PREFIX, own_pieces
-from gymgen.character.profile.played import Controls
+from gymgen.character.profile.played import NamedControls
 from gymgen.character.profile.schema import EARTH_GRAVITY_MPS2, JUMP, TICK_RATE, Profile, exact
 from gymgen.character.profile.staleness import without_stale_limits
 from gymgen.core.errors import BadValue, GymgenError, Problem, refusal
@@ -183,14 +183,14 @@ def load(source: str, overrides: Overrides | None = None, *, where: str = "profi
     return _resolved(own, parents, list(_override_layers(overrides or {})), paths[0])
 
 
-def controls_in(source: str) -> Controls:
+def controls_in(source: str) -> NamedControls:
     """Returns a profile's `[controls]`. It need hold nothing else."""
     layers = list(_chain(source, [], "profile"))[::-1]
     if problems := [problem for layer in layers for problem in layer.problems]:
         raise GymgenError(*problems)
     entries = merged(entries_of(layer, Units()) for layer in layers)
     try:
-        return Controls.model_validate(_nested(entries).get("controls", {}))
+        return NamedControls.model_validate(_nested(entries).get("controls", {}))
     except ValidationError as error:
         raise GymgenError(*_explained(error, entries, layers[-1].where)) from None
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from gymgen.character import loading
 from gymgen.character.profile.documents import find
-from gymgen.character.profile.played import Controls
+from gymgen.character.profile.played import NamedControls
 from gymgen.core.errors import GymgenError, Option, refusal
 from gymgen.core.progress import Progress, part_of
 from gymgen.files.output.disk import write_whole
@@ -28,7 +28,7 @@ class GameRequest(NamedTuple):
     player: str | None  # Its scene.
     godot: str | None
 
-    def game(self, controls: Controls) -> GodotGame:
+    def game(self, controls: NamedControls) -> GodotGame:
         return GodotGame.at(self.folder, player=self.player or controls.player, godot=self.godot)
 
 
@@ -50,7 +50,7 @@ def measured_game_profile(
     """Returns what was measured, and that as TOML. `source` is a profile to extend, whose `[controls]` are followed."""
     if out and os.path.lexists(out) and not force:
         raise refusal(out, "is there already", "write it to another file, or replace this one", Option("force"))
-    controls = loading.controls_in(source) if source else Controls()
+    controls = loading.controls_in(source) if source else NamedControls()
     given = _to_extend(source, out)
     measurement = measured_game(asked.game(controls), controls, progress)
     text = game_profile_text(measurement, given)

@@ -13,7 +13,7 @@ _Size = Annotated[float | None, Quantity("length", 0, 1000)]
 _Angle = Annotated[float | None, Quantity("angle", 0, 90)]
 
 
-class Controls(Table):
+class NamedControls(Table):
     """How to play the game. A button is an action of its input map, or a key. What is null is found by experiment."""
 
     player: Annotated[str | None, Text()] = None

@@ -7,7 +7,7 @@ from typing import Annotated, Literal, get_args
 from pydantic import Field
 
 from gymgen.character.profile.fields import Choice, Colour, Count, Name, Names, Quantity, Switch, Table, TurnRate
-from gymgen.character.profile.played import Controls, Limits
+from gymgen.character.profile.played import Limits, NamedControls
 from gymgen.core.units import Units
 
 Shape = Literal["capsule", "cylinder", "box"]
@@ -429,7 +429,7 @@ class Profile(Table):
     """Margins and ratios."""
     measured: Measured = Measured.model_construct()
     """Limits that a person found by playing."""
-    controls: Controls = Controls.model_construct()
+    controls: NamedControls = NamedControls.model_construct()
     """How gymgen plays the game."""
     limits: Limits = Limits.model_construct()
     """Limits that gymgen found by playing it."""

@@ -17,7 +17,7 @@ from gymgen.measure.reading.track import track_of
 from gymgen.proof.playtest.game.air_moves import Jumps
 from gymgen.proof.playtest.game.discovery import FoundPlayer, jumps_of
 from gymgen.proof.playtest.game.ground_moves import FLOOR, ORIGIN, RUN_S, feet_of, held
-from gymgen.proof.playtest.game.stage import LIFT_M, Pose, Press, Stage
+from gymgen.proof.playtest.game.stage import LIFT_M, GameStage, Pose, Press
 from gymgen.proof.playtest.obstacles import box
 
 REPEATS = 2  # The fitters believe nothing that was seen only once.
@@ -41,13 +41,13 @@ _FITTED = (
 _FITTED_ABILITIES = ("dash", "glide")
 
 
-def _fall(stage: Stage, running: Sequence[str]) -> list[Pose]:
+def _fall(stage: GameStage, running: Sequence[str]) -> list[Pose]:
     ledge = [box((-2, 2), (-1, 0), (-2, 1))]
     poses = stage.tried(ledge, ORIGIN, [Press(running, stage.ticks(FALL_S))])
     return poses[: next((tick for tick, pose in enumerate(poses) if pose.feet[1] < -0.8 * LIFT_M), None)]
 
 
-def _moves(stage: Stage, found: FoundPlayer) -> Iterator[list[Pose]]:
+def _moves(stage: GameStage, found: FoundPlayer) -> Iterator[list[Pose]]:
     controls = found.controls
     yield stage.tried(
         FLOOR, ORIGIN, [Press((), stage.ticks(RUN_S / 10)), Press([controls.roles["forward"].name], stage.ticks(RUN_S))]
@@ -66,7 +66,7 @@ def _moves(stage: Stage, found: FoundPlayer) -> Iterator[list[Pose]]:
         yield jumps.recorded(jumps.in_a_row(controls.air_jumps + 1 if is_by_jump else 1), [found.presses[name]])
 
 
-def _as_recording(moves: Sequence[Sequence[Pose]], stage: Stage) -> Recording:
+def _as_recording(moves: Sequence[Sequence[Pose]], stage: GameStage) -> Recording:
     starts = np.cumsum([0, *(len(poses) + stage.ticks(PAUSE_S) for poses in moves[:-1])])
     ticks = np.concatenate([start + np.arange(len(poses)) for start, poses in zip(starts, moves, strict=True)])
     poses = [pose for each in moves for pose in each]
@@ -82,14 +82,14 @@ def _plain_parabola(jumps: Jumps) -> Iterator[MeasuredValue]:
     yield MeasuredValue("gravity", 2 * height_m / rising_s**2, 1, "jumps", "fitted")
 
 
-def _accel_time_s(stage: Stage, found: FoundPlayer) -> float:
+def _accel_time_s(stage: GameStage, found: FoundPlayer) -> float:
     """Returns the time of the even start that lags as far behind a flying one as the real start does."""
     poses = held(stage, [found.controls.roles["forward"]], RUN_S)
     lag_s = (len(poses) - 1) * stage.tick_s - poses[-1].feet[2] / found.controls.speeds_mps["run"]
     return round(2 * lag_s + stage.tick_s, 3) if lag_s > stage.tick_s / 4 else 0
 
 
-def _known_values(stage: Stage, found: FoundPlayer) -> Iterator[MeasuredValue]:
+def _known_values(stage: GameStage, found: FoundPlayer) -> Iterator[MeasuredValue]:
     body = found.body
     controls = found.controls
     of_body = {"shape": body.shape, "height": body.height_m, "radius": body.radius_m, "skin": body.skin_m}
@@ -110,7 +110,7 @@ def _known_values(stage: Stage, found: FoundPlayer) -> Iterator[MeasuredValue]:
             yield MeasuredValue("crouch_lift", lift_m, 1, "jumps")
 
 
-def values_of(stage: Stage, found: FoundPlayer) -> dict[str, MeasuredValue]:
+def values_of(stage: GameStage, found: FoundPlayer) -> dict[str, MeasuredValue]:
     """Returns each value by its key in a profile."""
     moves = list(_moves(stage, found)) * REPEATS
     fitted = fit_values(Motion.of(track_of([_as_recording(moves, stage)])), body={}, stated=None)

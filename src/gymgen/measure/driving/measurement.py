@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from gymgen.character.loading import load_settings
 from gymgen.character.motion.mover import Mover
 from gymgen.character.profile.abilities import abilities_of
-from gymgen.character.profile.played import Controls, Limits
+from gymgen.character.profile.played import Limits, NamedControls
 from gymgen.character.profile.schema import Profile
 from gymgen.character.profile.staleness import measured_with
 from gymgen.core.progress import Progress, part_of
@@ -46,13 +46,13 @@ def _walking_values(walking: WalkingLimits, profile: Profile) -> dict[str, Measu
     return {key: MeasuredValue(key, value, 1, "experiments") for key, value in values.items()}
 
 
-def _controls_table(player: FoundPlayer) -> Controls:
+def _controls_table(player: FoundPlayer) -> NamedControls:
     roles = player.controls.roles
-    buttons = {role: roles[role].action or roles[role].name for role in Controls.model_fields if role in roles}
-    return Controls(player=player.place.own_scene, **buttons)
+    buttons = {role: roles[role].action or roles[role].name for role in NamedControls.model_fields if role in roles}
+    return NamedControls(player=player.place.own_scene, **buttons)
 
 
-def measured_game(game: GodotGame, named: Controls, progress: Progress) -> GameMeasurement:
+def measured_game(game: GodotGame, named: NamedControls, progress: Progress) -> GameMeasurement:
     """`named` has the buttons that the user gave."""
     name = game.project.name
     with found_player(game, named.buttons, part_of(progress, 0, CONTROLS_SHARE)) as (stage, player):

@@ -91,7 +91,8 @@ def reach_m(run: Run, rise_m: float) -> float:
     last = next((tick for tick in reversed(range(len(feet))) if feet[tick][1] >= rise_m), None)
     if last is None:
         return _top_of(run)[0] - rise_m - abs(feet[0][2])
-    (_, y, z), (_, next_y, next_z) = feet[last], feet[min(last + 1, len(feet) - 1)]
+    _, y, z = feet[last]
+    _, next_y, next_z = feet[min(last + 1, len(feet) - 1)]
     return z + (next_z - z) * (y - rise_m) / (y - next_y) if y > next_y else z
 
 

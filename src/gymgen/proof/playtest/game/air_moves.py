@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gymgen.proof.playtest.game.ground_moves import FLOOR, LOWEST_JUMP_M, ORIGIN, feet_of, speeds_mps
-from gymgen.proof.playtest.game.stage import LIFT_M, Pose, Press, Stage
+from gymgen.proof.playtest.game.stage import LIFT_M, GameStage, Pose, Press
 from gymgen.proof.playtest.obstacles import Solids, box
 from gymgen.proof.playtest.tactic import TimedPress
 from gymgen.world.geometry.mesh import Floats
@@ -68,7 +68,7 @@ class RunningJump(NamedTuple):
 class Jumps:
     """Makes running jumps with one player."""
 
-    stage: Stage
+    stage: GameStage
     running: frozenset[str]  # The buttons that are held all the time.
     jump: str
     run_up_ticks: int

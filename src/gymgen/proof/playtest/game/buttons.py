@@ -21,13 +21,9 @@ class Button(NamedTuple):
     action: str = ""  # The game's name for what it does, if it has one.
 
     def __str__(self) -> str:
-        return (
-            self.action
-            if self.name.startswith("Action ")
-            else f"{self.name} ({self.action})"
-            if self.action
-            else self.name
-        )
+        if self.name.startswith("Action "):
+            return self.action
+        return f"{self.name} ({self.action})" if self.action else self.name
 
 
 class Buttons:

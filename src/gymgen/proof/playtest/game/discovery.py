@@ -16,7 +16,7 @@ from gymgen.proof.playtest.game.controls import GameControls
 from gymgen.proof.playtest.game.godot import GodotGame
 from gymgen.proof.playtest.game.ground_moves import RUN_S, Standing, feet_of, held, last_speed_mps, speeds_mps
 from gymgen.proof.playtest.game.player_scene import PlayerPlace
-from gymgen.proof.playtest.game.stage import Frame, Pose, Stage
+from gymgen.proof.playtest.game.stage import Frame, GameStage, Pose
 from gymgen.proof.playtest.limits import Ability
 from gymgen.proof.playtest.tactic import TimedPress
 
@@ -51,7 +51,7 @@ class FoundPlayer:
 class _Explorer:
     """Experiments with a player who is standing on a stage."""
 
-    def __init__(self, stage: Stage, at_rest: Pose, named: Mapping[str, str]) -> None:
+    def __init__(self, stage: GameStage, at_rest: Pose, named: Mapping[str, str]) -> None:
         self.stage = stage
         self.at_rest = at_rest
         self.description = stage.description()
@@ -170,7 +170,7 @@ class _Explorer:
         )
 
 
-def jumps_of(stage: Stage, controls: GameControls, *, gait: str = "run") -> Jumps:
+def jumps_of(stage: GameStage, controls: GameControls, *, gait: str = "run") -> Jumps:
     """Returns what makes running jumps, for a player who has a jump."""
     buttons = [controls.forward, controls.sprint if gait == "sprint" else None]
     seconds = 2 * controls.run_up_m / max(controls.speeds_mps.values())  # It starts from rest.
@@ -215,12 +215,12 @@ def _controls(explorer: _Explorer, progress: Callable[[float], None]) -> GameCon
 @contextlib.contextmanager
 def found_player(
     game: GodotGame, named: Mapping[str, str], progress: Callable[[float], None]
-) -> Iterator[tuple[Stage, FoundPlayer]]:
+) -> Iterator[tuple[GameStage, FoundPlayer]]:
     """Runs a game for as long as the block lasts. `named` has the buttons that the user gave, by their roles."""
     problems = []
     for place in game.places:
         with game.running(place) as connection:
-            stage = Stage(connection, game.tick_rate, Frame())
+            stage = GameStage(connection, game.tick_rate, Frame())
             at_rest = ground_moves.stand_on_floor(stage)
             explorer = _Explorer(stage, at_rest, named) if at_rest else None
             trouble = explorer.find_forward() if explorer else "the player does not come to rest on a floor"

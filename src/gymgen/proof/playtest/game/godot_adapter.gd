@@ -131,10 +131,16 @@ func _play(order: Dictionary) -> Dictionary:
 
 func _pose() -> Array:
 	var box := _box()
-	var is_grounded: bool = (
-		_body.is_on_floor() if _body is CharacterBody3D else _body.test_move(_body.global_transform, Vector3.DOWN * 0.02)
-	)
-	return [box.get_center().x, box.position.y, box.get_center().z, box.size.y, int(is_grounded)]
+	return [box.get_center().x, box.position.y, box.get_center().z, box.size.y, int(_is_grounded())]
+
+
+## A rigid body rests a little way into its floor, so being pushed out of that counts as touching it.
+func _is_grounded() -> bool:
+	if _body is CharacterBody3D:
+		return _body.is_on_floor()
+	var touch := KinematicCollision3D.new()
+	_body.test_move(_body.global_transform, Vector3.DOWN * 0.02, touch, 0.001, true, 4)
+	return range(touch.get_collision_count()).any(func(each: int) -> bool: return touch.get_normal(each).y > 0.1)
 
 
 func _shapes() -> Array:

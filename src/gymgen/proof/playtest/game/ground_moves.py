@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gymgen.proof.playtest.game.buttons import Button
-from gymgen.proof.playtest.game.stage import LIFT_M, Pose, Press, Stage
+from gymgen.proof.playtest.game.stage import LIFT_M, GameStage, Pose, Press
 from gymgen.proof.playtest.obstacles import box
 from gymgen.world.geometry.mesh import Floats
 
@@ -36,21 +36,21 @@ def feet_of(poses: Sequence[Pose]) -> Floats:
     return np.array([pose.feet for pose in poses], np.float64).reshape(-1, 3)
 
 
-def speeds_mps(stage: Stage, poses: Sequence[Pose]) -> Floats:
+def speeds_mps(stage: GameStage, poses: Sequence[Pose]) -> Floats:
     """Returns the level speed in each tick."""
     x, _, z = np.diff(feet_of(poses), axis=0).T
     return np.asarray(np.hypot(x, z) / stage.tick_s)
 
 
-def last_speed_mps(stage: Stage, poses: Sequence[Pose]) -> float:
+def last_speed_mps(stage: GameStage, poses: Sequence[Pose]) -> float:
     return float(speeds_mps(stage, poses)[-stage.ticks(STEADY_S) :].sum() / stage.ticks(STEADY_S))
 
 
-def held(stage: Stage, buttons: Collection[Button], seconds: float) -> list[Pose]:
+def held(stage: GameStage, buttons: Collection[Button], seconds: float) -> list[Pose]:
     return stage.tried(FLOOR, ORIGIN, [Press([each.name for each in buttons], stage.ticks(seconds))])
 
 
-def stand_on_floor(stage: Stage) -> Pose | None:
+def stand_on_floor(stage: GameStage) -> Pose | None:
     """Drops a player on the floor, and tells the stage where its feet are. Returns None if it does not come to rest."""
     stage.adjust(origin_m=(0, DROP_M, 0), settling_ticks=stage.ticks(LANDING_S))
     poses = stage.tried(FLOOR, ORIGIN, [])
@@ -78,7 +78,7 @@ class Standing(NamedTuple):
     crouching: dict[Button, float]  # Those that lower it, with its height then.
 
     @classmethod
-    def of(cls, stage: Stage, buttons: Sequence[Button]) -> "Standing":
+    def of(cls, stage: GameStage, buttons: Sequence[Button]) -> "Standing":
         found = cls({}, {}, {})
         for button in buttons:
             poses = held(stage, [button], PROBE_S)
@@ -107,7 +107,7 @@ class Standing(NamedTuple):
         return min(self.crouching, key=self.crouching.__getitem__, default=None)
 
 
-def face_forward(stage: Stage, forward: Button) -> float:
+def face_forward(stage: GameStage, forward: Button) -> float:
     """Turns the stage so that the player runs along +Z. Returns how far it still strays from that line, in metres."""
     feet = feet_of(held(stage, [forward], RUN_S))
     x, _, z = feet[-1] - feet[len(feet) // 2]
@@ -117,7 +117,7 @@ def face_forward(stage: Stage, forward: Button) -> float:
     return float(np.abs(sideways_m[len(sideways_m) // 3 :] - sideways_m[-1]).max())
 
 
-def gaits_among(stage: Stage, forward: Button, buttons: Sequence[Button], run_mps: float) -> dict[Button, float]:
+def gaits_among(stage: GameStage, forward: Button, buttons: Sequence[Button], run_mps: float) -> dict[Button, float]:
     """Returns the buttons that keep a running player at another speed, with that speed."""
     gaits = {}
     for button in buttons:
@@ -137,7 +137,7 @@ def gaits_among(stage: Stage, forward: Button, buttons: Sequence[Button], run_mp
     return gaits
 
 
-def run_up_m(stage: Stage, buttons: Collection[Button], share: float) -> float:
+def run_up_m(stage: GameStage, buttons: Collection[Button], share: float) -> float:
     """Returns how far the player runs before it has a share of its top speed with some buttons."""
     poses = held(stage, buttons, RUN_S)
     speeds = speeds_mps(stage, poses)

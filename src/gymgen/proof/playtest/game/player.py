@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from gymgen.character.profile.schema import Profile
 from gymgen.proof.playtest.game.controls import GameControls
-from gymgen.proof.playtest.game.stage import Pose, Press, Stage
+from gymgen.proof.playtest.game.stage import GameStage, Pose, Press
 from gymgen.proof.playtest.obstacles import Solids
 from gymgen.proof.playtest.state import Input, State
 from gymgen.world.geometry.solids import Point
@@ -40,7 +40,7 @@ class _History:
 
 
 class GamePlayer:
-    def __init__(self, stage: Stage, controls: GameControls, profile: Profile, solids: Solids) -> None:
+    def __init__(self, stage: GameStage, controls: GameControls, profile: Profile, solids: Solids) -> None:
         self.profile = profile
         self.tick_s = stage.tick_s
         self.take_off_stride = stage.ticks(TAKE_OFFS_APART_S)

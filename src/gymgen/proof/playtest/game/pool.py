@@ -12,7 +12,7 @@ from gymgen.character.profile.schema import Profile
 from gymgen.proof.playtest.game.discovery import FoundPlayer
 from gymgen.proof.playtest.game.godot import GodotGame
 from gymgen.proof.playtest.game.player import GamePlayer
-from gymgen.proof.playtest.game.stage import Stage
+from gymgen.proof.playtest.game.stage import GameStage
 from gymgen.proof.playtest.limits import LimitFinder
 from gymgen.proof.playtest.obstacles import Obstacles
 
@@ -60,7 +60,7 @@ def game_pool(game: GodotGame, found: FoundPlayer, profile: Profile) -> Iterator
         threads = ThreadPoolExecutor(count)
         stack.callback(threads.shutdown, cancel_futures=True)
         stages = [
-            Stage(stack.enter_context(game.running(found.place)), game.tick_rate, found.frame) for _ in range(count)
+            GameStage(stack.enter_context(game.running(found.place)), game.tick_rate, found.frame) for _ in range(count)
         ]
         first = LimitFinder(
             partial(GamePlayer, stages[0], controls, profile), obstacles, controls.rising_s, controls.late_s

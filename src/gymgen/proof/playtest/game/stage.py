@@ -45,7 +45,7 @@ class Frame:
     settling_ticks: int = 0  # From its spawn until it is at rest, and heeds its buttons.
 
 
-class Stage:
+class GameStage:
     def __init__(self, game: Connection, tick_rate: int, frame: Frame) -> None:
         self.game = game
         self.tick_s = 1 / tick_rate

@@ -34,7 +34,8 @@ def _alone(level: SavedLevel, trial: Trial, near_m: float) -> LoneObstacle:
     solids = []
     for triangles in (each for own in level.colliders.values() for each in own):
         corners = (triangles.reshape(-1, 3) - trial.start) @ turn
-        (low_x, _, low_z), (high_x, _, high_z) = corners.min(axis=0), corners.max(axis=0)
+        low_x, _, low_z = corners.min(axis=0)
+        high_x, _, high_z = corners.max(axis=0)
         if low_x < near_m and high_x > -near_m and low_z < length_m + 3 * near_m and high_z > -near_m:
             solids.append(np.unique(corners, axis=0))
     return LoneObstacle(solids, (0, 0, 0), (0, y, length_m))
