@@ -22,7 +22,7 @@ func _initialize() -> void:
 	_gymgen.set_no_delay(true)
 	root.add_child(_ground)
 	await process_frame
-	_send({"hello": arguments[1], "tick_rate": Engine.physics_ticks_per_second})
+	_send({"hello": arguments[1]})
 	while true:
 		var text := _gymgen.get_utf8_string()
 		if text.is_empty():  # gymgen has gone.
