@@ -1,9 +1,10 @@
 import contextlib
 import os
+import shlex
 import shutil
 
 import pytest
-from support import built
+from support import built, tool
 
 import gymgen
 
@@ -42,6 +43,18 @@ def hero_folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("hero")
     gymgen.write(built("hero"), folder, formats=("glb", "gltf", "obj"))
     return folder
+
+
+@pytest.fixture
+def godot_program(tmp_path, monkeypatch):
+    """Makes the Godot that CI installs the one that gymgen finds, with its settings in the test's own folder."""
+    runner = tool("forky/tree/usr/bin/godot", "Godot 4").parents[3] / "run"
+    program = tmp_path / "godot"
+    program.write_text(f'#!/bin/sh\nexec {shlex.quote(str(runner))} usr/bin/godot "$@"\n', "utf-8")
+    program.chmod(0o755)
+    monkeypatch.setenv("GODOT", str(program))
+    for name in ("XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"):
+        monkeypatch.setenv(name, str(tmp_path / "home"))
 
 
 @pytest.fixture(scope="session")
