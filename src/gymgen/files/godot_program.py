@@ -27,6 +27,8 @@ IMPORT_S = 1800
 LINES_QUOTED = 3  # Of what Godot printed, in a refusal.
 _NAMES_A_CLASS = re.compile(rb"^(?:@\w+\s+)*(?:extends \w+ )?class_name\b", re.MULTILINE)
 _ASSETS = (".glb", ".gltf", ".fbx", ".png", ".svg", ".wav", ".ogg")
+# With no window, Godot gives up the whole import at a .blend file unless it has been told where Blender is.
+_WITHOUT_BLENDER = b"\n[filesystem]\n\nimport/blender/enabled=false\n"
 _ERROR = re.compile(r"^(?:SCRIPT )?ERROR: (.*)", re.MULTILINE)
 
 
@@ -37,10 +39,6 @@ def project_of(path: Path) -> Path:
         if (folder / PROJECT_FILE).is_file():
             return folder
     raise refusal(path, f"there is no {PROJECT_FILE} in its folder or above it", "give a path inside a Godot project")
-
-
-def has_been_opened(project: Path) -> bool:
-    return (project / ".godot" / "global_script_class_cache.cfg").exists()
 
 
 def address_of(path: Path, project: Path) -> str:
@@ -167,7 +165,7 @@ class Godot:
         return [self.program, *options, "--", *arguments]  # type: ignore[list-item]
 
     def imported_copy(self, project: Path) -> Path:
-        """Returns a copy of a project whose assets are imported, as they are once the editor has opened it.
+        """Returns a copy of a project whose assets are imported, as by the editor, but for its .blend files.
 
         An import rewrites files of the project's own, so it is never run on that. The copy is kept for the next time.
         """
@@ -183,6 +181,7 @@ class Godot:
             if not copied:  # A copy that was cut short may hold files that the project has since lost.
                 shutil.rmtree(copy, ignore_errors=True)
             _bring_up_to_date(project, copy, [name for name, _ in stamps.items() ^ copied.items() if name])
+            (copy / PROJECT_FILE).write_bytes((project / PROJECT_FILE).read_bytes() + _WITHOUT_BLENDER)
             try:
                 self._run(copy, ["--import"], within_s=IMPORT_S)
             except subprocess.TimeoutExpired:

@@ -56,7 +56,7 @@ def marker(name, *at):
 
 def scene(*nodes, resources="", uses=(), name=LEVEL.name, root=""):
     """Each file that it `uses` has its own name for an id."""
-    kinds = {".gd": "Script", ".png": "Texture2D"}
+    kinds = {".gd": "Script", ".png": "Texture2D", ".svg": "Texture2D"}
     files = "".join(
         f'[ext_resource type="{kinds.get(Path(each).suffix, "PackedScene")}" path="res://{each}" id="{each}"]\n'
         for each in uses
@@ -334,3 +334,28 @@ def test_a_model_is_imported_in_a_copy_and_again_when_it_changes_and_no_file_of_
 
     saved(".godot/gymgen/project.json", '{"cut sho')
     assert length_of_model(6) == pytest.approx(6, abs=0.01)
+
+
+def test_a_fresh_clone_is_read_whole_though_only_a_picture_is_unimported_and_it_holds_a_blend_file():
+    saved("paint.svg", '<svg xmlns="http://www.w3.org/2000/svg" width="4" height="4"/>')
+    cached = "res://.godot/imported/paint.svg-0.ctex"
+    saved("paint.svg.import", f'[remap]\nimporter="texture"\ntype="CompressedTexture2D"\npath="{cached}"\n')
+    saved("draft.blend", "BLENDER")
+    sign = node("Sign", "Sprite3D", texture='ExtResource("paint.svg")')
+    scene(body("Bridge", (0, 0, 0)), sign, uses=["paint.svg"], name="bridge.tscn")
+
+    assert solids_in(scene(FLOOR, instance("bridge.tscn"), uses=["bridge.tscn"])) == {"Floor", "Bridge"}
+    assert Path("game/project.godot").read_text("utf-8") == "config_version=5\n"
+
+
+def test_a_scene_that_needs_an_unimported_blend_file_is_refused_and_not_read_without_it():
+    saved("bridge.blend", "BLENDER")
+    said = refused("audit", scene(FLOOR, instance("bridge.blend"), uses=["bridge.blend"]), "--profile", "hero")
+
+    assert "res://bridge.blend" in said and "let it import" in said
+
+
+def test_a_script_may_hold_control_characters():
+    saved("odd.gd", "extends StaticBody3D\n# \x01 \x0b \x1b \\v\n")
+
+    assert solids_in(scene(body("Odd", (0, 0, 0), script='ExtResource("odd.gd")'), uses=["odd.gd"])) == {"Odd"}

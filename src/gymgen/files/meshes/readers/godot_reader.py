@@ -11,6 +11,7 @@ import re
 import subprocess
 import tempfile
 import time
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,7 +24,7 @@ from gymgen.files.godot_program import (
     Godot,
     address_of,
     errors_in,
-    has_been_opened,
+    is_imported,
     own_files,
     project_of,
     scratch_folder,
@@ -38,10 +39,32 @@ _LISTER = Path(__file__).with_name("godot_scene.gd")
 # longer to hear that a script has hung.
 READING_S = 120
 DEFAULT_MASK = 1  # Godot's, for a body whose scene does not set one.
-# Files with these suffixes hold no collision, so a scene is read though they are missing or have not been imported.
+# Files with these suffixes hold no collision, so a scene is read though they are missing.
 _LOOK_OR_SOUND = re.compile(
     r"\.(?:png|jpe?g|webp|svg|tga|bmp|exr|hdr|dds|ktx|wav|ogg|mp3|ogv|[to]tf|woff2?|fnt|gdshader\w*|lmbake|material)"
 )
+# Godot's JSON leaves most control characters as they are, and writes a vertical tab as \v, which JSON does not have.
+_ESCAPE_OR_CONTROL = re.compile(r"\\.|[\x00-\x1f]")
+_IMPORT_IT = "open the project in Godot's editor, let it import everything, and check that the scene opens"
+
+
+def _valid_json(text: str) -> str:
+    def escaped(match: re.Match[str]) -> str:
+        found = "\v" if match[0] == r"\v" else match[0]
+        return found if found.startswith("\\") else f"\\u{ord(found):04x}"
+
+    return _ESCAPE_OR_CONTROL.sub(escaped, text)
+
+
+class _Attempt(NamedTuple):
+    """One run of Godot on a scene."""
+
+    text: str  # What it wrote, which may be nothing.
+    log: str
+    is_loaded: bool
+    files: list[Path]  # Those of the scene that may hold collision.
+    # One of these may make Godot drop a whole part of the scene, though it is only a picture or a sound.
+    unimported: list[Path]
 
 
 class _Listing(NamedTuple):
@@ -57,8 +80,8 @@ class _Lister:
         self.godot = Godot.found(file.godot)
         self.project = project_of(file.path)
 
-    def _run(self, folder: Path) -> tuple[str, str]:
-        """Returns the text that Godot wrote, which may be none, and what it printed, in the project or its copy."""
+    def _run(self, folder: Path) -> _Attempt:
+        """Lists the scene in the project, or in its copy."""
         file = self.file
         with tempfile.TemporaryDirectory() as temporary:
             output = Path(temporary, "level.gymscene")
@@ -71,36 +94,45 @@ class _Lister:
                 if file.runs_scripts:
                     fix = "look for a script that never ends, or read the scene without its scripts"
                     raise refusal(file.path, what, fix, Option("run_scripts")) from None
-                raise refusal(file.path, what, "check that it opens in Godot's editor") from None
-            return output.read_text("utf-8") if output.exists() else "", log
+                raise refusal(file.path, what, _IMPORT_IT) from None
+            text = _valid_json(output.read_text("utf-8")) if output.exists() else ""
+        document = json.loads(text or "{}")
+        addresses = document.get("files", {})
+        is_ready = {self.project / address.removeprefix("res://"): each for address, each in addresses.items()}
+        files = [path for path in is_ready if not _LOOK_OR_SOUND.fullmatch(path.suffix.lower())]
+        # A file that seems to be missing may only have been moved, and an import finds those.
+        unimported = [path for path in is_ready if not is_ready[path] and (path in files or path.exists())]
+        return _Attempt(text, log, document.get("is_loaded", False), files, unimported)
 
-    def _is_imported(self, text: str) -> dict[Path, bool]:
-        """Returns, by each file that may hold collision, whether Godot has imported it as it is now."""
-        files = json.loads(text)["files"] if text else {}
-        paths = {self.project / address.removeprefix("res://"): is_imported for address, is_imported in files.items()}
-        return {path: each for path, each in paths.items() if not _LOOK_OR_SOUND.fullmatch(path.suffix.lower())}
+    def _best_attempt(self) -> _Attempt:
+        """Reads the project itself if that is imported well enough, and otherwise an imported copy."""
+        # A script may load any asset, and name any other script's class.
+        if not self.file.runs_scripts or is_imported(self.project):
+            attempt = self._run(self.project)
+            if not attempt.unimported and (attempt.is_loaded or is_imported(self.project)):
+                return attempt
+        return self._run(self.godot.imported_copy(self.project))
 
-    def _refuse_missing(self, files: list[Path]) -> None:
-        if missing := [address_of(path, self.project) for path in files if not path.exists()]:
-            what = f"it needs files that are missing: {printable(listing(missing))}"
-            raise refusal(self.file.path, what, "put them back, or open the scene in Godot and fix its dependencies")
+    def _addresses(self, paths: Iterable[Path]) -> str:
+        return printable(listing([address_of(path, self.project) for path in paths]))
+
+    def _refuse_incomplete(self, attempt: _Attempt) -> None:
+        level = self.file.path
+        if missing := self._addresses(path for path in attempt.files if not path.exists()):
+            fix = "put them back, or open the scene in Godot and fix its dependencies"
+            raise refusal(level, f"it needs files that are missing: {missing}", fix)
+        if blends := self._addresses(path for path in attempt.unimported if path.suffix.lower() == ".blend"):
+            what = f"the project is not fully imported, and gymgen cannot import Blender's files: {blends}"
+            raise refusal(level, what, f"{_IMPORT_IT}; or use a .glb file in place of each")
+        if not attempt.is_loaded:
+            ended = " or a script ended the game" if self.file.runs_scripts else ""
+            raise refusal(level, f"Godot could not load it{ended}{errors_in(attempt.log)}", _IMPORT_IT)
 
     def listing(self) -> _Listing:
-        # Until the editor has opened a project, no script can name another's class.
-        needs_import = self.file.runs_scripts and not has_been_opened(self.project)
-        if not needs_import:
-            text, log = self._run(self.project)
-            needs_import = not all(self._is_imported(text).values())
-        if needs_import:  # An import also finds the files that were moved.
-            text, log = self._run(self.godot.imported_copy(self.project))
-        files = list(self._is_imported(text))
-        self._refuse_missing(files)
-        if not (text and json.loads(text)["is_loaded"]):
-            fix = "check that it opens in Godot's editor"
-            ended = " or a script ended the game" if self.file.runs_scripts else ""
-            raise refusal(self.file.path, f"Godot could not load it{ended}{errors_in(log)}", fix)
-        settings = (path.with_name(f"{path.name}.import") for path in files)
-        return _Listing(text, [*files, *filter(Path.exists, settings), self.project / PROJECT_FILE])
+        attempt = self._best_attempt()
+        self._refuse_incomplete(attempt)
+        settings = (path.with_name(f"{path.name}.import") for path in attempt.files)
+        return _Listing(attempt.text, [*attempt.files, *filter(Path.exists, settings), self.project / PROJECT_FILE])
 
     def cached_listing(self) -> _Listing:
         key = repr((self.file.path.resolve(), self.godot.version, _LISTER.read_bytes()))
