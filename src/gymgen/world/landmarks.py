@@ -81,6 +81,7 @@ class UncertainZone(NamedTuple):
     may_open: bool = False  # It may be all that parts two spaces. No other zone leads through a wall.
     way_out_m: Point | None = None  # It leads only to here, as a teleporter does.
     leads_anywhere: bool = False  # Nothing is known of where it leads.
+    settled_by: tuple[str, ...] = ()  # The user's links that begin at it. If they all work, they take its place.
 
 
 class Pickup(NamedTuple):

@@ -145,5 +145,35 @@ def test_a_link_or_ignoring_it_settles_a_jump_pad():
     assert tiers_of(scene_report(level, ignore=["JumpPad"])) == ["impossible", "impossible"]
 
 
+@pytest.mark.parametrize(
+    ("link", "said"),
+    [
+        (((1, 0, 0), (8, 0, 0)), "where they end, and are left out: 1,0,0:8,0,0 (at 8,0,0)"),
+        (((1, 0, 0), (-1, 9, 0)), "join a floor to itself"),
+    ],
+)
+def test_a_link_that_leads_nowhere_does_not_settle_a_scripted_platform(link, said):
+    report = scene_report([*CHASM, ferry(path=(), script="")], links=[link])
+
+    assert tiers_of(report) == ["uncertain"]
+    assert any(said in str(each) for each in report.warnings), report.warnings
+
+
+def test_the_warning_of_a_link_that_begins_in_the_void_names_only_that_end():
+    (warning,) = scene_report(CHASM, links=[((8, 0, 0), "Far")]).warnings
+
+    assert "where they begin" in warning and "(at 8,0,0)" in warning
+
+
+def test_a_goal_that_moves_the_player_is_the_levels_exit_unless_it_throws_them():
+    def tier_past(name, *goals):
+        trigger = volume(name, (-1, 0), (0, 1), script="body.position = next_level")
+        return scene_report([*CHASM, trigger], goals=["goal", *goals]).goals[0].tier
+
+    assert tier_past("LevelSwitcher") == "uncertain"
+    assert tier_past("LevelSwitcher", "LevelSwitcher") == "impossible"
+    assert tier_past("JumpPad", "JumpPad") == "uncertain"
+
+
 def test_a_platform_that_only_a_script_moves_may_lead_anywhere():
     assert tier_of([*CHASM, ferry(path=(), script="")]) == "uncertain"

@@ -5,7 +5,7 @@ Whatever else such a part might let the player do is covered by an uncertain zon
 """
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -108,6 +108,7 @@ class Moving:
 
     profile: Profile
     declared: Sequence[Connector]  # Those that the user typed, or marked with nodes.
+    goals: Collection[Part]
     replaced: list[Part] = field(default_factory=list)  # The solids that are not to be used as they were saved.
     platforms: list[SolidMesh] = field(default_factory=list)
     connectors: list[Connector] = field(default_factory=list)
@@ -147,12 +148,16 @@ class Moving:
         doubt = "may open, move or break"
         self.zones.append(UncertainZone(part.name, doubt, part.bounds[None], is_solid=True, may_open=True))
 
-    def _is_declared(self, part: Part) -> bool:
-        """Returns whether the user has said where a part leads, by a link that begins at it."""
-        low, high = part.bounds
-        entrances = np.array([entrance for each in self.declared for entrance, _ in each.trips]).reshape(-1, 3)
-        apart_m = np.linalg.norm(entrances - np.clip(entrances, low, high), axis=1)
+    def _begins_at(self, link: Connector, part: Part) -> bool:
+        entrances = np.array([entrance for entrance, _ in link.trips])
+        apart_m = np.linalg.norm(entrances - np.clip(entrances, *part.bounds), axis=1)
         return bool((apart_m <= self.profile.height / 2).any())
+
+    def _add_unexplained(self, part: Part) -> None:
+        """The user's links may say where a part leads, but only the audit can tell whether they have floors to join."""
+        links = tuple(link.name for link in self.declared if self._begins_at(link, part))
+        zone = UncertainZone(part.name, "may carry or throw the player", part.bounds[None], is_solid=part.is_solid)
+        self.zones.append(zone._replace(leads_anywhere=True, settled_by=links))
 
     def add_traveller(self, part: Part) -> None:
         places = _along_path(part.triangles, part)
@@ -193,9 +198,10 @@ class Moving:
                 self._add_opening(part)
             case PartMotion.LOOSE if self._can_be_ridden(part.triangles):
                 self.zones.append(UncertainZone(part.name, "may be pushed about and stood on", box))
-            case PartMotion.WANDERS | PartMotion.UNKNOWN if not self._is_declared(part):
-                doubt = "may carry or throw the player"
-                self.zones.append(UncertainZone(part.name, doubt, box, is_solid=part.is_solid, leads_anywhere=True))
+            case PartMotion.MAY_EXIT if part in self.goals:
+                pass
+            case PartMotion.WANDERS | PartMotion.UNKNOWN | PartMotion.MAY_EXIT:
+                self._add_unexplained(part)
 
     def add_deadly(self, part: Part) -> None:
         """Something deadly that moves stays where it was saved, and may be got past while it is elsewhere."""
@@ -203,8 +209,8 @@ class Moving:
             self.zones.append(UncertainZone(part.name, "moves", part.bounds[None], is_solid=True, may_open=True))
 
 
-def moving_in(level: LevelMesh, profile: Profile, declared: Sequence[Connector]) -> Moving:
-    moving = Moving(profile, declared)
+def moving_in(level: LevelMesh, profile: Profile, declared: Sequence[Connector], goals: Collection[Part]) -> Moving:
+    moving = Moving(profile, declared, goals)
     harmless = [part for part in level.in_motion if part not in level.deadly.triangles]
     for part in harmless:
         moving.add(part)

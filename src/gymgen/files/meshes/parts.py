@@ -41,6 +41,9 @@ class PartMotion(enum.Enum):
     HOLDS_UP = enum.auto()  # The player may swim or climb in it.
     TELEPORTS = enum.auto()
     UNKNOWN = enum.auto()  # It may take the player anywhere, as a jump pad may.
+    MAY_EXIT = (
+        enum.auto()
+    )  # The same, unless it is a goal. Where it puts the player is then taken to be the next level.
 
 
 def moved(triangles: Floats, matrices: Floats) -> Floats:

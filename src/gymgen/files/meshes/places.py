@@ -131,6 +131,11 @@ class LandmarkReader:
         for goal in map(self._touched, self.level.markers.goals):
             yield goal._replace(reached_as="stood on") if goal.solids and is_flat(goal.box_m) else goal
 
+    def meshes_of_goals(self) -> set[Part]:
+        patterns = (place for place in self.typed.goals if place.point is None)
+        typed = (touched_place(node) for place in patterns for node in self._nodes(place, "goals"))
+        return {part for goal in (typed if self.typed.goals else self.level.markers.goals) for part in goal.meshes}
+
     def _forbidden(self) -> Iterator[Landmark]:
         for place in self.typed.forbidden:
             yield from self._touched_places(place, "forbid")

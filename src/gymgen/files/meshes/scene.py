@@ -123,7 +123,8 @@ def scene_of_mesh(level: LevelMesh, typed: TypedPlaces, *, where: object, profil
     placeholders = _placeholders(level, profile.height)
     # A link's end needs to know only whether its mesh is solid, so any numbering of the solids will do for that.
     unmoved = {part: 0 for part in level.solids if part not in placeholders}
-    moving = moving_in(level, profile, list(LandmarkReader(level, typed, unmoved).connectors()))
+    as_saved = LandmarkReader(level, typed, unmoved)
+    moving = moving_in(level, profile, list(as_saved.connectors()), as_saved.meshes_of_goals())
     left_out = {*placeholders, *moving.replaced}
     fixed = [part for part in level.solids if part not in left_out] or list(level.solids)
     reader = LandmarkReader(level, typed, {part: index for index, part in enumerate(fixed)})

@@ -1,8 +1,7 @@
 """An audit's warnings: signs that the file was read wrongly, and limits of the search that bear on this level."""
 
-import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from gymgen.character.profile.schema import Profile
 from gymgen.core.errors import Caution, Option, listing
 from gymgen.proof.audit.grades import Grade
 from gymgen.proof.audit.jumping.crossing import Crossing
+from gymgen.proof.audit.routes.connectors import has_floor_at, leads_nowhere_new
 from gymgen.proof.audit.routes.findings.areas import smallest_area_m2
 from gymgen.proof.audit.routes.findings.inspection import Inspection
 from gymgen.proof.audit.routes.goals import Goal
@@ -18,6 +18,7 @@ from gymgen.proof.audit.routes.progression import usable_pickups
 from gymgen.proof.audit.routes.reach import Reach
 from gymgen.proof.audit.surface.columns import VOID
 from gymgen.world.geometry.mesh import Floats, facings
+from gymgen.world.geometry.solids import Point
 
 # The widths of a believable level, in body heights. Outside these, the unit is probably wrong. A narrower range warns
 # of sound levels, and a wider one misses centimetres that were read as metres.
@@ -30,9 +31,6 @@ FLIPPED_SHARE = 0.1
 # as up. With lower ratios, a tower gets the warning.
 ON_ITS_SIDE_TALLNESS = 2
 ON_ITS_SIDE_AREA = 3
-# A connector within one floor that is longer than this, in body heights, is a short cut that someone meant. Too low,
-# and a lift whose ends both fall to the ground gets no warning. Too high, and every teleporter does.
-SHORT_CUT_HEIGHTS = 10
 
 
 def cautions_about_axes(triangles: Floats, profile: Profile) -> Iterator[str | Caution]:
@@ -84,15 +82,6 @@ def cautions_about_routes(inspection: Inspection) -> Iterator[str | Caution]:
         yield f"There is nowhere to stand or to jump from near {listing(aloft)}."
 
 
-def _leads_nowhere_new(reach: Reach, trip: Crossing) -> bool:
-    here, there = reach.patches_joined_by(trip)
-    is_one_floor = reach.patches.regions[here] == reach.patches.regions[there]
-    is_level = abs(trip.rise_m) <= reach.body.ledges.sure
-    return bool(
-        is_one_floor and is_level and math.dist(trip.start, trip.end) <= SHORT_CUT_HEIGHTS * reach.body.height_m
-    )
-
-
 def cautions_about_connectors(inspection: Inspection) -> Iterator[str]:
     """Yields a warning of each way in which some connectors do not do what they seem meant to."""
     reach = inspection.reach
@@ -101,16 +90,25 @@ def cautions_about_connectors(inspection: Inspection) -> Iterator[str]:
     with_zones = {zone.name for zone in landmarks.zones}
     trips = [each for each in reach.graph.crossings if each.is_connector and each.about not in with_zones]
     used = {trip.about for trip in trips} | with_zones
+    unused = [each for each in landmarks.connectors if each.name not in used]
+
+    def without_floors(ends: Iterable[tuple[str, Point]]) -> list[str]:
+        floorless = ((name, np.array(end_m)) for name, end_m in ends if not has_floor_at(reach.survey, end_m))
+        return [f"{name} (at {inspection.scene.axes.text(end_m)})" for name, end_m in floorless]
+
     troubles = {
         "begin too far above their floor for a plain jump, or end in danger, so they are uncertain": [
             trip.about for trip in trips if not trip.verdict.passable
         ],
         "join a floor to itself, so they lead nowhere new": [
-            trip.about for trip in trips if _leads_nowhere_new(reach, trip)
+            trip.about for trip in trips if leads_nowhere_new(reach.survey, trip)
         ],
-        "have an end with no floor under it or beside it, and are left out": [
-            connector.name for connector in landmarks.connectors if connector.name not in used
-        ],
+        "have no floor under or beside where they begin, and are left out": without_floors(
+            (each.name, each.start_m) for each in unused
+        ),
+        "have no floor under or beside where they end, and are left out": without_floors(
+            (each.name, each.end_m) for each in unused
+        ),
     }
     for trouble, names in troubles.items():
         if names:

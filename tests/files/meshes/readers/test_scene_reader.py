@@ -165,11 +165,11 @@ def test_a_group_is_one_more_name_and_namesakes_are_told_apart_by_their_parents(
 @pytest.mark.parametrize(
     ("fields", "motion"),
     [
-        ({"script": "body.velocity.y = 20"}, PartMotion.UNKNOWN),
-        ({"script": "who.velocity.y += 20"}, PartMotion.UNKNOWN),
-        ({"script": "(body as Hero).velocity = push"}, PartMotion.UNKNOWN),
-        ({"script": "body.set_global_position(exit)"}, PartMotion.UNKNOWN),
-        ({"script": "other.transform.position = exit;"}, PartMotion.UNKNOWN),
+        ({"script": "body.velocity.y = 20"}, PartMotion.MAY_EXIT),
+        ({"script": "who.velocity.y += 20"}, PartMotion.MAY_EXIT),
+        ({"script": "(body as Hero).velocity = push"}, PartMotion.MAY_EXIT),
+        ({"script": "body.set_global_position(exit)"}, PartMotion.MAY_EXIT),
+        ({"script": "other.transform.position = exit;"}, PartMotion.MAY_EXIT),
         ({"pushes": True}, PartMotion.UNKNOWN),
         ({"script": "body.is_swimming = true"}, PartMotion.HOLDS_UP),
         ({"script": "if body.velocity.y == 0: score += 1"}, PartMotion.NONE),

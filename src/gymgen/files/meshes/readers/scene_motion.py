@@ -16,7 +16,8 @@ def _any_of(words: str) -> re.Pattern[str]:
 
 # Words in the names and the groups of a thing.
 _SWUM = _any_of("water swim pool ladder climb climbable vine rope")
-_THROWS = _any_of(r"jump\w* bounc\w+ spring trampoline launch\w* cannon fan wind teleport\w* portal warp")
+_THROWS = _any_of(r"jump\w* bounc\w+ spring trampoline launch\w* cannon fan wind")
+_TELEPORTS = _any_of(r"teleport\w* portal warp")
 _ENDS_A_LIFE = _any_of("kill killzone killplane death dead deadly respawn checkpoint reset void bound fall")
 _CARRIES = _any_of("platform lift elevator")
 _OPENS = _any_of("door gate hatch breakable destructible")
@@ -54,8 +55,10 @@ def _of_trigger(words: str, scripts: list[str], *, pushes: bool) -> PartMotion:
         return PartMotion.NONE
     if _SWUM.search(words):
         return PartMotion.HOLDS_UP
-    if pushes or _THROWS.search(words) or any(map(_MOVES_A_VISITOR.search, scripts)):
+    if pushes or _THROWS.search(words):
         return PartMotion.UNKNOWN
+    if _TELEPORTS.search(words) or any(map(_MOVES_A_VISITOR.search, scripts)):
+        return PartMotion.MAY_EXIT
     return PartMotion.HOLDS_UP if any(map(_SWIMS.search, scripts)) else PartMotion.NONE
 
 
@@ -73,7 +76,7 @@ def motion_of(tree: SceneTree, number: int) -> PartMotion:
         return PartMotion.LOOSE if each.body == "loose" else PartMotion.NONE
     if each.moves:
         return PartMotion.TRAVELS
-    if scripts and _THROWS.search(words):
+    if scripts and (_THROWS.search(words) or _TELEPORTS.search(words)):
         return PartMotion.UNKNOWN
     if each.body == "moving" or moves_itself or (each.body == "character" and scripts):
         return PartMotion.WANDERS

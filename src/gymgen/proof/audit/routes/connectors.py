@@ -5,7 +5,7 @@ floor at its own height that can be stepped onto. Failing that, it takes whateve
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -20,13 +20,16 @@ from gymgen.proof.audit.vectors import lengths, xz_of
 from gymgen.proof.audit.walking.survey import SUNKEN_HEIGHTS, Survey
 from gymgen.world.geometry.mesh import Floats
 from gymgen.world.geometry.solids import Point
-from gymgen.world.landmarks import Landmark
+from gymgen.world.landmarks import Landmark, UncertainZone
 
 # How far to the side of an end its floor may be, in body heights: half a large lift, and a step. Too low, and a lift
 # that is given by its middle leads nowhere. Too high, and a teleporter leads to a ledge that it does not get to.
 STEP_OFF_HEIGHTS = 1.5
 # A platform's stop is a floor thinner than this. Too low, and it seals its shaft. Too high, and real floors leak.
 THICKEST_STOP_M = 0.05
+# A connector within one floor that is longer than this, in body heights, is a short cut that someone meant. Too low,
+# and a lift whose ends both fall to the ground gets no warning. Too high, and every teleporter does.
+SHORT_CUT_HEIGHTS = 10
 
 
 def _tier_of_entering(mover: Mover, over_floor_m: float) -> Tier:
@@ -61,6 +64,10 @@ def _floor_at(survey: Survey, end_m: Point) -> int:
     beside = _floor_beside(survey, end_m)
     is_nearer_in_height = survey.columns.top_y[beside] > survey.columns.top_y[under] + survey.body.ledges.sure
     return beside if is_nearer_in_height else under
+
+
+def has_floor_at(survey: Survey, end_m: Point) -> bool:
+    return _floor_at(survey, end_m) != VOID
 
 
 def _floor_on(survey: Survey, platform_m: Point) -> int:
@@ -119,3 +126,17 @@ def connector_crossings(survey: Survey, scene: Scene) -> Iterator[Crossing]:
             )
             rise_m = float(end[1] - start[1])
             yield Crossing("link", start, end, source, target, verdict, rise_m=rise_m, about=connector.name)
+
+
+def leads_nowhere_new(survey: Survey, trip: Crossing) -> bool:
+    """Returns whether a trip joins a floor to itself, as it does when its far end has fallen to the ground."""
+    here, there = survey.patches.regions[survey.patches.covering[[trip.source, trip.target]]]
+    is_level = abs(trip.rise_m) <= survey.body.ledges.sure
+    is_short = math.dist(trip.start, trip.end) <= SHORT_CUT_HEIGHTS * survey.body.height_m
+    return bool(here == there and is_level and is_short)
+
+
+def unsettled_zones(survey: Survey, scene: Scene, trips: Sequence[Crossing]) -> list[UncertainZone]:
+    """Returns the level's zones, but for those whose links all lead somewhere."""
+    working = {trip.about for trip in trips if not leads_nowhere_new(survey, trip)}
+    return [zone for zone in scene.landmarks.zones if not (zone.settled_by and working.issuperset(zone.settled_by))]

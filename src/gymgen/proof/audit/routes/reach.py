@@ -25,7 +25,7 @@ from gymgen.proof.audit.jumping.floor_edges import floor_edges_of
 from gymgen.proof.audit.jumping.ledges import without_false_gaps
 from gymgen.proof.audit.jumping.sure_crossings import sure_crossings_of
 from gymgen.proof.audit.routes.candidate_jumps import CandidateJumps
-from gymgen.proof.audit.routes.connectors import connector_crossings
+from gymgen.proof.audit.routes.connectors import connector_crossings, unsettled_zones
 from gymgen.proof.audit.routes.graph import ON_FOOT, CheapestRoutes, PatchGraph, Transitions
 from gymgen.proof.audit.routes.wording import hard_walk
 from gymgen.proof.audit.routes.zones import ZoneFloors, floors_of_zones
@@ -57,11 +57,12 @@ class Reach:
         sure, possible_edges = in_parallel(
             lambda: sure_crossings_of(survey), lambda: floor_edges_of(survey, surely=False)
         )
-        sure_graph = PatchGraph(survey, [*connector_crossings(survey, scene), *sure])
+        trips = list(connector_crossings(survey, scene))
+        sure_graph = PatchGraph(survey, [*trips, *sure])
         candidates = CandidateJumps.of(sure_graph, possible_edges)
         progress(0.5)
         crossings = without_false_gaps(survey, [*sure_graph.crossings, *candidates.straight_crossings()])
-        zones = floors_of_zones(sure_graph, possible_edges, scene)
+        zones = floors_of_zones(unsettled_zones(survey, scene, trips), sure_graph, possible_edges, scene)
         through_zones = (crossing for zone in zones for crossing in zone.crossings(survey))
         return cls(PatchGraph(survey, [*crossings, *through_zones]), candidates, zones)
 

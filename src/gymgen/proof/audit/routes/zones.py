@@ -6,7 +6,7 @@ count too, and so do jumps from one zone to the next. Each way in is then joined
 """
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -214,9 +214,10 @@ def _leads_on(survey: Survey, first: ZoneFloors, second: ZoneFloors) -> bool:
     return not is_walled_off and _may_get_from(survey, _left_from(first.zone), _air_boxes(survey, second.zone))
 
 
-def floors_of_zones(sure: PatchGraph, edges: FloorEdges, scene: Scene) -> list[ZoneFloors]:
+def floors_of_zones(
+    zones: Sequence[UncertainZone], sure: PatchGraph, edges: FloorEdges, scene: Scene
+) -> list[ZoneFloors]:
     """`edges` are those of all the floors that the body may fit on."""
-    zones = scene.landmarks.zones
     if not zones:
         return []
     finder = _FloorFinder(sure, edges, scene)
