@@ -4,9 +4,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gymgen.cli import audit_text
-from gymgen.cli.printing import progress_bar, warn, warning_text
-from gymgen.core.text import printable
-from gymgen.jobs.audit import audit_file, save_pictures
+from gymgen.cli.printing import progress_bar, warn
+from gymgen.jobs.audit import save_pictures
 from gymgen.jobs.audits.entries import LevelAudit
 from gymgen.jobs.audits.request import AuditRequest
 from gymgen.proof.audit.routes.result import Audit
@@ -19,20 +18,14 @@ AUDIT_SHARE = 0.9  # Of the progress bar. Drawing the pictures takes the rest.
 
 def _audit_level(asked: AuditRequest, level: LevelAudit, *, as_json: bool = False) -> Audit:
     with progress_bar("Auditing") as progress:
-        audit = audit_file(
-            level.path,
-            level.profile,
-            level.mesh,
-            against=level.against,
-            progress=lambda share: progress(AUDIT_SHARE * share),
-        )
+        audit = level.run(lambda share: progress(AUDIT_SHARE * share))
         asked.refuse_unmatched(level.path, audit.unmatched)
         save_pictures(audit, level.path, level.out)
     if as_json:
         audit_text.print_json(audit)
     else:
         audit_text.print_report(audit, level.out)
-    warn(printable(warning_text(each)) for each in audit.warnings)  # They hold the names of nodes.
+    warn(audit.warnings)
     return audit
 
 

@@ -106,4 +106,4 @@ def warnings(measurement: Measurement) -> Iterator[str]:
     elif measurement.missing:
         yield f"Never shown: {', '.join(measurement.missing)}. If the character has any of them, play again and use it."
     for feat in measurement.unexplained:
-        yield f"The measured values do not explain this, so it is listed in unmodelled: {printable(feat.message)}"
+        yield f"The measured values do not explain this, so it is listed in unmodelled: {feat.message}"

@@ -9,6 +9,7 @@ from pathlib import Path
 import click
 
 from gymgen.core.errors import Caution, GymgenError, Option, Problem
+from gymgen.core.text import printable
 
 # Options whose flag is not their name.
 FLAGS = {
@@ -47,8 +48,9 @@ def warning_text(warning: str | Caution) -> str:
 
 
 def warn(warnings: Iterable[str | Caution]) -> None:
+    """Prints each warning on a line of its own, whatever the names in it hold."""
     for each in warnings:
-        click.echo(f"warning: {warning_text(each)}", err=True)
+        click.echo(f"warning: {printable(warning_text(each))}", err=True)
 
 
 @contextlib.contextmanager

@@ -9,12 +9,14 @@ import click
 
 from gymgen.character.motion.tiers import TIERS
 from gymgen.cli.printing import progress_bar, table, warn, warning_text
+from gymgen.core.errors import listing
 from gymgen.core.json_text import json_text
 from gymgen.core.text import printable
 from gymgen.jobs.audits.changes import LevelChange, Severity
 from gymgen.jobs.audits.entries import ProjectAudits
 from gymgen.jobs.audits.project import ProjectRun
 from gymgen.jobs.audits.summary import LevelSummary
+from gymgen.jobs.project_file import NAME
 
 MOST_WORSE = 20  # Lines under the first heading. With more, the first scroll out of sight.
 MOST_OTHERS = 5  # Under each of the other headings.
@@ -64,13 +66,25 @@ def _print_levels(run: ProjectRun) -> None:
         click.echo(f"  {skipped} of {len(run.outcomes)} had not changed, and kept their last results.")
 
 
+def _print_all_clear(run: ProjectRun) -> None:
+    """Says that nothing failed, and which levels had nothing that could fail."""
+    levels = [result.summary for _, result in run.results]
+    unchecked = [_level_text(run, level) for level in levels if not (level.goals or level.forbidden)]
+    if run.accepted is not None:
+        click.echo("Nothing got worse." if run.changes else "Nothing has changed.")
+    elif len(unchecked) < len(levels):
+        click.echo("Nothing is broken in the levels that have goals." if unchecked else "Nothing is broken.")
+    if unchecked:
+        click.echo(f"No route was checked in {listing(unchecked)}, for want of a start or a goal.")
+        click.echo(f"Name those with 'from' and 'to' in {NAME}, or narrow 'levels' to leave out what is not a level.")
+
+
 def _print_run(run: ProjectRun) -> None:
     changes = run.changes
     worse = [each for each in changes if each.severity.is_worse]
     _print_changes(run, "What is broken" if run.accepted is None else "What got worse", worse, most=MOST_WORSE)
     if not worse and len(run.results) == len(run.outcomes):
-        since_accepted = "Nothing got worse." if changes else "Nothing has changed."
-        click.echo("Nothing is broken." if run.accepted is None else since_accepted)
+        _print_all_clear(run)
         click.echo()
     titles = {Severity.NEW_FINDING: "New findings", Severity.OTHER: "Other changes", Severity.BETTER: "What got better"}
     for severity, title in titles.items():
@@ -101,7 +115,7 @@ def audit_once(project: ProjectAudits, *, as_json: bool = False) -> ProjectRun:
     else:
         _print_run(run)
     for _, result in run.results:
-        warn(f"{_level_text(run, result.summary)}: {printable(warning_text(each))}" for each in result.warnings)
+        warn(f"{_level_text(run, result.summary)}: {warning_text(each)}" for each in result.warnings)
     return run
 
 
@@ -111,6 +125,8 @@ def run_once(project: ProjectAudits, *, accept: bool, as_json: bool) -> bool:
     run.refuse_mistakes()
     if accept:
         click.echo(f"\nAll this is now accepted, in {_shown(run.accept())}. Commit that file.", err=as_json)
+    elif run.has_failed and not as_json:
+        click.echo("\nMend the level or the character. Only if this is what you meant, run: gymgen audit --accept")
     elif (run.changes or run.accepted is None) and not as_json:
         click.echo("\nTo hear only of what changes from here on, run: gymgen audit --accept")
     return accept or not run.has_failed

@@ -44,24 +44,37 @@ class CastRequest(NamedTuple):
     without: tuple[str, ...] = ()  # Abilities.
     prefix: str = ""  # What a message puts before the name of one of these options, to say where it was given.
     tell: Tell = lambda _: None
+    added: "CastRequest | None" = None  # Its settings and abilities follow these, and were given somewhere else.
+
+    @property
+    def _layers(self) -> list["CastRequest"]:
+        return [self, self.added] if self.added else [self]
+
+    def with_options_of(self, typed: "CastRequest") -> "CastRequest":
+        return self._replace(added=typed, tell=typed.tell)
 
     def lead(self, *, option: str = "profile") -> loading.Loaded:
         """Returns the main character, with the settings changed and the abilities taken away."""
-        where_set = f"{self.prefix}set"
-        overrides = {where_set: pairs(self.settings, where=where_set, example="jump_height=1.5")}
+        overrides: dict[str, dict[str, str]] = {}
+        for layer in self._layers:
+            where = f"{layer.prefix}set"
+            overrides[where] = pairs(layer.settings, where=where, example="jump_height=1.5")
         if self.grid is not None:
             overrides[f"{self.prefix}grid"] = {"grid": self.grid}
         loaded = loading.load(self.source, overrides, where=f"{self.prefix}{option}")
         for text in loaded.notes:
             self.tell(text)
-        return loaded._replace(profile=self._less_abilities(loaded.profile))
+        profile = loaded.profile
+        for layer in self._layers:
+            profile = self._less_abilities(profile, layer.without, where=f"{layer.prefix}without")
+        return loaded._replace(profile=profile)
 
-    def _less_abilities(self, profile: Profile) -> Profile:
-        for name in self.without:
+    def _less_abilities(self, profile: Profile, names: Iterable[str], *, where: str) -> Profile:
+        for name in names:
             try:
                 lesser = without(profile, [name])
             except BadValue as error:
-                raise error.at(f"{self.prefix}without") from None
+                raise error.at(where) from None
             if lesser.model_dump() == profile.model_dump():
                 self.tell(f"{profile.name} has no {name} to take away.")
             profile = lesser

@@ -23,13 +23,8 @@ class Builds(NamedTuple):
 
     def _with_options_asked(self, request: BuildRequest) -> BuildRequest:
         asked = self.asked
-        cast = request.cast._replace(
-            settings=request.cast.settings + asked.cast.settings,
-            without=request.cast.without + asked.cast.without,
-            tell=asked.cast.tell,
-        )
         return request._replace(
-            cast=cast,
+            cast=request.cast.with_options_of(asked.cast),
             keep_kit=request.keep_kit or asked.keep_kit,
             force=request.force or asked.force,
             audit=request.audit and asked.audit,

@@ -4,6 +4,8 @@ import pytest
 from levels import SURE, findings_of, tiers_of
 from scenes import block, ground, marker, scene_report, tier_of, tunnel, volume
 
+from gymgen.core.errors import GymgenError
+
 CHASM = [ground("Near", (-3, 0)), ground("Far", (14, 17)), marker("spawn", -2, 0, 0), marker("goal", 16, 0, 0)]
 CLIFF = [ground("Low", (-3, 0)), ground("Roof", (2, 5), 7), marker("spawn", -2, 0, 0), marker("goal", 4, 7, 0)]
 CORRIDOR = [*tunnel((0, 6)), marker("spawn", 1, 0, 0), marker("goal", 5, 0, 0)]
@@ -177,3 +179,13 @@ def test_a_goal_that_moves_the_player_is_the_levels_exit_unless_it_throws_them()
 
 def test_a_platform_that_only_a_script_moves_may_lead_anywhere():
     assert tier_of([*CHASM, ferry(path=(), script="")]) == "uncertain"
+
+
+@pytest.mark.parametrize("astray", [ground("goal_astray", (2, 5), 1e8), ground("Astray", (0, 2), path=[(0, 1e8, 0)])])
+def test_a_floor_in_play_that_is_absurdly_high_is_refused_by_name(astray):
+    with pytest.raises(GymgenError, match=f"19.2 km from the lowest floor.*'{astray['name']}'"):
+        scene_report([*CHASM, astray])
+
+
+def test_a_floor_that_is_absurdly_high_and_out_of_play_is_only_scenery():
+    assert scene_report([*CHASM, ground("Astray", (2, 5), 1e8)]).taken.scenery == ("Astray",)

@@ -10,6 +10,8 @@ import pytest
 from scenes import block, ground, marker, scene_file, tunnel
 from support import refused, run, run_json
 
+from gymgen.files.output.watch import Watcher
+
 ACCEPTED = Path("gymgen-accepted.json")
 
 
@@ -182,3 +184,83 @@ def test_watch_follows_a_level_the_profile_and_a_new_level_and_outlives_a_mistak
             assert watcher.poll() is None
         finally:
             watcher.kill()
+
+
+def test_accepting_is_not_offered_as_the_cure_for_a_broken_level():
+    project()
+    level(gap_m=12)
+
+    assert run("audit").stdout.splitlines()[-1].startswith("Mend the level or the character. Only if")
+
+
+def test_a_level_with_no_goal_is_not_called_sound():
+    project(to="[]")
+    level("a")
+    assert outcome() == (0, "No route was checked in levels/a.gymscene, for want of a start or a goal.")
+
+    level("b", goal="goal")
+    assert outcome() == (0, "Nothing is broken in the levels that have goals.")
+
+
+def test_a_goal_that_is_no_longer_named_is_not_said_to_have_gone():
+    project(to='["Coin", "Far"]')
+    level()
+    run("audit", "--accept")
+    project(to='["Far"]')
+
+    assert "Coin is no longer a goal" in run("audit").stdout
+
+
+@pytest.mark.parametrize("named", [(), ("levels/a.gymscene",)], ids=["project", "level"])
+def test_a_mistake_is_blamed_on_the_table_or_on_the_flag_that_made_it(named):
+    project('from = "Nowhere"', 'set = ["run_speed=5"]')
+    level()
+
+    assert "gymgen.toml, audit 1, from: in " in refused("audit", *named)
+    assert "--from: in " in refused("audit", *named, "--from", "Elsewhere")
+    assert refused("audit", *named, "--set", "hieght=2").startswith("--set")
+    assert refused("audit", *named, "--without", "wings").startswith("--without")
+
+
+def test_a_mistake_in_a_typed_setting_is_not_blamed_on_a_projects_build():
+    Path("gymgen.toml").write_text('[[build]]\nprofile = "hero"\nset = ["run_speed=5"]', "utf-8")
+
+    assert refused("build", "--set", "hieght=2").startswith("--set")
+
+
+def test_a_pattern_that_takes_in_a_prop_is_told_to_narrow_and_names_no_flag():
+    project()
+    level()
+    scene_file([block("Coin", (0, 1), (0, 1))], "levels/coin.gymscene")
+    result = run("audit")
+
+    assert result.exit_code == 2
+    assert "gymgen.toml, audit 1, to: in levels/coin.gymscene, a goal needs a start" in result.stderr
+    assert "narrow the pattern" in result.stderr and "(--" not in result.stderr.partition("gymgen.toml")[2]
+
+
+def test_a_folder_or_a_godot_address_is_refused_with_what_to_give_instead():
+    level()
+
+    assert "this is a folder" in refused("audit", "levels", "--profile", "hero")
+    assert "that is levels/a.tscn" in refused("audit", "res://levels/a.tscn", "--profile", "hero")
+
+
+def test_watching_a_missing_level_does_not_take_it_or_its_namesake_for_a_stand_in():
+    Path("a.toml").touch()
+    watcher = Watcher(lambda: ([Path("a.gymscene"), Path("a.toml")], True))
+    next(watcher.saves())
+
+    watcher.refuse_stand_ins()
+
+
+def test_a_level_that_loses_what_the_table_names_is_a_mistake_and_not_a_change():
+    project()
+    level()
+    run("audit", "--accept")
+
+    level(goal="Gem")
+    assert run("audit").exit_code == 2
+
+    scene_file([ground("Near", (-3, 0)), marker("Coin", -1, 0, 0)], "levels/a.gymscene")
+    assert run("audit").exit_code == 2

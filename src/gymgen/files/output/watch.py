@@ -30,7 +30,8 @@ class Watcher:
     def _stand_ins(self, found: Collection[Path]) -> dict[Path, Path]:
         """By each watched file that has gone, the file that its name leads to now, such as a shipped plan."""
         by_name = {path.stem.lower(): path for path in found}
-        gone = (path for path in sorted(self._paths) if not path.exists())
+        no_longer_read = self._paths - {path.resolve() for path in found}
+        gone = (path for path in sorted(no_longer_read) if not path.exists())
         return {path: by_name[path.stem.lower()] for path in gone if path.stem.lower() in by_name}
 
     def refuse_stand_ins(self) -> None:

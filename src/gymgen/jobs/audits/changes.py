@@ -132,15 +132,16 @@ def _changes_in(old: LevelSummary, new: LevelSummary, fail_on: Collection[str]) 
         return
     if old.goals and not new.goals:
         yield LevelChange(Severity.BROKEN, new, "It has lost all of its goals.", steps=len(TIERS))
-    for olds, news, change_of in (
-        (old.goals, new.goals, _goal_change),
-        (old.forbidden, new.forbidden, _forbidden_change),
+    for olds, news, change_of, role in (
+        (old.goals, new.goals, _goal_change, "a goal"),
+        (old.forbidden, new.forbidden, _forbidden_change, "forbidden"),
     ):
         for before, now in _paired_places(olds, news):
             if now and (change := change_of(new, before, now)):
                 yield change
             elif before and not now:
-                yield LevelChange(Severity.OTHER, new, f"{before.name} has gone.", before.at)
+                text = f"{before.name} is no longer {role}. It has left the level, or the options no longer name it."
+                yield LevelChange(Severity.OTHER, new, text, before.at)
     yield from _finding_changes(old, new, fail_on)
 
 

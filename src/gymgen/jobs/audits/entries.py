@@ -3,14 +3,14 @@
 import contextlib
 import glob
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from gymgen.character.profile.schema import Profile
 from gymgen.core.errors import BadValue, GymgenError, Option, Problem, quoted, refusal
 from gymgen.core.text import slug
-from gymgen.jobs.audit import kinds_called
+from gymgen.jobs.audit import audit_file, kinds_called
 from gymgen.jobs.cast import CastRequest, Sources
 from gymgen.jobs.mesh import MeshRequest
 from gymgen.jobs.project_file import (
@@ -24,6 +24,7 @@ from gymgen.jobs.project_file import (
     as_texts,
     tables_in,
 )
+from gymgen.proof.audit.routes.result import Audit
 
 MOST_LEVELS = 1000  # In one project. With many more, a careless pattern such as ** would take days.
 REPORTS = Path("output", "audits")
@@ -70,6 +71,7 @@ _READERS: Readers = {
 }
 _OTHER_SPELLINGS = {"level": "levels", "links": "link"}
 _MESH_FIELDS = {"from": "start", "to": "goals", "link": "links"}  # The keys that a `MeshRequest` has other names for.
+_KEYS = {field: key for key, field in _MESH_FIELDS.items()}
 
 
 class LevelAudit(NamedTuple):
@@ -83,13 +85,34 @@ class LevelAudit(NamedTuple):
     mesh: MeshRequest
     fail_on: tuple[str, ...]
     out: Path
-    origin: str  # What a message calls its table.
+    origin: str = ""  # What a message calls its table, if it has one.
+    typed: MeshRequest = MeshRequest()  # The part of `mesh` that is not from that table.
+
+    def _placed(self, problem: Problem) -> Problem:
+        """Returns a problem with one of the table's options in the table's own words, and any other as it is."""
+        option = problem.where
+        if not (self.origin and isinstance(option, Option)):
+            return problem
+        what = f"in {self.name}, {problem.what}"
+        if getattr(self.typed, option.name, None):
+            return problem._replace(what=what)
+        where, *keys = (_KEYS.get(each.name, each.name) for each in (option, *problem.options))
+        fix = f"{problem.fix} (with {', '.join(map(quoted, keys))})" if keys else problem.fix
+        return Problem(f"{self.origin}, {where}", what, fix)
+
+    def run(self, progress: Callable[[float], None] = lambda _: None) -> Audit:
+        try:
+            return audit_file(self.path, self.profile, self.mesh, against=self.against, progress=progress)
+        except GymgenError as error:
+            raise GymgenError(*map(self._placed, error.problems)) from None
 
 
 def _cast(table: ProjectTable, typed: CastRequest) -> CastRequest:
-    settings = table.values.get("set", ()) + typed.settings
-    without = table.values.get("without", ()) + typed.without
-    return CastRequest(table.values["profile"], settings, without=without, prefix=f"{table.where}, ", tell=typed.tell)
+    values = table.values
+    own = CastRequest(
+        values["profile"], values.get("set", ()), without=values.get("without", ()), prefix=f"{table.where}, "
+    )
+    return own.with_options_of(typed)
 
 
 def _mesh(table: ProjectTable, folder: Path) -> MeshRequest:
@@ -144,7 +167,9 @@ class ProjectAudits(NamedTuple):
         fail_on = tuple(kinds_called((*values.get("fail_on", ()), *self.fail_on), where=f"{table.where}, fail_on"))
         for name in names:
             out = self.folder / values.get("out", REPORTS) / slug(Path(name).with_suffix("").as_posix())
-            yield LevelAudit(name, self.folder / name, character, profile, against, mesh, fail_on, out, table.where)
+            yield LevelAudit(
+                name, self.folder / name, character, profile, against, mesh, fail_on, out, table.where, self.mesh
+            )
 
     def _refuse_unusable(self, tables: list[ProjectTable]) -> None:
         if not tables:

@@ -85,10 +85,7 @@ def audit_for_panel(level: Path, pack: Path, typed: MeshRequest, out: Path) -> t
     """Audits a level as the project's `[[audit]]` would, or else with the pack's own character. `out` is a folder."""
     project = nearest(level.parent) or nearest(pack)
     asked = ProjectAudits(project, mesh=typed).audit_for(level) if project else None
-    if asked:
-        audit = audit_file(level, asked.profile, asked.mesh, against=asked.against)
-    else:
-        audit = audit_file(level, read_manifest(pack)["profile"], typed)
+    audit = asked.run() if asked else audit_file(level, read_manifest(pack)["profile"], typed)
     report = save_pictures(audit, level, out) / "report.html"
     rows = list(_rows(audit))[:MOST_ROWS]
     return audit, {"headline": _headline(audit), "report": str(report.resolve()), "rows": rows}

@@ -1,11 +1,11 @@
 """One run of a project's audit, from its file to a verdict."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from gymgen.core.errors import GymgenError, Problem
+from gymgen.core.errors import GymgenError, Problem, listing
 from gymgen.jobs.audits.accepted import accept, read_accepted
 from gymgen.jobs.audits.changes import LevelChange, changes_since
 from gymgen.jobs.audits.entries import ProjectAudits
@@ -48,15 +48,19 @@ class ProjectRun:
     def has_failed(self) -> bool:
         return any(change.severity.is_worse for change in self.changes)
 
+    def _too_wide_patterns(self) -> Iterator[Problem]:
+        """Yields a hint for each table of which only some files could be audited, since the rest may be no levels."""
+        for origin in dict.fromkeys(outcome.audit.origin for outcome, _ in self.results):
+            failed = (each.audit for each in self.outcomes if isinstance(each.result, GymgenError))
+            if names := [audit.name for audit in failed if audit.origin == origin]:
+                fix = "if any of those is not a level, such as a menu or a prop, narrow the pattern to leave it out"
+                yield Problem(f"{origin}, levels", f"it takes in {listing(names)}, which could not be audited", fix)
+
     def refuse_mistakes(self) -> None:
         """Refuses the levels that could not be audited, and the patterns that name nothing."""
-        problems = list(unmatched_everywhere(self.outcomes))
-        for audit, error, _ in self.outcomes:
-            for problem in error.problems if isinstance(error, GymgenError) else ():
-                is_of_an_option = not isinstance(problem.where, str)
-                problems.append(
-                    problem._replace(what=f"in {audit.name}, {problem.what}") if is_of_an_option else problem
-                )
+        errors = (each.result for each in self.outcomes if isinstance(each.result, GymgenError))
+        of_levels = (problem for error in errors for problem in error.problems)
+        problems = [*unmatched_everywhere(self.outcomes), *of_levels, *self._too_wide_patterns()]
         if problems:
             raise GymgenError(*dict[Problem, None].fromkeys(problems))
 

@@ -39,7 +39,7 @@ class AuditRequest(NamedTuple):
         out = self.out or Path("output", f"{slug(level.stem)}-audit")
         if self.cast.source:
             audit = LevelAudit(
-                level.name, level, self.cast.source, self.cast.lead().profile, None, self.mesh, fail_on, out, ""
+                level.name, level, self.cast.source, self.cast.lead().profile, None, self.mesh, fail_on, out
             )
         elif of_project := self._project_of(level).audit_for(level):
             audit = of_project._replace(out=out)

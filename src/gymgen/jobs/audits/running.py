@@ -17,7 +17,7 @@ from gymgen.core.errors import Caution, GymgenError, Problem, quoted, refusal
 from gymgen.core.resources import PACKAGE
 from gymgen.core.stamps import stamps_of, were_saved_before
 from gymgen.files.output.disk import replace_own
-from gymgen.jobs.audit import audit_file, save_pictures
+from gymgen.jobs.audit import save_pictures
 from gymgen.jobs.audits.entries import LevelAudit
 from gymgen.jobs.audits.summary import LevelSummary, Summary, summary_of
 
@@ -67,7 +67,7 @@ def _still_good(audit: LevelAudit) -> LevelResult | None:
 def _audited(audit: LevelAudit) -> LevelResult | GymgenError:
     began_ns = time.time_ns()
     try:
-        found = audit_file(audit.path, audit.profile, audit.mesh, against=audit.against)
+        found = audit.run()
         save_pictures(found, audit.path, audit.out)
         result = LevelResult(
             options=_digest(audit) if were_saved_before(found.files, began_ns) else "",

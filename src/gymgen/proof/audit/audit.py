@@ -15,7 +15,7 @@ from gymgen.proof.audit.cautions import (
     cautions_about_routes,
     cautions_about_zones,
 )
-from gymgen.proof.audit.refusals import empty_box, start_with_no_floor, too_large
+from gymgen.proof.audit.refusals import empty_box, start_with_no_floor, too_large, too_tall
 from gymgen.proof.audit.routes.findings.changes import changes_of
 from gymgen.proof.audit.routes.findings.inspection import Inspection
 from gymgen.proof.audit.routes.goals import Goal
@@ -25,7 +25,7 @@ from gymgen.proof.audit.routes.result import Audit
 from gymgen.proof.audit.scene import Scene
 from gymgen.proof.audit.surface.columns import VOID, Columns
 from gymgen.proof.audit.surface.faces import NO_FLOOR, Faces
-from gymgen.proof.audit.surface.tiles import PlayRange, Tiling, TooLarge, TrianglesByTile, in_play
+from gymgen.proof.audit.surface.tiles import MOST_TILES_ACROSS, PlayRange, Tiling, TooLarge, TrianglesByTile, in_play
 from gymgen.proof.audit.vectors import xz_of
 from gymgen.proof.audit.walking.survey import Survey
 from gymgen.world.geometry.mesh import Floats
@@ -68,6 +68,14 @@ def _seeds(scene: Scene, height_m: float) -> Floats:
     return np.array([*(place.at_m for place in to_reach), *dropped_from, *floors])
 
 
+def _refuse_too_tall(scene: Scene, played: TrianglesByTile, tiling: Tiling) -> None:
+    """A line between two floors is followed cell by cell, so a level may be no taller than it may be wide."""
+    most_m = MOST_TILES_ACROSS * tiling.tile_m
+    floors = played[(scene.faces.gradients[played.face] < NO_FLOOR) & ~scene.faces.is_deadly[played.face]]
+    if len(floors) and floors.high_y.max() - floors.low_y.min() > most_m:
+        raise too_tall(scene, floors.face, most_m)
+
+
 def _triangles_in_play(scene: Scene, movers: Sequence[Mover], tiling: Tiling) -> TrianglesByTile:
     """Returns the triangles that any of the characters may come near. It refuses too many of them, and none."""
     height_m = max(mover.profile.height for mover in movers)
@@ -81,6 +89,7 @@ def _triangles_in_play(scene: Scene, movers: Sequence[Mover], tiling: Tiling) ->
         played = in_play(scene.faces, tiling, seeds=_seeds(scene, height_m), play_range=play_range, box=scene.box)
     except TooLarge as error:
         raise too_large(scene, tiling, error.cells, movers[0].profile.notation) from None
+    _refuse_too_tall(scene, played, tiling)
     if not scene.faces.is_deadly[played.face].all():
         return played
     if scene.start is None:

@@ -9,7 +9,7 @@ from gymgen.proof.audit.cautions import cautions_about_axes
 from gymgen.proof.audit.scene import Scene
 from gymgen.proof.audit.surface.faces import Faces
 from gymgen.proof.audit.surface.tiles import MOST_CELLS, MOST_TILES_ACROSS, Tiling
-from gymgen.world.geometry.mesh import Floats, is_inside
+from gymgen.world.geometry.mesh import Floats, Ints, is_inside
 from gymgen.world.scene import Axes
 
 # The steepest face that is offered as a start: 27 degrees. Too high, and a character may not stand on the offer.
@@ -35,6 +35,18 @@ def too_large(scene: Scene, tiling: Tiling, cells_by_face: Floats, units: Units)
         fix = f"give a start, so that distant scenery is skipped; or {fix}"
         options.insert(0, Option("start", "X,Y,Z"))
     return refusal(scene.where, what, fix, *options)
+
+
+def too_tall(scene: Scene, floors: Ints, most_m: float) -> GymgenError:
+    """Returns the error for floors, given as faces, that are too far apart in height. It names the two at the ends."""
+    lowest = scene.mesh_of[floors[scene.faces.bounds.low[floors, 1].argmin()]]
+    highest = scene.mesh_of[floors[scene.faces.bounds.high[floors, 1].argmax()]]
+    what = (
+        f"it is past the limit for this body, of {most_m / M_A_KM:.3g} km from the lowest floor to the highest. "
+        f"Those are {quoted(scene.meshes[lowest])} and {quoted(scene.meshes[highest])}"
+    )
+    fix = "correct the place or the path of the one that is astray, or leave it out"
+    return refusal(scene.where, what, fix, Option("ignore", "NAME"))
 
 
 def empty_box() -> GymgenError:

@@ -2,6 +2,7 @@
 
 import importlib
 import struct
+from pathlib import Path
 
 import numpy as np
 
@@ -23,8 +24,18 @@ READERS = {
 _SIGNS_OF_DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RuntimeError, struct.error)
 
 
+def _refuse_what_is_no_file(path: Path) -> None:
+    if path.parts[:1] == ("res:",):
+        fix = f"give the file's own path. From the project's folder, that is {'/'.join(path.parts[1:])}"
+        raise refusal(f"res://{'/'.join(path.parts[1:])}", "only Godot knows where a res:// path leads", fix)
+    if path.is_dir():
+        fix = "name one level's file. To audit several, list them in a gymgen.toml, and run 'gymgen audit' beside it"
+        raise refusal(path, "this is a folder, and not a level", fix)
+
+
 @np.errstate(all="ignore")  # `level_of` refuses a vertex that is not a number, with a better message.
 def contents_of(file: LevelFile) -> Contents:
+    _refuse_what_is_no_file(file.path)
     reader = READERS.get(file.path.suffix.lower())
     if not reader:
         *others, last = READERS

@@ -21,7 +21,7 @@ SMALLEST_RISE_M = 0.05
 
 class HardWalk(NamedTuple):
     text: str  # What makes it hard, such as "a 0.4 m step".
-    sure: str = ""  # The limit that it is past, such as "0.35 m", if it has just one.
+    sure: str = ""  # The limit that it is past, such as "the highest sure step is 0.35 m", if it has just one.
 
 
 def capitalised(text: str) -> str:
@@ -31,6 +31,12 @@ def capitalised(text: str) -> str:
 
 def area_text(units: Units, area_m2: float) -> str:
     return f"{area_m2 / float(units.bare_size('length')) ** 2:,.0f} square {units.length}"
+
+
+def floor_size_text(units: Units, area_m2: float) -> str:
+    """Returns the area of one floor, which is never nothing, however small."""
+    one_m2 = float(units.bare_size("length")) ** 2
+    return area_text(units, area_m2) if area_m2 >= one_m2 else f"under {area_text(units, one_m2)}"
 
 
 def opening_text(body: Body, width_m: float, grade: Grade) -> str:
@@ -44,28 +50,35 @@ def opening_text(body: Body, width_m: float, grade: Grade) -> str:
     return f"a {body.mover.profile.notation.about(width_m)} opening"
 
 
+def sure_ceiling_text(body: Body) -> str:
+    return f"the lowest sure ceiling is {body.mover.profile.notation.about(body.ceilings.sure)}"
+
+
 def hard_walk(survey: Survey, spans: Ints, grade: Grade) -> HardWalk:
     """Returns what gives the walk between two neighbours its grade: a ceiling, a slope, an opening or a step."""
     columns = survey.columns
     body = survey.body
     about = body.mover.profile.notation.about
     if survey.ground.overhead[spans].max() >= grade:
-        return HardWalk(f"a {about(columns.headroom_m(spans).min())} ceiling", about(body.ceilings.sure))
+        return HardWalk(f"a {about(columns.headroom_m(spans).min())} ceiling", sure_ceiling_text(body))
 
     gradient = float(columns.gradient[spans].max())
     if gradient > body.slopes.never:
         return HardWalk("a steep edge")
     if gradient > body.slopes.comfortable:
         sure_deg = body.mover.band("slope").sure
-        return HardWalk(f"a {np.degrees(np.arctan(gradient)):.3g} degree slope", f"{sure_deg:.3g} degrees")
+        return HardWalk(
+            f"a {np.degrees(np.arctan(gradient)):.3g} degree slope",
+            f"the steepest sure slope is {sure_deg:.3g} degrees",
+        )
 
     step_m = float(np.ptp(columns.top_y[spans]))
     if survey.clearance.grades[spans].max() >= grade and step_m <= body.steps.sure:
         width_m = float(survey.clearance.width_m[spans].min())
-        sure = about(body.openings.sure) if width_m >= body.openings.never else ""
+        sure = f"the narrowest sure opening is {about(body.openings.sure)}" if width_m >= body.openings.never else ""
         return HardWalk(opening_text(body, width_m, grade), sure)
     if Grade.of(body.mover.judge(Obstacle("step", step_m)).tier) >= grade:
-        return HardWalk(f"a {about(step_m)} step", about(body.steps.sure))
+        return HardWalk(f"a {about(step_m)} step", f"the highest sure step is {about(body.steps.sure)}")
     return HardWalk("a steep flight of stairs")
 
 

@@ -16,7 +16,7 @@ from gymgen.proof.audit.routes.findings.sealed import outside_of_sealed_level
 from gymgen.proof.audit.routes.goals import Goal
 from gymgen.proof.audit.routes.progression import Progression
 from gymgen.proof.audit.routes.reach import Reach
-from gymgen.proof.audit.routes.wording import area_text, crossing_text
+from gymgen.proof.audit.routes.wording import crossing_text, floor_size_text
 from gymgen.proof.audit.scene import Scene
 from gymgen.world.geometry.mesh import Floats, Ints
 
@@ -99,7 +99,7 @@ class Inspection:
 
     def floor_text(self, span: int, size_m2: float, *, is_roof: bool = False) -> str:
         """Returns an area of floor in words, such as "Balcony (12 square m)"."""
-        size = area_text(self.reach.units, size_m2)
+        size = floor_size_text(self.reach.units, size_m2)
         if name := self.name_at(span):
             return f"{name} ({size} of roof or wall top)" if is_roof else f"{name} ({size})"
         return f"a roof or wall top of {size}" if is_roof else f"a floor of {size}"

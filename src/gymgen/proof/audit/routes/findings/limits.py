@@ -7,7 +7,14 @@ from gymgen.proof.audit.jumping.crossing import Crossing
 from gymgen.proof.audit.routes.findings.inspection import Inspection
 from gymgen.proof.audit.routes.reach import Reach
 from gymgen.proof.audit.routes.walk_lines import is_unbroken, spans_under_line
-from gymgen.proof.audit.routes.wording import SMALLEST_RISE_M, capitalised, crossing_text, hard_walk, is_gap
+from gymgen.proof.audit.routes.wording import (
+    SMALLEST_RISE_M,
+    capitalised,
+    crossing_text,
+    hard_walk,
+    is_gap,
+    sure_ceiling_text,
+)
 
 
 def is_uncertain_by_size(reach: Reach, crossing: Crossing) -> bool:
@@ -46,7 +53,7 @@ def low_passage_text(inspection: Inspection, source: int, target: int) -> str:
         return ""
     headroom_m = reach.columns.headroom_m(spans)
     under = f" under {name}" if (name := inspection.name_at(int(spans[headroom_m.argmin()]) + 1)) else ""
-    return f"A passage{under} is {about(headroom_m.min())} high, and {about(reach.body.ceilings.sure)} is sure."
+    return f"A passage{under} is {about(headroom_m.min())} high, and {sure_ceiling_text(reach.body)}."
 
 
 def _walk_text(inspection: Inspection, crossing: Crossing) -> str:
@@ -54,11 +61,11 @@ def _walk_text(inspection: Inspection, crossing: Crossing) -> str:
     walk = hard_walk(inspection.reach.survey, spans, crossing.grade)
     name = inspection.name_at(spans[inspection.reach.columns.top_y[spans].argmax()])
     subject = f"There is {walk.text} at {name}" if name else f"There is {walk.text}"
-    return f"{subject}, and {walk.sure} is sure." if walk.sure else f"{subject}, which only some engines get past."
+    return f"{subject}, and {walk.sure}." if walk.sure else f"{subject}, which only some engines get past."
 
 
 def limit_text(inspection: Inspection, crossing: Crossing) -> str:
-    """Returns a sentence about an uncertain crossing, such as "Crate is 1.25 m high, and 1.13 m is sure."."""
+    """Returns why a crossing is uncertain, as in "Crate is 1.25 m high, and the highest sure ledge is 1.13 m."."""
     reach = inspection.reach
     body = reach.body
     about = reach.units.about
@@ -80,6 +87,7 @@ def limit_text(inspection: Inspection, crossing: Crossing) -> str:
     if crossing.rise_m > body.ledges.sure:
         ledge = ledge_clause(inspection, crossing.source, crossing.target, crossing.rise_m)
         across = f", across a {about(crossing.gap_m)} gap" if is_gap(reach.mover, crossing) else ""
-        return f"{ledge}{across}, and {about(body.ledges.sure)} is sure."
+        return f"{ledge}{across}, and the highest sure ledge is {about(body.ledges.sure)}."
     gap = gap_clause(inspection, crossing.source, crossing.target, gap_m=crossing.gap_m, rise_m=crossing.rise_m)
-    return f"{gap}, and {about(max(0, reach.mover.gap_m('sure', rise_m=crossing.rise_m)))} is sure."
+    widest_m = max(0, reach.mover.gap_m("sure", rise_m=crossing.rise_m))
+    return f"{gap}, and the widest sure gap to that height is {about(widest_m)}."
