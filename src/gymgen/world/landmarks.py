@@ -106,6 +106,7 @@ class Landmarks(NamedTuple):
     pickups: Sequence[Pickup] = ()
     deadly: Sequence[Hazard] = ()
     zones: Sequence[UncertainZone] = ()
+    exits: Sequence[str] = ()  # The names of the goals that move the player, and are taken to end the level.
 
     def markers(self) -> Iterator[tuple[str, Point]]:
         """Yields the name and the place of each empty node that marks these in a file."""

@@ -177,6 +177,13 @@ def test_a_goal_that_moves_the_player_is_the_levels_exit_unless_it_throws_them()
     assert tier_past("JumpPad", "JumpPad") == "uncertain"
 
 
+def test_a_goal_that_was_taken_for_an_exit_is_named_if_another_is_impossible():
+    level = [*CHASM, volume("Portal", (-1, 0), (0, 1))]
+
+    assert scene_report(level, goals=["Portal"]).warnings == ()
+    assert "taken to end the level: Portal" in scene_report(level, goals=["Portal", "goal"]).warnings[0]
+
+
 def test_a_platform_that_only_a_script_moves_may_lead_anywhere():
     assert tier_of([*CHASM, ferry(path=(), script="")]) == "uncertain"
 

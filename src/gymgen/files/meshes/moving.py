@@ -114,6 +114,7 @@ class Moving:
     connectors: list[Connector] = field(default_factory=list)
     zones: list[UncertainZone] = field(default_factory=list)
     doors: list[str] = field(default_factory=list)
+    exits: list[str] = field(default_factory=list)
 
     def _can_be_ridden(self, triangles: Floats) -> bool:
         top = _deck_of(triangles, self.profile.height)
@@ -199,7 +200,7 @@ class Moving:
             case PartMotion.LOOSE if self._can_be_ridden(part.triangles):
                 self.zones.append(UncertainZone(part.name, "may be pushed about and stood on", box))
             case PartMotion.MAY_EXIT if part in self.goals:
-                pass
+                self.exits.append(part.name)
             case PartMotion.WANDERS | PartMotion.UNKNOWN | PartMotion.MAY_EXIT:
                 self._add_unexplained(part)
 

@@ -129,7 +129,9 @@ def scene_of_mesh(level: LevelMesh, typed: TypedPlaces, *, where: object, profil
     fixed = [part for part in level.solids if part not in left_out] or list(level.solids)
     reader = LandmarkReader(level, typed, {part: index for index, part in enumerate(fixed)})
     marked = reader.landmarks()
-    landmarks = marked._replace(connectors=[*marked.connectors, *moving.connectors], zones=moving.zones)
+    landmarks = marked._replace(
+        connectors=[*marked.connectors, *moving.connectors], zones=moving.zones, exits=moving.exits
+    )
     return LevelScene(
         where=str(where),
         solids=[*(SolidMesh(part.name, level.solids[part], level.backs[part]) for part in fixed), *moving.platforms],

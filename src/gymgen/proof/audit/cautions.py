@@ -76,6 +76,9 @@ def cautions_about_routes(inspection: Inspection) -> Iterator[str | Caution]:
         yield Caution("A route that leaves the box is not searched.", Option("box"))
     if steered_to := _reached_by_steering(reach, places):
         yield f"No straight jump leads to {listing(steered_to)}, but a player may steer round a wall in mid-air."
+    if (exits := inspection.scene.landmarks.exits) and any(goal.grade is Grade.IMPOSSIBLE for goal in inspection.goals):
+        text = f"These goals are taken to end the level: {listing(exits)}. If one leads somewhere within it, say where."
+        yield Caution(text, Option("links", "NAME:PLACE"))
     if reach.is_start_inside_a_solid:
         yield Caution("The start seems to be inside a solid mesh.", Option("start"))
     if aloft := [place.name for place in places if place.span == VOID]:
