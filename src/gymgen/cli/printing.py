@@ -21,6 +21,7 @@ FLAGS = {
     "goals": "--to",
     "links": "--link",
 }
+_INDENTED_LINE = "\n  "
 
 
 def flag(option: Option) -> str:
@@ -48,9 +49,10 @@ def warning_text(warning: str | Caution) -> str:
 
 
 def warn(warnings: Iterable[str | Caution]) -> None:
-    """Prints each warning on a line of its own, whatever the names in it hold."""
+    """Prints each warning with no control characters. It may go on to further lines only if those are indented."""
     for each in warnings:
-        click.echo(f"warning: {printable(warning_text(each))}", err=True)
+        lines = map(printable, warning_text(each).split(_INDENTED_LINE))
+        click.echo(f"warning: {_INDENTED_LINE.join(lines)}", err=True)
 
 
 @contextlib.contextmanager
