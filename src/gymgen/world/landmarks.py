@@ -81,6 +81,7 @@ class UncertainZone(NamedTuple):
     may_open: bool = False  # It may be all that parts two spaces. No other zone leads through a wall.
     way_out_m: Point | None = None  # It leads only to here, as a teleporter does.
     leads_anywhere: bool = False  # Nothing is known of where it leads.
+    settled_by: tuple[str, ...] = ()  # The user's links that begin at it. If they all work, they take its place.
 
 
 class Pickup(NamedTuple):
@@ -105,6 +106,7 @@ class Landmarks(NamedTuple):
     pickups: Sequence[Pickup] = ()
     deadly: Sequence[Hazard] = ()
     zones: Sequence[UncertainZone] = ()
+    exits: Sequence[str] = ()  # The names of the goals that move the player, and are taken to end the level.
 
     def markers(self) -> Iterator[tuple[str, Point]]:
         """Yields the name and the place of each empty node that marks these in a file."""

@@ -4,6 +4,8 @@ import pytest
 from levels import SURE, findings_of, tiers_of
 from scenes import block, ground, marker, scene_report, tier_of, tunnel, volume
 
+from gymgen.core.errors import GymgenError
+
 CHASM = [ground("Near", (-3, 0)), ground("Far", (14, 17)), marker("spawn", -2, 0, 0), marker("goal", 16, 0, 0)]
 CLIFF = [ground("Low", (-3, 0)), ground("Roof", (2, 5), 7), marker("spawn", -2, 0, 0), marker("goal", 4, 7, 0)]
 CORRIDOR = [*tunnel((0, 6)), marker("spawn", 1, 0, 0), marker("goal", 5, 0, 0)]
@@ -145,5 +147,52 @@ def test_a_link_or_ignoring_it_settles_a_jump_pad():
     assert tiers_of(scene_report(level, ignore=["JumpPad"])) == ["impossible", "impossible"]
 
 
+@pytest.mark.parametrize(
+    ("link", "said"),
+    [
+        (((1, 0, 0), (8, 0, 0)), "where they end, and are left out: 1,0,0:8,0,0 (at 8,0,0)"),
+        (((1, 0, 0), (-1, 9, 0)), "join a floor to itself"),
+    ],
+)
+def test_a_link_that_leads_nowhere_does_not_settle_a_scripted_platform(link, said):
+    report = scene_report([*CHASM, ferry(path=(), script="")], links=[link])
+
+    assert tiers_of(report) == ["uncertain"]
+    assert any(said in str(each) for each in report.warnings), report.warnings
+
+
+def test_the_warning_of_a_link_that_begins_in_the_void_names_only_that_end():
+    (warning,) = scene_report(CHASM, links=[((8, 0, 0), "Far")]).warnings
+
+    assert "where they begin" in warning and "(at 8,0,0)" in warning
+
+
+def test_a_goal_that_moves_the_player_is_the_levels_exit_unless_it_throws_them():
+    def tier_past(name, *goals):
+        trigger = volume(name, (-1, 0), (0, 1), script="body.position = next_level")
+        return scene_report([*CHASM, trigger], goals=["goal", *goals]).goals[0].tier
+
+    assert tier_past("LevelSwitcher") == "uncertain"
+    assert tier_past("LevelSwitcher", "LevelSwitcher") == "impossible"
+    assert tier_past("JumpPad", "JumpPad") == "uncertain"
+
+
+def test_a_goal_that_was_taken_for_an_exit_is_named_if_another_is_impossible():
+    level = [*CHASM, volume("Portal", (-1, 0), (0, 1))]
+
+    assert scene_report(level, goals=["Portal"]).warnings == ()
+    assert "taken to end the level: Portal" in scene_report(level, goals=["Portal", "goal"]).warnings[0]
+
+
 def test_a_platform_that_only_a_script_moves_may_lead_anywhere():
     assert tier_of([*CHASM, ferry(path=(), script="")]) == "uncertain"
+
+
+@pytest.mark.parametrize("astray", [ground("goal_astray", (2, 5), 1e8), ground("Astray", (0, 2), path=[(0, 1e8, 0)])])
+def test_a_floor_in_play_that_is_absurdly_high_is_refused_by_name(astray):
+    with pytest.raises(GymgenError, match=f"19.2 km from the lowest floor.*'{astray['name']}'"):
+        scene_report([*CHASM, astray])
+
+
+def test_a_floor_that_is_absurdly_high_and_out_of_play_is_only_scenery():
+    assert scene_report([*CHASM, ground("Astray", (2, 5), 1e8)]).taken.scenery == ("Astray",)
