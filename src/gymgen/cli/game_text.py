@@ -85,6 +85,8 @@ def warnings(measurement: GameMeasurement) -> Iterator[str]:
         yield f"No setting explains {listing(counted)}, so it is listed in unmodelled. The limits still allow for it."
     if uncounted := Mover(profile).uncounted:
         yield f'No limit could be found for {listing(uncounted)}, so "impossible" leaves that out.'
+    if profile.limits.climbs_walls:
+        yield "The player got up a wall by running into it and jumping, so no ledge or gap will be called impossible."
     if doubted := [_way_text(row, profile) for row in profile.limits.jumps if max(row.gap_doubt, row.ledge_doubt) > 1]:
         found = "The search found less than the player's numbers predict"
         yield f"{found}, so the uncertain band is wider for: {', '.join(doubted)}."

@@ -159,9 +159,14 @@ def qualifications(mover: Mover) -> Iterator[str]:
         left_out = ", ".join(mover.uncounted)
         yield f'"Impossible" leaves out {left_out}: {profile.name} may get past a barrier that way.'
     if mover.climbs_without_end:
+        fix = (
+            "If that is a bug in the game, mend it and measure again."
+            if profile.limits.climbs_walls
+            else "If the game limits that, set wall_jump.count, or wall_jump.same_wall = false."
+        )
         yield (
             f"{profile.name} may climb one wall without end, so no ledge, and no gap to a wall, is called impossible. "
-            "If the game limits that, set wall_jump.count, or wall_jump.same_wall = false."
+            f"{fix}"
         )
     if profile.controller != "any" and not named_controller(profile):
         needed = "a capsule" if profile.controller == "godot" else "a capsule with a step_height and air_step"

@@ -70,16 +70,26 @@ class Mover:
 
     @property
     def climbs_without_end(self) -> bool:
-        return math.isinf(wall_jump.kicks_on_one_wall(self.profile))
+        return self.profile.limits.climbs_walls or math.isinf(wall_jump.kicks_on_one_wall(self.profile))
+
+    @property
+    def use_of_walls(self) -> str:
+        """The name of what it does on a wall to get higher, or "" if it does nothing."""
+        if self.profile.limits.climbs_walls:
+            return "wall climbs"
+        return "wall jumps" if self.profile.wall_jump else ""
 
     @cached_property
     def bounded(self) -> "Mover":
-        """The same character with one wall jump, where it has no limit: something to size a gym or a chart by."""
-        if not (self.climbs_without_end and self.profile.wall_jump):
+        """The same character with no endless climb: something to size a gym or a chart by. It keeps one wall jump."""
+        if not self.climbs_without_end:
             return self
-        return Mover(
-            self.profile.model_copy(update={"wall_jump": self.profile.wall_jump.model_copy(update={"count": 1})})
-        )
+        profile = self.profile
+        changes = {
+            "wall_jump": profile.wall_jump and profile.wall_jump.model_copy(update={"count": 1}),
+            "limits": profile.limits.model_copy(update={"climbs_walls": False}),
+        }
+        return Mover(profile.model_copy(update=changes))
 
     @cached_property
     def abilities(self) -> dict[str, tuple[Technique, ...]]:
@@ -150,6 +160,7 @@ class Mover:
         ledges_m = [self.jumps.ledge_sure_m(technique) for technique in self.techniques]
         bands = {kind: band(self.profile) for kind, band in _WALKING_BANDS.items()}
         never_m = max(bands["step"].never, *map(self.jumps.ledge_never_m, self.techniques))
+        never_m = math.inf if self.profile.limits.climbs_walls else never_m
         plain_m = ledges_m[0]
         walked_m = bands["step"].sure if self.can_jump else 0
         # However weak the jump, it is easy up to the height that the controller is meant to walk over.
@@ -192,6 +203,8 @@ class Mover:
         return max(self._sure_gap_m(technique, rise_m, ceiling_m) for technique in self.techniques)
 
     def _estimated_never_gap_m(self, rise_m: float, ceiling_m: float) -> float:
+        if self.profile.limits.climbs_walls:
+            return math.inf
         room_m = max(0, ceiling_m - (self.profile.crouch_height or self.profile.height))
         return max(self.jumps.gap_never_m(each, rise_m=rise_m, room_m=room_m) for each in self.techniques)
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from gymgen.character.profile.fields import Name, Names, Quantities, Quantity, Table, Tables, Text
+from gymgen.character.profile.fields import Name, Names, Quantities, Quantity, Switch, Table, Tables, Text
 
 MOST_ROWS = 64
 MOST_RISES = 32
@@ -65,6 +65,8 @@ class Limits(Table):
     """The other settings, as they were then. Once one of them changes, the limits that rest on it are left out."""
     counted: Annotated[tuple[str, ...], Names(most=16)] = ()
     """Those of `unmodelled` that these limits allow for."""
+    climbs_walls: Annotated[bool, Switch()] = False
+    """It gets up a wall higher than it jumps, so no ledge is impossible, nor any gap."""
     run_up: _Size = None
     """From standing to top speed."""
     step_sure: _Size = None

@@ -76,7 +76,8 @@ def without_stale_limits(profile: Profile) -> tuple[Profile, list[str]]:
         return profile, []
     has_same_body = set(changed).isdisjoint(BODY_KEYS)
     of_walking = {"jumps": (), "counted": (), "run_up": None, "measured_with": measured_with(profile)}
-    kept = limits.model_copy(update=of_walking) if has_same_body else Limits.model_construct()
+    of_any_body = Limits.model_construct(climbs_walls=limits.climbs_walls)
+    kept = limits.model_copy(update=of_walking) if has_same_body else of_any_body
     note = (
         f"The measured limits{' of gaps and ledges' if has_same_body else ''} are stale, since {listing(changed)} "
         "changed after they were measured. The wider estimated bounds are used until you measure the game again."

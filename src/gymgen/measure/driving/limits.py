@@ -99,8 +99,9 @@ class _Top(NamedTuple):
 
     gap_m: float
     gap_doubt: float
-    ledge_m: float  # It is infinite for a player who climbs walls.
+    ledge_m: float
     ledge_doubt: float
+    climbs_walls: bool
 
 
 def _held_against(predicted: float, search: Callable[[bool], float]) -> tuple[float, float]:
@@ -118,10 +119,15 @@ def _top_of(finder: LimitFinder, way: Way, mover: Mover) -> _Top:
         return finder.gap_m(way, 0, is_thorough=is_thorough) or 0
 
     gap = _held_against(mover.jumps.gap_sure_m(technique), gap_m)
-    ledge = _held_against(
-        mover.jumps.ledge_sure_m(technique), lambda is_thorough: finder.ledge_m(way, is_thorough=is_thorough)
-    )
-    return _Top(*gap, *ledge)
+
+    def ledge_m(is_thorough: bool) -> float:
+        return finder.ledge_m(way, is_thorough=is_thorough)
+
+    predicted_m = mover.jumps.ledge_sure_m(technique)
+    found_m, doubt = _held_against(predicted_m, ledge_m)
+    if math.isinf(found_m):
+        return _Top(*gap, predicted_m, 1, climbs_walls=True)
+    return _Top(*gap, found_m, doubt, climbs_walls=finder.climbs_walls(way, found_m * doubt))
 
 
 def jump_limits(
@@ -132,11 +138,6 @@ def jump_limits(
     tops = dict(
         zip(ways, pool.map(partial(_top_of, mover=mover), ways, lambda share: progress(share / 3)), strict=True)
     )
-    climbs = any(math.isinf(top.ledge_m) for top in tops.values())
-    for way, top in tops.items():
-        if math.isinf(top.ledge_m):
-            tops[way] = top._replace(ledge_m=mover.jumps.ledge_sure_m(_technique_for(way, mover)))
-
     drops_m = [-heights * mover.profile.height for heights in DROPS_HEIGHTS]
     jobs = [
         (way, round(rise_m, DECIMALS))
@@ -168,4 +169,4 @@ def jump_limits(
                 ledge_doubt=round(top.ledge_doubt, DECIMALS),
             )
             rows.append(row)
-    return rows, climbs
+    return rows, any(top.climbs_walls for top in tops.values())

@@ -63,7 +63,7 @@ def measured_game(game: GodotGame, named: NamedControls, progress: Progress) -> 
         walking = walking_limits(pool, controls, part_of(progress, CONTROLS_SHARE, WALKING_SHARE))
         values |= _walking_values(walking, profile)
         profile = _profile_of(values, name)
-        rows, climbs = (
+        rows, climbs_walls = (
             jump_limits(pool, controls, Mover(profile), part_of(progress, WALKING_SHARE, 1))
             if controls.jump
             else ([], False)
@@ -73,10 +73,11 @@ def measured_game(game: GodotGame, named: NamedControls, progress: Progress) -> 
     limits = Limits(
         measured_with=measured_with(profile),
         counted=counted,
+        climbs_walls=climbs_walls,
         run_up=round(controls.near_top_speed_m, 2),
         jumps=tuple(rows),
         **walking.sizes,
     )
-    unmodelled = (*counted, *controls.uncounted, *(["wall_climb"] if climbs else []))
+    unmodelled = (*counted, *controls.uncounted)
     tables = {"controls": _controls_table(player), "limits": limits, "unmodelled": unmodelled}
     return GameMeasurement(player, values, profile.model_copy(update=tables))

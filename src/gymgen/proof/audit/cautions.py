@@ -67,9 +67,9 @@ def cautions_about_routes(inspection: Inspection) -> Iterator[str | Caution]:
     reach = inspection.reach
     places = [*inspection.goals, *inspection.forbidden]
     yield from qualifications(reach.mover)
-    if reach.mover.profile.wall_jump:
+    if means := reach.mover.use_of_walls:
         yield (
-            "Routes by wall jumps are not searched, so what has no other route is called uncertain, not impossible, "
+            f"Routes by {means} are not searched, so what has no other route is called uncertain, not impossible, "
             "and no trap is reported."
         )
     if inspection.scene.is_cropped and not all(place.is_sure for place in places):

@@ -288,6 +288,11 @@ class Course:
             run_up + flight, reached, self._missed_by_m([run_up[-1], *flight]), fell_short=is_short and not reached
         )
 
+    def starts_with_an_air_jump(self, run: Run) -> bool:
+        """Returns whether a run's first jump came too late for the ground, in a game that then spends an air jump."""
+        take_off = next((before for before, state in itertools.pairwise(run.states) if state.launched), None)
+        return bool(self.player.profile.air_jumps and take_off and not self.player.can_jump(take_off))
+
     def _is_no_better(self, earlier: State, later: State) -> bool:
         """Returns whether a take-off from further back is also no higher and no faster."""
         is_higher = earlier.feet[1] > later.feet[1] + self._same_place_m

@@ -32,6 +32,8 @@ NEAR_THE_TOP = 0.97
 # ledge when it meets it a little before the top, or a little after, depending on the engine.
 WALL_SHARES = (1, 0.8, 0.6, 1.15)
 AT_THE_WALL_S = 0.25  # How long the player has been against the wall, for a standing jump.
+IMPACTS_APART_S = 1 / 30  # Between the tries of a jump just after running into a wall.
+CLIMBED_RATIO = 1.25  # A ledge this many times the highest that is jumped has been climbed in some other way.
 # How long before and after the edge take-offs are first tried, and how far apart. Some games need the body's middle
 # over the floor, and others let it jump long after.
 EARLIEST_TAKE_OFF_S = 0.2
@@ -161,7 +163,11 @@ class LimitFinder:
         tick_s = course.player.tick_s
         from_the_edge = self._jump_from_the_edge(course, way)
         aim_m = min(rise_m, NEAR_THE_TOP * self._top_m(way)) if 0 < rise_m < math.inf else rise_m
-        score = (lambda run: _top_of(run)[0]) if is_for_height else (lambda run: reach_m(run, aim_m))
+
+        def score(run: Run) -> float:
+            if not way.air_jump and course.starts_with_an_air_jump(run):
+                return -math.inf
+            return _top_of(run)[0] if is_for_height else reach_m(run, aim_m)
 
         climb = Climb(
             course, score, self.best_play(way._replace(abilities=()), rise_m) if way.abilities else from_the_edge
@@ -234,6 +240,20 @@ class LimitFinder:
             passes, guess=top_y + step_m / 2, step=step_m, finest=finest_m, within=(finest_m, most_m)
         )
         return math.inf if found_m == most_m else found_m or 0
+
+    def climbs_walls(self, way: Way, ledge_m: float) -> bool:
+        """Returns whether a jump just after running into a wall gets well above the highest ledge.
+
+        A body that is still pressed into a wall may find that its test for the ground is met all the way up.
+        """
+        play = self.best_play(way, math.inf)
+        run_up = self.flight(play).states[: play.take_off + 1]
+        tick_s = self._edge(0).player.tick_s
+        apart = max(1, round(IMPACTS_APART_S / tick_s))
+        just_before = run_up[-round(AT_THE_WALL_S / tick_s) :: apart]
+        walls_z = (state.feet[2] + self.obstacles.radius_m for state in just_before)
+        height_m = CLIMBED_RATIO * ledge_m
+        return any(self.course(self.obstacles.ledge(height_m, at_z=z)).played(*play).reached for z in walls_z)
 
     def _walks(self, obstacle: LoneObstacle, approach: Approach) -> bool:
         return self.course(obstacle).walk(approach).reached

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import re
 import secrets
 import socket
 import struct
@@ -23,6 +24,8 @@ ANSWER_S = 30.0
 POLL_S = 0.1
 LOG_LINES = 8  # Of the end of the game's log, in a refusal.
 LOG_BYTES = 16_000
+# The lines under an error that say where in the engine, or in the adapter, it was raised.
+_NOT_OF_THE_GAME = re.compile(r"\s+(?!.*res://)")
 _LENGTH = struct.Struct("<I")
 
 
@@ -40,7 +43,8 @@ class Connection:
     def problem(self, what: str, fix: str) -> Problem:
         """Returns a problem with the game, followed by the end of its log."""
         self._log.seek(max(0, self._log.seek(0, 2) - LOG_BYTES))
-        lines = [printable(line).rstrip() for line in self._log.read().decode(errors="replace").splitlines()]
+        logged = self._log.read().decode(errors="replace").splitlines()
+        lines = [printable(line).rstrip() for line in logged if not _NOT_OF_THE_GAME.match(line)]
         end = "".join(f"\n    {line}" for line in list(dict.fromkeys(filter(None, lines)))[-LOG_LINES:])
         return Problem(str(self._where), f"{what}. Its log ends:{end}" if end else what, fix)
 

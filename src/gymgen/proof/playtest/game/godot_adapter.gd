@@ -43,6 +43,8 @@ func _load(order: Dictionary) -> Dictionary:
 	var body := level.get_node_or_null(order.body) as PhysicsBody3D if level else null
 	if body == null:
 		return {"error": "its scene could not be loaded"}
+	if body.get_script() and not body.get_script().can_instantiate():
+		return {"error": "its script has a mistake"}
 	_body_path = order.body
 	_player_path = order.player
 	_keep_only(level.get_node(_player_path), level)

@@ -47,7 +47,8 @@ class GamePlayer:
         self._stage = stage
         self._controls = controls
         self._solids = solids
-        self._late_ticks = stage.ticks(controls.late_s) + 1
+        # A press that may be too late is worth a try, unless the game would take it for an air jump.
+        self._late_ticks = round(controls.late_s / stage.tick_s) + (0 if controls.air_jumps else 2)
 
     def _replayed(self, history: _History) -> Pose | None:
         poses = self._stage.tried(self._solids, history.spawn, history.presses())

@@ -38,7 +38,7 @@ def _alone(level: SavedLevel, trial: Trial, near_m: float) -> LoneObstacle:
         high_x, _, high_z = corners.max(axis=0)
         if low_x < near_m and high_x > -near_m and low_z < length_m + 3 * near_m and high_z > -near_m:
             solids.append(np.unique(corners, axis=0))
-    return LoneObstacle(solids, (0, 0, 0), (0, y, length_m))
+    return LoneObstacle(solids, (0, 0, 0), (0, float(y), length_m))
 
 
 @dataclass(frozen=True)

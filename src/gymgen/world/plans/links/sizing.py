@@ -136,7 +136,7 @@ class ObstacleSizer:
             raise BadValue(f"{name} cannot jump", "use a corridor or stairs")
         if math.isinf(self.too_easy_m):
             what = f"{name} can climb a wall without end, so no {self.kind} is impossible"
-            raise BadValue(what, "limit its wall_jump")
+            raise BadValue(what, "limit its wall_jump" if lead.profile.wall_jump else "choose another tier")
         if self.tier == "impossible" or self.size():
             return
         if self.needs:
