@@ -146,8 +146,63 @@ shape = SubResource("Capsule_a")
 
 def unreal_class(name, constructor, *, base="ACharacter", members="", initialisers="", rest=""):
     write("Game.uproject", "{}")
+    write("Content/Floor.uasset", "")
     write(
         f"Source/{name[1:]}.h",
         f"UCLASS()\nclass GAME_API {name} : public {base}\n{{\n\tGENERATED_BODY()\npublic:\n{members}\n}};\n",
     )
     return write(f"Source/{name[1:]}.cpp", f"{name}::{name}(){initialisers}\n{{\n{constructor}\n}}\n{rest}\n")
+
+
+PLAIN = """extends CharacterBody3D
+var speed = 6.0
+var jump_speed = 8.0
+var gravity = 20.0
+{fields}
+func _physics_process(delta):
+    velocity.x = Input.get_axis("left", "right") * speed
+    {before}
+    if Input.is_action_just_pressed("jump") and is_on_floor():
+        velocity.y = jump_speed
+    {after}
+    move_and_slide()
+"""
+FALLS = "velocity.y -= gravity * delta"
+
+
+def godot_player(fields="", after="pass", before=FALLS, **scene):
+    """Writes a Godot player with further fields, and with a line before and after its jump. Returns its scene."""
+    return godot_scene(PLAIN.format(fields=fields, before=before, after=after), **scene)
+
+
+def abilities_of(path):
+    """Returns the names of the abilities that importing a path reports."""
+    return [each["name"] for each in run_json("import", path)["abilities"]]
+
+
+def with_states(*scripts):
+    """Writes a Godot player with a child node for each pair of a name and a script's lines. Returns its scene."""
+    scene = godot_player()
+    text = scene.read_text("utf-8")
+    for i, (name, lines) in enumerate(scripts):
+        write(f"{name}.gd", f"extends Node\n{lines}\n")
+        text = text.replace("\n", f'\n[ext_resource type="Script" path="res://{name}.gd" id="s{i}"]\n', 1)
+        text += f'\n[node name="{name}" type="Node" parent="."]\nscript = ExtResource("s{i}")\n'
+    return write("player.tscn", text)
+
+
+UNITY = """using UnityEngine;
+public class Legs : MonoBehaviour {{
+    float speed = 6, jumpSpeed = 8, gravity = -20, rise; {fields}
+    void Update() {{
+        {lines}
+        body.Move((way * speed + Vector3.up * rise) * Time.deltaTime);
+    }}
+}}"""
+UNITY_FALLS = "rise += gravity * Time.deltaTime;"
+
+
+def unity_player(lines, fields="", **saved):
+    """Writes a Unity player that runs `lines` on each frame before it moves. Returns its prefab."""
+    asset("Legs.cs", UNITY.format(fields=fields, lines=lines))
+    return prefab(behaviour(**saved))

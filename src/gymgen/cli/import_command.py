@@ -6,6 +6,15 @@ from gymgen.cli import options
 from gymgen.cli.printing import argument, note, warn
 
 
+def _better_way(godot_folder: Path | None, out: Path | None) -> str:
+    """Returns a sentence on how to get from play what an import can only read."""
+    if godot_folder:
+        return f"Playing the game is surer than reading it. Run: gymgen measure --game {argument(godot_folder)}"
+    profile = argument(out) if out else "PROFILE"
+    command = f"gymgen measure gymgen-recordings --profile {profile}"
+    return f"To check these numbers, play the gym with its recorder on, and run: {command}"
+
+
 @click.command("import")
 @click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path), metavar="PATH...")
 @click.option(
@@ -17,15 +26,17 @@ from gymgen.cli.printing import argument, note, warn
 @options.as_json
 def command(paths: tuple[Path, ...], out: Path | None, character: str | None, as_json: bool) -> None:
     """Read a profile out of a Unity, Unreal or Godot project."""
-    from gymgen.character.importers.linked import HOW_TO_MEASURE, guesses, profile_text, stated, unread
+    from gymgen.character.importers.linked import guesses, profile_text, stated, unread
     from gymgen.character.importers.project import Project, shown
     from gymgen.character.importers.reading import import_character
     from gymgen.core.json_text import json_text
     from gymgen.files.output.disk import create
 
     imported = import_character(Project(paths), character)
+    godot_folder = imported.godot_folder and Path(shown(imported.godot_folder))
+    text = profile_text(imported, _better_way(godot_folder, None))
     if out:
-        create(out, profile_text(imported).encode(), fix="choose another --out, or move that file away first")
+        create(out, text.encode(), fix="choose another --out, or move that file away first")
     if as_json:
         values = [
             {
@@ -47,20 +58,11 @@ def command(paths: tuple[Path, ...], out: Path | None, character: str | None, as
         click.echo(f"Wrote {out}: {len(imported.values)} values of {imported.name}, from {shown(imported.file)}.")
         click.echo(f"Next: read it through, then run: gymgen build --profile {argument(out)}")
     else:
-        click.echo(profile_text(imported), nl=False)
-    for text in imported.notes:
-        note(text)
+        click.echo(text, nl=False)
+    for sentence in imported.notes:
+        note(sentence)
     warn(guesses(imported).values())
     warn([f"Not found: {', '.join(imported.missing)}. Fill in the lines marked MISSING."] if imported.missing else [])
     if lines := unread(imported):
-        warn(
-            [
-                "\n  ".join(
-                    [
-                        "The numbers of these abilities were not read, so no label allows for them:",
-                        *lines,
-                        HOW_TO_MEASURE,
-                    ]
-                )
-            ]
-        )
+        warn(["\n  ".join(["The numbers of these abilities were not read, so no label allows for them:", *lines])])
+    note(_better_way(godot_folder, out))

@@ -3,37 +3,26 @@
 from pathlib import Path
 
 import pytest
-from game_projects import assert_guessed, assert_sure, asset, behaviour, godot_scene, imported, prefab, write
+from game_projects import (
+    FALLS,
+    PLAIN,
+    UNITY_FALLS,
+    abilities_of,
+    assert_guessed,
+    assert_sure,
+    asset,
+    godot_player,
+    godot_scene,
+    imported,
+    unity_player,
+    with_states,
+    write,
+)
 from support import refused, run, run_json
 
 import gymgen
 
 pytest.importorskip("tree_sitter_gdscript", reason="GDScript's parser has no build for this platform")
-
-PLAIN = """extends CharacterBody3D
-var speed = 6.0
-var jump_speed = 8.0
-var gravity = 20.0
-{fields}
-func _physics_process(delta):
-    velocity.x = Input.get_axis("left", "right") * speed
-    {before}
-    if Input.is_action_just_pressed("jump") and is_on_floor():
-        velocity.y = jump_speed
-    {after}
-    move_and_slide()
-"""
-FALLS = "velocity.y -= gravity * delta"
-
-
-def godot_player(fields="", after="pass", before=FALLS, **scene):
-    """Writes a Godot player with further fields, and with a line before and after its jump. Returns its scene."""
-    return godot_scene(PLAIN.format(fields=fields, before=before, after=after), **scene)
-
-
-def abilities_of(path):
-    """Returns the names of the abilities that importing a path reports."""
-    return [each["name"] for each in run_json("import", path)["abilities"]]
 
 
 @pytest.mark.parametrize(
@@ -64,8 +53,8 @@ def test_an_ability_that_a_pickup_switches_on_is_named():
 @pytest.mark.parametrize(
     ("fields", "count"), [("var max_jumps = 3", 2), ("const EXTRA_JUMPS = 2", 2), ("var has_double_jumped = false", 1)]
 )
-def test_a_count_of_jumps_is_read(fields, count):
-    assert_sure(imported(godot_player(fields)), air_jumps=count)
+def test_a_count_of_jumps_is_guessed_since_the_code_may_ignore_it(fields, count):
+    assert_guessed(imported(godot_player(fields)), air_jumps=count)
     assert run_json("import", ".")["unmodelled"] == []
 
 
@@ -120,17 +109,6 @@ def test_a_speed_is_read_after_its_cap():
     assert_sure(imported(path), run_speed=7)
 
 
-def with_states(*scripts):
-    """Writes a Godot player with a child node for each pair of a name and a script's lines. Returns its scene."""
-    scene = godot_player()
-    text = scene.read_text("utf-8")
-    for i, (name, lines) in enumerate(scripts):
-        write(f"{name}.gd", f"extends Node\n{lines}\n")
-        text = text.replace("\n", f'\n[ext_resource type="Script" path="res://{name}.gd" id="s{i}"]\n', 1)
-        text += f'\n[node name="{name}" type="Node" parent="."]\nscript = ExtResource("s{i}")\n'
-    return write("player.tscn", text)
-
-
 def test_a_speed_that_a_state_overwrites_is_a_guess_and_a_ropes_is_no_gait():
     rope = ("hooked_state", "const PULL = 40\nfunc step(p):\n    p.velocity = way * PULL")
     assert_sure(imported(with_states(rope)), run_speed=6)
@@ -167,23 +145,6 @@ def test_two_characters_of_one_name_need_no_choice_if_they_agree_and_can_be_chos
         for choices in (["1", "2"], ["other/player.tscn", "2"]):
             reports = (run_json("import", ".", "--character", each)["values"] for each in choices)
             assert {each["value"] for values in reports for each in values if each["key"] == "height"} == {1.2, 1.8}
-
-
-UNITY = """using UnityEngine;
-public class Legs : MonoBehaviour {{
-    float speed = 6, jumpSpeed = 8, gravity = -20, rise; {fields}
-    void Update() {{
-        {lines}
-        body.Move((way * speed + Vector3.up * rise) * Time.deltaTime);
-    }}
-}}"""
-UNITY_FALLS = "rise += gravity * Time.deltaTime;"
-
-
-def unity_player(lines, fields="", **saved):
-    """Writes a Unity player that runs `lines` on each frame before it moves. Returns its prefab."""
-    asset("Legs.cs", UNITY.format(fields=fields, lines=lines))
-    return prefab(behaviour(**saved))
 
 
 def test_a_jump_that_is_added_to_the_speed_that_holds_it_down_is_less():
@@ -225,7 +186,7 @@ def test_a_state_in_a_class_of_its_own_is_followed():
         "void Step(ref Vector3 velocity) { velocity += Vector3.down * 31 * Time.deltaTime; } }",
     )
 
-    path = unity_player("if (jumped) rise = jumpSpeed;", "Aloft aloft = new Aloft();")
+    path = unity_player("if (jumped && body.isGrounded) rise = jumpSpeed;", "Aloft aloft = new Aloft();")
 
     assert (imported(path)["gravity"]["value"], abilities_of(path)) == (31, ["wall_jump"])
 

@@ -40,6 +40,8 @@ MOST_LISTED = 20
 # The fraction by which two copies' values may differ. Lower doubts rounding in saved files; higher hides a retune.
 SAME_VALUE_TOLERANCE = 1e-3
 
+PLAYER_WORDS = "player$|hero$"
+
 
 class _Contender(NamedTuple):
     """One character, with all its copies."""
@@ -62,7 +64,7 @@ def _points(candidate: PlayerCandidate) -> int:
     folders = _folders_in_the_game(candidate.file)
     evidence = [
         (MARKED_AS_PLAYER, candidate.is_marked),
-        (NAMED_AS_PLAYER, mentions(candidate.name, "player$|hero$")),
+        (NAMED_AS_PLAYER, mentions(candidate.name, PLAYER_WORDS)),
         (READS_INPUT, candidate.takes_input),
         (AMONG_SAMPLES, mentions(folders, "(sample|example|demo|addon|plugin|test|variant|old|backup)s?$")),
         (AMONG_LESSONS, mentions(folders, "(walkthrough|lesson)s?$")),

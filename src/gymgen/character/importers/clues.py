@@ -18,6 +18,7 @@ from gymgen.character.importers.words import phrase
 MOST_AIR_JUMPS = 8
 # A dash is believed to last less than this. Lower drops a true one, and higher takes a distance or a count of frames.
 LONGEST_DASH_S = 5
+JUMP_WITHOUT_FLOOR = "a jump that was not seen to ask for the floor"  # The text of a clue that is no name.
 
 
 class _Wording(NamedTuple):
@@ -46,6 +47,10 @@ _WORDINGS = {
     "held_jump": _Wording(
         r"jump (max )?(hold|held) (time|duration|force)|hold jump (time|force)|max jump (time|duration)"
     ),
+    "sprint": _Wording(r"sprint\w*"),
+    "crouch": _Wording(r"crouch\w*|duck(ing|ed)|crawl(ing)?|prone", unless="eye|half height|walk speed crouched"),
+    "crouch_jump": _Wording(r"(crouch|duck) ?jump\w*|jump crouch\w*"),
+    "bunny_hop": _Wording(r"b(unny)? ?hop\w*"),
     "wall_run": _Wording(r"wall ?(run|rid|climb)\w*"),
     "slide": _Wording(
         r"slid(e|ing)", unless="move and|collision|ceiling|angle|slope|steep|wall|door|^slide$|max|audio|weapon|gun"
@@ -124,11 +129,16 @@ def switched_off(settings: Mapping[str, FoundValue], is_set_elsewhere: Callable[
     }
     off = set(filter(None, (_ability_switched_by(name) for name, found in fixed.items() if not found.value)))
     in_air = _setting_called(_AIR_JUMP_COUNT, fixed)
-    total = _setting_called(_TOTAL_JUMP_COUNT, fixed)
-    has_no_air_jump = in_air.value == 0 if in_air else total is not None and total.value == 1
-    if has_no_air_jump:
+    if in_air and in_air.value == 0:
         off.add("air_jump")
     return off
+
+
+def allows_one_jump(settings: Mapping[str, FoundValue], is_set_elsewhere: Callable[[str], bool]) -> bool:
+    """Returns whether the only count of jumps is a total of one. That jump may still be made in a fall."""
+    totals = [name for name in settings if re.fullmatch(_TOTAL_JUMP_COUNT, phrase(name))]
+    is_one = bool(totals) and all(settings[name].value == 1 and not is_set_elsewhere(name) for name in totals)
+    return is_one and not _setting_called(_AIR_JUMP_COUNT, settings)
 
 
 def _air_jump_count(settings: Mapping[str, FoundValue], clue: Clue) -> FoundValue | None:
@@ -160,7 +170,8 @@ def _air_jump_values(settings: Mapping[str, FoundValue], clue: Clue, jump_veloci
     count = _air_jump_count(settings, clue)
     if not count or count.value not in range(1, MOST_AIR_JUMPS + 1):
         return {}
-    values = {"air_jumps": count}
+    # The code may ignore the count, or refill it just after a jump, so it is never sure.
+    values = {"air_jumps": count.as_guess("going by its name")}
     if jump_velocity and (velocity := _air_jump_velocity(settings, jump_velocity)):
         values["air_jump_velocity"] = velocity
     return values

@@ -14,8 +14,6 @@ from gymgen.character.profile.layers import GUESSED, Layer
 from gymgen.character.profile.schema import JUMP
 from gymgen.core.text import printable
 
-HOW_TO_MEASURE = "To measure them, use them in the gym with its recorder on, and run: gymgen measure gymgen-recordings"
-
 
 def stated(found: FoundValue) -> float | str | bool:
     """Returns a value as a profile states it: a word, a boolean, or a number to the seven digits that engines keep."""
@@ -78,8 +76,8 @@ def linked_layer(path: Path, seen: list[Path]) -> Layer:
     return Layer(str(path), values, (), notes, is_linked=True)
 
 
-def profile_text(imported: ImportedCharacter) -> str:
-    """Returns an imported character as a profile to edit, with where each value came from beside it."""
+def profile_text(imported: ImportedCharacter, better_way: str) -> str:
+    """Returns an imported character as a profile to edit, with each value's origin and a `better_way` to get them."""
     # A build that reads a linked project imports this module, and must not wait for tomlkit.
     from gymgen.character.profile.template import GROUPS
     from gymgen.character.profile.writing import ProfileWriter
@@ -95,6 +93,7 @@ def profile_text(imported: ImportedCharacter) -> str:
     writer.comment(f"{imported.name}, read from {shown(imported.file)}. Metres, seconds and degrees.")
     writer.comment("Check each GUESSED value and delete that word, and fill in each MISSING one.")
     writer.comment("A wrong number makes every label false.")
+    writer.comment(better_way)
     for note in imported.notes:
         writer.comment(note)
 
@@ -112,7 +111,6 @@ def profile_text(imported: ImportedCharacter) -> str:
         writer.heading("Other ways of moving, which no label allows for. Remove any that the player does not have.")
         for line in unread(imported):
             writer.comment(f"  {line}")
-        writer.comment(HOW_TO_MEASURE)
         writer.setting("unmodelled", list(imported.unmodelled))
 
     dash_keys = [key for key in imported.values if key.startswith("dash.")]

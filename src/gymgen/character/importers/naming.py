@@ -89,7 +89,7 @@ def _upright_speeds(by_gait: Mapping[str, FoundValue]) -> _UprightSpeeds:
     if walk:
         why = "there is no faster ordinary speed, so this is taken as the run"
         return _UprightSpeeds(walk, walk.as_guess(why), sprint)
-    return _UprightSpeeds(None, sprint and sprint.as_guess("this is the only speed"), sprint)
+    return _UprightSpeeds(None, None, sprint)
 
 
 def speed_values(by_gait: Mapping[str, FoundValue]) -> Values:

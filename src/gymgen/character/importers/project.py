@@ -38,6 +38,7 @@ _SKIPPED_ANYWHERE = {
     "_recovery",  # Unity's copies of scenes after a crash.
     *("__externalactors__", "__externalobjects__"),  # The parts of an Unreal map.
 }
+_WRITE_TO_A_PLAYER = re.compile(rb"(?:[Pp]layer|[Cc]haracter|[Mm]ovement|body)\w*(?:>\(\))?\.(\w+)\s*[-+*/]?=[^=]")
 
 
 def shown(path: Path) -> str:
@@ -201,6 +202,12 @@ class Project:
         """Returns whether any script writes another object's field of this name, as in `player.can_dash = true`."""
         pattern = re.compile(rb"\." + re.escape(field.encode()) + rb"\s*([-+]?=[^=]|\+\+)")
         return any(pattern.search(self.peek(path)) for path in self.by_suffix[".gd"] + self.by_suffix[".cs"])
+
+    @cached_property
+    def writes_to_the_player(self) -> list[tuple[str, Path]]:
+        """Each field that a script sets on what may be the player, as in `player.speed *= 2`, with that script."""
+        scripts = self.by_suffix[".gd"] + self.by_suffix[".cs"]
+        return [(name.decode(), path) for path in scripts for name in _WRITE_TO_A_PLAYER.findall(self.peek(path))]
 
     def read_text(self, path: Path, *, most_bytes: int = LARGEST_FILE_BYTES) -> str:
         """Returns a file's text, and records it as used. One that is unreadable or has a merge conflict is refused."""

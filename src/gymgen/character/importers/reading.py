@@ -54,6 +54,7 @@ class ImportedCharacter:
     missing: tuple[str, ...]  # The keys that a profile needs, and that were not found.
     notes: tuple[str, ...]  # Sentences for the user, about what could not be read.
     abilities: Clues  # In alphabetical order.
+    godot_folder: Path | None  # The folder of its game, if that is a Godot project, which can be measured by playing.
 
     @property
     def unmodelled(self) -> Clues:
@@ -114,6 +115,21 @@ def _rest_of_jump(values: Values, stated_keys: tuple[str, ...]) -> Values:
     }
 
 
+def _without_read_gaits(clues: Clues, values: Values) -> Clues:
+    """Returns the clues with a sprint or a crouch only if its number is lacking, since the profile shows the others."""
+    # Where a project has a walk and a faster run, the run is what it calls sprinting.
+    has_two_gaits = (
+        "walk_speed" in values and "run_speed" in values and values["walk_speed"].value < values["run_speed"].value
+    )
+    is_read = {"sprint": "sprint_speed" in values or has_two_gaits, "crouch": "crouch_height" in values}
+    return {ability: clue for ability, clue in clues.items() if not is_read.get(ability)}
+
+
+def _godot_folder(player: Path) -> Path | None:
+    """Returns the folder of the Godot project that a player's file is in, or None."""
+    return next((folder for folder in player.parents if (folder / "project.godot").is_file()), None)
+
+
 def import_character(project: Project, wanted: str | None = None) -> ImportedCharacter:
     """Returns a project's player, or the character that `wanted` gives by its name, its file or its number."""
     instances = choose_player(_candidates(project), wanted, shown(project.given[0]))
@@ -124,6 +140,9 @@ def import_character(project: Project, wanted: str | None = None) -> ImportedCha
         raise refusal(shown(player.file), "no movement numbers were found in it", fix)
 
     missing = [key for key in _REQUIRED_KEYS if key not in values]
+    abilities = _without_read_gaits(reading.abilities, values)
+    if "crouch_height" not in values and ("crouch_speed" in values or "crouch" in abilities):
+        missing.append("crouch_height")
     stated_jump = _surest_jump_keys(values)
     if len(stated_jump) == 2:
         values |= _rest_of_jump(values, stated_jump)
@@ -139,5 +158,6 @@ def import_character(project: Project, wanted: str | None = None) -> ImportedCha
         stated_jump=stated_jump,
         missing=tuple(missing),
         notes=tuple(reading.notes),
-        abilities=dict(sorted(reading.abilities.items())),
+        abilities=dict(sorted(abilities.items())),
+        godot_folder=_godot_folder(player.file),
     )

@@ -10,12 +10,18 @@ A reader builds two of these: one of the body's own scripts, and a wider one tha
 
 import math
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from gymgen.character.importers.clues import ability_values, first_clues, switched_off
-from gymgen.character.importers.code.abilities import clues_in_scripts, dash_speed
+from gymgen.character.importers.clues import (
+    JUMP_WITHOUT_FLOOR,
+    ability_values,
+    allows_one_jump,
+    first_clues,
+    switched_off,
+)
+from gymgen.character.importers.code.abilities import MOVES_A_BODY, clues_in_scripts, dash_speed
 from gymgen.character.importers.code.evaluator import Evaluator
 from gymgen.character.importers.code.speeds import ground_speeds
 from gymgen.character.importers.code.statements import Expression, Script
@@ -32,6 +38,7 @@ from gymgen.character.importers.values import (
     FoundValue,
     Values,
     mark_guesses,
+    shared_by_two,
     without,
 )
 from gymgen.character.importers.words import mentions
@@ -46,7 +53,7 @@ TAKES_INPUT = re.compile(r"\bInput\.|InputAction|InputSystem|PlayerInput|InputEv
 SPEED_KEYS = ("walk_speed", "run_speed", "sprint_speed", "crouch_speed")
 _JUMP_SIZE_KEYS = ("jump_height", "time_to_apex", "jump_velocity")
 # The names of these are hard to mistake. Any other value that goes by its name alone is a guess.
-_UNMISTAKABLE_KEYS = ("coyote_time", "jump_buffer_time", "terminal_fall_speed", "accel_time", "decel_time")
+_UNMISTAKABLE_KEYS = ("coyote_time", "jump_buffer_time")
 # Words that show whose `height` or `radius` a script sets.
 _BODY_WORDS = "shape|capsule|coll|control|cc$|char|component|floor"
 _NOT_BODY_WORDS = "agent|nav|sphere|rect|cam|trigger|mesh|hit|hurt|area|ray|cast|light|tex|crouch"
@@ -71,8 +78,25 @@ class ScriptedMovement:
     tick_s: float  # The length of one physics tick.
     scripts: list[Script] = field(default_factory=list)
     saved: Fields = field(default_factory=dict)  # What the editor saved over the fields of all the scripts.
+    parts: list[Clue] = field(default_factory=list)  # The names of its nodes or components, whether read or not.
     mass: FoundValue | None = None  # Of a rigid body, in kilograms. None for any other body.
     engine_gravity: FoundValue | None = None  # In metres a second each second, if the engine itself pulls the body.
+
+    def add_classes(self, scripts: Iterable[Script]) -> None:
+        """Adds the scripts that it lacks, as far as there is room."""
+        for script in scripts:
+            if len(self.scripts) < MOST_SCRIPTS and all(known.file != script.file for known in self.scripts):
+                self.scripts.append(script)
+
+    def add_object(self, scripts: Iterable[Script]) -> None:
+        """Adds the scripts of one node, behaviour or asset, each with that object's saved numbers.
+
+        A class is read once. If another object of it was added, which of them a line means is not known.
+        """
+        for script in scripts:
+            if known := next((each for each in self.scripts if each.file == script.file), None):
+                known.saved = shared_by_two(known.saved or {}, script.saved or {})
+            self.add_classes([script])
 
     @cached_property
     def evaluator(self) -> Evaluator:
@@ -85,7 +109,11 @@ class ScriptedMovement:
     @cached_property
     def values_by_use(self) -> Values:
         """The values that were traced to the body's motion."""
-        return self._vertical.values() | ground_speeds(self._vertical.motions, self.evaluator, self.tick_s)
+        values = self._vertical.values() | ground_speeds(self._vertical.motions, self.evaluator, self.tick_s)
+        for script in self.scripts:
+            if script.has_syntax_error and MOVES_A_BODY.search(script.text):
+                return mark_guesses(values, values.keys(), f"a part of {script.file.name} was not understood")
+        return values
 
     @cached_property
     def _starting_fields(self) -> Fields:
@@ -131,6 +159,16 @@ class ScriptedMovement:
             settings[keys[target.text]] = found
         return settings
 
+    def doubting_outside_writes(self, values: Values, project: Project) -> Values:
+        """Returns the values, with a speed, jump or gravity as a guess if another script sets it on the player."""
+        own_files = {script.file for script in self.scripts}
+        writers = {name: file for name, file in project.writes_to_the_player if file not in own_files}
+        doubted = dict(values)
+        for key in values.keys() & {*SPEED_KEYS, *ARC_KEYS}:
+            for name in sorted(writers.keys() & values[key].remark.split(" x ")):
+                doubted[key] = values[key].as_guess(f"{writers[name].name} sets it")
+        return doubted
+
     def values(self, *, trusted: Collection[str] = ()) -> Values:
         """Returns every value that was found, by use or else by name.
 
@@ -170,22 +208,30 @@ class ScriptedMovement:
                 return found
         return None
 
-    def _ability_clues(self) -> Clues:
-        """Returns a clue to each ability that the scripts suggest, or that the saved names do if there is no script."""
+    def _named_clues(self) -> Clues:
+        """Returns the clues in the names of the scripts and the parts, and in the saved names if there is no script."""
         if self.scripts:
-            clues = clues_in_scripts(self.scripts)
-        else:
-            clues = first_clues(Clue(found.file, found.line, name) for name, found in self.saved.items() if found.file)
+            return first_clues(self.parts) | clues_in_scripts(self.scripts)
+        saved_names = [Clue(found.file, found.line, name) for name, found in self.saved.items() if found.file]
+        return first_clues(saved_names + self.parts)
+
+    def _ability_clues(self, fixed: Fields, project: Project) -> Clues:
+        """Returns a clue to each ability that a name or a use suggests, unless a `fixed` setting switches it off."""
+        clues = self._named_clues()
+        if allows_one_jump(fixed, project.has_outside_write):
+            clues.pop("air_jump", None)
+        if jump := self._vertical.air_jump:
+            clues.setdefault("air_jump", Clue(jump.statement.file, jump.statement.line, JUMP_WITHOUT_FLOOR))
         for ability, use in (("held_jump", self._vertical.held_jump), ("launch", self._vertical.unexplained_launch)):
             if use:
                 clues[ability] = Clue(use.statement.file, use.statement.line, use.statement.target.path or "a force")
-        return clues
+        off = switched_off(fixed, project.has_outside_write)
+        return {ability: clue for ability, clue in clues.items() if ability not in off}
 
     def with_abilities(self, values: Values, project: Project) -> CharacterReading:
         """Returns a reading of `values`, with the abilities that are not switched off and such numbers as they have."""
         fixed = self._unchanged_in_play(self._settings)
-        off = switched_off(fixed, project.has_outside_write)
-        clues = {ability: clue for ability, clue in self._ability_clues().items() if ability not in off}
+        clues = self._ability_clues(fixed, project)
         # A counter of jumps may start full, and count down.
         counters = {
             name: found.as_guess("it changes in play") for name, found in self._starting_fields.items() if found.value

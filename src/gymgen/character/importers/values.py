@@ -5,7 +5,7 @@ A value carries its file, its line and its basis, which says how sure it is. Ari
 """
 
 import math
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from pathlib import Path
@@ -67,6 +67,13 @@ def engine_default(value: float | str, remark: str) -> FoundValue:
 def mark_guesses(values: Values, keys: Iterable[str], why: str) -> Values:
     """Returns a copy of `values` in which each of `keys` that it has is a guess."""
     return values | {key: values[key].as_guess(why) for key in keys if key in values}
+
+
+def shared_by_two(first: Mapping[str, FoundValue], second: Mapping[str, FoundValue]) -> Fields:
+    """Returns the numbers of two objects of one class, with a guess for each field on which they do not agree."""
+    agreed = {name for name in first.keys() & second.keys() if first[name].value == second[name].value}
+    both = {**second, **first}
+    return mark_guesses(both, both.keys() - agreed, "another object of its class has another value")
 
 
 def without(values: Values, keys: Iterable[str]) -> Values:

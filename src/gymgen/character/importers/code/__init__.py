@@ -12,6 +12,7 @@ The method has three stages:
    engines' functions.
 3. Interpret. `body_motion` and `vertical_changes` list the terms that move the body. From those `uses`, `speeds` reads
    the gaits, `vertical` reads `gravity` and the `jump`, `timers` reads durations and `abilities` finds clues.
+   `footing` says whether a jump needs the floor, and `interference` whether other lines act on the velocity too.
 
 Where the uses of a number disagree, or one was not understood, the value is marked as a guess.
 """

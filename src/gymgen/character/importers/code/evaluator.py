@@ -30,6 +30,7 @@ from gymgen.character.importers.code.terms import (
     sums,
 )
 from gymgen.character.importers.values import FoundValue
+from gymgen.character.importers.words import mentions
 
 # How many expressions are evaluated for one character, after which the rest are unknown. Too few loses the values of
 # a large controller, and too many lets a tangled one run for minutes.
@@ -50,6 +51,7 @@ _TIMESTEP = re.compile(
 _DIRECTION = re.compile(
     r"normalized|normalize|get_vector|get_axis|getaxis(raw)?|direction_to|signf?|forward|right|basis"
 )
+_FACTOR_WORDS = "mult$|multiplier|modifier|factor$|boost$|bonus|buff$"
 _WRAPPED_NUMBER = ("value", "runtimevalue", "initialvalue")  # The member of an asset that holds just one number.
 _CONSTANTS = {"pi": math.pi, "tau": math.tau, "deg2rad": math.pi / 180, "true": 1.0, "false": 0.0}
 _VECTOR_HEIGHTS = {"up": 1, "down": -1, "zero": 0}  # The y of `Vector3.up` and its like.
@@ -67,6 +69,14 @@ def _component(vector: list[Term], member: str) -> list[Term]:
 def _under(condition: str, terms: list[Term]) -> list[Term]:
     """Returns the terms of one branch of a choice, each labelled with the branch's condition."""
     return [replace(term, conditions=(*term.conditions, condition)) for term in terms]
+
+
+def _doubted_if_a_factor(expression: Expression, terms: list[Term], trail: Trail) -> list[Term]:
+    """Returns a name's or a call's terms. An unknown multiplier is no direction, so it makes its product a guess."""
+    name = expression.text
+    if terms == UNKNOWN and name not in trail and mentions(name, _FACTOR_WORDS):
+        return [terms[0].adjusted(1, f"{name} acts on it, and was not found")]
+    return terms
 
 
 class Evaluator:
@@ -108,12 +118,14 @@ class Evaluator:
             case "number":
                 return [Term(float(expression.text))]
             case "name" | "member":
-                return self._name(expression, at, trail)
+                held = self._name(expression, at, trail)
+                return _doubted_if_a_factor(expression, [term for term in held if term.value] or held, trail)
             case "call":
-                return self._call(expression, at, trail)
+                return _doubted_if_a_factor(expression, self._call(expression, at, trail), trail)
             case "other":
                 return UNKNOWN
-        sides = [self.terms(operand, at, trail) for operand in expression.operands]
+        evaluate = self._addend if expression.kind in ("+", "-") else self.terms
+        sides = [evaluate(operand, at, trail) for operand in expression.operands]
         if expression.kind == "negate":
             return negated(sides[0])
         left, right = sides
@@ -133,6 +145,13 @@ class Evaluator:
             case "**":
                 return applied(math.pow, sides)
         return UNKNOWN
+
+    def _addend(self, expression: Expression, at: Statement, trail: Trail) -> list[Term]:
+        """Returns the terms of one side of a sum. Only there does it count that a variable may also hold zero."""
+        terms = self.terms(expression, at, trail)
+        if expression.kind in ("name", "member") and all(term.is_constant for term in terms):
+            return self._name(expression, at, trail)
+        return terms
 
     def _with_conditions(self, expression: Expression, at: Statement, trail: Trail) -> list[Term]:
         """Returns an expression's terms, each labelled also with the conditions that lead to its statement."""
@@ -201,7 +220,7 @@ class Evaluator:
         return self._answers[key]
 
     def _variable(self, name: str, at: Statement, trail: Trail, *, is_own: bool) -> list[Term]:
-        """Returns what a local variable, a field or a property can hold. Zero counts only if nothing else does."""
+        """Returns what a local variable, a field or a property can hold."""
         is_declared_here = any(write.kind == "declare" for write in self.index.writes_beside(name, at))
         is_local = is_own and bool(at.function) and (is_declared_here or name in self.index.parameters_at(at))
         terms, writes = self._local(name, at, trail) if is_local else self._field(name, at, trail, is_own=is_own)
@@ -209,7 +228,7 @@ class Evaluator:
             if write.value.kind != "other":
                 terms = self._after(write, terms, trail, is_local=is_local)
                 terms = list(dict.fromkeys(terms))[:MOST_TERMS]
-        return [term for term in terms if term.value] or terms or self._returned(name, trail)
+        return terms or self._returned(name, trail)
 
     def _local(self, name: str, at: Statement, trail: Trail) -> tuple[list[Term], list[Statement]]:
         """Returns what a parameter or a local variable starts as, and the writes that may change it before `at`."""
@@ -228,9 +247,9 @@ class Evaluator:
 
     def _field(self, name: str, at: Statement, trail: Trail, *, is_own: bool) -> tuple[list[Term], list[Statement]]:
         """Returns what a field holds once the game has started, and the writes that may change it in play."""
-        declaration, writes = self.index.field(name, at, is_own=is_own)
+        declaration, writes, is_certain = self.index.field(name, at, is_own=is_own)
         terms = self._initial(name, declaration, trail)
-        if not is_own and declaration and declaration.class_key == at.class_key:
+        if not is_certain:
             terms = [term.as_guess("this may be another object's field") for term in terms]
 
         startup_writes = [write for write in writes if self.index.runs_at_startup(write)]

@@ -2,21 +2,22 @@
 
 It takes those changes, and gives the uses that are the jump from the ground. An impulse is a jump if a name or a
 condition near it says so, and is ordinary if none of them names another kind, such as a wall jump. The same search
-shows two abilities: a jump that rises further while its button is held, and an upward launch that is no jump.
+shows three abilities: a jump in the air, one that rises further while its button is held, and a launch that is no jump.
 
 A *use* is a number that the code works out, together with the statement that it reaches. Its *term* holds the number.
 """
 
+import math
 import re
 
 from gymgen.character.importers.code.evaluator import Evaluator
+from gymgen.character.importers.code.footing import needs_the_floor
 from gymgen.character.importers.code.gravity import waits_for_jump_timer
-from gymgen.character.importers.code.statements import true_conditions
-from gymgen.character.importers.code.terms import Term, named_term
+from gymgen.character.importers.code.statements import Statement, true_conditions
+from gymgen.character.importers.code.terms import Term
 from gymgen.character.importers.code.uses import NumberUse
 from gymgen.character.importers.code.vertical_changes import JUMP_WORDS, VerticalChanges
 from gymgen.character.importers.naming import SPECIAL_MOVES
-from gymgen.character.importers.values import FoundValue
 from gymgen.character.importers.words import mentions
 
 # An upward impulse over this counts as a launch. Lower reports small nudges as abilities, and higher misses weak pads.
@@ -29,9 +30,10 @@ _OTHER_JUMP_WORDS = (
     f"{SPECIAL_MOVES}|double|second|extra|air|min$|cut|low|short|bounce|spring|pad$|stomp|super|long$|high$|crouch"
 )
 _OTHER_STATE_WORDS = f"{SPECIAL_MOVES}|release|crouch|duck"
-_EXPLAINED_IMPULSE_WORDS = f"{SPECIAL_MOVES}|{JUMP_WORDS}|{_GROUNDING_WORDS}|step|stair|snap|mantl"
+_NOT_AIR_JUMP_WORDS = f"{SPECIAL_MOVES}|release|cancel|cut|min$|bounce|spring|pad$|stomp"
+_EXPLAINED_IMPULSE_WORDS = f"{SPECIAL_MOVES}|{_GROUNDING_WORDS}|step|stair|snap|double|air"
 # Each of these three matches the source text of a condition.
-_BUTTON_IS_HELD = re.compile(r"is_action_pressed|Get(Key|Button)\s*\(|IsPressed|held|holding", re.IGNORECASE)
+_BUTTON_IS_HELD = re.compile(r"is_action_pressed|Get(Key|Button)\s*\(|IsPressed|held|holding|want", re.IGNORECASE)
 _COMPARES_A_TIMER = re.compile(r"(time|duration|counter)\w*\s*[<>]|[<>]=?\s*\w*(time|duration)", re.IGNORECASE)
 _IS_ANOTHER_TIMER = re.compile(r"coyote|buffer|grace|cool|timeout|ground|floor", re.IGNORECASE)
 
@@ -58,19 +60,6 @@ def _only_grounds_the_body(term: Term) -> bool:
     return all(mentions(name, _GROUNDING_WORDS) for name in term.names) and not mentions(term.names, JUMP_WORDS)
 
 
-def _with_later_scaling(use: NumberUse, evaluator: Evaluator) -> NumberUse:
-    """Returns an impulse times each factor that a later `*=` in the same block puts on the same variable."""
-    term, jump = use
-    for later in evaluator.index.statements:
-        if later.kind != "*=" or later.line <= jump.line or later.target != jump.target:
-            continue
-        if later.function_key == jump.function_key and later.conditions == jump.conditions:
-            factor = evaluator.terms(later.value, later)[0]
-            doubt = named_term(FoundValue(1).as_guess("a later line scales it"))
-            term = term.times(factor).times(doubt)
-    return NumberUse(term, jump)
-
-
 def _net_of_grounding_speed(use: NumberUse, impulses: list[NumberUse]) -> NumberUse:
     """Returns a jump made with `+=`, less the small downward speed that the script keeps while on the floor."""
     term, jump = use
@@ -92,7 +81,7 @@ def ordinary_jumps(impulses: list[NumberUse], evaluator: Evaluator) -> list[Numb
     If some have a number that is named for a jump, only those are returned.
     """
     jumps = [
-        _net_of_grounding_speed(_with_later_scaling(use, evaluator), impulses)
+        _net_of_grounding_speed(use, impulses)
         for use in impulses
         if _is_about_jumping(use, evaluator)
         if not (_is_another_kind_of_jump(use) or _only_grounds_the_body(use.term))
@@ -122,11 +111,41 @@ def find_held_jump(changes: VerticalChanges, evaluator: Evaluator) -> NumberUse 
     return None
 
 
+def _only_sets_a_setting(write: Statement, evaluator: Evaluator) -> bool:
+    """Returns whether a line seems to work a jump's speed out or hand it over, as `hop.lift = jump_speed` does."""
+    is_anothers = not write.target.is_own and not mentions(write.target.path, "vel|motion|vertical|y$")
+    return is_anothers or mentions(write.target.text, JUMP_WORDS) or evaluator.index.runs_at_startup(write)
+
+
+def find_air_jump(impulses: list[NumberUse], evaluator: Evaluator) -> NumberUse | None:
+    """Returns the first jump that is not seen to need the floor, whatever allows it in the air, or None."""
+    jumps = [
+        use
+        for use in impulses
+        if _is_about_jumping(use, evaluator) and not _only_grounds_the_body(use.term)
+        if not (mentions(use.context, _NOT_AIR_JUMP_WORDS) or _repeats_while_held(use))
+    ]
+    jumps = [use for use in jumps if not _only_sets_a_setting(use.statement, evaluator)] or jumps
+    targets = {use.statement.target.variable.text for use in jumps} - {""}
+    for use in jumps:
+        other_targets = targets - {use.statement.target.variable.text}
+        passes_one_on = any(part.text in other_targets for part in use.statement.value.walk())
+        if not passes_one_on and not needs_the_floor(use.statement, evaluator.index, use.term.conditions):
+            return use
+    return None
+
+
 def find_unexplained_launch(impulses: list[NumberUse], jumps: list[NumberUse]) -> NumberUse | None:
-    """Returns the first upward impulse that is not one of `jumps` and belongs to no ability with a name, or None."""
+    """Returns the first upward impulse that is not one of `jumps` and belongs to no ability with a name, or None.
+
+    One that is named for a jump, as a `super_jump` is, counts only if it is stronger than they are.
+    """
     jump_statements = {use.statement for use in jumps}
+    strongest_jump_mps = max((abs(use.term.value) for use in jumps), default=math.inf)
     for use in impulses:
-        is_launch = use.term.value > LEAST_LAUNCH_MPS and use.statement not in jump_statements
-        if is_launch and not mentions([*use.context, use.statement.file.stem], _EXPLAINED_IMPULSE_WORDS):
+        texts = [*use.context, use.statement.file.stem, use.statement.target.text]
+        least_mps = strongest_jump_mps if mentions(texts, JUMP_WORDS) else LEAST_LAUNCH_MPS
+        is_launch = use.term.value > least_mps and use.statement not in jump_statements
+        if is_launch and not mentions(texts, _EXPLAINED_IMPULSE_WORDS):
             return use
     return None

@@ -18,6 +18,7 @@ MOVE_TOWARD = ("move_toward", "movetoward", "movetowards")
 # For each function that eases toward a target, where that target is among the call's operands. Most are counted
 # from the end, since both `lerp(a, b, t)` and `a.lerp(b, t)` occur.
 _TARGET_OPERAND = dict.fromkeys(("lerp", "lerpf", "slerp", "lerpunclamped", *MOVE_TOWARD), -2) | {"smoothdamp": 2}
+EASING_FUNCTIONS = tuple(_TARGET_OPERAND)
 _WORTH_FIRST_ARGUMENT = {
     "clamp",
     "clampf",

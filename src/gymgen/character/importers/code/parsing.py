@@ -29,6 +29,10 @@ from gymgen.core.text import number
 
 _GRAMMARS = {".cs": "c_sharp", ".gd": "gdscript", ".cpp": "cpp", ".h": "cpp"}
 _COMMENT_OR_STRING = re.compile(r"""//.*|/\*[\s\S]*?(?:\*/|\Z)|@"[^"]*"|"(?:[^"\\\n]|\\.)*+"|'\\?.'|\\.""")
+# Matches a GDScript string as its first group, or else a comment.
+_GDSCRIPT_STRING_OR_COMMENT = re.compile(
+    r"""("{3}[\s\S]*?"{3}|'{3}[\s\S]*?'{3}|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+')|#[^\r\n]*"""
+)
 _INTEGER_TYPE = re.compile(r"u?(int\d*(_t)?|long|short)")
 
 # Each set has the names that the three grammars give to one thing.
@@ -212,6 +216,8 @@ def _enter(node: Node, scope: _Scope) -> _Scope:
         _record_assignment(node, scope)
     elif node.type == "return_statement" and parts:
         scope.record(node, "return", Expression("name", scope.function), expression_of(parts[0]))
+    elif node.type == "return_statement":
+        scope.record(node, "return", NOTHING, NOTHING)
     elif node.type in CALL_NODES or node.type == "attribute":
         call = expression_of(node)
         if call.kind == "call":
@@ -266,9 +272,11 @@ def _parser(suffix: str) -> tree_sitter.Parser:
 def parse(path: Path, text: str) -> Script:
     """Returns the script that `text` spells, in the language of `path`'s suffix. A file cut short is refused."""
     suffix = path.suffix.lower()
+    if suffix == ".gd":  # Its grammar ends a block at a comment that is indented less, and Godot does not.
+        text = _GDSCRIPT_STRING_OR_COMMENT.sub(r"\1", text)
     root = _parser(suffix).parse(text.encode(errors="replace")).root_node
     if root.has_error and suffix != ".gd" and _leaves_a_brace_open(text):
         raise cut_short_error(path)
-    script = Script(path, text)
+    script = Script(path, text, has_syntax_error=root.has_error)
     _visit(root, _Scope(script))
     return script

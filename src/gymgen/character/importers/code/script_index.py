@@ -19,6 +19,7 @@ class FieldWrites(NamedTuple):
 
     declaration: Statement | None  # None if the field is the engine's, or is in a script that was not read.
     writes: list[Statement]  # Its assignments inside functions, in the order of the source.
+    is_certain: bool  # False for `other.name` if only the reader's own class declares it, or several others do.
 
 
 def _is_unconditional_at_startup(statement: Statement) -> bool:
@@ -115,4 +116,5 @@ class ScriptIndex:
             # A class that does not declare the name may inherit it.
             return not is_to_a_local and (is_in_its_class or write.class_key not in declaring_classes)
 
-        return FieldWrites(declaration, [write for write in writes if write.function and is_to_this_field(write)])
+        own_writes = [write for write in writes if write.function and is_to_this_field(write)]
+        return FieldWrites(declaration, own_writes, is_certain=is_own or not declarations or len(elsewhere) == 1)

@@ -11,6 +11,7 @@ import re
 
 from gymgen.character.importers.code.body_motion import BodyMotion
 from gymgen.character.importers.code.evaluator import Evaluator
+from gymgen.character.importers.code.interference import doubt_about_speeds
 from gymgen.character.importers.code.terms import Term
 from gymgen.character.importers.code.uses import NumberUse, best_value, guess_if_switched_off
 from gymgen.character.importers.naming import NO_GAIT, SPECIAL_MOVES, gait_of, speed_values
@@ -50,7 +51,12 @@ def _gait(use: NumberUse) -> str | None:
         return None
     # Letting go of the sprint key leads to another gait than the sprint.
     states = [state for state in use.required_states if not _BUTTON_IS_LET_GO.search(state)]
-    return gait_of(*reversed(use.term.names), *states)
+    if gait := gait_of(*reversed(use.term.names), *states):
+        return gait
+    # A plain `speed` in a sprinting state is the sprint. A `RunState` or a `walk()` may serve every gait.
+    tested_gaits = {gait_of(condition) for condition in use.conditions}
+    gaits_of_place = {gait_of(text) for text in (*use.context, use.statement.class_name)} - tested_gaits
+    return next((gait for gait in ("crouch", "sprint") if gait in gaits_of_place), NO_GAIT)
 
 
 def _per_second(motion: BodyMotion, tick_s: float) -> NumberUse:
@@ -114,5 +120,7 @@ def ground_speeds(motions: list[BodyMotion], evaluator: Evaluator, tick_s: float
     speeds = {}
     for gait, uses in by_gait.items():
         if found := _speed_of_gait(uses):
+            if doubt := doubt_about_speeds(uses, evaluator):
+                found = found.as_guess(doubt)
             speeds[gait] = found if gait == NO_GAIT else guess_if_switched_off(found, uses, evaluator, gait)
     return speed_values(speeds)

@@ -78,7 +78,7 @@ class Statement(NamedTuple):
     """One declaration, assignment, return or call, with where it stands."""
 
     kind: str  # An assignment's operator, such as "=" or "+=", or else "declare", "return" or "call".
-    target: Expression  # What is written. For a return it is the function's name, and for a call it is NOTHING.
+    target: Expression  # What is written. It is the function's name for a returned value, and else NOTHING.
     value: Expression  # What is assigned, returned or called.
     class_name: str  # Empty in GDScript, where the file is the class.
     function: str  # Empty for a field's declaration.
@@ -107,6 +107,7 @@ class Script:
 
     file: Path
     text: str  # Its whole source.
+    has_syntax_error: bool = False  # Then some of its statements may be lost, or be under the wrong conditions.
     bases: dict[str, list[str]] = field(default_factory=dict)  # Each class's base classes. GDScript's class is "".
     parameters: dict[str, list[str]] = field(default_factory=dict)  # Each function's parameters, in order.
     statements: list[Statement] = field(default_factory=list)  # In the order of the source.

@@ -37,7 +37,7 @@ def _counts_down(index: ScriptIndex, name: str) -> bool:
 def _reads(statement: Statement, name: str) -> bool:
     """Returns whether a name is in a statement's value or in one of its conditions."""
     is_in_value = any(part.text == name for part in statement.value.walk())
-    return is_in_value or any(name in condition for condition in statement.conditions)
+    return is_in_value or name in IDENTIFIER.findall(" ".join(statement.conditions))
 
 
 def _names_behind_conditions(index: ScriptIndex, statement: Statement) -> Iterator[str]:
@@ -64,7 +64,8 @@ def whole_coyote_time(evaluator: Evaluator, setting: FoundValue) -> FoundValue:
     for refill in (statement for statement in readers if statement.kind == "="):
         for name in _names_behind_conditions(index, refill):
             is_another_timer = name != refill.target.text and _counts_down(index, name)
-            if is_another_timer and (earlier := next(_lengths(evaluator, name), None)):
+            earlier = next(_lengths(evaluator, name), None) if is_another_timer else None
+            if earlier and earlier.remark != setting.remark:  # A timer that is set from the setting is its own.
                 return setting.derive(setting.value + earlier.value, earlier).as_guess(f"it starts after {name} ends")
     return setting
 

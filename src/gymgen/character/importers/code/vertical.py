@@ -18,7 +18,8 @@ from functools import cached_property
 from gymgen.character.importers.code.body_motion import BodyMotion, body_motions
 from gymgen.character.importers.code.evaluator import Evaluator
 from gymgen.character.importers.code.gravity import gravity_values, waits_for_jump_timer
-from gymgen.character.importers.code.jump import find_held_jump, find_unexplained_launch, ordinary_jumps
+from gymgen.character.importers.code.interference import doubt_about_arc
+from gymgen.character.importers.code.jump import find_air_jump, find_held_jump, find_unexplained_launch, ordinary_jumps
 from gymgen.character.importers.code.statements import Statement
 from gymgen.character.importers.code.timers import jump_hold_time
 from gymgen.character.importers.code.uses import NumberUse, best_value, guess_if_switched_off
@@ -82,6 +83,11 @@ class VerticalMovement:
         return find_held_jump(self._changes, self.evaluator)
 
     @cached_property
+    def air_jump(self) -> NumberUse | None:
+        """A jump that is not seen to need the floor, if there is one."""
+        return find_air_jump(self._changes.impulses, self.evaluator)
+
+    @cached_property
     def unexplained_launch(self) -> NumberUse | None:
         """An upward impulse that is no jump and belongs to no ability with a name, if there is one."""
         return find_unexplained_launch(self._changes.impulses, self._jumps)
@@ -107,6 +113,8 @@ class VerticalMovement:
         for key in ARC_KEYS:
             if key in values:
                 values[key] = self._with_final_scaling(values[key])
+        if doubt := doubt_about_arc(self._changes.accelerations + self._changes.impulses, self.evaluator):
+            values = mark_guesses(values, values.keys(), doubt)
 
         if hold_time := self._hold_time():
             return values | {"jump_hold_time": hold_time.as_guess("gravity waits for it")}

@@ -22,6 +22,8 @@ from gymgen.character.importers.words import mentions
 
 JUMP_WORDS = "jump|hop$|leap"
 _VELOCITY_WORDS = "vel|move|motion|dir|speed"
+# The y of a vector with one of these words is an angle, a size or a part of the view.
+_NOT_MOTION_WORDS = "rot|euler|angl|angular|torque|scale|size|cam|look|mouse|bob|anim|recoil"
 _UP_ARGUMENT = {"Vector3": 1, "FVector": 2}  # Which argument of a vector's constructor points up. Unreal's is z.
 # How many running totals of vertical speed are left untraced inside another write. With too few, one change is counted
 # twice. Each takes a place on the evaluator's trail, so with too many, nothing else can be traced.
@@ -43,8 +45,11 @@ class _Force(NamedTuple):
 
 
 def _vertical_components(statements: list[Statement]) -> Iterator[Expression]:
-    """Yields each expression that becomes the upward part of a vector, in `v.y = a`, `Vector3(0, a, 0)` or `up * a`."""
+    """Yields each expression that becomes the upward part of a motion, in `v.y = a`, `Vector3(0, a, 0)` or `up * a`."""
     for statement in statements:
+        called = statement.value.text if statement.value.kind == "call" else ""
+        if mentions([statement.target.path, called], _NOT_MOTION_WORDS):
+            continue
         if statement.kind == "=" and statement.target.text == "y":
             yield statement.value
         for part in statement.value.walk():
@@ -68,7 +73,7 @@ def _written_terms(
 
     # Each change is counted where it is written, so the speed itself and the other totals are unknown here.
     itself = (target.variable.text, f".{target.variable.text}")
-    if statement.value.text.lower() in MOVE_TOWARD:
+    if statement.value.kind == "call" and statement.value.text.lower() in MOVE_TOWARD:
         terms = evaluator.terms(statement.value.operands[-1], statement, itself)  # The change is its step.
     else:
         terms = evaluator.terms(statement.value, statement, (*itself, *running_totals))

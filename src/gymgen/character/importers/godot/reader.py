@@ -7,11 +7,12 @@ with no scene is read by itself.
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from gymgen.character.importers.choosing import PLAYER_WORDS
 from gymgen.character.importers.clues import pad_and_ladder_clues
 from gymgen.character.importers.godot.scenes import BODY_TYPE, Nodes, SceneNode, Scenes
 from gymgen.character.importers.godot.scripts import GodotScripts
@@ -28,7 +29,9 @@ from gymgen.character.importers.values import (
     mark_guesses,
     without,
 )
-from gymgen.core.errors import refusal
+from gymgen.character.importers.words import mentions
+from gymgen.core.errors import GymgenError, Option, refusal
+from gymgen.core.text import printable
 
 TELLTALE_SUFFIXES = (".tscn", ".gd")
 # What a `CharacterBody3D` has when its scene does not say.
@@ -41,6 +44,9 @@ _CUSTOM_MOTION = re.compile(
     r"|step_?(up|height)|stair|floor_block_on_wall|up_direction\s*=",
     re.IGNORECASE,
 )
+_STEPS_UP = re.compile(r"(?<!foot)(?<!foot_)step_?(up|height)|climb_?step|stair", re.IGNORECASE)
+# Bodies that a player may be, and whose movement cannot be read.
+_UNREAD_BODY_TYPES = ("RigidBody3D", "VehicleBody3D", "CharacterBody2D", "RigidBody2D")
 # The bounds of `controller = "godot"` are narrow, and are only as true as these values.
 _KEYS_THE_BOUNDS_REST_ON = ("radius", "max_slope", "run_speed", "jump_velocity", "gravity")
 
@@ -50,6 +56,23 @@ def _stated_max_slope(movement: ScriptedMovement) -> FoundValue | None:
     at_startup = movement.body_settings_at_startup({"floor_max_angle": "max_slope", "FloorMaxAngle": "max_slope"})
     radians = at_startup.get("max_slope") or movement.saved.get("floor_max_angle")
     return radians.derive(math.degrees(radians.value)) if radians else None
+
+
+def _unread_body_error(body: SceneNode) -> GymgenError:
+    """Returns the refusal of a player that is not a `CharacterBody3D`."""
+    file, line = body.identity
+    where = f"{shown(file)}, line {line}"
+    what = f"the player, {printable(body.name)}, is a {body.type}"
+    if body.type.endswith("2D"):
+        return refusal(where, f"{what}, and only 3D games are read", "write a profile with 'gymgen init NAME'")
+    what += ", whose speeds and jump come from the physics engine and are not in its files"
+    if body.type == "RigidBody3D":
+        return refusal(where, what, "let 'gymgen measure' play the game", Option("game", "FOLDER"))
+    return refusal(where, what, "write a profile with 'gymgen init NAME'")
+
+
+def _is_called_the_player(body: PlayerCandidate) -> bool:
+    return body.is_marked or mentions(body.name, PLAYER_WORDS)
 
 
 class _Reader:
@@ -81,14 +104,15 @@ class _Reader:
 
     def read_body(self, scene: Path, nodes: Nodes, body: SceneNode) -> CharacterReading:
         """Returns the values and abilities of one body among a scene's nodes."""
+        if body.type != BODY_TYPE:
+            raise _unread_body_error(body)
         own = self.scripts.movement(scene, [body])
         wider = self.scripts.wider_movement(scene, nodes, body)
         scripted = own.values()
         if len(wider.scripts) > len(own.scripts):
             newly_traced = wider.values_by_use.keys() - own.values_by_use.keys()
             scripted = merge_with_wider(scripted, wider.values(), traced_only_in_wider=newly_traced)
-        else:
-            wider = own
+        scripted = wider.doubting_outside_writes(scripted, self.project)
 
         values = {
             "max_slope": engine_default(DEFAULT_MAX_SLOPE_DEG, "floor_max_angle"),
@@ -96,6 +120,8 @@ class _Reader:
             "step_height": engine_default(0, "CharacterBody3D does not step up"),
             "tick_rate": self.scripts.tick_rate(scene),
         }
+        if self._has_separation_ray(nodes) or any(_STEPS_UP.search(script.text) for script in wider.scripts):
+            values["step_height"] = values["step_height"].as_guess("but this one has its own way up a step")
         values |= without(scripted, ("height", "radius"))  # Only the shape gives those.
         if max_slope := _stated_max_slope(own):
             values["max_slope"] = max_slope
@@ -127,12 +153,12 @@ class _Reader:
         _, header, *_ = self.scenes.sections(scene)
         return self.scenes.file_at(address, scene) == scene or address == header.attributes.get("uid")
 
-    def candidates_in(self, scene: Path) -> Iterator[PlayerCandidate]:
-        """Yields each body in a scene, whether it is defined there or instanced."""
+    def candidates_in(self, scene: Path, types: Collection[str]) -> Iterator[PlayerCandidate]:
+        """Yields each body of these types in a scene, whether it is defined there or instanced."""
         nodes = self.scenes.nodes(scene)
         is_main_scene = self._is_main_scene(scene)
         for body in nodes.values():
-            if body.type != BODY_TYPE:
+            if body.type not in types:
                 continue
             reference = body.properties.get("script")
             script = self.scenes.referenced_file(reference.text, reference.file) if reference else None
@@ -148,16 +174,30 @@ class _Reader:
             )
 
 
+def _unread_players(reader: _Reader, scenes: list[Path], *, is_input_enough: bool) -> Iterator[PlayerCandidate]:
+    """Yields each body of another type that looks like the player. If one is chosen, reading it names the cause."""
+    for scene in scenes:
+        data = reader.project.peek(scene)
+        if any(f'"{body_type}"'.encode() in data for body_type in _UNREAD_BODY_TYPES):
+            for body in reader.candidates_in(scene, _UNREAD_BODY_TYPES):
+                if _is_called_the_player(body) or (is_input_enough and body.takes_input):
+                    yield body
+
+
 def candidates(project: Project) -> list[PlayerCandidate]:
     """Returns every body in the given scenes, or else the first script that was given. Godot 3 is refused."""
     reader = _Reader(project)
     scenes = [path for path in project.given_files if path.suffix.lower() == ".tscn"]
-    if bodies := [body for scene in filter(reader.scenes.has_body, scenes) for body in reader.candidates_in(scene)]:
-        return bodies
-    for scene in scenes:
+    with_bodies = filter(reader.scenes.has_body, scenes)
+    bodies = [body for scene in with_bodies for body in reader.candidates_in(scene, [BODY_TYPE])]
+    for scene in () if bodies else scenes:
         if b'"KinematicBody"' in project.peek(scene):
             fix = "convert it to Godot 4, or write a profile with 'gymgen init'"
             raise refusal(shown(scene), "this is a Godot 3 scene", fix)
+    if not any(map(_is_called_the_player, bodies)):
+        bodies += _unread_players(reader, scenes, is_input_enough=not any(body.takes_input for body in bodies))
+    if bodies:
+        return bodies
     script = next((path for path in project.given if path.suffix.lower() == ".gd"), None)
     if script is None:
         return []

@@ -98,12 +98,15 @@ class Scenes:
         tag = f"{match[1].lower()}_resource"
         return next((each for each in sections if each.tag == tag and each.attributes.get("id") == match[2]), None)
 
+    def referenced_address(self, reference: str, file: Path) -> str | None:
+        """Returns the `res://` address that a file's `ExtResource(id)` means, whether or not a file is there."""
+        section = self._referenced_section(reference, file)
+        return section.attributes.get("path") if section else None
+
     def referenced_file(self, reference: str, file: Path) -> Path | None:
         """Returns the other file that a file's `ExtResource(id)` means."""
-        section = self._referenced_section(reference, file)
-        if section is None or "path" not in section.attributes:
-            return None
-        return self.file_at(section.attributes["path"], file)
+        address = self.referenced_address(reference, file)
+        return self.file_at(address, file) if address else None
 
     def resource(self, value: Property) -> Section | None:
         """Returns the resource that a property points to, whether in the same file or in a `.tres` of its own."""

@@ -17,8 +17,8 @@ from gymgen.character.importers.code.terms import Term, named_term
 from gymgen.character.importers.godot.scenes import Nodes, SceneNode, Scenes
 from gymgen.character.importers.godot.text_format import Properties, Property
 from gymgen.character.importers.project import LARGEST_SCRIPT_BYTES
-from gymgen.character.importers.scripted import MOST_SCRIPTS, ScriptedMovement
-from gymgen.character.importers.values import Fields, FoundValue, engine_default
+from gymgen.character.importers.scripted import ScriptedMovement
+from gymgen.character.importers.values import Clue, Fields, FoundValue, engine_default
 from gymgen.character.importers.words import mentions
 
 # What Godot uses when `project.godot` does not say.
@@ -50,14 +50,6 @@ def _built_in_script(source: Property) -> Script:
 def _is_another_body(script: Script) -> bool:
     """Returns whether a script is that of a body or an area of its own, such as a bullet."""
     return any(base.endswith(("Body3D", "Area3D")) for bases in script.bases.values() for base in bases)
-
-
-def _add_scripts(movement: ScriptedMovement, scripts: Sequence[Script], saved: Fields) -> None:
-    """Adds the scripts that `movement` lacks, as far as there is room, each with these saved numbers."""
-    known_files = {script.file for script in movement.scripts}
-    new_scripts = [script for script in scripts if script.file not in known_files]
-    room = MOST_SCRIPTS - len(known_files)
-    movement.scripts += [replace(script, saved=saved) for script in new_scripts[:room]]
 
 
 class GodotScripts:
@@ -138,7 +130,7 @@ class GodotScripts:
 
         def add(properties: Properties, saved: Fields) -> None:
             """Adds the scripts and the saved numbers of one node or resource."""
-            _add_scripts(movement, self._attached_to(properties), saved)
+            movement.add_object(replace(script, saved=saved) for script in self._attached_to(properties))
             movement.saved = saved | movement.saved
 
         for node in nodes:
@@ -158,11 +150,25 @@ class GodotScripts:
         names = [node.name, *(script.file.stem for script in scripts)]
         return any(MOVES_A_BODY.search(script.text) for script in scripts) or mentions(names, "state|mov|abilit|stat")
 
+    def _names_of_part(self, node: SceneNode) -> Iterator[Clue]:
+        """Yields the name of a node that has a script or is of an unknown scene, and that of its script's file.
+
+        An add-on's files may be absent, and then these are the only signs of what it provides.
+        """
+        script = node.properties.get("script")
+        if script or not node.type:
+            yield Clue(*node.identity, node.name)
+        if script and (address := self._scenes.referenced_address(script.text, script.file)):
+            yield Clue(script.file, script.line, Path(address).stem)
+
     def wider_movement(self, scene: Path, nodes: Nodes, body: SceneNode) -> ScriptedMovement:
         """Returns the movement of a body with the nodes under it that help, and the objects that their code makes."""
         below = [node for node in nodes.values() if node is not body and node.path[: len(body.path)] == body.path]
         movement = self.movement(scene, [body, *filter(self._helps_to_move, below)])
+        movement.parts = [clue for node in below for clue in self._names_of_part(node)]
         created = [path for script in movement.scripts for path in self._created_by(script)]
         for path in created:
-            _add_scripts(movement, [script for script in self.with_bases(path) if not _is_another_body(script)], {})
+            movement.add_classes(
+                replace(script, saved={}) for script in self.with_bases(path) if not _is_another_body(script)
+            )
         return movement

@@ -17,7 +17,7 @@ from gymgen.character.importers.unity.assets import UnityClass, UnityObject
 from gymgen.character.importers.unity.body import gravity_on, has_drag, mass_of, shape_values
 from gymgen.character.importers.unity.hierarchy import Hierarchy, UnityBody
 from gymgen.character.importers.unity.scripts import UnityScripts, saved_numbers
-from gymgen.character.importers.values import CharacterReading, Values, mark_guesses, without
+from gymgen.character.importers.values import CharacterReading, Clue, Values, engine_default, mark_guesses, without
 
 # By how many metres or degrees a script's value may differ from the shape's. Less doubts rounding; more hides a clash.
 SAME_SIZE_TOLERANCE = 1e-3
@@ -105,18 +105,22 @@ def read_body(
         wider.engine_gravity = own.engine_gravity
         wider_values = wider.values()
         unsure_keys = [key for key, found in wider_values.items() if found.file in unsure_files]
-        wider_values = mark_guesses(wider_values, unsure_keys, "it may be handed another")
+        wider_values = mark_guesses(wider_values, unsure_keys, "it may be handed another of its class")
         newly_traced = wider.values_by_use.keys() - own.values_by_use.keys()
         values = merge_with_wider(values, wider_values, traced_only_in_wider=newly_traced)
     else:
         wider = own
 
-    reading = wider.with_abilities(values, project)
+    attached = hierarchy.components(body.game_object, UnityClass.BEHAVIOUR) + hierarchy.behaviours_below(
+        body.game_object
+    )
+    wider.parts = [Clue(script, 1, script.stem) for script in map(scripts.file_of, attached) if script]
+    reading = wider.with_abilities(wider.doubting_outside_writes(values, project), project)
     values = reading.values
     notes = _stock_script_notes(own)
     if rigid_body and has_drag(rigid_body):
         notes.append("Its Rigidbody has drag, which shortens a jump. 'gymgen measure' finds the real one.")
-        values = mark_guesses(values, ["jump_velocity"], "drag shortens the jump")
+        values = mark_guesses(values, (*SPEED_KEYS, *ARC_KEYS), "its Rigidbody has drag")
     if own.engine_gravity or "integrator" in values:  # Otherwise it may move on each frame, at no fixed rate.
         values["tick_rate"] = scripts.tick_rate(file)
     values = _with_shape(values, shape_values(hierarchy, body.shape, own))
@@ -136,7 +140,10 @@ def read_settings_asset(project: Project, scripts: UnityScripts, file: Path, ass
 
 def read_scripts(project: Project, scripts: UnityScripts, files: Sequence[Path]) -> CharacterReading:
     """Returns what scripts give with no prefab. All of their values are guesses."""
-    reading = _read_without_body(project, scripts.movement(files[0], [], files))
+    movement = scripts.movement(files[0], [], files)
+    if any("AddForce" in script.text for script in movement.scripts):
+        movement.mass = engine_default(1, "").as_guess("the body's mass is not known")
+    reading = _read_without_body(project, movement)
     sure_keys = [key for key, found in reading.values.items() if not found.is_guess]
     values = mark_guesses(reading.values, sure_keys, "the script's default, which a prefab may override")
     return CharacterReading(values, reading.abilities, reading.notes)

@@ -9,7 +9,6 @@ import re
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
 
 from gymgen.character.importers.code.abilities import MOVES_A_BODY
@@ -20,12 +19,14 @@ from gymgen.character.importers.project import LARGEST_SCRIPT_BYTES
 from gymgen.character.importers.scripted import MOST_SCRIPTS, ScriptedMovement
 from gymgen.character.importers.unity.assets import Assets, UnityClass, UnityObject
 from gymgen.character.importers.unity.related import ClassFiles
-from gymgen.character.importers.values import Fields, FoundValue, engine_default
+from gymgen.character.importers.values import Fields, FoundValue, engine_default, shared_by_two
 from gymgen.character.importers.words import mentions
 
 # What Unity uses when the project's settings are not there.
 DEFAULT_GRAVITY_Y_MPS2 = -9.81
 DEFAULT_TICK_S = 0.02
+# An asset names its script within this many bytes. Fewer misses an asset, and more makes a large project slow.
+SCRIPT_LINK_BYTES = 4096
 GRAVITY_CONSTANT = "physics.gravity"  # Its name among a `ScriptedMovement`'s constants.
 MOTOR_FIELD = "MaxStableSlopeAngle"  # Only the motor of the Kinematic Character Controller, a library, has this field.
 
@@ -38,14 +39,18 @@ _NOT_A_SETTING = re.compile(
 def saved_numbers(behaviour: UnityObject) -> Fields:
     """Returns a behaviour's numbers by their fields' names, with a vector's under names such as `size.y`.
 
-    Those inside a serialised class count too. Where two have one name, the less deeply nested wins.
+    Those inside a serialised class count too. Where two have one name, the less deeply nested wins, and two
+    that are both nested and differ give a guess.
     """
     saved: Fields = {}
     for path in sorted(behaviour.fields, key=lambda path: path.count(".")):
         plain_path = re.sub(r"<(\w*)>k__BackingField", r"\1", path)
         name = re.split(r"\.(?![xyz]$)", plain_path)[-1]
         if not _NOT_A_SETTING.match(path) and (found := behaviour.fields[path].found(name)):
-            saved.setdefault(name, found)
+            if name not in saved:
+                saved[name] = found
+            elif name not in behaviour.fields and f"<{name}>k__BackingField" not in behaviour.fields:
+                saved |= shared_by_two({name: saved[name]}, {name: found})
     return saved
 
 
@@ -128,7 +133,7 @@ class UnityScripts:
         An asset that holds just one number counts as the behaviour's own field.
         """
         saved = saved_numbers(behaviour)
-        settings: list[UnityObject] = []
+        linked: list[UnityObject] = []
         for key, guid in behaviour.fields.items():
             if not key.endswith(".guid") or key == "m_Script.guid":
                 continue
@@ -139,17 +144,21 @@ class UnityScripts:
             if wrapped := _wrapped_number(next(iter(objects))):
                 field = key.split(".")[-2]
                 saved[field] = replace(wrapped, remark=field)
-            elif self._assets.may_hold_movement_settings(path):
-                settings += objects
+            else:
+                linked += objects
         yield behaviour, saved
-        yield from ((asset, saved_numbers(asset)) for asset in settings)
+        # Every asset of such a class counts, or one asset's numbers would be taken for those of all.
+        settings = [asset for asset in linked if self._assets.may_hold_movement_settings(asset.document.file)]
+        classes = set(filter(None, map(self.file_of, settings)))
+        siblings = [asset for asset in linked if asset not in settings and self.file_of(asset) in classes]
+        yield from ((asset, saved_numbers(asset)) for asset in settings + siblings)
 
-    def _with_bases(self, files: Sequence[tuple[Path, Fields]]) -> list[Script]:
-        """Returns the scripts in these files and then their base classes, each once and with its saved numbers."""
+    def _with_bases(self, file: Path, saved: Fields) -> list[Script]:
+        """Returns the script in a file and then its base classes, each once and with these saved numbers."""
         scripts: dict[Path, Script] = {}
-        waiting = deque(files)
+        waiting = deque([file])
         while waiting and len(scripts) < MOST_SCRIPTS:
-            path, saved = waiting.popleft()
+            path = waiting.popleft()
             if path in scripts:
                 continue
             if path not in self._parsed:
@@ -159,7 +168,7 @@ class UnityScripts:
                 for base in bases:
                     class_name = re.split(r"\W", base)[0]  # Without a generic class's parameters.
                     if base_file := self._classes.file_of(class_name, path):
-                        waiting.append((base_file, saved))
+                        waiting.append(base_file)
         return list(scripts.values())
 
     def movement(
@@ -170,30 +179,30 @@ class UnityScripts:
         `other_scripts` belong to no behaviour, and see the saved numbers of them all.
         """
         constants = {GRAVITY_CONSTANT: named_term(self._world_gravity(near), "vertical")}
-        tick_s = self._tick_s(near)
-        all_saved: Fields = {}
-        files: list[tuple[Path, Fields]] = []
+        movement = ScriptedMovement(constants, self._tick_s(near))
         for behaviour in behaviours:
             for holder, saved in self._with_linked_settings(behaviour):
-                all_saved = saved | all_saved
+                movement.saved = saved | movement.saved
                 script = self.file_of(holder)
                 if script and MOTOR_FIELD not in saved:  # The motor's code is a physics engine, not the game's.
-                    files.append((script, saved))
-        files += [(script, all_saved) for script in other_scripts]
-        return ScriptedMovement(constants, tick_s, self._with_bases(files), all_saved)
-
-    @cached_property
-    def _settings_assets(self) -> list[Path]:
-        """Every asset of the project that may hold movement settings."""
-        return list(filter(self._assets.may_hold_movement_settings, self._project.by_suffix[".asset"]))
+                    movement.add_object(self._with_bases(script, saved))
+        for script in other_scripts[:MOST_SCRIPTS]:
+            movement.add_classes(self._with_bases(script, movement.saved))
+        return movement
 
     def _assets_made_from(self, script: Path) -> list[UnityObject]:
-        """Returns the assets of a class of settings, with those named for the player or as the default first."""
+        """Returns a class's likeliest asset of movement settings, and then another of its assets if there is one."""
         guid = self._assets.guid_of(script)
         if not guid or not self._classes.is_settings(script):
             return []
-        paths = [path for path in self._settings_assets if guid.encode() in self._project.peek(path)]
-        paths.sort(key=lambda path: not mentions(path.stem, "player|default"))
+        paths = [
+            path
+            for path in self._project.by_suffix[".asset"]
+            if guid.encode() in self._project.head(path, SCRIPT_LINK_BYTES)
+        ]
+        likely = list(filter(self._assets.may_hold_movement_settings, paths))
+        likely.sort(key=lambda path: not mentions(path.stem, "player|default"))
+        paths = list(dict.fromkeys(likely + paths))[:2] if likely else []
         objects = [each for path in paths for each in self._assets.objects(path).values()]
         return [each for each in objects if each.unity_class == UnityClass.BEHAVIOUR]
 

@@ -29,6 +29,7 @@ LONGEST_LINEAGE = 16
 # What the engine calls the two components of every character.
 _CAPSULE_NAME = "CollisionCylinder"
 _MOVEMENT_NAME = "CharMoveComp"
+_FLOOR_NAMES = {"IsFalling", "IsMovingOnGround", "OnLanded", "CanJump"}
 _INPUT_NODE = re.compile(r"K2Node_(Enhanced)?Input")
 # Names that say nothing of an ability: the engine's own settings and classes, and animations, sounds and effects.
 _NOT_A_CLUE = re.compile(
@@ -47,6 +48,7 @@ class Blueprint(NamedTuple):
     graph_calls: frozenset[str]  # The functions that its graph calls.
     graph_writes: dict[str, list[float]]  # Each variable that its graph sets, with the numbers typed on those nodes.
     clues: Clues  # From the names in the asset.
+    minds_the_floor: bool  # Its graph asks whether it is in the air, or waits for a landing.
     takes_input: bool  # Its graph has a node for a key or an input action.
 
     @property
@@ -94,6 +96,7 @@ def _blueprint_in(package: Package) -> Blueprint | None:
         graph_calls=frozenset(function for function, _ in _graph_nodes(package, "K2Node_CallFunction")),
         graph_writes=graph_writes,
         clues=_clues_in_names(package),
+        minds_the_floor=not _FLOOR_NAMES.isdisjoint(package.names),
         takes_input=any(map(_INPUT_NODE.match, package.exports_by_class)),
     )
 

@@ -2,20 +2,24 @@
 
 It takes the scripts of the character's classes and of its movement component, and gives `UnrealSettings`. It starts
 from the engine's defaults, and replays the assignments in the order that the engine runs them: members' initial
-values, then the constructors, then start-up functions such as `BeginPlay`. A setting that is given an unknown value,
-or is set only under a condition, becomes a guess.
+values, the constructors, what its Blueprints save, and then start-up functions such as `BeginPlay`. A setting that is
+given an unknown value, is set only under a condition, or is set again in play, becomes a guess.
 """
 
 import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from gymgen.character.importers.code.evaluator import Evaluator
 from gymgen.character.importers.code.statements import ELSE, Expression, Script, Statement
 from gymgen.character.importers.code.terms import named_term, only_known
+from gymgen.character.importers.unreal.blueprints import Blueprint
+from gymgen.character.importers.unreal.overrides import apply_changes_in_play, apply_saved_values, apply_scale
 from gymgen.character.importers.unreal.settings import (
     CHARACTER_DEFAULTS,
+    ChangesInPlay,
     UnrealSettings,
     default_settings,
     is_on_the_character,
@@ -77,6 +81,7 @@ class _Replay:
     def __init__(self, scripts: Sequence[Script], movement_classes: Sequence[str], world_gravity: FoundValue) -> None:
         self.settings = default_settings()
         self.statements = [statement for script in scripts for statement in script.statements]
+        self._replayed: set[tuple[Path, int]] = set()  # The file and the line of each statement that has run.
         self._movement_classes = movement_classes
         self._constant_scripts = [_only_constants(script) for script in scripts]
         self._engine_constants = dict.fromkeys(("defaultgravityz", "getdefaultgravityz"), named_term(world_gravity))
@@ -140,21 +145,34 @@ class _Replay:
     def run_function(self, class_name: str, function: str) -> None:
         """Applies each write that one function makes to a setting or a member."""
         for statement in _in_running_order(self.statements, class_name, function):
+            self._replayed.add((statement.file, statement.line))
             writes = self._engine_writes(statement)
             for name, value in writes:
                 self._set_engine_setting(name, value, statement)
             if not writes and statement.kind == "=" and statement.target.kind == "name":
                 self.set_member(statement)
 
+    def changes_in_play(self) -> list[ChangesInPlay]:
+        """Returns, for each file, the settings that are written by statements that have not been run."""
+        by_file: dict[Path, dict[str, list[float]]] = {}
+        for statement in self.statements:
+            if (statement.file, statement.line) not in self._replayed:
+                for name, value in self._engine_writes(statement):
+                    found = self._evaluated(value, statement, name)
+                    numbers = by_file.setdefault(statement.file, {}).setdefault(name, [])
+                    numbers += [found.value] if found else []
+        return [ChangesInPlay(file, numbers) for file, numbers in by_file.items()]
 
-def constructed_settings(
+
+def starting_settings(
     scripts: Sequence[Script],
+    blueprints: Sequence[Blueprint],
     *,
     character_classes: Sequence[str],
     movement_classes: Sequence[str],
     world_gravity: FoundValue,
 ) -> UnrealSettings:
-    """Returns a character's settings as play begins. Each list of classes runs from the base down."""
+    """Returns a character's settings as play begins. The Blueprints and each list of classes run from the base down."""
     replay = _Replay(scripts, movement_classes, world_gravity)
     for statement in replay.statements:
         if statement.kind == "declare" and statement.class_name and not statement.function:
@@ -162,7 +180,12 @@ def constructed_settings(
     classes = (*movement_classes, *character_classes)
     for class_name in classes:
         replay.run_function(class_name, function=class_name)  # Its constructor.
+    apply_saved_values(blueprints, replay.settings)
     for function in _STARTUP_FUNCTIONS:
         for class_name in classes:
             replay.run_function(class_name, function)
+    apply_scale(replay.settings)
+    in_graphs = [ChangesInPlay(blueprint.path, blueprint.graph_writes) for blueprint in blueprints]
+    for changes in replay.changes_in_play() + in_graphs:
+        apply_changes_in_play(changes, replay.settings)
     return replay.settings

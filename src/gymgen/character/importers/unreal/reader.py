@@ -107,7 +107,7 @@ def _class_candidates(
                 name=name,
                 file=cpp.files[name][-1],
                 identity=name,
-                read=partial(characters.read, name),
+                read=partial(characters.read, name, is_default_pawn=is_default_pawn),
                 is_marked=is_default_pawn,
                 takes_input=cpp.takes_input(name),
             )

@@ -40,6 +40,13 @@ class UnrealSettings(NamedTuple):
     members: Fields  # The other numbers of its classes and Blueprints, such as a `SprintSpeed`.
 
 
+class ChangesInPlay(NamedTuple):
+    """The engine's settings that one Blueprint's graph or one C++ file sets while the game is played."""
+
+    file: Path
+    numbers: dict[str, list[float]]  # By setting: those of its new values that are known.
+
+
 def default_settings() -> UnrealSettings:
     """Returns the settings of a character that changes nothing."""
     return UnrealSettings({name: engine_default(value, name) for name, value in CHARACTER_DEFAULTS.items()}, {})
