@@ -33,6 +33,7 @@ pytest.importorskip("tree_sitter_gdscript", reason="GDScript's parser has no bui
         ("", 'if Input.is_action_pressed("glide"): velocity.y = -2', ["glide"]),
         ("", 'if is_on_wall() and Input.is_action_just_pressed("jump"): velocity = get_wall_normal()', ["wall_jump"]),
         ("var _wallRunTimer = 0\nconst LEDGE_GRAB_RANGE = 1", "pass", ["mantle", "wall_run"]),
+        ("var auto_bhop = true\nvar teleport_range = 9", "pass", ["bunny_hop", "teleport"]),
         ("", "if hit: velocity.y = 14", ["launch"]),
         ("var t = 0", 'if Input.is_action_pressed("jump") and hold_time < 0.2: velocity.y = jump_speed', ["held_jump"]),
         ("@export var can_fly = false\nvar fly_speed = 9", "pass", []),

@@ -51,6 +51,7 @@ _WORDINGS = {
     "crouch": _Wording(r"crouch\w*|duck(ing|ed)|crawl(ing)?|prone", unless="eye|half height|walk speed crouched"),
     "crouch_jump": _Wording(r"(crouch|duck) ?jump\w*|jump crouch\w*"),
     "bunny_hop": _Wording(r"b(unny)? ?hop\w*"),
+    "teleport": _Wording(r"teleport\w*", unless="spawn|checkpoint|anim|physics|type"),
     "wall_run": _Wording(r"wall ?(run|rid|climb)\w*"),
     "slide": _Wording(
         r"slid(e|ing)", unless="move and|collision|ceiling|angle|slope|steep|wall|door|^slide$|max|audio|weapon|gun"

@@ -17,7 +17,7 @@ def test_centimetres_half_heights_and_cosines_are_converted():
     assert values["jump_velocity"]["basis"] == "default"
 
 
-def test_a_headers_members_count_and_writes_during_play_do_not():
+def test_a_headers_members_count_and_a_stun_is_no_gait():
     members = 'UPROPERTY(EditAnywhere, meta=(ClampMin="0"))\nfloat RunSpeed = 450.f;\nfloat SprintSpeed{700.f};'
     rest = f"void AHero::Stun() {{ {MOVEMENT}MaxWalkSpeed = 10.f; }}"
     path = unreal_class("AHero", f"{MOVEMENT}MaxWalkSpeed = RunSpeed;", members=members, rest=rest)
