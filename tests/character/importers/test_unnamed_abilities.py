@@ -112,6 +112,7 @@ def test_a_crouch_with_no_height_is_missing_and_unmodelled(field):
 
     assert (report["missing"], report["unmodelled"]) == (["crouch_height"], ["crouch"])
     assert "MISSING" in line
+    assert "out of unmodelled" in line
     assert (
         "leaves out crouch" in run("build", "--profile", path, "--format", "glb", "--set", "gym.stations=gaps").stderr
     )

@@ -105,6 +105,8 @@ def profile_text(imported: ImportedCharacter, better_way: str) -> str:
                 write_value(key)
             elif key in imported.missing:
                 advice = "MISSING: remove the first #, and put in your number"
+                if key == "crouch_height" and "crouch" in imported.unmodelled:
+                    advice += '; then take "crouch" out of unmodelled'
                 writer.setting(key, example, remark=advice, commented_out=True)
 
     if imported.unmodelled:
