@@ -5,6 +5,7 @@ import random
 from pathlib import Path
 
 import pytest
+from levels import box, floor, write_obj
 from support import manifest_in, run, run_json
 
 import gymgen
@@ -76,6 +77,21 @@ def test_doubt_moves_only_the_never_size():
     doubted = mover(saved(more="gap_doubt=1.5")).band("gap")
 
     assert (doubted.sure, doubted.never) == pytest.approx((trusted.sure, 1.5 * trusted.never))
+
+
+def test_nothing_is_impossible_for_a_player_who_climbs_walls():
+    path = saved()
+    write_obj("wall.obj", {"floor": floor((-6, 0)), "wall": box((0, 4), (0, 6), (-3, 3))})
+
+    def tiers():
+        run("build", "--profile", path, "--out", "gym")
+        jumps = [each["tier"] for each in manifest_in("gym")["trials"] if each["kind"] in ("gap", "ledge")]
+        (goal,) = run_json("audit", "wall.obj", "--profile", path, "--from=-4,0,0", "--to=2,6,0")["goals"]
+        return "impossible" in jumps, goal["tier"]
+
+    assert tiers() == (True, "impossible")
+    path.write_text(path.read_text("utf-8").replace("[limits]", "[limits]\nclimbs_walls=true"), "utf-8")
+    assert tiers() == (False, "uncertain")
 
 
 def test_a_changed_jump_makes_the_jumps_stale_and_keeps_what_is_walked():

@@ -65,6 +65,7 @@ def test_a_plain_player_is_measured_with_no_settings_and_a_weaker_jump_then_fail
     for rise, gap in zip(row["rises"], row["gaps"], strict=True):
         air_s = 7 / 20 + math.sqrt(2 * (row["ledge"] - rise) / 20)
         assert gap == pytest.approx(5 * air_s + 0.6, abs=0.2)
+    assert not said["limits"]["climbs_walls"]
     assert own_files() == before
 
     run("build", "--profile", "ada.toml", "--level", "course", "--out", "gym")
@@ -100,6 +101,14 @@ def test_a_rigid_body_is_measured():
     (row,) = run_json("measure", "--game", game(RIGID, kind="RigidBody3D"))["limits"]["jumps"]
 
     assert row["ledge"] == pytest.approx(7**2 / 40, abs=0.1)
+
+
+def test_a_player_whose_jump_works_on_a_wall_is_found_to_climb():
+    on_a_wall = '\tif is_on_wall() and Input.is_action_pressed("up_we_go") and run_into:\n\t\tvelocity.y = launch\n'
+    notes_an_impact = "\trun_into = is_on_wall() and (run_into or is_on_floor())\n"
+    said = run_json("measure", "--game", game(f"{WALKER}{notes_an_impact}{on_a_wall}var run_into := false\n"))
+
+    assert said["limits"]["climbs_walls"]
 
 
 def test_a_named_button_is_pressed_though_its_name_looks_dangerous():

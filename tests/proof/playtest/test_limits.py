@@ -67,6 +67,13 @@ def test_a_ledge_is_as_high_as_the_jumps(air_jumps):
     assert found == pytest.approx(1.6 * (1 + air_jumps), abs=0.04)
 
 
+def test_a_wall_is_climbed_only_if_it_is_well_above_the_ledge_that_was_found():
+    finder = finder_for()
+
+    assert not finder.climbs_walls(Way("run"), 1.6)
+    assert finder.climbs_walls(Way("run"), 1.2)
+
+
 def test_what_is_walked_is_found_from_the_body():
     finder = finder_for(step_height=0.4, crouch_height=1.1)
 

@@ -54,7 +54,7 @@ class ImportedCharacter:
     missing: tuple[str, ...]  # The keys that a profile needs, and that were not found.
     notes: tuple[str, ...]  # Sentences for the user, about what could not be read.
     abilities: Clues  # In alphabetical order.
-    godot_folder: Path | None  # The folder of its game, if that is a Godot project, which can be measured by playing.
+    godot_folder: Path | None = None  # That of its game, if it is a Godot project, which can be measured by playing.
 
     @property
     def unmodelled(self) -> Clues:

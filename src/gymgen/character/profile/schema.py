@@ -406,7 +406,7 @@ class Profile(Table):
     """A slowed fall."""
     wall_jump: WallJump | None = None
     """A launch from a wall."""
-    unmodelled: Annotated[tuple[str, ...], Names(most=16)] = ()
+    unmodelled: Annotated[tuple[str, ...], Names(most=32)] = ()
     """Ways of moving that no label allows for."""
     controller: Annotated[ControllerName, Choice(get_args(ControllerName))] = "any"
     """The one controller whose bounds are used."""

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 
+from gymgen.character.profile import played
 from gymgen.character.profile import schema as profile_schema
 from gymgen.files.manifest.model import ManifestRecord
 
@@ -22,7 +23,8 @@ class _Published(GenerateJsonSchema):
 
 def _settings() -> Iterator[tuple[str, str, str]]:
     """The table, key and docstring of each setting. pydantic could read them, but would on every start."""
-    tables = (node for node in ast.parse(inspect.getsource(profile_schema)).body if isinstance(node, ast.ClassDef))
+    source = inspect.getsource(profile_schema) + inspect.getsource(played)
+    tables = (node for node in ast.parse(source).body if isinstance(node, ast.ClassDef))
     for table in tables:
         for pair in itertools.pairwise(table.body):
             match pair:

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from gymgen.character.motion.mover import Mover
 from gymgen.character.motion.technique import Technique
 from gymgen.character.profile.played import JumpLimits
+from gymgen.core.progress import Progress, part_of
 from gymgen.proof.playtest.game.controls import GameControls
 from gymgen.proof.playtest.game.pool import GamePool
 from gymgen.proof.playtest.limits import LimitFinder, Way
@@ -26,6 +27,7 @@ DROPS_HEIGHTS = (0.6, 1.5, 3.5, 8)
 # A limit that is under this share of its prediction is searched for again. With more, the fit's own error causes that.
 AS_PREDICTED_SHARE = 0.98
 DECIMALS = 3
+TOPS_SHARE = 1 / 3  # Of the time, for the level gaps and the ledges. It only paces the progress bar.
 # How far from the hardest that was passed the sure size and the never size are. Engines differ by about this much
 # from one approach to the next, and from one kind of collider to another.
 OPENING_MARGIN_M = 0.01
@@ -48,7 +50,8 @@ def ways_of(controls: GameControls) -> list[Way]:
     all_but = [
         best._replace(abilities=tuple(other for other in best.abilities if other != each)) for each in best.abilities
     ]
-    return list(dict.fromkeys([Way("run"), Way(best.gait), *alone, best._replace(air_jump=False), *all_but, best]))
+    combined = (each for way in (best._replace(air_jump=False), *all_but, best) for each in way.at_each_gait)
+    return list(dict.fromkeys([Way("run"), Way(best.gait), *alone, *combined]))
 
 
 def _hardest_walks(finder: LimitFinder, kind: str, controls: GameControls) -> list[float]:
@@ -67,7 +70,7 @@ def _hardest_walks(finder: LimitFinder, kind: str, controls: GameControls) -> li
     return [each.door_m(approach) if kind == "door" else each.ceiling_m(approach) for each, approach in tries]
 
 
-def walking_limits(pool: GamePool, controls: GameControls, progress: Callable[[float], None]) -> WalkingLimits:
+def walking_limits(pool: GamePool, controls: GameControls, progress: Progress) -> WalkingLimits:
     kinds = ["step", "slope", "door", "ceiling", *(["crouch"] if controls.crouch else [])]
     found = dict(zip(kinds, pool.map(partial(_hardest_walks, controls=controls), kinds, progress), strict=True))
     steps_m = found.pop("step")
@@ -87,9 +90,13 @@ def walking_limits(pool: GamePool, controls: GameControls, progress: Callable[[f
     return WalkingLimits(min(steps_m), min(slopes_deg), {key: round(size, DECIMALS) for key, size in sizes.items()})
 
 
+def _speed_of(way: Way, mover: Mover) -> float:
+    return (way.gait == "sprint" and mover.profile.sprint_speed) or mover.profile.run_speed
+
+
 def _technique_for(way: Way, mover: Mover) -> Technique:
     """Returns the fitted profile's nearest to a way. It lacks whatever no setting explains."""
-    speed_mps = (way.gait == "sprint" and mover.profile.sprint_speed) or mover.profile.run_speed
+    speed_mps = _speed_of(way, mover)
     alike = (each for each in mover.techniques if each.ground_mps == speed_mps and {*each.needs} <= {*way.needs})
     return max(alike, key=lambda each: len(each.needs))
 
@@ -130,43 +137,41 @@ def _top_of(finder: LimitFinder, way: Way, mover: Mover) -> _Top:
     return _Top(*gap, found_m, doubt, climbs_walls=finder.climbs_walls(way, found_m * doubt))
 
 
-def jump_limits(
-    pool: GamePool, controls: GameControls, mover: Mover, progress: Callable[[float], None]
-) -> tuple[list[JumpLimits], bool]:
-    """Returns a row for each way, and whether the player climbs walls without end. `mover` is the fitted profile."""
-    ways = ways_of(controls)
-    tops = dict(
-        zip(ways, pool.map(partial(_top_of, mover=mover), ways, lambda share: progress(share / 3)), strict=True)
+def _row_of(way: Way, top: _Top, gaps_m: dict[float, float], mover: Mover) -> JumpLimits:
+    """`gaps_m` has the widest gap at each rise."""
+    rises_m = sorted(gaps_m, reverse=True)
+    # A jump that reaches a landing also reaches a lower one as far off, even if the search did not find it again.
+    widths_m = itertools.accumulate((round(gaps_m[rise_m], DECIMALS) for rise_m in rises_m), max)
+    return JumpLimits(
+        needs=way.needs,
+        speed=_speed_of(way, mover),
+        ledge=round(top.ledge_m, DECIMALS),
+        rises=tuple(rises_m),
+        gaps=tuple(widths_m),
+        gap_doubt=round(top.gap_doubt, DECIMALS),
+        ledge_doubt=round(top.ledge_doubt, DECIMALS),
     )
+
+
+def jump_limits(
+    pool: GamePool, controls: GameControls, mover: Mover, progress: Progress
+) -> tuple[list[JumpLimits], bool]:
+    """Returns a row for each way, and whether the player climbs walls. `mover` is the fitted profile."""
+    ways = ways_of(controls)
+    found_tops = pool.map(partial(_top_of, mover=mover), ways, part_of(progress, 0, TOPS_SHARE))
+    tops = dict(zip(ways, found_tops, strict=True))
+
     drops_m = [-heights * mover.profile.height for heights in DROPS_HEIGHTS]
     jobs = [
         (way, round(rise_m, DECIMALS))
         for way in ways
         for rise_m in (*(share * tops[way].ledge_m for share in RISES_OF_LEDGE), *drops_m)
     ]
-    gaps_m = dict(
-        zip(
-            jobs,
-            pool.map(lambda finder, job: finder.gap_m(*job), jobs, lambda share: progress((1 + 2 * share) / 3)),
-            strict=True,
-        )
-    )
-    rows = []
-    for way in ways:
-        top = tops[way]
-        found = {0.0: top.gap_m} | {rise_m: gap_m for (own, rise_m), gap_m in gaps_m.items() if own == way and gap_m}
-        rises_m = sorted(found, reverse=True)
-        # A jump that reaches a landing also reaches a lower one as far off, even if the search did not find it again.
-        widths_m = itertools.accumulate((round(found[rise_m], DECIMALS) for rise_m in rises_m), max)
-        if len(found) > 1:
-            row = JumpLimits(
-                needs=way.needs,
-                speed=(way.gait == "sprint" and mover.profile.sprint_speed) or mover.profile.run_speed,
-                ledge=round(top.ledge_m, DECIMALS),
-                rises=tuple(rises_m),
-                gaps=tuple(widths_m),
-                gap_doubt=round(top.gap_doubt, DECIMALS),
-                ledge_doubt=round(top.ledge_doubt, DECIMALS),
-            )
-            rows.append(row)
-    return rows, any(top.climbs_walls for top in tops.values())
+    found_gaps = pool.map(lambda finder, job: finder.gap_m(*job), jobs, part_of(progress, TOPS_SHARE, 1))
+    gaps_m = {way: {0.0: tops[way].gap_m} for way in ways}
+    for (way, rise_m), gap_m in zip(jobs, found_gaps, strict=True):
+        if gap_m:
+            gaps_m[way][rise_m] = gap_m
+
+    rows = [_row_of(way, tops[way], gaps_m[way], mover) for way in ways if len(gaps_m[way]) > 1]
+    return rows, any(top.climbs_walls for top in found_tops)

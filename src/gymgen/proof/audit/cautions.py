@@ -67,7 +67,7 @@ def cautions_about_routes(inspection: Inspection) -> Iterator[str | Caution]:
     reach = inspection.reach
     places = [*inspection.goals, *inspection.forbidden]
     yield from qualifications(reach.mover)
-    if means := reach.mover.use_of_walls:
+    if means := reach.survey.use_of_walls:
         yield (
             f"Routes by {means} are not searched, so what has no other route is called uncertain, not impossible, "
             "and no trap is reported."

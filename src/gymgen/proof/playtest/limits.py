@@ -58,6 +58,11 @@ class Way(NamedTuple):
     def needs(self) -> tuple[str, ...]:
         return (*(["air_jump"] if self.air_jump else []), *(each.name for each in self.abilities))
 
+    @property
+    def at_each_gait(self) -> list["Way"]:
+        """Itself, and the same at a run if it has an ability, since a game may make that stronger from a run."""
+        return [self, self._replace(gait="run")] if self.abilities and self.gait != "run" else [self]
+
 
 def hardest_passed(
     passes: Callable[[float], bool], *, guess: float, step: float, finest: float, within: tuple[float, float]
@@ -195,6 +200,10 @@ class LimitFinder:
     def flight(self, play: Play, *, down_to_y: float = 0) -> Run:
         return self._edge(down_to_y).played(*play)
 
+    def farthest(self, ways: list[Way]) -> Way:
+        """Returns the way that goes farthest on the level."""
+        return max(ways, key=lambda way: reach_m(self.flight(self.best_play(way, 0)), 0)) if ways[1:] else ways[0]
+
     def _top_m(self, way: Way) -> float:
         return _top_of(self.flight(self.best_play(way, math.inf)))[0]
 
@@ -250,8 +259,9 @@ class LimitFinder:
         run_up = self.flight(play).states[: play.take_off + 1]
         tick_s = self._edge(0).player.tick_s
         apart = max(1, round(IMPACTS_APART_S / tick_s))
-        just_before = run_up[-round(AT_THE_WALL_S / tick_s) :: apart]
-        walls_z = (state.feet[2] + self.obstacles.radius_m for state in just_before)
+        just_before = run_up[: -round(AT_THE_WALL_S / tick_s) : -apart]
+        # A body goes deepest into a wall that is just ahead of where a tick leaves it.
+        walls_z = (state.feet[2] + self.obstacles.radius_m + state.vz * tick_s / 4 for state in just_before)
         height_m = CLIMBED_RATIO * ledge_m
         return any(self.course(self.obstacles.ledge(height_m, at_z=z)).played(*play).reached for z in walls_z)
 

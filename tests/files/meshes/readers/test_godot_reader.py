@@ -1,6 +1,5 @@
 """Hand-written Godot scenes, read by Godot itself."""
 
-import shlex
 from pathlib import Path
 
 import levels
@@ -8,7 +7,7 @@ import numpy as np
 import pytest
 from levels import tiers_of
 from scenes import shapes_in, volume_of
-from support import contents, heights_at, profile, refused, tool
+from support import contents, heights_at, profile, refused
 
 import gymgen
 from gymgen.files.godot_program import Godot
@@ -21,14 +20,7 @@ CUBE = '[sub_resource type="BoxShape3D" id="cube"]\n'
 
 
 @pytest.fixture(autouse=True)
-def _in_a_game(_in_an_empty_folder, tmp_path, monkeypatch):
-    runner = tool("forky/tree/usr/bin/godot", "Godot 4").parents[3] / "run"
-    program = tmp_path / "godot"
-    program.write_text(f'#!/bin/sh\nexec {shlex.quote(str(runner))} usr/bin/godot "$@"\n', "utf-8")
-    program.chmod(0o755)
-    monkeypatch.setenv("GODOT", str(program))
-    for name in ("XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"):
-        monkeypatch.setenv(name, str(tmp_path / "home"))
+def _in_a_game(_in_an_empty_folder, godot_program):
     LEVEL.parent.mkdir()
     saved("project.godot", "config_version=5\n")
 

@@ -130,7 +130,7 @@ class Reach:
     def unsearched_means(self) -> list[str]:
         """What may lead where no route was found: wall jumps, and each zone in reach that may lead anywhere."""
         zones = (each for each in self.zones if each.zone.leads_anywhere and self.entrance_of(each) != VOID)
-        means = [self.mover.use_of_walls, *(each.zone.name for each in zones)]
+        means = [self.survey.use_of_walls, *(each.zone.name for each in zones)]
         return list(dict.fromkeys(filter(None, means)))
 
     @property

@@ -36,13 +36,15 @@ class Survey:
     ground: Ground
     clearance: Clearance
     patches: Patches
+    use_of_walls: str  # What the character does on a wall to get higher, which is not searched. It may be empty.
 
     @classmethod
     def of(cls, columns: Columns, mover: Mover, *, stands_on_backs: bool) -> "Survey":
         body = Body(mover.bounded, columns.height_m)
         ground = ground_of(columns, body, stands_on_backs=stands_on_backs)
         clearance = clearance_of(columns, ground, body)
-        return cls(columns, body, ground, clearance, patches_of(columns, ground, clearance, body))
+        patches = patches_of(columns, ground, clearance, body)
+        return cls(columns, body, ground, clearance, patches, mover.use_of_walls)
 
     @property
     def cell_m(self) -> float:

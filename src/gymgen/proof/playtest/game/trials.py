@@ -63,10 +63,10 @@ class GameReferee:
             tuple(each for each in best.abilities if each.name not in left_out),
         )
 
-    def _way_for(self, verdict: Verdict) -> Way:
+    def _way_for(self, finder: LimitFinder, verdict: Verdict) -> Way:
         """Returns what a label allows. An ability that the game has no name for stands for all those that it has."""
         if not verdict.passable:
-            return self._way_against_barriers()
+            return finder.farthest(self._way_against_barriers().at_each_gait)
         abilities = self.controls.abilities
         is_all_known = {"air_jump", "crouch", *(each.name for each in abilities)}.issuperset(verdict.needs)
         sprints = (
@@ -97,7 +97,7 @@ class GameReferee:
 
     def _limit(self, finder: LimitFinder, obstacle: Obstacle, verdict: Verdict) -> float | None:
         """Returns the hardest such obstacle that the player passes with what a label allows, if that can be found."""
-        way = self._way_for(verdict)
+        way = self._way_for(finder, verdict)
         crouches = obstacle.kind == "ceiling" and ("crouch" in verdict.needs or not verdict.passable)
         key = (obstacle.kind, obstacle.rise_m, way, crouches)
         if key not in self._limits:
@@ -106,7 +106,8 @@ class GameReferee:
 
     def _jumped(self, finder: LimitFinder, course: Course, obstacle: Obstacle, verdict: Verdict) -> Outcome:
         is_for_height = obstacle.kind in ("ledge", "chimney")
-        tactic = finder.best_play(self._way_for(verdict), math.inf if is_for_height else obstacle.rise_m).tactic
+        way = self._way_for(finder, verdict)
+        tactic = finder.best_play(way, math.inf if is_for_height else obstacle.rise_m).tactic
         is_timed = (obstacle.kind, verdict.tier) == ("gap", "comfortable")
         if verdict.passable:
             tactic = replace(tactic, approach=replace(tactic.approach, head_start_ticks=0))
