@@ -76,7 +76,7 @@ def linked_layer(path: Path, seen: list[Path]) -> Layer:
     return Layer(str(path), values, (), notes, is_linked=True)
 
 
-def profile_text(imported: ImportedCharacter, better_way: str) -> str:
+def profile_text(imported: ImportedCharacter, better_way: str = "") -> str:
     """Returns an imported character as a profile to edit, with each value's origin and a `better_way` to get them."""
     # A build that reads a linked project imports this module, and must not wait for tomlkit.
     from gymgen.character.profile.template import GROUPS
@@ -93,7 +93,8 @@ def profile_text(imported: ImportedCharacter, better_way: str) -> str:
     writer.comment(f"{imported.name}, read from {shown(imported.file)}. Metres, seconds and degrees.")
     writer.comment("Check each GUESSED value and delete that word, and fill in each MISSING one.")
     writer.comment("A wrong number makes every label false.")
-    writer.comment(better_way)
+    if better_way:
+        writer.comment(better_way)
     for note in imported.notes:
         writer.comment(note)
 

@@ -5,6 +5,7 @@ import inspect
 import itertools
 import json
 from collections.abc import Iterator
+from types import ModuleType
 
 from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
@@ -21,15 +22,14 @@ class _Published(GenerateJsonSchema):
         return super().normalize_name(name).removesuffix("Record").removesuffix("Settings")
 
 
-def _settings() -> Iterator[tuple[str, str, str]]:
+def _settings_in(module: ModuleType) -> Iterator[tuple[str, str, str]]:
     """The table, key and docstring of each setting. pydantic could read them, but would on every start."""
-    source = inspect.getsource(profile_schema) + inspect.getsource(played)
-    tables = (node for node in ast.parse(source).body if isinstance(node, ast.ClassDef))
+    tables = (node for node in ast.parse(inspect.getsource(module)).body if isinstance(node, ast.ClassDef))
     for table in tables:
         for pair in itertools.pairwise(table.body):
             match pair:
                 case ast.AnnAssign(target=ast.Name(key)), ast.Expr(ast.Constant(str(text))):
-                    alias = getattr(profile_schema, table.name).model_fields[key].alias
+                    alias = getattr(module, table.name).model_fields[key].alias
                     yield _Published().normalize_name(table.name), alias or key, text
 
 
@@ -38,6 +38,6 @@ def schema_text() -> str:
     for name, table in (("Manifest", schema), *schema["$defs"].items()):
         table["title"] = name
         table.pop("additionalProperties", None)  # A later release may add to any of them.
-    for name, key, text in _settings():
+    for name, key, text in (*_settings_in(profile_schema), *_settings_in(played)):
         schema["$defs"][name]["properties"][key]["description"] = text
     return json.dumps({"$schema": _Published.schema_dialect, **schema}, indent=1) + "\n"
