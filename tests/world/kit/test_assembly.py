@@ -21,7 +21,7 @@ KITS = {
     "coarse": ("hero", {"grid": "1m"}),
 }
 every_kit = pytest.mark.parametrize("name", KITS)
-BAYS = ["stairwell_straight", "stairwell_l", "stairwell_u", "stairwell_spiral"]
+BAYS = ["stairwell_straight", "stairwell_l", "stairwell_u", "stairwell_narrow", "stairwell_spiral"]
 # By quarter turns: the way that a wall runs, as x and z. Its thickness is along the one before.
 RUNS = [(1, 0), (0, -1), (-1, 0), (0, 1)]
 

@@ -12,6 +12,7 @@ from gymgen.world.kit.placement import Placement, joined
 every_kit = pytest.mark.parametrize("source", SHIPPED + SEEDS)
 STEP = {"+x": (1, 0, 0), "-x": (-1, 0, 0), "+z": (0, 0, 1), "-z": (0, 0, -1)}
 CURVED = ("arch", "arch_storey", "stairs_spiral", "stairwell_spiral", "pillar_round")
+CURVED += ("cylinder", "wall_curved", "floor_curved")
 NUDGE = 1e-3  # Fine-grid counts.
 
 

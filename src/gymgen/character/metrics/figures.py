@@ -1,7 +1,7 @@
 """The figures that need no grid: the textbook's, the bounds, and the settings to match in the engine."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -95,6 +95,16 @@ def bounds(mover: Mover) -> Iterator[Metric]:
     crouch = mover.crouch_band
     yield figure("crouch_sure", "Bounds", crouch.sure if crouch else None, "every controller crouches under")
     yield figure("crouch_never", "Bounds", crouch.never if crouch else None, "none crouches under less")
+
+
+def ladder_clearances(sizes: Iterable[Metric]) -> Iterator[Metric]:
+    """Yields the room to leave round a ladder, from the design sizes. A climber needs what a door gives."""
+    metres = {row.id: row.value for row in sizes}
+    row = partial(figure, group="Ladders")
+    yield row(
+        "ladder_clearance", value=metres["door_width"], rule="before the rungs, and across a hatch: a door's width"
+    )
+    yield row("ladder_headroom", value=metres["door_height"], rule="over the floor at its top: a door's height")
 
 
 def engine_settings(mover: Mover) -> Iterator[Metric]:

@@ -117,6 +117,12 @@ def metrics_of(profile: Profile, others: Sequence[Profile] = (), *, holding: int
     except TooCoarse as error:
         raise _too_coarse(cast, size_m, error) from None
     lead = cast.lead
-    rows = (*figures.textbook(lead), *figures.bounds(lead), *sizes, *figures.engine_settings(lead))
+    rows = (
+        *figures.textbook(lead),
+        *figures.bounds(lead),
+        *sizes,
+        *figures.ladder_clearances(sizes),
+        *figures.engine_settings(lead),
+    )
     grid = Grid(size_m, math.lcm(snap.grid.cell, holding))
     return Metrics(cast, grid, rows, Sizes.of(grid, by_rule))

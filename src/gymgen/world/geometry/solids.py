@@ -205,6 +205,26 @@ class Plate(NamedTuple):
         return (self,)
 
 
+class Polyhedron(NamedTuple):
+    """A convex solid that is given by the corners of each face, in order either way round."""
+
+    polygons: Sequence[Sequence[Point]]
+
+    def faces(self) -> list[Face]:
+        middle = np.mean(list(itertools.chain(*self.polygons)), axis=0)
+        faces = (Face(polygon, fan(len(polygon))) for polygon in self.polygons)
+        return [
+            face if np.dot(face.normal, face.points[0] - middle) > 0 else Face(face.points[::-1], face.triangles)
+            for face in faces
+        ]
+
+    def coordinates(self) -> Coordinates:
+        return list(zip(*itertools.chain(*self.polygons), strict=True))
+
+    def convex_parts(self) -> Sequence[Solid]:
+        return (self,)
+
+
 class Hull(NamedTuple):
     """A convex solid that is known only by its triangles, as a saved collider is."""
 

@@ -8,12 +8,14 @@ from gymgen.character.metrics.sizes import Sizes
 from gymgen.core.errors import refusal
 from gymgen.world.geometry.solids import NoVolume, Point, scaled
 from gymgen.world.kit import (
+    bends,
     corridors,
     fittings,
     floors,
     obstacles,
     openings,
     pits,
+    railings,
     ramps,
     spiral,
     stairs,
@@ -23,7 +25,21 @@ from gymgen.world.kit import (
 from gymgen.world.kit.mannequin import mannequin
 from gymgen.world.kit.piece import BadSize, Piece, Recipe
 
-FAMILIES = (floors, walls, openings, corridors, stairs, spiral, stairwells, ramps, obstacles, pits, fittings)
+FAMILIES = (
+    floors,
+    walls,
+    bends,
+    openings,
+    corridors,
+    stairs,
+    spiral,
+    stairwells,
+    ramps,
+    obstacles,
+    pits,
+    fittings,
+    railings,
+)
 Kit = Mapping[str, Piece]
 
 

@@ -1,16 +1,14 @@
-"""Pillars, beams, railings, cover and the cube."""
+"""Pillars, beams, cover, the cube and the cylinder."""
 
 import math
 from collections.abc import Iterator
 
 from gymgen.character.metrics.sizes import Sizes
-from gymgen.world.geometry.blocks import Blocks
 from gymgen.world.geometry.solids import Box, Prism
 from gymgen.world.kit import sockets
 from gymgen.world.kit.piece import Piece, Recipe
 
 ROUND_SIDES = 16
-MOST_BAYS = 64
 
 
 def pillar(sizes: Sizes, *, width: int, height: int) -> Piece:
@@ -29,18 +27,6 @@ def beam(sizes: Sizes, *, width: int, length: int) -> Piece:
     )
 
 
-def railing(sizes: Sizes, *, length: int, height: int) -> Piece:
-    bar = max(1, min(sizes.wall_thickness // 3, height // 8, length // 4))
-    z = (0, bar)
-    middle = (height + 1) // 2
-    bays = max(1, min(MOST_BAYS, round(length / height)))
-    posts = [(length - bar) * bay // bays for bay in range(bays + 1)]
-    rails = [Box((0, length), (top - bar, top), z) for top in (middle, height)]
-    frame = Blocks.of(*rails, *(Box((x, x + bar), (0, height), z) for x in posts))
-    # One panel, so that a capsule slides along it rather than catching on each post.
-    return Piece([frame], sockets.ends(length), colliders=[Box((0, length), (0, height), z)])
-
-
 def cover(sizes: Sizes, *, length: int, height: int, depth: int) -> Piece:
     return Piece([Box((0, length), (0, height), (0, depth))], sockets.ends(length))
 
@@ -56,11 +42,9 @@ def recipes(sizes: Sizes) -> Iterator[Recipe]:
     yield Recipe("pillar_round", "A round pillar, floor to ceiling", round_pillar, post)
     usual = {"width": grid.whole(sizes.body_width / 2, cells=2), "length": sizes.module}
     yield Recipe("beam", "A balance beam, level with the floor", beam, usual)
-    for suffix, name, length in sockets.fractions(sizes.module):
-        usual = {"length": length, "height": sizes.railing_height}
-        yield Recipe(f"railing{suffix}", f"A {name} module of railing", railing, usual)
     wall = {"length": sizes.module // 2, "depth": grid.whole(sizes.body_width)}
     yield Recipe("cover_half", "Hides a crouched body", cover, wall | {"height": sizes.cover_half})
     yield Recipe("cover_full", "Hides a standing body", cover, wall | {"height": sizes.cover_full})
     side = sizes.module // 4
     yield Recipe("cube", "A plain block", cube, {"width": side, "height": side, "length": side})
+    yield Recipe("cylinder", "A round block", round_pillar, {"width": sizes.module // 2, "height": side})

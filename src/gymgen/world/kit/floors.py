@@ -1,11 +1,12 @@
-"""Floors, ceilings, landings and platforms. A floor hangs below its pivot."""
+"""Floors, ceilings, the roof, landings and platforms. A floor hangs below its pivot."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from gymgen.character.metrics.sizes import Sizes
 from gymgen.character.motion.tiers import Obstacle
 from gymgen.world.geometry.blocks import Blocks
-from gymgen.world.geometry.solids import Box
+from gymgen.world.geometry.solids import Box, Prism
 from gymgen.world.kit import sockets
 from gymgen.world.kit.flight import Flight
 from gymgen.world.kit.piece import Piece, Recipe, Socket
@@ -20,6 +21,13 @@ def ceiling(sizes: Sizes, *, width: int, length: int, height: int) -> Piece:
     slab = Box((0, width), (height, height + sizes.slab), (0, length))
     limit = Obstacle("ceiling", sizes.grid.metres(height))
     return Piece([slab], sockets.around(sizes.grid, width=width, length=length), obstacles=[limit])
+
+
+def roof(sizes: Sizes, *, width: int, length: int, height: int, rise: int) -> Piece:
+    """It is a solid wedge, so it is also the ceiling below it, and closes the gable at each side."""
+    eaves = height + sizes.slab
+    wedge = Prism.from_side([(0, height), (length, height), (length, eaves + rise), (0, eaves)], x=(0, width))
+    return replace(ceiling(sizes, width=width, length=length, height=height), solids=[wedge])
 
 
 def stairwell(sizes: Sizes) -> Piece:
@@ -48,6 +56,8 @@ def recipes(sizes: Sizes) -> Iterator[Recipe]:
     for suffix, name, side in sockets.fractions(sizes.module):
         usual = {"width": side, "length": side, "height": sizes.ceiling_height}
         yield Recipe(f"ceiling{suffix}", f"A {name} module of ceiling, where no floor is above", ceiling, usual)
+    usual = {"width": sizes.module, "length": sizes.module, "height": sizes.ceiling_height, "rise": sizes.half_storey}
+    yield Recipe("roof_pitched", "A module of ceiling whose top rises along +Z. Two make a gable", roof, usual)
     lane = sizes.stair_width
     yield Recipe("landing", "A square landing, as wide as the stairs", floor, {"width": lane, "length": lane})
     yield Recipe("landing_double", "A landing for two flights side by side", floor, {"width": 2 * lane, "length": lane})

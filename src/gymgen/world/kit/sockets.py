@@ -31,6 +31,11 @@ def butt_ends(length: int) -> tuple[Socket, Socket]:
     return Socket("left", (0, 0, 0), "-x"), Socket("right", (length, 0, 0), "+z")
 
 
+def corner_ends(length: int) -> tuple[Socket, Socket]:
+    """Those of a piece that turns the corner at its pivot, with a leg of that length each way."""
+    return Socket("left", (0, 0, length), "+z"), Socket("right", (length, 0, 0), "+x")
+
+
 def fractions(module: int) -> tuple[tuple[str, str, int], ...]:
     """The suffix, name and length of each member of a family."""
     return ("", "full", module), ("_half", "half", module // 2), ("_quarter", "quarter", module // 4)

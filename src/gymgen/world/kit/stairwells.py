@@ -246,4 +246,7 @@ def recipes(sizes: Sizes) -> Iterator[Recipe]:
     yield Recipe("stairwell_straight", "A straight flight, with the floor above", straight, usual, PITCH)
     yield Recipe("stairwell_l", "A quarter turn toward +X, with the floor above", l_shaped, usual, PITCH)
     yield Recipe("stairwell_u", "A half turn toward +X, with the floor above", u_shaped, usual, PITCH)
+    two_to_a_module = (sizes.module - 2 * sizes.wall_thickness) // 2
+    narrow = {"width": max(_walkway(sizes), min(sizes.corridor_tight, two_to_a_module))}
+    yield Recipe("stairwell_narrow", "A half turn with tight flights, in the least room", u_shaped, narrow, PITCH)
     yield Recipe("stairwell_spiral", "A spiral that leaves toward -X, with the floor above", spiral, usual, PITCH)

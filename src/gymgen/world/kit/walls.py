@@ -42,7 +42,7 @@ def corner(sizes: Sizes, *, length: int, height: int) -> Piece:
     y = (0, height)
     require(length > thickness, "a length greater than the wall's thickness")
     legs = Blocks.of(Box((0, length), y, (0, thickness)), Box((0, thickness), y, (thickness, length)))
-    return Piece([legs], (Socket("left", (0, 0, length), "+z"), Socket("right", (length, 0, 0), "+x")))
+    return Piece([legs], sockets.corner_ends(length))
 
 
 def tee(sizes: Sizes, *, height: int, is_mirrored: bool = False) -> Piece:

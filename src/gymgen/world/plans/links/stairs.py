@@ -9,7 +9,6 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from gymgen.character.motion.tiers import Obstacle
 from gymgen.world.geometry.solids import Box, Point
 from gymgen.world.kit.piece import Piece
 from gymgen.world.level import Trial
@@ -23,6 +22,7 @@ from gymgen.world.plans.plan import PlanLink
 from gymgen.world.plans.proposal import Proposal
 
 STAIRWELLS = ("stairwell_straight", "stairwell_u")  # Ids in the kit, in the order in which they are tried.
+SMALLEST_STAIRWELL = "stairwell_narrow"  # It is used only where the rooms overlap too little for any of those.
 # Body widths of clear floor before a flight. With less, a player cannot turn onto it. More refuses small rooms.
 FLIGHT_RUN_UP = 2
 
@@ -34,10 +34,10 @@ class _StairwellPlace(NamedTuple):
 
 def _trials(draft: Draft, stairs: Piece, waypoints: Sequence[Point]) -> Iterator[Trial]:
     """Yields a trial from each waypoint to the next: of the steps where it rises, and of their width where not."""
-    width = Obstacle("corridor", draft.sizes.grid.metres(draft.sizes.stair_width))
+    steps, width, *_ = stairs.obstacles
     for start, goal in itertools.pairwise(waypoints):
         is_level = start[1] == goal[1]
-        yield draft.trial(width if is_level else stairs.obstacles[0], start, goal)
+        yield draft.trial(width if is_level else steps, start, goal)
 
 
 def _size_in_cells(draft: Draft, stairwell: Piece) -> tuple[int, int]:
@@ -84,11 +84,16 @@ def _stairwell_proposals(draft: Draft, link: PlanLink, stairwell: Piece, within:
 
 def _place_stairwell(draft: Draft, link: PlanLink, overlap: Footprint) -> Proposal:
     """Returns the best free place for a stairwell, in the cells where one of a link's rooms is over the other."""
-    stairwells = [draft.kit[id] for id in STAIRWELLS]
-    sizes = [_size_in_cells(draft, stairwell) for stairwell in stairwells]
     short_side, long_side = sorted((overlap.width, overlap.length))
-    if not any(min(size) <= short_side and max(size) <= long_side for size in sizes):
-        needed = " or ".join(f"{as_modules(width)} x {as_modules(length)}" for width, length in dict.fromkeys(sizes))
+
+    def fits(stairwell: Piece) -> bool:
+        size = _size_in_cells(draft, stairwell)
+        return min(size) <= short_side and max(size) <= long_side
+
+    smallest = draft.kit[SMALLEST_STAIRWELL]
+    stairwells = [draft.kit[id] for id in STAIRWELLS if fits(draft.kit[id])] or [smallest]
+    if not fits(stairwells[0]):
+        needed = " x ".join(map(as_modules, _size_in_cells(draft, smallest)))
         actual = f"{as_modules(overlap.width)} x {as_modules(overlap.length)}"
         raise DoesNotFit(f"stairs need {needed} modules, and one room is over the other by {actual}")
     proposals = (_stairwell_proposals(draft, link, stairwell, overlap) for stairwell in stairwells)
