@@ -39,6 +39,15 @@ def measured(rows, **options):
     return {each["key"]: each["value"] for each in report["values"]} | {"report": report}
 
 
+def basis_of(found, key):
+    return next(each["basis"] for each in found["report"]["values"] if each["key"] == key)
+
+
+def jump_counts(found):
+    """Returns how many jumps of each kind were reported."""
+    return {each["kind"]: each["count"] for each in found["report"]["jumps"]}
+
+
 def apex_m(settings):
     """Returns how high a held jump goes when it is stepped tick by tick."""
 

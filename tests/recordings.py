@@ -152,8 +152,8 @@ def seen_by_frames(rows, rate, *, is_interpolated):
 
 
 def csv_text(rows, *, digits=5, preamble=("# height = 1.8", "# radius = 0.3")):
-    header = ",".join(["t", "x", "y", "z", "grounded"][: rows.shape[1]])
-    pattern = ",".join([f"%.{max(digits, 4)}f", *[f"%.{digits}f"] * 3, "%d"][: rows.shape[1]])
+    header = ",".join(["t", "x", "y", "z", "grounded", "body_height"][: rows.shape[1]])
+    pattern = ",".join([f"%.{max(digits, 4)}f", *[f"%.{digits}f"] * 3, "%d", "%.4f"][: rows.shape[1]])
     return "\n".join([*preamble, header, *(pattern % tuple(row) for row in rows.tolist()), ""])
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from recordings import PLAIN, csv_text, saved, wander
-from support import refused, run_json
+from support import refused, run, run_json
 
 from gymgen.files import recording
 from gymgen.files.recording import read_recording
@@ -87,7 +87,6 @@ def test_another_unit_and_up_axis_give_the_same_values():
         (lambda rows: rows, ("# unit = furlong",), "line 1: there is no length unit"),
         (lambda rows: rows, ("# height = tall",), "line 1: 'tall' is not a number"),
         (lambda rows: rows, ("# height = 180", "# radius = 30"), "height"),
-        (lambda rows: np.where(np.arange(len(rows))[:, None] == 7, (1, np.nan, 0, 0, 0), rows), (), "line 9"),
     ],
 )
 def test_a_mistake_is_named(change, preamble, words):
@@ -107,6 +106,40 @@ def test_a_file_that_is_no_recording_is_refused(text, words):
     Path("play.csv").write_text(text, "utf-8")
 
     assert words in refused("measure", "play.csv")
+
+
+def spoiled(rows, count, cell="nan"):
+    """Saves the rows, with this cell as the x of `count` of them. The first is on line 11."""
+    lines = csv_text(rows).split("\n")
+    for index in range(10, 10 + 7 * count, 7):
+        t, _, rest = lines[index].split(",", 2)
+        lines[index] = f"{t},{cell},{rest}"
+    Path("play.csv").write_text("\n".join(lines), "utf-8")
+    return Path("play.csv")
+
+
+@pytest.mark.parametrize("cell", ["nan", "-nan(ind)", "Infinity", "", "#NUM!", "1e30"])
+def test_a_row_with_no_number_costs_that_row_with_a_warning(cell):
+    path = spoiled(play(), 1, cell)
+
+    result = run("measure", path)
+
+    assert read_recording(path).feet == pytest.approx(np.delete(play(), 7, axis=0)[:, 1:4], abs=1e-5)
+    assert result.exit_code == 0 and "gravity = 22 " in result.stdout
+    assert "warning: Line 11 of play.csv was skipped" in result.stderr
+
+
+def test_one_row_in_twenty_may_be_skipped_and_no_more():
+    assert len(read_recording(spoiled(play()[:200], 10)).t) == 190
+    assert re.search("line 11: .*the 11 lines like it", refused("measure", spoiled(play()[:200], 11)), re.S)
+
+
+def test_the_bodys_height_is_read_in_the_files_unit():
+    Path("play.csv").write_text("# unit = cm\nbody_height,t,x,y,z\n180,0,0,0,0\n180,1,0,0,0\n90,2,0,0,0\n", "utf-8")
+
+    found = read_recording(Path("play.csv"))
+
+    assert (found.body_height_m.tolist(), found.grounded) == ([1.8, 1.8, 0.9], None)
 
 
 @pytest.mark.parametrize("extra", [0, 1])

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from measuring import flat
+from measuring import flat, plain_play
 from recordings import PLAIN, one_after_another, saved, scripted
 from support import run, run_json
 
@@ -29,3 +29,22 @@ def test_noise_is_measured_or_refused_and_never_crashes(seed):
     rows = np.c_[np.cumsum(rng.choice([1 / 60, 1 / 60, 1 / 30], count)), steps.cumsum(axis=0), rng.random(count) < 0.5]
 
     assert run("measure", saved(rows[:, : rng.choice([4, 5])]), "--profile", "hero").exit_code in (0, 1, 2)
+
+
+@pytest.mark.parametrize(
+    ("title", "has_project", "ending"),
+    [
+        ("# gymgen recording of Player", True, "--game Game"),
+        ("# gymgen recording of Player", False, "--game FOLDER"),
+        ("# gymgen recording", False, None),
+    ],
+)
+def test_a_recording_of_a_godot_game_ends_by_naming_the_better_way(title, has_project, ending):
+    Path("Game/gymgen-recordings").mkdir(parents=True)
+    if has_project:
+        Path("Game/project.godot").touch()
+    saved(plain_play()[:600], "Game/gymgen-recordings/play.csv", preamble=(title,))
+
+    output = run("measure", "Game/gymgen-recordings", "--out", "mine.toml").output
+
+    assert output.endswith(f"gymgen measure {ending}\n") if ending else "--game" not in output

@@ -41,17 +41,21 @@ def _measure_recordings(
     from gymgen.cli import measure_text
     from gymgen.jobs.measure import measured_profile
 
-    measurement, text, page = measured_profile(recordings, options.typed_cast(profile), gym=gym, out=out, page=page)
+    measured = measured_profile(recordings, options.typed_cast(profile), gym=gym, out=out, page=page)
+    measurement = measured.measurement
     if as_json:
         measure_text.print_json(measurement)
     else:
-        click.echo(f"Wrote {out}: {len(measurement.values)} values.\n" if out else text, nl=False)
+        click.echo(f"Wrote {out}: {len(measurement.values)} values.\n" if out else measured.text, nl=False)
         measure_text.print_checks(measurement, to_stderr=not out)
-    if page:
-        note(f"Open {page} to see the jumps.")
+    if measured.page:
+        note(f"Open {measured.page} to see the jumps.")
+    warn(measure_text.skipped_line_warnings(measured.skipped_lines))
     warn(measure_text.warnings(measurement))
     if out and not as_json:
         click.echo(f"\nNext: read it through, then run: gymgen build --profile {argument(out)}")
+    if measured.is_of_godot:
+        note(measure_text.better_way(measured.godot_folder))
     sys.exit(1 if measurement.findings else 0)
 
 

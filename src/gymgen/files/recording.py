@@ -3,7 +3,7 @@
 It takes a path, and gives a `Recording` in metres with Y up. The header is the first line that names the columns t, x,
 y and z, which also shows the delimiter. Above it, lines such as `# unit = cm` give the unit, the up axis and the body.
 The rows below it are made plain, and then numpy parses them at once. Only if that fails are they read one by one, to
-name the line at fault.
+find the lines at fault. A few such lines are skipped, and many are refused.
 """
 
 import io
@@ -16,10 +16,10 @@ import numpy as np
 
 from gymgen.character.profile.fields import kind_of
 from gymgen.character.profile.schema import Profile
-from gymgen.core.errors import BadValue, GymgenError, quoted, refusal
+from gymgen.core.errors import BadValue, quoted, refusal
 from gymgen.core.text import LFS_POINTER, read_text, refuse_lfs_pointer
 from gymgen.core.units import Units
-from gymgen.world.geometry.mesh import Floats
+from gymgen.world.geometry.mesh import Floats, Ints
 
 # About twelve hours, at 60 rows a second. The whole file is held in memory several times over.
 LARGEST_FILE_BYTES = 128 * 1024 * 1024
@@ -27,12 +27,18 @@ LARGEST_FILE_BYTES = 128 * 1024 * 1024
 LONGEST_PREAMBLE = 200
 # No number in a row may be this large. It is past any world or clock, and far below where its square would overflow.
 LARGEST_NUMBER = 1e10
+# One bad row is skipped, and so is this share of all the rows. With more, what is left may hide whole jumps.
+MOST_SKIPPED_SHARE = 0.05
+FEWEST_ROWS = 3
 COLUMNS = ("t", "x", "y", "z")
+OPTIONAL_COLUMNS = ("grounded", "body_height")
 # The profile's keys that a recorder may read from the character's body.
 BODY_KEYS = ("shape", "height", "radius", "crouch_height", "skin", "step_height", "air_step", "max_slope", "controller")
 _OTHER_COLUMN_NAMES = {"time": "t", "seconds": "t", "is_grounded": "grounded", "on_floor": "grounded"}
 # A line such as `# height = 1.8`, which a spreadsheet may have quoted, and padded with delimiters.
 _SETTING = re.compile(r"[\s\"]*#\s*(?P<key>\w+)\s*=\s*(?P<value>.*?)[\s\",;]*")
+# Of the packs' recorders, only Godot's names the body on its first line.
+_GODOTS_TITLE = "# gymgen recording of "
 _COMMENT_OR_EMPTY_ROW = re.compile(r"^(?:[ \t\"]*#.*|[ \t\",;]+)$", re.MULTILINE)
 
 BodyValues = dict[str, float | str | bool]
@@ -46,6 +52,10 @@ class Recording(NamedTuple):
     body: BodyValues  # The profile's values that the recorder read from the character, in metres and degrees.
     unit: str  # The length unit that the file was written in.
     up: str  # The axis that is up in the file: "y" or "z".
+    body_height_m: Floats | None = None  # (rows,) How tall the body was. None if the file has no such column.
+    row_numbers: Ints | None = None  # (rows,) The index of each among the file's rows. None if none was skipped.
+    skipped_lines: tuple[int, ...] = ()  # The numbers of the lines that had no usable row, from 1.
+    is_from_godot: bool = False  # Whether the Godot pack's recorder wrote it.
 
 
 class _Header(NamedTuple):
@@ -54,9 +64,20 @@ class _Header(NamedTuple):
     names: list[str]  # Of every column, in lower case and with no unit.
 
     @property
+    def used_names(self) -> list[str]:
+        """The names t, x, y and z, and then those of the optional columns that are there."""
+        return [name for name in (*COLUMNS, *OPTIONAL_COLUMNS) if name in self.names]
+
+    @property
     def used_columns(self) -> list[int]:
-        """The positions of t, x, y and z, and then of `grounded` if it is there."""
-        return [self.names.index(name) for name in (*COLUMNS, "grounded") if name in self.names]
+        """The position of each used name."""
+        return [self.names.index(name) for name in self.used_names]
+
+
+class _Rows(NamedTuple):
+    table: Floats  # (rows, used columns) In the file's own unit and axes.
+    numbers: Ints | None = None  # (rows,) The index of each among the file's rows. None if none was skipped.
+    skipped_lines: tuple[int, ...] = ()
 
 
 class _SettingLine(NamedTuple):
@@ -150,38 +171,45 @@ def _without_unfinished_line(rows: str, header: _Header) -> str:
     return rows if ends_in_grounded and len(cells) == len(header.names) else finished
 
 
-def _has_its_numbers(line: str, header: _Header) -> bool:
+def _numbers_in(line: str, delimiter: str, columns: list[int]) -> list[float] | None:
+    """Returns a line's numbers in these columns, or None unless each has one that can be used."""
     # Python's float() allows underscores between digits, and numpy does not.
-    cells = line.replace("_", "?").split(header.delimiter)
+    cells = line.replace("_", "?").split(delimiter)
     try:
-        return all(abs(float(cells[column])) < LARGEST_NUMBER for column in header.used_columns)
+        numbers = [float(cells[column]) for column in columns]
     except (ValueError, IndexError):
-        return False
+        return None
+    return numbers if all(abs(number) < LARGEST_NUMBER for number in numbers) else None
 
 
-def _bad_row_refusal(path: Path, rows: str, header: _Header) -> GymgenError:
-    """Returns the error that names the first row that cannot be read."""
-    for line_number, line in enumerate(rows.split("\n"), header.lines_above + 2):
-        if line and not _has_its_numbers(line, header):
-            names = ", ".join(header.names[column] for column in header.used_columns)
-            what = f"{quoted(line)} does not have a number for each of {names}"
-            return refusal(f"{path}, line {line_number}", what, "delete that line")
-    return refusal(path, "its rows are not plain numbers", "save it again as CSV")
+def _good_rows(path: Path, rows: str, header: _Header) -> _Rows:
+    """Reads the rows one by one, and skips those that lack a number. If too many do, the first is named in an error."""
+    columns = header.used_columns
+    lines = {number: line for number, line in enumerate(rows.split("\n"), header.lines_above + 2) if line}
+    parsed = [_numbers_in(line, header.delimiter, columns) for line in lines.values()]
+    good = [index for index, numbers in enumerate(parsed) if numbers]
+    skipped = tuple(number for number, numbers in zip(lines, parsed, strict=True) if not numbers)
+
+    is_too_many = len(skipped) > max(1, MOST_SKIPPED_SHARE * len(lines))
+    if skipped and (is_too_many or len(good) < FEWEST_ROWS):
+        what = f"{quoted(lines[skipped[0]])} does not have a number for each of {', '.join(header.used_names)}"
+        fix = "delete that line"
+        if len(skipped) > 1:
+            fix = f"mend or delete the {len(skipped):,} lines like it, which are too many to skip"
+        raise refusal(f"{path}, line {skipped[0]}", what, fix)
+    return _Rows(np.array([parsed[index] for index in good]), np.array(good), skipped)
 
 
-def _read_rows(path: Path, rows: str, header: _Header) -> Floats:
-    """Returns a table with the columns t, x, y, z and perhaps grounded, in the file's own unit and axes."""
+def _read_rows(path: Path, rows: str, header: _Header) -> _Rows:
     rows = _without_unfinished_line(_as_plain_numbers(rows, header.delimiter), header)
-    if rows.strip().count("\n") < 2:
+    if len(re.split(r"\n+", rows.strip(), maxsplit=FEWEST_ROWS)) < FEWEST_ROWS:
         raise refusal(path, "it has fewer than three rows", "play for a while with the recorder on")
     try:
         stream = io.BytesIO(rows.encode())
         table = np.loadtxt(stream, delimiter=header.delimiter, usecols=header.used_columns, comments=None)
     except ValueError:
-        raise _bad_row_refusal(path, rows, header) from None
-    if not (np.abs(table) < LARGEST_NUMBER).all():
-        raise _bad_row_refusal(path, rows, header)
-    return table
+        return _good_rows(path, rows, header)
+    return _Rows(table) if (np.abs(table) < LARGEST_NUMBER).all() else _good_rows(path, rows, header)
 
 
 def read_recording(path: Path) -> Recording:
@@ -190,11 +218,23 @@ def read_recording(path: Path) -> Recording:
     header = _find_header(path, text)
     lines = text.split("\n", header.lines_above + 1)  # All that is below the header stays in one piece.
     preamble = _read_preamble(path, lines[: header.lines_above])
-    rows = "".join(lines[header.lines_above + 1 :])
-    table = _read_rows(path, rows, header)
+    rows = _read_rows(path, "".join(lines[header.lines_above + 1 :]), header)
+    columns = dict(zip(header.used_names, rows.table.T, strict=True))
 
-    feet = table[:, 1:4] * float(preamble.units.bare_size("length"))
+    unit_m = float(preamble.units.bare_size("length"))
+    feet = rows.table[:, 1:4] * unit_m
     if preamble.up == "z":
         feet = feet[:, [0, 2, 1]] * (1, 1, -1)  # A quarter turn about X, so that nothing is mirrored.
-    grounded = table[:, 4] if "grounded" in header.names else None
-    return Recording(path, table[:, 0], feet, grounded, preamble.body, preamble.units.length, preamble.up)
+    return Recording(
+        path=path,
+        t=columns["t"],
+        feet=feet,
+        grounded=columns.get("grounded"),
+        body=preamble.body,
+        unit=preamble.units.length,
+        up=preamble.up,
+        body_height_m=columns["body_height"] * unit_m if "body_height" in columns else None,
+        row_numbers=rows.numbers,
+        skipped_lines=rows.skipped_lines,
+        is_from_godot=any(_GODOTS_TITLE in line for line in lines[: header.lines_above]),
+    )

@@ -23,6 +23,9 @@ class MeasuredProfile(NamedTuple):
     measurement: Measurement
     text: str  # The profile, as TOML.
     page: Path | None  # Where its jumps are drawn, if it has any.
+    skipped_lines: dict[Path, tuple[int, ...]]  # The lines with no usable row, in each recording that has some.
+    is_of_godot: bool  # Whether the game is Godot's, and so can be played by gymgen itself.
+    godot_folder: Path | None  # That game's folder, if the recording is still in it.
 
 
 def _newest_in(place: Path, tell: Tell) -> Path:
@@ -35,6 +38,12 @@ def _newest_in(place: Path, tell: Tell) -> Path:
     newest = max(files, key=lambda each: (each.stat().st_mtime, each.name))
     tell(f"Using the newest recording, {newest}.")
     return newest
+
+
+def _godot_folder(recording: Path) -> Path | None:
+    """Returns the folder of the Godot game that a recording is in, or whose folder of recordings it is in."""
+    folders = (recording.parent, Path(os.path.normpath(recording.parent / "..")))
+    return next((folder for folder in folders if (folder / "project.godot").is_file()), None)
 
 
 def as_parent(source: str, out: Path | None) -> str:
@@ -57,14 +66,21 @@ def measured_profile(
     if level and not level.colliders:
         raise refusal(Option("gym"), "that build has no gym", "give the folder that was played in")
     paths = list(dict.fromkeys(_newest_in(place, stated.tell) for place in places))
-    measurement = measure([read_recording(path) for path in paths], given, level)
+    recordings = [read_recording(path) for path in paths]
+    measurement = measure(recordings, given, level)
 
     text = profile_text(measurement, parent=as_parent(stated.source, out) if given else None)
     if out:
         create(out, text.encode(), fix="write it to another file, or move that one away first")
-    html = jumps_html(measurement)
-    if not html:
-        return MeasuredProfile(measurement, text, None)
-    page = page or Path("output", f"{slug(paths[-1].stem)}-jumps.html")
-    replace_own(page, html)
-    return MeasuredProfile(measurement, text, page)
+    if html := jumps_html(measurement):
+        page = page or Path("output", f"{slug(paths[-1].stem)}-jumps.html")
+        replace_own(page, html)
+    godot_folder = _godot_folder(paths[-1])
+    return MeasuredProfile(
+        measurement=measurement,
+        text=text,
+        page=page if html else None,
+        skipped_lines={each.path: each.skipped_lines for each in recordings if each.skipped_lines},
+        is_of_godot=godot_folder is not None or recordings[-1].is_from_godot,
+        godot_folder=godot_folder,
+    )

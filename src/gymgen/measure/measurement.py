@@ -2,16 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from gymgen.character.motion.mover import Mover
 from gymgen.character.profile.schema import Profile
+from gymgen.core.errors import GymgenError
 from gymgen.files.manifest.saved_level import SavedLevel
 from gymgen.files.recording import Recording
 from gymgen.measure.checking.disagreements import Disagreement, disagreements
 from gymgen.measure.checking.findings import Feat, feats_beyond
 from gymgen.measure.events.motion import Motion
 from gymgen.measure.fitting.fit import fit_values
+from gymgen.measure.fitting.jump_kinds import JumpKind, jump_kinds
 from gymgen.measure.fitting.settings import GivenProfile, missing_values, profile_of
+from gymgen.measure.fitting.unsettled import unsettled_values
 from gymgen.measure.fitting.value import MeasuredValue
 from gymgen.measure.reading.track import Track, track_of
 from gymgen.measure.reading.unit_and_axis import check_unit_and_axis
@@ -19,13 +23,19 @@ from gymgen.measure.trials.gym import tally_trials
 from gymgen.measure.trials.lane import TrialTally
 from gymgen.measure.trials.limits import limit_values
 
+# A body for checking the abilities of a character whose own is not known, and the feats that would rest on its size.
+_STAND_IN_BODY = {"height": 1.8, "radius": 0.3}
+_FEATS_OF_THE_BODY = ("range", "height", "crouch", "trial")
+
 
 @dataclass(frozen=True)
 class Measurement:
     motion: Motion  # What the body did.
     stated: Profile | None  # The profile that the user gave, if any.
     values: dict[str, MeasuredValue]  # What was shown, by its key in a profile.
-    missing: dict[str, str]  # What to do about each value that was neither shown nor stated, by its key.
+    missing: dict[str, str]  # What to do about each value that was neither measured nor stated, by its key.
+    unsettled: dict[str, str]  # What was seen of each value that could not be fitted, and how to settle it, by its key.
+    jump_kinds: list[JumpKind]  # How many jumps there were of each kind.
     profile: Profile | None  # The measured values over the stated profile. None while a required value is missing.
     unexplained: list[Feat]  # What was done that even the measured profile calls impossible.
     findings: list[Feat]  # What was done that the stated profile calls impossible, and does not list as unmodelled.
@@ -45,6 +55,17 @@ def _checked_track(recordings: Sequence[Recording]) -> Track:
     for recording, track in zip(recordings, tracks, strict=True):
         check_unit_and_axis(recording, track)
     return tracks[0] if len(tracks) == 1 else track_of(recordings)
+
+
+def _feats_with_no_body(motion: Motion, values: dict[str, MeasuredValue], path: Path) -> list[Feat]:
+    """Returns what the values do not explain, while the body's size is missing. A wall jump needs none to show."""
+    stand_ins = {key: MeasuredValue(key, size_m, 0, "the body") for key, size_m in _STAND_IN_BODY.items()}
+    try:
+        profile = profile_of(stand_ins | values, None, path)
+    except GymgenError:  # The other values do not suit a body of that size.
+        return []
+    feats = feats_beyond(profile, motion, []) if profile else []
+    return [feat for feat in feats if feat.kind not in _FEATS_OF_THE_BODY]
 
 
 def measure(
@@ -69,13 +90,20 @@ def measure(
     findings = []
     if stated:
         findings = [feat for feat in feats_beyond(stated, motion, tallies) if feat.cause not in stated.unmodelled]
+    if profile:
+        unexplained = feats_beyond(profile, motion, tallies)
+    else:
+        unexplained = _feats_with_no_body(motion, values, recordings[-1].path)
+    unsettled = unsettled_values(motion, values, stated)
     return Measurement(
         motion=motion,
         stated=stated,
         values=values,
-        missing=missing_values(values, stated),
+        missing=missing_values(values, stated) | {key: unsettled[key] for key in unsettled if key not in values},
+        unsettled=unsettled,
+        jump_kinds=jump_kinds(motion),
         profile=profile,
-        unexplained=feats_beyond(profile, motion, tallies) if profile else [],
+        unexplained=unexplained,
         findings=findings,
         disagreements=disagreements(values, stated) if stated else [],
         tallies=tallies,

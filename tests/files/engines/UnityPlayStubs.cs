@@ -1,4 +1,4 @@
-// Just enough of Unity's API to run the recorder beside a controller that runs along -X and jumps, in a German locale.
+// Just enough of Unity's API to run the recorder beside a controller that runs along -X, jumps and crouches, in a German locale.
 using System;
 using System.Globalization;
 using System.Linq;
@@ -62,7 +62,7 @@ namespace UnityEngine
             recorder.transform.position = new Vector3(0, 10, 0);
             var random = new Random(0);
             float x = 0, y = 0, rising = 0;
-            for (Time.frameCount = 1; Time.frameCount < 2000; Time.frameCount++)
+            for (Time.frameCount = 1; Time.frameCount < 2190; Time.frameCount++)
             {
                 var dt = (float)(0.008 + 0.003 * random.NextDouble());
                 Time.timeAsDouble += dt;
@@ -70,7 +70,8 @@ namespace UnityEngine
                 x -= 4 * dt;
                 y = Math.Max(0, y + rising * dt);
                 player.isGrounded = y == 0;
-                player.transform.position = new Vector3(x, 10 + y + 0.85f + 0.05f, 0);
+                player.height = Time.frameCount > 2120 ? 1.1f : 1.7f;
+                player.transform.position = new Vector3(x, 10 + y + player.height / 2 + 0.05f, 0);
                 Send(recorder, "FixedUpdate");
                 Send(recorder, "LateUpdate");
             }

@@ -151,6 +151,23 @@ def test_the_recorder_finds_the_player_and_its_file_gives_the_scripts_own_number
     assert sorted(each.name for each in path.parent.iterdir()) == [".gdignore", path.name]
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("way", ["resize", "ease", "swap"])
+def test_the_recorder_shows_a_crouch_however_the_game_makes_it(way, tmp_path):
+    game = Game(tmp_path)
+
+    log = game.godot("--fixed-fps", "60", "--quit-after", "3000", "-s", "godot_crouching.gd", "--", way)
+    report = run_json("measure", "gymgen-recordings")
+
+    assert not re.search("ERROR|WARNING", log), log
+    found = {each["key"]: each["value"] for each in report["values"]}
+    typed = {"height": 1.8, "crouch_height": 1.0, "run_speed": 4, "crouch_speed": 1.5, "crouch_lift": 0.8}
+    typed |= {"jump_velocity": 5.5, "gravity": 14}
+    assert {key: found.get(key) for key in typed} == pytest.approx(typed, rel=0.02)
+    assert (report["unmodelled"], found.keys() & {"sprint_speed", "air_jumps"}) == ([], set())
+    assert run("measure", "gymgen-recordings").stderr.endswith("gymgen measure --game .\n")
+
+
 def waypoints(audit, goal):
     """The audit's route. A jump is aimed a little past the edge that it lands on."""
     for points, link in goal.lines:

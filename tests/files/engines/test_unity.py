@@ -136,6 +136,7 @@ def test_the_recorder_logs_the_feet_in_the_editor_and_nothing_in_a_shipped_game(
     for path in Path().glob("gymgen-recordings/*.csv"):
         found = {each["key"]: each["value"] for each in run_json("measure", path)["values"]}
         typed = {"height": 1.7, "radius": 0.35, "step_height": 0.25, "run_speed": 4, "jump_velocity": 6, "gravity": 15}
+        typed["crouch_height"] = 1.1
         assert {key: found[key] for key in typed} == pytest.approx(typed, rel=0.02)
         assert read_recording(path).feet[0] == pytest.approx([0.04, 0, 0], abs=0.01), "x is negated, as on import"
 

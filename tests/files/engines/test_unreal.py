@@ -293,12 +293,16 @@ def test_the_recorder_writes_a_file_while_the_game_plays_and_stops_when_run_agai
         )
         movement.is_moving_on_ground = lambda grounded=grounded: grounded
         ticks[0](0.01)
+    capsule.get_scaled_capsule_half_height = lambda: 60  # It crouches.
+    api.GameplayStatics.get_time_seconds = lambda _: 99
+    ticks[0](0.01)
     world.return_value = None
     ticks[0](0.01)
     runpy.run_path("pack/gymgen_recorder.py", run_name="__main__")
 
     (recording,) = map(read_recording, Path("gymgen-recordings").glob("*.csv"))
-    assert recording.feet == pytest.approx(rows[:, 1:4], abs=1e-4)
+    assert recording.feet[:-1] == pytest.approx(rows[:, 1:4], abs=1e-4)
+    assert recording.body_height_m[-2:].tolist() == [1.92, 1.2]
     assert recording.body == {"height": 1.92, "radius": 0.42, "step_height": 0.45, "max_slope": 44}
     assert ticks == [] and "gymgen_recorder" not in vars(api)
 

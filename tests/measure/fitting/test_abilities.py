@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from measuring import ABILITIES, WITH_AND_WITHOUT, assert_true_to, flat, measured
+from measuring import ABILITIES, WITH_AND_WITHOUT, assert_true_to, flat, jump_counts, measured
 from recordings import PLAIN, one_after_another, scripted, wander
 
 
@@ -68,3 +68,36 @@ def test_jumping_again_on_landing_is_no_air_jump(columns):
     hops = [scripted(PLAIN, floor, (0, 0, 0), hopping, seconds=30) for floor in (hills, flat)]
 
     assert_true_to(PLAIN, measured(one_after_another([wander(PLAIN, seconds=90), *hops])[:, :columns]))
+
+
+@pytest.mark.parametrize("tick_rate", [30, 60, 120])
+@pytest.mark.parametrize("late_s", [0.04, 0.07, 0.15])
+def test_a_late_jump_counts_however_little_it_fell(late_s, tick_rate):
+    settings = PLAIN | {"coyote_time": 0.2, "tick_rate": tick_rate}
+    takes = [wander(settings, seconds=20, floor=flat), off_an_edge(settings, late_s)]
+
+    found = measured(one_after_another(takes, tick_rate))
+
+    assert found["coyote_time"] == pytest.approx(late_s, abs=max(1.1 / tick_rate, 0.017))
+    assert (jump_counts(found)["late"], found["report"]["unmodelled"]) == (1, [])
+
+
+@pytest.mark.parametrize(("air_jumps", "late_s", "columns"), [(1, 0.12, 5), (0, 0.03, 4)])
+def test_a_late_jump_that_settles_nothing_is_not_called_never_shown(air_jumps, late_s, columns):
+    settings = PLAIN | {"coyote_time": 0.2, "air_jumps": air_jumps}
+    rows = one_after_another([wander(settings, seconds=60, floor=flat), off_an_edge(settings, late_s)])
+
+    report = measured(rows[:, :columns])["report"]
+
+    assert "coyote_time" in report["missing"] and "you jumped" in report["unsettled"]["coyote_time"]
+
+
+@pytest.mark.parametrize("tick_rate", [60, 120])
+def test_jumps_down_a_slope_show_no_coyote_time(tick_rate):
+    def plan(_body, t):
+        return (5.2, 0), {"jump": t > 0.7}
+
+    settings = PLAIN | {"tick_rate": tick_rate}
+    slopes = [scripted(settings, lambda x, _: min(0, 1 - x / 3), (0.1 * i, 0, 0), plan, seconds=3) for i in range(4)]
+
+    assert "coyote_time" not in measured(one_after_another([wander(settings, seconds=30), *slopes], tick_rate))

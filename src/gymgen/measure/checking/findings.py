@@ -16,6 +16,7 @@ from gymgen.character.profile.schema import Profile
 from gymgen.measure.events.bursts import bursts_above
 from gymgen.measure.events.motion import Motion
 from gymgen.measure.events.oddities import blinks, carries
+from gymgen.measure.fitting.crouch import LOWEST_CROUCH_M
 from gymgen.measure.fitting.gaits import SAME_GAIT_SHARE, gaits_of, held_speeds, steady_runs
 from gymgen.measure.stretches import Flags, Stretches
 from gymgen.measure.trials.lane import TrialTally
@@ -112,6 +113,8 @@ def _likeliest_cause(play: _Comparison, flight: int) -> _Cause | None:
         return _Cause("climb", ": a mantle, or a climb?")
     if holds_any(carried.first):
         return _Cause("hover", ": a hover, or a wall run?")
+    if motion.is_crouch_jump[flight]:
+        return _Cause("crouch_jump", ": a crouch in mid-air, or a deeper one?")
     return None
 
 
@@ -240,8 +243,22 @@ def _blinks(play: _Comparison) -> Iterator[Feat]:
     steps = blinks(play.motion)
     if len(steps) > 1:
         length_m = play.motion.track.distance_m(steps, steps + 1).max()
-        text = f"moved {play.length(length_m)} at once, in mid-air: a blink?"
+        text = f"moved {play.length(length_m)} at once: a blink, or a dash of one tick?"
         yield play.feat("blink", int(steps[0]), text, cause="blink", count=len(steps))
+
+
+def _crouches(play: _Comparison) -> Iterator[Feat]:
+    """Yields the lowest crouch on the ground, if it is lower than the profile's body can get."""
+    motion = play.motion
+    if motion.track.body_height_m is None:
+        return
+    least_m = play.profile.crouch_height or play.profile.height
+    heights_m = motion.track.body_height_m[1:]
+    is_too_low = motion.is_crouched & ~motion.is_air & (heights_m >= LOWEST_CROUCH_M) & (heights_m < least_m - SLACK_M)
+    if is_too_low.any():
+        step = int(np.where(is_too_low, heights_m, np.inf).argmin())
+        text = f"were {play.length(heights_m[step])} tall, where {play.length(least_m)} is the least: a crouch?"
+        yield play.feat("crouch", step, text, cause="crouch", count=Stretches.where(is_too_low).size)
 
 
 def _barriers_passed(play: _Comparison) -> Iterator[Feat]:
@@ -255,7 +272,18 @@ def _barriers_passed(play: _Comparison) -> Iterator[Feat]:
 
 
 # In the order in which their feats are reported.
-CHECKS = (_too_far, _too_high, _too_fast, _bursts, _launches, _glides, _climbs_and_hovers, _blinks, _barriers_passed)
+CHECKS = (
+    _too_far,
+    _too_high,
+    _too_fast,
+    _bursts,
+    _launches,
+    _glides,
+    _climbs_and_hovers,
+    _blinks,
+    _crouches,
+    _barriers_passed,
+)
 
 
 def feats_beyond(profile: Profile, motion: Motion, tallies: Sequence[TrialTally]) -> list[Feat]:

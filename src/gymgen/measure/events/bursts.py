@@ -21,6 +21,8 @@ LONGEST_DASH_S = 0.75
 # miss a short or a weak dash.
 SHORTEST_BURST_S = 0.04
 BURST_RATIO = 1.25
+# A briefer one counts if it gains this much ground on the top speed. Too low takes a push out of a wall for a dash.
+LEAST_BRIEF_GAIN_M = 1.0
 # A burst reaches this share of its peak within this many steps. Stricter misses a dash that eases in, and looser takes
 # a slide down a slope for a dash.
 SUDDEN_SHARE = 0.8
@@ -44,7 +46,9 @@ def steady_speeds(track: Track, among: Flags, *, least_s: float) -> Stretches:
 def bursts_above(track: Track, top_speed_mps: float) -> Stretches:
     """Returns the stretches, of any length, that are well above a speed, begin suddenly, and are not mainly a fall."""
     fast = Stretches.where(track.speed_mps > BURST_RATIO * top_speed_mps)
-    fast = fast.only((track.seconds(fast) >= SHORTEST_BURST_S) & (fast.lengths > 1))
+    gains_m = fast.totals((track.speed_mps - top_speed_mps) * track.dt)
+    is_enough = (track.seconds(fast) >= SHORTEST_BURST_S) | (gains_m >= LEAST_BRIEF_GAIN_M)
+    fast = fast.only(is_enough & (fast.lengths > 1))
     peak_mps = fast.greatest(track.speed_mps)
     starts = Stretches(fast.first, np.minimum(fast.first + SUDDEN_STEPS, fast.end))
     is_sudden = starts.greatest(track.speed_mps) >= SUDDEN_SHARE * peak_mps
@@ -52,11 +56,16 @@ def bursts_above(track: Track, top_speed_mps: float) -> Stretches:
     return fast.only(is_sudden & is_no_plunge)
 
 
+def lasting_speed_mps(track: Track) -> float | None:
+    """Returns the fastest speed that was held for longer than a dash, or None if none was."""
+    lasting = steady_speeds(track, ~track.is_cut, least_s=LONGEST_DASH_S)
+    return float(track.means(lasting, track.speed_mps).max()) if lasting.size else None
+
+
 def bursts_of(track: Track) -> Stretches:
     """Returns the bursts that may be dashes. There are none if no speed was held for long enough to compare with."""
-    lasting = steady_speeds(track, ~track.is_cut, least_s=LONGEST_DASH_S)
-    if not lasting.size:
-        return lasting
-    top_speed_mps = float(track.means(lasting, track.speed_mps).max())
+    top_speed_mps = lasting_speed_mps(track)
+    if top_speed_mps is None:
+        return Stretches.where(np.zeros(0, bool))
     bursts = bursts_above(track, top_speed_mps)
     return bursts.only(track.seconds(bursts) < LONGEST_DASH_S)

@@ -12,18 +12,32 @@ import numpy as np
 from gymgen.measure.events.arcs import Arcs
 from gymgen.measure.events.launches import AirLaunches, launches_and_bounces
 from gymgen.measure.events.steady import SteadyInAir
+from gymgen.measure.events.tucks import Tucks, tucks_of
 from gymgen.measure.reading.track import Track
 from gymgen.measure.stretches import Flags, Stretches
 
 # The longest gap between two arcs of one flight, with no `grounded` column. Too low splits a jump at its top, and too
 # high joins two jumps across a moment on a slope.
 LONGEST_GAP_IN_FLIGHT_S = 0.2
+# The most steps of a jump that can come before a cut, and still be too few to make an arc of their own.
+QUICK_TAP_STEPS = 4
 
 
 class Airborne(NamedTuple):
     is_air: Flags  # (steps,) Whether the step is off the ground.
     flights: Stretches  # The unbroken stretches of those steps that hold an arc.
     launches: AirLaunches  # The jumps that were made in mid-air.
+    tucks: Tucks  # The crouches that drew the feet up there.
+
+
+def _quick_taps(track: Track, arcs: Arcs) -> Stretches:
+    """Returns the few steps from a level floor to a rising arc that are faster than it, as before a cut."""
+    arc_firsts = arcs.steps.first[arcs.is_rising]
+    level_rows = np.r_[0, np.flatnonzero(track.is_level) + 1]
+    lead_ins = Stretches(level_rows[np.searchsorted(level_rows, arc_firsts, "right") - 1], arc_firsts)
+    lead_ins = lead_ins.only((lead_ins.lengths > 1) & (lead_ins.lengths <= QUICK_TAP_STEPS))
+    only_rises = lead_ins.totals(track.upward_mps > 0) == lead_ins.lengths
+    return lead_ins.only(only_rises & (track.upward_mps[lead_ins.end - 1] > track.upward_mps[lead_ins.end]))
 
 
 def _is_surely_air(track: Track, arcs: Arcs, steady: SteadyInAir, bursts: Stretches) -> Flags:
@@ -33,7 +47,7 @@ def _is_surely_air(track: Track, arcs: Arcs, steady: SteadyInAir, bursts: Stretc
         one_before = track.clamped(bursts.first - 1)
         two_before = track.clamped(bursts.first - 2)
         began_in_air = (is_sure[one_before] | is_sure[two_before]) & ~track.is_level[one_before]
-        is_sure |= bursts.only(began_in_air).mask(track.step_count)
+        is_sure |= bursts.only(began_in_air).mask(track.step_count) | _quick_taps(track, arcs).mask(track.step_count)
     return is_sure
 
 
@@ -48,7 +62,7 @@ def _is_air(track: Track, is_surely_air: Flags) -> Flags:
     is_resting = track.is_level & has_level_neighbour
     gaps = Stretches.where(~is_surely_air)
     has_air_on_both_sides = (gaps.first > 0) & (gaps.end < track.step_count)
-    is_brief = track.seconds(gaps) <= LONGEST_GAP_IN_FLIGHT_S
+    is_brief = gaps.totals(np.where(track.growth_mps, 0, track.dt)) <= LONGEST_GAP_IN_FLIGHT_S  # A crouch fits no arc.
     is_unbroken = gaps.totals(is_resting | track.is_cut) == 0
     return is_surely_air | gaps.only(has_air_on_both_sides & is_brief & is_unbroken).mask(track.step_count)
 
@@ -57,8 +71,10 @@ def airborne(track: Track, arcs: Arcs, steady: SteadyInAir, bursts: Stretches) -
     """Returns when the body was off the ground. Where that cannot be told, it is taken to have touched down."""
     is_surely_air = _is_surely_air(track, arcs, steady, bursts)
     is_air = _is_air(track, is_surely_air)
-    launches, bounce_steps = launches_and_bounces(track, arcs, is_air=is_air, is_surely_air=is_surely_air)
+    tucks = tucks_of(track, arcs, is_air)
+    free_arcs = arcs.only(~tucks.steps.mask(track.step_count)[arcs.steps.middles])
+    launches, bounce_steps = launches_and_bounces(track, free_arcs, is_air=is_air, is_surely_air=is_surely_air)
     is_air[bounce_steps] = False
     in_air = Stretches.where(is_air)
     holds_an_arc = in_air.totals(arcs.steps.mask(track.step_count)) > 1
-    return Airborne(is_air, in_air.only(holds_an_arc), launches)
+    return Airborne(is_air, in_air.only(holds_an_arc), launches, tucks)

@@ -13,7 +13,6 @@ from typing import NamedTuple
 import numpy as np
 
 from gymgen.measure.events.arcs import Arcs
-from gymgen.measure.reading.clock import ONE_TICK_OR_LESS
 from gymgen.measure.reading.track import Track
 from gymgen.measure.stretches import Flags, Stretches
 from gymgen.world.geometry.mesh import Floats, Ints
@@ -101,10 +100,9 @@ def _is_grounded_near(track: Track, rows: Ints) -> Flags:
 
 def _is_recorded_in_air(track: Track, rows: Ints) -> Flags:
     """Returns whether the `grounded` column is false around each row, with no row lost that could hide a landing."""
-    if track.grounded is None:
+    if track.is_written_in_air is None:
         return np.zeros(len(rows), bool)
-    has_every_row = track.dt[rows - 1] <= ONE_TICK_OR_LESS * (track.tick_s or np.median(track.dt))
-    return has_every_row & ~_is_grounded_near(track, rows)
+    return track.is_written_in_air[rows - 1] & ~_is_grounded_near(track, rows)
 
 
 def _is_inferred_in_air(track: Track, joints: _Joints, t: Floats, is_air: Flags) -> Flags:

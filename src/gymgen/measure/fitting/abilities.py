@@ -47,8 +47,10 @@ def _air_jump_velocity(motion: Motion, jump: FullJump, integrator: Integrator) -
 
 def _coyote_time(motion: Motion, air_jumps: int) -> Iterator[MeasuredValue]:
     """Yields the latest jump off an edge. It might have been an air jump, unless all of those were used after it."""
-    air_jumps_after = _air_jumps_by_flight(motion)[motion.flight_at(motion.launches.steps)]
-    late_s = motion.late_s[motion.is_late_jump & (air_jumps_after >= air_jumps)]
+    used_them_all = _air_jumps_by_flight(motion) >= air_jumps
+    after_a_fall_s = motion.late_s[used_them_all[motion.flight_at(motion.launches.steps)]]
+    late_s = np.r_[after_a_fall_s, motion.barely_late_s[used_them_all]]
+    late_s = late_s[np.isfinite(late_s)]
     # With no `grounded` column, one alone may be a jump from a slope that was barely touched.
     fewest = 2 if motion.track.grounded is None else 1
     if len(late_s) >= fewest:

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from gymgen.character.profile.schema import Profile
 from gymgen.measure.events.motion import Motion
 from gymgen.measure.fitting.abilities import fall_values, launch_values
+from gymgen.measure.fitting.crouch import crouch_lift, crouch_values
 from gymgen.measure.fitting.dash import dash_values
 from gymgen.measure.fitting.full_jump import full_jump_of
 from gymgen.measure.fitting.jump import jump_values, likeliest_integrator
@@ -26,6 +27,7 @@ def _motion_values(motion: Motion, stated: Profile | None) -> Iterator[MeasuredV
         integrator = likeliest_integrator(jump, track.tick_s, stated)
         yield from jump_values(motion, jump, integrator)
         yield from launch_values(motion, jump, integrator)
+        yield from crouch_lift(motion, jump)
     yield from dash_values(motion)
     yield from fall_values(motion)
     if track.tick_s:
@@ -53,5 +55,6 @@ def fit_values(
     describe it, which settles what positions leave open, such as which gait is the run.
     """
     values = [MeasuredValue(key, value, 1, "the body", "read") for key, value in body.items()]
+    values += crouch_values(motion, float(body["height"]) if "height" in body else None)
     values += _motion_values(motion, stated)
     return {each.key: _rounded(each) for each in values if not _is_already_allowed(each, stated)}

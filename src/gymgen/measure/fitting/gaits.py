@@ -48,8 +48,8 @@ WALL_FORWARD_SHARE = 0.1
 
 
 def steady_runs(motion: Motion) -> Stretches:
-    """Returns the stretches at one speed on level ground, other than in a burst."""
-    is_on_foot = motion.is_level_ground & ~motion.bursts.mask(motion.track.step_count)
+    """Returns the stretches at one speed on level ground, other than in a burst or a crouch."""
+    is_on_foot = motion.is_level_ground & ~motion.is_crouched & ~motion.bursts.mask(motion.track.step_count)
     return steady_speeds(motion.track, is_on_foot, least_s=SHORTEST_RUN_S)
 
 

@@ -15,6 +15,7 @@ from gymgen.character.profile.schema import Integrator, Profile
 from gymgen.measure.clusters import heaviest_cluster
 from gymgen.measure.events.motion import Motion
 from gymgen.measure.fitting.full_jump import SAME_GRAVITY_SHARE, FullJump, is_full_jump, peak_t
+from gymgen.measure.fitting.taps import taps_of
 from gymgen.measure.fitting.value import MeasuredBasis, MeasuredValue
 
 # How near a speed must be to one decimal place, to be the number that was typed. Too low misses it by rounding, and too
@@ -26,6 +27,8 @@ NO_MULTIPLIER_SHARE = 0.005
 # for a cut, and higher ones miss a gentle or a quick one.
 WEAKEST_CUT_RATIO = 1.15
 FEWEST_CUT_STEPS = 4
+# The strongest cut that a profile can hold.
+STRONGEST_CUT_RATIO = 20
 
 
 def typed_mps(launch_mps: float, jump: FullJump, integrator: Integrator, tick_s: float | None) -> float:
@@ -84,10 +87,20 @@ def _fall_multiplier(motion: Motion, jump: FullJump) -> Iterator[MeasuredValue]:
     yield multiplier
 
 
-def _cut_multiplier(motion: Motion, jump: FullJump) -> Iterator[MeasuredValue]:
-    """Yields how many times stronger gravity is once the button is let go, if it is.
+def _cut_multiplier_by_height(motion: Motion, jump: FullJump) -> Iterator[MeasuredValue]:
+    """Yields the multiplier that gives the tapped jumps their real heights, if two rose on after the release."""
+    ratios = taps_of(motion, jump).cut_ratio
+    ratios = ratios[np.isfinite(ratios)]
+    if len(ratios) >= 2:
+        ratio = min(float(np.median(ratios)), STRONGEST_CUT_RATIO)
+        ratio = ratio if ratio > WEAKEST_CUT_RATIO else 1.0
+        yield MeasuredValue("jump_cut_gravity_multiplier", ratio, len(ratios), "short hops", "fitted")
 
-    A game may instead cut the speed itself. A profile has no setting for that, and it changes no label.
+
+def _cut_multiplier(motion: Motion, jump: FullJump) -> Iterator[MeasuredValue]:
+    """Yields how many times stronger gravity is once the button is let go.
+
+    A game may instead cut the speed itself. A profile cannot say that, so it gets the gravity that does as much.
     """
     arcs = motion.arcs
     is_stronger = arcs.gravity_mps2 > WEAKEST_CUT_RATIO * jump.gravity_mps2
@@ -95,6 +108,8 @@ def _cut_multiplier(motion: Motion, jump: FullJump) -> Iterator[MeasuredValue]:
     cut = heaviest_cluster(rises.gravity_mps2, within=SAME_GRAVITY_SHARE, weights=motion.track.seconds(rises.steps))
     if cut and cut.size >= 2 and not jump.is_fitted:
         yield MeasuredValue("jump_cut_gravity_multiplier", cut.value / jump.gravity_mps2, cut.size, "short hops")
+    else:
+        yield from _cut_multiplier_by_height(motion, jump)
 
 
 def jump_values(motion: Motion, jump: FullJump, integrator: Integrator) -> Iterator[MeasuredValue]:
@@ -103,8 +118,9 @@ def jump_values(motion: Motion, jump: FullJump, integrator: Integrator) -> Itera
     # No gravity acts during a hold, so its speed is the typed one under any integrator.
     launch_mps = jump.launch_mps if jump.hold_s else typed_mps(jump.launch_mps, jump, integrator, tick_s)
     basis: MeasuredBasis = "fitted" if jump.is_fitted else "measured"
-    yield MeasuredValue("jump_height", launch_mps**2 / (2 * jump.gravity_mps2), jump.samples, "jumps", basis)
-    yield MeasuredValue("jump_velocity", launch_mps, jump.samples, "jumps", basis)
+    launch_basis: MeasuredBasis = "fitted" if jump.is_best_of_several else basis
+    yield MeasuredValue("jump_height", launch_mps**2 / (2 * jump.gravity_mps2), jump.samples, "jumps", launch_basis)
+    yield MeasuredValue("jump_velocity", launch_mps, jump.samples, "jumps", launch_basis)
     yield MeasuredValue("gravity", jump.gravity_mps2, jump.samples, "jumps", basis)
     if jump.hold_s:
         # In whole ticks. Up to three quarters of one that is left over is the integrator's, or rounding.

@@ -19,6 +19,7 @@ _FROM_THE_BODY = "copy it from the character's controller"
 ADVICE = {
     "height": _FROM_THE_BODY,
     "radius": _FROM_THE_BODY,
+    "crouch_height": f"if it can crouch, crouch while a new pack's recorder runs, or {_FROM_THE_BODY}",
     "step_height": f"if it steps up, {_FROM_THE_BODY}",
     "max_slope": _FROM_THE_BODY,
     "run_speed": "run along the speed lane",
@@ -35,8 +36,14 @@ ADVICE = {
     "glide.fall_speed": "if it can glide, glide twice",
     "tick_rate": "if movement has a fixed tick, record on that tick",
 }
-# These are looked for only once a dash has been seen.
-_DASH_ADVICE = {"dash.gravity": "dash in mid-air", "dash.air": "dash in mid-air as often as it will"}
+# These are looked for only once the value that they are listed under has been seen.
+_FURTHER_ADVICE = {
+    "dash.speed": {"dash.gravity": "dash in mid-air", "dash.air": "dash in mid-air as often as it will"},
+    "crouch_height": {
+        "crouch_speed": "run along the speed lane, crouched",
+        "crouch_lift": "if a crouch in mid-air raises the feet, jump and then crouch",
+    },
+}
 
 
 class GivenProfile(NamedTuple):
@@ -89,5 +96,8 @@ def profile_of(values: Mapping[str, MeasuredValue], given: GivenProfile | None, 
 
 def missing_values(values: Mapping[str, MeasuredValue], stated: Profile | None) -> dict[str, str]:
     """Returns, by key, what to do about each value that was neither shown nor stated."""
-    wanted = (ADVICE | _DASH_ADVICE) if "dash.speed" in values else ADVICE
+    wanted = dict(ADVICE)
+    for seen_key, further in _FURTHER_ADVICE.items():
+        if seen_key in values:
+            wanted |= further
     return {key: advice for key, advice in wanted.items() if key not in values and not stated_value(stated, key)}

@@ -3,7 +3,7 @@
 It takes a `Recording` and gives `TimedRows`. Gravity is a second difference of height, so a small error in time or in
 height is a large error in gravity. Three passes remove such errors:
 
-1. Time is made to go forward, through repeated rows and a clock that starts again.
+1. Rounded times are restored, and time is made to go forward, through repeated rows and a clock that starts again.
 2. If the game moves on a fixed tick, each time becomes a whole number of ticks. That undoes the rounding of written
    times. A recorder that ran on frames, faster than the ticks, gives one row for each tick.
 3. Rows are thinned until they are far enough apart that the rounding of positions does not swamp gravity.
@@ -16,11 +16,9 @@ import numpy as np
 
 from gymgen.core.errors import refusal
 from gymgen.files.recording import Recording
+from gymgen.measure.reading.rounding import LONGEST_STEP_S, refuse_rounded_times, true_times
 from gymgen.world.geometry.mesh import Floats, Ints
 
-# Rows that are further apart have a pause between them. Too low cuts a jump at a dropped frame, and too high takes a
-# pause for slow motion.
-LONGEST_STEP_S = 0.25
 # A recording whose rows are usually further apart is refused, since a jump's rise would have too few rows to fit.
 LONGEST_USUAL_STEP_S = 0.07
 # Rows are thinned to this far apart, with a fixed tick and without. If they are closer, rounding swamps gravity. If
@@ -45,12 +43,6 @@ LEAST_REPEATED_SHARE = 0.1
 FEWEST_MOVES = 30
 # Repeated positions show the tick only roughly, so it is taken to be the nearest of these.
 USUAL_TICK_RATES = (20, 24, 25, 30, 32, 40, 45, 48, 50, 60, 64, 72, 75, 80, 90, 100, 120, 128, 144, 200, 240)
-# The rounding of heights is read from about this many rows. With fewer different heights than the second number, all
-# may be round by chance, and it is taken to be four decimals.
-ROUNDING_SAMPLES = 5000
-FEWEST_HEIGHTS = 20
-# The rounding of heights that have five decimals or more. An engine's 32-bit floats are no finer across a level.
-FINEST_ROUNDING_M = 2e-5
 
 
 class TimedRows(NamedTuple):
@@ -61,23 +53,11 @@ class TimedRows(NamedTuple):
     tick_s: float | None  # The game's fixed tick, of which every `t` is a multiple. None if it has none.
 
 
-def rounding_m(heights: Floats) -> float:
-    """Returns the size of the last decimal place that the heights were written with."""
-    sample = heights[:: len(heights) // ROUNDING_SAMPLES + 1]
-    if len(np.unique(sample)) < FEWEST_HEIGHTS:
-        return 1e-4
-    for place_m in (1e-2, 1e-3, 1e-4):
-        rounded = np.round(sample / place_m) * place_m
-        if np.abs(sample - rounded).max() < 1e-8:
-            return place_m
-    return FINEST_ROUNDING_M
-
-
-def _going_forward(recording: Recording) -> TimedRows:
+def _going_forward(recording: Recording, t: Floats) -> TimedRows:
     """Drops each row that repeats the time before it. Where the clock starts again, it pauses a second instead."""
-    kept = np.flatnonzero(np.diff(recording.t, prepend=-np.inf))
-    steps_s = np.diff(recording.t[kept])
-    is_stuck = len(kept) < max(3, LEAST_NEW_TIMES_SHARE * len(recording.t))
+    kept = np.flatnonzero(np.diff(t, prepend=-np.inf))
+    steps_s = np.diff(t[kept])
+    is_stuck = len(kept) < max(3, LEAST_NEW_TIMES_SHARE * len(t))
     if is_stuck or (steps_s < 0).mean() > MOST_BACKWARD_SHARE:
         fix = "keep the rows in the order that they were written, with t in seconds to four decimals"
         raise refusal(recording.path, "t does not go up from row to row", fix)
@@ -150,8 +130,10 @@ def _thinned(rows: TimedRows, height_rounding_m: float) -> TimedRows:
     return TimedRows(rows.kept[first_in_bin], rows.t[first_in_bin], rows.tick_s)
 
 
-def timed_rows(recording: Recording) -> TimedRows:
+def timed_rows(recording: Recording, rounding_m: float) -> TimedRows:
     """Returns the rows to keep, with their true times. A recording whose clock is of no use is refused."""
-    rows = _going_forward(recording)
+    times = true_times(recording)
+    rows = _going_forward(recording, times.t)
     rows = _ticks_from_repeats(rows, recording.feet) or _ticks_from_times(rows) or rows
-    return _thinned(rows, rounding_m(recording.feet[:, 1]))
+    refuse_rounded_times(recording, times, rows.tick_s)
+    return _thinned(rows, rounding_m)

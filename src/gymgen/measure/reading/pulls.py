@@ -26,7 +26,8 @@ def steady_pulls(track: Track, velocity_mps: Floats) -> Stretches:
     pull_mps2 = -np.diff(velocity_mps) / between_s
     error_mps2 = (track.error_mps[1:] + track.error_mps[:-1]) / between_s
     keeps_its_sign = velocity_mps[1:] * velocity_mps[:-1] > 0
-    is_pulled = keeps_its_sign & (pull_mps2 > np.maximum(WEAKEST_PULL_MPS2, error_mps2))
+    keeps_its_size = (track.growth_mps[1:] == 0) & (track.growth_mps[:-1] == 0)  # A crouch moves the feet too.
+    is_pulled = keeps_its_sign & keeps_its_size & (pull_mps2 > np.maximum(WEAKEST_PULL_MPS2, error_mps2))
 
     # These have a value for each two pulls in a row.
     are_both_pulled = is_pulled[1:] & is_pulled[:-1]

@@ -11,7 +11,8 @@ from functools import cached_property
 import numpy as np
 
 from gymgen.files.recording import Recording
-from gymgen.measure.reading.clock import LONGEST_STEP_S, ONE_TICK_OR_LESS, TimedRows, rounding_m, timed_rows
+from gymgen.measure.reading.clock import ONE_TICK_OR_LESS, TimedRows, timed_rows
+from gymgen.measure.reading.rounding import FINEST_ROUNDING_M, LONGEST_STEP_S, position_rounding_m
 from gymgen.measure.stretches import Flags, Stretches
 from gymgen.world.geometry.mesh import Floats, Ints
 
@@ -22,6 +23,9 @@ RESPAWN_SPEED_RATIO = 4
 # How far out any speed may be, besides the rounding of positions. With less, an engine's own jitter breaks up steady
 # speeds. With more, gentle slopes pass for level floors.
 LEAST_SPEED_ERROR_MPS = 0.005
+# The body is changing its height if it does so faster than this. Too low never ends a crouch that eases out, and too
+# high lets the end of one bend the arc after it.
+RESIZING_MPS = 0.03
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,10 @@ class Track:
     names: list[str]  # The file name of each recording.
     source: Ints  # (rows,) The index of the recording that the row came from.
     recorded_t: Floats  # (rows,) Seconds, as that recording has them.
+    rounding_m: float = FINEST_ROUNDING_M  # The size of the last decimal place of the positions.
+    body_height_m: Floats | None = None  # (rows,) How tall the body was, or NaN. None if no recording says.
+    # (steps,) Whether every row that was written in the step says that the body was off the ground, with none lost.
+    is_written_in_air: Flags | None = None
 
     @property
     def y(self) -> Floats:
@@ -74,7 +82,7 @@ class Track:
     @cached_property
     def error_mps(self) -> Floats:
         """How far the rounding of positions may have put each step's speed out."""
-        return rounding_m(self.y) / self.dt + LEAST_SPEED_ERROR_MPS
+        return self.rounding_m / self.dt + LEAST_SPEED_ERROR_MPS
 
     @cached_property
     def noise_mps(self) -> Floats:
@@ -85,6 +93,14 @@ class Track:
     def is_level(self) -> Flags:
         """Whether each step goes neither up nor down."""
         return np.abs(self.upward_mps) <= self.noise_mps
+
+    @cached_property
+    def growth_mps(self) -> Floats:
+        """How fast the body grows taller in each step. It is 0 where its height is steady, or is not known."""
+        if self.body_height_m is None:
+            return np.zeros(self.step_count)
+        growth_mps = np.diff(self.body_height_m) / self.dt
+        return np.where(~self.is_cut & (np.abs(growth_mps) > RESIZING_MPS), growth_mps, 0)
 
     def clamped(self, steps: Ints) -> Ints:
         """Returns the steps, with any that are past an end of the track moved to that end."""
@@ -128,9 +144,28 @@ def _on_one_clock(parts: list[TimedRows], tick_s: float | None) -> Floats:
     return np.concatenate([part.t + start_s for part, start_s in zip(parts, starts_s, strict=True)])
 
 
+def _is_written_in_air(grounded: Floats, part: TimedRows) -> Flags:
+    """Returns whether each step of a recording, and the pause after it, has all its rows, and none on the ground."""
+    steps_s = np.diff(part.t)
+    if part.tick_s:
+        has_every_row = np.diff(part.kept) >= np.round(steps_s / part.tick_s)
+    else:
+        has_every_row = steps_s <= ONE_TICK_OR_LESS * np.median(steps_s)
+    rows_by_step = Stretches(part.kept[:-1], part.kept[1:]).one_longer()
+    return np.append(has_every_row & (rows_by_step.totals(grounded > 0) == 0), False)
+
+
+def _body_heights_m(recording: Recording) -> Floats:
+    """Returns the body's height on each row, or NaN where the recording does not give one."""
+    if recording.body_height_m is None:
+        return np.full(len(recording.t), np.nan)
+    return np.where(recording.body_height_m > 0, recording.body_height_m, np.nan)
+
+
 def track_of(recordings: Sequence[Recording]) -> Track:
     """Returns the recordings as one track. It has a tick only if they share one, and `grounded` only if all have it."""
-    parts = [timed_rows(recording) for recording in recordings]
+    roundings_m = [position_rounding_m(recording) for recording in recordings]
+    parts = [timed_rows(recording, rounding_m) for recording, rounding_m in zip(recordings, roundings_m, strict=True)]
     tick_s = parts[0].tick_s if len({part.tick_s for part in parts}) == 1 else None
 
     def joined(columns: list[Floats]) -> Floats:
@@ -141,13 +176,18 @@ def track_of(recordings: Sequence[Recording]) -> Track:
     feet = joined([recording.feet for recording in recordings])
     # A column that never changes says nothing: the recorder may not have been able to read it.
     grounded = [each.grounded for each in recordings if each.grounded is not None and np.ptp(each.grounded)]
+    has_grounded = len(grounded) == len(recordings)
+    body_height_m = joined([_body_heights_m(recording) for recording in recordings])
     return Track(
         t=t,
         feet=feet,
-        grounded=joined(grounded) > 0 if len(grounded) == len(recordings) else None,
+        grounded=joined(grounded) > 0 if has_grounded else None,
         tick_s=tick_s,
         is_cut=(np.diff(t) > LONGEST_STEP_S) | _is_respawn(t, feet),
         names=[recording.path.name for recording in recordings],
         source=np.repeat(np.arange(len(parts)), [len(part.t) for part in parts]),
         recorded_t=joined([recording.t for recording in recordings]),
+        rounding_m=max(roundings_m),
+        body_height_m=body_height_m if np.isfinite(body_height_m).any() else None,
+        is_written_in_air=np.concatenate(list(map(_is_written_in_air, grounded, parts)))[:-1] if has_grounded else None,
     )

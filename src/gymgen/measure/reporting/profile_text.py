@@ -21,8 +21,10 @@ _REMARKS = {
     "jump_height": "follows from the next two",
 }
 # The ending that makes a plural of what is counted, as in "air jumps" and "dashes in the air".
-_PLURAL_ENDING = re.compile(r"(?<=dash)es|(?<=[^e])s\b")
-_ABOUT_MISSING = "What is MISSING was never shown. If the character has it, the labels are false until it is filled in."
+_PLURAL_ENDING = re.compile(r"(?<=dash)es|(?<=crouch)es|(?<=[^e])s\b")
+_ABOUT_MISSING = (
+    "What is MISSING was not measured. If the character has it, the labels are false until it is filled in."
+)
 
 
 def in_units(key: str, value: object, units: Units) -> object:
@@ -52,6 +54,8 @@ def _remark(measurement: Measurement, key: str, units: Units) -> str:
     parts = [evidence(measurement.values[key])]
     if key in _REMARKS:
         parts.append(_REMARKS[key])
+    if key in measurement.unsettled:
+        parts.append(measurement.unsettled[key])
     parts += [f"was {as_typed(key, each.stated, units)}" for each in measurement.disagreements if each.key == key]
     return "; ".join(parts)
 

@@ -1,6 +1,6 @@
 extends Node
 ## Written by gymgen. Add it to the gym's scene, play, and then run: gymgen measure gymgen-recordings
-## It logs the player's feet on each physics tick. It changes nothing, and does nothing in an exported game.
+## It logs the player's feet and height on each physics tick. It changes nothing, and does nothing in an exported game.
 
 const FOLDER := "res://gymgen-recordings"
 
@@ -20,14 +20,15 @@ func _physics_process(delta: float) -> void:
 	_seconds += delta
 	if not is_instance_valid(player) or not player.is_inside_tree():
 		player = _likeliest_body()
-	if player == null or (_file == null and not _open()):
+	# With no shape, as between turning one off and the next on, there are no feet to log.
+	if player == null or _shapes_of(player).is_empty() or (_file == null and not _open()):
 		return
 	var box := _box_of(player)
 	var feet := Vector3(box.get_center().x, box.position.y, box.get_center().z)
 	if is_instance_valid(_level):
 		feet = _level.to_local(feet)
 	var grounded := int(player is CharacterBody3D and (player as CharacterBody3D).is_on_floor())
-	_file.store_line("%.5f,%.5f,%.5f,%.5f,%d" % [_seconds, feet.x, feet.y, feet.z, grounded])
+	_file.store_line("%.5f,%.5f,%.5f,%.5f,%d,%.4f" % [_seconds, feet.x, feet.y, feet.z, grounded, box.size.y])
 	if Engine.get_physics_frames() % 30 == 0:
 		_file.flush()  # The editor's stop button gives no warning.
 
@@ -83,6 +84,6 @@ func _open() -> bool:
 	var character := player as CharacterBody3D
 	if character:
 		_file.store_line("# max_slope = %.2f\n# skin = %.4f" % [rad_to_deg(character.floor_max_angle), character.safe_margin])
-	_file.store_line("t,x,y,z,grounded")
+	_file.store_line("t,x,y,z,grounded,body_height")
 	print("gymgen: recording %s to %s" % [player.name, _file.get_path_absolute()])
 	return true

@@ -1,4 +1,4 @@
-"""Logs the player's feet while you play in the editor, for: gymgen measure gymgen-recordings
+"""Logs the player's feet and height while you play in the editor, for: gymgen measure gymgen-recordings
 
 Run it with Tools > Execute Python Script, and then press Play. Run it again to stop. It changes nothing in the game.
 """
@@ -25,16 +25,18 @@ def header(character: Any) -> str:
         "max_slope": min(movement.get_editor_property("walkable_floor_angle"), 89),
     }
     lines = (f"# {key} = {value:.4f}\n" for key, value in settings.items())
-    return f"# gymgen recording\n{''.join(lines)}t,x,y,z,grounded\n"
+    return f"# gymgen recording\n{''.join(lines)}t,x,y,z,grounded,body_height\n"
 
 
 def row(seconds: float, character: Any) -> str:
     """The importer swaps the gym's y and z, and this swaps them back."""
     capsule, movement = (character.get_editor_property(name) for name in ("capsule_component", "character_movement"))
     middle = character.get_actor_location()
-    feet = (middle.x, middle.z - capsule.get_scaled_capsule_half_height() - HOVER_CM, middle.y)
+    half_height_cm = capsule.get_scaled_capsule_half_height()  # A crouch makes it smaller.
+    feet = (middle.x, middle.z - half_height_cm - HOVER_CM, middle.y)
     x, y, z = (each / CM_PER_M for each in feet)
-    return f"{seconds:.5f},{x:.5f},{y:.5f},{z:.5f},{int(movement.is_moving_on_ground())}\n"
+    grounded = int(movement.is_moving_on_ground())
+    return f"{seconds:.5f},{x:.5f},{y:.5f},{z:.5f},{grounded},{2 * half_height_cm / CM_PER_M:.4f}\n"
 
 
 class Recorder:

@@ -1,4 +1,4 @@
-// Written by gymgen. Logs the player's feet while you play in the editor, for: gymgen measure gymgen-recordings
+// Written by gymgen. Logs the player's feet and height while you play in the editor, for: gymgen measure gymgen-recordings
 // It changes nothing, and is empty in a built game. Untick it on the gym to stop recording.
 using UnityEngine;
 #if UNITY_EDITOR
@@ -49,14 +49,17 @@ namespace Gymgen
             var scale = player.transform.lossyScale;
             var height = controller != null ? controller.height * scale.y : capsule != null ? capsule.height * scale.y : player.bounds.size.y;
             var radius = controller != null ? controller.radius * scale.x : capsule != null ? capsule.radius * scale.x : player.bounds.size.x / 2;
+            if (controller != null || capsule != null)
+                height = Math.Max(height, 2 * radius); // However low it is set, a capsule is no lower than a ball.
             var middle = controller != null ? player.transform.TransformPoint(controller.center)
                 : capsule != null ? player.transform.TransformPoint(capsule.center) + lag : player.bounds.center;
             // A controller hovers by its skin.
             var feet = transform.InverseTransformPoint(middle - Vector3.up * (height / 2 + (controller != null ? controller.skinWidth : 0)));
             if (file == null)
                 Open(height, radius, controller);
+            var grounded = controller != null && controller.isGrounded ? 1 : 0;
             // Unity negates x when it imports the gym.
-            Write($"{seconds:F5},{-feet.x:F5},{feet.y:F5},{feet.z:F5},{(controller != null && controller.isGrounded ? 1 : 0)}");
+            Write($"{seconds:F5},{-feet.x:F5},{feet.y:F5},{feet.z:F5},{grounded},{height:F4}");
         }
 
         // Beside Assets, where Unity imports nothing.
@@ -68,7 +71,7 @@ namespace Gymgen
             Write($"# gymgen recording\n# shape = {(player is BoxCollider ? "box" : "capsule")}\n# height = {height:F4}\n# radius = {radius:F4}");
             if (controller != null)
                 Write($"# skin = {controller.skinWidth:F4}\n# step_height = {controller.stepOffset:F4}\n# max_slope = {Math.Min(controller.slopeLimit, 89):F2}");
-            Write($"t,x,y,z,grounded");
+            Write($"t,x,y,z,grounded,body_height");
             Debug.Log("gymgen: recording " + player.name + " to " + path, player);
         }
 
