@@ -49,6 +49,29 @@ def test_a_crouch_that_was_let_go_on_the_way_down_is_not_given_as_fact(until_s, 
     assert basis_of(found, "crouch_height") == basis
 
 
+def test_half_a_crouch_does_not_replace_the_stated_one():
+    path = saved(one_after_another([take(), take(crouch=(1, 1.2), ease_s=0.4)]))
+
+    report = run_json("measure", path, "--profile", stated(crouch_height=1))
+
+    assert "crouch_height" not in [each["key"] for each in report["values"]]
+
+
+@pytest.mark.parametrize(("height_m", "is_a_lift"), [(1.0, True), (0.8, False)])
+def test_a_crouch_lifts_the_feet_no_higher_than_the_head(height_m, is_a_lift):
+    rows = one_after_another([take(jumps=True), take(jumps=True, crouch=(1.15, 2.8), lift_m=0.9)] * 2)
+
+    found = measured(rows[:, :5], preamble=(f"# height = {height_m}", "# radius = 0.3"))
+
+    assert ("crouch_lift" in found) == is_a_lift
+
+
+def test_a_body_that_changes_height_all_through_each_jump_is_asked_about():
+    found = measured(one_after_another([take(jumps=True, crouch=(0.9, 2.8), ease_s=1)] * 3))
+
+    assert "gravity" not in found and "body_height" in found["report"]["unsettled"]["jump_height"]
+
+
 def test_a_body_that_began_crouched_gets_its_standing_height():
     found = measured(creeping(), preamble=("# height = 1", "# radius = 0.3"))
 

@@ -48,6 +48,25 @@ def test_a_burst_of_two_ticks_is_a_dash_if_it_gains_a_metre(speed_mps, is_a_dash
     assert ("dash.speed" in measured(one_after_another([dashing([speed_mps] * 2)] * 3))) == is_a_dash
 
 
+def test_a_dash_that_falls_between_the_rows_is_only_fitted():
+    found = measured(one_after_another([dashing([100] * 2, 120, lead_ticks=lead) for lead in range(6)], 120))
+
+    assert basis_of(found, "dash.speed") == "fitted"
+    assert found["dash.speed"] * found["dash.time"] >= 100 * 2 / 120
+
+
+def test_a_dash_that_fades_in_mid_air_has_no_gravity_if_it_began_level():
+    speeds_mps = np.r_[[60] * 5, np.linspace(50, RUN_MPS, 16)]
+    rows = dashing([*[RUN_MPS] * 24, *speeds_mps, *[RUN_MPS] * 8])
+    arc_m = 1.6 - 10 * (np.arange(-23, 25) / 60) ** 2
+    rows[120:173, 2] = np.insert(arc_m, 24, [1.6] * 5)
+    rows[:, 4] = rows[:, 2] < 1e-9
+
+    found = measured(one_after_another([rows] * 2))
+
+    assert (found["dash.speed"], found["dash.gravity"], found["report"]["unmodelled"]) == (60, False, [])
+
+
 def test_a_dash_of_one_tick_is_named():
     assert measured(one_after_another([dashing([150])] * 3))["report"]["unmodelled"] == ["blink"]
 

@@ -27,7 +27,7 @@ SHORTEST_HOLD_S = 0.1
 def _standing_height(motion: Motion, first_height_m: float | None) -> Iterator[MeasuredValue]:
     """Yields the standing height, unless the recorder read it as it began. The body may have been crouched then."""
     standing_m = motion.standing_height_m
-    if standing_m and (first_height_m is None or standing_m > first_height_m + AT_LOWEST_M):
+    if standing_m and (first_height_m is None or abs(standing_m - first_height_m) > AT_LOWEST_M):
         yield MeasuredValue("height", standing_m, 1, "the body", "read")
 
 
@@ -64,15 +64,15 @@ def crouch_values(motion: Motion, first_height_m: float | None) -> Iterator[Meas
     yield from _crouch_speed(motion)
 
 
-def crouch_lift(motion: Motion, jump: FullJump) -> Iterator[MeasuredValue]:
-    """Yields the most that a crouch in mid-air lifted the feet.
+def crouch_lift(motion: Motion, jump: FullJump, height_m: float | None) -> Iterator[MeasuredValue]:
+    """Yields the most that a crouch in mid-air lifted the feet. That is no more than `height_m`, if it is known.
 
     With no record of the body's height, two lifts must agree, since one may be a scrape over an edge.
     """
     heights_m = motion.track.body_height_m
     if heights_m is None:
         lift = greatest_repeated(motion.tucks.lift_m, within=SAME_LIFT_SHARE)
-        if lift:
+        if lift and lift.value < (height_m or np.inf):
             yield MeasuredValue("crouch_lift", lift.value, lift.size, "crouch jumps", "at least")
         return
 

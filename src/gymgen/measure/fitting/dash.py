@@ -83,7 +83,11 @@ def _steady_dash(track: Track, bursts: Stretches) -> _Dash | None:
     speed = heaviest_cluster(track.means(kept, track.speed_mps), within=SAME_DASH_SHARE, weights=track.seconds(kept))
     if not speed or speed.size < 2:
         return None
-    return _Dash(speed.value, _dash_time_s(track, kept.only(speed.members), speed.value), speed.size, "measured")
+    dashes = kept.only(speed.members)
+    # Two steps of several ticks may each be only partly in the dash, which was then faster and briefer than it seems.
+    shows_its_speed = (dashes.lengths > 2) | track.is_one_tick(dashes.first)
+    basis: MeasuredBasis = "measured" if shows_its_speed.any() else "fitted"
+    return _Dash(speed.value, _dash_time_s(track, dashes, speed.value), speed.size, basis)
 
 
 def _ground_covered_m(track: Track, bursts: Stretches, top_mps: float) -> Floats:

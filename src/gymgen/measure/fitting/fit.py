@@ -20,14 +20,15 @@ from gymgen.measure.fitting.value import MeasuredValue
 FIGURES = 4
 
 
-def _motion_values(motion: Motion, stated: Profile | None) -> Iterator[MeasuredValue]:
+def _motion_values(motion: Motion, stated: Profile | None, height_m: float | None) -> Iterator[MeasuredValue]:
     track = motion.track
+    yield from crouch_values(motion, height_m)
     yield from speed_values(motion, stated)
     if jump := full_jump_of(motion):
         integrator = likeliest_integrator(jump, track.tick_s, stated)
         yield from jump_values(motion, jump, integrator)
         yield from launch_values(motion, jump, integrator)
-        yield from crouch_lift(motion, jump)
+        yield from crouch_lift(motion, jump, height_m or (stated.height if stated else None))
     yield from dash_values(motion)
     yield from fall_values(motion)
     if track.tick_s:
@@ -35,9 +36,13 @@ def _motion_values(motion: Motion, stated: Profile | None) -> Iterator[MeasuredV
 
 
 def _is_already_allowed(measured: MeasuredValue, stated: Profile | None) -> bool:
-    """Returns whether a value is only "at least", and the stated profile allows as much or more."""
+    """Returns whether a value may fall short of the character's limit, and the stated profile allows as much."""
     allowed = stated_value(stated, measured.key)
-    return measured.basis == "at least" and isinstance(allowed, int | float) and float(measured.value) <= allowed
+    if not isinstance(allowed, int | float):
+        return False
+    if measured.key == "crouch_height":
+        return measured.basis == "fitted" and float(measured.value) >= allowed
+    return measured.basis == "at least" and float(measured.value) <= allowed
 
 
 def _rounded(measured: MeasuredValue) -> MeasuredValue:
@@ -55,6 +60,5 @@ def fit_values(
     describe it, which settles what positions leave open, such as which gait is the run.
     """
     values = [MeasuredValue(key, value, 1, "the body", "read") for key, value in body.items()]
-    values += crouch_values(motion, float(body["height"]) if "height" in body else None)
-    values += _motion_values(motion, stated)
+    values += _motion_values(motion, stated, float(body["height"]) if "height" in body else None)
     return {each.key: _rounded(each) for each in values if not _is_already_allowed(each, stated)}

@@ -19,7 +19,7 @@ _FROM_THE_BODY = "copy it from the character's controller"
 ADVICE = {
     "height": _FROM_THE_BODY,
     "radius": _FROM_THE_BODY,
-    "crouch_height": f"if it can crouch, crouch while a new pack's recorder runs, or {_FROM_THE_BODY}",
+    "crouch_height": f"if it can crouch, record a crouch with an up-to-date pack, or {_FROM_THE_BODY}",
     "step_height": f"if it steps up, {_FROM_THE_BODY}",
     "max_slope": _FROM_THE_BODY,
     "run_speed": "run along the speed lane",

@@ -22,6 +22,9 @@ def _signs(motion: Motion) -> Iterator[tuple[str, Ints, str]]:
     """Yields each key with the rows that hint at it, and the words for those. `{when}` is the time of the first."""
     starts = motion.flights.first
     launches = motion.launches.steps
+    resized_rows = np.flatnonzero(motion.is_air & (motion.track.growth_mps != 0))
+    words = "the body changed height in mid-air {when}; if every jump does that, delete the body_height column"
+    yield "jump_height", resized_rows, words
     yield "jump_height", starts[motion.is_jump], "you jumped {when}, but never to the top from level ground; do that"
     if jump := full_jump_of(motion):
         words = "a jump stopped short {when}, by a tap or a ceiling; tap jump a few times in the open"
@@ -29,7 +32,7 @@ def _signs(motion: Motion) -> Iterator[tuple[str, Ints, str]]:
     late_rows = np.r_[launches[motion.is_late_jump], starts[np.isfinite(motion.barely_late_s)]]
     words = "you jumped late {when}, perhaps by an air jump; do it twice, and use any air jumps afterwards"
     yield "coyote_time", np.sort(late_rows), words
-    words = "you jumped at an edge {when}, but not clearly after leaving the ground; jump later, if that works"
+    words = "you jumped at an edge or a slope {when}, but not clearly off the ground; jump later, if that works"
     yield "coyote_time", starts[motion.is_from_an_edge], words
     yield "air_jumps", launches[motion.is_air_jump], "you jumped in mid-air {when}; use every air jump, in two jumps"
     yield "dash.speed", motion.bursts.first, "there was a burst of speed {when}; if it was a dash, dash twice"
