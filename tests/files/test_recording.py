@@ -134,8 +134,9 @@ def test_one_row_in_twenty_may_be_skipped_and_no_more():
     assert re.search("line 11: .*the 11 lines like it", refused("measure", spoiled(play()[:200], 11)), re.S)
 
 
-def test_the_bodys_height_is_read_in_the_files_unit():
-    Path("play.csv").write_text("# unit = cm\nbody_height,t,x,y,z\n180,0,0,0,0\n180,1,0,0,0\n90,2,0,0,0\n", "utf-8")
+@pytest.mark.parametrize("name", ["body_height", "Body Height (cm)", "bodyHeight"])
+def test_the_bodys_height_is_read_in_the_files_unit(name):
+    Path("play.csv").write_text(f"# unit = cm\n{name},t,x,y,z\n180,0,0,0,0\n180,1,0,0,0\n90,2,0,0,0\n", "utf-8")
 
     found = read_recording(Path("play.csv"))
 

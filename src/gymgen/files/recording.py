@@ -34,7 +34,13 @@ COLUMNS = ("t", "x", "y", "z")
 OPTIONAL_COLUMNS = ("grounded", "body_height")
 # The profile's keys that a recorder may read from the character's body.
 BODY_KEYS = ("shape", "height", "radius", "crouch_height", "skin", "step_height", "air_step", "max_slope", "controller")
-_OTHER_COLUMN_NAMES = {"time": "t", "seconds": "t", "is_grounded": "grounded", "on_floor": "grounded"}
+_OTHER_COLUMN_NAMES = {
+    "time": "t",
+    "seconds": "t",
+    "is_grounded": "grounded",
+    "on_floor": "grounded",
+    "bodyheight": "body_height",
+}
 # A line such as `# height = 1.8`, which a spreadsheet may have quoted, and padded with delimiters.
 _SETTING = re.compile(r"[\s\"]*#\s*(?P<key>\w+)\s*=\s*(?P<value>.*?)[\s\",;]*")
 # Of the packs' recorders, only Godot's names the body on its first line.
@@ -97,6 +103,7 @@ class _Preamble(NamedTuple):
 def _column_name(cell: str) -> str:
     """Returns the name that a header's cell stands for, such as "t" for `Time (s)`."""
     name = re.sub(r"\s*[(\[].*", "", cell.strip(' "').lower())
+    name = re.sub(r"[ -]+", "_", name)
     return _OTHER_COLUMN_NAMES.get(name, name)
 
 

@@ -61,8 +61,11 @@ def test_a_dash_that_fades_in_mid_air_has_no_gravity_if_it_began_level():
     arc_m = 1.6 - 10 * (np.arange(-23, 25) / 60) ** 2
     rows[120:173, 2] = np.insert(arc_m, 24, [1.6] * 5)
     rows[:, 4] = rows[:, 2] < 1e-9
+    plain = dashing([RUN_MPS] * 48)
+    plain[120:168, 2] = arc_m
+    plain[:, 4] = plain[:, 2] < 1e-9
 
-    found = measured(one_after_another([rows] * 2))
+    found = measured(one_after_another([plain, rows] * 2))
 
     assert (found["dash.speed"], found["dash.gravity"], found["report"]["unmodelled"]) == (60, False, [])
 
