@@ -9,7 +9,7 @@ from gymgen.cli.printing import heading, note, table, warn
 from gymgen.core.errors import listing
 from gymgen.core.text import printable
 from gymgen.world.level import Level, LevelLink
-from gymgen.world.link_words import link_row
+from gymgen.world.link_words import link_row, time_rows
 from gymgen.world.short_cuts import Foothold, ShortCut
 
 if TYPE_CHECKING:
@@ -86,6 +86,9 @@ def print_audit(audited: "AuditedLevel") -> None:
     level = audited.level
     for text in audited.parapet_notes:
         note(text)
+    warn(audited.trap_warnings)
+    if rows := time_rows(level):
+        table(rows, right=tuple(range(1, len(rows[0]))))
     if not level.landmarks.goals:
         click.echo(f"{level.id} has no room with goal = true, so there is no route to audit.")
     elif audited.why_not:

@@ -1,10 +1,11 @@
 """Building a plan's level and auditing it, until no short cut is left that gymgen itself could close."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from gymgen.core.errors import GymgenError
-from gymgen.proof.audit.intent import Departure, departures
+from gymgen.proof.audit.intent import Departure, checked
 from gymgen.world.build import Build
 from gymgen.world.level import Level
 from gymgen.world.plans.layout import Layout, layout_of
@@ -18,6 +19,7 @@ class AuditedLevel(NamedTuple):
     layout: Layout  # Its plan has the precautions that were taken.
     departures: Sequence[Departure] = ()
     why_not: str = ""  # Why it could not be audited.
+    traps: Sequence[str] = ()  # Where each is, in words.
 
     @property
     def level(self) -> Level:
@@ -39,6 +41,10 @@ class AuditedLevel(NamedTuple):
         return [f"{plan.id} has a parapet on {place}, {why}." for place in places]
 
     @property
+    def trap_warnings(self) -> list[str]:
+        return [f"{self.level.id} has a trap: a player who gets to {place} cannot get back." for place in self.traps]
+
+    @property
     def skipped_text(self) -> str:
         return f"{self.level.id} was not audited: {self.why_not}."
 
@@ -51,16 +57,17 @@ class AuditedLevel(NamedTuple):
     def warnings(self) -> list[str]:
         """All that the audit has to say, as sentences."""
         found = [self.skipped_text] if self.why_not else map(self.departure_text, self.departures)
-        return [*self.parapet_notes, *found]
+        return [*self.parapet_notes, *self.trap_warnings, *found]
 
 
 def _audited_once(layout: Layout) -> AuditedLevel:
     if not layout.level.landmarks.goals:
         return AuditedLevel(layout)
     try:
-        return AuditedLevel(layout, list(departures(layout.level)))
+        departures, traps, times_s = checked(layout.level)
     except GymgenError as error:
         return AuditedLevel(layout, why_not=error.problems[0].what)
+    return AuditedLevel(layout._replace(level=replace(layout.level, times_s=times_s)), departures, traps=traps)
 
 
 def _with_one_more_precaution(latest: AuditedLevel, build: Build) -> AuditedLevel | None:

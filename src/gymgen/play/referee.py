@@ -1,4 +1,4 @@
-"""A level's rules as they are played: what kills the character, and which abilities it has won so far."""
+"""A level's rules as they are played: what kills the character, what carries it, and which abilities it has won."""
 
 import math
 from collections.abc import Sequence
@@ -12,11 +12,12 @@ from gymgen.proof.playtest.physics import World
 from gymgen.proof.playtest.state import State
 from gymgen.world.geometry.mesh import Floats, is_inside
 from gymgen.world.geometry.solids import Point
-from gymgen.world.landmarks import Hazard, Landmark, Pickup
+from gymgen.world.landmarks import Connector, Hazard, Landmark, Pickup
 
 # How far beyond its skin the body's touch is felt, as a share of its height. With less, it hovers over a
 # deadly floor unharmed. With more, it dies over one that is sunk a little under the ground.
 TOUCH_DEPTH = 0.01
+ENTRANCE_RADII = 1.5  # How near the end of a connector takes the player. With more, one who walks past is taken.
 MOST_STEPS = 120  # That are remembered. A creep to an edge would otherwise keep thousands.
 
 
@@ -44,10 +45,13 @@ class _Surface:
 class Referee:
     """Follows one character through a level."""
 
-    def __init__(self, profile: Profile, deadly: Sequence[Hazard], pickups: Sequence[Pickup]) -> None:
+    def __init__(
+        self, profile: Profile, deadly: Sequence[Hazard], pickups: Sequence[Pickup], connectors: Sequence[Connector]
+    ) -> None:
         self._whole_profile = profile
         self._hazards = [(hazard.name, _Surface(hazard.triangles_m, profile)) for hazard in deadly]
         self._pickups = [(pickup, self._surface_of(pickup.place)) for pickup in pickups]
+        self._trips = [trip for connector in connectors for trip in connector.trips]
         self._last_steps: list[Point] = []  # Where the feet were on the ground, within a radius of the last place.
         self._highest_y = -math.inf  # Of the feet, since they left it.
         self.won: set[str] = set()
@@ -87,6 +91,16 @@ class Referee:
                 self.won.add(pickup.ability)
                 new.append(pickup.ability)
         return new
+
+    def _is_at(self, state: State, point_m: Point) -> bool:
+        profile = self._whole_profile
+        is_level = abs(state.feet[1] - point_m[1]) <= profile.height / 2
+        return is_level and math.dist(state.feet[::2], point_m[::2]) <= ENTRANCE_RADII * profile.radius
+
+    def carried_to(self, before: State, after: State) -> Point | None:
+        """Returns the way out of a connector whose entrance the body has just come to. It must leave to go back."""
+        entered = (trip for trip in self._trips if self._is_at(after, trip[0]) and not self._is_at(before, trip[0]))
+        return next((way_out for _, way_out in entered), None)
 
     def forget_the_fall(self) -> None:
         self._last_steps = []

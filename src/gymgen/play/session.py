@@ -53,7 +53,7 @@ class Session:
         self._stage = stage
         self._world = World(stage.triangles)
         self._readout = Readout(stage.profile)
-        self._referee = Referee(stage.profile, stage.deadly, stage.pickups)
+        self._referee = Referee(stage.profile, stage.deadly, stage.pickups, stage.connectors)
         self._referee.won |= won
         self._character = Character(self._world, self._referee.profile)
         self._lowest_m = float(stage.triangles[:, :, 1].min()) - 3 * stage.profile.height
@@ -156,6 +156,8 @@ class Session:
             self._news["notice"] = f"You have won {' and '.join(won).replace('_', ' ')}."
         if not is_replayed and (cause := self._referee.cause_of_death(self._before, self._state)):
             self._respawn(cause)
+        elif not is_replayed and (way_out := self._referee.carried_to(self._before, self._state)):
+            self._put(self._character.spawned(way_out))
 
     def _view(self, look: Point) -> JsonObject:
         state = self._state

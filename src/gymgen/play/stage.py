@@ -23,7 +23,7 @@ from gymgen.world.geometry.mesh import Floats, facings
 from gymgen.world.geometry.solids import Point
 from gymgen.world.kit.mannequin import footprint
 from gymgen.world.kit.placement import Placement
-from gymgen.world.landmarks import Hazard, Pickup
+from gymgen.world.landmarks import Connector, Hazard, Pickup
 from gymgen.world.level import Level
 from gymgen.world.scene import Axes, LevelScene
 
@@ -48,20 +48,23 @@ def _grey_nodes(triangles: Floats) -> list[Node]:
     return [Node(name, [flat_mesh(name, each, Axes())], is_solid=True) for name, each in parts.items() if len(each)]
 
 
-def _rule_nodes(audit: Audit) -> Iterator[Node]:
-    """Yields what is deadly, in the colour of the impossible, and a small marker at each pickup."""
+def _deadly_nodes(audit: Audit) -> Iterator[Node]:
+    """Yields what is deadly, in the colour of the impossible."""
     if hazards := [hazard.triangles_m for hazard in audit.landmarks.deadly]:
         # A deadly surface may be that of a solid too, and two in one plane would flicker.
         lifted = np.concatenate(hazards) + np.array([0, FLAT_M, 0])
         yield Node("deadly", [flat_mesh("impossible", lifted, Axes())])
-    marker = trimesh.creation.icosphere(subdivisions=0, radius=audit.profile.radius / 2).triangles
-    for number, pickup in enumerate(audit.pickups):
+
+
+def _pickup_nodes(pickups: Sequence[Pickup], profile: Profile) -> Iterator[Node]:
+    marker = trimesh.creation.icosphere(subdivisions=0, radius=profile.radius / 2).triangles
+    for number, pickup in enumerate(pickups):
         yield Node(f"pickup_{number}", [flat_mesh("challenging", marker + pickup.place.at_m, Axes())])
 
 
-def _notes_on_pickups(audit: Audit) -> Iterator[str]:
-    for ability in dict.fromkeys(pickup.ability for pickup in audit.pickups):
-        places = listing([pickup.place.name for pickup in audit.pickups if pickup.ability == ability])
+def _notes_on_pickups(pickups: Sequence[Pickup]) -> Iterator[str]:
+    for ability in dict.fromkeys(pickup.ability for pickup in pickups):
+        places = listing([pickup.place.name for pickup in pickups if pickup.ability == ability])
         yield f"You start without {ability.replace('_', ' ')}, and win it at {places}."
 
 
@@ -77,19 +80,32 @@ class Stage:
     is_two_sided: bool = False  # A user's walls may have no back.
     deadly: Sequence[Hazard] = ()
     pickups: Sequence[Pickup] = ()
+    connectors: Sequence[Connector] = ()
 
     @classmethod
     def of(cls, build: Build, level: Level, audit: Audit | None = None) -> "Stage":
-        models = _models(build, Mesher(build.metrics).level(level, marks_spawn=False).nodes, audit)
+        landmarks = level.landmarks
+        nodes = Mesher(build.metrics).level(level, marks_spawn=False).nodes
+        models = _models(build, [*nodes, *_pickup_nodes(landmarks.pickups, build.metrics.profile)], audit)
         headings = (*(audit_headings(audit, level.room_names) if audit else ()), *headings_of(level))
         spawn_m = level.grid.point_m(level.spawn)
         return cls(
-            level.id, build.metrics.profile, spawn_m, models, LevelScene.of(level).triangles_m, headings, build.warnings
+            level.id,
+            build.metrics.profile,
+            spawn_m,
+            models,
+            LevelScene.of(level).triangles_m,
+            headings,
+            warnings=(*build.warnings, *_notes_on_pickups(landmarks.pickups)),
+            deadly=landmarks.deadly,
+            pickups=landmarks.pickups,
+            connectors=landmarks.connectors,
         )
 
     @classmethod
     def of_mesh(cls, build: Build, name: str, audit: Audit, warnings: Sequence[str]) -> "Stage":
-        models = _models(build, [*_grey_nodes(audit.played), *_rule_nodes(audit)], audit)
+        nodes = [*_grey_nodes(audit.played), *_deadly_nodes(audit), *_pickup_nodes(audit.pickups, audit.profile)]
+        models = _models(build, nodes, audit)
         spawn_m = point_of(audit.start)
         headings = (Heading(SPAWN, Place(SPAWN, SPAWN, spawn_m)), *audit_headings(audit, {}))
         return cls(
@@ -99,10 +115,11 @@ class Stage:
             models,
             audit.played,
             headings,
-            warnings=(*warnings, *_notes_on_pickups(audit)),
+            warnings=(*warnings, *_notes_on_pickups(audit.pickups)),
             is_two_sided=True,
             deadly=audit.landmarks.deadly,
             pickups=audit.pickups,
+            connectors=audit.landmarks.connectors,
         )
 
     @cached_property

@@ -110,7 +110,7 @@ class Landmarks(NamedTuple):
 
     def markers(self) -> Iterator[tuple[str, Point]]:
         """Yields the name and the place of each empty node that marks these in a file."""
-        for landmark in (*self.starts, *self.goals):
+        for landmark in (*self.starts, *self.goals, *(pickup.place for pickup in self.pickups)):
             yield landmark.name, as_point(landmark.at_m)
         for connector in self.connectors:
             yield from connector.markers.items()

@@ -1,21 +1,24 @@
 """A level: a spawn, named groups of placements, and trials. Formats, packs, the sheet and `play` all take one."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 from gymgen.character.metrics.cast import Cast
 from gymgen.character.motion.tiers import TIERS, Obstacle, Tier, Verdict
+from gymgen.character.profile.abilities import id_of
 from gymgen.core.grid import Grid
 from gymgen.world.geometry.lettering import LIFT_M, Label
 from gymgen.world.geometry.solids import QUAD, Face, Point, Span
 from gymgen.world.kit.piece import Facing
 from gymgen.world.kit.placement import Placement, added
-from gymgen.world.landmarks import Connector, Landmark, Landmarks
+from gymgen.world.landmarks import Connector, Hazard, Landmark, Landmarks, Pickup
 
 LEVELS = "levels"  # The folder for those that are made from plans.
+DEADLY_SUFFIX = "_deadly"  # It ends the id of a piece that kills. The audit knows a node of a mesh by the same word.
 
 
 class Trial(NamedTuple):
@@ -80,6 +83,8 @@ class LevelRoom(NamedTuple):
     place: Point | None  # Where to stand in it, if anywhere is free.
     is_spawn: bool = False
     is_goal: bool = False
+    spawn_name: str = ""  # If it is one of several starts.
+    gives: str = ""  # The ability that is won in it.
 
     @property
     def group(self) -> str:
@@ -101,6 +106,7 @@ class LinkTraits:
     is_barrier: bool = False  # It is meant to stop the player.
     is_crouched: bool = False  # It is meant to be passed crouching.
     is_easy_downward: bool = False  # However hard it is to go up, the player can drop down.
+    is_one_way: bool = False  # It goes only from its first room to its second.
     is_movable: bool = False  # It is built in the open, and can be moved away from a short cut.
     is_plain: bool = False  # It asks nothing of the character, so it may be offered in place of another kind.
 
@@ -136,7 +142,7 @@ class LevelLink(NamedTuple):
     def directions(self) -> list[tuple[str, str]]:
         """The room that is left and the room that is entered, for each direction in which it goes."""
         there = (self.start, self.end)
-        return [there] if self.connector and not self.connector.is_two_way else [there, (self.end, self.start)]
+        return [there] if self.kind.is_one_way else [there, (self.end, self.start)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,6 +157,8 @@ class Level:
     folder: str = ""  # Within an output folder.
     rooms: tuple[LevelRoom, ...] = ()  # Only a level from a plan has these.
     links: tuple[LevelLink, ...] = ()
+    # Of an audited level with several starts: the seconds from each to each goal, by the ids of their rooms.
+    times_s: Mapping[str, Mapping[str, float | None]] = field(default_factory=dict)
 
     @property
     def stem(self) -> str:
@@ -163,7 +171,27 @@ class Level:
         point_m = self.grid.point_m
         goals = [Landmark.at(room.goal_name, point_m(room.place)) for room in self.rooms if room.is_goal and room.place]
         connectors = [link.connector for link in self.links if link.connector]
-        return Landmarks([Landmark.at("spawn", point_m(self.spawn))], goals, connectors)
+        named = [(f"spawn_{room.spawn_name}", room.place) for room in self.rooms if room.spawn_name and room.place]
+        starts = [Landmark.at(name, point_m(place)) for name, place in (("spawn", self.spawn), *named)]
+        deadly = [
+            Hazard(each.id, self.grid.fine_m * each.collision_triangles)
+            for each in self.placements
+            if each.piece.id.endswith(DEADLY_SUFFIX)
+        ]
+        return Landmarks(starts, goals, connectors, pickups=list(self._pickups()), deadly=deadly)
+
+    def _pickups(self) -> Iterator[Pickup]:
+        counts = Counter[str]()
+        for room in self.rooms:
+            if room.gives and room.place:
+                counts[room.gives] += 1
+                number = f"_{counts[room.gives]}" if counts[room.gives] > 1 else ""
+                yield Pickup(
+                    room.gives,
+                    Landmark.at(
+                        f"gives_{id_of(self.cast.lead.profile, room.gives)}{number}", self.grid.point_m(room.place)
+                    ),
+                )
 
     @cached_property
     def room_names(self) -> dict[str, str]:

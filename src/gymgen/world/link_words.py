@@ -23,6 +23,16 @@ def _moves_text(level: Level, link: LevelLink, hardest: Trial) -> str:
     return ", ".join(parts)
 
 
+def time_rows(level: Level) -> list[tuple[str, ...]]:
+    """Returns a table of the seconds from each start to each goal, headings first, or no rows if none are known."""
+    goals = [room for room in level.rooms if room.is_goal]
+    rows = [
+        (level.room_names[start], *("no route" if (s := times_s[goal.id]) is None else f"{s:.1f} s" for goal in goals))
+        for start, times_s in level.times_s.items()
+    ]
+    return [("From", *(f"to {goal.name}" for goal in goals)), *rows] if rows else []
+
+
 def link_row(level: Level, link: LevelLink) -> tuple[str, str, str, str]:
     """Returns what goes under each of `LINK_HEADINGS`."""
     built_as = link.kind.built_as or (_moves_text(level, link, link.hardest) if link.hardest else "")

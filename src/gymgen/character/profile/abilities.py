@@ -67,6 +67,12 @@ def ability_called(profile: Profile, name: str) -> str:
     raise BadValue(f"there is no ability called {quoted(name)}", f"give one of {', '.join(known)}")
 
 
+def owned(profile: Profile, names: Iterable[str]) -> list[str]:
+    """Returns those of some names that are abilities of the profile's, as it spells them."""
+    keys = set(map(key_of, names))
+    return [each for each in abilities_of(profile) if key_of(each) in keys]
+
+
 def without(profile: Profile, names: Iterable[str]) -> Profile:
     for name in names:
         key = key_of(ability_called(profile, name))

@@ -156,7 +156,7 @@ def _level_entities(writer: _Writer, level: Level, world_keys: _Keys) -> Iterato
     half_body = level.grid.counts(profile.height / 2) * writer.units_per_count
     start_height = math.ceil(max(ORIGIN_HEIGHT, half_body) + 1)
     yield _entity("info_player_start", {"origin": writer.raised(level.spawn, units=start_height), "angle": 0})
-    for name, at_m in level.landmarks._replace(starts=()).markers():
+    for name, at_m in level.landmarks._replace(starts=level.landmarks.starts[1:]).markers():
         x, y, z = map(level.grid.counts, at_m)
         yield _entity("info_notnull", {"origin": writer.raised((x, y, z), units=1), "targetname": name})
     for number, group in enumerate(level.groups, 1):

@@ -125,7 +125,8 @@ def _levels(manifest: ManifestRecord) -> dict[str, LevelRecord]:
 def _comparable(level: LevelRecord) -> object:
     """Evens out the fields that a file may lack, and leaves out how the rooms' names are spelt."""
     trials = [{"by": [], **trial} for trial in level["trials"]]
-    return {"connectors": [], **level, "trials": trials, "rooms": [{**room, "name": ""} for room in level["rooms"]]}
+    rooms = [{**room, "name": ""} for room in level["rooms"]]
+    return {"connectors": [], "markers": [], **level, "trials": trials, "rooms": rooms}
 
 
 def _level_change(old: LevelRecord | None, new: LevelRecord | None) -> str | None:

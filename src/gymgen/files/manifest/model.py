@@ -204,6 +204,13 @@ LinkRecord = TypedDict(
 LinkRecord.__doc__ = "How two rooms of a level are joined, as it was built."
 
 
+class MarkerRecord(Record):
+    """An empty node that the game is to give a meaning to."""
+
+    id: Annotated[Id, about("Its name: `spawn_NAME`, `gives_ABILITY`, or `link_`, a link's id and which end it is.")]
+    at: Annotated[Vector, about("Where the feet are.")]
+
+
 class ConnectorRecord(Record):
     """Two places between which the game must carry the player, as by a ladder or a lift."""
 
@@ -224,6 +231,7 @@ class LevelRecord(Record):
     placements: Annotated[list[PlacementRecord], about("Each is a copy of a piece of the kit.")]
     trials: Annotated[list[TrialRecord], about("One for each jump, block or straight leg of each link.")]
     connectors: NotRequired[Annotated[list[ConnectorRecord], about("One for each link that carries.", default=[])]]
+    markers: NotRequired[Annotated[list[MarkerRecord], about("All but the spawn and the goals.", default=[])]]
 
 
 class MaterialRecord(Record):

@@ -176,6 +176,8 @@ class _Writer:
         }
         if connectors := level.landmarks.connectors:
             record["connectors"] = [_connector(each) for each in connectors]
+        if others := list(level.landmarks._replace(starts=level.landmarks.starts[1:], goals=()).markers()):
+            record["markers"] = [{"id": name, "at": list(at_m)} for name, at_m in others]
         return record
 
 

@@ -94,18 +94,26 @@ class _PlanReader:
         self.room_names[name_key(name)] = name
         problems_before = len(self.problems)
         values = self._values(table, ROOM_KEYS, ("at", "size"), where)
+        if values.get("deadly") and (key := next(filter(values.get, ("spawn", "goal", "gives")), None)):
+            self.add_problem(where, f"its floor is deadly, so it cannot have '{key}'", "take one of the two away")
         if len(self.problems) > problems_before:
             self.rooms[id] = None
             return
+        if isinstance(values.get("walls"), tuple):
+            values |= {"walls": True, "sides": values["walls"]}
+        if isinstance(values.get("spawn"), str):
+            values |= {"spawn": True, "spawn_name": values["spawn"]}
         left, near = (round(CELLS_PER_MODULE * modules) for modules in values.pop("at"))
         width, length = (round(CELLS_PER_MODULE * modules) for modules in values.pop("size"))
         self.rooms[id] = PlanRoom(id, name, Footprint(left, near, left + width, near + length), **values)
 
     def check_spawn(self) -> None:
-        """Adds a problem unless just one room is the start. A room with a mistake may be that one."""
-        spawns = [room.name for room in self.rooms.values() if room and room.spawn]
-        if len(spawns) > 1:
-            self.add_problem(self.where, f"{listing(spawns)} each have spawn = true", "keep it in one of them")
+        """Adds a problem unless there is one start, or several with names. A room with a mistake may be a start."""
+        spawns = [room for room in self.rooms.values() if room and room.spawn]
+        names = [room.spawn_name for room in spawns]
+        if len(spawns) > 1 and (not all(names) or len(set(names)) < len(names)):
+            fix = 'keep it in one of them, or give each a name of its own, as in spawn = "red"'
+            self.add_problem(self.where, f"{listing([room.name for room in spawns])} each have a spawn", fix)
         elif not spawns and all(self.rooms.values()):
             self.add_problem(self.where, "no room is the start", "write spawn = true in one of them")
 
@@ -144,6 +152,9 @@ class _PlanReader:
         start = self._room_called(values.pop("from", None), where)
         end = self._room_called(values.pop("to", None), where)
         self._check_difficulty(values, where)
+        if "width" in values and "by" in values and not LINK_KINDS[values["by"]].takes_a_width:
+            kinds = listing([kind.name for kind in LINK_KINDS.values() if kind.takes_a_width])
+            self.add_problem(where, f"a link by {values['by']} has no 'width'", f"that is for {kinds}")
         if start and start is end:
             self.add_problem(where, f"it joins '{start.name}' to itself", "name another room")
         if start and end and len(self.problems) == problems_before:
@@ -161,7 +172,8 @@ class _PlanReader:
         width = room.footprint.width / CELLS_PER_MODULE
         length = room.footprint.length / CELLS_PER_MODULE
         if 0 <= x <= width and 0 <= z <= length:
-            self.pieces.append(PlanPiece(where, values["id"], room, (x, z), values.get("turn", 0), values.get("up", 0)))
+            values["room"] = room
+            self.pieces.append(PlanPiece(where, **values))
         else:
             fix = f"count from the room's own corner, up to [{width:g}, {length:g}]"
             self.add_problem(where, f"'at' is outside '{room.name}'", fix)

@@ -6,25 +6,23 @@ Such a function takes the value as TOML gave it. It gives the value for a `Plan`
 from collections.abc import Callable, Collection
 from fractions import Fraction
 from functools import partial
-from typing import Any
+from typing import Any, get_args
 
-from gymgen.character.profile.fields import Choice, Switch
+from gymgen.character.profile.fields import Choice, Switch, key_of
 from gymgen.core.errors import BadValue, quoted
 from gymgen.core.units import Units, split
-from gymgen.files.plans.names import room_name
+from gymgen.files.plans.names import room_id, room_name
 from gymgen.world.plans.links.table import LINK_KINDS
-from gymgen.world.plans.plan import FARTHEST_MODULES, HIGHEST_STOREY
+from gymgen.world.plans.plan import COMPASS, FARTHEST_MODULES, HIGHEST_STOREY, Side
 
 KeyReaders = dict[str, Callable[[object], Any]]  # The function that reads a value, by its key.
 
 HALF_MODULE = Fraction(1, 2)
-QUARTER_TURN_DEGREES = 90
 WHOLE_TURN_DEGREES = 360
 # What a message calls the multiples of each step.
 _STEP_WORDS = {
     HALF_MODULE: "whole or half modules",
     1: "whole storeys",
-    QUARTER_TURN_DEGREES: "quarter turns, in degrees",
 }
 
 
@@ -57,10 +55,9 @@ def _whole_storeys(value: object, *, low: int) -> int:
     return int(_number(value, low=low, high=HIGHEST_STOREY, step=1))
 
 
-def _quarter_turns(value: object) -> int:
-    """Returns an angle in degrees as quarter turns, from 0 to 3."""
-    degrees = _number(value, low=-WHOLE_TURN_DEGREES, high=WHOLE_TURN_DEGREES, step=QUARTER_TURN_DEGREES)
-    return int(degrees) % WHOLE_TURN_DEGREES // QUARTER_TURN_DEGREES
+def _degrees(value: object) -> float:
+    """Returns an angle from 0 up to a whole turn."""
+    return float(_number(value, low=-WHOLE_TURN_DEGREES, high=WHOLE_TURN_DEGREES) % WHOLE_TURN_DEGREES)
 
 
 def _switch(value: object) -> bool:
@@ -79,6 +76,31 @@ def _name(value: object) -> str:
     return value.strip()
 
 
+def _walls(value: object) -> bool | tuple[tuple[int, str], ...]:
+    """Returns whether a room has walls, or else what stands on each side that is named, after that side's turns."""
+    if not isinstance(value, dict):
+        return _switch(value)
+    side_of = _one_of(get_args(Side))
+    return tuple(sorted({COMPASS.index(_one_of(COMPASS)(key)): side_of(side) for key, side in value.items()}.items()))
+
+
+def _spawn(value: object) -> bool | str:
+    """Returns whether a room is the start, or else the name that it has among several, in plain letters."""
+    try:
+        return _switch(value)
+    except BadValue:
+        if isinstance(value, str):
+            return room_id(room_name(value), taken=())
+        raise
+
+
+def _sizes(value: object) -> tuple[tuple[str, object], ...]:
+    """Returns a piece's sizes as they are written. They are read when the profile's unit is known."""
+    if not isinstance(value, dict) or any(isinstance(each, dict | list) for each in value.values()):
+        raise BadValue(f"{quoted(value)} is not a table of sizes", 'write one such as { width = "2 m" }')
+    return tuple(sorted({key_of(key): size for key, size in value.items()}.items()))
+
+
 _tier = _one_of(("comfortable", "challenging", "impossible"))
 ROOM_KEYS: KeyReaders = {
     "at": partial(_x_and_z, step=HALF_MODULE),
@@ -86,8 +108,10 @@ ROOM_KEYS: KeyReaders = {
     "storey": partial(_whole_storeys, low=-HIGHEST_STOREY),
     "height": partial(_whole_storeys, low=1),
     "roof": _switch,
-    "walls": _switch,
-    "spawn": _switch,
+    "walls": _walls,
+    "spawn": _spawn,
+    "gives": _name,
+    "deadly": _switch,
     "goal": _switch,
 }
 LINK_KEYS: KeyReaders = {
@@ -97,12 +121,14 @@ LINK_KEYS: KeyReaders = {
     "tier": _tier,
     "needs": _name,
     "otherwise": _tier,
+    "width": lambda value: float(_number(value, low=0.5, high=FARTHEST_MODULES, step=HALF_MODULE)),
     "at": _x_and_z,
 }
 PIECE_KEYS: KeyReaders = {
     "id": lambda value: _name(value).lower(),
     "room": room_name,
     "at": _x_and_z,
-    "turn": _quarter_turns,
+    "turn": _degrees,
+    "size": _sizes,
     "up": lambda value: float(_number(value, low=0, high=HIGHEST_STOREY)),
 }

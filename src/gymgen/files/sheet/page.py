@@ -14,12 +14,18 @@ from gymgen.files.sheet.views import drawing_from_above, piece_drawing
 from gymgen.world.build import Build
 from gymgen.world.geometry.materials import palette_of
 from gymgen.world.kit.piece import Piece
+from gymgen.world.level import Level
 
 
 class _ShownLevel(NamedTuple):
     id: str
     floor_plans: list[tuple[str, Drawing]]  # A title and a drawing for each storey.
     links: tables.SheetTable
+    times: tables.SheetTable | None
+
+    @classmethod
+    def of(cls, level: Level) -> "_ShownLevel":
+        return cls(level.id, list(floor_plans(level)), tables.link_table(level), tables.time_table(level))
 
 
 class _ShownPiece(NamedTuple):
@@ -51,7 +57,7 @@ def sheet_html(build: Build) -> bytes:
         jump=jump_drawing(metrics) if cast.jumpers else None,
         sections=sections(metrics),
         gym=drawing_from_above(build.gym),
-        levels=[_ShownLevel(level.id, list(floor_plans(level)), tables.link_table(level)) for level in build.levels],
+        levels=[_ShownLevel.of(level) for level in build.levels],
         kit=[_shown_piece(metrics, piece) for piece in build.kit.values()],
         metric_groups=tables.metric_groups(metrics),
         passages=None if cast.is_solo else tables.passage_table(metrics),

@@ -12,7 +12,7 @@ from gymgen.character.metrics.tables import ability_rows, gate_rows, metric_row,
 from gymgen.character.motion.tiers import TIERS, ObstacleKind, measure_of
 from gymgen.files.sheet.jumps import band_for_all
 from gymgen.world.level import Level
-from gymgen.world.link_words import LINK_HEADINGS, link_row
+from gymgen.world.link_words import LINK_HEADINGS, link_row, time_rows
 
 _JUMPED: tuple[ObstacleKind, ...] = ("gap", "ledge")
 _WALKED: tuple[ObstacleKind, ...] = ("step", "slope")
@@ -114,6 +114,12 @@ def passage_table(metrics: Metrics) -> SheetTable:
 def gate_table(metrics: Metrics) -> SheetTable:
     """Returns the sizes that let one member of the cast through, and stop the others."""
     return _table(("Who", "Obstacle", "Range", "On the grid"), gate_rows(metrics))
+
+
+def time_table(level: Level) -> SheetTable | None:
+    """Returns the seconds from each of a plan's starts to each goal, if it has named starts and was audited."""
+    rows = time_rows(level)
+    return _table(rows[0], rows[1:]) if rows else None
 
 
 def link_table(level: Level) -> SheetTable:

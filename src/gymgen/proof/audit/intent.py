@@ -7,7 +7,7 @@ Each gate is tried too, by an audit of the character without the ability that it
 
 import heapq
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from gymgen.character.motion.mover import Mover
@@ -16,6 +16,7 @@ from gymgen.character.profile.abilities import without
 from gymgen.proof.audit.audit import audit_of
 from gymgen.proof.audit.grades import Grade
 from gymgen.proof.audit.routes.goals import Goal
+from gymgen.proof.audit.routes.result import Audit
 from gymgen.world.level import Level, LevelLink
 from gymgen.world.scene import LevelScene
 from gymgen.world.short_cuts import ShortCut, short_cuts
@@ -34,6 +35,12 @@ class Departure(NamedTuple):
     def is_certain(self) -> bool:
         """Whether it is surely a fault. A barrier that only some engines let the player past is not."""
         return self.meant in PASSABLE or self.goal.is_sure
+
+
+class LevelCheck(NamedTuple):
+    departures: Sequence[Departure]
+    traps: Sequence[str]  # Where each is, in words.
+    times_s: Mapping[str, Mapping[str, float | None]]  # As `Level` has them.
 
 
 def _link_grade(link: LevelLink, *, goes_down: bool, lacking: str, minds_squeezes: bool) -> Grade:
@@ -63,7 +70,7 @@ def meant_tiers(level: Level, lacking: str = "", *, minds_squeezes: bool = True)
 
     # Dijkstra's search, in which a route costs the grade of its hardest link.
     reached: dict[str, Tier] = {}
-    queue = [(Grade.COMFORTABLE, room.id) for room in level.rooms if room.is_spawn]
+    queue = [(Grade.COMFORTABLE, next(room.id for room in level.rooms if room.is_spawn))]
     while queue:
         hardest, here = heapq.heappop(queue)
         if here not in reached:
@@ -92,25 +99,44 @@ def _short_cuts_to(level: Level, goal: Goal) -> list[ShortCut]:
     return list(short_cuts(level, ((points / level.grid.fine_m).tolist() for points in walks)))
 
 
-def _departures_lacking(level: Level, scene: LevelScene, lacking: str) -> Iterator[Departure]:
-    """Yields the goals that are not as meant for the main character, without one ability or with all."""
-    rooms = _rooms_to_check(level, lacking)
-    if not rooms:
-        return
-    lead = level.cast.lead
-    audit = audit_of(scene, [Mover(without(lead.profile, [lacking])) if lacking else lead])
+def _departures_in(audit: Audit, level: Level, lacking: str) -> Iterator[Departure]:
+    """Yields the goals that are not as meant, by an audit of the main character without one ability or with all."""
     goals = {goal.name: goal for goal in audit.goals}
     meant = meant_tiers(level, lacking)
     meant_but_for_squeezes = meant_tiers(level, lacking, minds_squeezes=False)
-    for room in rooms:
+    for room in _rooms_to_check(level, lacking):
         goal = goals[f"goal_{room}"]
         if goal.tier not in (meant[room], meant_but_for_squeezes[room]):
             is_easier = TIERS.index(goal.tier) < TIERS.index(meant[room])
             yield Departure(room, meant[room], goal, lacking, _short_cuts_to(level, goal) if is_easier else [])
 
 
-def departures(level: Level) -> Iterator[Departure]:
-    """Yields the goals that are not as meant: for the main character, and for it without each ability of a gate."""
+def _trapped_places(audit: Audit, level: Level) -> list[str]:
+    """Returns, in words, each place that can be got into and not out of. A level may end in a room with a goal."""
+    places = (level.place_of(finding.at) for finding in audit.findings if finding.kind == "trap")
+    endings = {room.name for room in level.rooms if room.is_goal}
+    return [place for place in dict.fromkeys(places) if place not in endings]
+
+
+def _times_s(audit: Audit, level: Level) -> dict[str, dict[str, float | None]]:
+    """Returns the seconds from each named start to each goal, by the ids of their rooms."""
+    by_name = {goal.name: dict(zip(audit.start_names, audit.times_s[goal], strict=True)) for goal in audit.goals}
+    return {
+        start.id: {
+            room.id: by_name[room.goal_name][f"spawn_{start.spawn_name}"] for room in level.rooms if room.is_goal
+        }
+        for start in level.rooms
+        if start.spawn_name
+    }
+
+
+def checked(level: Level) -> LevelCheck:
+    """Audits a level for the main character, and again without each ability that a gate needs."""
     scene = LevelScene.of(level)
-    for lacking in dict.fromkeys(["", *(link.needs for link in level.links)]):
-        yield from _departures_lacking(level, scene, lacking)
+    lead = level.cast.lead
+    audit = audit_of(scene, [lead])
+    departures = list(_departures_in(audit, level, ""))
+    for lacking in dict.fromkeys(link.needs for link in level.links if link.needs):
+        if _rooms_to_check(level, lacking):
+            departures += _departures_in(audit_of(scene, [Mover(without(lead.profile, [lacking]))]), level, lacking)
+    return LevelCheck(departures, _trapped_places(audit, level), _times_s(audit, level))

@@ -257,6 +257,28 @@ class _Scaled(NamedTuple):
         return [scaled(part, self.factor) for part in self.solid.convex_parts()]
 
 
+class Turned(NamedTuple):
+    """A solid that is turned about the upright axis, the same way as a placement's quarter turns."""
+
+    solid: Solid
+    degrees: float
+
+    def _point(self, point: Point) -> Point:
+        x, y, z = point
+        cos = math.cos(math.radians(self.degrees))
+        sin = math.sin(math.radians(self.degrees))
+        return round(x * cos + z * sin, 6), y, round(z * cos - x * sin, 6)
+
+    def faces(self) -> list[Face]:
+        return [Face(list(map(self._point, face.points)), face.triangles) for face in self.solid.faces()]
+
+    def coordinates(self) -> Coordinates:
+        return list(zip(*(point for face in self.faces() for point in face.points), strict=True))
+
+    def convex_parts(self) -> Sequence[Solid]:
+        return [Turned(part, self.degrees) for part in self.solid.convex_parts()]
+
+
 def coordinates_of(solids: Iterable[Solid]) -> list[list[float]]:
     """Along each axis, in order."""
     by_axis = zip(*(solid.coordinates() for solid in solids), strict=True)

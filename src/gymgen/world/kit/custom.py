@@ -139,13 +139,23 @@ def _custom(metrics: Metrics, sizes: Sizes, id: str, *, source: str, wanted: Map
     return Custom(piece, tuple(built.values()), (*departures, *_misfits(metrics, piece, recipe)))
 
 
+def _source_of(metrics: Metrics, id: str) -> tuple[str, dict[str, float]]:
+    """Returns the kit's piece that one is made like, and its sizes if it is one of the profile's own."""
+    own = next((each for each in metrics.profile.pieces if each.id == id), None)
+    return (own.source, {size.id: size.value for size in own.sizes}) if own else (id, {})
+
+
+def resized(metrics: Metrics, sizes: Sizes, id: str, written: Mapping[str, object]) -> Piece:
+    """Returns a piece at the sizes that a plan gives it. Raises `BadValue`."""
+    source, wanted = _source_of(metrics, id)
+    wanted |= {key: read_size(key, value, metrics.units) for key, value in written.items()}
+    return _custom(metrics, sizes, id, source=source, wanted=wanted).piece
+
+
 def custom_piece(metrics: Metrics, id: str, texts: Mapping[str, str]) -> Custom:
     """A piece of the kit, or one of the profile's own, at the sizes that the user typed."""
-    id = source = piece_id(id)
-    wanted: dict[str, float] = {}
-    for own in (each for each in metrics.profile.pieces if each.id == id):
-        source = own.source
-        wanted = {size.id: size.value for size in own.sizes}
+    id = piece_id(id)
+    source, wanted = _source_of(metrics, id)
     try:
         _recipe(metrics, metrics.sizes, source)
     except BadValue as error:

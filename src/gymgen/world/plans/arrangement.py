@@ -5,10 +5,11 @@ The pieces go first. Then come the links that have an `at`, and then the other l
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from gymgen.core.errors import BadValue
+from gymgen.character.profile.abilities import abilities_of, owned
+from gymgen.core.errors import BadValue, suggestion
 from gymgen.world.kit.placement import Placement
 from gymgen.world.plans.cells import as_modules
 from gymgen.world.plans.draft import Draft
@@ -16,6 +17,7 @@ from gymgen.world.plans.faults import CrowdedOut, DoesNotFit
 from gymgen.world.plans.furniture import place_piece, standing_place
 from gymgen.world.plans.links.table import LINK_KINDS
 from gymgen.world.plans.plan import Plan, PlanLink, PlanRoom
+from gymgen.world.plans.progression import abilities_lacked
 from gymgen.world.plans.proposal import Proposal
 from gymgen.world.plans.room_map import RoomMap
 
@@ -56,20 +58,25 @@ class Arrangement:
                 self._accept(proposal, wanted.where)
                 self.furniture[wanted.room.id] += proposal.placements
 
-    def place_links(self, links: Iterable[PlanLink]) -> None:
+    def place_links(self, links: Iterable[PlanLink], lacked: Mapping[str, Sequence[str]]) -> None:
+        """`lacked` has the abilities that are not yet won at each link, by its `where`."""
         for link in links:
             try:
-                proposal = LINK_KINDS[link.by].place(self.draft, link)
+                proposal = LINK_KINDS[link.by].place(self.draft.lacking(lacked.get(link.where, ())), link)
                 _check_it_suits_the_character(self.draft, proposal, link)
             except BadValue as error:
                 self.faults[link.where] = error
             else:
                 self._accept(proposal, link.where)
 
-    def check_spawn_and_goals(self, plan: Plan) -> None:
-        """Records a fault for each room that has the spawn or a goal, and no floor left to put it on."""
+    def check_landmarks(self, plan: Plan) -> None:
+        """Records a fault for each room whose spawn, goal or pickup cannot be had."""
+        profile = self.draft.metrics.profile
         for room in self.draft.room_map.rooms:
-            if (room.spawn or room.goal) and not standing_place(self.draft, room):
+            if room.gives and not owned(profile, [room.gives]):
+                fix = suggestion(room.gives, abilities_of(profile), "give it to the profile, or take away 'gives'")
+                self.faults[plan.where_is(room)] = BadValue(f"{profile.name} has no {room.gives} to win", fix)
+            elif (room.spawn or room.goal or room.gives) and not standing_place(self.draft, room):
                 self.faults[plan.where_is(room)] = DoesNotFit("it has no free floor to stand on")
 
     def is_crowded_out(self, link: PlanLink) -> bool:
@@ -116,17 +123,18 @@ def arranged(plan: Plan, like: Draft) -> Arrangement:
     kind_names = list(LINK_KINDS)
     links = [link for link in plan.links if mapped_rooms.issuperset(link.rooms)]
     links.sort(key=lambda link: (not link.at, kind_names.index(link.by)))
+    lacked = abilities_lacked(plan)
     tries = []
     for _ in range(MOST_TRIES):
         latest = Arrangement(like.emptied(room_map))
         latest.note_overlaps(plan)
         latest.place_pieces(plan)
-        latest.place_links(links)
+        latest.place_links(links, lacked)
         tries.append(latest)
         crowded_out_first = sorted(links, key=latest.is_crowded_out, reverse=True)
         if crowded_out_first == links:
             break
         links = crowded_out_first
     best = min(tries, key=lambda arrangement: len(arrangement.faults))
-    best.check_spawn_and_goals(plan)
+    best.check_landmarks(plan)
     return best

@@ -12,7 +12,9 @@ from dataclasses import dataclass, field, replace
 from gymgen.character.metrics.cast import Cast
 from gymgen.character.metrics.sheet import Metrics
 from gymgen.character.metrics.sizes import Sizes
+from gymgen.character.motion.mover import Mover
 from gymgen.character.motion.tiers import Obstacle
+from gymgen.character.profile.abilities import owned, without
 from gymgen.world.geometry.solids import Point
 from gymgen.world.kit.catalogue import Kit
 from gymgen.world.kit.piece import Piece
@@ -49,6 +51,13 @@ class Draft:
     def emptied(self, room_map: RoomMap | None = None) -> "Draft":
         """Returns a draft with nothing placed, in the same rooms unless others are given."""
         return Draft(self.metrics, self.kit, self.sizes, room_map or self.room_map)
+
+    def lacking(self, abilities: Sequence[str]) -> "Draft":
+        """Returns this draft for a cast that has not yet won some abilities. The two share all that is claimed."""
+        if not abilities:
+            return self
+        cast = Cast(tuple(Mover(without(mover.profile, owned(mover.profile, abilities))) for mover in self.cast))
+        return replace(self, metrics=replace(self.metrics, cast=cast))
 
     # From cells to the level's coordinates.
 
@@ -108,8 +117,9 @@ class Draft:
     # Claiming space.
 
     def removed_walls(self) -> set[Edge]:
-        """Returns the walls that links have taken away altogether, each one cell long."""
-        return {wall for stretch, kind in self.openings.items() if kind == "open" for wall in stretch.parts()}
+        """Returns the walls that links or open sides have taken away altogether, each one cell long."""
+        opened = (stretch for stretch, kind in self.openings.items() if kind == "open")
+        return {wall for stretch in opened for wall in stretch.parts()} | self.room_map.open_sides
 
     def is_unoccupied(self, area: FloorArea) -> bool:
         """Returns whether nothing has been built on an area of floor."""

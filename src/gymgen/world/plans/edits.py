@@ -55,7 +55,7 @@ def _restructured(room: PlanRoom) -> Iterator[tuple[float, PlanRoom]]:
     """Yields the room with another roof, walls, height or storey, each after its cost."""
     yield ROOF_COST, room._replace(roof=False)
     yield ROOF_COST, room._replace(walls=True)
-    yield 2 * ROOF_COST, room._replace(roof=False, walls=False)
+    yield 2 * ROOF_COST, room._replace(roof=False, walls=False, sides=())
     for storeys in range(1, MOST_STOREYS + 1):
         yield HEIGHT_COST * storeys, room._replace(height=room.height + storeys)
         yield STOREY_COST * storeys, room._replace(storey=room.storey + storeys)
@@ -107,5 +107,6 @@ def link_edits(link: PlanLink) -> Iterator[Edit]:
     is_meant_to_be_hard = link.needs or link.tier not in (None, "comfortable")
     for kind in LINK_KINDS.values():
         takes_a_tier = bool(kind.counts)
-        if kind.is_plain and kind.name != link.by and (takes_a_tier or not is_meant_to_be_hard):
+        takes_its_keys = (takes_a_tier or not is_meant_to_be_hard) and (kind.takes_a_width or not link.width)
+        if kind.is_plain and kind.name != link.by and takes_its_keys:
             yield _kind_edit(link, kind.name)

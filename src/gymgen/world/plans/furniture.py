@@ -2,10 +2,14 @@
 
 import itertools
 import math
+import zlib
 from collections.abc import Iterator
+from dataclasses import replace
 
 from gymgen.core.errors import BadValue, quoted, suggestion
-from gymgen.world.geometry.solids import Point, Span
+from gymgen.world.geometry.solids import Point, Span, Turned
+from gymgen.world.kit.custom import resized
+from gymgen.world.kit.piece import Piece
 from gymgen.world.kit.placement import Placement
 from gymgen.world.plans.cells import CELLS_PER_MODULE
 from gymgen.world.plans.draft import Draft
@@ -14,6 +18,28 @@ from gymgen.world.plans.floor_areas import FloorArea
 from gymgen.world.plans.frames import LocalFrame
 from gymgen.world.plans.plan import PlanPiece, PlanRoom
 from gymgen.world.plans.proposal import Proposal
+
+QUARTER_TURN_DEG = 90
+LONGEST_STEM = 40  # Letters of a piece's id in that of one made from it. With more, Blender may cut the name off.
+
+
+def _piece_for(draft: Draft, wanted: PlanPiece) -> Piece:
+    """Returns the kit's own piece, or one that is made for a size, or for a turn that is not in whole quarters."""
+    rest_deg = wanted.turn % QUARTER_TURN_DEG
+    if not (wanted.size or rest_deg):
+        return draft.kit[wanted.id]
+
+    def make() -> Piece:
+        piece = (
+            resized(draft.metrics, draft.sizes, wanted.id, dict(wanted.size)) if wanted.size else draft.kit[wanted.id]
+        )
+        if not rest_deg:
+            return piece
+        solids, colliders = ([Turned(each, rest_deg) for each in own] for own in (piece.solids, piece.colliders))
+        return replace(piece, solids=solids, colliders=colliders, sockets=())
+
+    checksum = zlib.crc32(repr((wanted.size, rest_deg)).encode())
+    return draft.extra_piece(f"{wanted.id[:LONGEST_STEM]}_{checksum:08x}", f"`{wanted.id}`, as a plan has it", make)
 
 
 def _placed_as_written(draft: Draft, wanted: PlanPiece) -> Placement:
@@ -26,7 +52,7 @@ def _placed_as_written(draft: Draft, wanted: PlanPiece) -> Placement:
     x = round((room.footprint.left + CELLS_PER_MODULE * x_modules) * draft.cell_size)
     y = round((room.storey + wanted.up) * draft.sizes.storey)
     z = round((room.footprint.near + CELLS_PER_MODULE * z_modules) * draft.cell_size)
-    return LocalFrame((x, y, z), wanted.turns).placed(draft.kit[wanted.id])
+    return LocalFrame((x, y, z), int(wanted.turn // QUARTER_TURN_DEG)).placed(_piece_for(draft, wanted))
 
 
 def _shift_into(span: Span, limits: Span) -> float:

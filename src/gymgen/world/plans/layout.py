@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from gymgen.character.metrics.sheet import Metrics
 from gymgen.character.metrics.sizes import Sizes
+from gymgen.character.profile.abilities import owned
 from gymgen.core.errors import GymgenError, listing
 from gymgen.world.kit.catalogue import Kit
 from gymgen.world.kit.piece import Piece
@@ -119,7 +120,9 @@ def _level_room(draft: Draft, room: PlanRoom) -> LevelRoom:
     left, near, right, far = (cells * draft.cell_size for cells in room.footprint)
     low = (left, room.storey * draft.sizes.storey, near)
     high = (right, room.top * draft.sizes.storey, far)
-    return LevelRoom(room.id, room.name, low, high, room.storeys, standing_place(draft, room), room.spawn, room.goal)
+    place = standing_place(draft, room)
+    gives = next(iter(owned(draft.metrics.profile, [room.gives])), "")
+    return LevelRoom(room.id, room.name, low, high, room.storeys, place, room.spawn, room.goal, room.spawn_name, gives)
 
 
 def _room_groups(plan: Plan, arrangement: Arrangement, rooms: Iterable[LevelRoom], ids: _Ids) -> Iterator[Group]:
@@ -134,7 +137,9 @@ def _room_groups(plan: Plan, arrangement: Arrangement, rooms: Iterable[LevelRoom
             summary = f"The parapet of {room.name}, in {plan.id}"
             placement = parapet.placement(id=_piece_id(plan, room.group, "parapet"), summary=summary)
             placements.append(placement._replace(id=ids.next(f"{room.group}_parapet")))
-        yield Group(room.group, placements, viewpoint=room.place, is_destination=bool(room.place))
+        yield Group(
+            room.group, placements, viewpoint=room.place, is_destination=bool(room.place) and not planned.deadly
+        )
 
 
 def _is_wanted_outside_its_rooms(link: PlanLink) -> bool:
@@ -154,7 +159,7 @@ def _warnings(plan: Plan, arrangement: Arrangement) -> Iterator[str]:
     """Yields a sentence on each thing that can be built, but was probably not meant."""
     yield from arrangement.notes
     joined = {room for link in plan.links for room in link.rooms}
-    unjoined = [room.name for room in plan.rooms if room not in joined and not room.spawn]
+    unjoined = [room.name for room in plan.rooms if room not in joined and not (room.spawn or room.deadly)]
     if unjoined:
         yield f"{plan.where}: no link leads to {listing(unjoined)}."
     for link in filter(_is_wanted_outside_its_rooms, plan.links):

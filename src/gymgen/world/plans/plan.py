@@ -2,7 +2,7 @@
 
 import json
 import re
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from gymgen.character.motion.tiers import Tier
 from gymgen.core.errors import Problem
@@ -17,6 +17,10 @@ MOST_PIECES = 2000
 FARTHEST_MODULES = 250  # From the origin.
 HIGHEST_STOREY = 50  # Above or below the origin.
 MOST_SQUARE_MODULES = 10_000  # Over all storeys and all the plans of a build.
+
+
+Side = Literal["wall", "railing", "low", "none"]  # What stands on one side of a room.
+COMPASS = ("south", "east", "north", "west")  # The side that faces outward at each number of quarter turns.
 
 
 def room_key(name: str) -> str:
@@ -35,7 +39,11 @@ class PlanRoom(NamedTuple):
     height: int = 1  # In storeys.
     roof: bool = True  # Whether it has a roof.
     walls: bool = True  # Whether it has walls.
+    sides: tuple[tuple[int, Side], ...] = ()  # Those that are named, each after the quarter turns at which it faces.
     spawn: bool = False  # Whether the player starts in it.
+    spawn_name: str = ""  # In plain letters, if it is one of several starts.
+    gives: str = ""  # The ability that is won in it.
+    deadly: bool = False  # Whether its floor kills.
     goal: bool = False  # Whether the audit looks for a route to it.
     has_parapet: bool = False  # gymgen sets this where the tops of its walls would be a short cut.
 
@@ -69,6 +77,7 @@ class PlanLink(NamedTuple):
     needs: str = ""  # The ability that it should be impossible without, which makes it a gate.
     otherwise: Tier | None = None  # The tier to build for a character that can have no such gate.
     at: tuple[float, float] | None = None  # Where the designer wants it: x and z, in modules from the plan's origin.
+    width: float = 0  # In modules, if the designer said.
     # gymgen sets these two where the link would open a short cut.
     has_parapet: bool = False  # Whether its roof is blocked off.
     away_from: tuple[Point, ...] = ()  # Points of the level that it should be as far from as it can.
@@ -81,6 +90,10 @@ class PlanLink(NamedTuple):
     def lower_first(self) -> tuple[PlanRoom, PlanRoom]:
         """The link's two rooms, with the lower one first."""
         return (self.start, self.end) if self.start.storey <= self.end.storey else (self.end, self.start)
+
+    @property
+    def width_cells(self) -> int:
+        return round(CELLS_PER_MODULE * self.width)
 
     @property
     def at_cells(self) -> tuple[float, float] | None:
@@ -98,8 +111,11 @@ class PlanPiece(NamedTuple):
     id: str  # That of the piece in the kit.
     room: PlanRoom
     at: tuple[float, float]  # Its pivot: x and z, in modules from the room's corner.
-    turns: int = 0  # Quarter turns about the pivot.
+    turn: float = 0  # About the pivot, in degrees from 0 to 360.
     up: float = 0  # Storeys above the room's floor.
+    size: tuple[
+        tuple[str, object], ...
+    ] = ()  # Each size that differs from the kit's, as it was written, after its key.
 
 
 class Plan(NamedTuple):

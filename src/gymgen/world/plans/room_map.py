@@ -6,7 +6,7 @@ A wall stands just inside a room's edge. Where two rooms touch, only one of them
 from collections.abc import Iterator, Sequence
 
 from gymgen.world.plans.cells import Edge, PlanCell, above
-from gymgen.world.plans.plan import PlanRoom
+from gymgen.world.plans.plan import PlanRoom, Side
 
 
 def _claim_to_a_wall(room: PlanRoom) -> tuple[bool, int, int, str]:
@@ -28,6 +28,8 @@ class RoomMap:
             self._add(room)
         # The room that has each wall. A wall is one cell long, and faces into the cell that it stands in.
         self.walls = {wall: room for room in self.rooms if room.walls for wall in self._walls_of(room)}
+        # Those of the walls that are not built, since a room names that side as open. One that is named a wall stays.
+        self.open_sides = self._walls_named("railing", "low", "none") - self._walls_named("wall")
 
     def _add(self, room: PlanRoom) -> None:
         cells = [cell for storey in room.storeys for cell in room.footprint.cells(storey)]
@@ -46,6 +48,24 @@ class RoomMap:
                 neighbour = self.room_at.get(outward.cell())
                 if neighbour is None or _claim_to_a_wall(room) > _claim_to_a_wall(neighbour):
                     yield outward.reversed
+
+    def _walls_named(self, *sides: Side) -> set[Edge]:
+        """Returns the walls along each side that a room names as one of some kinds, whichever room has them."""
+        edges = (
+            room.footprint.side(turns, storey)
+            for room in self.rooms
+            for turns, side in room.sides
+            if side in sides
+            for storey in room.storeys
+        )
+        return {wall for edge in edges for part in edge.parts() for wall in (part, part.reversed) if wall in self.walls}
+
+    def is_built(self, wall: Edge) -> bool:
+        return wall in self.walls and wall not in self.open_sides
+
+    def has_wall_on(self, edge: Edge) -> bool:
+        """Returns whether a wall is built along an edge, on either side of it."""
+        return self.is_built(edge.part(0)) or self.is_built(edge.part(0).reversed)
 
     def wall_on(self, edge: Edge) -> Edge | None:
         """Returns the stretch of wall along an edge, whichever side of the edge it stands on, or None."""

@@ -8,13 +8,15 @@ No two pieces share any space, and none meet only at an edge, where light would 
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from gymgen.world.kit.placement import Placement
+from gymgen.world.level import DEADLY_SUFFIX
 from gymgen.world.plans.cells import CELLS_PER_MODULE, Edge, PlanCell, Vertex, above
 from gymgen.world.plans.draft import Draft
+from gymgen.world.plans.fences import fences
 from gymgen.world.plans.plan import PlanRoom
 from gymgen.world.plans.wall_pieces import WallKind, lintel, wall_piece
 
@@ -70,17 +72,28 @@ class Shell:
         yield from self._wall_pieces()
         yield from self._lintels_over_removed_walls()
         yield from self._post_pieces()
+        yield from fences(self.draft, self._filled_ends)
+
+    def _filled_ends(self, edge: Edge) -> tuple[bool, bool]:
+        """Returns whether a wall or a post fills the corner at the start of an edge, and that at its far end."""
+        start, end = (corner in self._wall_corners or corner in self._posts for corner in _end_corners(edge))
+        return start, end
 
     def _is_under_a_slab(self, cell: PlanCell) -> bool:
         """Returns whether a roof, a room's floor or a link's floor is at the top of a cell."""
         return self.draft.room_map.has_ceiling(cell) or above(cell) in self.draft.floor_cells
+
+    def _made_deadly(self, tile: Placement) -> Placement:
+        deadly = partial(replace, tile.piece, material="impossible")
+        return tile._replace(piece=self.draft.extra_piece(tile.piece.id + DEADLY_SUFFIX, "A floor that kills", deadly))
 
     def _floors_and_roofs(self) -> Iterator[RoomPlacement]:
         draft = self.draft
         for room in draft.room_map.rooms:
             floor_cells = (cell for cell in room.footprint.cells(room.storey) if cell not in draft.floor_cells)
             roof_cells = room.footprint.cells(room.top - 1) if room.roof else ()
-            for tile in (*_tiles(draft, "floor", floor_cells), *roof_over(draft, roof_cells)):
+            floor = _tiles(draft, "floor", floor_cells)
+            for tile in (*(map(self._made_deadly, floor) if room.deadly else floor), *roof_over(draft, roof_cells)):
                 yield room, tile
 
     # Walls.
@@ -136,13 +149,12 @@ class Shell:
 
     def _lintels_over_removed_walls(self) -> Iterator[RoomPlacement]:
         """Yields a lintel under each wall whose lower part a link has taken away, unless a slab is there."""
-        filled = self._wall_corners | self._posts.keys()
         under_a_wall = (wall for wall in self.draft.removed_walls() if wall.on_storey(wall.storey + 1) in self._walls)
         edges = {edge for edge in under_a_wall if not self._is_under_a_slab(edge.cell())}
         for edge in sorted(edges):
-            start, end = _end_corners(edge)
-            meets_end = end in filled or edge.round_the_corner in edges
-            yield self.draft.room_map.walls[edge], self._lintel(edge, meets_start=start in filled, meets_end=meets_end)
+            meets_start, is_end_filled = self._filled_ends(edge)
+            meets_end = is_end_filled or edge.round_the_corner in edges
+            yield self.draft.room_map.walls[edge], self._lintel(edge, meets_start=meets_start, meets_end=meets_end)
 
     # Posts. The place of a post is an edge that starts at the post's corner.
 

@@ -172,7 +172,8 @@ def place_level(pack: str, level: dict[str, Any], kit: Any) -> None:
     groups = {
         id: collection(f"{key}/{id}", id, root) for id in dict.fromkeys(p["station"] for p in level["placements"])
     }
-    for record in (*level["placements"], {"id": "spawn", **level["spawn"]}, *level["goals"]):
+    empties = [{"id": "spawn", **level["spawn"]}, *level["goals"], *level.get("markers", ())]
+    for record in (*level["placements"], *empties):
         names.add(name := hashlib.sha256(record["id"].encode()).hexdigest()[:32])  # A property's name must be short.
         mesh = kit[MEMBERS][record["piece"]].data if "piece" in record else None
         own = members.get(name)

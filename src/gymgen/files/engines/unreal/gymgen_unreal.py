@@ -252,9 +252,9 @@ def place_level(manifest: dict[str, Any], level: dict[str, Any], meshes: dict[st
         actor = actors.of_mesh(each["id"], kit[each["piece"]], folder=each["station"])
         actor.set_actor_location(unreal.Vector(*to_unreal(each["at"])), False, True)
         actor.set_actor_rotation(unreal.Rotator(yaw=-each["yaw"]), True)  # Swapping two axes reverses a turn.
-    for goal in level["goals"]:
-        point = actors.of_class(goal["id"], unreal.TargetPoint)
-        point.set_actor_location(unreal.Vector(*to_unreal(goal["at"])), False, True)
+    for marker in (*level["goals"], *level.get("markers", ())):
+        point = actors.of_class(marker["id"], unreal.TargetPoint)
+        point.set_actor_location(unreal.Vector(*to_unreal(marker["at"])), False, True)
     actors.finish(level["spawn"]["at"], manifest["profile"]["height"])
 
 

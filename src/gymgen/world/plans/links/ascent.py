@@ -18,7 +18,13 @@ from gymgen.world.plans.draft import Draft
 from gymgen.world.plans.faults import DoesNotFit
 from gymgen.world.plans.floor_areas import FloorArea
 from gymgen.world.plans.frames import LocalFrame
-from gymgen.world.plans.links.entrances import floor_at_entrance, opening_at, shared_edge, wide_entrances_along
+from gymgen.world.plans.links.entrances import (
+    clear_width,
+    floor_at_entrance,
+    opening_at,
+    shared_edge,
+    wide_entrances_along,
+)
 from gymgen.world.plans.plan import PlanLink, PlanRoom
 from gymgen.world.plans.proposal import Proposal
 from gymgen.world.plans.wall_pieces import opening_width
@@ -31,6 +37,7 @@ class AscentSize(NamedTuple):
     length: int  # From its foot to the far end of its landing.
     landing: int  # The length of the level part at its top.
     run_up: int  # The length of clear floor before its foot.
+    is_straight: bool = False  # It must face the higher room, and cannot run along the wall.
 
 
 class AscentPlace(NamedTuple):
@@ -85,24 +92,29 @@ def _feet(draft: Draft, middle: LocalFrame, size: AscentSize, wall_margin: int) 
     """
     walkway = draft.sizes.door_width
     to_mid_landing = size.length - size.landing // 2
-    yield middle.moved(-to_mid_landing, 0, -wall_margin, turns=1), (0, size.width + walkway)
-    yield middle.moved(to_mid_landing, 0, -wall_margin - size.width, turns=3), (-walkway, size.width)
+    if not size.is_straight:
+        yield middle.moved(-to_mid_landing, 0, -wall_margin, turns=1), (0, size.width + walkway)
+        yield middle.moved(to_mid_landing, 0, -wall_margin - size.width, turns=3), (-walkway, size.width)
     yield middle.moved(-(size.width // 2), 0, -wall_margin - size.length), (0, size.width)
 
 
-def _sill(draft: Draft, top: LocalFrame) -> Placement:
+def _sill(draft: Draft, link: PlanLink, top: LocalFrame) -> Placement:
     """Returns a strip of floor from the landing to the higher floor, for where no wall's top bridges that gap."""
     sizes = draft.sizes
     width = opening_width(sizes, "arch", cells=1) or sizes.door_width
+    id = "sill"
+    if link.width_cells:
+        width = clear_width(draft, link.width_cells)
+        id = f"sill_wide_{link.width_cells}"
     strip = Piece([Box((0, width), (-sizes.slab, 0), (0, sizes.wall_thickness))], material="floor")
-    piece = draft.extra_piece("sill", "A strip of floor, as deep as a wall", lambda: strip)
+    piece = draft.extra_piece(id, "A strip of floor, as deep as a wall", lambda: strip)
     return top.moved(-(width // 2), 0, -sizes.wall_thickness).placed(piece)
 
 
 def _places_at(draft: Draft, link: PlanLink, size: AscentSize, entrance: Edge) -> Iterator[AscentPlace]:
     """Yields the places at one entrance where the lower room has the floor for an ascent, whatever is overhead."""
     lower, upper = link.lower_first
-    has_wall_below = [part.reversed in draft.room_map.walls for part in entrance.on_storey(upper.storey - 1).parts()]
+    has_wall_below = [draft.room_map.is_built(part.reversed) for part in entrance.on_storey(upper.storey - 1).parts()]
     if any(has_wall_below) and not all(has_wall_below):
         return  # A sill would be half inside the wall, and without one there would be a hole.
     wall_margin = draft.wall_margin(lower)
@@ -116,8 +128,8 @@ def _places_at(draft: Draft, link: PlanLink, size: AscentSize, entrance: Edge) -
             continue
         occupied = foot.floor_area(lower, (0, size.width), (0, size.length))
         proposal = Proposal(
-            placements=[_sill(draft, top)] if needs_sill else [],
-            openings=opening_at(draft, upper_entrance),
+            placements=[_sill(draft, link, top)] if needs_sill else [],
+            openings=opening_at(draft, upper_entrance, "open" if link.width_cells else "arch"),
             occupied=[occupied],
             kept_clear=[kept_clear, floor_at_entrance(draft, upper, upper_entrance.reversed)],
             outdoor_cells=_cells_over(draft, occupied, range(lower.top, upper.storey + 1)),

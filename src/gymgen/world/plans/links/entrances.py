@@ -1,6 +1,7 @@
 """Where a link can go through a room's edge, and what it needs there: an opening in any wall, and clear floor.
 
-An entrance is the `Edge` that a link goes through. It is one or two cells long, and faces out of the room.
+An entrance is the `Edge` that a link goes through. It faces out of the room, and is one or two cells long unless the
+link has a `width`.
 """
 
 import math
@@ -37,6 +38,8 @@ def shared_edge(one: PlanRoom, other: PlanRoom, storey: int) -> Edge:
 def entrances_along(edge: Edge, link: PlanLink) -> list[Edge]:
     """Returns every place for an entrance along an edge: those that are a module long, and then those of half that.
 
+    A link that has a `width` has only entrances of that length.
+
     Of each length, the nearest to the link's `at` come first, or if it has none, the nearest to the edge's middle.
     """
     wanted = link.at_cells or edge.middle
@@ -44,6 +47,10 @@ def entrances_along(edge: Edge, link: PlanLink) -> list[Edge]:
     def rank(entrance: Edge) -> tuple[float, tuple[float, float]]:
         return math.dist(entrance.middle, wanted), entrance.middle
 
+    if link.width_cells > edge.cells:
+        raise DoesNotFit(f"it is {modules_text(link.width_cells)} wide, and its rooms share {modules_text(edge.cells)}")
+    if link.width_cells:
+        return sorted(edge.parts(link.width_cells), key=rank)
     return [*sorted(edge.parts(CELLS_PER_MODULE), key=rank), *sorted(edge.parts(1), key=rank)]
 
 
@@ -61,9 +68,17 @@ def wide_entrances_along(draft: Draft, edge: Edge, link: PlanLink, kind: Opening
 
 
 def opening_at(draft: Draft, entrance: Edge, kind: OpeningKind = "arch") -> dict[Edge, OpeningKind]:
-    """Returns the opening to cut at an entrance, for `Proposal.openings`. It is empty where there is no wall."""
+    """Returns the opening to cut at an entrance, for `Proposal.openings`. It is empty where there is no wall.
+
+    On a side that has a fence in place of its wall, it is a gap in that.
+    """
     wall = draft.room_map.wall_on(entrance)
-    return {wall: kind} if wall else {}
+    return {wall: kind if draft.room_map.has_wall_on(entrance) else "open"} if wall else {}
+
+
+def clear_width(draft: Draft, cells: int) -> int:
+    """Returns what is left of so many cells between two walls."""
+    return cells * draft.cell_size - 2 * draft.sizes.wall_thickness
 
 
 def standing_depth(draft: Draft) -> int:

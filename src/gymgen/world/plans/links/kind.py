@@ -14,3 +14,4 @@ class LinkKind(LinkTraits):
     """A kind of link: the traits that the rest of gymgen reads, and the function that places one."""
 
     place: Callable[[Draft, PlanLink], Proposal]  # It returns a proposal that fits, or raises `DoesNotFit`.
+    takes_a_width: bool = False

@@ -12,6 +12,7 @@ from gymgen.world.plans.cells import Edge
 from gymgen.world.plans.draft import Draft
 from gymgen.world.plans.faults import DoesNotFit
 from gymgen.world.plans.links.entrances import (
+    clear_width,
     entrances_along,
     floor_at_entrance,
     opening_at,
@@ -56,8 +57,13 @@ def _place_opening(kind: OpeningKind, draft: Draft, link: PlanLink) -> Proposal:
     edge = shared_edge(link.start, link.end, upper.storey)
     if not draft.room_map.wall_on(edge):
         raise DoesNotFit("neither room has walls")
+    if kind != "arch" and not draft.room_map.has_wall_on(edge):
+        raise BadValue("that side of the room has no wall", 'write by = "arch", which leaves a gap in a fence')
 
     def proposal_at(entrance: Edge) -> Proposal:
+        if link.width_cells:
+            gap = Obstacle("corridor", draft.sizes.grid.metres(clear_width(draft, entrance.cells)))
+            return _straight_through(draft, link, entrance, gap, opening_at(draft, entrance, "open"))
         obstacle = _hardest(draft, opening_obstacles(draft.sizes, kind, entrance.cells))
         return _straight_through(draft, link, entrance, obstacle, opening_at(draft, entrance, kind))
 
@@ -80,14 +86,13 @@ def _remove_wall(draft: Draft, link: PlanLink) -> Proposal:
         removed |= opening_at(draft, edge.on_storey(storey), "open")
     if any(draft.openings.get(wall) == "open" for wall in removed):
         raise BadValue("another link has already opened this wall", "remove one of them")
-    width = edge.cells * draft.cell_size - 2 * draft.sizes.wall_thickness
-    obstacle = Obstacle("corridor", draft.sizes.grid.metres(width))
+    obstacle = Obstacle("corridor", draft.sizes.grid.metres(clear_width(draft, edge.cells)))
     entrances = entrances_along(edge, link)
     return draft.first_fit(_straight_through(draft, link, entrance, obstacle, removed) for entrance in entrances)
 
 
 OPEN = LinkKind("open", place=_remove_wall, built_as="no wall", is_plain=True)
-ARCH = LinkKind("arch", place=partial(_place_opening, "arch"))
+ARCH = LinkKind("arch", place=partial(_place_opening, "arch"), takes_a_width=True)
 DOOR = LinkKind("door", place=partial(_place_opening, "doorway"))
 CROUCH = LinkKind("crouch", place=_place_crawlway, is_crouched=True)
 WINDOW = LinkKind("window", place=partial(_place_opening, "window_barred"), built_as="barred", is_barrier=True)

@@ -1,6 +1,6 @@
 """Every kind of link, in the order in which they are placed. Those that a retune resizes come last."""
 
-from gymgen.world.plans.links import climb, corridor, jumps, openings, stairs
+from gymgen.world.plans.links import carried, climb, corridor, drop, flights, jumps, openings, stairs
 
 _KINDS = (
     openings.OPEN,
@@ -9,7 +9,12 @@ _KINDS = (
     openings.CROUCH,
     openings.WINDOW,
     stairs.STAIRS,
+    flights.RAMP,
     corridor.CORRIDOR,
+    carried.LADDER,
+    carried.LIFT,
+    drop.DROP,
+    carried.TELEPORTER,
     climb.CLIMB,
     jumps.JUMPS,
 )

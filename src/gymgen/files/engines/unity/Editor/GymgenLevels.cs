@@ -52,8 +52,8 @@ namespace Gymgen
                     foreach (var placement in group)
                         AddPiece(parent, placement);
                 }
-                foreach (var goal in level.goals)
-                    GymgenAssets.AddEmpty(root, goal.id).transform.localPosition = GymgenAssets.Place(goal.at);
+                foreach (var marker in level.goals.Concat(level.markers))
+                    GymgenAssets.AddEmpty(root, marker.id).transform.localPosition = GymgenAssets.Place(marker.at);
                 GymgenAssets.AddSpawn(root, level.spawn, profile);
                 // Unity matches objects by name, so what a scene has changed in them is kept.
                 return GymgenAssets.SavePrefab(root, path);

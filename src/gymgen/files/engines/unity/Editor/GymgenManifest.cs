@@ -65,6 +65,7 @@ namespace Gymgen
         public string id;
         public ManifestSpawn spawn;
         public ManifestGoal[] goals;
+        public ManifestGoal[] markers = new ManifestGoal[0];
         public ManifestPlacement[] placements;
     }
 
