@@ -26,13 +26,19 @@ def link(start, end, by, **more):
     return {"from": start, "to": end, "by": by, **more}
 
 
+def _toml(value):
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key} = {_toml(each)}" for key, each in value.items()) + "}"
+    return json.dumps(value)
+
+
 def plan_file(rooms, links=(), pieces=(), name="plan.toml"):
     """The first room is the start, unless another says so."""
     if not any("spawn" in each for each in rooms.values()):
         rooms = rooms | {id: rooms[id] | {"spawn": True} for id in list(rooms)[:1]}
     tables = [(f"[rooms.{id}]", each) for id, each in rooms.items()]
     tables += [*(("[[links]]", each) for each in links), *(("[[pieces]]", each) for each in pieces)]
-    lines = (line for head, each in tables for line in (head, *(f"{k} = {json.dumps(v)}" for k, v in each.items())))
+    lines = (line for head, each in tables for line in (head, *(f"{k} = {_toml(v)}" for k, v in each.items())))
     Path(name).write_text("\n".join(lines) + "\n", "utf-8")
     return name
 

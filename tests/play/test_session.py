@@ -1,19 +1,26 @@
 """The game behind the page, frame by frame."""
 
+import math
 from functools import cache
 from pathlib import Path
 
+import numpy as np
 import pytest
-from support import built, run
+from plans import link, plan_file, room
+from support import built, profile, run
 
 pytest.importorskip("rapier3d", reason="Rapier has no build for this platform")
 
+from gymgen.files.plans.reading import read_plans
 from gymgen.jobs.cast import CastRequest
+from gymgen.jobs.making import made
 from gymgen.jobs.mesh import MeshRequest
 from gymgen.jobs.play import PlayRequest
 from gymgen.play.controls import Controls
+from gymgen.play.referee import Referee
 from gymgen.play.session import Latest, Session
 from gymgen.play.stage import Stage
+from gymgen.proof.playtest.state import State
 
 
 @cache
@@ -145,3 +152,25 @@ def test_a_landing_is_at_the_height_where_the_feet_come_to_rest(id, landing):
     frames = [session.advance(Controls(seconds=0.1)) for _ in range(4)]
 
     assert frames[-1]["readout"]["landing"] == landing
+
+
+def test_in_a_plan_a_teleporter_carries_the_player_to_a_pickup_and_a_lift_waits_to_be_left():
+    rooms = {"a": room(0, 0), "b": room(9, 0, gives="sprint"), "c": room(9, 0, storey=1)}
+    plan = plan_file(rooms, [link("a", "b", "teleporter"), link("b", "c", "lift")])
+    build = made(profile("hero"), [], read_plans([plan]), audit=False).build
+    stage = Stage.of(build, build.levels[0])
+    referee = Referee(stage.profile, stage.deadly, stage.pickups, stage.connectors)
+    teleporter, lift = stage.connectors
+    away = State(stage.spawn_m)
+
+    assert referee.lacking == ["sprint"]
+    assert referee.carried_to(away, State(teleporter.start_m)) == teleporter.end_m
+    assert referee.carried_to(away, State(teleporter.end_m)) is None
+    assert referee.carried_to(away, State(lift.end_m)) == lift.start_m
+    assert referee.carried_to(State(lift.start_m), State(lift.start_m)) is None
+
+    session = Session(Latest(stage))
+    x, _, z = np.subtract(teleporter.start_m, stage.spawn_m) / math.dist(teleporter.start_m, stage.spawn_m)
+    assert until(session, lambda frame: frame["feet"][0] > 20, x=x, z=z)["feet"] == pytest.approx(
+        teleporter.end_m, abs=0.1
+    )

@@ -183,6 +183,13 @@ def load(source: str, overrides: Overrides | None = None, *, where: str = "profi
     return _resolved(own, parents, list(_override_layers(overrides or {})), paths[0])
 
 
+def files_of(source: str) -> list[Path]:
+    """Returns a profile's file, and each one that it extends."""
+    paths: list[Path] = []
+    list(_chain(source, paths, "profile"))
+    return paths
+
+
 def controls_in(source: str) -> NamedControls:
     """Returns a profile's `[controls]`. It need hold nothing else."""
     layers = list(_chain(source, [], "profile"))[::-1]

@@ -70,8 +70,10 @@ def print_summary(measurement: GameMeasurement) -> None:
     from_level = f", as {place.scene} has it" if place.scene != place.own_scene else ""
     heading(printable(f"The player is {place.own_scene}{from_level}"))
     table([(role.replace("_", " "), printable(str(button))) for role, button in controls.roles.items()])
-    if controls.unused:
-        click.echo(printable(f"  Pressed to no effect: {', '.join(map(str, controls.unused))}."))
+    if actions := [str(each) for each in controls.unused if each.action]:
+        click.echo(printable(f"  Pressed to no effect: {', '.join(actions)}."))
+    if keys := [str(each) for each in controls.unused if not each.action]:
+        click.echo(f"  Keys that are in no action did nothing either: {', '.join(keys)}.")
     if controls.avoided:
         click.echo(printable(f"  Never pressed, going by their names: {', '.join(controls.avoided)}."))
     _print_limits(measurement.profile)

@@ -26,7 +26,8 @@ def _measure_game(asked: "GameRequest", profile: str | None, *, out: Path | None
             game_text.print_summary(measurement)
     warn(game_text.warnings(measurement))
     if out and not as_json:
-        click.echo(f"\nWrote {out}. Next: gymgen build --profile {argument(out)} --engine godot")
+        gym = argument(asked.folder / "gym")
+        click.echo(f"\nWrote {out}. Next: gymgen build --profile {argument(out)} --engine godot --out {gym}")
 
 
 def _measure_recordings(

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gymgen.character import loading
-from gymgen.character.profile.documents import find
 from gymgen.character.profile.played import NamedControls
 from gymgen.core.errors import GymgenError, Option, refusal
 from gymgen.core.progress import Progress, part_of
@@ -33,8 +32,8 @@ class GameRequest(NamedTuple):
 
 
 def _to_extend(source: str | None, out: Path | None) -> GivenProfile | None:
-    """Returns the user's profile, unless it is the one being replaced, or holds too little to stand by itself."""
-    if not source or (out and out.exists() and out.samefile(find(source, where="profile"))):
+    """Returns the user's profile, unless it rests on the one being replaced, or holds too little to stand by itself."""
+    if not source or (out and out.exists() and any(map(out.samefile, loading.files_of(source)))):
         return None
     try:
         return GivenProfile(as_parent(source, out), loading.load(source).profile)

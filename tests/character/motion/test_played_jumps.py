@@ -110,6 +110,21 @@ def test_a_jump_that_is_changed_by_hand_makes_the_limits_stale():
     assert "stale, since gravity changed" in run("build", "--profile", path).output
 
 
+def test_limits_that_do_not_say_what_they_were_measured_with_are_stale():
+    path = saved()
+    path.write_text(path.read_text("utf-8").replace("measured_with", "# measured_with"), "utf-8")
+
+    assert "stale" in run("metrics", "--profile", path).output
+
+
+@pytest.mark.parametrize(("key", "is_refused"), [("step_never=0.07", True), ("step_never=0.08", False)])
+def test_a_sure_size_may_not_be_past_its_never_size(key, is_refused):
+    path = saved()
+    path.write_text(path.read_text("utf-8").replace("step_never=0.1", key), "utf-8")
+
+    assert run("metrics", "--profile", path).exit_code == (2 if is_refused else 0)
+
+
 def test_a_changed_body_makes_every_limit_stale():
     assert mover(saved(), step_height=0.5).band("step").sure > 0.4
 

@@ -12,6 +12,8 @@ from support import contents, refused, run, run_json
 
 import gymgen
 from gymgen.proof.playtest.game import connection
+from gymgen.proof.playtest.game.discovery import found_player
+from gymgen.proof.playtest.game.godot import GodotGame
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("godot_program")]
 RIGID = """extends RigidBody3D
@@ -109,6 +111,57 @@ def test_a_player_whose_jump_works_on_a_wall_is_found_to_climb():
     said = run_json("measure", "--game", game(f"{WALKER}{notes_an_impact}{on_a_wall}var run_into := false\n"))
 
     assert said["limits"]["climbs_walls"]
+
+
+def found_in(script):
+    game(script.replace("onward", "forward"))
+    write(GAME / "project.godot", (GAME / "project.godot").read_text("utf-8").replace("onward", "forward"))
+    with found_player(GodotGame.at(GAME, player=None, godot=None), {}, lambda _: None) as (_, player):
+        return player.controls
+
+
+@pytest.mark.parametrize(
+    "push",
+    [
+        '15 if Input.is_action_just_pressed("wave") else lerpf(push, 0, 3 * delta)',
+        '12 if Input.is_action_pressed("wave") else 0',
+    ],
+    ids=["eases out", "held"],
+)
+def test_a_button_that_moves_a_standing_player_is_not_taken_for_steering(push):
+    script = WALKER.replace("\tmove_and_slide", f"\tpush = {push}\n\tvelocity.x += push\n\tmove_and_slide")
+    controls = found_in(f"{script}var push := 0.0\n")
+
+    assert {each.action for each in controls.roles.values()} >= {"forward", "wave"}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "uncounted"),
+    [
+        ("spare > 0)", "spare > 0 or velocity.y > 2)", ["extra_air_jumps"]),
+        ("\tvelocity.y -=", "\tspeed += delta / 2\n\tvelocity.y -=", ["speed_build_up"]),
+        ("air_jumps := 0", "air_jumps := 2", []),
+    ],
+)
+def test_what_no_limit_allows_for_is_named(old, new, uncounted):
+    assert found_in(WALKER.replace(old, new)).uncounted == uncounted
+
+
+def test_a_wrong_jump_button_and_a_player_who_vanishes_are_refused_by_their_causes():
+    write("buttons.toml", '[controls]\njump = "wave"\n')
+    assert "V (wave) does not make the player jump" in refused("measure", "--game", game(), "--profile", "buttons.toml")
+
+    game(f"{WALKER}\tif velocity.x > 0 and velocity.y > 0 and velocity.y < 3:\n\t\tqueue_free()\n")
+    assert "took its player away" in refused("measure", "--game", GAME)
+
+
+def test_measuring_again_through_a_profile_that_extends_the_measured_one_makes_no_loop():
+    write("ada.toml", "height = 2\nradius = 0.4\nrun_speed = 3\n")
+    write("mine.toml", 'extends = "ada.toml"\ngrid = 0.5\n')
+    run("measure", "--game", game(), "--profile", "mine.toml", "--out", "ada.toml", "--force")
+    mine = gymgen.load_profile("mine.toml")
+
+    assert (mine.run_speed, mine.grid) == (5, 0.5)
 
 
 def test_a_named_button_is_pressed_though_its_name_looks_dangerous():

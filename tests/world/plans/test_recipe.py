@@ -36,12 +36,12 @@ def kind_called(name, *, is_two_way):
         entrances = entrances_to_higher_room(draft, link)
         return draft.first_fit(proposal_at(draft, link, entrance) for entrance in entrances)
 
-    return LinkKind(name, place=place, built_as="two marked ends")
+    return LinkKind(name, place=place, built_as="two marked ends", is_one_way=not is_two_way)
 
 
 @pytest.fixture(autouse=True)
 def _lines_in_the_table(monkeypatch):
-    monkeypatch.setitem(LINK_KINDS, "ladder", kind_called("ladder", is_two_way=True))
+    monkeypatch.setitem(LINK_KINDS, "rope", kind_called("rope", is_two_way=True))
     monkeypatch.setitem(LINK_KINDS, "pole", kind_called("pole", is_two_way=False))
 
 
@@ -56,16 +56,16 @@ def tier_of_the_saved_mesh():
 
 
 @pytest.mark.slow
-def test_a_ladder_reaches_the_manifest_the_sheet_and_both_audits():
-    result = build(up_a_cliff(link("top", "foot", "ladder")), "--format=map")
+def test_a_rope_reaches_the_manifest_the_sheet_and_both_audits():
+    result = build(up_a_cliff(link("top", "foot", "rope")), "--format=map")
     manifest = manifest_in("out")
     (connector,) = manifest["levels"][0]["connectors"]
 
     assert result.exit_code == 0 and "top comfortable" in result.stdout
-    assert (connector["id"], connector["start"][1], connector["end"][1]) == ("ladder_top_foot", 6, 0)
+    assert (connector["id"], connector["start"][1], connector["end"][1]) == ("rope_top_foot", 6, 0)
     jsonschema.validate(manifest, json.loads(Path("out/manifest.schema.json").read_text("utf-8")))
     assert "two marked ends" in Path("out/sheet.html").read_text("utf-8")
-    assert "link_ladder_top_foot_top" in Path("out/levels/plan.map").read_text("utf-8")
+    assert "link_rope_top_foot_top" in Path("out/levels/plan.map").read_text("utf-8")
     assert tier_of_the_saved_mesh() == "comfortable"
     assert run("diff", "out", "out").exit_code == 0
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from gymgen.character.profile.abilities import has, move_id
 from gymgen.character.profile.fields import unit_hint
+from gymgen.character.profile.played import OPENINGS, WALKED, Limits
 from gymgen.character.profile.schema import Profile, Ruler
 from gymgen.core.units import Kind
 
@@ -36,6 +37,18 @@ def _limits(profile: Profile) -> Iterator[tuple[str, float, str, str, Kind]]:
     yield "walk_speed", profile.run_speed, "run_speed", "walking is no faster than running", "speed"
 
 
+def _conflicts_of_measured(limits: Limits) -> Iterator[Conflict]:
+    fix = "measure the game again, or take out all of [limits]"
+    for kind in WALKED:
+        sure, never = limits.of(kind) or (0, 0)
+        if sure < never if kind in OPENINGS else sure > never:
+            yield Conflict((f"limits.{kind}_sure",), f"limits.{kind}_sure is harder than limits.{kind}_never", fix)
+    for row in limits.jumps:
+        if len(row.rises) != len(row.gaps) or len(set(row.rises)) < len(row.rises):
+            what = "a table of [[limits.jumps]] does not have one gap for each of several different rises"
+            yield Conflict(("limits.jumps",), what, fix)
+
+
 def conflicts(profile: Profile) -> Iterator[Conflict]:
     units = profile.notation
     for key, cap, other, reason, kind in _limits(profile):
@@ -65,10 +78,7 @@ def conflicts(profile: Profile) -> Iterator[Conflict]:
         if ruler.start and ruler.to and ruler.start > ruler.to:
             keys = (f"gym.{name}.from", f"gym.{name}.to")
             yield Conflict(keys, f"gym.{name} runs backwards", "make 'from' the lesser size, and 'to' the greater")
-    for row in profile.limits.jumps:
-        if len(row.rises) != len(row.gaps) or len(set(row.rises)) < len(row.rises):
-            what = "a table of [[limits.jumps]] does not have one gap for each of several different rises"
-            yield Conflict(("limits.jumps",), what, "measure the game again, or take out all of [limits]")
+    yield from _conflicts_of_measured(profile.limits)
     taken = {*RESERVED_NAMES, *(name for name in ("dash", "glide", "wall_jump") if has(profile, name))}
     for move in profile.moves:
         name = move_id(move.name) or move.name

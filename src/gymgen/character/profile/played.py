@@ -6,6 +6,8 @@ from pydantic import Field
 
 from gymgen.character.profile.fields import Name, Names, Quantities, Quantity, Switch, Table, Tables, Text
 
+OPENINGS = ("door", "ceiling", "crouch")  # Of these, the smaller is the harder.
+WALKED = ("step", "slope", *OPENINGS)
 MOST_ROWS = 64
 MOST_RISES = 32
 _Button = Annotated[str | None, Name()]

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from gymgen.character.profile.played import Limits
+from gymgen.character.profile.played import WALKED, Limits
 from gymgen.character.profile.schema import Profile
 from gymgen.core.errors import listing
 from gymgen.core.text import number
@@ -43,9 +43,10 @@ def _flattened(key: str, value: object) -> Iterator[tuple[str, str]]:
         for inner, each in value.items():
             yield from _flattened(f"{key}.{inner}", each)
     elif isinstance(value, tuple):
-        yield key, str(len(value))
+        for place, each in enumerate(value, 1):
+            yield from _flattened(f"{key}.{place}", each)
     else:
-        yield key, f"{value:.4g}" if isinstance(value, float) else str(value).lower()
+        yield key, f"{value:.4g}" if isinstance(value, float) else "_".join(str(value).lower().split())
 
 
 def _movement_of(profile: Profile) -> dict[str, str]:
@@ -67,9 +68,9 @@ def _is_same(then: str, now: str) -> bool:
 def without_stale_limits(profile: Profile) -> tuple[Profile, list[str]]:
     """Returns a profile with only the limits that still hold, and a note if any do not."""
     limits = profile.limits
-    if limits.measured_with is None:
+    if not (limits.jumps or any(map(limits.of, WALKED))):
         return profile, []
-    then = dict(each.partition("=")[::2] for each in limits.measured_with.split())
+    then = dict(each.partition("=")[::2] for each in (limits.measured_with or "").split())
     now = _movement_of(profile)
     changed = [key for key in then | now if not _is_same(then.get(key, ""), now.get(key, ""))]
     if not changed:

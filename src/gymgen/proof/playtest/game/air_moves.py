@@ -28,6 +28,7 @@ KICK_MPS = 1.0  # A body whose upward speed grows by this much in a tick has jum
 # ability. With more, what is missed could cross an impossible gap.
 LEAST_GAIN_SHARE = 0.01
 REPEAT_S = 0.2  # Between the presses of a button that is tapped again and again.
+QUICK_TAPS_S = (1 / 6, 1 / 4)  # Between presses of jump that come before its top.
 MOMENTS = (-0.25, 0.15, 1, 1.6)  # At which a button is tried, in times that a jump takes to its top.
 GRAB_HEIGHTS = 0.6  # How far over its highest jump a ledge is put, to see whether the player can grab it.
 
@@ -161,6 +162,22 @@ class Jumps:
             + (self.lag_ticks + 3) * self.stage.tick_s * speeds_mps(self.stage, self._held_for_good.poses).max()
         )
         return max(0, self._kicks_from_a_cliff(self.in_a_row(MOST_AIR_JUMPS + 2), edge_z=edge_z) - 1)
+
+    @property
+    def has_more_jumps_when_tapped(self) -> bool:
+        """Whether quick presses give more than `air_jumps`, as they do where an animation is what spends the last."""
+        for apart_s in QUICK_TAPS_S:
+            apart = self.stage.ticks(apart_s)
+            starts = range(0, apart * (self.air_jumps + 3), apart)
+            leap = self.leap([range(start, start + apart - 2) for start in starts])
+            if self._kicks(leap.poses[max(0, leap.take_off - 1) :]) > self.air_jumps + 1:
+                return True
+        return False
+
+    @property
+    def loses_its_player(self) -> bool:
+        """Whether the game takes its player away before a jump has come down."""
+        return self.plain.has_landed and bool(self.plain.heights_m[-1] > self.plain.top_m / 2 > LOWEST_JUMP_M)
 
     def late_s(self) -> float:
         """Returns how long after its body leaves the ground it can still jump, and have all its air jumps left."""

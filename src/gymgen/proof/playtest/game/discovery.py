@@ -73,14 +73,21 @@ class _Explorer:
     @property
     def _others(self) -> list[Button]:
         """The buttons that neither steer nor jump."""
-        return [each for each in self.tried if each not in self.standing.moving and each != self.roles.get("jump")]
+        return [each for each in self.tried if each not in self.steering and each != self.roles.get("jump")]
+
+    @property
+    def steering(self) -> list[Button]:
+        forward = self.roles["forward"]
+        return [each for each in self.standing.steering(forward) if each == forward or each not in self.roles.values()]
 
     def find_forward(self) -> str | None:
-        """Aims the stage. Returns what is wrong, if the player cannot be made to run straight."""
+        """Aims the stage. Returns what is wrong, if the player cannot be made to run straight, or to jump as named."""
         self._give("forward", self.standing.forward)
         if self.roles.get("forward") not in self.standing.moving:
             tried = [self.roles["forward"]] if "forward" in self.roles else self.tried
             return f"none of these buttons moves the player: {', '.join(map(str, tried))}"
+        if "jump" in self.roles and self.roles["jump"] not in self.standing.rising:
+            return f"{self.roles['jump']} does not make the player jump"
         stray_m = ground_moves.face_forward(self.stage, self.roles["forward"])
         if stray_m > FARTHEST_STRAY_RADII * self.description["radius"]:
             return f"the player does not run straight when {self.roles['forward']} is held"
@@ -151,6 +158,8 @@ class _Explorer:
             if found := jumps.glide_by_jump():
                 self._add("glide", jump, *found)
             self._try_at_a_wall(jumps, jump)
+            if jumps.has_more_jumps_when_tapped:
+                self.uncounted.append("extra_air_jumps")
         others = [each for each in self._others if each != self.roles.get("sprint")]
         for done, button in enumerate(others):
             progress(done / len(others))
@@ -158,6 +167,9 @@ class _Explorer:
                 self._add(self._name_for(button, *found, jumps.plain), button, *found)
             else:
                 self._try_at_a_wall(jumps, button)
+        for role in ("dash", "glide"):  # The user may have named a button that did nothing.
+            if role not in (*self.presses, *self.uncounted):
+                self.roles.pop(role, None)
 
     def body(self) -> PlayerBody:
         crouch = self.roles.get("crouch")
@@ -195,7 +207,12 @@ def _controls(explorer: _Explorer, progress: Callable[[float], None]) -> GameCon
         hovers=not explorer.at_rest.is_grounded,
         avoided=explorer.buttons.avoided,
     )
+    if ground_moves.keeps_gaining(stage, running, max(speeds.values())):
+        explorer.uncounted.append("speed_build_up")
     jumps = jumps_of(stage, controls, gait="sprint")
+    if controls.jump and jumps.loses_its_player:
+        fix = "check that its player runs in a scene with only a floor"
+        raise GymgenError(stage.game.problem("the game took its player away in the middle of a jump", fix))
     if controls.jump and jumps.flies:
         explorer.uncounted.append("flight")
         roles["flight"] = roles.pop("jump")
@@ -208,7 +225,7 @@ def _controls(explorer: _Explorer, progress: Callable[[float], None]) -> GameCon
             late_s=jumps.late_s() if jumps.air_jumps <= MOST_AIR_JUMPS else 0,
             air_jumps=jumps.air_jumps if jumps.air_jumps <= MOST_AIR_JUMPS else 0,
         )
-    unused = [each for each in explorer.tried if each not in (*roles.values(), *explorer.standing.moving)]
+    unused = [each for each in explorer.tried if each not in (*roles.values(), *explorer.steering)]
     return replace(controls, abilities=explorer.abilities, uncounted=explorer.uncounted, unused=unused)
 
 

@@ -25,6 +25,8 @@ PROBE_S = 1.0  # For which a button is held, to see what it does.
 RUN_S = 2.5  # For which a gait is held. With less, a player who eases up to speed is not yet there.
 STEADY_S = 0.3  # The time over which a speed is taken.
 SLOWEST_MPS = 0.2  # A slower body is standing.
+KEPT_SHARE = 0.75  # Of a speed. A body that still has this much of it has kept it.
+LONG_RUN_S = 8.0  # For which a run is held, to see whether it ever stops getting faster.
 LOWEST_JUMP_M = 0.05
 OTHER_SPEED_SHARE = 0.04  # A gait differs from the run by more than this, and keeps within half of it.
 CROUCH_SHARE = 0.95  # A body that is lower than this share of its height is crouching.
@@ -63,11 +65,16 @@ def stand_on_floor(stage: GameStage) -> Pose | None:
     return next(iter(stage.tried(FLOOR, ORIGIN, [])), None)
 
 
-def _likeliest(candidates: Mapping[Button, float], usual: re.Pattern[str]) -> Button | None:
-    """Returns the button that does the most, or one with a usual name that does nearly as much."""
-    most = max(candidates.values(), default=0)
-    named = (each for each in candidates if usual.search(each.action or each.name) and candidates[each] > most / 2)
+def _likeliest(candidates: Mapping[Button, float], usual: re.Pattern[str], *, least_share: float) -> Button | None:
+    """Returns the button that does the most, or one with a usual name that does more than a share of that."""
+    least = least_share * max(candidates.values(), default=0)
+    named = (each for each in candidates if usual.search(each.action or each.name) and candidates[each] > least)
     return next(named, None) or max(candidates, key=candidates.__getitem__, default=None)
+
+
+def _kept_mps(stage: GameStage, poses: Sequence[Pose]) -> float:
+    """Returns the speed that a body must end with to have kept moving. A dash that eases out ends with less."""
+    return KEPT_SHARE * float(np.quantile(speeds_mps(stage, poses), 0.95))
 
 
 class Standing(NamedTuple):
@@ -90,17 +97,21 @@ class Standing(NamedTuple):
                 found.crouching[button] = lowest_m
             elif (rise_m := float(heights_m.max() - heights_m[0])) > LOWEST_JUMP_M:
                 found.rising[button] = rise_m
-            elif (speed_mps := last_speed_mps(stage, poses)) > SLOWEST_MPS:
+            elif (speed_mps := last_speed_mps(stage, poses)) > max(SLOWEST_MPS, _kept_mps(stage, poses)):
                 found.moving[button] = speed_mps
         return found
 
     @property
     def forward(self) -> Button | None:
-        return _likeliest(self.moving, _FORWARD)
+        return _likeliest(self.moving, _FORWARD, least_share=0)
+
+    def steering(self, forward: Button) -> list[Button]:
+        """Returns the buttons that move it no faster than forward does, as those for back and sideways do."""
+        return [each for each, mps in self.moving.items() if mps * KEPT_SHARE < self.moving[forward]]
 
     @property
     def jump(self) -> Button | None:
-        return _likeliest(self.rising, _JUMP)
+        return _likeliest(self.rising, _JUMP, least_share=0.5)
 
     @property
     def crouch(self) -> Button | None:
@@ -135,6 +146,11 @@ def gaits_among(stage: GameStage, forward: Button, buttons: Sequence[Button], ru
         if speed_mps > SLOWEST_MPS and abs(speed_mps / run_mps - 1) > OTHER_SPEED_SHARE:
             gaits[button] = speed_mps
     return gaits
+
+
+def keeps_gaining(stage: GameStage, buttons: Collection[Button], top_mps: float) -> bool:
+    """Returns whether a long run gets faster than the top speed that was found."""
+    return last_speed_mps(stage, held(stage, buttons, LONG_RUN_S)) > (1 + OTHER_SPEED_SHARE) * top_mps
 
 
 def run_up_m(stage: GameStage, buttons: Collection[Button], share: float) -> float:
