@@ -55,7 +55,8 @@ def test_a_ramps_corner_carries_on_the_slope_of_the_ramp_at_each_side(source, sh
     kit = built(source).kit
     corner = Placement("corner", kit[f"ramp_corner_{shape}"])
     ramps = [
-        joined(own, kit["ramp"], other, to=corner.socket(own)) for own, other in (("left", "right"), ("right", "left"))
+        joined(own, kit["ramp_wide"], other, to=corner.socket(own))
+        for own, other in (("left", "right"), ("right", "left"))
     ]
     length = corner.piece.far_corner.z
     beyond = length + NUDGE if shape == "outer" else -NUDGE

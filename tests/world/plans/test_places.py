@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from plans import boxes_of, build, follow_fixes, level_of, link, open_room, overlaps, plan_file, random_plan, room
+from plans import airs, boxes_of, build, follow_fixes, level_of, link, open_room, overlaps, plan_file, random_plan, room
 from support import manifest_in, run, run_json
 
 DASH = ("--set=dash.speed=15", "--set=dash.time=0.25")
@@ -88,6 +88,27 @@ def test_a_named_side_beats_the_wall_of_the_taller_room_beside_it(side, height):
 
     assert max(on_its_floor[:, 1, 1], default=3) - 3 == height
     assert not overlaps(level)
+
+
+@pytest.mark.parametrize("by", ["stairs", "ramp", "ladder", "lift", "climb"])
+@pytest.mark.parametrize(
+    "gallery",
+    [
+        room(0, 0, 5, 1, storey=1, roof=False, walls={"south": "railing"}),
+        open_room(1.5, 0.5, 2, 1, storey=1),
+        room(0, 0, 3, 1, storey=2),
+    ],
+    ids=["along a wall", "in the air", "walled, under the roof"],
+)
+@pytest.mark.sweep
+def test_a_gallery_is_reached_from_the_floor_of_its_hall_which_stays_sealed(gallery, by):
+    rooms = {"Gallery": gallery | {"inside": "hall", "goal": True}, "hall": room(0, 0, 5, 6, height=3, spawn=True)}
+    level = level_of(plan_file(rooms, [link("hall", "gallery", by)]))
+    air_of, outdoors = airs(level)
+
+    assert air_of["gallery"] == air_of["hall"] != outdoors
+    assert not overlaps(level)
+    assert run("verify", "out").exit_code == 0
 
 
 def test_a_fence_has_a_gap_only_where_a_link_goes_through():
@@ -176,6 +197,8 @@ def test_a_piece_has_any_turn_and_any_size(turn):
         ({"walls": {"up": "low"}}, {}, "north"),
         ({"walls": {"west": "fence"}}, {}, "railing"),
         ({"walls": {"west": "none"}}, {}, "that side of the room has no wall"),
+        ({"inside": "a"}, {}, "it is not a gallery inside 'a'"),
+        ({"inside": "nowhere"}, {}, "there is no room called 'nowhere'"),
         ({"gives": "dash"}, {}, "hero has no dash to win"),
         ({"deadly": True, "goal": True}, {}, "cannot have 'goal'"),
         ({"spawn": "red"}, {}, "give each a name of its own"),

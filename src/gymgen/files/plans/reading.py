@@ -107,6 +107,18 @@ class _PlanReader:
         width, length = (round(CELLS_PER_MODULE * modules) for modules in values.pop("size"))
         self.rooms[id] = PlanRoom(id, name, Footprint(left, near, left + width, near + length), **values)
 
+    def find_halls(self) -> None:
+        """Gives each gallery the id of the room that it names, or adds a problem if it is not within that room."""
+        for gallery in [room for room in self.rooms.values() if room and room.inside]:
+            where = f"{self.where}, {room_key(gallery.name)}"
+            hall = self._room_called(gallery.inside, where)
+            found = gallery._replace(inside=hall.id) if hall else None
+            if hall and found and (hall.inside or not found.is_gallery_of(hall)):
+                fix = "put it within that room, above its floor and no higher than its top; or take away 'inside'"
+                self.add_problem(where, f"it is not a gallery inside '{hall.name}'", fix)
+                found = None
+            self.rooms[gallery.id] = found
+
     def check_spawn(self) -> None:
         """Adds a problem unless there is one start, or several with names. A room with a mistake may be a start."""
         spawns = [room for room in self.rooms.values() if room and room.spawn]
@@ -225,6 +237,7 @@ def read_plan(path: Path) -> Plan:
             reader.add_problem(where, f"a plan has no table or key called {quoted(key)}", suggestion(key, _HEADERS))
     for header, table in _room_tables(document, where).items():
         reader.read_room(header, table)
+    reader.find_halls()
     reader.check_spawn()
     for number, table in enumerate(_listed_tables(document, "links", where), 1):
         reader.read_link(number, table)

@@ -110,6 +110,7 @@ ROOM_KEYS: KeyReaders = {
     "roof": _switch,
     "walls": _walls,
     "spawn": _spawn,
+    "inside": room_name,
     "gives": _name,
     "deadly": _switch,
     "goal": _switch,

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -43,10 +44,16 @@ def ramp(sizes: Sizes, *, rise: int, width: int, angle: float, is_barrier: bool 
     side = list(dict.fromkeys([(0, 0), (length, 0), (length, rise), (run, rise)]))
     return Piece(
         [Prism.from_side(side, x=(0, width))],
-        (*sockets.through(sizes.grid, width=width, length=length, rise=rise), *sockets.ends(width)),
+        sockets.through(sizes.grid, width=width, length=length, rise=rise),
         obstacles=[slope.obstacle],
         material="impossible" if is_barrier else "wall",
     )
+
+
+def bank(sizes: Sizes, *, rise: int, width: int, angle: float) -> Piece:
+    """A ramp that also joins others at its sides."""
+    plain = ramp(sizes, rise=rise, width=width, angle=angle)
+    return replace(plain, sockets=(*plain.sockets, *sockets.ends(width)))
 
 
 def _mirrored(polygon: Sequence[Point]) -> list[Point]:
@@ -88,8 +95,9 @@ def recipes(sizes: Sizes) -> Iterator[Recipe]:
         "ramp_steep", "Half a storey at the steepest sure slope", ramp, half | {"angle": sizes.slope_challenging}
     )
     turning = {"rise": sizes.half_storey, "angle": sizes.slope_comfortable}
-    yield Recipe("ramp_corner_outer", "Takes `ramp` round the corner of a raised floor", outer_corner, turning)
-    yield Recipe("ramp_corner_inner", "Takes `ramp` round the corner of a sunken floor", inner_corner, turning)
+    yield Recipe("ramp_wide", "A ramp along a module's whole edge", bank, turning | {"width": sizes.module})
+    yield Recipe("ramp_corner_outer", "Takes `ramp_wide` round the corner of a raised floor", outer_corner, turning)
+    yield Recipe("ramp_corner_inner", "Takes `ramp_wide` round the corner of a sunken floor", inner_corner, turning)
     if sizes.slope_impossible and sizes.ledge_impossible:
         # A steep ramp is no barrier unless it is also too high to jump onto.
         usual = half | {

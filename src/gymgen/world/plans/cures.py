@@ -34,12 +34,21 @@ def _rooms_of(plan: Plan, where: str) -> list[PlanRoom]:
     ]
 
 
+def _keeps_its_galleries(plan: Plan) -> bool:
+    by_id = {room.id: room for room in plan.rooms}
+    return all(room.is_gallery_of(by_id[room.inside]) for room in plan.rooms if room.inside in by_id)
+
+
 def _may_be_written(plan: Plan, room: PlanRoom) -> bool:
     """Returns whether an edited room is clear of the others, and still has the place of each of its pieces."""
     size = (room.footprint.width / CELLS_PER_MODULE, room.footprint.length / CELLS_PER_MODULE)
     places = (piece.at for piece in plan.pieces if piece.room.id == room.id)
     has_its_pieces = all(x <= size[0] and z <= size[1] for x, z in places)
-    return has_its_pieces and not any(room.overlaps(other) for other in plan.rooms if other.id != room.id)
+    return (
+        has_its_pieces
+        and _keeps_its_galleries(plan.with_room(room))
+        and not any(room.overlaps(other) for other in plan.rooms if other.id != room.id)
+    )
 
 
 @dataclass
@@ -130,6 +139,7 @@ class _FixSearch:
         That is much quicker than placing the whole plan, and it rules out most edits.
         """
         room_ids = {room.id for room in (*_rooms_of(plan, where), *in_the_way)}
+        room_ids |= {room.inside for room in plan.rooms if room.id in room_ids}
         part = plan._replace(
             rooms=tuple(room for room in plan.rooms if room.id in room_ids),
             links=tuple(link for link in plan.links if link.where == where),

@@ -81,7 +81,8 @@ class Draft:
 
     def wall_margin(self, room: PlanRoom) -> int:
         """Returns how far in from a room's edge its walls, or the posts of its roof, may reach."""
-        return self.sizes.wall_thickness if room.walls or room.roof else 0
+        hall = self.room_map.hall_of(room)
+        return self.sizes.wall_thickness if room.walls or room.roof or hall.walls or hall.roof else 0
 
     def floor_inside(self, room: PlanRoom) -> FloorArea:
         """Returns all of a room's floor that is inside its walls."""

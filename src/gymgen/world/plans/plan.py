@@ -40,6 +40,7 @@ class PlanRoom(NamedTuple):
     roof: bool = True  # Whether it has a roof.
     walls: bool = True  # Whether it has walls.
     sides: tuple[tuple[int, Side], ...] = ()  # Those that are named, each after the quarter turns at which it faces.
+    inside: str = ""  # The id of the taller room that it is a gallery in.
     spawn: bool = False  # Whether the player starts in it.
     spawn_name: str = ""  # In plain letters, if it is one of several starts.
     gives: str = ""  # The ability that is won in it.
@@ -61,7 +62,14 @@ class PlanRoom(NamedTuple):
         """The room's area, counted once for each storey of its height."""
         return self.footprint.width * self.footprint.length * self.height / CELLS_PER_MODULE**2
 
+    def is_gallery_of(self, other: "PlanRoom") -> bool:
+        """Returns whether it is meant to be inside another room, and is wholly within that and above its floor."""
+        is_within = self.footprint.shared_with(other.footprint) == self.footprint
+        return self.inside == other.id and is_within and other.storey < self.storey and self.top <= other.top
+
     def overlaps(self, other: "PlanRoom") -> bool:
+        if self.is_gallery_of(other) or other.is_gallery_of(self):
+            return False
         shares_a_storey = self.storey < other.top and other.storey < self.top
         return shares_a_storey and self.footprint.shared_with(other.footprint).has_area
 
@@ -90,6 +98,12 @@ class PlanLink(NamedTuple):
     def lower_first(self) -> tuple[PlanRoom, PlanRoom]:
         """The link's two rooms, with the lower one first."""
         return (self.start, self.end) if self.start.storey <= self.end.storey else (self.end, self.start)
+
+    @property
+    def is_stacked(self) -> bool:
+        """Whether one of its rooms is over the other, and is not a gallery in it."""
+        lower, upper = self.lower_first
+        return lower.footprint.shared_with(upper.footprint).has_area and not upper.is_gallery_of(lower)
 
     @property
     def width_cells(self) -> int:

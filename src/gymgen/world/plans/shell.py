@@ -56,8 +56,8 @@ def _tiles(draft: Draft, piece_id: str, cells: Iterable[PlanCell]) -> Iterator[P
 
 def roof_over(draft: Draft, cells: Iterable[PlanCell]) -> Iterator[Placement]:
     """Returns ceiling tiles over the cells, except where a floor above covers them already."""
-    room_at = draft.room_map.room_at
-    uncovered = (cell for cell in cells if above(cell) not in draft.floor_cells and above(cell) not in room_at)
+    has_floor = draft.room_map.has_floor
+    uncovered = (cell for cell in cells if above(cell) not in draft.floor_cells and not has_floor(above(cell)))
     return _tiles(draft, "ceiling", uncovered)
 
 
@@ -91,7 +91,9 @@ class Shell:
         draft = self.draft
         for room in draft.room_map.rooms:
             floor_cells = (cell for cell in room.footprint.cells(room.storey) if cell not in draft.floor_cells)
-            roof_cells = room.footprint.cells(room.top - 1) if room.roof else ()
+            hall = draft.room_map.hall_of(room)
+            is_under_its_halls_roof = hall is not room and hall.roof and hall.top == room.top
+            roof_cells = room.footprint.cells(room.top - 1) if room.roof and not is_under_its_halls_roof else ()
             floor = _tiles(draft, "floor", floor_cells)
             for tile in (*(map(self._made_deadly, floor) if room.deadly else floor), *roof_over(draft, roof_cells)):
                 yield room, tile

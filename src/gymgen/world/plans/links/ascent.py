@@ -50,9 +50,19 @@ class AscentPlace(NamedTuple):
     rooms_overhead: Sequence[PlanRoom]  # The rooms that leave it no headroom.
 
 
+def _front_of(draft: Draft, gallery: PlanRoom, hall: PlanRoom) -> Edge:
+    """Returns the longest side of a gallery that faces into its hall, on the hall's floor."""
+    sides = [side for side in gallery.footprint.sides(hall.storey) if draft.room_map.room_at.get(side.cell()) is hall]
+    if not sides:
+        raise DoesNotFit(f"'{gallery.name}' fills '{hall.name}' from wall to wall")
+    return max(sides, key=lambda side: side.cells)
+
+
 def entrances_to_higher_room(draft: Draft, link: PlanLink) -> list[Edge]:
     """Returns where a link's higher room can be entered, as edges on the lower room's storey that face out of that."""
     lower, upper = link.lower_first
+    if upper.is_gallery_of(lower):
+        return wide_entrances_along(draft, _front_of(draft, upper, lower).reversed, link)
     edge = shared_edge(lower, upper, lower.storey)
     if lower.roof and lower.top <= upper.storey:
         raise DoesNotFit(f"the roof of '{lower.name}' is in the way")

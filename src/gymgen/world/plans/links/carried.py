@@ -116,7 +116,7 @@ def _place_shaft(shaft: _Shaft, draft: Draft, link: PlanLink) -> Proposal:
     if lower.storey == upper.storey:
         raise DoesNotFit(f"'{lower.name}' and '{upper.name}' are on one storey")
     overlap = lower.footprint.shared_with(upper.footprint)
-    proposals = _through_a_hatch(draft, link, shaft, overlap) if overlap.has_area else _beside(draft, link, shaft)
+    proposals = _through_a_hatch(draft, link, shaft, overlap) if link.is_stacked else _beside(draft, link, shaft)
     return draft.first_fit(proposals, away_from=link.away_from)
 
 

@@ -91,14 +91,13 @@ def _place_stairwell(draft: Draft, link: PlanLink, overlap: Footprint) -> Propos
 
 def _place_stairs(draft: Draft, link: PlanLink) -> Proposal:
     lower, upper = link.lower_first
-    overlap = lower.footprint.shared_with(upper.footprint)
-    if not overlap.has_area:
+    if not link.is_stacked:
         return place_flight(draft, link)
     if (storeys := upper.storey - lower.storey) != 1:
         raise DoesNotFit(f"a stairwell rises one storey, and '{upper.name}' is {storeys} above '{lower.name}'")
     if link.width_cells:
         raise BadValue("a stairwell is as wide as the kit's stairs", "take away 'width'")
-    return _place_stairwell(draft, link, overlap)
+    return _place_stairwell(draft, link, lower.footprint.shared_with(upper.footprint))
 
 
 STAIRS = LinkKind("stairs", place=_place_stairs, is_movable=True, is_plain=True, takes_a_width=True)
