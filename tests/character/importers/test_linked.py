@@ -186,7 +186,7 @@ def test_no_damage_ends_in_a_traceback(make):
     for file in text_files():
         good = file.read_text("utf-8")
         for _ in range(40):
-            at = rng.randrange(len(good))
+            at = rng.randint(0, len(good))
             write(file, good[:at] + rng.choice(scraps) + good[at + rng.choice([0, 1, 5, len(good)]) :])
             assert run("import", path).exit_code in (0, 2)
         write(file, good)
