@@ -122,6 +122,7 @@ class LevelLink(NamedTuple):
     trials: Sequence[Trial]
     path: Sequence[Point]
     connector: Connector | None = None
+    way_back: Tier | None = None  # The tier of its jumps from its end to its start, if they rise or fall.
 
     @property
     def hardest(self) -> Trial | None:

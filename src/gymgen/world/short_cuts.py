@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from gymgen.character.motion.tiers import PASSABLE
 from gymgen.world.geometry.solids import Point
+from gymgen.world.kit.placement import Placement
 from gymgen.world.level import Level, LevelLink, LevelRoom
 
 # How far a route's points may be from the surface that they stand on, in body heights. The audit's cells are coarser
@@ -31,6 +32,12 @@ class ShortCut(NamedTuple):
     end: Foothold
 
 
+def _bounds_of(placement: Placement) -> list[tuple[Point, Point]]:
+    """Returns the bounds of each solid part of a placement, since a path of platforms may go all round a room."""
+    parts = [part.moved(placement.at) for part in placement.parts] or [placement]
+    return [part.bounds for part in parts if part.piece.is_solid]
+
+
 class _Footholds:
     def __init__(self, level: Level) -> None:
         profile = level.cast.lead.profile
@@ -39,7 +46,9 @@ class _Footholds:
         self.slack = level.grid.counts(SLACK * profile.height)
         self.overhang = level.grid.counts(profile.radius) + self.slack
         self.headroom = level.grid.counts(profile.height)
-        self.link_bounds = [(link, each.bounds) for link in level.links for each in groups[link.id].placements]
+        self.link_bounds = [
+            (link, bounds) for link in level.links for each in groups[link.id].placements for bounds in _bounds_of(each)
+        ]
 
     def _is_over(self, point: Point, low: Point, high: Point, *, margin: float) -> bool:
         return all(low[axis] - margin <= point[axis] <= high[axis] + margin for axis in (0, 2))

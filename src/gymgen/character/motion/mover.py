@@ -268,6 +268,16 @@ class Mover:
         easy_m = self._easy_m(Obstacle(kind, 0), own[0])
         return Band(easy_m, max(self.reach_m(kind, each) for each in own), whole.never)
 
+    def gap_band_with(self, name: str | None, *, rise_m: float) -> Band:
+        """Returns the band of a gap that may rise or fall, for one ability alone, or for a plain jump."""
+        if not rise_m:
+            return self.band_with("gap", name)
+        own = self.abilities[name] if name else [each for each in self.techniques if not each.needs]
+        whole = self.gap_band(rise_m=rise_m)
+        easy_m = self._easy_m(Obstacle("gap", 0, rise_m), own[0]) if name else whole.comfortable
+        sure_m = max(self._sure_gap_m(each, rise_m, math.inf) for each in own) * self._trusted_share(rise_m)
+        return Band(easy_m, sure_m, whole.never)
+
     def _easy_m(self, obstacle: Obstacle, technique: Technique) -> float:
         """The largest such obstacle that an ability makes comfortable."""
         if not self._is_routine(technique):

@@ -11,17 +11,17 @@ from gymgen.world.geometry.lettering import lettering
 from gymgen.world.geometry.mesh import Mesh, meshes_of
 from gymgen.world.geometry.solids import Point
 from gymgen.world.kit.piece import Piece
-from gymgen.world.kit.placement import Placement
+from gymgen.world.kit.placement import Placement, added
 from gymgen.world.level import Group, Level
 
 
 class Node(NamedTuple):
-    """A mesh, a marker, or a group of nodes. A group stands at the origin, so `at_m` is also a place in the world."""
+    """A mesh, a marker, or a group of nodes. Only a piece with parts is a group that is moved, and none is turned."""
 
     name: str
     meshes: Sequence[Mesh] = ()  # One for each material. A marker or a group has none.
     is_solid: bool = False  # A character collides with its meshes.
-    at_m: Point = (0, 0, 0)  # Where its pivot is.
+    at_m: Point = (0, 0, 0)  # Where its pivot is, from that of its parent.
     turns: int = 0  # Quarter turns about +Y, from 0 to 3.
     children: Sequence["Node"] = ()
     mesh_name: str = ""  # The name of a mesh that copies of one piece share. If empty, the mesh has the node's name.
@@ -52,12 +52,12 @@ class Model(NamedTuple):
 
 
 def leaves(nodes: Iterable[Node]) -> Iterator[Node]:
-    """Yields every node of a tree that has a mesh."""
+    """Yields every node of a tree that has a mesh, with its place counted from the root."""
     for node in nodes:
         if node.meshes:
             yield node
         else:
-            yield from leaves(node.children)
+            yield from (leaf._replace(at_m=added(node.at_m, leaf.at_m)) for leaf in leaves(node.children))
 
 
 class Mesher:
@@ -80,7 +80,14 @@ class Mesher:
         return self._meshes[piece]
 
     def placed(self, placement: Placement) -> Node:
-        """Returns the node of a piece in its place."""
+        """Returns the node of a piece in its place, with a child for each of its parts if it has any."""
+        if not placement.parts:
+            return self.placed_whole(placement)
+        children = [self.placed_whole(part)._replace(mesh_name="") for part in placement.parts]
+        return Node(placement.id, at_m=self.grid.point_m(placement.at), children=children)
+
+    def placed_whole(self, placement: Placement) -> Node:
+        """Returns a piece in its place as one mesh."""
         piece = placement.piece
         at_m = self.grid.point_m(placement.at)
         return Node(placement.id, [self.mesh(piece)], piece.is_solid, at_m, placement.turns, mesh_name=piece.id)
@@ -136,13 +143,16 @@ class Mesher:
         solids = [placement for placement in level.placements if placement.piece.is_solid]
         pieces = list(dict.fromkeys(placement.piece for placement in solids))
         bare = {piece: mesh.for_collision() for piece, mesh in self._collision_meshes(pieces).items()}
-        nodes = [self.placed(placement)._replace(meshes=[bare[placement.piece]], mesh_name="") for placement in solids]
+        nodes = [
+            self.placed_whole(placement)._replace(meshes=[bare[placement.piece]], mesh_name="") for placement in solids
+        ]
         return Model(f"{level.stem}_collision", self.metrics, [*nodes, *self._markers(level)])
 
     def showroom(self, group: Group) -> Model:
         """Returns the model that has every piece of the kit laid out. It shares the gym's material file."""
-        (node,) = self.groups([group])
-        return Model("kit", self.metrics, node.children, [group], family="gym")
+        self.prepare(placement.piece for placement in group.placements)
+        nodes = [*map(self.placed_whole, group.placements), *self.labels([group])[group.id]]
+        return Model("kit", self.metrics, nodes, [group], family="gym")
 
     def piece(self, piece: Piece, *, folder: str = "") -> Model:
         """Returns one piece, with its pivot at the origin. The pieces in a folder share a material file."""

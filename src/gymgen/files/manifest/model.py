@@ -65,6 +65,7 @@ class ColliderRecord(Record):
     max: Annotated[Vector, about("The greatest corner of its bounds.")]
     points: Annotated[list[Metres], about("Of a hull: x, y and z for each point.", default=[])]
     triangles: Annotated[list[int], about("Of a hull: three points for each, anticlockwise from outside.", default=[])]
+    part: NotRequired[Annotated[Id, about("The child node that it belongs to, if the piece has one for each part.")]]
 
 
 def _whole(collider: ColliderRecord) -> ColliderRecord:

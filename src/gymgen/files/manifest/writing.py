@@ -68,7 +68,10 @@ class _Writer:
 
     def colliders(self, piece: Piece) -> list[model.ColliderRecord]:
         if piece not in self._colliders:
-            self._colliders[piece] = [self.collider(hull) for hull in piece.hulls]
+            records = self._colliders[piece] = [self.collider(hull) for hull in piece.hulls]
+            names = (part.piece.id for part in piece.parts for _ in part.piece.hulls)
+            for record, name in zip(records, names, strict=False):
+                record["part"] = name
         return self._colliders[piece]
 
     def claim(self, obstacle: Obstacle, verdicts: Sequence[Verdict]) -> model.ClaimRecord:

@@ -96,6 +96,8 @@ class _PlanReader:
         values = self._values(table, ROOM_KEYS, ("at", "size"), where)
         if values.get("deadly") and (key := next(filter(values.get, ("spawn", "goal", "gives")), None)):
             self.add_problem(where, f"its floor is deadly, so it cannot have '{key}'", "take one of the two away")
+        if "storey" in values and "floor" in values:
+            self.add_problem(where, "'storey' and 'floor' both say how high it is", "take one of the two away")
         if len(self.problems) > problems_before:
             self.rooms[id] = None
             return
@@ -113,8 +115,8 @@ class _PlanReader:
             where = f"{self.where}, {room_key(gallery.name)}"
             hall = self._room_called(gallery.inside, where)
             found = gallery._replace(inside=hall.id) if hall else None
-            if hall and found and (hall.inside or not found.is_gallery_of(hall)):
-                fix = "put it within that room, above its floor and no higher than its top; or take away 'inside'"
+            if hall and found and (hall.inside or not hall.footprint.holds(gallery.footprint)):
+                fix = "give it an 'at' and a 'size' within a room that is no gallery, or take away 'inside'"
                 self.add_problem(where, f"it is not a gallery inside '{hall.name}'", fix)
                 found = None
             self.rooms[gallery.id] = found
@@ -167,6 +169,8 @@ class _PlanReader:
         if "width" in values and "by" in values and not LINK_KINDS[values["by"]].takes_a_width:
             kinds = listing([kind.name for kind in LINK_KINDS.values() if kind.takes_a_width])
             self.add_problem(where, f"a link by {values['by']} has no 'width'", f"that is for {kinds}")
+        if "via" in values and "by" in values and not LINK_KINDS[values["by"]].takes_bends:
+            self.add_problem(where, f"a link by {values['by']} has no 'via'", "that is for jumps")
         if start and start is end:
             self.add_problem(where, f"it joins '{start.name}' to itself", "name another room")
         if start and end and len(self.problems) == problems_before:

@@ -18,15 +18,17 @@ from gymgen.world.plans.plan import COMPASS, FARTHEST_MODULES, HIGHEST_STOREY, S
 KeyReaders = dict[str, Callable[[object], Any]]  # The function that reads a value, by its key.
 
 HALF_MODULE = Fraction(1, 2)
+QUARTER_STOREY = Fraction(1, 4)
 WHOLE_TURN_DEGREES = 360
+MOST_BENDS = 32  # In one link's `via`. With more, a refusal is slow.
 # What a message calls the multiples of each step.
 _STEP_WORDS = {
     HALF_MODULE: "whole or half modules",
-    1: "whole storeys",
+    QUARTER_STOREY: "whole, half or quarter storeys",
 }
 
 
-def _number(value: object, *, low: float, high: float, step: Fraction | int | None = None) -> Fraction:
+def _number(value: object, *, low: float, high: float, step: Fraction | None = None) -> Fraction:
     """Returns a number that has no unit, is from `low` to `high`, and is a multiple of `step` if that is given."""
     try:
         number, unit = split(value)
@@ -51,8 +53,24 @@ def _x_and_z(value: object, *, low: float = -FARTHEST_MODULES, step: Fraction | 
     return x, z
 
 
-def _whole_storeys(value: object, *, low: int) -> int:
-    return int(_number(value, low=low, high=HIGHEST_STOREY, step=1))
+def _storeys(value: object, *, low: float) -> int | Fraction:
+    """A whole number is given as an `int`, which is far quicker to count with."""
+    number = _number(value, low=low, high=HIGHEST_STOREY, step=QUARTER_STOREY)
+    return number if number % 1 else int(number)
+
+
+def _length(value: object) -> str:
+    """Returns a length as it is written. It is read when the profile's unit is known."""
+    split(value)
+    return str(value).strip()
+
+
+def _bends(value: object) -> tuple[tuple[float, float], ...]:
+    if not isinstance(value, list) or not all(isinstance(each, list) for each in value):
+        raise BadValue(f"{quoted(value)} is not a list of points", "write one such as [[4, 0], [4, 6.5]]")
+    if len(value) > MOST_BENDS:
+        raise BadValue(f"it has {len(value)} points, and the limit is {MOST_BENDS}", "put a room part of the way along")
+    return tuple(map(_x_and_z, value))
 
 
 def _degrees(value: object) -> float:
@@ -105,8 +123,9 @@ _tier = _one_of(("comfortable", "challenging", "impossible"))
 ROOM_KEYS: KeyReaders = {
     "at": partial(_x_and_z, step=HALF_MODULE),
     "size": partial(_x_and_z, low=0.5, step=HALF_MODULE),
-    "storey": partial(_whole_storeys, low=-HIGHEST_STOREY),
-    "height": partial(_whole_storeys, low=1),
+    "storey": partial(_storeys, low=-HIGHEST_STOREY),
+    "floor": _length,
+    "height": partial(_storeys, low=0.25),
     "roof": _switch,
     "walls": _walls,
     "spawn": _spawn,
@@ -124,6 +143,7 @@ LINK_KEYS: KeyReaders = {
     "otherwise": _tier,
     "width": lambda value: float(_number(value, low=0.5, high=FARTHEST_MODULES, step=HALF_MODULE)),
     "at": _x_and_z,
+    "via": _bends,
 }
 PIECE_KEYS: KeyReaders = {
     "id": lambda value: _name(value).lower(),

@@ -43,29 +43,36 @@ class LevelCheck(NamedTuple):
     times_s: Mapping[str, Mapping[str, float | None]]  # As `Level` has them.
 
 
-def _link_grade(link: LevelLink, *, goes_down: bool, lacking: str, minds_squeezes: bool) -> Grade:
+def _link_grade(link: LevelLink, *, goes_down: bool, goes_back: bool, lacking: str, at_easiest: bool) -> Grade:
     """Returns the grade that a link is meant to have in one direction."""
     if goes_down and link.kind.is_easy_downward:
         return Grade.COMFORTABLE
+    if goes_back and link.way_back:
+        if at_easiest:
+            return Grade.COMFORTABLE
+        return Grade.of(link.way_back) if link.way_back in PASSABLE and not lacking else Grade.IMPOSSIBLE
     if lacking and link.needs == lacking:
         return Grade.IMPOSSIBLE
     is_a_squeeze = link.tier == "challenging" and not link.is_jumped
-    if is_a_squeeze and not minds_squeezes:
+    if is_a_squeeze and at_easiest:
         return Grade.COMFORTABLE
     return Grade.of(link.tier)
 
 
-def meant_tiers(level: Level, lacking: str = "", *, minds_squeezes: bool = True) -> dict[str, Tier]:
+def meant_tiers(level: Level, lacking: str = "", *, at_easiest: bool = False) -> dict[str, Tier]:
     """Returns, by room, the tier of the hardest link on the easiest way there, for a character `lacking` an ability.
 
-    A squeeze is an opening that `[kit]` has made tight. It counts as comfortable unless the caller `minds_squeezes`.
+    Two things may be as easy as comfortable, and count so `at_easiest`. One is a squeeze, which is an opening that
+    `[kit]` has made tight. The other is the way back over jumps that rise or fall, for which the plan asks no tier.
     """
     floor_heights = {room.id: room.low[1] for room in level.rooms}
     ways_out: dict[str, list[tuple[Grade, str]]] = defaultdict(list)
     for link in level.links:
         for here, there in link.directions:
             goes_down = floor_heights[there] < floor_heights[here]
-            grade = _link_grade(link, goes_down=goes_down, lacking=lacking, minds_squeezes=minds_squeezes)
+            grade = _link_grade(
+                link, goes_down=goes_down, goes_back=here == link.end, lacking=lacking, at_easiest=at_easiest
+            )
             ways_out[here].append((grade, there))
 
     # Dijkstra's search, in which a route costs the grade of its hardest link.
@@ -103,10 +110,10 @@ def _departures_in(audit: Audit, level: Level, lacking: str) -> Iterator[Departu
     """Yields the goals that are not as meant, by an audit of the main character without one ability or with all."""
     goals = {goal.name: goal for goal in audit.goals}
     meant = meant_tiers(level, lacking)
-    meant_but_for_squeezes = meant_tiers(level, lacking, minds_squeezes=False)
+    easiest = meant_tiers(level, lacking, at_easiest=True)
     for room in _rooms_to_check(level, lacking):
         goal = goals[f"goal_{room}"]
-        if goal.tier not in (meant[room], meant_but_for_squeezes[room]):
+        if not TIERS.index(easiest[room]) <= TIERS.index(goal.tier) <= TIERS.index(meant[room]):
             is_easier = TIERS.index(goal.tier) < TIERS.index(meant[room])
             yield Departure(room, meant[room], goal, lacking, _short_cuts_to(level, goal) if is_easier else [])
 

@@ -10,7 +10,7 @@ import numpy as np
 from gymgen.core.text import unaccented
 from gymgen.world.geometry import font
 from gymgen.world.geometry.mesh import Floats, Ints, Mesh
-from gymgen.world.geometry.solids import Point
+from gymgen.world.geometry.solids import Point, Prism, Span
 
 LINE_PITCH = 1.4  # Letter heights.
 LATER_LINES = 0.6  # Of the first line's height.
@@ -61,6 +61,19 @@ def _line(text: str) -> _Line:
             x = x + glyphs[-1].width + font.GAP / font.HEIGHT
     width = x - font.GAP / font.HEIGHT
     return _Line(glyphs, [left - width / 2 for left in lefts], width)
+
+
+def width_of(text: str) -> float:
+    """Returns the width of one line, in letter heights."""
+    return _line(spelt(text)).width
+
+
+def raised_letters(text: str, *, middle: float, bottom: float, height: float, z: Span) -> Iterator[Prism]:
+    """Yields an upright solid for each letter and digit of one line, for a reader who travels along +Z."""
+    line = _line(spelt("".join(each if each.isalnum() else " " for each in text)))
+    for glyph, left in zip(line.glyphs, line.lefts, strict=True):
+        points = np.round(np.add(glyph.points, (left, 0)) * (-height, height) + (middle, bottom), 6)
+        yield Prism.from_front(*([(x, y) for x, y in corners] for corners in points[glyph.triangles].tolist()), z=z)
 
 
 class _SetLine(NamedTuple):

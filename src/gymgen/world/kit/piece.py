@@ -22,6 +22,13 @@ class Socket(NamedTuple):
     facing: Facing
 
 
+class Part(NamedTuple):
+    """A part of a piece that is a child node of its own in a mesh file, so that a designer can move it."""
+
+    piece: "Piece"  # Its id is the part's name.
+    at: Point = (0, 0, 0)  # Its pivot, from that of the whole.
+
+
 @dataclass(frozen=True, eq=False)
 class Piece:
     """The pivot is the footprint's corner with the least x and z, at floor height. Travel runs along +Z."""
@@ -33,6 +40,7 @@ class Piece:
     way_round: Obstacle | None = None  # What gets past it without those, as the climb out of a pit does.
     run_up_m: float = math.inf  # Before its gap.
     waypoints: Sequence[Point] = ()  # Of a stairwell: a straight run from each to the next goes up it.
+    parts: Sequence[Part] = ()  # If it has any, they make up the same shape as its solids.
     material: str = "wall"
     is_solid: bool = True  # False for a mannequin.
     id: str = ""

@@ -55,6 +55,12 @@ class Placement(NamedTuple):
         (ax, ay, az), (bx, by, bz) = map(self.point, self.piece.bounds)
         return (min(ax, bx), ay, min(az, bz)), (max(ax, bx), by, max(az, bz))
 
+    @property
+    def parts(self) -> list["Placement"]:
+        """The parts of its piece, placed from its own pivot. In a level, each name begins with the placement's id."""
+        prefix = "" if self.id == self.piece.id else f"{self.id}_"
+        return [Placement(prefix + part.piece.id, *part) for part in self.piece.parts]
+
     def socket(self, id: str) -> Socket:
         own = self.piece.socket(id)
         return Socket(id, self.point(own.at), FACINGS[(FACINGS.index(own.facing) + self.turns) % 4])

@@ -45,8 +45,15 @@ class Arrangement:
 
     def note_overlaps(self, plan: Plan) -> None:
         for room, others in self.draft.room_map.overlaps.items():
-            overlaps = " and ".join(_overlap_text(room, other) for other in others)
-            self.faults[plan.where_is(room)] = DoesNotFit(f"it overlaps {overlaps}", in_the_way=others)
+            self.faults[plan.where_is(room)] = DoesNotFit(_overlaps_text(room, others), in_the_way=others)
+
+    def give_up_low_floor(self) -> None:
+        """Keeps links, starts and goals off all floor that has a gallery or another room less than a storey over it."""
+        draft = self.draft
+        for room in draft.room_map.rooms:
+            others = {other for column in room.footprint.columns() for other in draft.room_map.rooms_in(column)}
+            low_ones = (other for other in others if 0 < other.y - room.y < draft.sizes.storey)
+            draft.accept(Proposal(occupied=[draft.area_of(room, other.footprint) for other in low_ones]))
 
     def place_pieces(self, plan: Plan) -> None:
         for wanted in plan.pieces:
@@ -62,6 +69,7 @@ class Arrangement:
         """`lacked` has the abilities that are not yet won at each link, by its `where`."""
         for link in links:
             try:
+                _check_headroom(self.draft, link)
                 proposal = LINK_KINDS[link.by].place(self.draft.lacking(lacked.get(link.where, ())), link)
                 _check_it_suits_the_character(self.draft, proposal, link)
             except BadValue as error:
@@ -95,6 +103,14 @@ class Arrangement:
         return not draft.fits(later)
 
 
+def _check_headroom(draft: Draft, link: PlanLink) -> None:
+    """Refuses a link to a room whose roof, or whose hall's roof, is less than a storey over its floor."""
+    for room in link.rooms:
+        for roofed in (room, draft.room_map.hall_of(room)):
+            if roofed.roof and roofed.top - room.y < draft.sizes.storey:
+                raise DoesNotFit(f"'{room.name}' has less than a storey under its roof", in_the_way=[roofed])
+
+
 def _check_it_suits_the_character(draft: Draft, proposal: Proposal, link: PlanLink) -> None:
     """Refuses a link whose size is wrong for the character, as a size that is typed in `[kit]`, or kept, may be."""
     kind = LINK_KINDS[link.by]
@@ -113,12 +129,19 @@ def _check_it_suits_the_character(draft: Draft, proposal: Proposal, link: PlanLi
 def _overlap_text(room: PlanRoom, other: PlanRoom) -> str:
     shared = room.footprint.shared_with(other.footprint)
     size = f"{as_modules(shared.width)} x {as_modules(shared.length)}"
-    return f"'{other.name}' on storey {max(room.storey, other.storey)}, by {size} modules"
+    higher = max(room, other, key=lambda each: each.y)
+    return f"'{other.name}' {higher.floor_text}, by {size} modules"
+
+
+def _overlaps_text(room: PlanRoom, others: Sequence[PlanRoom]) -> str:
+    for hall in (other for other in others if other.id == room.inside):
+        return f"a gallery must be clear above the floor of '{hall.name}', and no higher than its top"
+    return f"it overlaps {' and '.join(_overlap_text(room, other) for other in others)}"
 
 
 def arranged(plan: Plan, like: Draft) -> Arrangement:
     """Returns the try at placing a plan that has the fewest faults. The character and the kit are those of `like`."""
-    room_map = RoomMap(plan.rooms)
+    room_map = RoomMap(plan.rooms, like.sizes)
     mapped_rooms = set(room_map.rooms)
     kind_names = list(LINK_KINDS)
     links = [link for link in plan.links if mapped_rooms.issuperset(link.rooms)]
@@ -128,6 +151,7 @@ def arranged(plan: Plan, like: Draft) -> Arrangement:
     for _ in range(MOST_TRIES):
         latest = Arrangement(like.emptied(room_map))
         latest.note_overlaps(plan)
+        latest.give_up_low_floor()
         latest.place_pieces(plan)
         latest.place_links(links, lacked)
         tries.append(latest)

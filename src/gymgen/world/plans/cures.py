@@ -34,9 +34,12 @@ def _rooms_of(plan: Plan, where: str) -> list[PlanRoom]:
     ]
 
 
-def _keeps_its_galleries(plan: Plan) -> bool:
-    by_id = {room.id: room for room in plan.rooms}
-    return all(room.is_gallery_of(by_id[room.inside]) for room in plan.rooms if room.inside in by_id)
+def _stays_over_its_hall_and_under_its_galleries(plan: Plan, room: PlanRoom) -> bool:
+    halls = (other for other in plan.rooms if other.id == room.inside)
+    galleries = (other for other in plan.rooms if other.inside == room.id)
+    return all(room.is_gallery_of(hall) for hall in halls) and all(
+        room.footprint.holds(gallery.footprint) for gallery in galleries
+    )
 
 
 def _may_be_written(plan: Plan, room: PlanRoom) -> bool:
@@ -46,8 +49,8 @@ def _may_be_written(plan: Plan, room: PlanRoom) -> bool:
     has_its_pieces = all(x <= size[0] and z <= size[1] for x, z in places)
     return (
         has_its_pieces
-        and _keeps_its_galleries(plan.with_room(room))
-        and not any(room.overlaps(other) for other in plan.rooms if other.id != room.id)
+        and _stays_over_its_hall_and_under_its_galleries(plan, room)
+        and not any(room.overlaps(other) for other in plan.rooms if room.id not in (other.id, other.inside))
     )
 
 
@@ -83,7 +86,7 @@ class _FixSearch:
             return "take it out, since no small change to its rooms was found that makes it fit"
         if not fault.in_the_way:
             return "take out a piece or a link that stands in it"
-        for edit in room_edits([room]):
+        for edit in room_edits([room], self.like.show):
             if edit.room and _may_be_written(self.plan, edit.room):
                 self.plan = edit.applied(self.plan)
                 self.faults = arranged(self.plan, self.like).faults
@@ -114,7 +117,7 @@ class _FixSearch:
         if where == plan.where_is(rooms[-1]):  # Of two rooms that overlap, the later is likelier to be the mistake.
             rooms.reverse()
         half_cure: tuple[Edit, DoesNotFit] | None = None  # That first edit, and the fault that it leaves.
-        for edit in room_edits(rooms):
+        for edit in room_edits(rooms, self.like.show):
             if time.process_time() > deadline_s:
                 return
             if not edit.room or not _may_be_written(plan, edit.room):

@@ -4,6 +4,7 @@ A `Draft` holds what every link needs to know (the character, the kit and the ro
 proposals have claimed. Its main job is to say whether one more proposal fits.
 """
 
+import itertools
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -20,12 +21,13 @@ from gymgen.world.kit.catalogue import Kit
 from gymgen.world.kit.piece import Piece
 from gymgen.world.landmarks import Connector
 from gymgen.world.level import Trial
-from gymgen.world.plans.cells import CELLS_PER_MODULE, Edge, Footprint, PlanCell
+from gymgen.world.plans.cells import CELLS_PER_MODULE, Column, Edge, Footprint, Line, PlanCell, Space
 from gymgen.world.plans.faults import CrowdedOut
 from gymgen.world.plans.floor_areas import FloorArea
 from gymgen.world.plans.frames import LocalFrame
+from gymgen.world.plans.heights import Heights, HeightsAt
 from gymgen.world.plans.plan import PlanRoom
-from gymgen.world.plans.proposal import OpeningKind, Proposal
+from gymgen.world.plans.proposal import Opening, Proposal
 from gymgen.world.plans.room_map import RoomMap
 
 EXTRA_PIECE_PREFIX = "plan_"  # It begins the id of each piece that is made only because a plan needs it.
@@ -40,10 +42,13 @@ class Draft:
     sizes: Sizes  # What the kit was made to. A kit that is kept has other sizes than `metrics` would give.
     room_map: RoomMap
     # The rest gather what the accepted proposals have in their fields of the same names.
-    openings: dict[Edge, OpeningKind] = field(default_factory=dict)
-    outdoor_cells: set[PlanCell] = field(default_factory=set)
+    openings: list[Opening] = field(default_factory=list)
     floor_cells: set[PlanCell] = field(default_factory=set)
-    pierced_walls: set[Edge] = field(default_factory=set)
+    pierced: HeightsAt[Line] = field(default_factory=HeightsAt)
+    taken_away: HeightsAt[Line] = field(default_factory=HeightsAt)  # The walls of the openings that are "open".
+    _link_floors: HeightsAt[Column] = field(default_factory=HeightsAt)  # The slabs of `floor_cells`.
+    _outdoors: HeightsAt[Column] = field(default_factory=HeightsAt)
+    _open_air: HeightsAt[Column] = field(default_factory=HeightsAt)
     _occupied: dict[str, list[FloorArea]] = field(default_factory=lambda: defaultdict(list))  # By the room's id.
     _kept_clear: dict[str, list[FloorArea]] = field(default_factory=lambda: defaultdict(list))  # By the room's id.
     _extra_pieces: dict[str, Piece] = field(default_factory=dict)  # By id, without the prefix.
@@ -68,21 +73,32 @@ class Draft:
 
     def frame_at_start(self, edge: Edge) -> LocalFrame:
         """Returns the frame at the start of an edge, at floor height, facing as the edge does."""
-        origin = (edge.x * self.cell_size, edge.storey * self.sizes.storey, edge.z * self.cell_size)
+        origin = (edge.x * self.cell_size, edge.y, edge.z * self.cell_size)
         return LocalFrame(origin, edge.turns)
 
     def frame_at_middle(self, edge: Edge) -> LocalFrame:
         """Returns the frame at the middle of an edge, at floor height, facing as the edge does."""
         return self.frame_at_start(edge).moved(edge.cells * self.cell_size // 2, 0, 0)
 
-    def frame_at_corner(self, footprint: Footprint, storey: int) -> LocalFrame:
+    def frame_at_corner(self, footprint: Footprint, y: int) -> LocalFrame:
         """Returns the unturned frame at the corner of a footprint that has the least x and z."""
-        return self.frame_at_start(Edge(footprint.left, footprint.near, storey, turns=0))
+        return self.frame_at_start(Edge(footprint.left, footprint.near, y, turns=0))
 
     def wall_margin(self, room: PlanRoom) -> int:
         """Returns how far in from a room's edge its walls, or the posts of its roof, may reach."""
         hall = self.room_map.hall_of(room)
         return self.sizes.wall_thickness if room.walls or room.roof or hall.walls or hall.roof else 0
+
+    def area_of(self, room: PlanRoom, footprint: Footprint) -> FloorArea:
+        """Returns the part of a room's floor that a footprint covers."""
+        left, near, right, far = (cells * self.cell_size for cells in footprint)
+        return FloorArea(room.id, (left, right), (near, far))
+
+    def columns_over(self, area: FloorArea) -> list[Column]:
+        """Returns the columns that are over any part of an area."""
+        spans = (area.x, area.z)
+        x, z = (range(math.floor(low / self.cell_size), math.ceil(high / self.cell_size)) for low, high in spans)
+        return list(itertools.product(x, z))
 
     def floor_inside(self, room: PlanRoom) -> FloorArea:
         """Returns all of a room's floor that is inside its walls."""
@@ -117,10 +133,27 @@ class Draft:
 
     # Claiming space.
 
-    def removed_walls(self) -> set[Edge]:
-        """Returns the walls that links or open sides have taken away altogether, each one cell long."""
-        opened = (stretch for stretch, kind in self.openings.items() if kind == "open")
-        return {wall for stretch in opened for wall in stretch.parts()} | self.room_map.open_sides
+    def removed_from(self, line: Line) -> list[Heights]:
+        """Returns the heights at which a link or an open side has taken a wall away altogether."""
+        return [*self.taken_away[line], *self.room_map.open_sides[line]]
+
+    def slabs_in(self, column: Column) -> list[Heights]:
+        """Returns the heights of each floor and roof in a column, of rooms and of links."""
+        return [*self.room_map.slabs_in(column), *self._link_floors[column]]
+
+    def has_slab(self, column: Column, top: int) -> bool:
+        return (top - self.sizes.slab, top) in self.slabs_in(column)
+
+    def has_floor(self, column: Column, y: int) -> bool:
+        return (*column, y) in self.floor_cells or self.room_map.has_floor(column, y)
+
+    def outdoors_in(self, column: Column) -> list[Heights]:
+        """Returns the heights of a column that links use outside the rooms."""
+        return [*self._outdoors[column], *self._open_air[column]]
+
+    def fits_outdoors(self, spaces: Sequence[Space]) -> bool:
+        """Returns whether no link uses any of some spaces."""
+        return not (self._outdoors.clashes_with(spaces) or self._open_air.clashes_with(spaces))
 
     def is_unoccupied(self, area: FloorArea) -> bool:
         """Returns whether nothing has been built on an area of floor."""
@@ -135,8 +168,9 @@ class Draft:
         return (
             all(map(self.is_unoccupied, (*proposal.occupied, *proposal.kept_clear)))
             and not any(map(self._is_kept_clear, proposal.occupied))
-            and self.pierced_walls.isdisjoint(proposal.pierced_walls)
-            and self.outdoor_cells.isdisjoint(proposal.outdoor_cells)
+            and not self.pierced.clashes_with(proposal.pierced)
+            and self.fits_outdoors(proposal.outdoors)
+            and not self._outdoors.clashes_with(proposal.open_air)
             and self.floor_cells.isdisjoint(proposal.floor_cells)
         )
 
@@ -157,10 +191,13 @@ class Draft:
             self._occupied[area.room_id].append(area)
         for area in proposal.kept_clear:
             self._kept_clear[area.room_id].append(area)
-        self.openings |= proposal.openings
-        self.pierced_walls.update(proposal.pierced_walls)
-        self.outdoor_cells.update(proposal.outdoor_cells)
+        self.openings += proposal.openings
+        self.pierced.update(proposal.pierced)
+        self.taken_away.update(wall for each in proposal.openings if each.kind == "open" for wall in each.panel.lines)
+        self._outdoors.update(proposal.outdoors)
+        self._open_air.update(proposal.open_air)
         self.floor_cells.update(proposal.floor_cells)
+        self._link_floors.update(((x, z), (y - self.sizes.slab, y)) for x, z, y in proposal.floor_cells)
 
 
 def _distance(proposal: Proposal, points: Sequence[Point]) -> float:

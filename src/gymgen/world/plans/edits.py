@@ -5,6 +5,8 @@ Each comes with the words that would go in the plan's file. A room's edits have 
 
 import itertools
 from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from functools import partial
 from typing import NamedTuple
 
 from gymgen.world.plans.cells import CELLS_PER_MODULE, Footprint, as_modules
@@ -15,11 +17,15 @@ from gymgen.world.plans.plan import FARTHEST_MODULES, HIGHEST_STOREY, Plan, Plan
 # further makes a refusal slower, and gives fixes that redraw the level. Going less far leaves more with no fix.
 DISTANCES = (*range(1, 9), *range(10, 25, 2))
 MOST_STOREYS = 3  # By which a room is raised, lowered or made taller. The same holds of more, and of fewer.
+QUARTER = Fraction(1, 4)  # Of a storey. A plan that has only whole storeys is never told to use it.
 # What an edit costs the designer's idea of the level, where moving a room by one cell costs 1. An edit whose cost is
 # too low is offered where a small move would have done.
 ROOF_COST = 1.5  # To change whether a room has a roof, or walls.
 HEIGHT_COST = 1  # For each storey by which a room is made taller.
 STOREY_COST = 4  # For each storey by which a room is raised or lowered.
+
+
+ShowLength = Callable[[int], str]  # It gives a length as text in the user's units.
 
 
 class Edit(NamedTuple):
@@ -37,8 +43,8 @@ def _as_written(room: PlanRoom) -> dict[str, str]:
     return {
         "at": f"[{as_modules(footprint.left)}, {as_modules(footprint.near)}]",
         "size": f"[{as_modules(footprint.width)}, {as_modules(footprint.length)}]",
-        "storey": str(room.storey),
-        "height": str(room.height),
+        **({"floor": f'"{room.floor}"'} if room.floor else {"storey": f"{float(room.storey):g}"}),
+        "height": f"{float(room.height):g}",
         "roof": str(room.roof).lower(),
         "walls": str(room.walls).lower(),
     }
@@ -48,18 +54,28 @@ def _room_edit(before: PlanRoom, after: PlanRoom) -> Edit:
     old_values = _as_written(before)
     lines = [f"{key} = {value}" for key, value in _as_written(after).items() if value != old_values[key]]
     words = f"in [{room_key(before.name)}], write {' and '.join(lines)}"
-    return Edit(words, lambda plan: plan.with_room(after), after, is_structural=after.footprint == before.footprint)
+    return Edit(words, lambda plan: plan.with_rooms(after), after, is_structural=after.footprint == before.footprint)
 
 
-def _restructured(room: PlanRoom) -> Iterator[tuple[float, PlanRoom]]:
+def _on_storey(room: PlanRoom, storey: float | Fraction, show: ShowLength) -> PlanRoom:
+    """Returns a room raised or lowered, with its floor written in the same way as before."""
+    moved = room._replace(storey=storey)
+    return moved._replace(floor=show(moved.y)) if room.floor else moved
+
+
+def _restructured(room: PlanRoom, among: Sequence[PlanRoom], show: ShowLength) -> Iterator[tuple[float, PlanRoom]]:
     """Yields the room with another roof, walls, height or storey, each after its cost."""
     yield ROOF_COST, room._replace(roof=False)
     yield ROOF_COST, room._replace(walls=True)
     yield 2 * ROOF_COST, room._replace(roof=False, walls=False, sides=())
-    for storeys in range(1, MOST_STOREYS + 1):
-        yield HEIGHT_COST * storeys, room._replace(height=room.height + storeys)
-        yield STOREY_COST * storeys, room._replace(storey=room.storey + storeys)
-        yield STOREY_COST * storeys, room._replace(storey=room.storey - storeys)
+    step = QUARTER if any(each.storey % 1 or each.height % 1 for each in among) else 1
+    for storeys in (step * count for count in range(1, int(MOST_STOREYS / step) + 1)):
+        yield HEIGHT_COST * float(storeys), room._replace(height=room.height + storeys)
+        yield STOREY_COST * float(storeys), _on_storey(room, room.storey + storeys, show)
+        yield STOREY_COST * float(storeys), _on_storey(room, room.storey - storeys, show)
+    if room.floor:  # It can also be put level with another room, or on top of one, at any height.
+        for storey in (each for other in among for each in (other.storey, other.storey + other.height)):
+            yield STOREY_COST * abs(float(storey - room.storey)), _on_storey(room, storey, show)
 
 
 def _reshaped(room: PlanRoom) -> Iterator[tuple[float, PlanRoom]]:
@@ -80,14 +96,18 @@ def _is_within_limits(room: PlanRoom) -> bool:
     """Returns whether a plan's file could hold this room."""
     footprint = room.footprint
     most_cells = max(abs(footprint.left), abs(footprint.near), footprint.width, footprint.length)
-    most_storeys = max(abs(room.storey), room.height)
+    most_storeys = max(abs(float(room.storey)), room.height)
     has_floor = min(footprint.width, footprint.length) > 0
     return has_floor and most_cells <= CELLS_PER_MODULE * FARTHEST_MODULES and most_storeys <= HIGHEST_STOREY
 
 
-def room_edits(rooms: Sequence[PlanRoom]) -> Iterator[Edit]:
+def room_edits(rooms: Sequence[PlanRoom], show: ShowLength) -> Iterator[Edit]:
     """Yields each edit of each room, the cheapest first. Of equal ones, that of the earlier room comes first."""
-    options = [(cost, room, changed) for room in rooms for cost, changed in (*_restructured(room), *_reshaped(room))]
+    options = [
+        (cost, room, changed)
+        for room in rooms
+        for cost, changed in (*_restructured(room, rooms, show), *_reshaped(room))
+    ]
     for _, room, changed in sorted(options, key=lambda option: option[0]):
         if changed != room and _is_within_limits(changed):
             yield _room_edit(room, changed)
@@ -98,15 +118,21 @@ def _kind_edit(link: PlanLink, by: str) -> Edit:
 
 
 def link_edits(link: PlanLink) -> Iterator[Edit]:
-    """Yields a change to each other plain kind of link that can have this one's tier.
+    """Yields the link without each of its bends, and then as each other plain kind that can have its tier.
 
-    A barrier is never changed, nor is a link that is passed crouching, since no plain kind asks that of the player.
+    A barrier keeps its kind, as does a link that is passed crouching, since no plain kind asks that of the player.
     """
+    for number in range(len(link.via)):
+        fewer = link._replace(via=(*link.via[:number], *link.via[number + 1 :]))
+        points = ", ".join(f"[{x:g}, {z:g}]" for x, z in fewer.via)
+        yield Edit(f"in this link, write via = [{points}]", partial(Plan.with_link, changed=fewer))
     if LINK_KINDS[link.by].is_barrier or LINK_KINDS[link.by].is_crouched:
         return
     is_meant_to_be_hard = link.needs or link.tier not in (None, "comfortable")
     for kind in LINK_KINDS.values():
         takes_a_tier = bool(kind.counts)
-        takes_its_keys = (takes_a_tier or not is_meant_to_be_hard) and (kind.takes_a_width or not link.width)
+        takes_its_keys = (
+            (takes_a_tier or not is_meant_to_be_hard) and (kind.takes_a_width or not link.width) and not link.via
+        )
         if kind.is_plain and kind.name != link.by and takes_its_keys:
             yield _kind_edit(link, kind.name)

@@ -10,7 +10,7 @@ from gymgen.world.kit.piece import Piece
 from gymgen.world.kit.placement import Placement
 from gymgen.world.kit.railings import railing
 from gymgen.world.kit.walls import wall
-from gymgen.world.plans.cells import Edge
+from gymgen.world.plans.cells import Panel
 from gymgen.world.plans.draft import Draft
 from gymgen.world.plans.plan import PlanRoom
 
@@ -26,19 +26,25 @@ def _fence(draft: Draft, side: str, *, ends_met: int) -> Piece:
     )
 
 
-def fences(draft: Draft, filled_ends: Callable[[Edge], tuple[bool, bool]]) -> Iterator[tuple[PlanRoom, Placement]]:
-    """`filled_ends` says whether a wall or a post is in the corner at the start of an edge, and at its far end."""
-    fenced = {
-        edge: (room, side)
+def _is_built(draft: Draft, fence: Panel) -> bool:
+    is_pierced = any(draft.pierced.takes_any(side.line, fence.heights) for side in (fence.edge, fence.edge.reversed))
+    return not is_pierced and not draft.room_map.has_wall_on(fence.edge)
+
+
+def fences(draft: Draft, filled_ends: Callable[[Panel], tuple[bool, bool]]) -> Iterator[tuple[PlanRoom, Placement]]:
+    """`filled_ends` says whether a wall or a post is in the corner at the start of a panel, and at its far end."""
+    planned = (
+        (room, side, Panel(edge, room.y + draft.sizes.railing_height))
         for room in draft.room_map.rooms
         for turns, side in room.sides
         if side in ("railing", "low")
-        for edge in room.footprint.side(turns, room.storey).reversed.parts()
-        if draft.pierced_walls.isdisjoint((edge, edge.reversed)) and not draft.room_map.has_wall_on(edge)
-    }
-    for edge, (room, side) in fenced.items():
-        meets_start, is_end_filled = filled_ends(edge)
-        meets_end = is_end_filled or edge.round_the_corner in fenced
+        for edge in room.footprint.side(turns, room.y).reversed.parts()
+    )
+    fenced = {fence: (room, side) for room, side, fence in planned if _is_built(draft, fence)}
+    for fence, (room, side) in fenced.items():
+        edge, top = fence
+        meets_start, is_end_filled = filled_ends(fence)
+        meets_end = is_end_filled or Panel(edge.round_the_corner, top) in fenced
         inset = draft.sizes.wall_thickness if meets_start else 0
         piece = _fence(draft, side, ends_met=meets_start + meets_end)
         yield room, draft.frame_at_start(edge).moved(inset, 0, 0).placed(piece)

@@ -50,7 +50,7 @@ def _placed_as_written(draft: Draft, wanted: PlanPiece) -> Placement:
     room = wanted.room
     x_modules, z_modules = wanted.at
     x = round((room.footprint.left + CELLS_PER_MODULE * x_modules) * draft.cell_size)
-    y = round((room.storey + wanted.up) * draft.sizes.storey)
+    y = room.y + round(wanted.up * draft.sizes.storey)
     z = round((room.footprint.near + CELLS_PER_MODULE * z_modules) * draft.cell_size)
     return LocalFrame((x, y, z), int(wanted.turn // QUARTER_TURN_DEG)).placed(_piece_for(draft, wanted))
 
@@ -62,19 +62,22 @@ def _shift_into(span: Span, limits: Span) -> float:
     return below - beyond
 
 
-def _check_height(draft: Draft, wanted: PlanPiece, placement: Placement) -> None:
-    """Refuses a piece that goes into its room's floor, or through its roof."""
+def _check_height(draft: Draft, wanted: PlanPiece, placement: Placement, area: FloorArea) -> None:
+    """Refuses a piece that goes into its room's floor, or through a roof or a floor that is over it."""
     room = wanted.room
     sizes = draft.sizes
     (_, bottom, _), (_, top, _) = placement.bounds
-    floor = room.storey * sizes.storey
+    floor = room.y
     if bottom < floor:
         least_up = wanted.up + (floor - bottom) / sizes.storey
         fix = f"lift it, with up = {math.ceil(100 * least_up) / 100:g} or more"
         raise BadValue(f"{wanted.id} hangs below its pivot, into the floor", fix)
-    has_ceiling = any(map(draft.room_map.has_ceiling, room.footprint.cells(room.top - 1)))
-    if has_ceiling and top > room.top * sizes.storey - sizes.slab:
-        raise DoesNotFit(f"{wanted.id} reaches {draft.show(top - floor)}, which is through the roof of '{room.name}'")
+    # A piece may stand on a gallery, but not above its own room's roof.
+    heights = (min(math.floor(bottom), room.top - 1), math.ceil(top))
+    for column in draft.columns_over(area):
+        for other in draft.room_map.rooms_with_a_slab(column, heights):
+            slab = f"the roof of '{room.name}'" if other.y <= room.y else f"the floor of '{other.name}'"
+            raise DoesNotFit(f"{wanted.id} reaches {draft.show(top - floor)}, which is through {slab}")
 
 
 def place_piece(draft: Draft, wanted: PlanPiece) -> Proposal:
@@ -89,7 +92,7 @@ def place_piece(draft: Draft, wanted: PlanPiece) -> Proposal:
     if not floor.contains(area):
         size = f"{draft.show(right - left)} x {draft.show(far - near)}"
         raise DoesNotFit(f"{wanted.id} is {size}, which does not fit in '{room.name}'")
-    _check_height(draft, wanted, placement)
+    _check_height(draft, wanted, placement, area)
 
     note = ""
     if max(abs(shift_x), abs(shift_z)) > draft.sizes.wall_thickness:
@@ -119,5 +122,5 @@ def standing_place(draft: Draft, room: PlanRoom) -> Point | None:
         z = middle_z + steps_z * step
         body = FloorArea(room.id, (x - radius, x + radius), (z - radius, z + radius))
         if floor.contains(body) and draft.is_unoccupied(body):
-            return x, room.storey * draft.sizes.storey, z
+            return x, room.y, z
     return None

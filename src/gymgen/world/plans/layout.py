@@ -22,7 +22,9 @@ from gymgen.world.plans import parapets
 from gymgen.world.plans.arrangement import Arrangement, arranged
 from gymgen.world.plans.cures import problems_with_fixes
 from gymgen.world.plans.draft import EXTRA_PIECE_PREFIX, Draft
+from gymgen.world.plans.floors import with_heights
 from gymgen.world.plans.furniture import standing_place
+from gymgen.world.plans.gate_signs import with_sign
 from gymgen.world.plans.links.table import LINK_KINDS
 from gymgen.world.plans.plan import Plan, PlanLink, PlanRoom
 from gymgen.world.plans.proposal import Proposal
@@ -89,7 +91,11 @@ def _link_group(draft: Draft, plan: Plan, link: PlanLink, proposal: Proposal, id
         noun = kind.counts
         piece_id = _piece_id(plan, id, f"{noun}_set")
         placement = proposal.resizable.placement(id=piece_id, summary=f"The {noun}s {whereabouts}")
-        placements.append(placement._replace(id=ids.next(f"{id}_{noun}s")))
+        if proposal.needs:
+            gate = max(proposal.trials, key=lambda trial: bool(trial.verdict.needs))
+            placement = with_sign(placement, draft.sizes, needs=proposal.needs, trial=gate)
+        if placement.piece.solids:
+            placements.append(placement._replace(id=ids.next(f"{id}_{noun}s")))
     placements += ids.numbered(id, roof_over(draft, proposal.roof_cells))
     parapet = parapets.of_corridor(draft, link, proposal.roof_cells) if link.has_parapet else None
     if parapet:
@@ -97,7 +103,7 @@ def _link_group(draft: Draft, plan: Plan, link: PlanLink, proposal: Proposal, id
         placements.append(placement._replace(id=ids.next(f"{id}_parapet"), is_mapped=False))
 
     # A window over a tall room has no floor on one side to try it from.
-    is_unplayable = kind.is_barrier and link.start.storey != link.end.storey
+    is_unplayable = kind.is_barrier and link.rise > 0
     trials = () if is_unplayable else proposal.trials
     return Group(id, placements, [trial._replace(id=f"{id}_{number}") for number, trial in enumerate(trials, 1)])
 
@@ -112,17 +118,20 @@ def _level_link(draft: Draft, link: PlanLink, proposal: Proposal, id: str) -> Le
             x, y, z = map(draft.sizes.grid.counts, end_m)
             path.append((x, y, z))
     kind = LINK_KINDS[link.by]
-    return LevelLink(id, link.start.id, link.end.id, kind, proposal.needs, proposal.trials, path, connector)
+    return LevelLink(
+        id, link.start.id, link.end.id, kind, proposal.needs, proposal.trials, path, connector, proposal.way_back
+    )
 
 
 def _level_room(draft: Draft, room: PlanRoom) -> LevelRoom:
     """Returns what the level records of a room: its bounds, and a free place to stand in it."""
     left, near, right, far = (cells * draft.cell_size for cells in room.footprint)
-    low = (left, room.storey * draft.sizes.storey, near)
-    high = (right, room.top * draft.sizes.storey, far)
+    low = (left, room.y, near)
+    high = (right, room.top, far)
+    storeys = range(round(room.storey), max(round(room.storey) + 1, round(room.storey + room.height)))
     place = standing_place(draft, room)
     gives = next(iter(owned(draft.metrics.profile, [room.gives])), "")
-    return LevelRoom(room.id, room.name, low, high, room.storeys, place, room.spawn, room.goal, room.spawn_name, gives)
+    return LevelRoom(room.id, room.name, low, high, storeys, place, room.spawn, room.goal, room.spawn_name, gives)
 
 
 def _room_groups(plan: Plan, arrangement: Arrangement, rooms: Iterable[LevelRoom], ids: _Ids) -> Iterator[Group]:
@@ -155,11 +164,17 @@ def _bounds_overlap(one: Placement, other: Placement) -> bool:
     return all(low < other_high and other_low < high for low, high, other_low, other_high in ends_by_axis)
 
 
+def _needs_no_link(plan: Plan, room: PlanRoom) -> bool:
+    """Returns whether a room is the start, a hazard, or a solid-looking base that another room stands on."""
+    on_top = (other for other in plan.rooms if other.y == room.top and not other.roof)
+    return room.spawn or room.deadly or any(other.footprint == room.footprint and not room.goal for other in on_top)
+
+
 def _warnings(plan: Plan, arrangement: Arrangement) -> Iterator[str]:
     """Yields a sentence on each thing that can be built, but was probably not meant."""
     yield from arrangement.notes
     joined = {room for link in plan.links for room in link.rooms}
-    unjoined = [room.name for room in plan.rooms if room not in joined and not (room.spawn or room.deadly)]
+    unjoined = [room.name for room in plan.rooms if room not in joined and not _needs_no_link(plan, room)]
     if unjoined:
         yield f"{plan.where}: no link leads to {listing(unjoined)}."
     for link in filter(_is_wanted_outside_its_rooms, plan.links):
@@ -173,7 +188,8 @@ def _warnings(plan: Plan, arrangement: Arrangement) -> Iterator[str]:
 
 def layout_of(plan: Plan, metrics: Metrics, kit: Kit, sizes: Sizes) -> Layout:
     """Returns a plan laid out with a kit that was made to `sizes`, or raises with all of the plan's problems."""
-    arrangement = arranged(plan, like=Draft(metrics, kit, sizes, RoomMap(())))
+    plan = with_heights(plan, metrics.units, sizes)
+    arrangement = arranged(plan, like=Draft(metrics, kit, sizes, RoomMap((), sizes)))
     draft = arrangement.draft
     problems = [*plan.problems, *problems_with_fixes(plan, arrangement)]
     if problems:

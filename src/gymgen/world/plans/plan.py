@@ -1,13 +1,16 @@
 """A plan as the designer wrote it: its rooms, links and pieces, and the limits on its size."""
 
 import json
+import math
 import re
+from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from gymgen.character.motion.tiers import Tier
 from gymgen.core.errors import Problem
 from gymgen.world.geometry.solids import Point
 from gymgen.world.plans.cells import CELLS_PER_MODULE, Footprint
+from gymgen.world.plans.heights import Heights, in_storeys, overlap
 
 # The largest plan that is accepted. Lower limits refuse real levels. With higher ones a slip, such as sizes typed in
 # metres, takes minutes and much memory where it should be refused.
@@ -35,8 +38,9 @@ class PlanRoom(NamedTuple):
     id: str  # In plain letters, for the names of nodes and files.
     name: str  # As the designer wrote it.
     footprint: Footprint  # In cells.
-    storey: int = 0  # The storey that its floor is on.
-    height: int = 1  # In storeys.
+    storey: float | Fraction = 0  # The storey that its floor is on.
+    floor: str = ""  # The height of its floor as a length, if that was written in place of its storey.
+    height: float | Fraction = 1  # In storeys.
     roof: bool = True  # Whether it has a roof.
     walls: bool = True  # Whether it has walls.
     sides: tuple[tuple[int, Side], ...] = ()  # Those that are named, each after the quarter turns at which it faces.
@@ -47,31 +51,44 @@ class PlanRoom(NamedTuple):
     deadly: bool = False  # Whether its floor kills.
     goal: bool = False  # Whether the audit looks for a route to it.
     has_parapet: bool = False  # gymgen sets this where the tops of its walls would be a short cut.
+    storey_height: int = 0  # The kit's. It is set when the plan is laid out, and every height below depends on it.
+
+    @property
+    def y(self) -> int:
+        """The height of its floor."""
+        return math.floor(self.storey * self.storey_height)
 
     @property
     def top(self) -> int:
-        """The first storey that is above the room."""
-        return self.storey + self.height
+        return math.floor((self.storey + self.height) * self.storey_height)
 
     @property
-    def storeys(self) -> range:
-        return range(self.storey, self.top)
+    def heights(self) -> Heights:
+        return self.y, self.top
+
+    @property
+    def storeys(self) -> list[Heights]:
+        return in_storeys(self.heights, self.storey_height)
+
+    @property
+    def floor_text(self) -> str:
+        """Where its floor is, in words for a message."""
+        return f"at {self.floor}" if self.floor else f"on storey {float(self.storey):g}"
 
     @property
     def square_modules(self) -> float:
         """The room's area, counted once for each storey of its height."""
-        return self.footprint.width * self.footprint.length * self.height / CELLS_PER_MODULE**2
+        return self.footprint.width * self.footprint.length * float(self.height) / CELLS_PER_MODULE**2
 
     def is_gallery_of(self, other: "PlanRoom") -> bool:
         """Returns whether it is meant to be inside another room, and is wholly within that and above its floor."""
-        is_within = self.footprint.shared_with(other.footprint) == self.footprint
-        return self.inside == other.id and is_within and other.storey < self.storey and self.top <= other.top
+        is_within = other.footprint.holds(self.footprint) and other.y < self.y and self.top <= other.top
+        return self.inside == other.id and is_within
 
     def overlaps(self, other: "PlanRoom") -> bool:
         if self.is_gallery_of(other) or other.is_gallery_of(self):
             return False
-        shares_a_storey = self.storey < other.top and other.storey < self.top
-        return shares_a_storey and self.footprint.shared_with(other.footprint).has_area
+        return overlap(self.heights, other.heights) and self.footprint.shared_with(other.footprint).has_area
 
 
 class PlanLink(NamedTuple):
@@ -86,6 +103,7 @@ class PlanLink(NamedTuple):
     otherwise: Tier | None = None  # The tier to build for a character that can have no such gate.
     at: tuple[float, float] | None = None  # Where the designer wants it: x and z, in modules from the plan's origin.
     width: float = 0  # In modules, if the designer said.
+    via: tuple[tuple[float, float], ...] = ()  # The points that its path bends at, in modules from the plan's origin.
     # gymgen sets these two where the link would open a short cut.
     has_parapet: bool = False  # Whether its roof is blocked off.
     away_from: tuple[Point, ...] = ()  # Points of the level that it should be as far from as it can.
@@ -97,7 +115,12 @@ class PlanLink(NamedTuple):
     @property
     def lower_first(self) -> tuple[PlanRoom, PlanRoom]:
         """The link's two rooms, with the lower one first."""
-        return (self.start, self.end) if self.start.storey <= self.end.storey else (self.end, self.start)
+        return (self.start, self.end) if self.start.y <= self.end.y else (self.end, self.start)
+
+    @property
+    def rise(self) -> int:
+        """How far apart its two floors are in height."""
+        return abs(self.end.y - self.start.y)
 
     @property
     def is_stacked(self) -> bool:
@@ -127,9 +150,7 @@ class PlanPiece(NamedTuple):
     at: tuple[float, float]  # Its pivot: x and z, in modules from the room's corner.
     turn: float = 0  # About the pivot, in degrees from 0 to 360.
     up: float = 0  # Storeys above the room's floor.
-    size: tuple[
-        tuple[str, object], ...
-    ] = ()  # Each size that differs from the kit's, as it was written, after its key.
+    size: tuple[tuple[str, object], ...] = ()  # Each size that differs from the kit's, as written, after its key.
 
 
 class Plan(NamedTuple):
@@ -146,11 +167,12 @@ class Plan(NamedTuple):
         """Returns a room's place in the file, in words for a message."""
         return f"{self.where}, {room_key(room.name)}"
 
-    def with_room(self, changed: PlanRoom) -> "Plan":
-        """Returns the plan with this room in place of the one that has its id."""
+    def with_rooms(self, *changed: PlanRoom) -> "Plan":
+        """Returns the plan with each of these rooms in place of the one that has its id."""
+        by_id = {room.id: room for room in changed}
 
         def current(room: PlanRoom) -> PlanRoom:
-            return changed if room.id == changed.id else room
+            return by_id.get(room.id, room)
 
         return self._replace(
             rooms=tuple(map(current, self.rooms)),

@@ -27,7 +27,7 @@ def _with_parapet(plan: Plan, level: Level, top: Foothold) -> Iterator[Plan]:
         return
     room = plan.rooms[level.rooms.index(top.owner)]
     if room.walls and not room.roof and not room.has_parapet:
-        yield plan.with_room(room._replace(has_parapet=True))
+        yield plan.with_rooms(room._replace(has_parapet=True))
 
 
 def _moved_away(plan: Plan, level: Level, foothold: Foothold, other: Foothold) -> Iterator[Plan]:

@@ -5,19 +5,16 @@ The piece is the kit's own where the kit has a suitable one. Otherwise it is mad
 
 from dataclasses import replace
 from functools import partial
-from typing import Literal
 
 from gymgen.character.metrics.sizes import Sizes
 from gymgen.character.motion.tiers import Obstacle
 from gymgen.world.geometry.blocks import Blocks
 from gymgen.world.geometry.solids import Box
-from gymgen.world.kit import openings, sockets
+from gymgen.world.kit import openings, sockets, walls
 from gymgen.world.kit.piece import Piece
-from gymgen.world.plans.cells import CELLS_PER_MODULE
+from gymgen.world.plans.cells import CELLS_PER_MODULE, Panel
 from gymgen.world.plans.draft import Draft
-from gymgen.world.plans.proposal import OpeningKind
-
-WallKind = Literal["wall"] | OpeningKind  # A plain wall, or the opening that it has.
+from gymgen.world.plans.proposal import Opening, OpeningKind
 
 SUMMARIES = {
     "doorway": "A wall with a single door",
@@ -30,17 +27,17 @@ BAR_PITCH = 0.5
 LEAST_BAR_PITCH = 2  # Fine-grid counts: one for the bar, and one for the space beside it.
 
 
-def opening_width(sizes: Sizes, kind: WallKind, cells: int) -> int:
+def opening_width(sizes: Sizes, kind: OpeningKind, cells: int, *, is_wide: bool = False) -> int:
     """Returns the width of an opening in a wall that is so many cells long, or 0 if the wall is too short for one."""
     # Another wall may stand across each end.
     widest = cells * (sizes.module // CELLS_PER_MODULE) - 2 * sizes.wall_thickness
-    if kind == "doorway":
-        return sizes.door_width if sizes.door_width <= widest else 0
-    narrowest = min(sizes.door_width, sizes.corridor_width)
-    return min(sizes.corridor_width, widest) if narrowest <= widest else 0
+    usual = sizes.door_width if kind == "doorway" else sizes.corridor_width
+    if widest < min(sizes.door_width, usual):
+        return 0
+    return widest if is_wide else min(usual, widest)
 
 
-def _opening_height(sizes: Sizes, kind: WallKind) -> int:
+def _opening_height(sizes: Sizes, kind: OpeningKind) -> int:
     if kind == "crawlway" and sizes.crouch_ceiling:
         return sizes.crouch_ceiling
     return sizes.door_height
@@ -50,12 +47,12 @@ def _bar_pitch(sizes: Sizes) -> int:
     return max(LEAST_BAR_PITCH, int(BAR_PITCH * sizes.body_width))
 
 
-def opening_obstacles(sizes: Sizes, kind: OpeningKind, cells: int) -> list[Obstacle]:
+def opening_obstacles(sizes: Sizes, kind: OpeningKind, cells: int, *, is_wide: bool = False) -> list[Obstacle]:
     """Returns what an opening asks of the character. The obstacle that is the point of the opening comes first."""
     metres = sizes.grid.metres
     if kind == "window_barred":
         return [Obstacle("door", metres(_bar_pitch(sizes)))]
-    width = Obstacle("door", metres(opening_width(sizes, kind, cells)))
+    width = Obstacle("door", metres(opening_width(sizes, kind, cells, is_wide=is_wide)))
     headroom = Obstacle("ceiling", metres(_opening_height(sizes, kind)))
     return [headroom, width] if kind == "crawlway" else [width, headroom]
 
@@ -77,10 +74,12 @@ def _barred_window(sizes: Sizes, *, top: int, length: int, width: int, short_by:
     return Piece([Blocks.of(*wall.boxes, *bars)], colliders=[collider])
 
 
-def _wall_with_opening(sizes: Sizes, kind: WallKind, *, cells: int, is_tall: bool, is_butt: bool) -> Piece:
+def _wall_with_opening(sizes: Sizes, opening: Opening, *, is_tall: bool, is_butt: bool) -> Piece:
+    kind = opening.kind
+    cells = opening.panel.edge.cells
     top = sizes.storey if is_tall else sizes.ceiling_height
     length = cells * (sizes.module // CELLS_PER_MODULE)
-    width = opening_width(sizes, kind, cells)
+    width = opening_width(sizes, kind, cells, is_wide=opening.is_wide)
     height = _opening_height(sizes, kind)
     short_by = sizes.wall_thickness if is_butt else 0
     if kind == "window_barred":
@@ -93,20 +92,51 @@ def _wall_with_opening(sizes: Sizes, kind: WallKind, *, cells: int, is_tall: boo
     return replace(piece, sockets=sockets.butt_ends(length) if is_butt else sockets.ends(length))
 
 
-def wall_piece(draft: Draft, kind: WallKind, *, cells: int, is_tall: bool, is_butt: bool) -> Piece:
-    """Returns the piece for a stretch of wall that is one or two cells long.
+def _suffixes(*, is_tall: bool, is_half: bool, is_butt: bool) -> str:
+    """Returns the end of the id of a piece of wall.
 
     A tall wall is a whole storey high, where others leave room for a slab. A butt wall stops short of its far end, to
     leave room for a wall across it.
     """
-    is_half = cells == 1
-    suffixes = {"_storey": is_tall, "_half": is_half, "_butt": is_butt}
-    id = kind + "".join(suffix for suffix, applies in suffixes.items() if applies)
-    kit_may_have_it = kind in ("wall", "doorway") or (kind == "arch" and not is_half and not is_butt)
-    if kit_may_have_it and id in draft.kit:
+    return "_storey" * is_tall + "_half" * is_half + "_butt" * is_butt
+
+
+def opening_piece(draft: Draft, opening: Opening, *, is_tall: bool, is_butt: bool) -> Piece:
+    """Returns the piece for a stretch of wall that has an opening."""
+    kind = opening.kind
+    cells = opening.panel.edge.cells
+    id = kind + _suffixes(is_tall=is_tall, is_half=cells == 1, is_butt=is_butt)
+    kit_may_have_it = kind == "doorway" or (kind == "arch" and cells > 1 and not is_butt)
+    if opening.is_wide:
+        id += f"_wide_{cells}"
+    elif kit_may_have_it and id in draft.kit:
         return draft.kit[id]
-    make = partial(_wall_with_opening, draft.sizes, kind, cells=cells, is_tall=is_tall, is_butt=is_butt)
+    make = partial(_wall_with_opening, draft.sizes, opening, is_tall=is_tall, is_butt=is_butt)
     return draft.extra_piece(id, SUMMARIES[kind], make)
+
+
+def _kit_has_walls_of(sizes: Sizes, height: int) -> bool:
+    return height in (sizes.ceiling_height, sizes.storey)
+
+
+def wall_piece(draft: Draft, panel: Panel, *, is_butt: bool) -> Piece:
+    """Returns the piece for a stretch of plain wall that is one or two cells long."""
+    sizes = draft.sizes
+    edge, top = panel
+    height = top - edge.y
+    id = "wall" + _suffixes(is_tall=height == sizes.storey, is_half=edge.cells == 1, is_butt=is_butt)
+    if _kit_has_walls_of(sizes, height):
+        return draft.kit[id]
+    make = partial(walls.butt if is_butt else walls.wall, sizes, length=edge.cells * draft.cell_size, height=height)
+    return draft.extra_piece(f"{id}_high_{height}", f"A wall, {draft.show(height)} high", make)
+
+
+def post_piece(draft: Draft, height: int) -> Piece:
+    sizes = draft.sizes
+    if _kit_has_walls_of(sizes, height):
+        return draft.kit["wall_storey_post" if height == sizes.storey else "wall_post"]
+    make = partial(walls.post, sizes, height=height)
+    return draft.extra_piece(f"wall_post_high_{height}", f"A post, {draft.show(height)} high", make)
 
 
 def lintel(draft: Draft, *, walls_met: int) -> Piece:

@@ -32,9 +32,18 @@ _HINT = re.compile(r"_(?:(?:conv)?col(?:only)?|occ(?:only)?|navmesh|vehicle|whee
 def _with_hulls(mesher: Mesher, placement: Placement) -> Iterator[Node]:
     if _HINT.search(placement.id):
         placement = placement._replace(id=f"{placement.id}_lane")
+    if placement.parts:  # Each part has its hull under it, so that the two are moved together.
+        parts = [_part_with_hulls(mesher, part) for part in placement.parts]
+        yield Node(placement.id, at_m=mesher.grid.point_m(placement.at), children=parts)
+        return
     yield mesher.placed(placement)
     # Hulls, not triangles: on those, Godot Physics often stops a capsule at the foot of a slope within its limit.
     yield from hull_nodes(mesher.grid, [placement], name=f"{placement.id}_hull_{{}}-convcolonly")
+
+
+def _part_with_hulls(mesher: Mesher, part: Placement) -> Node:
+    mesh, *hulls = _with_hulls(mesher, part._replace(at=(0, 0, 0)))
+    return mesh._replace(at_m=mesher.grid.point_m(part.at), children=hulls)
 
 
 def _group_nodes(mesher: Mesher, level: Level) -> Iterator[Node]:

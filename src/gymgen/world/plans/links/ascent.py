@@ -5,7 +5,6 @@ and straight at the wall. It gives the places that are inside the lower room and
 """
 
 import itertools
-import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -13,11 +12,12 @@ from gymgen.core.errors import listing
 from gymgen.world.geometry.solids import Box, Span
 from gymgen.world.kit.piece import Piece
 from gymgen.world.kit.placement import Placement
-from gymgen.world.plans.cells import Edge, PlanCell, above
+from gymgen.world.plans.cells import Edge
 from gymgen.world.plans.draft import Draft
 from gymgen.world.plans.faults import DoesNotFit
 from gymgen.world.plans.floor_areas import FloorArea
 from gymgen.world.plans.frames import LocalFrame
+from gymgen.world.plans.heights import without
 from gymgen.world.plans.links.entrances import (
     clear_width,
     floor_at_entrance,
@@ -52,39 +52,28 @@ class AscentPlace(NamedTuple):
 
 def _front_of(draft: Draft, gallery: PlanRoom, hall: PlanRoom) -> Edge:
     """Returns the longest side of a gallery that faces into its hall, on the hall's floor."""
-    sides = [side for side in gallery.footprint.sides(hall.storey) if draft.room_map.room_at.get(side.cell()) is hall]
+    sides = [side for side in gallery.footprint.sides(hall.y) if hall in draft.room_map.rooms_in(side.column())]
     if not sides:
         raise DoesNotFit(f"'{gallery.name}' fills '{hall.name}' from wall to wall")
     return max(sides, key=lambda side: side.cells)
 
 
 def entrances_to_higher_room(draft: Draft, link: PlanLink) -> list[Edge]:
-    """Returns where a link's higher room can be entered, as edges on the lower room's storey that face out of that."""
+    """Returns where a link's higher room can be entered, as edges on the lower room's floor that face out of that."""
     lower, upper = link.lower_first
     if upper.is_gallery_of(lower):
         return wide_entrances_along(draft, _front_of(draft, upper, lower).reversed, link)
-    edge = shared_edge(lower, upper, lower.storey)
-    if lower.roof and lower.top <= upper.storey:
+    edge = shared_edge(lower, upper, lower.y)
+    if lower.roof and lower.top < upper.y + draft.sizes.storey:
         raise DoesNotFit(f"the roof of '{lower.name}' is in the way")
     return wide_entrances_along(draft, edge, link)
 
 
-def _cells_over(draft: Draft, area: FloorArea, storeys: range) -> list[PlanCell]:
-    """Returns the cells on these storeys that are over any part of an area."""
-
-    def cells_along(span: Span) -> range:
-        low, high = span
-        return range(math.floor(low / draft.cell_size), math.ceil(high / draft.cell_size))
-
-    return list(itertools.product(cells_along(area.x), cells_along(area.z), storeys))
-
-
 def rooms_over(draft: Draft, link: PlanLink, area: FloorArea) -> list[PlanRoom]:
-    """Returns the rooms whose floors or roofs are over an area of a link's lower room, up to its higher floor."""
+    """Returns the rooms whose slabs are over an area of a link's lower room, up to a ceiling over its higher floor."""
     lower, upper = link.lower_first
-    room_at = draft.room_map.room_at
-    cells = _cells_over(draft, area, range(lower.storey, upper.storey))
-    rooms = (room_at.get(above(cell)) or room_at[cell] for cell in cells if draft.room_map.has_ceiling(cell))
+    heights = (lower.y, upper.y + draft.sizes.ceiling_height)
+    rooms = (room for column in draft.columns_over(area) for room in draft.room_map.rooms_with_a_slab(column, heights))
     return list(dict.fromkeys(rooms))
 
 
@@ -124,13 +113,16 @@ def _sill(draft: Draft, link: PlanLink, top: LocalFrame) -> Placement:
 def _places_at(draft: Draft, link: PlanLink, size: AscentSize, entrance: Edge) -> Iterator[AscentPlace]:
     """Yields the places at one entrance where the lower room has the floor for an ascent, whatever is overhead."""
     lower, upper = link.lower_first
-    has_wall_below = [draft.room_map.is_built(part.reversed) for part in entrance.on_storey(upper.storey - 1).parts()]
-    if any(has_wall_below) and not all(has_wall_below):
+    sill_heights = (max(lower.y, upper.y - draft.sizes.slab), upper.y)
+    unbuilt = [draft.room_map.unbuilt(part.reversed, sill_heights) for part in entrance.parts()]
+    has_wall_below = not any(unbuilt)
+    if not has_wall_below and any(heights != [sill_heights] for heights in unbuilt):
         return  # A sill would be half inside the wall, and without one there would be a hole.
     wall_margin = draft.wall_margin(lower)
-    needs_sill = wall_margin > 0 and not any(has_wall_below)
-    upper_entrance = entrance.on_storey(upper.storey)
+    needs_sill = wall_margin > 0 and not has_wall_below
+    upper_entrance = entrance.at_height(upper.y)
     top = draft.frame_at_middle(upper_entrance)
+    over_the_room = without((lower.y, upper.y + draft.sizes.storey), [lower.heights])
 
     for foot, clear_x in _feet(draft, draft.frame_at_middle(entrance), size, wall_margin):
         kept_clear = foot.floor_area(lower, clear_x, (-size.run_up, size.length))
@@ -139,10 +131,10 @@ def _places_at(draft: Draft, link: PlanLink, size: AscentSize, entrance: Edge) -
         occupied = foot.floor_area(lower, (0, size.width), (0, size.length))
         proposal = Proposal(
             placements=[_sill(draft, link, top)] if needs_sill else [],
-            openings=opening_at(draft, upper_entrance, "open" if link.width_cells else "arch"),
+            openings=opening_at(draft, upper_entrance, is_wide=bool(link.width_cells)),
             occupied=[occupied],
             kept_clear=[kept_clear, floor_at_entrance(draft, upper, upper_entrance.reversed)],
-            outdoor_cells=_cells_over(draft, occupied, range(lower.top, upper.storey + 1)),
+            outdoors=list(itertools.product(draft.columns_over(occupied), over_the_room)),
         )
         yield AscentPlace(size, foot, top, proposal, rooms_over(draft, link, kept_clear))
 

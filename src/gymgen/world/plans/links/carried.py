@@ -12,6 +12,7 @@ from functools import partial
 from typing import NamedTuple
 
 from gymgen.world.geometry.solids import Box, Point
+from gymgen.world.kit import railings
 from gymgen.world.kit.fittings import round_pillar
 from gymgen.world.kit.piece import Piece
 from gymgen.world.kit.placement import Placement
@@ -20,11 +21,13 @@ from gymgen.world.plans.draft import Draft
 from gymgen.world.plans.faults import DoesNotFit
 from gymgen.world.plans.floor_areas import FloorArea
 from gymgen.world.plans.frames import LocalFrame
+from gymgen.world.plans.heights import in_storeys
 from gymgen.world.plans.links.ascent import AscentPlace, AscentSize, ascent_places
-from gymgen.world.plans.links.entrances import standing_depth
+from gymgen.world.plans.links.entrances import is_clear_below, require_a_rise, standing_depth, where_a_hatch_may_be
 from gymgen.world.plans.links.kind import LinkKind
 from gymgen.world.plans.plan import PlanLink, PlanRoom
 from gymgen.world.plans.proposal import Proposal
+from gymgen.world.plans.wall_pieces import post_piece
 
 PAD_THICKNESS = 1  # Fine-grid counts. A pad is only drawn, so that a character with no step-up can get onto it.
 PAD_MATERIAL = "challenging"
@@ -39,9 +42,17 @@ class _Shaft(NamedTuple):
 
 
 def _ladder(draft: Draft, back: LocalFrame, rise: int) -> list[Placement]:
-    piece = draft.kit["ladder"]
-    half_width = round(piece.far_corner.x) // 2
-    return [back.moved(half_width, y, 0, turns=2).placed(piece) for y in range(0, rise, draft.sizes.storey)]
+    sizes = draft.sizes
+    width = round(draft.kit["ladder"].far_corner.x)
+
+    def section(height: int) -> Piece:
+        if height == sizes.storey:
+            return draft.kit["ladder"]
+        make = partial(railings.ladder, sizes, width=width, height=height)
+        return draft.extra_piece(f"ladder_high_{height}", f"A ladder, {draft.show(height)} high", make)
+
+    storeys = in_storeys((0, rise), sizes.storey)
+    return [back.moved(width // 2, y, 0, turns=2).placed(section(top - y)) for y, top in storeys]
 
 
 def _lift(draft: Draft, back: LocalFrame, rise: int) -> list[Placement]:
@@ -51,9 +62,11 @@ def _lift(draft: Draft, back: LocalFrame, rise: int) -> list[Placement]:
     plate = Box((0, side), (0, PAD_THICKNESS), (0, side))
     car = draft.extra_piece("car", "The floor of a lift", lambda: Piece([plate], material=PAD_MATERIAL, is_solid=False))
     corner = back.moved(-(side // 2), 0, 0)
-    guides = itertools.product((-thickness, side), range(0, rise, draft.sizes.storey))
-    post = draft.kit["wall_storey_post"]
-    return [corner.moved(0, 0, -side).placed(car), *(corner.moved(x, y, -thickness).placed(post) for x, y in guides)]
+    guides = (
+        corner.moved(x, y, -thickness).placed(post_piece(draft, top - y))
+        for x, (y, top) in itertools.product((-thickness, side), in_storeys((0, rise), draft.sizes.storey))
+    )
+    return [corner.moved(0, 0, -side).placed(car), *guides]
 
 
 def _shaft_width(draft: Draft) -> int:
@@ -62,11 +75,10 @@ def _shaft_width(draft: Draft) -> int:
 
 def _with_shaft(draft: Draft, link: PlanLink, shaft: _Shaft, space: Proposal, back: LocalFrame, top: Point) -> Proposal:
     """Returns a proposal for some space, with the shaft and its connector added."""
-    lower, upper = link.lower_first
-    rise = (upper.storey - lower.storey) * draft.sizes.storey
     bottom = back.point(0, 0, -(draft.sizes.wall_thickness + draft.sizes.body_width / 2))
     connector = draft.connector(bottom, top, is_two_way=True)
-    return space._replace(placements=[*shaft.placements(draft, back, rise), *space.placements], connector=connector)
+    placements = [*shaft.placements(draft, back, link.rise), *space.placements]
+    return space._replace(placements=placements, connector=connector)
 
 
 def _beside(draft: Draft, link: PlanLink, shaft: _Shaft) -> Iterator[Proposal]:
@@ -80,12 +92,10 @@ def _beside(draft: Draft, link: PlanLink, shaft: _Shaft) -> Iterator[Proposal]:
     return map(proposal_at, ascent_places(draft, link, [size], noun=shaft.noun))
 
 
-def _through_a_hatch(draft: Draft, link: PlanLink, shaft: _Shaft, overlap: Footprint) -> Iterator[Proposal]:
+def _through_a_hatch(draft: Draft, link: PlanLink, shaft: _Shaft) -> Iterator[Proposal]:
     """Yields a proposal for each hatch that is a cell square, and a cell clear of every wall. Corners come first."""
     lower, upper = link.lower_first
-    if lower.top != upper.storey:
-        raise DoesNotFit(f"'{lower.name}' does not reach up to the floor of '{upper.name}'")
-    inner = Footprint(overlap.left + 1, overlap.near + 1, overlap.right - 1, overlap.far - 1)
+    inner = where_a_hatch_may_be(link)
     if not inner.has_area:
         raise DoesNotFit(f"{shaft.noun} needs one room to be over the other by 1.5 modules each way")
     if draft.cell_size < _shaft_width(draft):
@@ -93,30 +103,28 @@ def _through_a_hatch(draft: Draft, link: PlanLink, shaft: _Shaft, overlap: Footp
 
     def rank(edge: Edge) -> tuple[float, float]:
         from_wanted = math.dist(edge.middle, link.at_cells) if link.at_cells else 0
-        return from_wanted, -math.dist(edge.middle, overlap.middle)
+        return from_wanted, -math.dist(edge.middle, inner.middle)
 
     half = draft.cell_size / 2
-    hatches = [Footprint(x, z, x + 1, z + 1) for x, z, _ in inner.cells(lower.storey)]
-    for edge in sorted((side for hatch in hatches for side in hatch.sides(lower.storey)), key=rank):
+    hatches = [Footprint(x, z, x + 1, z + 1) for x, z in inner.columns()]
+    hatches = [hatch for hatch in hatches if is_clear_below(draft, link, hatch)]
+    for edge in sorted((side for hatch in hatches for side in hatch.sides(lower.y)), key=rank):
         back = draft.frame_at_middle(edge)
         space = Proposal(
-            floor_cells=edge.reversed.on_storey(upper.storey).cells_ahead(),
+            floor_cells=edge.reversed.at_height(upper.y).cells_ahead(),
             occupied=[back.floor_area(room, (-half, half), (-2 * half, 0)) for room in link.rooms],
             kept_clear=[
                 back.floor_area(lower, (-half, half), (-3 * half, -2 * half)),
                 back.floor_area(upper, (-half, half), (0, half)),
             ],
         )
-        top = draft.frame_at_middle(edge.on_storey(upper.storey)).point(0, 0, draft.sizes.body_width)
+        top = draft.frame_at_middle(edge.at_height(upper.y)).point(0, 0, draft.sizes.body_width)
         yield _with_shaft(draft, link, shaft, space, back, top)
 
 
 def _place_shaft(shaft: _Shaft, draft: Draft, link: PlanLink) -> Proposal:
-    lower, upper = link.lower_first
-    if lower.storey == upper.storey:
-        raise DoesNotFit(f"'{lower.name}' and '{upper.name}' are on one storey")
-    overlap = lower.footprint.shared_with(upper.footprint)
-    proposals = _through_a_hatch(draft, link, shaft, overlap) if link.is_stacked else _beside(draft, link, shaft)
+    require_a_rise(link)
+    proposals = _through_a_hatch(draft, link, shaft) if link.is_stacked else _beside(draft, link, shaft)
     return draft.first_fit(proposals, away_from=link.away_from)
 
 
@@ -128,9 +136,9 @@ def _pad_in(draft: Draft, link: PlanLink, room: PlanRoom) -> tuple[FloorArea, Lo
         from_wanted = math.dist(cell.middle, link.at_cells) if link.at_cells else 0
         return from_wanted, -math.dist(cell.middle, room.footprint.middle)
 
-    cells = (Footprint(x, z, x + 1, z + 1) for x, z, _ in room.footprint.cells(room.storey))
+    cells = (Footprint(x, z, x + 1, z + 1) for x, z in room.footprint.columns())
     for cell in sorted(cells, key=rank):
-        middle = draft.frame_at_corner(cell, room.storey).moved(draft.cell_size // 2, 0, draft.cell_size // 2)
+        middle = draft.frame_at_corner(cell, room.y).moved(draft.cell_size // 2, 0, draft.cell_size // 2)
         area = middle.floor_area(room, (-half, half), (-half, half))
         if draft.floor_inside(room).contains(area) and draft.fits(Proposal(occupied=[area])):
             return area, middle

@@ -74,7 +74,7 @@ def _blocks_at(sizer: ObstacleSizer, link: PlanLink, heights: list[int], place: 
         goal = place.foot.point(side / 2, high, front + side / 2)
         trials.append(draft.trial(sizer.obstacle(high - low), start, goal))
     lower, _ = link.lower_first
-    pivot = draft.frame_at_corner(lower.footprint, lower.storey)
+    pivot = draft.frame_at_corner(lower.footprint, lower.y)
     blocks = ResizableBoxes(pivot, boxes, material=trials[0].verdict.tier, obstacles=[trials[0].obstacle])
     return place.proposal._replace(trials=trials, resizable=blocks, needs=sizer.needs, note=sizer.note)
 
@@ -84,7 +84,7 @@ def _drop_at(sizer: ObstacleSizer, link: PlanLink, entrance: Edge, rise: int) ->
     draft = sizer.draft
     lower, upper = link.lower_first
     middle = draft.frame_at_middle(entrance)
-    upper_entrance = entrance.on_storey(upper.storey)
+    upper_entrance = entrance.at_height(upper.y)
     depth = standing_depth(draft)
     below = floor_at_entrance(draft, lower, entrance)
     on_top = floor_at_entrance(draft, upper, upper_entrance.reversed)
@@ -109,10 +109,9 @@ def _place_drop(sizer: ObstacleSizer, link: PlanLink, entrances: list[Edge], ris
 
 
 def _place_climb(draft: Draft, link: PlanLink) -> Proposal:
-    lower, upper = link.lower_first
-    rise = (upper.storey - lower.storey) * draft.sizes.storey
+    rise = link.rise
     if not rise:
-        raise DoesNotFit(f"a climb joins two storeys, and both rooms are on storey {lower.storey}")
+        raise DoesNotFit(f"a climb joins two storeys, and both rooms are {link.start.floor_text}")
     entrances = entrances_to_higher_room(draft, link)
     sizer = ObstacleSizer.for_link(draft, link, "ledge")
     if sizer.tier == "impossible":

@@ -1,27 +1,37 @@
 """A link that is a roofed corridor of the kit's tiles, between two rooms on one storey.
 
 An A* search finds the cheapest route over ground that no room or link has. It moves a cross-section of the corridor,
-which is an `Edge` that is a module long and faces the way that the corridor goes.
+which is an `Edge` that is as long as the corridor is wide and faces the way that the corridor goes.
 """
 
 import heapq
 import itertools
 import math
 from collections.abc import Iterator
+from functools import cache, partial
 from typing import NamedTuple
 
 from gymgen.character.motion.tiers import Obstacle
+from gymgen.core.errors import BadValue
 from gymgen.world.geometry.solids import Point
+from gymgen.world.kit import corridors
+from gymgen.world.kit.piece import Piece
 from gymgen.world.kit.placement import Placement
-from gymgen.world.plans.cells import CELLS_PER_MODULE, Edge, PlanCell
+from gymgen.world.plans.cells import CELLS_PER_MODULE, Edge, PlanCell, Space, modules_text
 from gymgen.world.plans.draft import Draft
 from gymgen.world.plans.faults import CrowdedOut, DoesNotFit
-from gymgen.world.plans.links.entrances import floor_at_entrance, opening_at, require_one_storey, standing_depth
+from gymgen.world.plans.links.entrances import (
+    clear_width,
+    floor_at_entrance,
+    opening_at,
+    require_one_storey,
+    standing_depth,
+)
 from gymgen.world.plans.links.kind import LinkKind
 from gymgen.world.plans.plan import PlanLink, PlanRoom
 from gymgen.world.plans.proposal import Proposal
+from gymgen.world.plans.wall_pieces import opening_width
 
-WIDTH_CELLS = CELLS_PER_MODULE  # That of the kit's corridor tiles.
 # Costs, where one cell of straight corridor costs 1.
 TURN_COST = 6  # With less, corridors zigzag. With more, they go a long way round to save a corner.
 OFF_CENTRE_COST = 0.1  # For each cell from the middle of a room's side to the entrance. It should only break ties.
@@ -43,7 +53,7 @@ class _Step(NamedTuple):
 
     @property
     def cells(self) -> list[PlanCell]:
-        return self.start.cells_ahead(WIDTH_CELLS if self.is_turn else 1)
+        return self.start.cells_ahead(self.start.cells if self.is_turn else 1)
 
 
 class _Queued(NamedTuple):
@@ -56,37 +66,61 @@ class _Queued(NamedTuple):
 
 def _steps_from(section: Edge) -> Iterator[_Step]:
     """Yields the three steps from a cross-section: straight on, and round a corner to each side."""
-    storey = section.storey
-    far_corner = section.vertex(WIDTH_CELLS, WIDTH_CELLS)
+    width = section.cells
+    far_corner = section.vertex(width, width)
     yield _Step(section, section.advanced(1))
-    yield _Step(section, Edge(*far_corner, storey, (section.turns + 1) % 4, WIDTH_CELLS))
-    yield _Step(section, Edge(*section.vertex(0), storey, (section.turns + 3) % 4, WIDTH_CELLS))
+    yield _Step(section, Edge(*far_corner, section.y, (section.turns + 1) % 4, width))
+    yield _Step(section, Edge(*section.vertex(0), section.y, (section.turns + 3) % 4, width))
 
 
-def _free_entrances(draft: Draft, room: PlanRoom, at_cells: tuple[float, float] | None) -> dict[Edge, float]:
+def _width_cells(link: PlanLink) -> int:
+    """The kit's tiles are a module wide."""
+    return link.width_cells or CELLS_PER_MODULE
+
+
+def _width_text(link: PlanLink) -> str:
+    return f"{modules_text(link.width_cells) if link.width_cells else 'a module'} wide"
+
+
+def _free_entrances(
+    draft: Draft, link: PlanLink, room: PlanRoom, at_cells: tuple[float, float] | None
+) -> dict[Edge, float]:
     """Returns the cost of each entrance that a corridor could have in a room, leaving out those that are taken."""
-    if max(room.footprint.width, room.footprint.length) < WIDTH_CELLS:
-        raise DoesNotFit(f"a corridor is a module wide, and '{room.name}' has no side that long")
+    if max(room.footprint.width, room.footprint.length) < _width_cells(link):
+        raise DoesNotFit(f"a corridor is {_width_text(link)}, and '{room.name}' has no side that long")
     cost_per_cell = OFF_POSITION_COST if at_cells else OFF_CENTRE_COST
     costs = {}
-    for side in room.footprint.sides(room.storey):
-        for entrance in side.parts(WIDTH_CELLS):
+    for side in room.footprint.sides(room.y):
+        for entrance in side.parts(_width_cells(link)):
             floor = floor_at_entrance(draft, room, entrance)
             if draft.fits(Proposal(openings=opening_at(draft, entrance), kept_clear=[floor])):
                 costs[entrance] = cost_per_cell * math.dist(entrance.middle, at_cells or side.middle)
     return costs
 
 
+def _space_of(draft: Draft, cell: PlanCell) -> Space:
+    x, z, y = cell
+    return (x, z), (y, y + draft.sizes.storey)
+
+
+def _has_space(draft: Draft, cell: PlanCell) -> bool:
+    """Returns whether a storey of corridor could stand on a cell."""
+    column, heights = _space_of(draft, cell)
+    in_the_column = [*(room.heights for room in draft.room_map.rooms_in(column)), *draft.outdoors_in(column)]
+    return not any(draft.room_map.are_too_near(heights, other) for other in in_the_column)
+
+
 class _RouteSearch:
     """The A* search for one link's corridor."""
 
     def __init__(self, draft: Draft, link: PlanLink) -> None:
-        self._draft = draft
+        self._has_space = cache(partial(_has_space, draft))
         self._goal = link.end.footprint
         self._bounds = self._goal.around(link.start.footprint, WIDEST_DETOUR_CELLS)
         # The cost of ending, and of starting, at each cross-section where a route can.
-        self._ends = {entrance.reversed: cost for entrance, cost in _free_entrances(draft, link.end, None).items()}
-        self._starts = _free_entrances(draft, link.start, link.at_cells)
+        ends = _free_entrances(draft, link, link.end, None)
+        self._ends = {entrance.reversed: cost for entrance, cost in ends.items()}
+        self._starts = _free_entrances(draft, link, link.start, link.at_cells)
         self._queue: list[_Queued] = []  # A heap.
         self._reached_by: dict[Edge, _Step | None] = {}  # The last step to each cross-section. A start has none.
 
@@ -107,8 +141,7 @@ class _RouteSearch:
     def _is_free(self, cell: PlanCell) -> bool:
         x, z, _ = cell
         left, near, right, far = self._bounds
-        is_in_bounds = left <= x < right and near <= z < far
-        return is_in_bounds and cell not in self._draft.room_map.room_at and cell not in self._draft.outdoor_cells
+        return left <= x < right and near <= z < far and self._has_space(cell)
 
     def _least_cost_to_go(self, section: Edge) -> float:
         """Returns an estimate, which errs low, of the cost from a cross-section to the end of the route."""
@@ -118,7 +151,7 @@ class _RouteSearch:
         cells_x = max(0, self._goal.left - x, x - self._goal.right)
         cells_z = max(0, self._goal.near - z, z - self._goal.far)
         cells_aside = cells_z if section.faces_along_x else cells_x
-        turn_cost = TURN_COST - WIDTH_CELLS if cells_aside > 0 else 0  # A corner covers some of the distance too.
+        turn_cost = TURN_COST - section.cells if cells_aside > 0 else 0  # A corner covers some of the distance too.
         return cells_x + cells_z + turn_cost
 
     def _queue_steps_from(self, section: Edge, cost_so_far: float) -> None:
@@ -134,19 +167,32 @@ class _RouteSearch:
         return backward[::-1]
 
 
+def _tile(draft: Draft, id: str, cells: int) -> Piece:
+    """Returns one of the kit's tiles, or one like it that is so many cells wide and has the thinnest walls."""
+    if cells == CELLS_PER_MODULE:
+        return draft.kit[id]
+    sizes = draft.sizes._replace(module=cells * draft.cell_size)
+    width = clear_width(draft, cells)
+    make = partial(corridors.junction, ("back", "right"), sizes, width=width)
+    if id != "corridor_corner":
+        make = partial(corridors.straight, sizes, length=round(draft.kit[id].far_corner.z), width=width)
+    return draft.extra_piece(f"{id}_wide_{cells}", f"A tile of corridor, {modules_text(cells)} wide", make)
+
+
 def _corner_tile(draft: Draft, step: _Step) -> Placement:
     """Returns the tile for a turn. The kit's corner turns toward +X, so for the other way it is laid backward."""
     turns_toward_x = step.end.turns == (step.start.turns + 1) % 4
     entry = step.start if turns_toward_x else step.end.reversed
-    return draft.frame_at_start(entry).placed(draft.kit["corridor_corner"])
+    return draft.frame_at_start(entry).placed(_tile(draft, "corridor_corner", entry.cells))
 
 
 def _straight_tiles(draft: Draft, steps: list[_Step]) -> Iterator[Placement]:
     """Yields the tiles of a straight run: whole modules, and then half of one if a cell is left over."""
     for index in range(0, len(steps), CELLS_PER_MODULE):
         is_whole = len(steps) - index >= CELLS_PER_MODULE
-        tile = draft.kit["corridor_straight" if is_whole else "corridor_straight_half"]
-        yield draft.frame_at_start(steps[index].start).placed(tile)
+        start = steps[index].start
+        tile = _tile(draft, "corridor_straight" if is_whole else "corridor_straight_half", start.cells)
+        yield draft.frame_at_start(start).placed(tile)
 
 
 def _tiles(draft: Draft, route: list[_Step]) -> Iterator[Placement]:
@@ -160,7 +206,8 @@ def _tiles(draft: Draft, route: list[_Step]) -> Iterator[Placement]:
 def _waypoints(draft: Draft, route: list[_Step]) -> Iterator[Point]:
     """Yields a point inside the first room, the middle of each corner, and a point inside the last room."""
     yield draft.frame_at_middle(route[0].start).point(0, 0, -standing_depth(draft))
-    yield from (draft.frame_at_middle(step.start).point(0, 0, draft.cell_size) for step in route if step.is_turn)
+    half_width = route[0].start.cells * draft.cell_size // 2
+    yield from (draft.frame_at_middle(step.start).point(0, 0, half_width) for step in route if step.is_turn)
     yield draft.frame_at_middle(route[-1].end).point(0, 0, standing_depth(draft))
 
 
@@ -170,19 +217,23 @@ def _place_corridor(draft: Draft, link: PlanLink) -> Proposal:
     cells = [cell for step in route for cell in step.cells]
     crosses_itself = len(set(cells)) < len(cells)
     if not route or crosses_itself:
-        raise CrowdedOut(f"there is no free ground, a module wide, from '{link.start.name}' to '{link.end.name}'")
+        raise CrowdedOut(f"there is no free ground, {_width_text(link)}, from '{link.start.name}' to '{link.end.name}'")
     first = route[0].start
     last = route[-1].end.reversed
-    obstacle = Obstacle("corridor", draft.sizes.grid.metres(draft.sizes.corridor_width))
+    is_wide = first.cells != CELLS_PER_MODULE
+    width = clear_width(draft, first.cells) if is_wide else draft.sizes.corridor_width
+    if is_wide and not opening_width(draft.sizes, "arch", first.cells):
+        raise BadValue(f"it would be only {draft.show(width)} between its walls", "take away 'width'")
+    obstacle = Obstacle("corridor", draft.sizes.grid.metres(width))
     return Proposal(
         trials=[draft.trial(obstacle, start, goal) for start, goal in itertools.pairwise(_waypoints(draft, route))],
         placements=list(_tiles(draft, route)),
-        openings=opening_at(draft, first) | opening_at(draft, last),
+        openings=opening_at(draft, first, is_wide=is_wide) + opening_at(draft, last, is_wide=is_wide),
         floor_cells=cells,
         roof_cells=cells,
         kept_clear=[floor_at_entrance(draft, link.start, first), floor_at_entrance(draft, link.end, last)],
-        outdoor_cells=cells,
+        outdoors=[_space_of(draft, cell) for cell in cells],
     )
 
 
-CORRIDOR = LinkKind("corridor", place=_place_corridor, is_plain=True)
+CORRIDOR = LinkKind("corridor", place=_place_corridor, is_plain=True, takes_a_width=True)

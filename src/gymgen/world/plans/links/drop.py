@@ -13,7 +13,7 @@ from gymgen.world.plans.wall_pieces import opening_obstacles
 
 def _drop_at(draft: Draft, link: PlanLink, below: Edge) -> Proposal:
     """`below` is the edge of the lower room that is under the way out."""
-    way_out = below.on_storey(link.start.storey).reversed
+    way_out = below.at_height(link.start.y).reversed
     depth = standing_depth(draft)
     start = draft.frame_at_middle(way_out).point(0, 0, -depth)
     landing = draft.frame_at_middle(below).point(0, 0, -depth)
@@ -27,8 +27,8 @@ def _drop_at(draft: Draft, link: PlanLink, below: Edge) -> Proposal:
 
 def _place_drop(draft: Draft, link: PlanLink) -> Proposal:
     start, end = link.rooms
-    if start.storey <= end.storey:
-        fix = "swap 'from' and 'to'" if start.storey < end.storey else 'write by = "arch"'
+    if start.y <= end.y:
+        fix = "swap 'from' and 'to'" if start.y < end.y else 'write by = "arch"'
         raise BadValue(f"a drop goes down, and '{end.name}' is no lower than '{start.name}'", fix)
     overhead = {
         entrance: rooms_over(draft, link, floor_at_entrance(draft, end, entrance))

@@ -7,26 +7,31 @@ link has a `width`.
 import math
 
 from gymgen.core.errors import BadValue
-from gymgen.world.plans.cells import CELLS_PER_MODULE, Edge, modules_text
+from gymgen.world.plans.cells import CELLS_PER_MODULE, Edge, Footprint, Panel, modules_text
 from gymgen.world.plans.draft import Draft
 from gymgen.world.plans.faults import DoesNotFit
 from gymgen.world.plans.floor_areas import FloorArea
 from gymgen.world.plans.plan import PlanLink, PlanRoom
-from gymgen.world.plans.proposal import OpeningKind
+from gymgen.world.plans.proposal import Opening, OpeningKind
 from gymgen.world.plans.wall_pieces import opening_width
 
 
 def require_one_storey(link: PlanLink) -> None:
-    """Refuses a link whose rooms have their floors on different storeys."""
+    """Refuses a link whose rooms have their floors at different heights."""
     start, end = link.rooms
-    if start.storey != end.storey:
-        raise DoesNotFit(f"'{start.name}' is on storey {start.storey}, and '{end.name}' on storey {end.storey}")
+    if link.rise:
+        raise DoesNotFit(f"'{start.name}' is {start.floor_text}, and '{end.name}' {end.floor_text}")
 
 
-def shared_edge(one: PlanRoom, other: PlanRoom, storey: int) -> Edge:
+def require_a_rise(link: PlanLink) -> None:
+    if not link.rise:
+        raise DoesNotFit(f"'{link.start.name}' and '{link.end.name}' are on one storey")
+
+
+def shared_edge(one: PlanRoom, other: PlanRoom, y: int) -> Edge:
     """Returns the edge where two rooms touch, facing out of the first. Rooms that do not touch are refused."""
     what = f"'{one.name}' and '{other.name}' share no wall"
-    facing = one.footprint.facing(other.footprint, storey)
+    facing = one.footprint.facing(other.footprint, y)
     if not facing:
         raise DoesNotFit(what)
     edge, cells_apart = facing
@@ -67,13 +72,31 @@ def wide_entrances_along(draft: Draft, edge: Edge, link: PlanLink, kind: Opening
     raise BadValue(what, "narrow door_width in [kit], or widen module")
 
 
-def opening_at(draft: Draft, entrance: Edge, kind: OpeningKind = "arch") -> dict[Edge, OpeningKind]:
+def opening_at(draft: Draft, entrance: Edge, kind: OpeningKind = "arch", *, is_wide: bool = False) -> list[Opening]:
     """Returns the opening to cut at an entrance, for `Proposal.openings`. It is empty where there is no wall.
 
-    On a side that has a fence in place of its wall, it is a gap in that.
+    In a fence, or in a wall that is less than a storey high, it is a gap.
     """
     wall = draft.room_map.wall_on(entrance)
-    return {wall: kind if draft.room_map.has_wall_on(entrance) else "open"} if wall else {}
+    if not wall:
+        return []
+    panel = Panel(wall, wall.y + draft.sizes.storey)
+    return [Opening(panel, kind if draft.room_map.can_hold_an_opening(wall) else "open", is_wide)]
+
+
+def where_a_hatch_may_be(link: PlanLink) -> Footprint:
+    """Returns the cells where one of a link's rooms is right over the other, less a cell all round for the walls."""
+    lower, upper = link.lower_first
+    if lower.top != upper.y:
+        raise DoesNotFit(f"'{lower.name}' does not reach up to the floor of '{upper.name}'")
+    left, near, right, far = lower.footprint.shared_with(upper.footprint)
+    return Footprint(left + 1, near + 1, right - 1, far - 1)
+
+
+def is_clear_below(draft: Draft, link: PlanLink, hatch: Footprint) -> bool:
+    """Returns whether no gallery is between a hatch and the lower of a link's rooms."""
+    lower, _ = link.lower_first
+    return not any(room.inside == lower.id for column in hatch.columns() for room in draft.room_map.rooms_in(column))
 
 
 def clear_width(draft: Draft, cells: int) -> int:
@@ -88,6 +111,6 @@ def standing_depth(draft: Draft) -> int:
 
 def floor_at_entrance(draft: Draft, room: PlanRoom, entrance: Edge, *, least_depth: float = 0) -> FloorArea:
     """Returns the floor just inside a room's entrance, which must be kept clear for a player to use it."""
-    half_width = opening_width(draft.sizes, "arch", entrance.cells) / 2
+    half_width = opening_width(draft.sizes, "arch", entrance.cells, is_wide=entrance.cells > CELLS_PER_MODULE) / 2
     depth = max(least_depth, standing_depth(draft) + draft.sizes.body_width / 2)
     return draft.frame_at_middle(entrance).floor_area(room, (-half_width, half_width), (-depth, 0))

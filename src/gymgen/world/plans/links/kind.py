@@ -15,3 +15,4 @@ class LinkKind(LinkTraits):
 
     place: Callable[[Draft, PlanLink], Proposal]  # It returns a proposal that fits, or raises `DoesNotFit`.
     takes_a_width: bool = False
+    takes_bends: bool = False  # Those of `via`.

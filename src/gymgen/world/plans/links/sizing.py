@@ -7,16 +7,23 @@ change its tier, and the first that is right is used.
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 
+from gymgen.character.metrics.cast import Cast, shared
 from gymgen.character.motion.mover import Mover
-from gymgen.character.motion.tiers import Obstacle, ObstacleKind, Tier
+from gymgen.character.motion.tiers import Band, Obstacle, ObstacleKind, Tier
 from gymgen.character.profile.abilities import ability_called, without
 from gymgen.core.errors import BadValue, listing
 from gymgen.world.plans.draft import Draft
+from gymgen.world.plans.faults import DoesNotFit
 from gymgen.world.plans.plan import PlanLink
 
 _OR_OTHERWISE = 'or say what to build instead, as in otherwise = "challenging"'
+
+
+@lru_cache(maxsize=16)  # A mover remembers its bounds, and a path asks for the same ones many times.
+def _lacking(mover: Mover, ability: str) -> Mover:
+    return Mover(without(mover.profile, [ability]))
 
 
 @dataclass(frozen=True)
@@ -28,6 +35,7 @@ class ObstacleSizer:
     tier: Tier | None  # It is None for a gate that may be either comfortable or challenging.
     needs: str = ""  # The ability that the obstacle must be impossible without.
     note: str = ""  # Why the link's `otherwise` is built in place of its gate, if it is.
+    rise_m: float = 0  # Of a gap's landing above its take-off.
 
     @classmethod
     def for_link(cls, draft: Draft, link: PlanLink, kind: ObstacleKind) -> "ObstacleSizer":
@@ -51,22 +59,32 @@ class ObstacleSizer:
         return next(filter(self._is_right, likely_sizes), None)
 
     def obstacle(self, size: float) -> Obstacle:
-        return Obstacle(self.kind, self.draft.sizes.grid.metres(size))
+        return Obstacle(self.kind, self.draft.sizes.grid.metres(size), self.rise_m)
 
     @cached_property
     def too_easy_m(self) -> float:
         """The largest size that is easier than was asked. It is 0 for a comfortable obstacle that is no gate."""
-        cast = self.draft.cast
         if self.tier == "impossible":
-            return cast.band(self.kind).never
+            return self._band_of(self.draft.cast).never
         limits_m = [0.0]
         if self.tier == "challenging":  # What any one ability makes easy is no challenge.
             limits_m += (comfortable_m for comfortable_m, _ in self._limits_by_ability_m)
         if self.needs:
-            lead_without_it = Mover(without(cast.lead.profile, [self.needs]))
-            must_be_stopped = (lead_without_it, *cast.movers[1:])
-            limits_m += (mover.band(self.kind).never for mover in must_be_stopped)
+            lead, *others = self.draft.cast
+            limits_m.append(self._band_of(Cast((_lacking(lead, self.needs), *others))).never)
         return max(limits_m)
+
+    def too_easy_with_m(self, rise_m: float) -> float:
+        """Returns the widest gap with some other rise that is easier than was asked."""
+        return replace(self, rise_m=rise_m).too_easy_m
+
+    def too_near(self, *, needed: int, apart: int) -> DoesNotFit:
+        """Returns the error that the rooms are too near for even one jump as hard as was asked."""
+        show = self.draft.show
+        return DoesNotFit(f"{self.description} needs {show(needed)}, and these rooms are {show(apart)} apart")
+
+    def _band_of(self, cast: Cast) -> Band:
+        return shared(mover.gap_band(rise_m=self.rise_m) for mover in cast) if self.rise_m else cast.band(self.kind)
 
     @property
     def least_size(self) -> int:
@@ -86,7 +104,10 @@ class ObstacleSizer:
     def _limits_by_ability_m(self) -> list[tuple[float, float]]:
         """The lead's largest comfortable size and largest sure one: with a plain jump, then with each ability alone."""
         lead = self.draft.cast.lead
-        bands = (lead.band_with(self.kind, ability) for ability in (None, *lead.abilities))
+        band_with = (
+            partial(lead.gap_band_with, rise_m=self.rise_m) if self.rise_m else partial(lead.band_with, self.kind)
+        )
+        bands = map(band_with, (None, *lead.abilities))
         return [(band.comfortable, band.sure) for band in bands]
 
     @property
@@ -119,7 +140,7 @@ class ObstacleSizer:
         """Yields the largest sizes of the tier, the least demanding first, each on the coarse grid and the fine one."""
         grid = self.draft.sizes.grid
         cast = self.draft.cast
-        for_everyone = (cast.jumpers or cast).band(self.kind)
+        for_everyone = self._band_of(cast.jumpers or cast)
         comfortable_m, sure_m = zip(*self._limits_by_ability_m, strict=True)
         limits_m = [for_everyone.comfortable, *comfortable_m] if self.tier == "comfortable" else sorted(sure_m)
         for limit_m in limits_m:

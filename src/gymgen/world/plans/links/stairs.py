@@ -1,15 +1,13 @@
 """A link by stairs.
 
-Where one room is over the other, it is a stairwell, which brings its own part of the upper floor. Where the rooms are
-side by side, it is one of the `flights`.
+Where one room is a storey over the other, it is a stairwell, which brings its own part of the upper floor. Any other
+is one of the `flights`, as is one that has a `width`.
 """
 
 import itertools
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from gymgen.core.errors import BadValue
 from gymgen.world.kit.piece import Piece
 from gymgen.world.plans.cells import Footprint, as_modules
 from gymgen.world.plans.draft import Draft
@@ -23,32 +21,18 @@ STAIRWELLS = ("stairwell_straight", "stairwell_u")  # Ids in the kit, in the ord
 SMALLEST_STAIRWELL = "stairwell_narrow"  # It is used only where the rooms overlap too little for any of those.
 
 
-class _StairwellPlace(NamedTuple):
-    footprint: Footprint  # The cells that the stairwell covers.
-    turns: int  # Its quarter turns.
-
-
 def _size_in_cells(draft: Draft, stairwell: Piece) -> tuple[int, int]:
     """Returns the width and the length of a stairwell that is not turned."""
     return round(stairwell.far_corner.x / draft.cell_size), round(stairwell.far_corner.z / draft.cell_size)
 
 
-def _stairwell_places(draft: Draft, stairwell: Piece, within: Footprint) -> Iterator[_StairwellPlace]:
-    """Yields every place, at every turn, where a stairwell is wholly within a footprint."""
-    width, length = _size_in_cells(draft, stairwell)
-    for turns in range(4):
-        cells_x, cells_z = (length, width) if turns % 2 else (width, length)
-        for x in range(within.left, within.right - cells_x + 1):
-            for z in range(within.near, within.far - cells_z + 1):
-                yield _StairwellPlace(Footprint(x, z, x + cells_x, z + cells_z), turns)
-
-
 def _stairwell_proposals(draft: Draft, link: PlanLink, stairwell: Piece, within: Footprint) -> Iterator[Proposal]:
     """Yields a proposal for each place: the nearest to `at` first, or else in a corner with the flight by a wall."""
 
-    def rank(place: _StairwellPlace) -> tuple[float, float]:
-        from_wanted = math.dist(place.footprint.middle, link.at_cells) if link.at_cells else 0
-        flight_side = place.footprint.side((place.turns + 3) % 4, storey=0)
+    def rank(place: tuple[Footprint, int]) -> tuple[float, float]:
+        footprint, turns = place
+        from_wanted = math.dist(footprint.middle, link.at_cells) if link.at_cells else 0
+        flight_side = footprint.side((turns + 3) % 4, y=0)
         return from_wanted, -math.dist(flight_side.middle, within.middle)
 
     lower, upper = link.lower_first
@@ -57,15 +41,15 @@ def _stairwell_proposals(draft: Draft, link: PlanLink, stairwell: Piece, within:
     (left, _, near), (right, _, far) = Piece(flight_solids).bounds
     whole_x = (0, stairwell.far_corner.x)
     whole_z = (0, stairwell.far_corner.z)
-    for footprint, turns in sorted(_stairwell_places(draft, stairwell, within), key=rank):
-        back_side = footprint.side((turns + 2) % 4, lower.storey)
+    for footprint, turns in sorted(within.places_for(*_size_in_cells(draft, stairwell)), key=rank):
+        back_side = footprint.side((turns + 2) % 4, lower.y)
         frame = draft.frame_at_start(back_side.reversed)
         tower = (footprint, turns, stairwell.id)  # Stairwells that are alike in these can be stacked.
         waypoints = [frame.point(*waypoint) for waypoint in stairwell.waypoints]
         yield Proposal(
             trials=list(trials_along(draft, waypoints, climb=steps, width=width)),
             placements=[frame.placed(stairwell)],
-            floor_cells=list(footprint.cells(upper.storey)),
+            floor_cells=list(footprint.cells(upper.y)),
             occupied=[frame.floor_area(room, (left, right), (near, far), shared_by=tower) for room in (lower, upper)],
             kept_clear=[frame.floor_area(room, whole_x, whole_z, shared_by=tower) for room in (lower, upper)],
         )
@@ -91,12 +75,8 @@ def _place_stairwell(draft: Draft, link: PlanLink, overlap: Footprint) -> Propos
 
 def _place_stairs(draft: Draft, link: PlanLink) -> Proposal:
     lower, upper = link.lower_first
-    if not link.is_stacked:
+    if not link.is_stacked or link.width_cells or not (lower.top == upper.y == lower.y + draft.sizes.storey):
         return place_flight(draft, link)
-    if (storeys := upper.storey - lower.storey) != 1:
-        raise DoesNotFit(f"a stairwell rises one storey, and '{upper.name}' is {storeys} above '{lower.name}'")
-    if link.width_cells:
-        raise BadValue("a stairwell is as wide as the kit's stairs", "take away 'width'")
     return _place_stairwell(draft, link, lower.footprint.shared_with(upper.footprint))
 
 

@@ -24,10 +24,13 @@ namespace Gymgen
             }
             foreach (var mesh in Pack.Read(folder).MeshesIn(assetPath.Substring(folder.Length + 1)))
             {
-                // A file with one group may have its mesh on the root.
-                var child = model.transform.Find(mesh.id);
                 for (var i = 0; i < mesh.colliders.Length; i++)
+                {
+                    // A platform's collider goes on its own child. A file with one group may have its mesh on the root.
+                    var part = mesh.colliders[i].part;
+                    var child = model.transform.Find(string.IsNullOrEmpty(part) ? mesh.id : part);
                     AddCollider(child != null ? child.gameObject : model, mesh, i);
+                }
             }
         }
 

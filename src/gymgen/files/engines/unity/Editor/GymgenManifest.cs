@@ -24,7 +24,7 @@ namespace Gymgen
     [Serializable]
     class ManifestCollider
     {
-        public string shape;
+        public string shape, part;
         public float[] min, max, points;
         public int[] triangles;
     }
