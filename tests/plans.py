@@ -66,11 +66,21 @@ def follow_fixes(plan, message):
         if fix.startswith(("take it out", "remove one of them")):
             del tables[subject[1]][int(subject[2])]
         elif fix != "the fixes above mend this too":
-            for edit in fix.split("; and "):
+            for edit in fix.partition("; and build again")[0].split("; and "):
                 name, lines = re.fullmatch(r"in (?:this link|\[rooms\.(.*?)\]), write (.*)", edit).groups()
                 table = rooms[name] if name else tables["link"][int(subject[2])]
                 table |= tomllib.loads(lines.replace(" and ", "\n"))
     return plan_file(rooms, tables["link"].values(), tables["piece"].values(), name=plan)
+
+
+def mended(plan, *options, **keywords):
+    """Follows a plan's fixes, and again if one of them says to. Returns all that the refusals said."""
+    said = ""
+    while (result := build(plan, "--no-audit", *options, **keywords)).exit_code:
+        assert not said or "build again" in said.rpartition("\f")[2], result.stderr
+        said += f"\f{result.stderr}"
+        follow_fixes(plan, result.stderr)
+    return said
 
 
 def grid_of_rooms(across, along):

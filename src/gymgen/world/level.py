@@ -79,12 +79,13 @@ class LevelRoom(NamedTuple):
     name: str  # As the designer wrote it.
     low: Point
     high: Point
-    storeys: range
+    storeys: range  # The whole ones that are nearest to it.
     place: Point | None  # Where to stand in it, if anywhere is free.
     is_spawn: bool = False
     is_goal: bool = False
     spawn_name: str = ""  # If it is one of several starts.
     gives: str = ""  # The ability that is won in it.
+    is_deadly: bool = False
 
     @property
     def group(self) -> str:

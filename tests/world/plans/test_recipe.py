@@ -20,7 +20,7 @@ def kind_called(name, *, is_two_way):
 
     def proposal_at(draft, link, entrance):
         lower, upper = link.lower_first
-        upper_entrance = entrance.on_storey(upper.storey)
+        upper_entrance = entrance.at_height(upper.y)
         foot = draft.frame_at_middle(entrance).point(0, 0, -standing_depth(draft))
         head = draft.frame_at_middle(upper_entrance).point(0, 0, standing_depth(draft))
         start, end = (foot, head) if link.start == lower else (head, foot)

@@ -4,7 +4,7 @@ A floor plan is what an architect would draw: the storey is cut through a little
 Each link is a line in the colour of its tier.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from functools import lru_cache
 
@@ -12,6 +12,7 @@ from gymgen.character.motion.tiers import TIERS
 from gymgen.files.sheet.svg import Drawing
 from gymgen.world.geometry.solids import Point, Point2, Span
 from gymgen.world.kit.piece import Piece
+from gymgen.world.kit.placement import Placement
 from gymgen.world.level import Level, LevelLink, LevelRoom
 
 # The most room that a storey takes. With more, two no longer fit side by side.
@@ -27,8 +28,7 @@ class _Layer(IntEnum):
     """What a collider is drawn as. Each layer is painted over the one before it."""
 
     BELOW_THE_CUT = 0
-    TIERED = 1  # It is coloured by its tier, at any height.
-    CUT = 2
+    CUT = 1
 
 
 @lru_cache(maxsize=256)  # A plan places the same few pieces thousands of times.
@@ -63,26 +63,50 @@ class _FloorPlan:
     def add_room(self, room: LevelRoom, storey: int) -> None:
         """Fills a room that is on this storey or rises through it. Any other is outlined, to place the storey by."""
         if room.storeys[0] == storey:
-            style = "floor"
+            style = "impossible" if room.is_deadly else "floor"
         elif storey in room.storeys:
             style = "void"
         else:
             style = "outline"
         self.drawing.box(*self._spans(room.low, room.high), style, title=room.name)
 
-    def add_pieces(self, *, floor: float, cut: float) -> None:
-        """Draws the colliders of every piece that has a part between the floor and the cut."""
+    def _floor_at(self, placement: Placement, rooms: Sequence[LevelRoom]) -> float:
+        """Returns the height of the highest of some rooms' floors that a placement is on, or else of the lowest."""
+        low, high = placement.bounds
+        reach = self.level.grid.counts(self.level.cast.lead.profile.radius)  # A wall may be its neighbour's.
+        around = (
+            room.low[1]
+            for room in rooms
+            if all(room.low[axis] - reach <= (low[axis] + high[axis]) / 2 <= room.high[axis] + reach for axis in (0, 2))
+        )
+        return max(around, default=min(room.low[1] for room in rooms))
+
+    def add_platforms(self, link: LevelLink) -> None:
+        """Draws a link's platforms or blocks in the colour of their tier."""
+        (group,) = (group for group in self.level.groups if group.id == link.id)
+        for placement in (each for each in group.placements if each.piece.material in TIERS):
+            for hull in placement.piece.hulls:
+                top = max(hull.faces(), key=lambda face: face.normal[1])
+                outline = [self._on_plan(placement.point(point)) for point in top.points]
+                self.drawing.polygon(outline, f"{placement.piece.material} edged")
+
+    def add_pieces(self, rooms: Sequence[LevelRoom]) -> None:
+        """Draws the colliders of every piece that has a part between the cut and the floor of one of some rooms."""
+        floors = {room.low[1] for room in rooms}
+        cut_height = self.level.grid.counts(CUT_HEIGHT * self.level.cast.lead.profile.height)
         boxes = []
         for placement in self.level.placements:
             piece = placement.piece
+            if not placement.is_mapped or piece.material == "floor" or piece.material in TIERS:
+                continue
+            floor = self._floor_at(placement, rooms) if len(floors) > 1 else min(floors)
+            cut = floor + cut_height
             (_, bottom, _), (_, top, _) = placement.bounds
-            if not placement.is_mapped or piece.material == "floor" or bottom > cut or top < floor:
+            if bottom > cut or top < floor:
                 continue
             for collider in _colliders(piece):
                 low, high = placement._replace(piece=collider).bounds
-                if piece.material in TIERS:
-                    boxes.append((_Layer.TIERED, low, high, f"{piece.material} edged"))
-                elif low[1] <= cut < high[1] and not piece.id.startswith("stair"):
+                if low[1] <= cut < high[1] and not piece.id.startswith("stair"):
                     boxes.append((_Layer.CUT, low, high, "cut"))
                 elif low[1] <= cut and floor <= high[1] and not piece.id.startswith(_WALL_IDS):
                     boxes.append((_Layer.BELOW_THE_CUT, low, high, "wall edged"))
@@ -99,9 +123,11 @@ class _FloorPlan:
             middle = ((start_x + end_x) / 2, (start_y + end_y) / 2)
             self.drawing.text(middle, f"needs {link.needs}", style="haloed small")
 
-    def add_name(self, room: LevelRoom) -> None:
+    def add_name(self, room: LevelRoom, *, shows_height: bool) -> None:
         """Writes a room's name in its corner, since links meet a room in the middle of its sides."""
         lines = [room.name]
+        if shows_height:
+            lines.append(f"at {self.level.cast.lead.profile.notation.about(self.level.grid.metres(room.low[1]))}")
         if room.is_spawn:
             lines.append("(spawn)")
         if room.is_goal:
@@ -119,20 +145,20 @@ class _FloorPlan:
 
 
 def floor_plans(level: Level) -> Iterator[tuple[str, Drawing]]:
-    """Yields a title and a drawing for each storey that has a floor, lowest first."""
-    floor_by_storey = {room.storeys[0]: room.low[1] for room in level.rooms}
-    cut_height = level.grid.counts(CUT_HEIGHT * level.cast.lead.profile.height)
-    for storey, floor in sorted(floor_by_storey.items()):
+    """Yields a title and a drawing for each storey that has a floor, lowest first. A half level joins the nearest."""
+    for storey in sorted({room.storeys[0] for room in level.rooms}):
+        rooms = [room for room in level.rooms if room.storeys[0] == storey]
+        floors = {room.low[1] for room in rooms}
+        links = [link for link in level.links if floors & {link.path[0][1], link.path[-1][1]}]
         plan = _FloorPlan(level)
         for room in level.rooms:
             plan.add_room(room, storey)
-        plan.add_pieces(floor=floor, cut=floor + cut_height)
-        for link in level.links:
-            end_heights = (link.path[0][1], link.path[-1][1])
-            if floor in end_heights:
-                plan.add_link(link)
-        for room in level.rooms:
-            if room.storeys[0] == storey:
-                plan.add_name(room)
+        for link in links:
+            plan.add_platforms(link)
+        plan.add_pieces(rooms)
+        for link in links:
+            plan.add_link(link)
+        for room in rooms:
+            plan.add_name(room, shows_height=len(floors) > 1)
         plan.add_dimensions()
         yield f"Storey {storey}", plan.drawing

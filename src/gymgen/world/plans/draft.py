@@ -159,7 +159,7 @@ class Draft:
         """Returns whether nothing has been built on an area of floor."""
         return not any(map(area.clashes_with, self._occupied[area.room_id]))
 
-    def _is_kept_clear(self, area: FloorArea) -> bool:
+    def is_kept_clear(self, area: FloorArea) -> bool:
         """Returns whether players need any of an area of floor to walk on."""
         return any(map(area.clashes_with, self._kept_clear[area.room_id]))
 
@@ -167,7 +167,7 @@ class Draft:
         """Returns whether a proposal clashes with none of those accepted. Floor that is kept clear can be shared."""
         return (
             all(map(self.is_unoccupied, (*proposal.occupied, *proposal.kept_clear)))
-            and not any(map(self._is_kept_clear, proposal.occupied))
+            and not any(map(self.is_kept_clear, proposal.occupied))
             and not self.pierced.clashes_with(proposal.pierced)
             and self.fits_outdoors(proposal.outdoors)
             and not self._outdoors.clashes_with(proposal.open_air)

@@ -131,7 +131,9 @@ def _level_room(draft: Draft, room: PlanRoom) -> LevelRoom:
     storeys = range(round(room.storey), max(round(room.storey) + 1, round(room.storey + room.height)))
     place = standing_place(draft, room)
     gives = next(iter(owned(draft.metrics.profile, [room.gives])), "")
-    return LevelRoom(room.id, room.name, low, high, storeys, place, room.spawn, room.goal, room.spawn_name, gives)
+    return LevelRoom(
+        room.id, room.name, low, high, storeys, place, room.spawn, room.goal, room.spawn_name, gives, room.deadly
+    )
 
 
 def _room_groups(plan: Plan, arrangement: Arrangement, rooms: Iterable[LevelRoom], ids: _Ids) -> Iterator[Group]:

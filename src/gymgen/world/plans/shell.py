@@ -214,6 +214,13 @@ class Shell:
                 for storey, side in itertools.product(room.storeys, room.footprint.sides(room.y)):
                     yield side.reversed.part(0).panel(storey)
 
+    def _lowest_for_post(self, place: Edge, room: PlanRoom) -> int:
+        """Returns the height of a room's floor, unless a post that came down to that would be in a link's way."""
+        sizes = self.draft.sizes
+        square = (0, sizes.wall_thickness)
+        is_in_the_way = self.draft.is_kept_clear(self.draft.frame_at_start(place).floor_area(room, square, square))
+        return max(room.y, place.y - sizes.slab) if is_in_the_way else room.y
+
     @cached_property
     def _posts(self) -> dict[Panel, PlanRoom]:
         """The room of each storey of each post. A post goes down to its room's floor, or to a wall."""
@@ -225,7 +232,7 @@ class Shell:
             corner, _ = _end_corners(edge)
             room = self.draft.room_map.owner_of(edge)
             walls = self._wall_corners[corner]
-            bottom = max([room.y, *(wall_top for _, wall_top in walls if wall_top <= edge.y)])
+            bottom = max([self._lowest_for_post(edge, room), *(y for _, y in walls if y <= edge.y)])
             for heights in without((bottom, top), [*walls, *posted[corner]]):
                 posted.update([(corner, heights)])
                 storeys = cut(heights, (y for y, _ in room.storeys))

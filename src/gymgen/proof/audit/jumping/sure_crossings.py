@@ -226,11 +226,10 @@ def sure_crossings_of(survey: Survey) -> list[Crossing]:
         good_enough = any_crossing if last == LINES_BY_ROUND[-1] else Grade.COMFORTABLE
         due_ledges = ledges[easiest.is_due(ledges.connection, ledge_ranks, range(first, last), good_enough)]
         due_gaps = gaps[easiest.is_due(gaps.connection, gap_ranks, range(first, last), good_enough)]
-        easiest.try_lines(JumpLines.joined([due_ledges, lines_across(survey, edges, due_gaps, is_squared=True)]))
+        easiest.try_lines(JumpLines.joined([due_ledges, lines_across(survey, edges, due_gaps)]))
 
-    # Squaring a line may have moved it to a corner with no run-up.
     unsolved = gaps[easiest.is_due(gaps.connection, gap_ranks, range(LINES_BY_ROUND[0]), any_crossing)]
-    easiest.try_lines(lines_across(survey, edges, unsolved, is_squared=False))
+    easiest.try_lines(lines_across(survey, edges, unsolved, is_last_resort=True))
 
     patch_of = survey.patches.of_span
     return [

@@ -18,7 +18,7 @@ from gymgen.proof.audit.jumping.flight import Flights, is_plainly_open
 from gymgen.proof.audit.jumping.floor_edges import FloorEdges, facing_pairs
 from gymgen.proof.audit.jumping.lines import OVERREACH_CELLS, STRIDE_CELLS, JumpLines
 from gymgen.proof.audit.surface.columns import VOID
-from gymgen.proof.audit.vectors import directions, lengths, with_heights
+from gymgen.proof.audit.vectors import directions, leftward, lengths, with_heights
 from gymgen.proof.audit.walking.survey import Survey
 from gymgen.proof.envelope import FLAT_M
 from gymgen.world.geometry.mesh import Floats, Ints
@@ -184,10 +184,11 @@ def gaps_of(survey: Survey, edges: FloorEdges, *, most_each: int) -> Gaps:
     return gaps[_is_worth_trying(survey, edges, gaps)]
 
 
-def lines_across(survey: Survey, edges: FloorEdges, gaps: Gaps, *, is_squared: bool) -> JumpLines:
-    """Returns the line from lip to lip of each gap that is not blocked.
+def lines_across(survey: Survey, edges: FloorEdges, gaps: Gaps, *, is_last_resort: bool = False) -> JumpLines:
+    """Returns a line across each gap that is not blocked, where the gap is narrowest.
 
-    If `is_squared`, the two ends are slid along their edges to where the gap is narrowest.
+    That may be at a corner, with no run-up behind it. So the last resort is three other lines: the one from lip to lip,
+    and the narrowest with both of its ends slid a body's radius along their edges, to the left and to the right.
     """
     sources = edges[gaps.source_edge]
     targets = edges[gaps.target_edge]
@@ -200,11 +201,16 @@ def lines_across(survey: Survey, edges: FloorEdges, gaps: Gaps, *, is_squared: b
     sources = sources[is_open]
     targets = targets[is_open]
 
-    take_off = sources.lip
-    touch_down = targets.lip
-    if is_squared:
-        take_off = sources.nearest_to(targets.nearest_to(take_off))
-        touch_down = targets.nearest_to(take_off)
-    gap_m = lengths(touch_down - take_off)
-    heading = np.where(gap_m[:, None] > FLAT_M, directions(touch_down - take_off), sources.outward)
-    return JumpLines(gaps.connection[is_open], sources.span, targets.span, take_off, heading, gap_m)
+    def lines_between(take_off: Floats, touch_down: Floats) -> JumpLines:
+        gap_m = lengths(touch_down - take_off)
+        heading = np.where(gap_m[:, None] > FLAT_M, directions(touch_down - take_off), sources.outward)
+        return JumpLines(gaps.connection[is_open], sources.span, targets.span, take_off, heading, gap_m)
+
+    near = sources.nearest_to(targets.nearest_to(sources.lip))
+    far = targets.nearest_to(near)
+    narrowest = lines_between(near, far)
+    if not is_last_resort:
+        return narrowest
+    left = leftward(narrowest.heading) * survey.body.radius_m
+    slid = (lines_between(sources.nearest_to(near + aside), targets.nearest_to(far + aside)) for aside in (left, -left))
+    return JumpLines.joined([lines_between(sources.lip, targets.lip), *slid])
