@@ -13,6 +13,8 @@ import trimesh
 from scipy import ndimage
 from support import manifest_in, run
 
+DASH = ("--set=dash.speed=25", "--set=dash.time=0.3")  # It gives the shipped tower its gate.
+
 
 def room(x, z, width=2, length=2, **more):
     return {"at": [x, z], "size": [width, length], **more}
@@ -178,15 +180,16 @@ def airs(level):
     return {each["id"]: air_of(each) for each in level["rooms"]}, numbers[0, 0, 0]
 
 
-def drawn_bounds(plan):
+def drawn_bounds(plan, *options):
     """By placement, as a plain build's GLB has it, for a pack's own copy to be held against."""
-    level = level_of(plan, "--no-audit", out="plain")
+    level = level_of(plan, "--no-audit", *options, out="plain")
     scene = trimesh.load(f"plain/levels/{level['id']}.glb")
-    nodes = ((name, *scene.graph[name]) for name in scene.graph.nodes_geometry)
-    return {
-        name: pytest.approx(bounds_of(trimesh.transform_points(scene.geometry[mesh].vertices, matrix)), abs=1e-3)
-        for name, matrix, mesh in nodes
-    }
+    points = {placement["id"]: [] for placement in level["placements"]}
+    for name in scene.graph.nodes_geometry:
+        matrix, mesh = scene.graph[name]
+        placement = name if name in points else scene.graph.transforms.parents[name]
+        points[placement] += trimesh.transform_points(scene.geometry[mesh].vertices, matrix).tolist()
+    return {name: pytest.approx(bounds_of(each), abs=1e-3) for name, each in points.items()}
 
 
 def bounds_of(points):

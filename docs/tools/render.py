@@ -12,6 +12,7 @@ import bpy
 from mathutils import Vector
 
 EYE_HEIGHT = 0.9  # Of the body.
+PLAN_VIEWS = {"arena": ((0.3, -1, 0.95), 1.38), "tower": ((-0.3, -1, 0.6), 1.5)}  # A direction and a distance.
 
 
 def to_blender(point: list[float]) -> Vector:
@@ -64,7 +65,7 @@ def main(build: Path, images: Path, views: list[str]) -> None:
                 open_scene(build / piece["files"][0], size=(160, 120), transparent=True)
                 overview(images / "kit" / f"{piece['id']}.png", direction=(-0.7, 1, 0.8), distance=1.95)
             continue
-        source = {"kit": "kit.glb", "castle": "levels/castle.glb"}.get(view, "gym.glb")
+        source = f"levels/{view}.glb" if view in PLAN_VIEWS else {"kit": "kit.glb"}.get(view, "gym.glb")
         open_scene(build / source, size=(1400, 788))
         path = images / f"{view}.jpg"
         if view == "gym":  # Near enough to read, over the first stations.
@@ -73,9 +74,9 @@ def main(build: Path, images: Path, views: list[str]) -> None:
         elif view == "kit":  # Near enough to read, over the stairs and the row behind them.
             target = bpy.data.objects["stairs_u"].location + Vector((0, -3.4 * height, 0))
             shoot(path, eye=target + Vector((0, 9 * height, 11 * height)), target=target, lens_mm=33)
-        elif view == "castle":
-            bpy.data.batch_remove([each for each in bpy.data.objects if "_ceiling" in each.name])
-            overview(path, direction=(0.25, -1, 1.15), distance=1.75)
+        elif view in PLAN_VIEWS:
+            direction, distance = PLAN_VIEWS[view]
+            overview(path, direction=direction, distance=distance)
         elif view == "house":
             overview(path, direction=(0.55, 1, 1.1), distance=2.1, prefix="building")
         else:  # From eye height, in front of the station of that name.
@@ -83,4 +84,4 @@ def main(build: Path, images: Path, views: list[str]) -> None:
             shoot(path, eye=eye, target=eye + Vector((0, -1, -0.17)), lens_mm=19)
 
 
-main(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3:] or ["gym", "gaps", "kit", "house", "castle", "pieces"])
+main(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3:] or ["gym", "gaps", "kit", "house", "pieces"])

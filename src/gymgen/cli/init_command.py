@@ -40,7 +40,7 @@ def _joins_project(started: "Started", is_wanted: bool | None) -> bool:
 @click.option("--from", "source", default="hero", show_default=True, metavar="NAME|FILE", help="The profile to copy.")
 @options.settings
 @options.without
-@click.option("--level", metavar="PLAN", help="Also copy a plan into levels/, to edit: castle or course.")
+@click.option("--level", metavar="PLAN", help="Also copy a plan into levels/, to edit: arena, tower, castle or course.")
 @click.option("--project/--no-project", default=None, help="Also start a gymgen.toml. Default: ask, at a terminal.")
 def command(
     name: str, source: str, settings: tuple[str, ...], without: tuple[str, ...], level: str | None, project: bool | None

@@ -61,7 +61,7 @@ seen["ground_y"] = round(
     min((data.objects["ground_floor"].matrix_world @ v.co).y for v in data.objects["ground_floor"].data.vertices), 4
 )
 
-level = [each for each in data.scenes["castle"].objects if each.data]
+level = [each for name in ("arena", "tower") for each in data.scenes[name].objects if each.data]
 seen["level_is_of_the_kit"] = {each.data for each in level} <= {each.data for each in data.objects if each.asset_data}
 seen["level"] = {}
 for each in level:

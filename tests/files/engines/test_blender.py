@@ -3,7 +3,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from plans import drawn_bounds
+from plans import DASH, drawn_bounds
 from support import manifest_in, run, tool
 
 
@@ -11,7 +11,7 @@ from support import manifest_in, run, tool
 def test_blender_loads_the_pack_and_a_second_run_updates_placed_copies(hero_folder):
     python = tool("blender/bin/python", "Blender")
     build = ("build", "--profile", "hero", "--engine", "blender", "--set", "gym.block_ruler.to=2")  # Of one length.
-    build += ("--level", "castle", "--no-audit")
+    build += ("--level", "arena", "--level", "tower", "--no-audit", *DASH)
     run(*build, "--out", "pack")
     run(*build, "--out", "tuned", "--set", "jump_height=2")
     manifest, tuned = manifest_in("pack"), {metric["id"]: metric["value"] for metric in manifest_in("tuned")["metrics"]}
@@ -33,5 +33,5 @@ def test_blender_loads_the_pack_and_a_second_run_updates_placed_copies(hero_fold
         "copied": [tuned["ledge_impossible"], "gym_impossible", [7, 8, 9]],
         "remodelled": [2, "gym_impossible", [7, 8, 9]],
     }
-    assert seen["level"] == drawn_bounds("castle") and seen["level_is_of_the_kit"]
+    assert seen["level"] == drawn_bounds("arena", *DASH) | drawn_bounds("tower", *DASH) and seen["level_is_of_the_kit"]
     assert "has been edited" in result.stdout

@@ -168,7 +168,7 @@ def test_the_recorder_shows_a_crouch_however_the_game_makes_it(way, tmp_path):
     assert run("measure", "gymgen-recordings").stderr.endswith("gymgen measure --game .\n")
 
 
-def waypoints(audit, goal):
+def waypoints(goal):
     """The audit's route. A jump is aimed a little past the edge that it lands on."""
     for points, link in goal.lines:
         if link:
@@ -186,7 +186,7 @@ def test_a_planned_level_is_a_scene_of_pieces_that_is_walked_from_spawn_to_each_
     audit = audit_of(
         scene_of_mesh(read_level(path), TypedPlaces(), where=path, profile=profile("godot")), [Mover(profile("godot"))]
     )
-    routes = [list(waypoints(audit, goal)) for goal in audit.goals]
+    routes = [list(waypoints(goal)) for goal in audit.goals]
 
     assert not re.search("ERROR|WARNING", game.import_log), game.import_log
     assert Path("gym/levels/castle.tscn").read_text("utf-8").count("instance=") == len(level["placements"])
@@ -195,6 +195,20 @@ def test_a_planned_level_is_a_scene_of_pieces_that_is_walked_from_spawn_to_each_
         ends = game.task("routes", physics, scene="res://gym/levels/castle.game.tscn", routes=routes)
 
         assert np.array(ends) == pytest.approx(np.array([goal["at"] for goal in level["goals"]]), abs=0.3)
+
+
+@pytest.mark.slow
+def test_the_tower_and_the_arena_import_cleanly_and_the_towers_platforms_are_jumped(tmp_path):
+    game = Game(tmp_path, "--set=gym.stations=steps", levels=["tower", "arena"])
+    run("build", "--profile", "godot", "--level", "tower", "--no-audit", "--out", ".plain")
+    path = Path(".plain/levels/tower_collision.glb")
+    scene = scene_of_mesh(read_level(path), TypedPlaces(), where=path, profile=profile("godot"))
+    (top,) = (goal for goal in audit_of(scene, [Mover(profile("godot"))]).goals if goal.name == "goal_top")
+    (tower,) = (level for level in game.manifest["levels"] if level["id"] == "tower")
+    ends = game.task("routes", scene="res://gym/levels/tower.game.tscn", routes=[list(waypoints(top))])
+
+    assert not re.search("ERROR|WARNING", game.import_log), game.import_log
+    assert ends[0] == pytest.approx(tower["goals"][1]["at"], abs=0.3)
 
 
 @pytest.mark.slow

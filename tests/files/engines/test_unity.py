@@ -9,7 +9,7 @@ import pytest
 import trimesh
 from editors import UNITY_PACK as PACK
 from editors import in_unity
-from plans import bounds_of, drawn_bounds, link, plan_file, room
+from plans import DASH, bounds_of, drawn_bounds, link, plan_file, room
 from support import contents, program, run, run_json
 
 from gymgen.files.recording import read_recording
@@ -142,18 +142,31 @@ def test_the_recorder_logs_the_feet_in_the_editor_and_nothing_in_a_shipped_game(
 
 
 @pytest.mark.slow
-def test_a_level_is_one_prefab_of_the_kits_prefabs_where_the_meshes_have_them():
-    build("--level", "castle", "--no-audit")
+@pytest.mark.parametrize(("plan", "nodes"), [("arena", {"room_hall", "goal_nest"}), ("tower", {"gives_dash"})])
+def test_a_level_is_one_prefab_of_the_kits_prefabs_where_the_meshes_have_them(plan, nodes):
+    build("--level", plan, "--no-audit", *DASH)
     (root,) = in_unity(*map(str, PACK.glob("kit/*.obj")))["levels"]  # Once, though the scripts ran twice.
     found = {}
     for piece in (each for group in root["below"] for each in group["below"]):
-        (points,) = mirrored_groups(Path(piece["model"])).values()
+        points = np.concatenate(list(mirrored_groups(Path(piece["model"])).values()))
         # Unity's positive yaw takes +Z to +X.
         turn = trimesh.transformations.rotation_matrix(np.radians(piece["yaw"]), (0, 1, 0))[:3, :3]
         found[piece["name"]] = bounds_of((points @ turn.T + xyz(piece["at"])) * (-1, 1, 1))
 
-    assert found == drawn_bounds("castle")
-    assert {"room_hall", "goal_chapel", "Spawn"} <= {each["name"] for each in root["below"]}
+    assert found == drawn_bounds(plan, *DASH)
+    assert {*nodes, "Spawn"} <= {each["name"] for each in root["below"]}
+
+
+@pytest.mark.slow
+def test_each_platform_has_its_own_collider_and_a_gates_sign_has_none():
+    build("--level", "tower", "--no-audit", *DASH)
+    model = "Assets/Gym/kit/plan_tower_jumps_top_prize_platform_set.obj"
+    colliders = in_unity(model)[model]
+    *platforms, (sign, _) = mirrored_groups(Path(model)).items()
+
+    assert (sign, colliders[sign], len(platforms)) == ("sign", [], 3)
+    for name, points in platforms:
+        assert bounds_of(corners(*colliders[name])) == pytest.approx(bounds_of(points), abs=1e-3)
 
 
 def after_steps(steps):

@@ -12,7 +12,7 @@ import numpy as np
 import pygltflib
 import pytest
 import trimesh
-from plans import bounds_of, drawn_bounds
+from plans import DASH, bounds_of, drawn_bounds
 from recordings import PLAIN, wander
 from support import manifest_in, run
 
@@ -308,21 +308,24 @@ def test_the_recorder_writes_a_file_while_the_game_plays_and_stops_when_run_agai
 
 
 @pytest.mark.slow
-def test_a_level_is_a_map_of_the_kits_meshes_where_the_files_have_them_and_the_users_actors_stay(monkeypatch):
+@pytest.mark.parametrize(("plan", "marker"), [("arena", "spawn_blue"), ("tower", "gives_dash")])
+def test_a_level_is_a_map_of_the_kits_meshes_where_the_files_have_them_and_the_users_actors_stay(
+    monkeypatch, plan, marker
+):
     editor = Editor()
-    editor.run(monkeypatch, "--level=castle", "--no-audit", "--set=height=2.2")
-    editor.open(CASTLE)
+    editor.run(monkeypatch, f"--level={plan}", "--no-audit", "--set=height=2.2", *DASH)
+    editor.open(CASTLE.replace("castle", plan))
     editor.spawn("lamp", None, None).set_actor_label("mine")
-    actors, found = editor.run(monkeypatch, "--level=castle", "--no-audit"), {}
+    actors, found = editor.run(monkeypatch, f"--level={plan}", "--no-audit", *DASH), {}
     for label, actor in ((label, each) for label, each in actors.items() if isinstance(each.what, StaticMesh)):
         mesh = trimesh.load(f"Gym/kit/{actor.what.name}.glb").geometry[actor.what.name]
         # Unreal's positive yaw takes +X to +Y.
         turn = trimesh.transformations.rotation_matrix(np.radians(actor.yaw), (0, 0, 1))[:3, :3]
         found[label] = bounds_of((mesh.vertices[:, [0, 2, 1]] @ turn.T + np.divide(actor.location, 100))[:, [0, 2, 1]])
 
-    assert editor.maps.keys() == {GYM, CASTLE}
-    assert found == drawn_bounds("castle")
-    assert {"mine", "goal_chapel", "GymStart"} <= actors.keys() and len(actors) == len(editor.actors)
+    assert editor.maps.keys() == {GYM, CASTLE.replace("castle", plan)}
+    assert found == drawn_bounds(plan, *DASH)
+    assert {"mine", marker, "GymStart"} <= actors.keys() and len(actors) == len(editor.actors)
 
 
 @pytest.mark.slow

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from plans import DASH, build
 from scipy.spatial import ConvexHull
 from support import contents, manifest_in, run, tool
 
@@ -137,3 +138,12 @@ def test_a_piece_compiles(id, tmp_path):
     qbsp(tmp_path / f"out/{id}.map")
 
     assert Path(f"out/{id}.bsp").exists()
+
+
+@pytest.mark.parametrize("plan", ["tower", "arena"])
+@pytest.mark.slow
+def test_a_shipped_plan_compiles_sealed(plan, tmp_path):
+    build(plan, "--no-audit", "--format=map", *DASH)
+    log = qbsp(tmp_path / "out" / "levels" / f"{plan}.map")
+
+    assert "WARNING" not in log and "leak" not in log.lower(), log

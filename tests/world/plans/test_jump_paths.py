@@ -8,10 +8,9 @@ import numpy as np
 import pytest
 import shapely
 import trimesh
-from plans import build, level_of, link, mended, open_room, plan_file, room
+from plans import DASH, build, level_of, link, mended, open_room, plan_file, room
 from support import manifest_in, run, run_json
 
-DASH = ("--set=dash.speed=25", "--set=dash.time=0.3")
 ROUND_THE_TOWER = [[5.5, 6.5], [11.5, 6.5], [11.5, 0.5], [5.5, 0.5]]
 
 

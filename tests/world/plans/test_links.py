@@ -45,9 +45,9 @@ def refusal(plan, *options, **keywords):
 @pytest.mark.parametrize("profile", ["hero", "kid", "platformer"])
 @pytest.mark.slow
 def test_every_label_of_the_shipped_plans_is_true(tmp_path, profile):
-    result = build("castle", "--level", "course", profile=profile)
+    result = build("castle", "--level=course", "--level=arena", "--level=tower", profile=profile)
 
-    assert (result.exit_code, result.stdout.count("as its links say")) == (0, 2)
+    assert (result.exit_code, result.stdout.count("as its links say")) == (0, 4)
     assert list(false_labels(tmp_path / "out")) == []
 
 

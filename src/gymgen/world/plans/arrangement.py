@@ -17,7 +17,7 @@ from gymgen.world.plans.faults import CrowdedOut, DoesNotFit
 from gymgen.world.plans.furniture import place_piece, standing_place
 from gymgen.world.plans.links.table import LINK_KINDS
 from gymgen.world.plans.plan import Plan, PlanLink, PlanRoom
-from gymgen.world.plans.progression import abilities_lacked
+from gymgen.world.plans.progression import abilities_lacked, can_do_without
 from gymgen.world.plans.proposal import Proposal
 from gymgen.world.plans.room_map import RoomMap
 
@@ -81,7 +81,7 @@ class Arrangement:
         """Records a fault for each room whose spawn, goal or pickup cannot be had."""
         profile = self.draft.metrics.profile
         for room in self.draft.room_map.rooms:
-            if room.gives and not owned(profile, [room.gives]):
+            if room.gives and not owned(profile, [room.gives]) and not can_do_without(plan, room.gives):
                 fix = suggestion(room.gives, abilities_of(profile), "give it to the profile, or take away 'gives'")
                 self.faults[plan.where_is(room)] = BadValue(f"{profile.name} has no {room.gives} to win", fix)
             elif (room.spawn or room.goal or room.gives) and not standing_place(self.draft, room):

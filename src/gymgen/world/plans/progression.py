@@ -31,6 +31,12 @@ def _links_before(plan: Plan, ability: str) -> list[PlanLink]:
     return links
 
 
+def can_do_without(plan: Plan, ability: str) -> bool:
+    """Returns whether a plan has gates for an ability, and says of each what to build for a character who lacks it."""
+    gates = [link for link in plan.links if key_of(link.needs) == key_of(ability)]
+    return bool(gates) and all(link.otherwise for link in gates)
+
+
 def abilities_lacked(plan: Plan) -> dict[str, list[str]]:
     """Returns the abilities by each link's `where`. A link that is meant to be impossible must stop all of them."""
     lacked = defaultdict(list)

@@ -5,14 +5,16 @@ and straight at the wall. It gives the places that are inside the lower room and
 """
 
 import itertools
+import math
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from gymgen.core.errors import listing
 from gymgen.world.geometry.solids import Box, Span
 from gymgen.world.kit.piece import Piece
 from gymgen.world.kit.placement import Placement
-from gymgen.world.plans.cells import Edge
+from gymgen.world.plans.cells import Edge, Panel
 from gymgen.world.plans.draft import Draft
 from gymgen.world.plans.faults import DoesNotFit
 from gymgen.world.plans.floor_areas import FloorArea
@@ -26,7 +28,7 @@ from gymgen.world.plans.links.entrances import (
     wide_entrances_along,
 )
 from gymgen.world.plans.plan import PlanLink, PlanRoom
-from gymgen.world.plans.proposal import Proposal
+from gymgen.world.plans.proposal import Opening, Proposal
 from gymgen.world.plans.wall_pieces import opening_width
 
 
@@ -50,19 +52,26 @@ class AscentPlace(NamedTuple):
     rooms_overhead: Sequence[PlanRoom]  # The rooms that leave it no headroom.
 
 
-def _front_of(draft: Draft, gallery: PlanRoom, hall: PlanRoom) -> Edge:
-    """Returns the longest side of a gallery that faces into its hall, on the hall's floor."""
+def _entrances_to_gallery(draft: Draft, link: PlanLink) -> list[Edge]:
+    """Returns the entrances on each side of a gallery that faces into its hall: by `at`, or the longest side first."""
+    hall, gallery = link.lower_first
     sides = [side for side in gallery.footprint.sides(hall.y) if hall in draft.room_map.rooms_in(side.column())]
     if not sides:
         raise DoesNotFit(f"'{gallery.name}' fills '{hall.name}' from wall to wall")
-    return max(sides, key=lambda side: side.cells)
+    longest, *others = sorted(sides, key=lambda side: -side.cells)
+    entrances = wide_entrances_along(draft, longest.reversed, link)
+    for side in others:
+        with suppress(DoesNotFit):
+            entrances += wide_entrances_along(draft, side.reversed, link)
+    wanted = link.at_cells
+    return sorted(entrances, key=lambda each: math.dist(each.middle, wanted)) if wanted else entrances
 
 
 def entrances_to_higher_room(draft: Draft, link: PlanLink) -> list[Edge]:
     """Returns where a link's higher room can be entered, as edges on the lower room's floor that face out of that."""
     lower, upper = link.lower_first
     if upper.is_gallery_of(lower):
-        return wide_entrances_along(draft, _front_of(draft, upper, lower).reversed, link)
+        return _entrances_to_gallery(draft, link)
     edge = shared_edge(lower, upper, lower.y)
     if lower.roof and lower.top < upper.y + draft.sizes.storey:
         raise DoesNotFit(f"the roof of '{lower.name}' is in the way")
@@ -110,6 +119,15 @@ def _sill(draft: Draft, link: PlanLink, top: LocalFrame) -> Placement:
     return top.moved(-(width // 2), 0, -sizes.wall_thickness).placed(piece)
 
 
+def _way_in(draft: Draft, link: PlanLink, entrance: Edge) -> list[Opening]:
+    """Returns the opening to the higher room. Out of doors, one that has a `width` is a gap and not an arch."""
+    lower, upper = link.lower_first
+    wall = draft.room_map.wall_on(entrance)
+    if wall and link.width_cells and not (draft.room_map.hall_of(lower).roof or draft.room_map.hall_of(upper).roof):
+        return [Opening(Panel(wall, upper.top), "open")]
+    return opening_at(draft, entrance, is_wide=bool(link.width_cells))
+
+
 def _places_at(draft: Draft, link: PlanLink, size: AscentSize, entrance: Edge) -> Iterator[AscentPlace]:
     """Yields the places at one entrance where the lower room has the floor for an ascent, whatever is overhead."""
     lower, upper = link.lower_first
@@ -131,7 +149,7 @@ def _places_at(draft: Draft, link: PlanLink, size: AscentSize, entrance: Edge) -
         occupied = foot.floor_area(lower, (0, size.width), (0, size.length))
         proposal = Proposal(
             placements=[_sill(draft, link, top)] if needs_sill else [],
-            openings=opening_at(draft, upper_entrance, is_wide=bool(link.width_cells)),
+            openings=_way_in(draft, link, upper_entrance),
             occupied=[occupied],
             kept_clear=[kept_clear, floor_at_entrance(draft, upper, upper_entrance.reversed)],
             outdoors=list(itertools.product(draft.columns_over(occupied), over_the_room)),
