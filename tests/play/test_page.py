@@ -1,11 +1,16 @@
 """The page, in a real browser, with real key presses."""
 
+import io
 from pathlib import Path
 
+import numpy as np
 import pytest
 from levels import box, write_obj
+from PIL import Image
 from plans import link, open_room, plan_file
 from support import built
+
+from gymgen.character.motion.tiers import TIERS
 
 TRIALS = {trial.id: trial for trial in built("hero").gym.trials}
 FINE_M = built("hero").metrics.grid.fine_m
@@ -165,4 +170,53 @@ def test_a_mesh_with_no_spawn_is_walked_in_its_own_unit_and_its_findings_can_be_
 
         page.keyboard.press("m")
         page.click("#trial-finding-1 .trial")
-        until(page, "Math.abs(y - 9) < 0.05 && grounded")
+        page.wait_for_selector("#caption")
+        x, y, z = until(page, "grounded")
+        ahead_x, _, ahead_z = page.evaluate("() => gymgen.forward")
+
+        assert abs(y) < 0.05 and not (12 < x < 18 and 12 < z < 18)
+        assert any(12 < x + ahead_x * far < 18 and 12 < z + ahead_z * far < 18 for far in range(12)), (
+            "it faces the tower"
+        )
+        assert "cannot be reached" in page.inner_text("#caption") and green_pixels(page) > 100
+        page.click("#dismiss")
+        page.wait_for_selector("#caption", state="hidden")
+        assert green_pixels(page) == 0
+
+
+def green_pixels(page):
+    """Returns how many pixels of the picture itself have the colour in which a move is drawn."""
+    image = Image.open(io.BytesIO(page.screenshot(style=".panel { display: none !important; }")))
+    return (np.array(image.convert("RGB")) == (0, 255, 102)).all(axis=2).sum()
+
+
+def test_reloading_keeps_the_place_the_view_and_the_caption(game):
+    choose(game, "door_comfortable", "trial")
+    game.keyboard.down("ArrowLeft")
+    game.wait_for_function("() => gymgen.forward[0] > 0.3")
+    game.keyboard.up("ArrowLeft")
+    game.keyboard.press("m")
+    game.wait_for_selector("#menu")
+    before = game.evaluate("() => [...gymgen.feet, ...gymgen.forward]")
+    game.reload()
+    until(game, "grounded")
+
+    assert game.evaluate("() => [...gymgen.feet, ...gymgen.forward]") == pytest.approx(before, abs=0.03)
+    assert "door: comfortable" in game.inner_text("#caption")
+
+
+def test_a_broken_plan_says_so_until_it_is_mended_and_a_rebuild_shows_and_the_tint_has_a_key(playing, page):
+    def plan(*short_cut):
+        rooms = {"a": open_room(0, 0), "b": open_room(0, 5, goal=True), **dict(short_cut)}
+        return plan_file(rooms, [link("a", "b", "jumps", tier="challenging")])
+
+    with playing("--level", plan(("side", open_room(2, 0, 1, 7)))) as address:
+        page.goto(address)
+        assert "b is comfortable, and its links say challenging" in page.wait_for_selector("#problems").inner_text()
+        page.keyboard.press("t")
+        assert page.wait_for_selector("#key").inner_text().split() == list(TIERS)
+
+        plan()
+        page.wait_for_selector("#rebuilding")
+        page.wait_for_selector("#problems", state="hidden")
+        page.wait_for_selector("#rebuilding", state="hidden")

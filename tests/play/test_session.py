@@ -1,11 +1,13 @@
 """The game behind the page, frame by frame."""
 
 import math
+import random
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 import pytest
+from levels import box, write_obj
 from plans import link, plan_file, room
 from support import built, profile, run
 
@@ -174,3 +176,33 @@ def test_in_a_plan_a_teleporter_carries_the_player_to_a_pickup_and_a_lift_waits_
     assert until(session, lambda frame: frame["feet"][0] > 20, x=x, z=z)["feet"] == pytest.approx(
         teleporter.end_m, abs=0.1
     )
+
+
+def test_the_readout_counts_the_lift_of_a_crouch_jump():
+    def height_m(*, crouches):
+        session = Session(Latest(stage_of(crouch_lift=0.5)))
+        until(session, lambda frame: not frame["grounded"], jump=True)
+        return figure(until(session, lambda frame: frame["grounded"], jump=True, crouch=crouches), "height")
+
+    assert height_m(crouches=True) - height_m(crouches=False) == pytest.approx(0.5, abs=0.02)
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.sweep
+def test_going_to_any_finding_leaves_the_body_clear_of_every_solid_and_the_menu_counts_the_rest(seed):
+    rng = random.Random(seed)
+    corners = [(3 * x + rng.uniform(0, 1.4), 3 * z + rng.uniform(0, 1.4)) for x in range(1, 6) for z in range(1, 6)]
+    boxes = [((x, x + 2), (0, rng.choice([1.3, 1.5, 5])), (z, z + 2)) for x, z in corners]
+    parts = {"floor": box((0, 20), (-1, 0), (0, 20))} | {f"box_{n}": box(*each) for n, each in enumerate(boxes)}
+    path = write_obj(Path("level.obj"), parts)
+    stage = PlayRequest(CastRequest(("hero",)), str(path), MeshRequest(start="1,0,1")).stage()
+    session = Session(Latest(stage))
+    findings = [id for id in stage.places if id.startswith("finding")]
+
+    assert len(findings) > 5 and any("more, all smaller" in heading.note for heading in stage.headings)
+    for id in findings:
+        frame = session.advance(Controls(go=id))
+        x, y, z = frame["feet"]
+        beside = (each for each in boxes if each[1][1] > y + 0.4)
+        assert all(math.hypot(max(a - x, x - b, 0), max(c - z, z - d, 0)) > 0.29 for (a, b), _, (c, d) in beside), id
+        assert frame["grounded"] and frame["caption"] == stage.places[id].words and not frame["notice"]

@@ -44,20 +44,22 @@ def command(
     changes = watcher.saves()
     next(changes)  # It notes the files as they are, so that a save during the first build is not missed.
     latest = Latest(asked.stage())
-    warn(latest.stage.warnings)
+    warn((*latest.stage.warnings, *latest.stage.problems))
     with contextlib.suppress(KeyboardInterrupt), serving(latest, port) as address:
         what, files = ("level", "profile or the level") if level else ("gym", "profile")
         click.echo(f"The {what} is at {address}\nSave the {files} to change it. Ctrl+C stops.")
         if not no_browser and not latest.has_page.wait(RETURNING_PAGE_S):
             webbrowser.open(address)
         for _ in changes:
+            latest.is_rebuilding = True
             try:
                 stage = asked.stage()
                 watcher.refuse_stand_ins()
                 latest.stage = stage
                 latest.error = ""
-                warn(latest.stage.warnings)
+                warn((*stage.warnings, *stage.problems))
                 click.echo("Rebuilt.")
             except GymgenError as error:
                 latest.error = error_text(error)
                 click.echo(latest.error, err=True)
+            latest.is_rebuilding = False

@@ -12,13 +12,13 @@ from gymgen.files.manifest.reading import read_manifest
 from gymgen.files.meshes.readers.table import READERS
 from gymgen.jobs.build import BuildRequest
 from gymgen.jobs.cast import CastRequest, Sources
-from gymgen.jobs.making import keeps_kit, made, plans_called
+from gymgen.jobs.making import Made, keeps_kit, made, plans_called
 from gymgen.jobs.mesh import MeshRequest, within_memory
+from gymgen.jobs.short_cuts import AuditedLevel
 from gymgen.play.stage import Stage
 from gymgen.proof.audit.audit import audit_of
 from gymgen.world.build import Build
 from gymgen.world.landmarks import as_point
-from gymgen.world.level import Level
 from gymgen.world.scene import LevelScene
 
 
@@ -46,7 +46,7 @@ class PlayRequest(NamedTuple):
         meshes = [self._mesh_file] if self._mesh_file else []
         return Sources.joined([self._as_build.sources(), Sources(meshes, is_complete=True)])
 
-    def _build(self) -> Build:
+    def _made(self) -> Made:
         """Returns what `gymgen build` would make, so that a kept kit is played as it is in its folder."""
         profile, others = self.cast.profiles()
         earlier = None
@@ -55,7 +55,7 @@ class PlayRequest(NamedTuple):
         elif keeps_kit(profile):
             earlier = self._as_build.target(profile).earlier()
         plans = plans_called(self._as_build.levels)
-        return made(profile, others, plans, earlier=earlier, keep_kit=bool(self.kit_from)).build
+        return made(profile, others, plans, earlier=earlier, keep_kit=bool(self.kit_from))
 
     def _stage_of_mesh(self, build: Build, path: Path) -> Stage:
         movers = [build.metrics.cast.lead]
@@ -74,19 +74,22 @@ class PlayRequest(NamedTuple):
         return Stage.of_mesh(build, path.name, audit, [self.worded(each) for each in (*warnings, *audit.warnings)])
 
     def stage(self) -> Stage:
-        build = self._build()
+        build, audits = self._made()
         if path := self._mesh_file:
             with within_memory(path):
                 return self._stage_of_mesh(build, path)
         if self.mesh != MeshRequest():
             what = "a start, goals and the like are for a mesh"
             raise refusal("play", what, "leave them out, or give a mesh or a scene", Option("level"))
-        return _stage_of_plan(build, build.levels[0]) if build.levels else Stage.of(build, build.gym)
+        return _stage_of_plan(build, audits[0]) if audits else Stage.of(build, build.gym)
 
 
-def _stage_of_plan(build: Build, level: Level) -> Stage:
+def _stage_of_plan(build: Build, audited: AuditedLevel) -> Stage:
+    level = audited.level
     try:
-        return Stage.of(build, level, audit_of(LevelScene.of(level), [level.cast.lead]))
+        stage = Stage.of(build, level, audit_of(LevelScene.of(level), [level.cast.lead]))
     except GymgenError as error:
         warning = f"It has no tint and no routes, since {error.problems[0].what}."
         return replace(Stage.of(build, level), warnings=(*build.warnings, warning))
+    problems = (*map(audited.departure_text, audited.departures), *audited.trap_warnings)
+    return replace(stage, warnings=(*stage.warnings, *audited.parapet_notes), problems=problems)

@@ -13,13 +13,26 @@ CLEAR = 0.9  # Of the way to a wall or a ceiling.
 UP = (0.0, 1.0, 0.0)
 
 
+def _boom_m(character: Character) -> tuple[float, float]:
+    """Returns the boom's whole length, and the height of its pivot over a standing body's feet."""
+    profile = character.profile
+    boom = Boom.of(profile)
+    return boom[:2] if boom else (USUAL_LENGTH * profile.height, USUAL_PIVOT * profile.height)
+
+
+def boom_share(character: Character, feet: Point, look: Point) -> float:
+    """Returns how much of its length the boom has room for, from 0 to 1."""
+    length_m, _ = _boom_m(character)
+    view = view_of(character, feet, is_crouched=False, look=look, lowest_m=feet[1])
+    return float(view["camera"] / length_m) if length_m else 1
+
+
 def view_of(character: Character, feet: Point, *, is_crouched: bool, look: Point, lowest_m: float) -> JsonObject:
     profile = character.profile
     ray = character.bodies.standing.ray
     x, y, z = feet
     height_m = character.bodies.crouched_m if is_crouched else profile.height
-    boom = Boom.of(profile)
-    length_m, pivot_m = boom[:2] if boom else (USUAL_LENGTH * profile.height, USUAL_PIVOT * profile.height)
+    length_m, pivot_m = _boom_m(character)
     pivot_m = pivot_m * height_m / profile.height
     middle_m = height_m / 2
     if pivot_m > middle_m and (ceiling := ray((x, y + middle_m, z), UP, (pivot_m - middle_m) / CLEAR)):

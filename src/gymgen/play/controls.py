@@ -20,6 +20,7 @@ class Whereabouts(BaseModel):
     level: str
     home: str
     offset: tuple[Coordinate, Coordinate, Coordinate] = (0, 0, 0)  # From that place, which a rebuild may move.
+    captioned: str = ""  # The id of the place whose words are on screen.
 
 
 class Controls(BaseModel):
@@ -42,6 +43,7 @@ class Controls(BaseModel):
     go: str | None = None  # The id of a place.
     again: bool = False  # Go back to the last one that the player was at.
     replay: str | None = None
+    dismiss: bool = False  # Take away the caption, and the move that is drawn.
     resume: Whereabouts | None = None
 
     @property

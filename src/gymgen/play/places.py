@@ -4,17 +4,23 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from gymgen.character.motion.tiers import Obstacle, Tier, Verdict, tier_words
+from gymgen.character.profile.schema import Profile
 from gymgen.core.json_text import JsonObject
 from gymgen.core.units import Units
 from gymgen.proof.audit.report.titles import FINDING_TITLES
-from gymgen.proof.audit.routes.findings.finding import Finding
+from gymgen.proof.audit.routes.findings.finding import Finding, ShownMove
 from gymgen.proof.audit.routes.goals import Goal
 from gymgen.proof.audit.routes.result import Audit
 from gymgen.world.geometry.mesh import Floats
 from gymgen.world.geometry.solids import Point, Span
 from gymgen.world.kit.placement import FACINGS
 from gymgen.world.level import Group, Level, Trial
+
+DOTS_OF_A_LINE = 60
+DOTS_OF_A_RING = 24
 
 
 class Attempt(NamedTuple):
@@ -37,11 +43,33 @@ class Place(NamedTuple):
     tier: Tier | None = None
     replay: Sequence[Lap] = ()
     ground: tuple[Span, Span] | None = None  # Whoever stands there, at the height of `at`, is at this place.
+    move: ShownMove | None = None  # What a finding or a goal is about. For a spot, both of its ends are the spot.
+    reason: str = ""  # Why a goal is not sure.
+
+    @property
+    def caption(self) -> str:
+        """The words that stay on screen once the player has gone there. A room or a station has none."""
+        if not (self.move or self.replay):
+            return ""
+        return f"{self.words}. {self.reason}" if self.reason else self.words
 
     def holds(self, feet: Point, *, within_m: float) -> bool:
         if not self.ground or abs(feet[1] - self.at[1]) > within_m:
             return False
         return all(low <= each <= high for each, (low, high) in zip(feet[::2], self.ground, strict=True))
+
+    def marks(self, profile: Profile) -> list[Point]:
+        """Returns the dots that draw its move: an arc with a ring at its end, or for a spot, a ring and a post."""
+        if not self.move:
+            return []
+        start, end = self.move
+        is_a_spot = np.array_equal(start, end)
+        line = np.array([end, np.add(end, (0, profile.height, 0))]) if is_a_spot else self.move.line
+        along = np.linspace(0, len(line) - 1, DOTS_OF_A_LINE)
+        dots = np.column_stack([np.interp(along, np.arange(len(line)), axis) for axis in line.T])
+        angles = np.linspace(0, math.tau, DOTS_OF_A_RING, endpoint=False)
+        ring = end + profile.radius * np.column_stack([np.cos(angles), np.zeros_like(angles), np.sin(angles)])
+        return [point_of(each) for each in (*dots, *ring)]
 
     def record(self) -> JsonObject:
         return {"id": self.id, "words": self.words, "tier": self.tier, "replays": bool(self.replay)}
@@ -53,6 +81,7 @@ class Heading(NamedTuple):
     title: str
     place: Place | None
     entries: Sequence[Place] = ()
+    note: str = ""  # On what the entries leave out.
 
 
 def _obstacle_words(units: Units, obstacle: Obstacle) -> str:
@@ -145,12 +174,16 @@ def _goal_place(audit: Audit, goal: Goal, number: int, room_names: Mapping[str, 
             laps.append([point_of(each) for each in points])
     room = goal.name.removeprefix("goal_")
     words = f"{_spaced(room_names.get(room, room))}: {goal.tier}"
-    return Place(f"goal-{number}", words, point_of(audit.standing_place(goal.at)), tier=goal.tier, replay=laps)
+    spot = audit.standing_place(goal.at)
+    move = (None if goal.is_sure else audit.move_for(goal)) or ShownMove(spot, spot)
+    reason = audit.reason_for(goal)
+    return Place(f"goal-{number}", words, point_of(spot), tier=goal.tier, replay=laps, move=move, reason=reason)
 
 
 def _finding_place(audit: Audit, finding: Finding, number: int) -> Place:
     words = f"{number}. {finding.message}"
-    return Place(f"finding-{number}", words, point_of(audit.standing_place(finding.at)))
+    spot = audit.standing_place(finding.at)
+    return Place(f"finding-{number}", words, point_of(spot), move=finding.move or ShownMove(spot, spot))
 
 
 def audit_headings(audit: Audit, room_names: Mapping[str, str]) -> Iterator[Heading]:
@@ -164,5 +197,8 @@ def audit_headings(audit: Audit, room_names: Mapping[str, str]) -> Iterator[Head
     for kind, title in FINDING_TITLES.items():
         numbered = enumerate(audit.listed, 1)
         places = [_finding_place(audit, finding, number) for number, finding in numbered if finding.kind == kind]
+        more = sum(finding.kind == kind for finding in audit.shown) - len(places)
         if places:
-            yield Heading(title, None, places)
+            yield Heading(
+                title, None, places, f"The report of gymgen audit has {more} more, all smaller." if more else ""
+            )

@@ -17,7 +17,9 @@ LEVEL = 0.05  # Of the body's height: a landing that is this near the take-off's
 @dataclass
 class _Leap:
     points: list[Point]  # The feet, from the take-off on.
-    flown_m: float = 0  # Above the take-off, by its own speed: less any step or mantle onto a ledge.
+    flown_m: float = (
+        0  # Above the take-off, by its own speed and a crouch's lift: less any step or mantle onto a ledge.
+    )
     height_m: float = 0
     distance_m: float = 0  # While it was no lower than its take-off.
     landing: Point | None = None
@@ -28,7 +30,8 @@ class _Leap:
         start = self.points[0]
         # The fastest that its own speed can have raised it on this tick. Any more was a step or a mantle.
         most_mps = max(before.vy, after.vy + (profile.gravity or 0) * tick_s) if max(before.vy, after.vy) > 0 else 0
-        self.flown_m += min(after.feet[1] - before.feet[1], most_mps * tick_s)
+        tucked_m = (profile.crouch_lift or 0) if after.lifted and not before.lifted else 0
+        self.flown_m += min(after.feet[1] - before.feet[1], most_mps * tick_s + tucked_m)
         self.height_m = max(self.height_m, self.flown_m)
         if max(before.feet[1], after.feet[1]) > start[1]:
             self.distance_m = math.dist(start[::2], after.feet[::2])

@@ -7,25 +7,22 @@ from collections import deque
 from collections.abc import Generator
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from gymgen.core.json_text import JsonObject
 from gymgen.play.camera import view_of
 from gymgen.play.controls import Controls, Presses, Whereabouts
-from gymgen.play.places import Place
+from gymgen.play.places import Place, point_of
 from gymgen.play.readout import Readout
 from gymgen.play.referee import Referee
 from gymgen.play.replay import Replay, finding_replay
 from gymgen.play.stage import SPAWN, Stage
+from gymgen.play.standpoints import SAME_FLOOR, USUAL_PITCH, Standpoint, freely_standing, standpoint
 from gymgen.proof.playtest.character import Character
 from gymgen.proof.playtest.physics import World
 from gymgen.proof.playtest.state import Input, State
-from gymgen.world.geometry.mesh import is_inside
 from gymgen.world.geometry.solids import Point
 
 LONGEST_FRAME_S = 0.1
 SEARCH_SLICE_S = 0.025  # Of each frame, while a replay is being found.
-SAME_FLOOR = 0.1  # Of the body's height.
 
 
 @dataclass
@@ -34,6 +31,7 @@ class Latest:
 
     stage: Stage
     error: str = ""
+    is_rebuilding: bool = False
     has_page: threading.Event = field(default_factory=threading.Event)
 
 
@@ -45,6 +43,7 @@ class Session:
         self._search: Generator[None, None, Replay] | None = None
         self._unspent_s = 0.0
         self._sent: tuple[list[Point], int] = ([], 0)  # Which trail the page has, and how much of it.
+        self._captioned: Place | None = None
         self._load(latest.stage, won=set())
         self._go(latest.stage.place(SPAWN))
         latest.has_page.set()
@@ -58,6 +57,9 @@ class Session:
         self._character = Character(self._world, self._referee.profile)
         self._lowest_m = float(stage.triangles[:, :, 1].min()) - 3 * stage.profile.height
         self._news["stage"] = stage.description()
+        if self._captioned:  # A rebuild may have mended it, or given its number to another finding.
+            now = stage.place(self._captioned.id)
+            self._caption(now if now.ground or now.caption == self._captioned.caption else None)
 
     def _put(self, state: State) -> None:
         self._state = self._before = state
@@ -69,25 +71,33 @@ class Session:
 
     def _go(self, place: Place) -> None:
         self._last = Whereabouts(level=self._stage.name, home=place.id)
-        self._put(self._character.spawned(place.at))
-        self._news["yaw"] = place.yaw
+        standing = Standpoint(self._character.spawned(place.at), place.yaw, USUAL_PITCH)
+        if place.move:
+            start, end = map(point_of, place.move)
+            best = standpoint(self._character, self._stage.triangles, start=start, end=end)
+            if not best:
+                self._news["notice"] = "The body fits nowhere near there, so you are at the spawn."
+            standing = best or standing._replace(state=self._character.spawned(self._stage.spawn_m))
+        self._put(standing.state)
+        self._news |= {"yaw": standing.yaw, "pitch": standing.pitch}
+
+    def _caption(self, place: Place | None) -> None:
+        """Keeps a place's words on screen and its move drawn, in place of any other's."""
+        self._captioned = place if place and place.caption else None
+        self._news["caption"] = place.caption if place else ""
+        self._news["marks"] = place.marks(self._stage.profile) if place else []
 
     def _resume(self, last: Whereabouts) -> None:
         """The same spot by the same station, if that is still free floor. Otherwise the station's start."""
         stage = self._stage
-        height_m = self._stage.profile.height
         home = stage.place(last.home if last.level == stage.name else SPAWN)
         x, y, z = (a + b for a, b in zip(home.at, last.offset, strict=True))
-        state = self._character.spawned((x, y, z))
-        body = self._character.bodies.standing
-        is_on_the_floor = state.grounded and abs(state.feet[1] - y) < SAME_FLOOR * height_m
-        # The physics takes a mesh as hollow, so a body would fit inside one.
-        is_in_a_solid = is_inside(stage.triangles, np.array([x, y + height_m / 4, z]))
-        is_free = body.fits((x, y + SAME_FLOOR * height_m / 2, z)) and not is_in_a_solid
-        if (last.level, last.home) == (stage.name, home.id) and is_on_the_floor and is_free:
+        state = freely_standing(self._character, stage.triangles, (x, y, z), within_m=SAME_FLOOR * stage.profile.height)
+        if (last.level, last.home) == (stage.name, home.id) and state:
             self._last = last
             self._put(state)
             self._news.pop("yaw", None)
+            self._news.pop("pitch", None)
         else:
             self._go(home)
 
@@ -101,11 +111,16 @@ class Session:
         lanes = [place for place in here if place.replay]
         home = min(lanes or here, key=lambda place: math.dist(place.at, feet), default=home)
         x, y, z = (a - b for a, b in zip(feet, home.at, strict=True))
-        self._last = Whereabouts(level=stage.name, home=home.id, offset=(x, y, z))
+        captioned = self._captioned.id if self._captioned else ""
+        self._last = Whereabouts(level=stage.name, home=home.id, offset=(x, y, z), captioned=captioned)
+        is_in_another_lane = self._captioned and self._captioned.ground and home.replay and home is not self._captioned
+        if is_in_another_lane and not self._replay:
+            self._caption(None)
 
     def _choose(self, place: Place, *, to_replay: bool) -> None:
         self._readout = Readout(self._stage.profile)
         self._news["notice"] = ""
+        self._caption(place)
         if not to_replay or place.ground:  # A goal's replay starts at the spawn, once it has been found.
             self._go(place)
         if to_replay and place.replay:
@@ -118,8 +133,11 @@ class Session:
             self._search = None
         if chosen := controls.replay or controls.go:
             self._choose(self._stage.place(chosen), to_replay=bool(controls.replay))
+        elif controls.dismiss:
+            self._caption(None)
         elif controls.again or self._state.feet[1] < self._lowest_m:
-            self._go(self._stage.place(self._last.home))
+            finding = self._captioned if self._captioned and self._captioned.move else None
+            self._go(finding or self._stage.place(self._last.home))
 
     def _go_on_searching(self, search: Generator[None, None, Replay]) -> None:
         end_s = time.perf_counter() + SEARCH_SLICE_S
@@ -185,6 +203,7 @@ class Session:
             self._resume(self._last)
         if controls.resume:
             self._resume(controls.resume)
+            self._caption(self._stage.places.get(self._last.captioned))
         self._obey(controls)
         if self._search:
             self._go_on_searching(self._search)
@@ -197,5 +216,10 @@ class Session:
             self._note_whereabouts()
         news = self._news
         self._news = {}
-        figures = {"error": self._latest.error, "readout": self._readout.texts(), "trail": self._new_trail()}
+        figures = {
+            "error": self._latest.error,
+            "isRebuilding": self._latest.is_rebuilding,
+            "readout": self._readout.texts(),
+            "trail": self._new_trail(),
+        }
         return news | self._view(controls.look) | figures

@@ -77,6 +77,7 @@ class Stage:
     triangles: Floats
     headings: tuple[Heading, ...]
     warnings: tuple[str, ...]
+    problems: tuple[str, ...] = ()  # Where a plan's level is not as its links say. They stay on screen.
     is_two_sided: bool = False  # A user's walls may have no back.
     deadly: Sequence[Hazard] = ()
     pickups: Sequence[Pickup] = ()
@@ -138,12 +139,13 @@ class Stage:
             "name": self.name,
             "profile": self.profile.model_dump(mode="json"),
             "warnings": self.warnings,
+            "problems": self.problems,
             "colours": {tier: {"fill": palette[tier].hex, "ink": palette[tier].ink} for tier in TIERS},
             "models": list(self.models),
             "bounds": [self.triangles.min(axis=(0, 1)).tolist(), self.triangles.max(axis=(0, 1)).tolist()],
             "isTwoSided": self.is_two_sided,
             "headings": [
-                {"title": title, "id": place and place.id, "entries": [each.record() for each in entries]}
-                for title, place, entries in self.headings
+                {"title": title, "id": place and place.id, "entries": [each.record() for each in entries], "note": note}
+                for title, place, entries, note in self.headings
             ],
         }

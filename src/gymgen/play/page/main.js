@@ -7,21 +7,28 @@ import { Renderer } from './renderer.js';
 
 const EYE_EASING = 14; // How quickly the eye follows a crouch, per second.
 const RECONNECT_MS = 400;
+const STORAGE_KEY = 'gymgen play';
+const INVALID_DATA = 1007; // The code with which gymgen closes the socket on a message that it cannot read.
 const STOPPED = 'gymgen play has stopped. Start it again, and this page will carry on from here.';
 const LOST = 'The browser has taken WebGL away from this page. It carries on if that comes back; otherwise reload it.';
 const canvas = document.getElementById('view');
 const gl = canvas.getContext('webgl2');
 const controls = new Controls(canvas, hud.isInMenu);
 
+// What the page had when it was last left, so that reloading it changes nothing.
+const saved = JSON.parse(sessionStorage.getItem(STORAGE_KEY)) ?? {};
+Object.assign(controls, saved.look);
+
 const trail = [];
-let renderer, socket, stage, models, whereabouts, lastTime, nextFrame;
+let marks = [];
+let { whereabouts } = saved;
+let renderer, socket, stage, models, lastTime, nextFrame;
 const heights = {};
 let seconds = 0;
 let requests = {};
-let isThirdPerson = true;
-let isTinted = false;
+let { isThirdPerson = true, isTinted = false } = saved;
 let isJumpStale = false;
-let bodyYaw = 0;
+let bodyYaw = controls.yaw;
 
 function send(time) {
   seconds = Math.min((time - (lastTime ?? time)) / 1000, 0.1);
@@ -87,6 +94,7 @@ function draw(state) {
     blob: [feet[0], state.floor, feet[2], radius],
     body: showsBody ? { feet, yaw: bodyYaw, name: state.crouched ? 'mannequin_crouched' : 'mannequin' } : null,
     trail,
+    marks,
     isTinted,
   });
 }
@@ -95,14 +103,21 @@ async function receive(state) {
   if (state.stage) await setStage(state.stage);
   if ('notice' in state) hud.showNotice(state.notice);
   if (state.searching) hud.showNotice('Finding the run...');
-  if ('yaw' in state) controls.yaw = bodyYaw = state.yaw;
+  if ('caption' in state) hud.showCaption(state.caption);
+  if ('yaw' in state) {
+    controls.yaw = bodyYaw = state.yaw;
+    controls.pitch = state.pitch;
+  }
+  marks = state.marks ?? marks;
   if (state.replaying) controls.follow(bodyYaw, seconds);
   trail.splice(state.trail.from, Infinity, ...state.trail.points);
   hud.showReadout(state.readout);
+  hud.showRebuilding(state.isRebuilding);
+  hud.showKey(isTinted && stage.models.includes('tint.glb'));
   hud.showError(gl.isContextLost() ? LOST : state.error && `${state.error}\nThis is still the last good level.`);
   if (!gl.isContextLost()) draw(state);
   whereabouts = state.whereabouts;
-  window.gymgen = { ...state, profile: stage.profile }; // For scripts that drive the page.
+  window.gymgen = { ...state, profile: stage.profile, forward: controls.forward }; // For scripts that drive the page.
   nextFrame = requestAnimationFrame(send);
 }
 
@@ -113,12 +128,18 @@ function connect() {
     if (target.readyState === WebSocket.OPEN) hud.showError(`This page has failed (${error.message}). Reload it.`);
     throw error;
   });
-  socket.onclose = () => {
+  socket.onclose = ({ code }) => {
+    if (code === INVALID_DATA) whereabouts = undefined; // It was saved by another version of gymgen.
     cancelAnimationFrame(nextFrame); // A hidden tab holds it back, and it would start a second loop.
     hud.showError(STOPPED);
     setTimeout(connect, RECONNECT_MS);
   };
 }
+
+addEventListener('pagehide', () => {
+  const look = { yaw: controls.yaw, pitch: controls.pitch };
+  sessionStorage.setItem(STORAGE_KEY, JSON.stringify({ whereabouts, look, isThirdPerson, isTinted }));
+});
 
 if (gl) {
   renderer = new Renderer(gl);

@@ -4,6 +4,7 @@ import { DEPTH_ONLY, LIT, VERTEX } from './shaders.js';
 const SUN = unit([0.35, 0.8, -0.5]); // Behind the spawn, so that it lights the lettering.
 const SKY = [0.72, 0.8, 0.9, 1];
 const TRAIL = [0.85, 0.05, 0.35];
+const MARKS = [0, 1, 0.4]; // No tier has this colour.
 const SHADOW_PIXELS = 2048;
 const FIELD_OF_VIEW = (65 * Math.PI) / 180;
 const BODY_OPACITY = 0.55; // So that the label of its own lane can be read through it.
@@ -133,19 +134,19 @@ export class Renderer {
     }
   }
 
-  drawTrail(points) {
+  drawDots(points, colour, modes) {
     const { gl } = this;
-    this.paintWith(this.lit, HERE, TRAIL, this.white);
+    this.paintWith(this.lit, HERE, colour, this.white);
     gl.bindVertexArray(null);
     gl.bindBuffer(gl.ARRAY_BUFFER, this.trailBuffer);
     gl.bufferData(gl.ARRAY_BUFFER, new Float32Array(points.flat()), gl.DYNAMIC_DRAW);
     gl.enableVertexAttribArray(0);
     gl.vertexAttribPointer(0, 3, gl.FLOAT, false, 0, 0);
-    for (const mode of [gl.LINE_STRIP, gl.POINTS]) gl.drawArrays(mode, 0, points.length);
+    for (const mode of modes) gl.drawArrays(mode, 0, points.length);
   }
 
   /** `body` is null in first person. */
-  draw({ eye, forward, near, blob, body, trail, isTinted }) {
+  draw({ eye, forward, near, blob, body, trail, marks, isTinted }) {
     const { gl, lit } = this;
     const { canvas } = gl;
     const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((size) => Math.round(size * Math.min(devicePixelRatio, 2)));
@@ -158,8 +159,11 @@ export class Renderer {
     gl.uniform4fv(lit.at('blob'), blob);
     this.drawParts(lit, this.level);
     if (isTinted) this.drawParts(lit, this.tint);
-    if (trail.length) this.drawTrail(trail);
+    if (trail.length) this.drawDots(trail, TRAIL, [gl.LINE_STRIP, gl.POINTS]);
     if (body) this.drawBody(body);
+    gl.disable(gl.DEPTH_TEST); // A move's far end may be behind the ledge that it is about.
+    if (marks.length) this.drawDots(marks, MARKS, [gl.POINTS]);
+    gl.enable(gl.DEPTH_TEST);
   }
 
   /** Its depth goes in first, so that only its nearest surface is blended. */

@@ -17,6 +17,7 @@ LATER_LINES = 0.6  # Of the first line's height.
 LIFT_M = 0.008  # Any less flickers at the far end of a gym; any more shows a shadow.
 # Right, up and outward for a reader who travels along +Z. In a right-handed world their right is -X.
 FLOOR = ((-1, 0, 0), (0, 0, 1), (0, 1, 0))
+ACROSS = ((0, 0, -1), (-1, 0, 0), (0, 1, 0))  # On the floor, for one who travels along -X.
 WALL = ((-1, 0, 0), (0, 1, 0), (0, 0, -1))
 
 
@@ -27,7 +28,7 @@ class Label(NamedTuple):
     at: Point  # The middle of the block's top edge, on the surface.
     height: float  # Of the first line's letters. A line shrinks until it fits `width`.
     width: float
-    on_floor: bool = True
+    axes: tuple[Point, Point, Point] = FLOOR
 
     def moved(self, by: Point) -> "Label":
         return self._replace(at=(self.at[0] + by[0], self.at[1] + by[1], self.at[2] + by[2]))
@@ -118,11 +119,12 @@ def _flat(lines: Sequence[_SetLine]) -> _Flat:
 def lettering(labels: Sequence[Label], *, scale_m: float, material: str = "lettering") -> Mesh:
     lines = [line for label in labels for line in _set_lines(label)]
     flat = _flat(lines)
-    sides = np.array([int(line.label.on_floor) for line in lines])
+    planes = (WALL, FLOOR, ACROSS)
+    sides = np.array([planes.index(line.label.axes) for line in lines])
     # A row for each axis, since numpy is slow along rows of three.
-    right, up, outward = np.array((WALL, FLOOR), np.float64)[sides].transpose(1, 2, 0)
+    right, up, outward = np.array(planes, np.float64)[sides].transpose(1, 2, 0)
     origins = np.array([line.label.at for line in lines]).T * scale_m + outward * LIFT_M
     right, up, origins = (each.take(flat.line_of, axis=1) for each in (right, up, origins))
     positions = flat.across * scale_m * right + flat.upward * scale_m * up + origins
-    normals = np.array((WALL[2], FLOOR[2]), np.float64)
+    normals = np.array([outward for _, _, outward in planes], np.float64)
     return Mesh(material, np.ascontiguousarray(positions.round(5).T), sides[flat.line_of], normals, flat.triangles)

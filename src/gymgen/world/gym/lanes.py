@@ -9,7 +9,7 @@ from gymgen.character.metrics.snapping import tier_size
 from gymgen.character.motion.mover import Mover
 from gymgen.character.motion.tiers import Obstacle, ObstacleKind, Tier, Verdict, tier_words
 from gymgen.character.profile.abilities import PLAIN, move_id
-from gymgen.world.geometry.lettering import Label
+from gymgen.world.geometry.lettering import WALL, Label
 from gymgen.world.geometry.solids import Point, Span
 from gymgen.world.gym.site import Site
 from gymgen.world.gym.spacing import Landing, shift_clear
@@ -36,6 +36,7 @@ class Lane(NamedTuple):
     goal: Point
     sign: Span | None = None  # The heights between which its front has room for lettering.
     sign_z: float = 0
+    inner_sign_z: float | None = None  # Of a second sign, for a trial that starts behind the first.
     start_z: float | None = None  # Where the trial does not start before the obstacle.
     props: Sequence[Placement] = ()
     note: str = ""
@@ -96,7 +97,10 @@ def _sign(site: Site, lane: Lane, lines: tuple[str, ...]) -> Iterator[Label]:
         shown = lines[:1]
         height = min(letter, 0.6 * room)
     at = (lane.middle, top - min(0.3 * height, room), lane.sign_z)
-    yield Label(shown, at, height, (1 - 2 * MARGIN) * site.lane, on_floor=False)
+    yield Label(shown, at, height, (1 - 2 * MARGIN) * site.lane, axes=WALL)
+    if lane.inner_sign_z is not None:  # It is read from very near, so it is smaller, and at the height of the eyes.
+        at_eye = (lane.middle, min(top, site.grid.counts(site.metrics.profile.height)), lane.inner_sign_z)
+        yield Label(lines, at_eye, height / 2.5, site.lane / 2, axes=WALL)
 
 
 def titled(site: Site, station: Station, title: str) -> Station:

@@ -1,6 +1,8 @@
 """`map.png`: the whole level from above, with the routes, and the findings that the terminal lists."""
 
 import io
+import itertools
+import math
 from collections.abc import Iterable
 
 from PIL import Image, ImageDraw, ImageFont, PngImagePlugin
@@ -23,6 +25,8 @@ KEY_ENTRY_PX = 135  # It holds a swatch and the longest tier's name.
 SWATCH_PX = 16
 SWATCH_TO_NAME_PX = 6
 BADGE_RADIUS_PX = 10
+BADGE_PX = 2 * BADGE_RADIUS_PX + 2
+BADGE_OFFSETS = sorted(itertools.product(range(-2, 3), repeat=2), key=lambda offset: math.hypot(*offset))  # In badges.
 DOT_RADIUS_PX = 3
 ENTRANCE_PX = 1
 WALK_PX = 3
@@ -54,6 +58,7 @@ class _Canvas:
         self._view = view
         self._floors_width_px = floors.width
         self._draw = ImageDraw.Draw(self.image)
+        self._badges: list[tuple[float, float]] = []  # The middle of each that is drawn.
         self._font = ImageFont.load_default(FONT_PX)
 
     def colour_of(self, tier: Tier) -> Rgb:
@@ -69,8 +74,15 @@ class _Canvas:
         self._draw.ellipse((x - radius_px, y - radius_px, x + radius_px, y + radius_px), fill, INK)
 
     def badge(self, point: Floats, text: str, *, fill: Rgb, ink: Rgb) -> None:
-        self.disc(point, fill, BADGE_RADIUS_PX)
-        self._draw.text(self._pixel(point), text, ink, self._font, anchor="mm")
+        """Draws a disc with some text in it. If an earlier one is there, it goes beside that, on a leader."""
+        x, y = self._pixel(point)
+        tried = ((x + right * BADGE_PX, y + down * BADGE_PX) for right, down in BADGE_OFFSETS)
+        is_free = (each for each in tried if all(math.dist(each, other) >= BADGE_PX - 1 for other in self._badges))
+        middle = next(is_free, (x, y))
+        self._badges.append(middle)
+        self._draw.line([(x, y), middle], INK, 2 * CASING_PX)
+        self._draw.circle(middle, BADGE_RADIUS_PX, fill, INK)
+        self._draw.text(middle, text, ink, self._font, anchor="mm")
 
     def line(self, points: Iterable[Floats], colour: Rgb, width_px: int) -> None:
         pixels = [self._pixel(point) for point in points]

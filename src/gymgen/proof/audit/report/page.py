@@ -21,6 +21,7 @@ from gymgen.proof.audit.arrays import on_all_cores
 from gymgen.proof.audit.grades import Grade
 from gymgen.proof.audit.report.map_image import png
 from gymgen.proof.audit.report.route_listing import listed_routes
+from gymgen.proof.audit.report.route_parts import parts_of
 from gymgen.proof.audit.report.titles import FINDING_TITLES, NO_START, ROLE_TITLES
 from gymgen.proof.audit.report.top_view import DEADLY_RGB, ROOF_RGB, WALL_RGB, TopView
 from gymgen.proof.audit.routes.findings.finding import Finding
@@ -127,6 +128,8 @@ def report_html(audit: Audit, view: TopView, title: str) -> bytes:
         unit_m=float(audit.units.bare_size("length")),
         images=_images(view),
         storey_heights=_storey_heights(audit, view),
+        parts_of=partial(parts_of, storeys=view.storeys),
+        line_between=lambda start, end: np.array([start, end]),
         entrances=[RouteLine(np.array([each.start, each.end]), each) for each in audit.entrances],
         listed_routes={route.goal: route for route in listed_routes(_in_order_of_page(audit))},
         goal_numbers={goal: number for number, goal in enumerate(audit.drawn_routes)},

@@ -6,6 +6,8 @@ const CLOSE_UP_M = 25; // What the map's shorter side spans after a click on a f
 const MARGIN_PX = 110; // Round the whole level, on both sides together. It leaves room for the labels of pins.
 const LONGEST_SCALE_BAR_PX = 160;
 const FINEST_M = 0.002; // The least that a pixel spans.
+const PIN_PX = 23; // A pin's width, with a little space.
+const MOST_RINGS = 4; // Of pins round one point. Any further out, it is hard to tell what a pin is about.
 const BUTTON_ZOOM = 1.6;
 const WHEEL_ZOOM = 1.2;
 
@@ -32,13 +34,49 @@ function drawScaleBar() {
   bar.textContent = `${Number(length.toPrecision(1))} ${map.dataset.unit}`;
 }
 
+const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+
+// Yields the offsets at which a pin is tried: none, and then rings round its point.
+function* pinOffsetsPx() {
+  yield [0, 0];
+  for (let ring = 1; ring <= MOST_RINGS; ring++) {
+    for (let place = 0; place < 8 * ring; place++) {
+      const angle = (Math.PI * place) / (4 * ring);
+      yield [-Math.sin(angle) * ring * PIN_PX, -Math.cos(angle) * ring * PIN_PX];
+    }
+  }
+}
+
+// Moves each pin that an earlier pin or its label would hide, and draws a leader from there back to its point.
+function spreadPins() {
+  const shown = [...all(".pin")].filter((pin) => pin.getBoundingClientRect().width);
+  const widthsPx = shown.map((pin) => pin.lastElementChild.getBBox().width);
+  const taken = [];
+  for (const [index, pin] of shown.entries()) {
+    const { e: x, f: z } = pin.parentNode.transform.baseVal[0].matrix;
+    const boxAt = ([right, down]) => {
+      const left = x / view.metresPerPx + right;
+      const top = z / view.metresPerPx + down;
+      return { left, top, right: left + Math.max(PIN_PX, widthsPx[index]), bottom: top + PIN_PX - 1 };
+    };
+    const isFree = (offset) => !taken.some((box) => overlap(box, boxAt(offset)));
+    const [right, down] = [...pinOffsetsPx()].find(isFree) ?? [0, 0];
+    taken.push(boxAt([right, down]));
+    pin.lastElementChild.setAttribute("transform", `translate(${right} ${down})`);
+    pin.firstElementChild.setAttribute("x2", right);
+    pin.firstElementChild.setAttribute("y2", down);
+  }
+}
+
 function lookAt(x, z, metresPerPx) {
+  const isRescaled = metresPerPx !== view.metresPerPx;
   Object.assign(view, { x, z, metresPerPx });
   const width = map.clientWidth * metresPerPx;
   const height = map.clientHeight * metresPerPx;
   map.setAttribute("viewBox", `${x - width / 2} ${z - height / 2} ${width} ${height}`);
   map.style.setProperty("--metres-per-px", metresPerPx); // Pins scale by this, to keep their size on the screen.
   drawScaleBar();
+  if (isRescaled) spreadPins();
 }
 
 function showWholeLevel() {
@@ -61,16 +99,18 @@ function showStorey(wanted) {
     each.classList.toggle("elsewhere", !each.dataset.storeys.split(" ").includes(storey));
   }
   for (const button of buttons) button.setAttribute("aria-pressed", button.dataset.show === storey);
+  spreadPins();
 }
 
 const isGoal = (row) => row.id.startsWith("goal");
 
-// Highlights a row of the list, with its pin and its route.
+// Highlights a row of the list, with its pin, and its route or its move.
 function choose(row) {
   for (const each of all(".chosen")) each.classList.remove("chosen");
   for (const each of [row, ...all(`[data-id~="${row.id}"]`)]) each.classList.add("chosen");
   map.classList.toggle("has-route", isGoal(row));
   row.scrollIntoView({ block: "nearest" });
+  spreadPins();
 }
 
 // Chooses a row, and shows its place. For a goal that is its whole route, which may be on several storeys.
@@ -88,6 +128,7 @@ function goTo(row) {
 
 for (const row of all(".row")) row.onclick = () => goTo(row);
 for (const pin of all(".pin[data-id]")) pin.onclick = () => choose(document.getElementById(pin.dataset.id));
+for (const exit of all(".exit")) exit.onclick = () => showStorey(exit.dataset.leadsTo);
 for (const button of all("[data-show]")) button.onclick = () => showStorey(button.dataset.show);
 document.getElementById("in").onclick = () => zoom(1 / BUTTON_ZOOM);
 document.getElementById("out").onclick = () => zoom(BUTTON_ZOOM);

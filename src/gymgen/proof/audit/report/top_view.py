@@ -37,7 +37,9 @@ EMPTY, WALL, DEADLY, STOREY_BELOW, FIRST_FLOOR_COLOUR = range(5)
 # Then come this many shades of each grade's colour, and of a roof's. A palette has room for no more.
 SHADES = 50
 ROOF_HUE = len(Grade)
-WALLS_OVER_FLOOR_M = 1  # How far over a storey's highest floor its walls may begin. Too high, and its ceiling is one.
+WALLS_OVER_FLOOR_M = 1  # How far over a storey's floors its walls may begin. Too high, and its ceiling is one.
+# The share of a storey's floor that counts for that. The highest is left out, since it is the stairs to the next.
+MAIN_FLOOR_SHARE = 0.9
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,16 +91,24 @@ class TopView:
         columns = self._columns
         floors = self.storeys.floors[storey]
         lowest_y = columns.top_y[floors].min(initial=np.inf)
-        highest_y = columns.top_y[floors].max(initial=-np.inf)
-        walls = np.flatnonzero((columns.top_y >= lowest_y) & (columns.bottom_y <= highest_y + WALLS_OVER_FLOOR_M))
+        highest_y = self._floor_y(storey, MAIN_FLOOR_SHARE)
+        is_inside_a_solid = columns.is_under_upward_face & ~self.floor_map.is_floor  # A thick wall's spans are hollow.
+        solid_to_y = np.where(is_inside_a_solid, columns.ceiling_y, columns.top_y)
+        walls = np.flatnonzero((solid_to_y >= lowest_y) & (columns.bottom_y <= highest_y + WALLS_OVER_FLOOR_M))
         colours = self._painted(floors, walls=walls)
         for floors_below in self.storeys.floors[:storey]:
             colours[self._has_any(floors_below) & (colours == EMPTY)] = STOREY_BELOW
         return self._image(colours)
 
+    def _floor_y(self, storey: int, share: float) -> float:
+        """Returns the height that a share of a storey's floor is at or under. Roofs count only if it has no other."""
+        spans = self.storeys.floors[storey]
+        floors = spans[~self.floor_map.is_roof[spans]]
+        return float(np.quantile(self._columns.top_y[floors if len(floors) else spans], share))
+
     def storey_y(self, storey: int) -> float:
         """Returns the median height of a storey's floors."""
-        return float(np.median(self._columns.top_y[self.storeys.floors[storey]]))
+        return self._floor_y(storey, 0.5)
 
     @cached_property
     def _palette_rgba(self) -> bytes:
@@ -135,8 +145,8 @@ class TopView:
 
         # The last span to be written to a pixel wins, and the spans of a column are in order of height.
         span_of_pixel = np.full(len(colours), VOID, np.int64)
-        is_roof = floor_map.is_roof[floors]
-        for layer in (floors[is_roof], floors[~is_roof]):
+        is_lid = floor_map.is_lid[floors]
+        for layer in (floors[is_lid], floors[~is_lid]):
             span_of_pixel[self._pixel_of_span[layer]] = layer
 
         pixels = np.flatnonzero(span_of_pixel != VOID)

@@ -191,9 +191,9 @@ class Audit:
 
     @cached_property
     def floor_m2(self) -> dict[Grade, float]:
-        """The area of floor that has each grade."""
+        """The area of floor that has each grade. Roofs and the tops of walls count only if there is a way up."""
         reach = self._reach
-        is_of_the_level = reach.is_real_floor & ~(self._inspection.is_outside & self._inspection.is_roof)
+        is_of_the_level = reach.is_real_floor & ~(self._inspection.is_roof & ~reach.has_route)
         cells = np.bincount(reach.grades, np.where(is_of_the_level, reach.patches.cells, 0), len(Grade))
         return {grade: float(cells[grade]) * reach.survey.cell_m**2 for grade in Grade}
 

@@ -27,6 +27,7 @@ def _chimney(site: Site, id: str, *, width: int, height: int) -> Lane:
         goal=(lane / 2, height, far + lane),
         start_z=wall + width / 2,
         sign=(0, min(height, site.sizes.door_height)),
+        inner_sign_z=far,
         note=f"up {site.metrics.show(height)}",
         margin=lane,
     )

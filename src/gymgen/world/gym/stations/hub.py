@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from gymgen.character.motion.tiers import MEANINGS
-from gymgen.world.geometry.lettering import Label, spelt
+from gymgen.world.geometry.lettering import FLOOR, WALL, Label, spelt
 from gymgen.world.geometry.solids import Box, Prism
 from gymgen.world.gym.lanes import LETTER, MARGIN, TITLE
 from gymgen.world.gym.site import Site
@@ -36,7 +36,7 @@ def _axis_marker(site: Site, *, x: float, z: float) -> Iterator[tuple[Placement,
         piece = Piece([arrow], material=f"axis_{axis}", is_solid=False)
         yield (
             Placement(f"axis_{axis}", piece, (x, 0, z)),
-            Label((f"+{axis}",), at, letter, site.lane, on_floor=axis != "y"),
+            Label((f"+{axis}",), at, letter, site.lane, WALL if axis == "y" else FLOOR),
         )
 
 
@@ -76,7 +76,7 @@ def station(site: Site) -> Station:
         Placement("unit_cube", unit, (corner, 0, stand)),
         Placement("hub_mannequin", site.kit["mannequin"], (corner, 0, stand + side), turns=2),
     ]
-    labels.append(Label(("1 m",), (corner + cube / 2, 0.65 * cube, stand), 0.3 * cube, cube, on_floor=False))
+    labels.append(Label(("1 m",), (corner + cube / 2, 0.65 * cube, stand), 0.3 * cube, cube, axes=WALL))
     height = site.metrics.units.show(profile.height)
     labels.append(Label((height,), (corner - side / 2, 0, stand - MARGIN * lane), 0.6 * LETTER * lane, lane))
     for placement, label in _axis_marker(site, x=lane / 2, z=stand):

@@ -5,7 +5,7 @@ It runs across the gym, from the player's left to their right, since that is the
 
 import math
 
-from gymgen.world.geometry.lettering import Label
+from gymgen.world.geometry.lettering import ACROSS, Label
 from gymgen.world.geometry.solids import Box
 from gymgen.world.gym.lanes import LETTER
 from gymgen.world.gym.site import Site
@@ -42,15 +42,14 @@ def station(site: Site, *, room: int) -> Station:
         marks = [start - stride * second for second in range(seconds + 1)]
         paint.append(Paint("wall", (marks[-1] - bar, start + head), (near, far), is_mapped=True))
         speed = site.metrics.units.show(speed_mps, "speed")
-        labels.append(
-            Label((f"{gait} {speed}",), (start + head / 2, 0, far - LETTER * lane), LETTER * lane, 0.9 * head)
-        )
+        middle = (near + far) / 2
+        width = 0.9 * (far - near)
+        labels.append(Label((gait, speed), (start + LETTER * lane, 0, middle), LETTER * lane, width, ACROSS))
         posts = [Box((x - bar / 2, x + bar / 2), (0, tall), (far - bar, far)) for x in marks]
         placements.append(Placement(f"speed_{gait}_posts", Piece(posts, material="mannequin", is_solid=False)))
         labels += (
-            Label((f"{second} s",), (x + 1.3 * letter, 0, far - LETTER * lane), letter, 2.2 * letter)
-            for second, x in enumerate(marks[1:], 1)
+            Label((f"{second} s",), (x, 0, middle), letter, width, ACROSS) for second, x in enumerate(marks[1:], 1)
         )
     depth = site.grid.whole(len(speeds) * pitch)
-    start_line = (start, 0, (list(speeds).index("run") + 0.4) * pitch)
+    start_line = (start + head, 0, (list(speeds).index("run") + 0.4) * pitch)
     return Station("speed", start + head, 0, depth, placements, labels=labels, paint=paint, start_line=start_line)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from gymgen.world.geometry.lettering import Label
+from gymgen.world.geometry.lettering import WALL, Label
 from gymgen.world.geometry.solids import Box, Prism
 from gymgen.world.gym.lanes import LETTER, TITLE
 from gymgen.world.gym.site import Site
@@ -32,7 +32,7 @@ def ramp(site: Site, id: str) -> Station:
     sign = Placement(f"{id}_posts", Piece([*posts, board], material="mannequin", is_solid=False))
     labels = [
         Label(("way out",), (lane / 2, 0, -LETTER * lane), LETTER * lane, lane),
-        Label(("way out",), (lane / 2, 2.5 * lane, length), TITLE * lane, 1.8 * lane, on_floor=False),
+        Label(("way out",), (lane / 2, 2.5 * lane, length), TITLE * lane, 1.8 * lane, axes=WALL),
     ]
     return Station(
         id,
