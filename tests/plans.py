@@ -67,6 +67,8 @@ def follow_fixes(plan, message):
         subject = re.search(r", (link|piece) (\d+)", problem)
         if fix.startswith(("take it out", "remove one of them")):
             del tables[subject[1]][int(subject[2])]
+        elif fix == "in this link, take away 'via'":
+            del tables["link"][int(subject[2])]["via"]
         elif fix != "the fixes above mend this too":
             for edit in fix.partition("; and build again")[0].split("; and "):
                 name, lines = re.fullmatch(r"in (?:this link|\[rooms\.(.*?)\]), write (.*)", edit).groups()

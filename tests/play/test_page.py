@@ -186,7 +186,7 @@ def test_a_mesh_with_no_spawn_is_walked_in_its_own_unit_and_its_findings_can_be_
 
 def green_pixels(page):
     """Returns how many pixels of the picture itself have the colour in which a move is drawn."""
-    image = Image.open(io.BytesIO(page.screenshot(style=".panel { display: none !important; }")))
+    image = Image.open(io.BytesIO(page.screenshot(mask=[page.locator("#about")])))
     return (np.array(image.convert("RGB")) == (0, 255, 102)).all(axis=2).sum()
 
 

@@ -116,11 +116,11 @@ def test_a_save_leaves_one_on_the_floor_by_the_same_lane(settings):
         assert (x, y) == pytest.approx(after.place(id).at[:2], abs=0.05), id
 
 
-def test_the_speed_station_starts_at_its_line_and_faces_along_it():
+def test_the_speed_station_starts_a_little_before_its_line_and_faces_along_it():
     posts = next(each for each in built("hero").gym.placements if each.id == "speed_run_posts")
     frame = Session(Latest(stage_of())).advance(Controls(go="speed"))
 
-    assert frame["feet"][0] == pytest.approx(built("hero").gym.grid.metres(posts.bounds[1][0]), abs=0.05)
+    assert 2 < frame["feet"][0] - built("hero").gym.grid.metres(posts.bounds[1][0]) < 6
     assert frame["yaw"] == pytest.approx(4.712, abs=0.01)  # Toward -X.
 
 
@@ -195,7 +195,7 @@ def test_going_to_any_finding_leaves_the_body_clear_of_every_solid_and_the_menu_
     boxes = [((x, x + 2), (0, rng.choice([1.3, 1.5, 5])), (z, z + 2)) for x, z in corners]
     parts = {"floor": box((0, 20), (-1, 0), (0, 20))} | {f"box_{n}": box(*each) for n, each in enumerate(boxes)}
     path = write_obj(Path("level.obj"), parts)
-    stage = PlayRequest(CastRequest(("hero",)), str(path), MeshRequest(start="1,0,1")).stage()
+    stage = PlayRequest(CastRequest("hero"), str(path), MeshRequest(start="1,0,1")).stage()
     session = Session(Latest(stage))
     findings = [id for id in stage.places if id.startswith("finding")]
 

@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 @click.option("--watch", is_flag=True, help="Build again whenever the profile or a plan is saved.")
 @click.option("--check", is_flag=True, help="Write nothing, and exit 1 if the folder is out of date.")
 @click.option("--keep-kit", is_flag=True, help="Hold the kit at the sizes that the folder already has.")
+@click.option("--details", is_flag=True, help="On a rebuild, print every value and piece that changed, and the sizes.")
 @options.force
 def command(
     cast: "CastRequest",
@@ -46,6 +47,7 @@ def command(
     watch: bool,
     check: bool,
     keep_kit: bool,
+    details: bool,
     force: bool,
 ) -> None:
     """Write the gym, the kit and the manifest.
@@ -62,8 +64,8 @@ def command(
     asked = BuildRequest(cast, out, formats, engine, keep_kit, force, levels, audit=not no_audit, only=only)
     with builds_for(asked) as builds:
         if check:
-            sys.exit(0 if building.check(builds) else 1)
+            sys.exit(0 if building.check(builds, in_detail=details) else 1)
         elif watch:
-            building.watch(builds)
+            building.watch(builds, in_detail=details)
         else:
-            sys.exit(0 if building.run(builds) else 1)
+            sys.exit(0 if building.run(builds, in_detail=details) else 1)

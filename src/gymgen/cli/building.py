@@ -28,11 +28,15 @@ if TYPE_CHECKING:
 MOST_STALE_FILES_LISTED = 8
 
 
-def _print_changes(earlier: ManifestRecord, output: Output) -> None:
-    from gymgen.cli.diff_text import print_diff
+def _print_changes(earlier: ManifestRecord, output: Output, *, in_detail: bool) -> None:
+    from gymgen.cli.diff_text import print_brief_diff, print_diff
     from gymgen.files.manifest.diff import diff
 
-    print_diff(diff(earlier, output.manifest), earlier, output.manifest)
+    changes = diff(earlier, output.manifest)
+    if in_detail:
+        print_diff(changes, earlier, output.manifest)
+    else:
+        print_brief_diff(changes, earlier, output.manifest)
 
 
 def _print_summary(build: Build) -> None:
@@ -99,17 +103,21 @@ def _warn_after_writing(prepared: Prepared, update: Update, replaced: ManifestRe
         note(output.notices[path])
 
 
-def _write(prepared: Prepared, *, is_first: bool) -> None:
-    """`is_first` is false for the later builds of a watch, which say only what changed."""
+def _write(prepared: Prepared, *, in_detail: bool) -> None:
+    """A first build prints its summary. A rebuild prints only what changed, unless it is asked for the details."""
     _warn_before_writing(prepared)
     update, replaced = prepared.target.write(prepared.output)
     print_title(prepared.build.metrics)
-    if is_first:
-        _print_summary(prepared.build)
     if replaced:
-        _print_changes(replaced, prepared.output)
+        _print_changes(replaced, prepared.output, in_detail=in_detail)
+    if in_detail or not replaced:
+        _print_summary(prepared.build)
+    else:
+        earlier_ids = {level["id"] for level in replaced["levels"]}
+        for level in (each for each in prepared.build.levels if each.id not in earlier_ids):
+            print_level(level)
     _print_files_written(prepared, update)
-    if is_first:
+    if in_detail or not replaced or replaced["engine"] != prepared.target.engine:
         _print_next_step(prepared)
     _warn_after_writing(prepared, update, replaced)
 
@@ -119,27 +127,27 @@ def _print_audits(prepared: Prepared) -> None:
         print_audit(audited)
 
 
-def _write_all(ready: Sequence[Prepared], *, is_first: bool) -> None:
+def _write_all(ready: Sequence[Prepared], *, in_detail: bool) -> None:
     for number, prepared in enumerate(ready):
         if number:
             click.echo()
-        _write(prepared, is_first=is_first)
+        _write(prepared, in_detail=in_detail)
     for prepared in ready:
         _print_audits(prepared)
 
 
-def run(builds: Builds) -> bool:
+def run(builds: Builds, *, in_detail: bool) -> bool:
     """Returns false if a level is not what its plan says. It is written all the same, to be looked at."""
     ready = all_prepared(builds.requests())
-    _write_all(ready, is_first=True)
+    _write_all(ready, in_detail=in_detail)
     return all(prepared.levels_hold for prepared in ready)
 
 
-def _check(prepared: Prepared) -> bool:
+def _check(prepared: Prepared, *, in_detail: bool) -> bool:
     folder = prepared.target.folder
     stale = prepared.stale_files()
     if stale and prepared.earlier:
-        _print_changes(prepared.earlier, prepared.output)
+        _print_changes(prepared.earlier, prepared.output, in_detail=in_detail)
     if stale:
         click.echo(f"\n{folder} is out of date: {listing(stale, most=MOST_STALE_FILES_LISTED)}.")
     else:
@@ -148,19 +156,19 @@ def _check(prepared: Prepared) -> bool:
     return not stale and prepared.levels_hold
 
 
-def check(builds: Builds) -> bool:
+def check(builds: Builds, *, in_detail: bool) -> bool:
     """Writes nothing. Returns whether every folder is up to date, and every level is what its plan says."""
     ready = all_prepared([request._replace(force=False) for request in builds.requests()])
-    verdicts = [_check(prepared) for prepared in ready]
+    verdicts = [_check(prepared, in_detail=in_detail) for prepared in ready]
     return all(verdicts)
 
 
-def watch(builds: Builds) -> None:
+def watch(builds: Builds, *, in_detail: bool) -> None:
     from gymgen.cli.watching import on_each_save
 
-    def rebuild(watcher: Watcher, count: int) -> None:
+    def rebuild(watcher: Watcher, _count: int) -> None:
         ready = all_prepared(builds.requests())
         watcher.refuse_stand_ins()
-        _write_all(ready, is_first=count == 0)
+        _write_all(ready, in_detail=in_detail)
 
     on_each_save(builds.sources, rebuild, after_error="The last good output is untouched.")

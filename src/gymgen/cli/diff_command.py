@@ -34,7 +34,7 @@ def command(old: Path, new: Path, as_json: bool) -> None:
                 "new": b,
                 "name": name,
             }
-            for name, each, a, b in changes.flips
+            for name, each, a, b, _ in changes.flips
         ]
         document = {
             "profile": [change._asdict() for change in changes.profile],

@@ -2,18 +2,22 @@
 
 import itertools
 import textwrap
+from collections.abc import Callable
+from functools import partial
 
 import click
 
-from gymgen.character.motion.tiers import Obstacle
+from gymgen.character.metrics.sizes import GATES, Sizes
+from gymgen.character.motion.tiers import TIERS, Obstacle
 from gymgen.character.profile.fields import kind_of
 from gymgen.character.profile.schema import Profile
 from gymgen.cli.printing import heading, table
 from gymgen.core.text import printable
 from gymgen.core.units import SI, Kind, Units
-from gymgen.files.manifest.diff import Diff, Flip
+from gymgen.files.manifest.diff import Change, Diff, Flip
 from gymgen.files.manifest.model import LinkRecord, ManifestRecord
 
+LINE_LETTERS = 110
 _NOUNS = {"ledge": "walls and ledges", "stairs": "risers", "headroom": "ceilings"}
 
 
@@ -33,20 +37,57 @@ def _is_breakage(flip: Flip) -> bool:
     return flip.old == "impossible" or (flip.old != "uncertain" and flip.new in ("uncertain", "impossible"))
 
 
-def _print_flips(flips: list[Flip], new: ManifestRecord) -> None:
-    units = new["profile"].notation
-    heading("Sizes that changed tier")
-    ordered = sorted(flips, key=lambda flip: not _is_breakage(flip))
-    for (name, noun, old, now), group in itertools.groupby(
-        ordered, key=lambda flip: (flip.name, _noun(flip.obstacle, units), flip.old, flip.new)
+def _surprise(flip: Flip, old: Profile, new: Profile) -> str:
+    """Returns why a jump has got easier though the character jumps no higher, or "" if that is not so."""
+    if flip.takes_instead:
+        means = " + ".join(flip.takes_instead).replace("_", " ")
+        return f"A plain jump no longer clears that, so it is now judged with {means}, which makes it {flip.new}."
+    is_easier = flip.obstacle.jump and TIERS.index(flip.new) < TIERS.index(flip.old)
+    is_no_higher = (new.jump_height or 0) <= (old.jump_height or 0)
+    if (
+        is_easier
+        and is_no_higher
+        and flip.name == new.name
+        and old.gravity
+        and new.gravity
+        and new.gravity < old.gravity
     ):
+        was, now = (new.notation.about(each, "acceleration") for each in (old.gravity, new.gravity))
+        return f"The jump is no higher, but gravity went from {was} to {now}, so moves in the air go farther."
+    return ""
+
+
+def _print_flips(flips: list[Flip], old: ManifestRecord, new: ManifestRecord, *, title: str) -> None:
+    units = new["profile"].notation
+
+    def sentence_of(flip: Flip) -> tuple[str, ...]:
+        return (
+            flip.name,
+            _noun(flip.obstacle, units),
+            flip.old,
+            flip.new,
+            _surprise(flip, old["profile"], new["profile"]),
+        )
+
+    if flips:
+        heading(title)
+    for (name, noun, was, now, why), group in itertools.groupby(flips, key=sentence_of):
         members = list(group)
         sizes = ", ".join(units.show(flip.obstacle.size, flip.obstacle.measure) for flip in members)
         who = f" for {name}" if new.get("cast") else ""
-        is_bad = _is_breakage(members[0])
-        click.secho(
-            f"{'!' if is_bad else ' '} {sizes} {noun} were {old} and are now {now}{who}", fg="red" if is_bad else None
-        )
+        mark, colour = ("!", "red") if _is_breakage(members[0]) else (" ", None)
+        click.secho(f"{mark} {sizes} {noun} were {was} and are now {now}{who}", fg=colour)
+        if why:
+            click.echo(f"    {why}")
+
+
+def _print_tier_changes(changes: Diff, old: ManifestRecord, new: ManifestRecord) -> None:
+    _print_flips([flip for flip in changes.flips if _is_breakage(flip)], old, new, title="What this change broke")
+    _print_flips(
+        [flip for flip in changes.flips if not _is_breakage(flip)], old, new, title="Other sizes that changed tier"
+    )
+    if changes and not changes.flips:
+        click.echo("\nNo size changed tier.")
 
 
 def _link_text(link: LinkRecord | None, units: Units) -> str:
@@ -55,7 +96,9 @@ def _link_text(link: LinkRecord | None, units: Units) -> str:
     from gymgen.world.plans.links.table import LINK_KINDS  # Only a build with a plan needs it.
 
     is_counted = link["by"] in LINK_KINDS and LINK_KINDS[link["by"]].counts
-    count = f"{link['moves']} x " if is_counted and link["tier"] != "impossible" else ""
+    if not is_counted:  # Its size is the kit's, and may be an angle.
+        return link["tier"]
+    count = f"{link['moves']} x " if link["tier"] != "impossible" else ""
     return f"{link['tier']}, {count}{units.show(link['size'])}"
 
 
@@ -66,43 +109,50 @@ def _print_levels(changes: Diff, units: Units) -> None:
         for _, id, old, new in (each for each in changes.links if each.level == level):
             was = _link_text(old, units)
             now = _link_text(new, units)
-            rows.append((printable(id), was, "->", now if now != was else "the same, but moved"))
+            is_resized = old and new and old["size"] != new["size"]
+            alike = "the same, but resized" if is_resized else "the same, but moved"
+            rows.append((printable(id), was, "->", now if now != was else alike))
         table(rows)
 
 
-def print_diff(changes: Diff, old: ManifestRecord, new: ManifestRecord) -> None:
-    units = new["profile"].notation
-    kinds = {unit: kind for kind, unit in SI.items()}
+def _value_text(value: object, kind: Kind | None, units: Units) -> str:
+    if kind and isinstance(value, int | float):
+        return units.show(value, kind)
+    return "none" if value is None or value == [] else textwrap.shorten(printable(str(value)), 40)
 
-    def shown(value: object, kind: Kind | None) -> str:
-        if kind and isinstance(value, int | float):
-            return units.show(value, kind)
-        return "none" if value is None or value == [] else textwrap.shorten(printable(str(value)), 40)
 
-    if changes.profile:
-        heading("Profile")
-        table(
-            [
-                (id, shown(a, kind_of(Profile, id)), "->", shown(b, kind_of(Profile, id)))
-                for id, a, b in changes.profile
-            ],
-            right=(1,),
-        )
-    about = {metric["id"]: metric for metric in (*old["metrics"], *new["metrics"])}
-    if changes.metrics:
-        heading("Metrics")
-        rows = [(id, kinds.get(about[id]["unit"]), a, b) for id, a, b in changes.metrics]
-        table([(id, shown(a, kind), "->", shown(b, kind)) for id, kind, a, b in rows], right=(1,))
+def _print_values(title: str, changes: list[Change], kind_by_id: Callable[[str], Kind | None], units: Units) -> None:
+    if changes:
+        heading(title)
+        rows = [(id, *(_value_text(each, kind_by_id(id), units) for each in values)) for id, *values in changes]
+        table([(id, old, "->", new) for id, old, new in rows], right=(1,))
+
+
+def _print_pieces(changes: Diff) -> None:
     if changes.pieces:
         heading("Pieces")
-        for change in ("resized", "reshaped", "added", "removed"):
-            if ids := [id for id, each in changes.pieces.items() if each == change]:
-                click.echo(
-                    textwrap.fill(f"{change}: {', '.join(ids)}", 110, initial_indent="  ", subsequent_indent="    ")
-                )
-    if changes.levels:
-        _print_levels(changes, units)
-    if changes.flips:
-        _print_flips(changes.flips, new)
-    elif changes:
-        click.echo("\nNo size changed tier.")
+    for change in ("resized", "reshaped", "added", "removed"):
+        if ids := [id for id, each in changes.pieces.items() if each == change]:
+            text = f"{change}: {', '.join(ids)}"
+            click.echo(textwrap.fill(text, LINE_LETTERS, initial_indent="  ", subsequent_indent="    "))
+
+
+def print_diff(changes: Diff, old: ManifestRecord, new: ManifestRecord) -> None:
+    """Prints what broke, and then every setting, size and piece that changed."""
+    units = new["profile"].notation
+    kinds = {unit: kind for kind, unit in SI.items()}
+    metric_kinds = {metric["id"]: kinds.get(metric["unit"]) for metric in (*old["metrics"], *new["metrics"])}
+    _print_tier_changes(changes, old, new)
+    _print_levels(changes, units)
+    _print_values("Profile", changes.profile, partial(kind_of, Profile), units)
+    _print_values("Metrics", changes.metrics, metric_kinds.get, units)
+    _print_pieces(changes)
+
+
+def print_brief_diff(changes: Diff, old: ManifestRecord, new: ManifestRecord) -> None:
+    """Prints what broke, and then only the names of the kit's sizes that changed."""
+    _print_tier_changes(changes, old, new)
+    _print_levels(changes, new["profile"].notation)
+    sizes = [id for id, _, _ in changes.metrics if id in Sizes.names() or id.startswith(GATES)]
+    if sizes and not new.get("kept_kit"):
+        click.echo(f"\nThe kit's sizes that changed: {', '.join(sizes)}. (--details gives their values.)")

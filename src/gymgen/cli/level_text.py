@@ -24,7 +24,7 @@ def print_level(level: Level) -> None:
     table([link_row(level, link) for link in level.links if link.is_jumped])
 
 
-def _print_route(level: Level, goal: "Goal") -> None:
+def _print_route(level: Level, goal: "Goal", reason: str) -> None:
     from gymgen.proof.audit.routes.wording import crossing_text
     from gymgen.world.scene import Axes
 
@@ -37,7 +37,11 @@ def _print_route(level: Level, goal: "Goal") -> None:
     elif goal.tier == "uncertain":
         click.echo("  No route was found, but routes by wall jumps are not searched.")
     else:
-        click.echo("  There is no route. A piece may be in the way.")
+        click.echo("  There is no route.")
+    if reason:
+        click.echo(f"  {printable(reason)}")
+    if level.landmarks.pickups and not goal.legs:
+        click.echo("  Check that each pickup can be got to, and left again, without the gate that needs it.")
 
 
 def _foothold_text(level: Level, foothold: Foothold) -> str:
@@ -74,7 +78,7 @@ def _print_departures(audited: "AuditedLevel") -> None:
             text += f" So is {listing([level.room_names[each.room] for each in rest])}."
         mark, colour = ("!", "red") if first.is_certain else ("?", "yellow")
         click.secho(f"\n{mark} {text}", fg=colour)
-        _print_route(level, first.goal)
+        _print_route(level, first.goal, first.reason)
         for short_cut in first.short_cuts:
             click.echo(f"  {_short_cut_text(level, short_cut)}")
 
@@ -88,6 +92,7 @@ def print_audit(audited: "AuditedLevel") -> None:
         note(text)
     warn(audited.trap_warnings)
     if rows := time_rows(level):
+        heading(f"Seconds at a run, in {level.id}")
         table(rows, right=tuple(range(1, len(rows[0]))))
     if not level.landmarks.goals:
         click.echo(f"{level.id} has no room with goal = true, so there is no route to audit.")

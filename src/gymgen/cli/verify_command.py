@@ -58,15 +58,18 @@ def _print_json(verification: "Verification") -> None:
     click.echo(json_text({"trials": records}), nl=False)
 
 
-def _print_table(verification: "Verification") -> None:
+def _print_table(verification: "Verification", *, in_detail: bool) -> None:
+    """Prints the trials whose labels are false, or in detail all of them, and then a count."""
     rows: list[tuple[str, ...]] = [("trial", "label", "result", "jump window", "")]
-    for id, (lead, *others) in verification.trials:
+    for id, (lead, *others) in (trial for trial in verification.trials if in_detail or trial.is_false):
         rows += [_row(id, lead), *(_row(f"  {other.name}", other) for other in others)]
-    table(rows, right=(3,))
+    if len(rows) > 1:
+        table(rows, right=(3,))
+        click.echo()
     count = len(verification.trials)
     false = verification.false_labels
-    verdict = f"{len(false)} of {count} labels are false: {', '.join(false)}" if false else f"All {count} labels hold"
-    click.echo(f"\n{verdict} ({verification.where}).")
+    verdict = f"{len(false)} of {count} labels are false" if false else f"All {count} labels hold"
+    click.echo(f"{verdict} ({verification.where}).")
 
 
 def _played(folder: Path, game: "GameRequest | None") -> "Verification":
@@ -84,8 +87,9 @@ def _played(folder: Path, game: "GameRequest | None") -> "Verification":
 @click.command("verify")
 @click.argument("folder", type=click.Path(path_type=Path), metavar="DIR")
 @options.game_options
+@click.option("--details", is_flag=True, help="List every trial, and not only those whose labels are false.")
 @options.as_json
-def command(folder: Path, game: "GameRequest | None", as_json: bool) -> None:
+def command(folder: Path, game: "GameRequest | None", details: bool, as_json: bool) -> None:
     """Play every trial with a real character controller, or with a Godot game's own player.
 
     With --game, this runs the game's own code, with no window. Exits 1 if any label is false.
@@ -96,7 +100,7 @@ def command(folder: Path, game: "GameRequest | None", as_json: bool) -> None:
     if as_json:
         _print_json(verification)
     else:
-        _print_table(verification)
+        _print_table(verification, in_detail=details)
     if not game and (resting := sum(trial.results[0].verdict.by_controller for trial in verification.trials)):
         controller = verification.cast.lead.profile.controller
         note(f"{resting} labels rest on the {controller} controller: Rapier is not held to them.")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from gymgen.core.errors import GymgenError
+from gymgen.core.errors import GymgenError, listing
 from gymgen.proof.audit.intent import Departure, checked
 from gymgen.world.build import Build
 from gymgen.world.level import Level
@@ -42,7 +42,17 @@ class AuditedLevel(NamedTuple):
 
     @property
     def trap_warnings(self) -> list[str]:
-        return [f"{self.level.id} has a trap: a player who gets to {place} cannot get back." for place in self.traps]
+        """A sentence on each trap, and on each start that is cut off from a goal which the first start reaches."""
+        level = self.level
+        names = level.room_names
+        warnings = [f"{level.id} has a trap: a player who gets to {place} cannot get back." for place in self.traps]
+        from_first = next(iter(level.times_s.values()), {})
+        for start, times_s in level.times_s.items():
+            if cut_off := [names[goal] for goal, s in times_s.items() if s is None and from_first[goal] is not None]:
+                warnings.append(
+                    f"In {level.id}, a player who starts in {names[start]} cannot get to {listing(cut_off)}."
+                )
+        return warnings
 
     @property
     def skipped_text(self) -> str:

@@ -178,9 +178,11 @@ def test_the_module_the_storey_and_the_walls_follow_the_body_alone(source):
     assert len(structures) == 1
 
 
-def test_rooms_that_are_too_low_for_the_jump_are_warned_about():
-    assert built("hero", jump_height=1.8).warnings == ()
-    assert "hits the ceiling" in " ".join(built("hero", jump_height=2).warnings)
+def test_rooms_that_are_too_low_for_the_jump_are_warned_about_only_if_their_height_was_typed():
+    typed = {"kit.ceiling_height": 2.75}
+
+    assert built("hero", jump_height=1.8, **typed).warnings == built("hero", jump_height=2).warnings == ()
+    assert "hits the ceiling" in " ".join(built("hero", jump_height=2, **typed).warnings)
 
 
 def test_a_boom_raises_ceilings_and_leaves_doors_alone():

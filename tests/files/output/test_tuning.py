@@ -17,12 +17,33 @@ BUILD = ("build", "--profile", "hero", "--format", "glb")
 
 def test_a_rebuild_names_the_sizes_pieces_and_flips():
     run(*BUILD, "--out", "out")
-    said = run(*BUILD, "--out", "out", "--set", "jump_height=1.5", "--set", "sprint_speed=5.5").stdout
+    tuned = (*BUILD, "--out", "out", "--set", "jump_height=1.5", "--set", "sprint_speed=5.5")
+    said = run(*tuned, "--check", "--details").stdout
+    brief = [line for line in run(*tuned).stdout.splitlines() if line]
 
+    assert brief[1] == "What this change broke" and brief[2].startswith("!") and "Metrics" not in brief
+    assert "ledge_impossible" in brief[-2] and brief[-1].startswith("Wrote")
     assert "ledge_impossible" in said.partition("Metrics")[2]
     assert "block_impossible" in said.partition("resized:")[2]
     assert "2 m walls and ledges were impossible and are now uncertain" in said
     assert "5.75 m gaps were challenging and are now impossible" in said
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "reason"),
+    [
+        (["jump_height=1.6"], ["jump_height=0.8"], "A plain jump no longer clears that, so it is now judged with"),
+        ([], ["jump_height=1.2"], "The jump is no higher, but gravity went from"),
+    ],
+)
+@pytest.mark.sweep
+def test_a_size_that_gets_easier_with_a_lower_jump_says_why(before, after, reason):
+    def built_with(settings):
+        return run("build", "-p", "platformer", "--format=glb", "--out", "out", *(f"--set={each}" for each in settings))
+
+    built_with(before)
+
+    assert reason in built_with(after).stdout
 
 
 def test_diff_reports_the_same_as_json_and_by_its_exit_code():

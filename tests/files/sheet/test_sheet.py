@@ -102,3 +102,26 @@ def test_with_a_cast_the_chart_and_the_bounds_agree_with_the_tiers(page):
     assert (min(bounds("ledge_sure")), max(bounds("ledge_never"))) == (f"{sure} hu", f"{never} hu")
     assert len(bounds("ledge_sure")) == 2
     assert page.locator("table:not(.tiers):not(:has(thead))").count() == 0, "a header repeats in print"
+
+
+OVERLAPPING_TEXTS = """() => [...document.querySelectorAll('svg')].flatMap((svg) => {
+  const texts = [...svg.querySelectorAll('text')].map((each) => ({ words: each.textContent, box: each.getBBox() }));
+  const shared = (a, b, start, size) => Math.min(a[start] + a[size], b[start] + b[size]) - Math.max(a[start], b[start]);
+  const overlap = (a, b) => shared(a.box, b.box, 'x', 'width') > 1 && shared(a.box, b.box, 'y', 'height') > 2;
+  return texts.flatMap((a, i) => texts.slice(i + 1).filter((b) => overlap(a, b)).map((b) => [a.words, b.words]));
+})"""
+
+
+@pytest.mark.parametrize("source", ["platformer", *(each for each in SHIPPED if each != "platformer")])
+@pytest.mark.sweep
+def test_no_two_labels_overlap_in_any_drawing(page, source):
+    page.set_content(sheet_html(gymgen.build(profile(source), levels=["arena"])).decode())
+
+    assert page.evaluate(OVERLAPPING_TEXTS) == []
+
+
+def test_a_gate_names_the_other_abilities_that_it_takes_and_no_size_is_in_two_tiers():
+    texts = Parsed(sheet_html(built("platformer"))).texts
+
+    assert any(text.endswith(" too") and ", with " in text for text in texts)
+    assert {"44 deg", "between 44 and 48 deg"} <= set(Parsed(sheet_html(built("hero"))).texts)

@@ -8,7 +8,7 @@ from support import built, solid_mesh
 
 from gymgen.world.geometry import font
 from gymgen.world.geometry.blocks import Blocks
-from gymgen.world.geometry.lettering import Label, lettering
+from gymgen.world.geometry.lettering import ACROSS, FLOOR, WALL, Label, lettering
 from gymgen.world.geometry.solids import Box, Plate, Prism, scaled
 
 
@@ -72,10 +72,12 @@ def test_a_solid_gives_the_same_bounds_as_its_faces():
             assert np.transpose(ends) == pytest.approx(np.array([corners.min(axis=0), corners.max(axis=0)])), piece.id
 
 
-@pytest.mark.parametrize("on_floor", [True, False])
-def test_lettering_is_not_mirrored_for_a_reader_who_faces_along_z(on_floor):
-    mesh = lettering([Label(("L",), (0, 0, 0), 1, 5, on_floor)], scale_m=1)
-    up, toward_reader = np.array([(0, 0, 1), (0, 1, 0)] if on_floor else [(0, 1, 0), (0, 0, -1)])
+@pytest.mark.parametrize(
+    ("axes", "up", "toward_reader"),
+    [(FLOOR, (0, 0, 1), (0, 1, 0)), (WALL, (0, 1, 0), (0, 0, -1)), (ACROSS, (-1, 0, 0), (0, 1, 0))],
+)
+def test_lettering_is_not_mirrored_for_its_reader(axes, up, toward_reader):
+    mesh = lettering([Label(("L",), (0, 0, 0), 1, 5, axes)], scale_m=1)
     across, height = mesh.positions @ np.cross(up, toward_reader), mesh.positions @ up
     a, b, c = mesh.positions[mesh.triangles].transpose(1, 0, 2)
 

@@ -10,6 +10,7 @@ from support import built, manifest_in, profile, run
 
 import gymgen
 from gymgen.play.places import trial_words
+from gymgen.world.geometry.lettering import FLOOR, WALL
 
 DODGE = {"name": "dodge", "speed": 12, "jump_velocity": 5}
 WALKED = ("step", "slope", "stairs")
@@ -22,7 +23,7 @@ def plaques(build):
         for group in build.gym.groups
         for trial in group.trials
         for label in group.labels
-        if label.on_floor and label.at[0] == trial.start[0] and len(label.lines) > 1
+        if label.axes == FLOOR and label.at[0] == trial.start[0] and len(label.lines) > 1
     }
 
 
@@ -83,7 +84,7 @@ def test_only_an_impossible_step_slope_or_stair_says_on_foot():
     lines = plaques(build)
     trials = [trial for trial in build.gym.trials if trial.id in lines]
     walked = {trial.id for trial in trials if trial.obstacle.kind in WALKED and trial.verdict.tier == "impossible"}
-    fronts = [label.lines for group in build.gym.groups for label in group.labels if not label.on_floor]
+    fronts = [label.lines for group in build.gym.groups for label in group.labels if label.axes == WALL]
 
     assert walked >= {"step_impossible", "slope_impossible", "stairs_impossible"}
     assert {id for id, each in lines.items() if "impossible on foot" in each} == walked

@@ -12,7 +12,7 @@ from support import manifest_in, run
     [
         ({"storey": 0.25, "height": 1.5}, 0.75, 5.25),
         ({"storey": -1.75}, -5.25, -2.25),
-        ({"floor": "-1.5 m", "height": 0.25}, -1.5, -0.75),
+        ({"floor": "-1.5 m", "height": 0.25, "roof": False}, -1.5, -0.75),
         ({"floor": "131 cm"}, 1.3125, 4.3125),
         ({"floor": 2}, 2, 5),
     ],
@@ -43,6 +43,30 @@ def test_a_link_rises_by_any_height_and_both_rooms_stay_sealed(high, by):
     assert air_of["low"] == air_of["high"] != outdoors
     assert not overlaps(level)
     assert run("verify", "out").exit_code == 0
+
+
+@pytest.mark.parametrize(("by", "width"), [("stairs", None), ("ramp", 1.5), ("stairs", 0.5)])
+@pytest.mark.sweep
+def test_a_flight_goes_on_as_a_corridor_to_a_room_that_is_across_a_gap(by, width):
+    rooms = {"low": room(0, 0, 3, 3, height=2), "high": room(4.5, 0, 3, 3, storey=0.5, goal=True)}
+    level = level_of(plan_file(rooms, [link("low", "high", by, **({"width": width} if width else {}))]))
+    air_of, outdoors = airs(level)
+
+    assert air_of["low"] == air_of["high"] != outdoors
+    assert not overlaps(level)
+    assert run("verify", "out").exit_code == 0
+
+
+@pytest.mark.slow
+def test_no_change_of_storey_or_grid_renames_a_piece_of_a_plan_in_quarters():
+    def ids(*options):
+        return {each["piece"] for each in level_of("arena", "--no-audit", *options)["placements"]}
+
+    assert ids() == ids("--set=kit.storey=4") == ids("--grid=0.1m")
+
+
+def test_a_start_under_a_roof_that_is_too_low_is_refused():
+    assert "write height = 1" in build(plan_file({"a": room(0, 0, height=0.75)})).stderr
 
 
 @pytest.mark.parametrize(("by", "height", "width"), [("stairs", 1.5, None), ("ramp", 1, None), ("stairs", 1, 1)])

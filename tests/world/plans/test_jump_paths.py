@@ -100,6 +100,23 @@ def test_an_impossible_diagonal_is_a_bare_void_that_is_wide_enough(x, is_built):
     assert ("b impossible" in result.stdout) == is_built
 
 
+@pytest.mark.slow
+def test_a_path_that_is_too_short_for_its_rise_is_mended_by_a_detour_and_one_that_falls_says_that_it_is_one_way():
+    plan = two_rooms(6, 0, 3)
+    assert "write via = [[" in mended(plan) and level_of(plan)["goals"][0]["at"][1] == 9
+
+    falling = build(two_rooms(6, 0, -3))
+    assert "too steep to jump back up" in falling.stderr and "impossible going back" in falling.stdout
+
+
+@pytest.mark.slow
+def test_no_jump_falls_farther_than_is_survived():
+    plan = two_rooms(8, 0, -3)
+    mended(plan, "--set=fall_limit=4")
+
+    assert min(trial["rise"] for trial in level_of(plan, "--set=fall_limit=4")["trials"]) > 1.25 - 4
+
+
 @pytest.mark.parametrize("seed", [67, *range(15)])
 @pytest.mark.sweep
 def test_random_jumps_pass_their_own_audit_and_their_trials_once_their_fixes_are_followed(seed):

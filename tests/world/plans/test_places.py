@@ -169,8 +169,14 @@ def test_several_starts_are_marked_and_timed():
     seconds = {line.split()[0]: float(line.split()[1]) for line in result.stdout.splitlines() if line.endswith(" s")}
 
     assert places == {"spawn_red": level["spawn"]["at"], "spawn_blue": [28, 0, 4]}
-    assert seconds["b"] - seconds["a"] == pytest.approx(8 / 5.5, abs=0.3)
-    assert f"{seconds['b']} s" in Path("out/sheet.html").read_text("utf-8")
+    assert seconds["blue"] - seconds["red"] == pytest.approx(8 / 5.5, abs=0.3)
+    assert f"{seconds['blue']} s" in Path("out/sheet.html").read_text("utf-8")
+
+
+def test_a_start_that_is_cut_off_from_a_goal_is_warned_of():
+    rooms = {"a": room(0, 0, spawn="red"), "mid": room(2, 0, goal=True), "b": room(4, 0, spawn="blue")}
+
+    assert "who starts in b cannot get to mid" in build(plan_file(rooms, [link("a", "mid", "arch")])).stderr
 
 
 @pytest.mark.parametrize("turn", [30, 120, -45])
@@ -211,6 +217,11 @@ def test_a_piece_has_any_turn_and_any_size(turn):
         ({"floor": "2 s"}, {}, "measures time, not length"),
         ({"floor": "151 m"}, {}, "keep it within 150 m of 0"),
         ({"floor": "1.3 m"}, {}, 'in [rooms.b], write floor = "0 m"'),
+        (
+            {"inside": "a", "at": [0, 0], "size": [1, 1], "storey": -1},
+            {"by": "lift"},
+            "storey = 0.25; and in [rooms.a]",
+        ),
         ({"height": 0.5}, {}, "'b' has less than a storey under its roof"),
         ({}, {"by": "arch", "width": 3}, "its rooms share 2 modules"),
         ({}, {"by": "drop"}, "a drop goes down"),
@@ -219,7 +230,7 @@ def test_a_piece_has_any_turn_and_any_size(turn):
 )
 def test_a_mistake_is_refused_by_name(in_room, in_link, words):
     result = build(
-        plan_file({"a": room(0, 0, spawn=True), "b": room(2, 0, **in_room)}, [link("a", "b", "door") | in_link])
+        plan_file({"a": room(0, 0, spawn=True), "b": room(2, 0) | in_room}, [link("a", "b", "door") | in_link])
     )
 
     assert result.exit_code == 2 and words in result.stderr

@@ -66,7 +66,7 @@ def _advice(cast: Cast, size_m: Fraction, text: str) -> Advice:
 
 
 def ranked_grids(cast: Cast) -> list[Advice]:
-    """The best first. A grid that cannot be built on is left out."""
+    """Returns the usable grids, the best first. For a profile in metres, those in Unreal's units come last."""
 
     def usable() -> Iterator[Advice]:
         for size_m, text in sorted(_candidates(cast).items(), reverse=True):
@@ -75,4 +75,5 @@ def ranked_grids(cast: Cast) -> list[Advice]:
             except (TooCoarse, GymgenError):
                 continue
 
-    return sorted(usable(), key=lambda advice: -advice.score)
+    is_in_metres = cast.lead.profile.unit == "m"
+    return sorted(usable(), key=lambda advice: (is_in_metres and not advice.text.endswith("m"), -advice.score))

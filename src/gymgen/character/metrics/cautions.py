@@ -1,7 +1,7 @@
 """What a designer should know about a sheet: sizes off the grid, sizes that do not work, and odd measurements."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 
 from gymgen.character.metrics.boom import Boom
 from gymgen.character.metrics.cast import Cast
@@ -99,11 +99,13 @@ def _typed(cast: Cast, grid: Grid, rows: Rows) -> Iterator[str]:
             yield f"With a {id} of {size}, {noun} are off the {units.show(float(grid.size_m))} grid."
 
 
-def _rooms(mover: Mover, rows: Rows) -> Iterator[str]:
+def _rooms(mover: Mover, rows: Rows, typed: Set[str]) -> Iterator[str]:
+    """`typed` are the ids of the sizes in `[kit]`. A low ceiling that gymgen chose itself is no slip to warn of."""
     profile = mover.profile
     show = mover.profile.notation.show
     ceiling_m = rows["ceiling_height"].value or 0
-    if mover.can_jump and 0 < ceiling_m - profile.height < CRAMPED_JUMP * mover.arc.height_m:
+    is_typed = bool({"ceiling_height", "storey"} & typed)
+    if is_typed and mover.can_jump and 0 < ceiling_m - profile.height < CRAMPED_JUMP * mover.arc.height_m:
         free = _round_figure(profile.notation, mover.free_jump_ceiling_m, "length", upward=True)
         yield (
             f"The kit's rooms are {show(ceiling_m)} high, so {profile.name} hits the ceiling less than half way up a "
@@ -177,6 +179,6 @@ def cautions(cast: Cast, grid: Grid, rows: Rows) -> Iterator[str]:
     yield from _snapping(cast, grid, rows)
     yield from _typed(cast, grid, rows)
     for mover in cast:
-        yield from _rooms(mover, rows)
+        yield from _rooms(mover, rows, cast.lead.profile.kit.sizes.keys())
         yield from _movement(mover)
         yield from qualifications(mover)

@@ -7,6 +7,7 @@ from gymgen.character.metrics.sheet import Metrics
 from gymgen.character.motion.controllers import NAMED, named_controller
 from gymgen.character.motion.mover import Mover
 from gymgen.character.motion.tiers import PASSABLE, TIERS, Obstacle, ObstacleKind, Tier, tier_words
+from gymgen.core.errors import listing
 
 _SHARED: dict[str, ObstacleKind] = {
     **{f"{kind}_{tier}": kind for kind in ("gap", "ledge", "step") for tier in TIERS if tier != "uncertain"},
@@ -68,9 +69,13 @@ def ability_rows(metrics: Metrics) -> list[list[str]]:
         if not metric:
             return ""
         size = metric_row(metrics, metric)[1]
-        using = None if word == "gate" else ids[id]
-        sprints = metric.value and takes_a_sprint(metrics.cast.lead, kind, metric.value, using)
-        return f"{size} at a sprint" if sprints else size
+        if not metric.value:
+            return size
+        lead = metrics.cast.lead
+        is_a_gate = word == "gate"
+        others = [need for need in lead.judge(Obstacle(kind, metric.value)).needs if is_a_gate and need != ids[id]]
+        sprint = " at a sprint" if takes_a_sprint(lead, kind, metric.value, None if is_a_gate else ids[id]) else ""
+        return size + sprint + (f", with {listing(others).replace('_', ' ')} too" if others else "")
 
     rows = [[name or id, *(cell(kind, word, id) for kind, word in columns)] for id, name in ids.items()]
     return [["", *(f"{word} {kind}" for kind, word in columns)], *rows] if rows[1:] else []
@@ -80,7 +85,8 @@ def controller_gain(metrics: Metrics) -> str:
     """How narrow the uncertain ledges would be with each controller named. Empty where that is no help."""
     profile = metrics.profile
     units = metrics.units
-    if profile.controller != "any" or not metrics.cast.lead.can_jump or metrics.cast.lead.climbs_without_end:
+    is_known = profile.controller != "any" or profile.limits.jumps
+    if is_known or not metrics.cast.lead.can_jump or metrics.cast.lead.climbs_without_end:
         return ""
 
     def span(mover: Mover) -> str:

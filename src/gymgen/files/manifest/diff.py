@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from gymgen.character.motion.mover import Mover
-from gymgen.character.motion.tiers import Obstacle, Tier
+from gymgen.character.motion.tiers import PASSABLE, TIERS, Obstacle, Tier
 from gymgen.character.profile.schema import Profile
 from gymgen.files.manifest.model import LevelRecord, LinkRecord, ManifestRecord, PieceRecord, VerdictRecord
 from gymgen.files.manifest.reading import obstacle_in
@@ -26,6 +26,7 @@ class Flip(NamedTuple):
     obstacle: Obstacle
     old: Tier
     new: Tier
+    takes_instead: tuple[str, ...] = ()  # If it has got easier only by being judged with these abilities.
 
 
 class LinkChange(NamedTuple):
@@ -115,7 +116,9 @@ def _flips(old: ManifestRecord, new: ManifestRecord) -> Iterator[Flip]:
         for mover, then in judged:
             now = mover.judge(obstacle._replace(using=tuple(then["needs"])))
             if now.tier != then["tier"]:
-                yield Flip(mover.profile.name, obstacle, then["tier"], now.tier)
+                is_easier = TIERS.index(now.tier) < TIERS.index(then["tier"])
+                is_by_other_means = is_easier and then["tier"] in PASSABLE and set(now.needs) - set(then["needs"])
+                yield Flip(mover.profile.name, obstacle, then["tier"], now.tier, now.needs if is_by_other_means else ())
 
 
 def _levels(manifest: ManifestRecord) -> dict[str, LevelRecord]:

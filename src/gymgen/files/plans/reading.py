@@ -116,7 +116,7 @@ class _PlanReader:
             hall = self._room_called(gallery.inside, where)
             found = gallery._replace(inside=hall.id) if hall else None
             if hall and found and (hall.inside or not hall.footprint.holds(gallery.footprint)):
-                fix = "give it an 'at' and a 'size' within a room that is no gallery, or take away 'inside'"
+                fix = "keep it within a room that is no gallery ('at' is from the plan's origin), or remove 'inside'"
                 self.add_problem(where, f"it is not a gallery inside '{hall.name}'", fix)
                 found = None
             self.rooms[gallery.id] = found

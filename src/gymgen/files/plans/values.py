@@ -96,6 +96,8 @@ def _name(value: object) -> str:
 
 def _walls(value: object) -> bool | tuple[tuple[int, str], ...]:
     """Returns whether a room has walls, or else what stands on each side that is named, after that side's turns."""
+    if value in ("railing", "low"):
+        value = dict.fromkeys(COMPASS, value)
     if not isinstance(value, dict):
         return _switch(value)
     side_of = _one_of(get_args(Side))

@@ -121,7 +121,7 @@ class _FloorPlan:
             start_x, start_y = path[0]
             end_x, end_y = path[-1]
             middle = ((start_x + end_x) / 2, (start_y + end_y) / 2)
-            self.drawing.text(middle, f"needs {link.needs}", style="haloed small")
+            self.drawing.text(middle, f"needs {link.needs}", style="haloed small", yields=1)
 
     def add_name(self, room: LevelRoom, *, shows_height: bool) -> None:
         """Writes a room's name in its corner, since links meet a room in the middle of its sides."""
@@ -133,8 +133,8 @@ class _FloorPlan:
         if room.is_goal:
             lines.append("(goal)")
         corner = self._on_plan(room.low)
-        for i, text in enumerate(lines):
-            self.drawing.text(corner, text, shift_px=(4, 12 + 11 * i), anchor="start", style="haloed small")
+        for text in lines:
+            self.drawing.text(corner, text, shift_px=(4, 12), anchor="start", style="haloed small", yields=1)
 
     def add_dimensions(self) -> None:
         drawing = self.drawing

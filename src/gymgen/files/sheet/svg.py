@@ -16,6 +16,7 @@ from gymgen.world.geometry.solids import Point2, Span
 # overlap; with more, they move needlessly far from what they name.
 LETTER_PX = 8
 LINE_PX = 15
+SMALL_TEXT = 0.87  # The share of both that text in the style "small" takes.
 TICK_PX = 4  # Half the length of the stroke at each end of a dimension line.
 HEIGHT_MARK_GAP_PX = 10  # From a thing to the dimension line beside it. Under a tick, the two would touch.
 _SHARE_LEFT_OF_ANCHOR = {"start": 0, "middle": 0.5, "end": 1}  # Of a text's width, for each SVG `text-anchor`.
@@ -53,9 +54,10 @@ class _TextExtent(NamedTuple):
     left: float
     right: float
     baseline: float
+    line_px: float
 
     def overlaps(self, other: "_TextExtent") -> bool:
-        is_on_the_same_line = abs(self.baseline - other.baseline) < LINE_PX
+        is_on_the_same_line = abs(self.baseline - other.baseline) < max(self.line_px, other.line_px)
         return is_on_the_same_line and other.left < self.right and self.left < other.right
 
 
@@ -125,9 +127,10 @@ class Drawing:
         x, y = self._px(at)
         x += shift_px[0]
         y += shift_px[1]
-        width = LETTER_PX * len(text)
+        scale = SMALL_TEXT if "small" in style.split() else 1
+        width = scale * LETTER_PX * len(text)
         left = x - width * _SHARE_LEFT_OF_ANCHOR[anchor]
-        extent = _TextExtent(left, left + width, baseline=y)
+        extent = _TextExtent(left, left + width, baseline=y, line_px=scale * LINE_PX)
         while yields and any(map(extent.overlaps, self._text_extents)):
             extent = extent._replace(baseline=extent.baseline + yields)
         self._text_extents.append(extent)

@@ -54,7 +54,7 @@ def _table(head: Sequence[str], rows: Iterable[Sequence[str]], column_styles: Se
 
 
 def _uncertain_range(metrics: Metrics, kind: ObstacleKind) -> str:
-    """Returns the sizes of an obstacle that are neither sure nor impossible, such as "1.13 to 1.9 m"."""
+    """Returns the sizes of an obstacle that are neither sure nor impossible, such as "between 1.13 and 1.9 m"."""
     cast = metrics.cast
     band = band_for_all(cast, lambda mover: mover.band(kind)) if kind in _JUMPED else cast.band(kind)
     if math.isinf(band.never):
@@ -62,7 +62,7 @@ def _uncertain_range(metrics: Metrics, kind: ObstacleKind) -> str:
     sure = metrics.units.about(band.sure, measure_of(kind))
     never = metrics.units.about(band.never, measure_of(kind))
     sure_without_unit = sure.rpartition(" ")[0]
-    return f"{sure_without_unit} to {never}"
+    return f"between {sure_without_unit} and {never}"
 
 
 def tier_sizes(metrics: Metrics) -> dict[ObstacleKind, list[TableCell]]:

@@ -54,11 +54,12 @@ def drawing_from_above(level: Level) -> Drawing:
         for patch in group.paint:
             if patch.is_mapped:
                 drawing.box(across(*patch.x), along(*patch.z), patch.material)
+    _mark_spawn(drawing, on_map(level.spawn))
     for group in level.groups:
         if group.caption_at:
-            drawing.text(on_map(group.caption_at), group.id.replace("_", " "), shift_px=(0, 13), style="on-band small")
+            caption = group.id.replace("_", " ")
+            drawing.text(on_map(group.caption_at), caption, shift_px=(0, 13), style="on-band small", yields=1)
 
-    _mark_spawn(drawing, on_map(level.spawn))
     units = level.cast.lead.profile.notation
     drawing.width_mark(drawing.x, drawing.y[0], units.show(width_m))
     drawing.height_mark(drawing.x[1], drawing.y, units.show(length_m))

@@ -30,6 +30,7 @@ class Departure(NamedTuple):
     goal: Goal  # What the audit found.
     lacking: str  # The ability that was taken away to try its gates, or "" for the whole character.
     short_cuts: Sequence[ShortCut]  # Where its route leaves the links, if it is easier than they say.
+    reason: str = ""  # Why the goal is not sure, if it is not.
 
     @property
     def is_certain(self) -> bool:
@@ -115,7 +116,8 @@ def _departures_in(audit: Audit, level: Level, lacking: str) -> Iterator[Departu
         goal = goals[f"goal_{room}"]
         if not TIERS.index(easiest[room]) <= TIERS.index(goal.tier) <= TIERS.index(meant[room]):
             is_easier = TIERS.index(goal.tier) < TIERS.index(meant[room])
-            yield Departure(room, meant[room], goal, lacking, _short_cuts_to(level, goal) if is_easier else [])
+            cuts = _short_cuts_to(level, goal) if is_easier else []
+            yield Departure(room, meant[room], goal, lacking, cuts, audit.reason_for(goal))
 
 
 def _trapped_places(audit: Audit, level: Level) -> list[str]:

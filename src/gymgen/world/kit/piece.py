@@ -22,7 +22,7 @@ class Socket(NamedTuple):
     facing: Facing
 
 
-class Part(NamedTuple):
+class PiecePart(NamedTuple):
     """A part of a piece that is a child node of its own in a mesh file, so that a designer can move it."""
 
     piece: "Piece"  # Its id is the part's name.
@@ -40,7 +40,7 @@ class Piece:
     way_round: Obstacle | None = None  # What gets past it without those, as the climb out of a pit does.
     run_up_m: float = math.inf  # Before its gap.
     waypoints: Sequence[Point] = ()  # Of a stairwell: a straight run from each to the next goes up it.
-    parts: Sequence[Part] = ()  # If it has any, they make up the same shape as its solids.
+    parts: Sequence[PiecePart] = ()  # If it has any, they make up the same shape as its solids.
     material: str = "wall"
     is_solid: bool = True  # False for a mannequin.
     id: str = ""

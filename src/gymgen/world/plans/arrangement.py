@@ -69,7 +69,8 @@ class Arrangement:
         """`lacked` has the abilities that are not yet won at each link, by its `where`."""
         for link in links:
             try:
-                _check_headroom(self.draft, link)
+                for room in link.rooms:
+                    _check_headroom(self.draft, room)
                 proposal = LINK_KINDS[link.by].place(self.draft.lacking(lacked.get(link.where, ())), link)
                 _check_it_suits_the_character(self.draft, proposal, link)
             except BadValue as error:
@@ -84,8 +85,13 @@ class Arrangement:
             if room.gives and not owned(profile, [room.gives]) and not can_do_without(plan, room.gives):
                 fix = suggestion(room.gives, abilities_of(profile), "give it to the profile, or take away 'gives'")
                 self.faults[plan.where_is(room)] = BadValue(f"{profile.name} has no {room.gives} to win", fix)
-            elif (room.spawn or room.goal or room.gives) and not standing_place(self.draft, room):
-                self.faults[plan.where_is(room)] = DoesNotFit("it has no free floor to stand on")
+            elif room.spawn or room.goal or room.gives:
+                try:
+                    _check_headroom(self.draft, room)
+                except DoesNotFit as error:
+                    self.faults[plan.where_is(room)] = error
+                if not standing_place(self.draft, room):
+                    self.faults.setdefault(plan.where_is(room), DoesNotFit("it has no free floor to stand on"))
 
     def is_crowded_out(self, link: PlanLink) -> bool:
         return isinstance(self.faults.get(link.where), CrowdedOut)
@@ -103,12 +109,13 @@ class Arrangement:
         return not draft.fits(later)
 
 
-def _check_headroom(draft: Draft, link: PlanLink) -> None:
-    """Refuses a link to a room whose roof, or whose hall's roof, is less than a storey over its floor."""
-    for room in link.rooms:
-        for roofed in (room, draft.room_map.hall_of(room)):
-            if roofed.roof and roofed.top - room.y < draft.sizes.storey:
-                raise DoesNotFit(f"'{room.name}' has less than a storey under its roof", in_the_way=[roofed])
+def _check_headroom(draft: Draft, room: PlanRoom) -> None:
+    """Refuses a room that is to be stood in, but has a roof or a floor less than a storey over the whole of it."""
+    corner = (room.footprint.left, room.footprint.near)
+    for other in draft.room_map.rooms_with_a_slab(corner, (room.y, room.y + draft.sizes.ceiling_height)):
+        if other.footprint.holds(room.footprint):
+            over_it = "its roof" if other.y <= room.y else f"'{other.name}'"
+            raise DoesNotFit(f"'{room.name}' has less than a storey under {over_it}", in_the_way=[other])
 
 
 def _check_it_suits_the_character(draft: Draft, proposal: Proposal, link: PlanLink) -> None:
@@ -134,7 +141,7 @@ def _overlap_text(room: PlanRoom, other: PlanRoom) -> str:
 
 
 def _overlaps_text(room: PlanRoom, others: Sequence[PlanRoom]) -> str:
-    for hall in (other for other in others if other.id == room.inside):
+    if hall := next((other for other in others if other.id == room.inside), None):
         return f"a gallery must be clear above the floor of '{hall.name}', and no higher than its top"
     return f"it overlaps {' and '.join(_overlap_text(room, other) for other in others)}"
 

@@ -15,7 +15,7 @@ from gymgen.core.errors import BadValue, Problem, listing
 from gymgen.world.plans.arrangement import Arrangement, arranged
 from gymgen.world.plans.cells import CELLS_PER_MODULE
 from gymgen.world.plans.draft import Draft
-from gymgen.world.plans.edits import Edit, link_edits, room_edits
+from gymgen.world.plans.edits import Edit, detours, gallery_edits, link_edits, room_edits
 from gymgen.world.plans.faults import DoesNotFit
 from gymgen.world.plans.plan import Plan, PlanRoom
 
@@ -72,8 +72,10 @@ class _FixSearch:
             return fault.fix
         deadline_s = min(self.deadline_s, time.process_time() + MOST_FOR_ONE_S)
         of_rooms = self._promising_edits(self.plan, where, fault, deadline_s, may_pair=True)
-        of_the_link = ([edit] for link in self.plan.links if link.where == where for edit in link_edits(link))
-        for edits in itertools.chain(of_rooms, of_the_link):
+        links = [link for link in self.plan.links if link.where == where]
+        longer_paths = ([edit] for link in links for edit in detours(link) if self._fits_alone(edit, where))
+        of_the_link = ([edit] for link in links for edit in link_edits(link))
+        for edits in itertools.chain(longer_paths, of_rooms, of_the_link):
             if time.process_time() <= self.deadline_s and self._keep_if_they_mend(edits, where):
                 return "; and ".join(edit.words for edit in edits)
         return self._last_resort(where, fault)
@@ -86,12 +88,22 @@ class _FixSearch:
             return "take it out, since no small change to its rooms was found that makes it fit"
         if not fault.in_the_way:
             return "take out a piece or a link that stands in it"
-        for edit in room_edits([room], self.like.show):
-            if edit.room and _may_be_written(self.plan, edit.room):
-                self.plan = edit.applied(self.plan)
-                self.faults = arranged(self.plan, self.like).faults
-                return f"{edit.words}; and build again, since its links then need changes too"
-        return "move it to where there is no other room"
+        hall = next((other for other in self.plan.rooms if other.id == room.inside), None)
+        moves = (
+            edit for edit in room_edits([room], self.like.show) if edit.room and _may_be_written(self.plan, edit.room)
+        )
+        edits = (gallery_edits(room, hall, self.like.show) if hall else []) or list(itertools.islice(moves, 1))
+        if not edits:
+            return "move it to where there is no other room"
+        for edit in edits:
+            self.plan = edit.applied(self.plan)
+        self.faults = arranged(self.plan, self.like).faults
+        return "; and ".join(
+            [*(edit.words for edit in edits), "build again, since its links may then need changes too"]
+        )
+
+    def _fits_alone(self, edit: Edit, where: str) -> bool:
+        return time.process_time() <= self.deadline_s and not self._fault_alone(edit.applied(self.plan), where)
 
     def _keep_if_they_mend(self, edits: Sequence[Edit], where: str) -> bool:
         """Returns whether the edits mend a fault in the whole plan and make no other. If they do, they are kept."""

@@ -116,6 +116,15 @@ class Draft:
         """Returns a length as text in the user's units."""
         return self.metrics.show(length)
 
+    def height_id(self, height: int) -> str:
+        """Returns a height for a piece's id. It counts quarter storeys where it can, so that no retune changes it."""
+        sizes = self.sizes
+        for suffix, whole in (("q", height), ("q_to_slab", height + sizes.slab)):
+            quarters = round(4 * whole / sizes.storey)
+            if whole == quarters * sizes.storey // 4:
+                return f"{quarters}{suffix}"
+        return f"{sizes.grid.metres(height) * 1000:.1f}mm".replace(".0mm", "mm").replace(".", "_")
+
     def extra_piece(self, id: str, summary: str, make: Callable[[], Piece]) -> Piece:
         """Returns a piece that the kit lacks. It is made the first time that its id is asked for."""
         if id not in self._extra_pieces:

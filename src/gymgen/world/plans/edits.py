@@ -4,6 +4,7 @@ Each comes with the words that would go in the plan's file. A room's edits have 
 """
 
 import itertools
+import math
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
@@ -17,6 +18,7 @@ from gymgen.world.plans.plan import FARTHEST_MODULES, HIGHEST_STOREY, Plan, Plan
 # further makes a refusal slower, and gives fixes that redraw the level. Going less far leaves more with no fix.
 DISTANCES = (*range(1, 9), *range(10, 25, 2))
 MOST_STOREYS = 3  # By which a room is raised, lowered or made taller. The same holds of more, and of fewer.
+DETOURS = (3, 5, 8, 12, 18)  # How far a path of jumps is led aside, in modules.
 QUARTER = Fraction(1, 4)  # Of a storey. A plan that has only whole storeys is never told to use it.
 # What an edit costs the designer's idea of the level, where moving a room by one cell costs 1. An edit whose cost is
 # too low is offered where a small move would have done.
@@ -117,6 +119,38 @@ def _kind_edit(link: PlanLink, by: str) -> Edit:
     return Edit(f'in this link, write by = "{by}"', lambda plan: plan.with_link(link._replace(by=by)))
 
 
+def _via_edit(changed: PlanLink) -> Edit:
+    points = ", ".join(f"[{x:g}, {z:g}]" for x, z in changed.via)
+    words = f"in this link, write via = [{points}]" if points else "in this link, take away 'via'"
+    return Edit(words, partial(Plan.with_link, changed=changed))
+
+
+def detours(link: PlanLink) -> Iterator[Edit]:
+    """Yields a straight path that rises or falls, led out to one side and back by ever more, so that it is longer."""
+    if link.via or not link.rise or not LINK_KINDS[link.by].takes_bends or link.tier == "impossible":
+        return
+    (x, z), (end_x, end_z) = ([cells / CELLS_PER_MODULE for cells in room.footprint.middle] for room in link.rooms)
+    runs_along_x = abs(end_x - x) >= abs(end_z - z)
+    for modules in (sign * distance for distance in DETOURS for sign in (1, -1)):
+        via = (
+            ((x, z + modules), (end_x, end_z + modules))
+            if runs_along_x
+            else ((x + modules, z), (end_x + modules, end_z))
+        )
+        yield _via_edit(link._replace(via=via))
+
+
+def gallery_edits(gallery: PlanRoom, hall: PlanRoom, show: ShowLength) -> list[Edit]:
+    """Returns the edits that put a gallery above its hall's floor, and the hall's top above the gallery's."""
+    edits = []
+    if gallery.storey < hall.storey + QUARTER:
+        raised = _on_storey(gallery, math.ceil(hall.storey / QUARTER + 1) * QUARTER, show)
+        edits.append(_room_edit(gallery, raised))
+        gallery = raised
+    height = math.ceil((gallery.storey + gallery.height - hall.storey) / QUARTER) * QUARTER
+    return [*edits, _room_edit(hall, hall._replace(height=height))] if height > hall.height else edits
+
+
 def link_edits(link: PlanLink) -> Iterator[Edit]:
     """Yields the link without each of its bends, and then as each other plain kind that can have its tier.
 
@@ -124,8 +158,7 @@ def link_edits(link: PlanLink) -> Iterator[Edit]:
     """
     for number in range(len(link.via)):
         fewer = link._replace(via=(*link.via[:number], *link.via[number + 1 :]))
-        points = ", ".join(f"[{x:g}, {z:g}]" for x, z in fewer.via)
-        yield Edit(f"in this link, write via = [{points}]", partial(Plan.with_link, changed=fewer))
+        yield _via_edit(fewer)
     if LINK_KINDS[link.by].is_barrier or LINK_KINDS[link.by].is_crouched:
         return
     is_meant_to_be_hard = link.needs or link.tier not in (None, "comfortable")

@@ -11,7 +11,7 @@ from gymgen.character.metrics.sizes import Sizes
 from gymgen.world.geometry.blocks import Blocks
 from gymgen.world.geometry.lettering import raised_letters, width_of
 from gymgen.world.geometry.solids import Box, Point, Solid, Turned
-from gymgen.world.kit.piece import Part, Piece
+from gymgen.world.kit.piece import Piece, PiecePart
 from gymgen.world.kit.placement import Placement
 from gymgen.world.level import Trial
 
@@ -39,8 +39,8 @@ def with_sign(placement: Placement, sizes: Sizes, *, needs: str, trial: Trial) -
     sign = [Turned(solid, math.degrees(heading)) for solid in _frame(sizes, f"needs {needs}", unturned)]
 
     piece = placement.piece
-    own_parts = piece.parts or ([Part(replace(piece, id="blocks"))] if piece.solids else [])
-    sign_part = Part(Piece(sign, material=piece.material, is_solid=False, id="sign"))
+    own_parts = piece.parts or ([PiecePart(replace(piece, id="blocks"))] if piece.solids else [])
+    sign_part = PiecePart(Piece(sign, material=piece.material, is_solid=False, id="sign"))
     signed = replace(
         piece,
         solids=[*piece.solids, *sign],

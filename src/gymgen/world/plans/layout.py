@@ -92,7 +92,7 @@ def _link_group(draft: Draft, plan: Plan, link: PlanLink, proposal: Proposal, id
         piece_id = _piece_id(plan, id, f"{noun}_set")
         placement = proposal.resizable.placement(id=piece_id, summary=f"The {noun}s {whereabouts}")
         if proposal.needs:
-            gate = max(proposal.trials, key=lambda trial: bool(trial.verdict.needs))
+            gate = next((trial for trial in proposal.trials if trial.verdict.needs), proposal.trials[0])
             placement = with_sign(placement, draft.sizes, needs=proposal.needs, trial=gate)
         if placement.piece.solids:
             placements.append(placement._replace(id=ids.next(f"{id}_{noun}s")))

@@ -11,7 +11,7 @@ from shapely.geometry.base import BaseGeometry
 
 from gymgen.character.motion.tiers import Obstacle
 from gymgen.world.geometry.solids import Box, Point, Prism, Solid
-from gymgen.world.kit.piece import Part, Piece
+from gymgen.world.kit.piece import Piece, PiecePart
 from gymgen.world.kit.placement import Placement
 
 
@@ -39,12 +39,14 @@ class Platforms(NamedTuple):
     material: str
     obstacles: Sequence[Obstacle]  # What the piece asks of the character.
 
-    def _part(self, number: int, deck: Deck) -> Part:
+    def _part(self, number: int, deck: Deck) -> PiecePart:
         """A part's own pivot is at the height of its top, by its corner with the least x and z."""
         left, near, _, _ = map(round, deck.outline.bounds)
         x, y, z = self.pivot
         slab = deck.slab(self.thickness, (left, deck.y, near))
-        return Part(Piece([slab], material=self.material, id=f"platform_{number}"), (left - x, deck.y - y, near - z))
+        return PiecePart(
+            Piece([slab], material=self.material, id=f"platform_{number}"), (left - x, deck.y - y, near - z)
+        )
 
     def placement(self, *, id: str, summary: str) -> Placement:
         """Returns the platforms as one piece that has this id, placed at the pivot. It may have no solids."""

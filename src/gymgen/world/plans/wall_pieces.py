@@ -128,7 +128,7 @@ def wall_piece(draft: Draft, panel: Panel, *, is_butt: bool) -> Piece:
     if _kit_has_walls_of(sizes, height):
         return draft.kit[id]
     make = partial(walls.butt if is_butt else walls.wall, sizes, length=edge.cells * draft.cell_size, height=height)
-    return draft.extra_piece(f"{id}_high_{height}", f"A wall, {draft.show(height)} high", make)
+    return draft.extra_piece(f"{id}_{draft.height_id(height)}", f"A wall, {draft.show(height)} high", make)
 
 
 def post_piece(draft: Draft, height: int) -> Piece:
@@ -136,7 +136,7 @@ def post_piece(draft: Draft, height: int) -> Piece:
     if _kit_has_walls_of(sizes, height):
         return draft.kit["wall_storey_post" if height == sizes.storey else "wall_post"]
     make = partial(walls.post, sizes, height=height)
-    return draft.extra_piece(f"wall_post_high_{height}", f"A post, {draft.show(height)} high", make)
+    return draft.extra_piece(f"wall_post_{draft.height_id(height)}", f"A post, {draft.show(height)} high", make)
 
 
 def lintel(draft: Draft, *, walls_met: int) -> Piece:

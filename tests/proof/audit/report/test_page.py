@@ -73,7 +73,10 @@ def test_the_scale_bar_is_true_at_each_zoom(report):
 def test_a_click_on_a_finding_brings_it_to_the_middle_on_its_own_storey(report):
     report.click("#finding-1")
 
-    pin, frame = report.locator(".pin[data-id='finding-1'] circle").bounding_box(), report.locator("#map").bounding_box()
+    pin, frame = (
+        report.locator(".pin[data-id='finding-1'] circle").bounding_box(),
+        report.locator("#map").bounding_box(),
+    )
     for start, size in (("x", "width"), ("y", "height")):
         assert pin[start] + pin[size] / 2 == pytest.approx(frame[start] + frame[size] / 2, abs=3)
     assert report.locator("[aria-pressed=true]").get_attribute("data-show") == "1"

@@ -20,6 +20,7 @@ from gymgen.world.plans.faults import DoesNotFit
 from gymgen.world.plans.floor_areas import FloorArea
 from gymgen.world.plans.frames import LocalFrame
 from gymgen.world.plans.heights import without
+from gymgen.world.plans.links.corridor import straight_corridor
 from gymgen.world.plans.links.entrances import (
     clear_width,
     floor_at_entrance,
@@ -40,6 +41,7 @@ class AscentSize(NamedTuple):
     landing: int  # The length of the level part at its top.
     run_up: int  # The length of clear floor before its foot.
     is_straight: bool = False  # It must face the higher room, and cannot run along the wall.
+    may_be_apart: bool = False  # If the higher room is across a gap, a corridor goes on to it from the landing.
 
 
 class AscentPlace(NamedTuple):
@@ -67,12 +69,13 @@ def _entrances_to_gallery(draft: Draft, link: PlanLink) -> list[Edge]:
     return sorted(entrances, key=lambda each: math.dist(each.middle, wanted)) if wanted else entrances
 
 
-def entrances_to_higher_room(draft: Draft, link: PlanLink) -> list[Edge]:
+def entrances_to_higher_room(draft: Draft, link: PlanLink, *, may_be_apart: bool = False) -> list[Edge]:
     """Returns where a link's higher room can be entered, as edges on the lower room's floor that face out of that."""
     lower, upper = link.lower_first
     if upper.is_gallery_of(lower):
         return _entrances_to_gallery(draft, link)
-    edge = shared_edge(lower, upper, lower.y)
+    facing = lower.footprint.facing(upper.footprint, lower.y) if may_be_apart else None
+    edge = facing[0] if facing else shared_edge(lower, upper, lower.y)
     if lower.roof and lower.top < upper.y + draft.sizes.storey:
         raise DoesNotFit(f"the roof of '{lower.name}' is in the way")
     return wide_entrances_along(draft, edge, link)
@@ -119,13 +122,23 @@ def _sill(draft: Draft, link: PlanLink, top: LocalFrame) -> Placement:
     return top.moved(-(width // 2), 0, -sizes.wall_thickness).placed(piece)
 
 
-def _way_in(draft: Draft, link: PlanLink, entrance: Edge) -> list[Opening]:
-    """Returns the opening to the higher room. Out of doors, one that has a `width` is a gap and not an arch."""
+def _way_in(draft: Draft, link: PlanLink, entrance: Edge) -> tuple[Proposal, Edge] | None:
+    """Returns what leads from a landing into the higher room, and the entrance to that, or None if nothing can.
+
+    Out of doors, an opening that has a `width` is a gap and not an arch.
+    """
     lower, upper = link.lower_first
+    is_wide = bool(link.width_cells)
+    _, cells_apart = lower.footprint.facing(upper.footprint, lower.y) or (entrance, 0)
+    if cells_apart:
+        corridor = straight_corridor(draft, entrance, cells_apart)
+        far_entrance = entrance.advanced(cells_apart)
+        openings = opening_at(draft, entrance, is_wide=is_wide) + opening_at(draft, far_entrance, is_wide=is_wide)
+        return (corridor._replace(openings=openings), far_entrance) if corridor else None
     wall = draft.room_map.wall_on(entrance)
-    if wall and link.width_cells and not (draft.room_map.hall_of(lower).roof or draft.room_map.hall_of(upper).roof):
-        return [Opening(Panel(wall, upper.top), "open")]
-    return opening_at(draft, entrance, is_wide=bool(link.width_cells))
+    if wall and is_wide and not (draft.room_map.hall_of(lower).roof or draft.room_map.hall_of(upper).roof):
+        return Proposal(openings=[Opening(Panel(wall, upper.top), "open")]), entrance
+    return Proposal(openings=opening_at(draft, entrance, is_wide=is_wide)), entrance
 
 
 def _places_at(draft: Draft, link: PlanLink, size: AscentSize, entrance: Edge) -> Iterator[AscentPlace]:
@@ -142,19 +155,25 @@ def _places_at(draft: Draft, link: PlanLink, size: AscentSize, entrance: Edge) -
     top = draft.frame_at_middle(upper_entrance)
     over_the_room = without((lower.y, upper.y + draft.sizes.storey), [lower.heights])
 
+    onward = _way_in(draft, link, upper_entrance)
+    if not onward:
+        return
+    way_in, far_entrance = onward
+
     for foot, clear_x in _feet(draft, draft.frame_at_middle(entrance), size, wall_margin):
         kept_clear = foot.floor_area(lower, clear_x, (-size.run_up, size.length))
         if not draft.floor_inside(lower).contains(kept_clear):
             continue
         occupied = foot.floor_area(lower, (0, size.width), (0, size.length))
-        proposal = Proposal(
-            placements=[_sill(draft, link, top)] if needs_sill else [],
-            openings=_way_in(draft, link, upper_entrance),
+        proposal = way_in._replace(
+            placements=[*([_sill(draft, link, top)] if needs_sill else []), *way_in.placements],
             occupied=[occupied],
-            kept_clear=[kept_clear, floor_at_entrance(draft, upper, upper_entrance.reversed)],
-            outdoors=list(itertools.product(draft.columns_over(occupied), over_the_room)),
+            kept_clear=[kept_clear, floor_at_entrance(draft, upper, far_entrance.reversed)],
+            outdoors=[*itertools.product(draft.columns_over(occupied), over_the_room), *way_in.outdoors],
         )
-        yield AscentPlace(size, foot, top, proposal, rooms_over(draft, link, kept_clear))
+        yield AscentPlace(
+            size, foot, draft.frame_at_middle(far_entrance), proposal, rooms_over(draft, link, kept_clear)
+        )
 
 
 def ascent_places(draft: Draft, link: PlanLink, sizes: Sequence[AscentSize], *, noun: str) -> list[AscentPlace]:
@@ -162,7 +181,7 @@ def ascent_places(draft: Draft, link: PlanLink, sizes: Sequence[AscentSize], *, 
 
     The sizes come largest first. The noun, such as "the flight", names the ascent in a message.
     """
-    entrances = entrances_to_higher_room(draft, link)
+    entrances = entrances_to_higher_room(draft, link, may_be_apart=sizes[0].may_be_apart)
     places = [place for size in sizes for entrance in entrances for place in _places_at(draft, link, size, entrance)]
     with_headroom = [place for place in places if not place.rooms_overhead]
     if with_headroom:

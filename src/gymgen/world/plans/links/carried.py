@@ -49,7 +49,7 @@ def _ladder(draft: Draft, back: LocalFrame, rise: int) -> list[Placement]:
         if height == sizes.storey:
             return draft.kit["ladder"]
         make = partial(railings.ladder, sizes, width=width, height=height)
-        return draft.extra_piece(f"ladder_high_{height}", f"A ladder, {draft.show(height)} high", make)
+        return draft.extra_piece(f"ladder_{draft.height_id(height)}", f"A ladder, {draft.show(height)} high", make)
 
     storeys = in_storeys((0, rise), sizes.storey)
     return [back.moved(width // 2, y, 0, turns=2).placed(section(top - y)) for y, top in storeys]

@@ -211,6 +211,22 @@ def _waypoints(draft: Draft, route: list[_Step]) -> Iterator[Point]:
     yield draft.frame_at_middle(route[-1].end).point(0, 0, standing_depth(draft))
 
 
+def _built_along(draft: Draft, route: list[_Step]) -> Proposal:
+    """Returns the tiles and the roof of a route, and the space that they take."""
+    cells = [cell for step in route for cell in step.cells]
+    outdoors = [_space_of(draft, cell) for cell in cells]
+    return Proposal(placements=list(_tiles(draft, route)), floor_cells=cells, roof_cells=cells, outdoors=outdoors)
+
+
+def straight_corridor(draft: Draft, start: Edge, length_cells: int) -> Proposal | None:
+    """Returns a corridor straight ahead from an edge, with no openings or trials, or None if a room is in its way."""
+    heights = (start.y, start.y + draft.sizes.storey)
+    rooms = (room for column in start.columns_ahead(length_cells) for room in draft.room_map.rooms_in(column))
+    if any(draft.room_map.are_too_near(heights, room.heights) for room in rooms):
+        return None
+    return _built_along(draft, [_Step(start.advanced(n), start.advanced(n + 1)) for n in range(length_cells)])
+
+
 def _place_corridor(draft: Draft, link: PlanLink) -> Proposal:
     require_one_storey(link)
     route = _RouteSearch(draft, link).route()
@@ -225,14 +241,10 @@ def _place_corridor(draft: Draft, link: PlanLink) -> Proposal:
     if is_wide and not opening_width(draft.sizes, "arch", first.cells):
         raise BadValue(f"it would be only {draft.show(width)} between its walls", "take away 'width'")
     obstacle = Obstacle("corridor", draft.sizes.grid.metres(width))
-    return Proposal(
+    return _built_along(draft, route)._replace(
         trials=[draft.trial(obstacle, start, goal) for start, goal in itertools.pairwise(_waypoints(draft, route))],
-        placements=list(_tiles(draft, route)),
         openings=opening_at(draft, first, is_wide=is_wide) + opening_at(draft, last, is_wide=is_wide),
-        floor_cells=cells,
-        roof_cells=cells,
         kept_clear=[floor_at_entrance(draft, link.start, first), floor_at_entrance(draft, link.end, last)],
-        outdoors=[_space_of(draft, cell) for cell in cells],
     )
 
 

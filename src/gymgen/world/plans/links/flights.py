@@ -45,19 +45,21 @@ def _width_of(draft: Draft, link: PlanLink) -> int:
 
 
 def _is_usual(draft: Draft, link: PlanLink) -> bool:
-    return (link.rise, _width_of(draft, link)) == (draft.sizes.storey, draft.sizes.stair_width)
+    return link.rise == draft.sizes.storey and not link.width_cells and not link.is_stacked
 
 
 def _suffix_of(draft: Draft, link: PlanLink) -> str:
     """Returns the end of the id of a piece that is made for a link's rise and width."""
-    return f"_high_{link.rise}_wide_{_width_of(draft, link)}"
+    width = f"_wide_{link.width_cells}" if link.width_cells else ""
+    return f"_{draft.height_id(link.rise)}{width}{'_hatch' * link.is_stacked}"
 
 
 def _landing(draft: Draft, link: PlanLink, depth: int) -> Piece:
     block = partial(Piece, [Box((0, _width_of(draft, link)), (0, link.rise), (0, depth))])
-    if _is_usual(draft, link) and depth == draft.sizes.stair_width:
+    if _is_usual(draft, link):
         return draft.extra_piece("landing_block", "A solid landing, a storey high", block)
-    return draft.extra_piece(f"landing_block{_suffix_of(draft, link)}_long_{depth}", "A solid landing", block)
+    stem = f"{link.by}_landing" if link.is_stacked else "landing_block"  # In a hatch, it fills what the flight leaves.
+    return draft.extra_piece(stem + _suffix_of(draft, link), "A solid landing", block)
 
 
 def _with_flight(draft: Draft, flight: Piece, landing: Piece, *, foot: LocalFrame, top: LocalFrame) -> Proposal:
@@ -79,7 +81,9 @@ def _beside(draft: Draft, link: PlanLink, flight: Piece, noun: str) -> Iterator[
     width, _, run = map(round, flight.far_corner)
     depth = draft.sizes.stair_width
     run_up = FLIGHT_RUN_UP * draft.sizes.body_width
-    size = AscentSize(width, length=run + depth, landing=depth, run_up=run_up, is_straight=bool(link.width_cells))
+    size = AscentSize(
+        width, length=run + depth, landing=depth, run_up=run_up, is_straight=bool(link.width_cells), may_be_apart=True
+    )
     for place in ascent_places(draft, link, [size], noun=noun):
         built = _with_flight(draft, flight, _landing(draft, link, depth), foot=place.foot, top=place.top)
         yield place.proposal._replace(trials=built.trials, placements=[*built.placements, *place.proposal.placements])

@@ -1,10 +1,10 @@
-"""Takes a course of platforms, and gives the space that it needs, and any reason why it cannot be built as it is."""
+"""Takes a causeway of platforms, and gives the space that it needs, and any reason why it cannot be built as it is."""
 
 import itertools
-import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
@@ -13,7 +13,7 @@ from gymgen.world.plans.draft import Draft
 from gymgen.world.plans.faults import DoesNotFit
 from gymgen.world.plans.floor_areas import FloorArea
 from gymgen.world.plans.heights import Heights, overlap
-from gymgen.world.plans.links.jumps.decks import Course
+from gymgen.world.plans.links.jumps.decks import Causeway
 from gymgen.world.plans.links.jumps.ends import air_over
 from gymgen.world.plans.links.sizing import ObstacleSizer
 from gymgen.world.plans.plan import PlanLink, PlanRoom
@@ -46,25 +46,25 @@ def solid_of(draft: Draft, deck: Deck) -> Volume:
     return Volume(deck.outline, (deck.y - draft.sizes.slab, deck.y))
 
 
-def air_of(draft: Draft, course: Course) -> list[Volume]:
+def air_of(draft: Draft, causeway: Causeway) -> list[Volume]:
     """Returns, for each jump, the air that it needs: over the platforms at both of its ends, and over its gap."""
     grid = draft.sizes.grid
     plain_jump = grid.at_least(max(mover.free_jump_ceiling_m for mover in draft.cast.jumpers or draft.cast), 1)
     volumes = []
-    for leap, (before, after) in zip(course.leaps, itertools.pairwise(course.decks), strict=True):
-        gap = leap.ray.strip((0, leap.hop.gap), draft.sizes.stair_width)
-        top = air_over(draft, leap.y)[1] if leap.hop.is_hard else leap.y + plain_jump
+    for jump, (before, after) in zip(causeway.jumps, itertools.pairwise(causeway.decks), strict=True):
+        gap = jump.ray.strip((0, jump.hop.gap), draft.sizes.stair_width)
+        top = air_over(draft, jump.y)[1] if jump.hop.is_hard else jump.y + plain_jump
         heights = (min(before.y, after.y) - draft.sizes.slab, max(top, after.y + draft.sizes.door_height))
         volumes.append(Volume(shapely.union_all([before.outline, gap, after.outline]), heights))
     return volumes
 
 
-def _columns_under(draft: Draft, outline: BaseGeometry) -> Iterator[Column]:
+def _columns_under(draft: Draft, outline: BaseGeometry) -> list[Column]:
     left, near, right, far = outline.bounds
-    size = draft.cell_size
-    for x, z in draft.columns_over(FloorArea("", (left, right), (near, far))):
-        if outline.intersection(shapely.box(x * size, z * size, (x + 1) * size, (z + 1) * size)).area > TOUCHING:
-            yield x, z
+    columns = draft.columns_over(FloorArea("", (left, right), (near, far)))
+    corners = np.array(columns).T * draft.cell_size
+    cells = shapely.box(*(corners + TOUCHING), *(corners + draft.cell_size - TOUCHING))
+    return list(itertools.compress(columns, shapely.intersects(outline, cells)))
 
 
 def spaces_of(draft: Draft, volumes: list[Volume]) -> list[Space]:
@@ -83,36 +83,46 @@ def _shell_of(draft: Draft, room: PlanRoom) -> Iterator[Volume]:
         yield Volume(outline.difference(inside), room.heights)
 
 
-def rooms_near(draft: Draft, spaces: list[Space]) -> list[PlanRoom]:
-    """Returns the rooms that are over, under or around any of some spaces."""
-    return list(dict.fromkeys(room for column, _ in spaces for room in draft.room_map.rooms_in(column)))
+def _meeting(volumes: list[Volume], others: list[Volume]) -> Iterator[tuple[int, int]]:
+    """Yields the indices of each two volumes that share any space, one from each list."""
+    tree = shapely.STRtree([other.outline for other in others])
+    near_pairs = tree.query([volume.outline for volume in volumes]).T.tolist()
+    return ((one, other) for one, other in near_pairs if volumes[one].meets(others[other]))
 
 
-def check_nothing_is_in_the_way(draft: Draft, course: Course, air: list[Volume], rooms: list[PlanRoom]) -> None:
-    for room in rooms:
-        if any(part.meets(volume) for part in _shell_of(draft, room) for volume in air):
+def rooms_under(draft: Draft, volumes: list[Volume]) -> list[PlanRoom]:
+    """Returns the rooms that are over, under or around any of some volumes."""
+    rooms = draft.room_map.rooms
+    tree = shapely.STRtree([volume.outline for volume in volumes])
+    touched, _ = tree.query([floor_outline(draft, room) for room in rooms])
+    return [rooms[index] for index in np.unique(touched)]
+
+
+def check_nothing_is_in_the_way(draft: Draft, causeway: Causeway, air: list[Volume]) -> None:
+    for room in rooms_under(draft, air):
+        if any(_meeting(list(_shell_of(draft, room)), air)):
             raise DoesNotFit(f"'{room.name}' is in the way of its jumps", in_the_way=[room])
-    for number, volume in enumerate(air):
-        others = (*course.decks[:number], *course.decks[number + 2 :])
-        if any(solid_of(draft, deck).meets(volume) for deck in others):
-            raise DoesNotFit("its path runs into itself")
+    solids = [solid_of(draft, deck) for deck in causeway.decks]
+    if any(deck not in (jump, jump + 1) for jump, deck in _meeting(air, solids)):
+        raise DoesNotFit("its path runs into itself")
 
 
-def check_it_cannot_be_skipped(sizer: ObstacleSizer, link: PlanLink, course: Course) -> None:
-    """Refuses a course in which an easier jump leads past the hard one."""
+def check_it_cannot_be_skipped(sizer: ObstacleSizer, link: PlanLink, causeway: Causeway) -> None:
+    """Refuses a causeway in which an easier jump leads past the hard one."""
     draft = sizer.draft
     metres = draft.sizes.grid.metres
     # A room with a wall on every side can be left only by the link's own entrance.
     start, end = (
         [] if room.walls and not room.sides else [Deck(floor_outline(draft, room), room.y)] for room in link.rooms
     )
-    for number, leap in enumerate(course.leaps):
-        if not leap.hop.is_hard:
+    # Nothing that is wider apart than the longest jump, with the whole drop, needs to be judged.
+    farthest = draft.sizes.grid.counts(sizer.too_easy_with_m(-metres(link.rise)))
+    for number, jump in enumerate(causeway.jumps):
+        if not jump.hop.is_hard:
             continue
         for before, after in itertools.product(
-            [*start, *course.decks[: number + 1]], [*course.decks[number + 1 :], *end]
+            [*start, *causeway.decks[: number + 1]], [*causeway.decks[number + 1 :], *end]
         ):
             gap = before.outline.distance(after.outline)
-            too_easy_m = sizer.too_easy_with_m(metres(after.y - before.y))
-            if not math.isnan(gap) and too_easy_m > 0 and metres(gap) <= too_easy_m:
+            if gap <= farthest and 0 < metres(gap) + TOUCHING <= sizer.too_easy_with_m(metres(after.y - before.y)):
                 raise DoesNotFit(f"{sizer.description} could be skipped, since its path comes back too near to itself")

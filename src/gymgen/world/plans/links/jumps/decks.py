@@ -46,7 +46,7 @@ class Ray(NamedTuple):
         )
 
 
-class Corner(NamedTuple):
+class PathCorner(NamedTuple):
     """A point where one leg ends and the next begins, or where the path meets a room."""
 
     at: Point2
@@ -54,7 +54,7 @@ class Corner(NamedTuple):
     door: Point2 | None = None  # The middle of the room's entrance, if the platform turns the path toward that.
 
 
-class Leap(NamedTuple):
+class PlacedHop(NamedTuple):
     """A jump in its place."""
 
     hop: Hop
@@ -63,14 +63,14 @@ class Leap(NamedTuple):
     run_up: float  # The length of platform before that edge.
 
 
-class Course(NamedTuple):
+class Causeway(NamedTuple):
     """A path's platforms and jumps. Jump number n goes from platform n to the next."""
 
     decks: list[Deck]  # The first or the last is empty where the jump is from a room's own floor.
-    leaps: list[Leap]
+    jumps: list[PlacedHop]
 
 
-def leg_lengths(corners: Sequence[Corner]) -> list[float]:
+def leg_lengths(corners: Sequence[PathCorner]) -> list[float]:
     """Returns the length of each leg that is left between the platforms at its ends."""
     pairs = itertools.pairwise(corners)
     return [round(math.dist(one.at, other.at) - one.reach - other.reach, DECIMALS) for one, other in pairs]
@@ -80,7 +80,7 @@ def _hull(*shapes: BaseGeometry) -> BaseGeometry:
     return shapely.simplify(shapely.convex_hull(shapely.GeometryCollection(shapes)), 10**-3)
 
 
-def _corner_outline(corner: Corner, neighbours: Sequence[Point2], width: int) -> BaseGeometry:
+def _corner_outline(corner: PathCorner, neighbours: Sequence[Point2], width: int) -> BaseGeometry:
     """Returns a platform that has a whole run-up toward each of its neighbours, or a pier if it has only one."""
     if not corner.reach:
         return shapely.Polygon()
@@ -105,7 +105,7 @@ def _platform_spans(hops: Sequence[Hop], *, start: float, length: float, platfor
         far = near + platform + share
 
 
-def course_of(corners: Sequence[Corner], legs: Legs, *, y: int, width: int, platform: int, cell: int) -> Course:
+def causeway_of(corners: Sequence[PathCorner], legs: Legs, *, y: int, width: int, platform: int, cell: int) -> Causeway:
     """`y` is the height of the first corner, and `cell` is the grid that the platforms' lengths keep to."""
 
     def outline_at(number: int) -> BaseGeometry:
@@ -113,7 +113,7 @@ def course_of(corners: Sequence[Corner], legs: Legs, *, y: int, width: int, plat
         return _corner_outline(corners[number], neighbours, width)
 
     decks = []
-    leaps = []
+    jumps = []
     for number, (hops, length) in enumerate(zip(legs, leg_lengths(corners), strict=True)):
         corner = corners[number]
         ray = Ray.towards(corner.at, corners[number + 1].at)
@@ -124,6 +124,6 @@ def course_of(corners: Sequence[Corner], legs: Legs, *, y: int, width: int, plat
                 outline = _hull(outline_at(number), outline)
                 near = -corner.reach if number or corner.door else 0
             decks.append(Deck(outline, y))
-            leaps.append(Leap(hop, ray._replace(origin=ray.point(far)), y, run_up=far - near))
+            jumps.append(PlacedHop(hop, ray._replace(origin=ray.point(far)), y, run_up=far - near))
             y += hop.rise
-    return Course([*decks, Deck(outline_at(len(legs)), y)], leaps)
+    return Causeway([*decks, Deck(outline_at(len(legs)), y)], jumps)

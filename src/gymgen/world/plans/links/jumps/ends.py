@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from gymgen.world.plans.cells import Edge
+from gymgen.world.plans.cells import Edge, Space
 from gymgen.world.plans.draft import Draft
 from gymgen.world.plans.floor_areas import FloorArea
 from gymgen.world.plans.heights import Heights
@@ -51,6 +51,10 @@ class RoomEnd(NamedTuple):
         for_run_up = grid.whole(run_up(draft) - self.floor_depth(draft))
         for_take_off = grid.at_least(take_off_length_m(draft)) if self.is_enclosed(draft) else 0
         return max(for_take_off, for_run_up, 0)
+
+    def air_inside(self, draft: Draft) -> list[Space]:
+        """Returns the air just inside the entrance, where a jump may begin or end."""
+        return [(column, air_over(draft, self.room.y)) for column in self.entrance.reversed.columns_ahead()]
 
     def floor_needed(self, draft: Draft, pier: float) -> FloorArea:
         """Returns the part of the run-up that is in the room, when the pier has this length."""

@@ -37,9 +37,18 @@ class HopChooser:
     bound: Bound = "comfortable"  # What the jumps other than the hard one must be within.
     is_two_way: bool = True  # Whether a falling jump must also be within that going back up.
 
+    def _is_survived(self, rise: int) -> bool:
+        """Returns whether a jump ends within everyone's `fall_limit`, which games measure from the top of the jump."""
+        draft = self.sizer.draft
+        limited = [mover for mover in draft.cast.bounded if mover.profile.fall_limit]
+        drop_m = draft.sizes.grid.metres(-rise)
+        return rise >= 0 or all(drop_m + each.band("ledge").never <= (each.profile.fall_limit or 0) for each in limited)
+
     def _widest_gap(self, rise: int) -> int:
         """Returns the widest gap on the grid that every jumper manages with this rise, with no ability."""
         draft = self.sizer.draft
+        if not self._is_survived(rise):
+            return 0
         rise_m = draft.sizes.grid.metres(abs(rise) if self.is_two_way else max(0, rise))
         bands = (mover.gap_band_with(None, rise_m=rise_m) for mover in draft.cast.jumpers or draft.cast)
         return draft.sizes.grid.at_most(min(getattr(band, self.bound) for band in bands))
@@ -55,8 +64,8 @@ class HopChooser:
         sizes = self.sizer.draft.sizes
         rise = self.rise - (hard.rise if hard else 0)
         hard_by_leg = [hard if leg == hard_leg else None for leg in range(len(self.lengths))]
-        for gap in range(self._widest_gap(0), sizes.body_width - 1, -sizes.grid.cell):
-            gaps = [self._gaps_in(length, gap, each) for length, each in zip(self.lengths, hard_by_leg, strict=True)]
+        for widest in range(self._widest_gap(0), sizes.body_width - 1, -sizes.grid.cell):
+            gaps = [self._gaps_in(length, widest, each) for length, each in zip(self.lengths, hard_by_leg, strict=True)]
             count = sum(map(len, gaps))
             if rise and not count:
                 continue
@@ -64,10 +73,11 @@ class HopChooser:
             rises = [after - before for before, after in itertools.pairwise(heights)]
             if count and max(itertools.chain(*gaps)) > self._widest_gap(max(rises, key=abs)):
                 continue
-            return [
-                [*([each] if each else []), *(Hop(gap, rises.pop(0)) for gap in leg)]
-                for leg, each in zip(gaps, hard_by_leg, strict=True)
-            ]
+            next_rise = iter(rises)
+            legs = [[Hop(gap, next(next_rise)) for gap in leg] for leg in gaps]
+            if hard:
+                legs[hard_leg].insert(0, hard)
+            return legs
         return None
 
     def _hard_hops(self) -> Iterator[tuple[Hop, int]]:
@@ -76,7 +86,7 @@ class HopChooser:
         for rise in dict.fromkeys((0, *(int(self.rise / share) for share in SHARES_OF_THE_RISE))):
             sizer = replace(self.sizer, rise_m=grid.metres(rise))
             for leg, length in enumerate(self.lengths):
-                if gap := sizer.size(most=length):
+                if self._is_survived(rise) and (gap := sizer.size(most=length)):
                     yield Hop(gap, rise, is_hard=True), leg
 
     def choices(self) -> Iterator[Legs]:

@@ -12,7 +12,7 @@ from dataclasses import replace
 
 import shapely
 
-from gymgen.character.motion.tiers import TIERS, Bound, Obstacle
+from gymgen.character.motion.tiers import PASSABLE, TIERS, Bound, Obstacle
 from gymgen.core.errors import BadValue
 from gymgen.world.geometry.solids import Point, Point2
 from gymgen.world.level import Trial
@@ -21,7 +21,7 @@ from gymgen.world.plans.draft import Draft
 from gymgen.world.plans.faults import DoesNotFit
 from gymgen.world.plans.links.entrances import opening_at, standing_depth, wide_entrances_along
 from gymgen.world.plans.links.jumps import clearance
-from gymgen.world.plans.links.jumps.decks import Corner, Course, Ray, course_of, leg_lengths
+from gymgen.world.plans.links.jumps.decks import Causeway, PathCorner, Ray, causeway_of, leg_lengths
 from gymgen.world.plans.links.jumps.ends import RoomEnd, run_up, take_off_length_m
 from gymgen.world.plans.links.jumps.hops import HopChooser
 from gymgen.world.plans.links.sizing import ObstacleSizer
@@ -29,9 +29,12 @@ from gymgen.world.plans.plan import PlanLink, PlanRoom
 from gymgen.world.plans.platforms import Platforms
 from gymgen.world.plans.proposal import Proposal
 
-# With fewer of either, a crowded plan is refused more often. With more, a refusal is slow.
+# With fewer of any of these, a crowded plan is refused more often. With more, a refusal is slow.
 ENTRANCES_TO_A_SIDE = 2
-MOST_COURSES = 6  # For each pair of entrances.
+MOST_PAIRS = 8  # Of entrances.
+MOST_CAUSEWAYS = 6  # For each pair.
+MOST_JUMPS_TRIED = 600  # In all the causeways that come to nothing.
+LONGEST_MODULES = 250  # Of a path.
 
 
 def _way_out(draft: Draft, end: RoomEnd) -> Ray:
@@ -69,28 +72,28 @@ def _pairs_of_ends(draft: Draft, link: PlanLink) -> Iterator[tuple[RoomEnd, Room
             yield RoomEnd(start, entrance), RoomEnd(end, entrance.advanced(cells_apart).reversed.at_height(end.y))
         return
     bends = [(CELLS_PER_MODULE * x, CELLS_PER_MODULE * z) for x, z in link.via]
-    first, *_, last = [*bends[:1] * 2, *bends[-1:]] or (end.footprint.middle, start.footprint.middle)
+    first, last = (bends[0], bends[-1]) if bends else (end.footprint.middle, start.footprint.middle)
     starts = enumerate(_ends_towards(draft, link, start, first))
     ends = enumerate(_ends_towards(draft, link, end, last))
     ranked = sorted(itertools.product(starts, ends), key=lambda pair: pair[0][0] + pair[1][0])
     yield from ((one, other) for (_, one), (_, other) in ranked)
 
 
-def _corners(draft: Draft, link: PlanLink, ends: Sequence[RoomEnd], platform: int) -> list[Corner]:
+def _corners(draft: Draft, link: PlanLink, ends: Sequence[RoomEnd], platform: int) -> list[PathCorner]:
     """Returns the corners of a path. Unless it goes straight out of a room, it turns on a platform at the entrance."""
     reach = platform / 2
     ways_out = [_way_out(draft, end) for end in ends]
     points = [ways_out[0].point(reach), *_bends(draft, link), ways_out[1].point(reach)]
 
-    def corner_at(end: RoomEnd, way_out: Ray, neighbour: Point2) -> Corner:
+    def corner_at(end: RoomEnd, way_out: Ray, neighbour: Point2) -> PathCorner:
         if Ray.towards(way_out.origin, neighbour).direction == way_out.direction:
-            return Corner(way_out.origin, end.least_pier(draft))
-        return Corner(way_out.point(reach), reach, door=way_out.origin)
+            return PathCorner(way_out.origin, end.least_pier(draft))
+        return PathCorner(way_out.point(reach), reach, door=way_out.origin)
 
     if not link.via and link.start.footprint.facing(link.end.footprint, link.start.y):
-        return [Corner(way.origin, end.least_pier(draft)) for way, end in zip(ways_out, ends, strict=True)]
+        return [PathCorner(way.origin, end.least_pier(draft)) for way, end in zip(ways_out, ends, strict=True)]
     first, last = map(corner_at, ends, ways_out, (points[1], points[-2]))
-    return [first, *(Corner(point, reach) for point in points[1:-1]), last]
+    return [first, *(PathCorner(point, reach) for point in points[1:-1]), last]
 
 
 def _platform_lengths(draft: Draft) -> list[int]:
@@ -101,8 +104,8 @@ def _platform_lengths(draft: Draft) -> list[int]:
     return list(dict.fromkeys(grid.whole(max(length, draft.sizes.stair_width), cells=2) for length in lengths))
 
 
-def _courses(sizer: ObstacleSizer, link: PlanLink, ends: Sequence[RoomEnd]) -> Iterator[Course]:
-    """Yields each course between two entrances that has the rise and is as hard as was asked, the best first."""
+def _causeways(sizer: ObstacleSizer, link: PlanLink, ends: Sequence[RoomEnd]) -> Iterator[Causeway]:
+    """Yields each causeway between two entrances that has the rise and is as hard as was asked, the best first."""
     draft = sizer.draft
     sizes = draft.sizes
     rise = link.end.y - link.start.y
@@ -113,7 +116,7 @@ def _courses(sizer: ObstacleSizer, link: PlanLink, ends: Sequence[RoomEnd]) -> I
         lengths = leg_lengths(corners)
         if min(lengths) >= sizes.body_width:
             for legs in HopChooser(sizer, lengths, rise, platform, bound, is_two_way).choices():
-                yield course_of(
+                yield causeway_of(
                     corners, legs, y=link.start.y, width=sizes.stair_width, platform=platform, cell=sizes.grid.cell
                 )
 
@@ -137,11 +140,11 @@ def _on_floor(point: Point2, y: int) -> Point:
     return x, y, z
 
 
-def _trials(draft: Draft, course: Course, start: RoomEnd) -> Iterator[Trial]:
+def _trials(draft: Draft, causeway: Causeway, start: RoomEnd) -> Iterator[Trial]:
     """Yields a trial for each jump. It starts a run-up before the gap, or as far back as there is floor."""
     metres = draft.sizes.grid.metres
-    goes_straight_out = course.leaps[0].ray.direction == _way_out(draft, start).direction
-    for number, (hop, ray, y, platform) in enumerate(course.leaps):
+    goes_straight_out = causeway.jumps[0].ray.direction == _way_out(draft, start).direction
+    for number, (hop, ray, y, platform) in enumerate(causeway.jumps):
         behind = start.floor_depth(draft) if number == 0 and goes_straight_out else -draft.sizes.body_width / 2
         run_from = _on_floor(ray.point(-min(run_up(draft), platform + behind)), y)
         goal = _on_floor(ray.point(hop.gap + standing_depth(draft)), y + hop.rise)
@@ -153,27 +156,29 @@ def _with_way_back(draft: Draft, link: PlanLink, proposal: Proposal) -> Proposal
     if not link.rise:
         return proposal
     back = (trial.obstacle._replace(rise_m=-trial.obstacle.rise_m) for trial in proposal.trials)
-    return proposal._replace(way_back=max((draft.cast.lead.judge(each).tier for each in back), key=TIERS.index))
+    way_back = max((draft.cast.lead.judge(each).tier for each in back), key=TIERS.index)
+    if way_back in PASSABLE or proposal.note or not proposal.resizable:
+        return proposal._replace(way_back=way_back)
+    note = f"it is too steep to jump back up to '{link.start.name}'. A longer path, by 'via', would go both ways"
+    return proposal._replace(way_back=way_back, note=note)
 
 
-def _proposal_of(sizer: ObstacleSizer, link: PlanLink, ends: Sequence[RoomEnd], course: Course) -> Proposal:
-    """Returns the proposal for a course, or raises with the reason why it cannot be built."""
+def _proposal_of(sizer: ObstacleSizer, link: PlanLink, ends: Sequence[RoomEnd], causeway: Causeway) -> Proposal:
+    """Returns the proposal for a causeway, or raises with the reason why it cannot be built."""
     draft = sizer.draft
-    air = clearance.air_of(draft, course)
-    open_air = clearance.spaces_of(draft, air)
-    rooms = clearance.rooms_near(draft, open_air)
-    clearance.check_nothing_is_in_the_way(draft, course, air, rooms)
-    clearance.check_it_cannot_be_skipped(sizer, link, course)
+    air = clearance.air_of(draft, causeway)
+    clearance.check_nothing_is_in_the_way(draft, causeway, air)
+    clearance.check_it_cannot_be_skipped(sizer, link, causeway)
 
-    decks = [deck for deck in course.decks if not deck.outline.is_empty]
+    decks = [deck for deck in causeway.decks if not deck.outline.is_empty]
     solids = [clearance.solid_of(draft, deck) for deck in decks]
     in_rooms = (
         volume.area_in(room)
-        for room, volume in itertools.product(rooms, solids)
+        for room, volume in itertools.product(clearance.rooms_under(draft, air), solids)
         if volume.meets(clearance.Volume(clearance.floor_outline(draft, room), room.heights))
     )
-    trials = list(_trials(draft, course, ends[0]))
-    hardest = max(zip(course.leaps, trials, strict=True), key=lambda pair: pair[0].hop.is_hard)[1]
+    trials = list(_trials(draft, causeway, ends[0]))
+    hardest = next((trial for jump, trial in zip(causeway.jumps, trials, strict=True) if jump.hop.is_hard), trials[0])
     pivot = draft.frame_at_corner(link.start.footprint, link.start.y).origin
     return Proposal(
         trials=trials,
@@ -182,28 +187,32 @@ def _proposal_of(sizer: ObstacleSizer, link: PlanLink, ends: Sequence[RoomEnd], 
         occupied=list(in_rooms),
         kept_clear=[end.floor_needed(draft, end.least_pier(draft)) for end in ends],
         outdoors=clearance.spaces_of(draft, solids),
-        open_air=open_air,
+        open_air=[*clearance.spaces_of(draft, air), *(space for end in ends for space in end.air_inside(draft))],
         needs=sizer.needs,
         note=sizer.note,
     )
 
 
 def _proposals(sizer: ObstacleSizer, link: PlanLink) -> Iterator[Proposal]:
-    """Yields each course that could be built. If none could, it raises with what is wrong with the best."""
+    """Yields each causeway that could be built. If none could, it raises with what is wrong with the best."""
     faults = []
     is_any_sound = False
-    for ends in _pairs_of_ends(sizer.draft, link):
-        for course in itertools.islice(_courses(sizer, link, ends), MOST_COURSES):
+    jumps_tried = 0
+    for ends in itertools.islice(_pairs_of_ends(sizer.draft, link), MOST_PAIRS):
+        for causeway in itertools.islice(_causeways(sizer, link, ends), MOST_CAUSEWAYS):
             try:
-                proposal = _proposal_of(sizer, link, ends, course)
+                proposal = _proposal_of(sizer, link, ends, causeway)
             except DoesNotFit as fault:
                 faults.append(fault)
+                jumps_tried += len(causeway.jumps)
+                if jumps_tried > MOST_JUMPS_TRIED and not is_any_sound:
+                    raise faults[0] from None
             else:
                 is_any_sound = True
                 yield _with_way_back(sizer.draft, link, proposal)
         faults.append(_too_short(sizer, link, ends))
     if not is_any_sound:
-        raise faults[0] if faults else DoesNotFit("its path does not leave one of its rooms: give it a 'via' outside")
+        raise faults[0] if faults else DoesNotFit("its path has nowhere to go outside its rooms")
 
 
 def _bare_void(sizer: ObstacleSizer, link: PlanLink, ends: Sequence[RoomEnd]) -> Proposal:
@@ -226,6 +235,8 @@ def _bare_void(sizer: ObstacleSizer, link: PlanLink, ends: Sequence[RoomEnd]) ->
 
 def place_path(draft: Draft, link: PlanLink) -> Proposal:
     sizer = ObstacleSizer.for_link(draft, link, "gap")
+    if sum(itertools.starmap(math.dist, itertools.pairwise(link.via))) > LONGEST_MODULES:
+        raise BadValue(f"its path is over {LONGEST_MODULES} modules long", "put a room part of the way along")
     if sizer.tier != "impossible":
         return draft.first_fit(_proposals(sizer, link), away_from=link.away_from)
     if link.via:
