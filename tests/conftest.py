@@ -59,15 +59,6 @@ def godot_program(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def browser():
-    """Chromium, unless GYMGEN_FIREFOX has the path of a Firefox to use in its place."""
-    if firefox := os.environ.get("GYMGEN_FIREFOX"):
-        from playwright.sync_api import sync_playwright
-
-        with sync_playwright() as driver:
-            yield driver.firefox.launch(
-                channel="moz-firefox", executable_path=firefox, headless="DISPLAY" not in os.environ
-            )
-        return
     chromium = shutil.which("chromium") or shutil.which("chromium-browser") or pytest.skip("Chromium is not installed")
     playwright = pytest.importorskip("playwright.sync_api", reason="Playwright has no build for this platform")
     flags = [

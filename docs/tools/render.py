@@ -12,7 +12,7 @@ import bpy
 from mathutils import Vector
 
 EYE_HEIGHT = 0.9  # Of the body.
-PLAN_VIEWS = {"arena": ((0.3, -1, 0.95), 1.38), "tower": ((-0.3, -1, 0.6), 1.5)}  # A direction and a distance.
+PLAN_VIEWS = {"arena": ((0.2, -1, 0.95), 1.35), "tower": ((-0.3, -1, 0.6), 1.5)}  # A direction and a distance.
 
 
 def to_blender(point: list[float]) -> Vector:

@@ -38,22 +38,19 @@ def _is_breakage(flip: Flip) -> bool:
 
 
 def _surprise(flip: Flip, old: Profile, new: Profile) -> str:
-    """Returns why a jump has got easier though the character jumps no higher, or "" if that is not so."""
+    """Returns why a size has got easier with a lower jump or harder with a higher one, or "" if it has not."""
     if flip.takes_instead:
         means = " + ".join(flip.takes_instead).replace("_", " ")
         return f"A plain jump no longer clears that, so it is now judged with {means}, which makes it {flip.new}."
-    is_easier = flip.obstacle.jump and TIERS.index(flip.new) < TIERS.index(flip.old)
-    is_no_higher = (new.jump_height or 0) <= (old.jump_height or 0)
-    if (
-        is_easier
-        and is_no_higher
-        and flip.name == new.name
-        and old.gravity
-        and new.gravity
-        and new.gravity < old.gravity
-    ):
-        was, now = (new.notation.about(each, "acceleration") for each in (old.gravity, new.gravity))
-        return f"The jump is no higher, but gravity went from {was} to {now}, so moves in the air go farther."
+    if not (flip.obstacle.jump and flip.name == new.name and old.gravity and new.gravity):
+        return ""
+    higher_by_m = (new.jump_height or 0) - (old.jump_height or 0)
+    is_easier = TIERS.index(flip.new) < TIERS.index(flip.old)
+    was, now = (new.notation.about(each, "acceleration") for each in (old.gravity, new.gravity))
+    if is_easier and higher_by_m < 0 and new.gravity < old.gravity:
+        return f"The jump is lower, but gravity fell from {was} to {now}, so the character stays longer in the air."
+    if not is_easier and higher_by_m > 0 and new.gravity > old.gravity:
+        return f"The jump is higher, but gravity rose from {was} to {now}, so the character comes down sooner."
     return ""
 
 
@@ -71,13 +68,15 @@ def _print_flips(flips: list[Flip], old: ManifestRecord, new: ManifestRecord, *,
 
     if flips:
         heading(title)
+    said = set[str]()
     for (name, noun, was, now, why), group in itertools.groupby(flips, key=sentence_of):
         members = list(group)
         sizes = ", ".join(units.show(flip.obstacle.size, flip.obstacle.measure) for flip in members)
         who = f" for {name}" if new.get("cast") else ""
         mark, colour = ("!", "red") if _is_breakage(members[0]) else (" ", None)
         click.secho(f"{mark} {sizes} {noun} were {was} and are now {now}{who}", fg=colour)
-        if why:
+        if why and why not in said:
+            said.add(why)
             click.echo(f"    {why}")
 
 

@@ -33,11 +33,12 @@ def test_a_rebuild_names_the_sizes_pieces_and_flips():
     ("before", "after", "reason"),
     [
         (["jump_height=1.6"], ["jump_height=0.8"], "A plain jump no longer clears that, so it is now judged with"),
-        ([], ["jump_height=1.2"], "The jump is no higher, but gravity went from"),
+        ([], ["jump_height=0.9"], "The jump is lower, but gravity fell from 24.4 m/s^2 to 20 m/s^2"),
+        ([], ["jump_height=1.2"], "The jump is higher, but gravity rose from"),
     ],
 )
 @pytest.mark.sweep
-def test_a_size_that_gets_easier_with_a_lower_jump_says_why(before, after, reason):
+def test_a_size_that_changes_tier_against_the_jump_says_why(before, after, reason):
     def built_with(settings):
         return run("build", "-p", "platformer", "--format=glb", "--out", "out", *(f"--set={each}" for each in settings))
 

@@ -93,7 +93,7 @@ def test_no_labels_overlap_in_the_jump_chart_and_a_narrow_page_is_not_cut_off(pa
 
 def test_with_a_cast_the_chart_and_the_bounds_agree_with_the_tiers(page):
     page.set_content(sheet_html(gymgen.build(profile("quake"), cast=[profile("kid")])).decode())
-    sure, _, never, _ = page.locator(".tiers td.uncertain").nth(1).inner_text().split()
+    _, sure, _, never, _ = page.locator(".tiers td.uncertain").nth(1).inner_text().split()
 
     def bounds(id):
         return page.locator("tr", has=page.get_by_text(id, exact=True)).locator(".number").all_inner_texts()

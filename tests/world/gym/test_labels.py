@@ -33,7 +33,7 @@ def verify_rows(build, *ids):
     manifest = manifest_in("out")
     manifest["trials"] = [trial for trial in manifest["trials"] if trial["id"] in ids]
     Path("out/manifest.json").write_text(json.dumps(manifest), "utf-8")
-    return {line.split()[0]: line for line in run("verify", "out").stdout.splitlines() if line.strip()}
+    return {line.split()[0]: line for line in run("verify", "out", "--details").stdout.splitlines() if line.strip()}
 
 
 @pytest.mark.parametrize(
