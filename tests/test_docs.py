@@ -1,5 +1,6 @@
 import re
 import runpy
+import shutil
 from pathlib import Path
 
 import pytest
@@ -59,6 +60,27 @@ def test_the_studios_examples_build():
     Path("gymgen.toml").write_text(project, "utf-8")
 
     assert run("build").exit_code == 0 and Path("SourceArt/Gym/kit/SM_wall_tall.glb").is_file()
+
+
+@pytest.mark.slow
+def test_the_manifests_example_runs(capsys, hero_folder):
+    shutil.copytree(hero_folder, "output/hero")
+
+    exec(re.search(r"```python\n(.*?)```", text("docs/files.md"), re.S)[1])
+
+    assert "gap_challenging 5.75 challenging" in capsys.readouterr().out
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("page", ["README.md", "docs/scenes.md"])
+def test_the_examples_of_a_projects_audit_are_read_as_far_as_their_levels(page):
+    project = re.search(r"```toml\n(.*?)```", text(page), re.S)[1]
+    Path("gymgen.toml").write_text(project, "utf-8")
+    Path("kits").mkdir()
+    for name in ("mine", "player"):
+        Path(f"kits/{name}.toml").write_text('extends = "hero"', "utf-8")
+
+    assert "levels/*.tscn" in run("audit").stderr
 
 
 @pytest.mark.slow
