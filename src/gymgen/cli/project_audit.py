@@ -1,7 +1,7 @@
 """What `gymgen audit` prints for a whole project: what got worse, then the other changes, and a line for each level."""
 
 import os
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -33,14 +33,22 @@ def _level_text(run: ProjectRun, level: LevelSummary) -> str:
 
 
 def _print_changes(run: ProjectRun, title: str, changes: Sequence[LevelChange], *, most: int) -> None:
+    """Prints some changes under a title. Goals of which the same is said share a line."""
     if not changes:
         return
+    alike: dict[object, list[LevelChange]] = defaultdict(list)
+    for change in changes:
+        key = (id(change.level), change.message.removeprefix(change.goal)) if change.goal else id(change)
+        alike[key].append(change)
+    groups = list(alike.values())
     click.secho(title, bold=True)
-    for change in changes[:most]:
+    for change, *others in groups[:most]:
         at = f", at {','.join(f'{round(each, 1) + 0.0:g}' for each in change.at)}" if change.at else ""
         click.echo(f"  {_level_text(run, change.level)}{at}: {printable(change.message)}")
-    if changes[most:]:
-        click.echo(f"  There are {len(changes) - most} more, which --json lists.")
+        if others:
+            click.echo(f"    The same goes for {printable(listing([each.goal for each in others]))}.")
+    if unlisted := sum(map(len, groups[most:])):
+        click.echo(f"  There are {unlisted} more, which --json lists.")
     click.echo()
 
 
@@ -86,7 +94,12 @@ def _print_run(run: ProjectRun) -> None:
     if not worse and len(run.results) == len(run.outcomes):
         _print_all_clear(run)
         click.echo()
-    titles = {Severity.NEW_FINDING: "New findings", Severity.OTHER: "Other changes", Severity.BETTER: "What got better"}
+    titles = {
+        Severity.NEW_FINDING: "New findings",
+        Severity.OTHER: "Other changes",
+        Severity.BETTER: "What got better",
+        Severity.FINDING_GONE: "Findings that have gone",
+    }
     for severity, title in titles.items():
         _print_changes(run, title, [each for each in changes if each.severity is severity], most=MOST_OTHERS)
     _print_levels(run)
@@ -103,7 +116,7 @@ def _print_json(run: ProjectRun) -> None:
         }
         for each in run.changes
     ]
-    levels = [result.summary.model_dump(mode="json") for _, result in run.results]
+    levels = [summary.model_dump(mode="json") for summary in run.summaries_to_accept]
     click.echo(json_text({"changes": changes, "levels": levels}, spread=["levels"]), nl=False)
 
 

@@ -9,6 +9,7 @@ from gymgen.character.metrics.sizes import Sizes
 from gymgen.character.metrics.tables import ability_rows, gate_rows, metric_row, passage_rows, tier_cell
 from gymgen.character.motion.tiers import TIERS, ObstacleKind
 from gymgen.cli.printing import heading, table
+from gymgen.core.text import printable
 
 
 def print_title(metrics: Metrics) -> None:
@@ -31,8 +32,9 @@ def print_tiers(metrics: Metrics) -> None:
     tiers = [tier for tier in TIERS if tier != "uncertain"]
     kinds: tuple[ObstacleKind, ...] = ("gap", "ledge", "step", "slope")
     rows = [(kind, *(tier_cell(metrics, kind, tier) for tier in tiers)) for kind in kinds]
-    left_out = ", ".join(dict.fromkeys(name for mover in metrics.cast for name in mover.uncounted))
-    table([("", *tiers, f"but for {left_out}" if left_out else ""), *((*row, "") for row in rows)], right=(1, 2, 3))
+    table([("", *tiers), *rows], right=(1, 2, 3))
+    if left_out := ", ".join(dict.fromkeys(name for mover in metrics.cast for name in mover.uncounted)):
+        click.echo(f"  Those are impossible but for {printable(left_out)}.")
 
 
 def print_kit(metrics: Metrics, sizes: Sizes, *, is_kept: bool) -> None:

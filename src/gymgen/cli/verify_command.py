@@ -72,6 +72,17 @@ def _print_table(verification: "Verification", *, in_detail: bool) -> None:
     click.echo(f"{verdict} ({verification.where}).")
 
 
+def _note_what_rapier_cannot_test(verification: "Verification") -> None:
+    verdicts = [trial.results[0].verdict for trial in verification.trials]
+    counts = {
+        f"the {verification.cast.lead.profile.controller} controller": sum(each.by_controller for each in verdicts),
+        "limits that were measured in your engine": sum(each.measured for each in verdicts),
+    }
+    for basis, count in counts.items():
+        if count:
+            note(f"{count} labels rest on {basis}: they are not called false if Rapier disagrees.")
+
+
 def _played(folder: Path, game: "GameRequest | None") -> "Verification":
     if game:
         from gymgen.jobs.game import verified_in_game
@@ -101,7 +112,6 @@ def command(folder: Path, game: "GameRequest | None", details: bool, as_json: bo
         _print_json(verification)
     else:
         _print_table(verification, in_detail=details)
-    if not game and (resting := sum(trial.results[0].verdict.by_controller for trial in verification.trials)):
-        controller = verification.cast.lead.profile.controller
-        note(f"{resting} labels rest on the {controller} controller: Rapier is not held to them.")
+    if not game:
+        _note_what_rapier_cannot_test(verification)
     sys.exit(1 if verification.false_labels else 0)

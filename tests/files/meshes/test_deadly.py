@@ -2,6 +2,7 @@
 
 import pytest
 from levels import box, gltf, level_file, reported, slab, tiers_of, write_glb, write_obj
+from scenes import ground, marker, scene_report, volume
 from support import profile
 
 import gymgen
@@ -25,6 +26,19 @@ BANKS = {"Near": slab((-3, 0)), "Far": slab((9, 12)), "spawn": (-2, 0, 0), "goal
 )
 def test_a_node_kills_if_its_name_begins_or_ends_with_the_word(name, kills):
     assert read_level(level_file({"Yard": CUBE + 2, name: CUBE})).deadly.names == [name] * kills
+
+
+@pytest.mark.parametrize(
+    ("name", "deadly", "is_asked"),
+    [("DeathPlane", [], True), ("kill_zone2", [], True), ("DeathPlane", ["Death*"], False), ("SkillPickup", [], False)],
+)
+def test_a_volume_that_only_sounds_deadly_is_harmless_and_gets_a_warning(name, deadly, is_asked):
+    level = [ground("Yard", (-3, 3)), volume(name, (5, 6), (0, 1)), marker("spawn", -2, 0, 0)]
+
+    report = scene_report(level, deadly=deadly)
+
+    assert bool(report.taken.deadly) == bool(deadly)
+    assert any(f"harmless: {name}" in warning for warning in report.warnings) == is_asked
 
 
 def test_all_that_is_under_a_deadly_group_kills():

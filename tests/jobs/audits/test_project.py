@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -53,6 +54,46 @@ def test_a_broken_level_fails_until_it_is_accepted_and_again_only_when_it_gets_w
     assert worse.stdout.startswith(
         "What got worse\n  levels/a.gymscene, at 13,0,0: Coin was comfortable, and is now imp"
     )
+
+
+def stepping_stone(*, x=4, coins=("Coin",), coin_y=0, crate_x=-3):
+    """The hero needs the stone, since the banks are 9 m apart."""
+    floors = [ground("Near", (-3, 0)), ground("Stone", (x, x + 1.5)), ground("Far", (9, 11))]
+    crate = block("Crate", (crate_x, crate_x + 0.3), (0, 3), (1.2, 1.5))
+    goals = [marker(name, 10, coin_y, 0) for name in coins]
+    scene_file([*floors, crate, marker("spawn", -2, 0, 0), *goals], "levels/a.gymscene")
+
+
+@pytest.mark.parametrize(
+    ("edit", "profile", "cause"),
+    [
+        ({"x": 40, "crate_x": -1}, "", "On its old route, Stone has been moved, resized or removed. The gap"),
+        ({"coin_y": 20}, "", "It has been moved. It is 20 m above Far"),
+        ({}, "jump_height = 0", "The character has changed: its highest sure ledge was 1.13 m and is "),
+    ],
+)
+@pytest.mark.sweep
+def test_a_goal_that_got_worse_names_the_edit_behind_it_and_no_other(edit, profile, cause):
+    project()
+    stepping_stone()
+    run("audit", "--accept")
+    stepping_stone(**edit)
+    Path("player.toml").write_text(f'extends = "hero"\n{profile}', "utf-8")
+
+    assert re.search(rf"and is now \w+\. {cause}", run("audit").stdout)
+    assert "Crate" not in ACCEPTED.read_text("utf-8")
+
+
+def test_goals_that_broke_alike_share_a_line_and_json_lists_each():
+    coins = ("Coin1", "Coin2", "Coin3")
+    project()
+    stepping_stone(coins=coins)
+    run("audit", "--accept")
+    stepping_stone(coins=coins, x=40)
+    lines = run("audit").stdout.splitlines()
+
+    assert "Coin1 was" in lines[1] and lines[2] == "    The same goes for Coin2, Coin3."
+    assert sum(change["worse"] for change in json.loads(run("audit", "--json").stdout)["changes"]) == 3
 
 
 @pytest.mark.slow

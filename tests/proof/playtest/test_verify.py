@@ -136,7 +136,7 @@ def test_a_false_label_is_found_unless_it_was_measured(folder, id, change, fault
     result = run("verify", folder)
 
     assert result.exit_code == bool(fault)
-    assert (fault or "measured in your engine") in result.stdout
+    assert (fault in result.stdout) if fault else ("measured in your engine" in result.stderr)
 
 
 def test_the_mesh_is_what_is_played(folder, tmp_path):

@@ -105,7 +105,7 @@ def test_a_path_that_is_too_short_for_its_rise_is_mended_by_a_detour_and_one_tha
     plan = two_rooms(6, 0, 3)
     assert "write via = [[" in mended(plan) and level_of(plan)["goals"][0]["at"][1] == 9
 
-    falling = build(two_rooms(6, 0, -3))
+    falling = build(two_rooms(6, 0, -3), out="falling")
     assert "too steep to jump back up" in falling.stderr and "impossible going back" in falling.stdout
 
 

@@ -12,6 +12,8 @@ from gymgen.files.meshes.parts import Part, every_name
 from gymgen.world.geometry.mesh import Floats
 
 _DEADLY = re.compile(r"^deadly(?:$|[-_ .\d])|[-_ .]deadly[-_ .\d]*$")
+# The words by which games usually name a volume that kills, once a name such as KillZone is in lower case.
+_SOUNDS_DEADLY = re.compile(r"(?:^|[^a-z])(?:kill|death|dead)(?:[^a-z]|zone|plane|area|box|volume|floor|$)")
 
 
 class Deadly(NamedTuple):
@@ -31,6 +33,11 @@ def _matches(parts: Sequence[Part], is_deadly: NameTest) -> Iterator[tuple[Part,
             yield part, part.name if is_a_group else name, list(part.surfaces)
         else:
             yield from ((part, material, [material]) for material in part.surfaces if is_deadly(material.lower()))
+
+
+def sounds_deadly(part: Part) -> bool:
+    """Returns whether a name suggests that a part kills. That is too little to judge a route by."""
+    return any(_SOUNDS_DEADLY.search(name.lower()) for name in part.aliases)
 
 
 def deadly_among(parts: Sequence[Part], patterns: Sequence[str]) -> Deadly:

@@ -6,6 +6,7 @@ import numpy as np
 
 from gymgen.character.profile.schema import Profile
 from gymgen.core.errors import Caution, Option, listing, quoted
+from gymgen.files.meshes.deadly import sounds_deadly
 from gymgen.files.meshes.level import LevelMesh
 from gymgen.files.meshes.markers import MarkedEnds, Marker
 from gymgen.files.meshes.moving import Moving, moving_in
@@ -103,6 +104,9 @@ def _warnings(
     if bare := _listed(part for part in level.collision.without_colliders if part not in accounted_for):
         text = f"The level has collision meshes, but these have none: {bare}. They count as solid, as they are drawn."
         yield Caution(f"{text} If the player passes through them, leave them out.", Option("ignore"))
+    harmless = (part for part in level.not_solid if part not in level.deadly.triangles)
+    if suspects := _listed(filter(sounds_deadly, harmless)):
+        yield Caution(f"These are taken as harmless: {suspects}. If they kill, say so.", Option("deadly", "NAME"))
     if loose_ends := _names(level.markers.loose_ends):
         yield f"These nodes are named as one end of a link, and have no other end: {listing(loose_ends)}."
     if not landmarks.starts and (unjudged := _names(level.markers.forbidden)):

@@ -8,9 +8,11 @@ import enum
 import math
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 from gymgen.character.motion.tiers import TIERS
+from gymgen.jobs.audits.edits import edits_behind
 from gymgen.jobs.audits.summary import FindingSummary, LevelSummary, PlaceSummary
 from gymgen.proof.audit.routes.findings.finding import FINDING_KINDS
 from gymgen.world.geometry.solids import Point
@@ -32,6 +34,7 @@ class Severity(enum.IntEnum):
     NEW_FINDING = enum.auto()
     OTHER = enum.auto()
     BETTER = enum.auto()
+    FINDING_GONE = enum.auto()  # It may have been mended, or its floor may now be out of reach.
 
     @property
     def is_worse(self) -> bool:
@@ -44,6 +47,7 @@ class LevelChange(NamedTuple):
     message: str
     at: Point | None = None
     steps: int = 0  # How many tiers a place has got worse by.
+    goal: str = ""  # The name that the message starts with, if it is about a goal.
 
 
 def _paired(
@@ -82,21 +86,26 @@ def _paired_places(
     return [*(pair for pair in by_node if all(pair)), *_paired(gone, added, lambda *_: 0, key=lambda place: place.at)]
 
 
-def _goal_change(level: LevelSummary, old: PlaceSummary | None, new: PlaceSummary) -> LevelChange | None:
+def _goal_change(
+    accepted: LevelSummary, level: LevelSummary, old: PlaceSummary | None, new: PlaceSummary
+) -> LevelChange | None:
     grade = TIERS.index(new.tier)
     if not old:
         severity = Severity.BROKEN if grade >= _UNSURE else Severity.OTHER
-        return LevelChange(severity, level, f"{new.name} is {new.tier}. {new.reason}".rstrip(), new.at, grade)
+        return LevelChange(severity, level, f"{new.name} is {new.tier}. {new.reason}".rstrip(), new.at, grade, new.name)
     steps = grade - TIERS.index(old.tier)
     if not steps:
         return None
     text = f"{new.name} was {old.tier}, and is now {new.tier}."
     if steps < 0:
-        return LevelChange(Severity.BETTER, level, text, new.at)
+        return LevelChange(Severity.BETTER, level, text, new.at, goal=new.name)
+    causes = list(edits_behind(accepted, level, old, new))
     if grade < _UNSURE:
-        return LevelChange(Severity.HARDER, level, f"{text} The hardest move is {new.hardest}.", new.at, steps)
-    old_way = f" Its way was by {old.hardest}." if old.hardest else ""
-    return LevelChange(Severity.BROKEN, level, f"{text} {new.reason}{old_way}", new.at, steps)
+        message = " ".join([text, *causes, f"The hardest move is {new.hardest}."])
+        return LevelChange(Severity.HARDER, level, message, new.at, steps, new.name)
+    old_way = [f"The hardest move of its old route was {old.hardest}."] if old.hardest and not causes else []
+    message = " ".join([text, *causes, new.reason, *old_way])
+    return LevelChange(Severity.BROKEN, level, message, new.at, steps, new.name)
 
 
 def _forbidden_change(level: LevelSummary, old: PlaceSummary | None, new: PlaceSummary) -> LevelChange | None:
@@ -123,7 +132,7 @@ def _finding_changes(old: LevelSummary, new: LevelSummary, fail_on: Collection[s
         yield LevelChange(Severity.FAILING_FINDING if fails else Severity.NEW_FINDING, new, finding.message, finding.at)
     for before, now in pairs:
         if before and not now:
-            yield LevelChange(Severity.BETTER, new, f"No longer so: {before.message}", before.at)
+            yield LevelChange(Severity.FINDING_GONE, new, f"No longer so: {before.message}", before.at)
 
 
 def _changes_in(old: LevelSummary, new: LevelSummary, fail_on: Collection[str]) -> Iterator[LevelChange]:
@@ -133,7 +142,7 @@ def _changes_in(old: LevelSummary, new: LevelSummary, fail_on: Collection[str]) 
     if old.goals and not new.goals:
         yield LevelChange(Severity.BROKEN, new, "It has lost all of its goals.", steps=len(TIERS))
     for olds, news, change_of, role in (
-        (old.goals, new.goals, _goal_change, "a goal"),
+        (old.goals, new.goals, partial(_goal_change, old), "a goal"),
         (old.forbidden, new.forbidden, _forbidden_change, "forbidden"),
     ):
         for before, now in _paired_places(olds, news):

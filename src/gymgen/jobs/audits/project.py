@@ -31,6 +31,10 @@ class ProjectRun:
         return [(each, each.result) for each in self.outcomes if isinstance(each.result, LevelResult)]
 
     @property
+    def summaries_to_accept(self) -> list[LevelSummary]:
+        return [result.summary.to_accept() for _, result in self.results]
+
+    @property
     def files(self) -> list[Path]:
         """All that those were read from."""
         return [Path(name) for _, result in self.results for name in result.stamps]
@@ -67,4 +71,4 @@ class ProjectRun:
     def accept(self) -> Path:
         """Saves these results as the accepted ones, unless some are missing, and returns the file."""
         self.refuse_mistakes()
-        return accept(self.folder, [result.summary for _, result in self.results])
+        return accept(self.folder, self.summaries_to_accept)

@@ -26,6 +26,7 @@ class PlaceSummary(Summary):
     at: Point  # In the level's own unit and axes, as all points here are.
     reason: str = ""  # Why it is not sure.
     hardest: str = ""  # The hardest move on the way, in words.
+    used: tuple[str, ...] = ()  # The names of the meshes and the links on the way.
 
 
 class FindingSummary(Summary):
@@ -36,6 +37,13 @@ class FindingSummary(Summary):
     offset: Point = (0, 0, 0)  # From the least corner of its first mesh, which stays the same when that is moved.
 
 
+class Extent(Summary):
+    """Where a mesh or a link is."""
+
+    name: str
+    points: tuple[Point, Point]  # Two corners of the box round the mesh, or the ends of the link.
+
+
 class LevelSummary(Summary):
     level: str  # Its path from the project's folder.
     profile: str
@@ -44,6 +52,13 @@ class LevelSummary(Summary):
     goals: tuple[PlaceSummary, ...] = ()
     forbidden: tuple[PlaceSummary, ...] = ()
     findings: tuple[FindingSummary, ...] = ()
+    limits: dict[str, str] = {}  # The character's, in words, such as "highest sure ledge": "1.13 m".
+    extents: tuple[Extent, ...] = ()
+
+    def to_accept(self) -> "LevelSummary":
+        """Returns it with only the extents of what routes use, so that moving a prop does not change the saved file."""
+        used = {name for goal in self.goals for name in goal.used}
+        return self.model_copy(update={"extents": tuple(each for each in self.extents if each.name in used)})
 
 
 def _rounded(audit: Audit, point_m: Floats) -> Point:
@@ -53,7 +68,10 @@ def _rounded(audit: Audit, point_m: Floats) -> Point:
 def _place(audit: Audit, goal: Goal) -> PlaceSummary:
     hardest = audit.crossing_text(goal.hardest) if goal.hardest else ""
     at = _rounded(audit, goal.at)
-    return PlaceSummary(name=goal.name, tier=goal.tier, at=at, reason=audit.reason_for(goal), hardest=hardest)
+    used = tuple(audit.names_used_by(goal))
+    return PlaceSummary(
+        name=goal.name, tier=goal.tier, at=at, reason=audit.reason_for(goal), hardest=hardest, used=used
+    )
 
 
 def _finding(audit: Audit, finding: Finding) -> FindingSummary:
@@ -67,6 +85,19 @@ def _finding(audit: Audit, finding: Finding) -> FindingSummary:
     )
 
 
+def _limits(audit: Audit) -> dict[str, str]:
+    bands = audit.mover.band
+    sizes_m = {
+        "highest sure ledge": bands("ledge").sure,
+        "widest sure gap": bands("gap").sure,
+        "lowest sure ceiling": bands("ceiling").sure,
+        "narrowest sure opening": bands("door").sure,
+        "highest sure step": bands("step").sure,
+    }
+    lengths = {name: audit.units.about(size_m) for name, size_m in sizes_m.items()}
+    return lengths | {"steepest sure slope": f"{bands('slope').sure:.3g} degrees"}
+
+
 def summary_of(audit: Audit, *, level: str, profile: str) -> LevelSummary:
     return LevelSummary(
         level=level,
@@ -76,4 +107,9 @@ def summary_of(audit: Audit, *, level: str, profile: str) -> LevelSummary:
         goals=tuple(_place(audit, goal) for goal in audit.goals),
         forbidden=tuple(_place(audit, place) for place in audit.forbidden),
         findings=tuple(_finding(audit, finding) for finding in audit.findings),
+        limits=_limits(audit),
+        extents=tuple(
+            Extent(name=name, points=(_rounded(audit, one), _rounded(audit, other)))
+            for name, (one, other) in audit.extents().items()
+        ),
     )

@@ -24,6 +24,7 @@ from gymgen.world.geometry.solids import Point
 # of sound levels, and a wider one misses centimetres that were read as metres.
 SMALLEST_LEVEL_HEIGHTS = 2
 LARGEST_LEVEL_HEIGHTS = 500
+MOST_UNKNOWN_NAMED = 12  # Things that may lead anywhere. The user must deal with each, but more are too many to read.
 # With less floor than this share of its ceiling, a level is inside out. Closed solids have as much of each, so it must
 # be well under 1.
 FLIPPED_SHARE = 0.1
@@ -132,11 +133,13 @@ def cautions_about_zones(inspection: Inspection) -> Iterator[str | Caution]:
         yield f"What lies past these is uncertain, since each {doubt}: {listing(list(dict.fromkeys(names)))}."
 
     if unknown := [each.zone.name for each in reach.zones if each.zone.name in reach.unsearched_means]:
+        listed = listing(list(dict.fromkeys(unknown)), most=MOST_UNKNOWN_NAMED)
         text = (
-            f"It is not known where these take the player: {listing(list(dict.fromkeys(unknown)))}. So nothing is "
-            "called impossible, and no trap is reported. Give each one's two ends, or leave it out."
+            f"It is not known where these take the player: {listed}. So nothing is "
+            "called impossible, and no trap is reported. Give each one's two ends."
         )
         yield Caution(text, Option("links", "NAME:PLACE"))
+        yield Caution("Leave out any of those that is no way to travel, such as an enemy.", Option("ignore", "NAME"))
 
 
 def _opens_up_a_floor(reach: Reach, crossing: Crossing) -> bool:

@@ -80,6 +80,16 @@ class Scene:
         commonest_first = meshes[np.argsort(-counts, kind="stable")]
         return list(dict.fromkeys(self.meshes[mesh] for mesh in commonest_first.tolist()))
 
+    def boxes_by_name(self) -> dict[str, Floats]:
+        """Returns the (2, 3) box round all the meshes of each name."""
+        names, name_of_mesh = np.unique(self.meshes, return_inverse=True)
+        low = np.full((len(names), 3), np.inf)
+        high = -low
+        np.minimum.at(low, name_of_mesh[self.mesh_of], self.faces.bounds.low)
+        np.maximum.at(high, name_of_mesh[self.mesh_of], self.faces.bounds.high)
+        boxes = np.stack([low, high], axis=1)
+        return {name: box for name, box in zip(names.tolist(), boxes, strict=True) if np.isfinite(box).all()}
+
     def names_without(self, faces: Array) -> list[str]:
         """Returns the name of each solid that has none of these faces."""
         counts = np.bincount(self.mesh_of[faces], minlength=len(self.meshes))

@@ -47,6 +47,12 @@ class Leg:
         by_touch = self.touch.verdict.needs if self.touch else ()
         return [*self.reach.graph.abilities_of(self._transitions), *by_touch]
 
+    @property
+    def floors(self) -> list[int]:
+        """A span of each patch that it passes over, and of each end of a crossing."""
+        ends = (span for crossing in self.crossings for span in (crossing.source, crossing.target))
+        return [*self.reach.patches.middles[self._transitions.target].tolist(), *ends]
+
     def _lines(self) -> Iterator[RouteLine]:
         reach = self.reach
         walk_start = reach.start

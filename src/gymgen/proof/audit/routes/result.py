@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
+from gymgen.character.motion.mover import Mover
 from gymgen.character.profile.schema import Profile
 from gymgen.core.errors import Caution
 from gymgen.core.units import Units
@@ -61,6 +62,10 @@ class Audit:
     @property
     def character_name(self) -> str:
         return self.profile.name
+
+    @property
+    def mover(self) -> Mover:
+        return self._reach.mover
 
     @property
     def units(self) -> Units:
@@ -132,6 +137,17 @@ class Audit:
         """Returns the least corner of the box round the first mesh of a name."""
         scene = self._inspection.scene
         return np.asarray(scene.faces.bounds.low[scene.mesh_of == scene.meshes.index(mesh)].min(axis=0))
+
+    def extents(self) -> dict[str, Floats]:
+        """Returns two points for each name: the corners of the box round its meshes, or the ends of its connector."""
+        ends = {each.name: np.array([each.start_m, each.end_m]) for each in self.landmarks.connectors}
+        return ends | self._inspection.scene.boxes_by_name()
+
+    def names_used_by(self, goal: Goal) -> list[str]:
+        """Returns the names of the connectors that a route takes, and of the meshes that it stands on."""
+        connectors = (each.about for each in goal.route if each.is_connector and not each.zone)
+        floors = (self._inspection.of(leg.reach).name_at(span) for leg in goal.legs for span in leg.floors)
+        return [name for name in dict.fromkeys([*connectors, *floors]) if name]
 
     @property
     def has_start(self) -> bool:

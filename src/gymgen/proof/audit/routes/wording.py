@@ -66,11 +66,10 @@ def hard_walk(survey: Survey, spans: Ints, grade: Grade) -> HardWalk:
     if gradient > body.slopes.never:
         return HardWalk("a steep edge")
     if gradient > body.slopes.comfortable:
-        sure_deg = body.mover.band("slope").sure
-        return HardWalk(
-            f"a {np.degrees(np.arctan(gradient)):.3g} degree slope",
-            f"the steepest sure slope is {sure_deg:.3g} degrees",
-        )
+        slope = f"a {np.degrees(np.arctan(gradient)):.3g} degree slope"
+        if grade is Grade.UNCERTAIN and gradient <= body.slopes.sure:
+            return HardWalk(f"a bump or a squeeze on {slope}")  # The slope alone would be sure.
+        return HardWalk(slope, f"the steepest sure slope is {body.mover.band('slope').sure:.3g} degrees")
 
     step_m = float(np.ptp(columns.top_y[spans]))
     if survey.clearance.grades[spans].max() >= grade and step_m <= body.steps.sure:

@@ -2,8 +2,9 @@
 
 import re
 
+import numpy as np
 import pytest
-from levels import box, findings_of, reported, slab, turn
+from levels import box, findings_of, floor, ramp, reported, slab, turn
 from support import profile
 
 import gymgen
@@ -84,3 +85,13 @@ def test_a_goal_under_a_deadly_sheet_is_not_said_to_be_in_a_solid():
     (goal,) = reported(YARD | {"Cellar": slab((0, 3), -6), "goal": (2, -6, 0), "deadly": sheet}).goals
 
     assert goal.tier == "impossible" and "solid" not in goal.reason
+
+
+def test_a_slope_that_is_sure_is_not_blamed_for_a_step_in_it():
+    zs = (-1.5, 1.5)
+    bank = np.concatenate([ramp((0, 2), (0, 1.6), zs), ramp((2, 4), (1.95, 3.55), zs)])
+    level = {"Yard": slab((-4, 0)), "Bank": bank, "Top": floor((4, 7), 3.55, zs), "spawn": (-2, 0, 0)}
+
+    (goal,) = reported(level | {"goal": (6, 3.55, 0)}, profile("hero", jump_height=0)).goals
+
+    assert goal.tier == "uncertain" and "a bump or a squeeze on a 38.7 degree slope" in goal.reason

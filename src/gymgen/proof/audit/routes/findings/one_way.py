@@ -13,9 +13,9 @@ from gymgen.proof.audit.routes.wording import capitalised, crossing_text
 # With no start, the floor that is left must be this many times the smallest area. Too low, and every drop from the top
 # of a prop is a finding.
 LEFT_AREAS_WITH_NO_START = 10
-# A dead end counts from this share of the smallest area, since even a small pit traps a player. Too low, and so does
-# every crevice.
-DEAD_END_SHARE = 1 / 4
+# A pit counts from this share of the smallest area, since even a small one traps a player. Too low, and so does every
+# crevice.
+PIT_SHARE = 1 / 4
 
 
 def _is_a_drop(reach: Reach, crossing: Crossing) -> bool:
@@ -26,12 +26,12 @@ def _is_a_drop(reach: Reach, crossing: Crossing) -> bool:
     return crossing.rise_m < 0 and not (crossing.is_connector or is_a_step)
 
 
-def _is_worth_a_finding(inspection: Inspection, here: int, there: int, *, is_dead_end: bool) -> bool:
+def _is_worth_a_finding(inspection: Inspection, here: int, there: int, *, is_pit: bool) -> bool:
     """Returns whether a drop leaves a floor that the player visits and would miss, for one that is no mere crevice."""
     reach = inspection.reach
     smallest_m2 = smallest_area_m2(reach)
     least_left_m2 = smallest_m2 if reach.has_start else smallest_m2 * LEFT_AREAS_WITH_NO_START
-    least_entered_m2 = smallest_m2 * DEAD_END_SHARE if is_dead_end else smallest_m2
+    least_entered_m2 = smallest_m2 * PIT_SHARE if is_pit else smallest_m2
     is_visited = is_sure(reach.grades[here]) and reach.is_real_floor[here] and not inspection.is_roof[here]
     is_missed = inspection.component_m2[here] >= least_left_m2
     return bool(is_visited and is_missed and inspection.component_m2[there] >= least_entered_m2)
@@ -61,13 +61,13 @@ def one_way_drops(inspection: Inspection) -> Iterator[Finding]:
     sure = ((crossing, *reach.patches_joined_by(crossing)) for crossing in reach.sure_crossings)
     one_way = [(crossing, here, there) for crossing, here, there in sure if component[here] != component[there]]
     with_a_way_on = {component[here] for _, here, _ in one_way}
+    with_an_edge = set(component[reach.candidates.edges.patch])  # One can fall off these, as off a platform's rim.
 
     worst: dict[int, Finding] = {}  # By the component that is entered.
     for crossing, here, there in one_way:
         entered = component[there]
-        if _is_a_drop(reach, crossing) and _is_worth_a_finding(
-            inspection, here, there, is_dead_end=entered not in with_a_way_on
-        ):
+        is_pit = entered not in with_a_way_on and entered not in with_an_edge
+        if _is_a_drop(reach, crossing) and _is_worth_a_finding(inspection, here, there, is_pit=is_pit):
             finding = _finding(inspection, crossing)
             if entered not in worst or finding.weight > worst[entered].weight:
                 worst[entered] = finding
