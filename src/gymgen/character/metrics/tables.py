@@ -7,7 +7,6 @@ from gymgen.character.metrics.sheet import Metrics
 from gymgen.character.motion.controllers import NAMED, named_controller
 from gymgen.character.motion.mover import Mover
 from gymgen.character.motion.tiers import PASSABLE, TIERS, Obstacle, ObstacleKind, Tier, tier_words
-from gymgen.core.errors import listing
 
 _SHARED: dict[str, ObstacleKind] = {
     **{f"{kind}_{tier}": kind for kind in ("gap", "ledge", "step") for tier in TIERS if tier != "uncertain"},
@@ -75,7 +74,7 @@ def ability_rows(metrics: Metrics) -> list[list[str]]:
         is_a_gate = word == "gate"
         others = [need for need in lead.judge(Obstacle(kind, metric.value)).needs if is_a_gate and need != ids[id]]
         sprint = " at a sprint" if takes_a_sprint(lead, kind, metric.value, None if is_a_gate else ids[id]) else ""
-        return size + sprint + (f", with {listing(others).replace('_', ' ')} too" if others else "")
+        return size + sprint + (f", with {' + '.join(others).replace('_', ' ')} too" if others else "")
 
     rows = [[name or id, *(cell(kind, word, id) for kind, word in columns)] for id, name in ids.items()]
     return [["", *(f"{word} {kind}" for kind, word in columns)], *rows] if rows[1:] else []
