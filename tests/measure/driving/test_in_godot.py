@@ -99,6 +99,17 @@ def test_abilities_that_only_the_level_turns_on_are_found_and_each_has_its_limit
     )
 
 
+def test_a_box_that_is_askew_in_jolt_climbs_slopes_and_may_need_any_door_from_its_side_to_its_diagonal():
+    game(WALKER + "\nfunc _enter_tree():\n\tget_child(0).rotation.y = 0.4\n")
+    with (GAME / "project.godot").open("a", encoding="utf-8") as settings:
+        settings.write('\n[physics]\n3d/physics_engine="Jolt Physics"\n')
+
+    limits = run_json("measure", "--game", GAME)["limits"]
+
+    assert limits["slope_sure"] < 45 < limits["slope_never"]
+    assert limits["door_never"] < 0.6 and limits["door_sure"] > 0.6 * math.sqrt(2)
+
+
 def test_a_rigid_body_is_measured():
     (row,) = run_json("measure", "--game", game(RIGID, kind="RigidBody3D"))["limits"]["jumps"]
 

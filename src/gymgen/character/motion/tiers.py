@@ -10,6 +10,7 @@ TIERS: tuple[Tier, ...] = get_args(Tier)
 PASSABLE: tuple[Tier, ...] = ("comfortable", "challenging")
 MEANINGS = dict(zip(TIERS, ("easy at a run", "hard but sure", "do not build", "never possible"), strict=True))
 ObstacleKind = Literal["gap", "ledge", "step", "slope", "stairs", "door", "corridor", "ceiling", "headroom", "chimney"]
+OPENINGS = ("door", "corridor", "ceiling")  # The kinds of which a smaller one is harder.
 Bound = Literal["comfortable", "sure", "never"]  # The fields of a `Band`.
 BOUNDS: tuple[Bound, ...] = get_args(Bound)
 EPSILON = 1e-7  # Sizes that were snapped onto a bound must not fall off it by float error.

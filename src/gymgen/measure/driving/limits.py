@@ -14,6 +14,7 @@ from typing import NamedTuple
 from gymgen.character.motion.mover import Mover
 from gymgen.character.motion.technique import Technique
 from gymgen.character.profile.played import JumpLimits
+from gymgen.character.profile.schema import Profile
 from gymgen.core.progress import Progress, part_of
 from gymgen.proof.playtest.game.controls import GameControls
 from gymgen.proof.playtest.game.pool import GamePool
@@ -33,6 +34,7 @@ TOPS_SHARE = 1 / 3  # Of the time, for the level gaps and the ledges. It only pa
 OPENING_MARGIN_M = 0.01
 STEP_MARGIN_SHARE = 0.1
 SLOPE_MARGIN_DEG = 0.5
+ASKEW_RATIO = 1.05  # A box that needs a door this many times its side is not square to it. With less, a skin counts.
 RAMP_HEIGHTS = 2  # The rise of a slope that is tried. With less, a fast body coasts up one that it could not climb.
 
 
@@ -70,11 +72,23 @@ def _hardest_walks(finder: LimitFinder, kind: str, controls: GameControls) -> li
     return [each.door_m(approach) if kind == "door" else each.ceiling_m(approach) for each, approach in tries]
 
 
-def walking_limits(pool: GamePool, controls: GameControls, progress: Progress) -> WalkingLimits:
+def _allowing_for_any_heading(door_m: float, profile: Profile) -> list[float]:
+    """Returns the widest and the narrowest door that a body may need, given the one that it needed at one heading.
+
+    A box that does not turn with its travel may meet a door with its side or with its diagonal.
+    """
+    side_m = 2 * profile.radius
+    is_askew = profile.shape == "box" and door_m > ASKEW_RATIO * side_m
+    return [max(door_m, math.sqrt(2) * side_m), side_m] if is_askew else [door_m]
+
+
+def walking_limits(pool: GamePool, controls: GameControls, profile: Profile, progress: Progress) -> WalkingLimits:
     kinds = ["step", "slope", "door", "ceiling", *(["crouch"] if controls.crouch else [])]
     found = dict(zip(kinds, pool.map(partial(_hardest_walks, controls=controls), kinds, progress), strict=True))
     steps_m = found.pop("step")
     slopes_deg = found.pop("slope")
+    at_a_run_m, *at_a_sprint_m = found["door"]
+    found["door"] = [*_allowing_for_any_heading(at_a_run_m, profile), *at_a_sprint_m]
     sizes = {
         "step_sure": (1 - STEP_MARGIN_SHARE) * min(steps_m),
         "step_never": (1 + STEP_MARGIN_SHARE) * max(steps_m) + OPENING_MARGIN_M,

@@ -60,7 +60,7 @@ def measured_game(game: GodotGame, named: NamedControls, progress: Progress) -> 
     controls = player.controls
     profile = _profile_of(values, name)
     with game_pool(game, player, profile) as pool:
-        walking = walking_limits(pool, controls, part_of(progress, CONTROLS_SHARE, WALKING_SHARE))
+        walking = walking_limits(pool, controls, profile, part_of(progress, CONTROLS_SHARE, WALKING_SHARE))
         values |= _walking_values(walking, profile)
         profile = _profile_of(values, name)
         rows, climbs_walls = (

@@ -13,13 +13,12 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from gymgen.character.motion.mover import Mover
+from gymgen.character.motion.tiers import OPENINGS
 from gymgen.measure.events.motion import Motion
 from gymgen.measure.stretches import Stretches
 from gymgen.world.geometry.mesh import Floats
 from gymgen.world.level import Trial
 
-# The kinds of obstacle that get harder as they shrink.
-OPENINGS = ("door", "corridor", "ceiling")
 # Feet this near a floor's height are on it. Too low misses a controller that hovers, and too high passes a low step.
 ON_FLOOR_M = 0.06
 # A lane reaches this far behind its trial's start, and this many radii past its obstacle. Too little cuts a try short,

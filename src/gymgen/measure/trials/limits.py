@@ -10,9 +10,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from gymgen.character.motion.mover import Mover
+from gymgen.character.motion.tiers import OPENINGS
 from gymgen.character.motion.walking import OPENING_MARGIN_M
 from gymgen.measure.fitting.value import MeasuredValue
-from gymgen.measure.trials.lane import HONEST_EARLY_S, OPENINGS, TrialTally
+from gymgen.measure.trials.lane import HONEST_EARLY_S, TrialTally
 
 # The kinds of obstacle that `[measured]` has a key for.
 JUMPED_KINDS = ("gap", "ledge")

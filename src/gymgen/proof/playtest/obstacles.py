@@ -69,9 +69,12 @@ class Obstacles:
         return LoneObstacle(solids, self._start, self._goal(height_m, at_z))
 
     def slope(self, degrees: float, *, rise_m: float) -> LoneObstacle:
-        run_m = rise_m / math.tan(math.radians(degrees))
+        """The ramp begins under the floor, since Jolt rounds a thin edge into a lip that stops a box."""
+        gradient = math.tan(math.radians(degrees))
+        run_m = rise_m / gradient
         end_z = run_m + LENGTH * self.height_m
-        outline = [(0, 0), (rise_m, run_m), (rise_m, end_z), (0, end_z)]
+        foot_y = -self.radius_m
+        outline = [(foot_y, foot_y / gradient), (rise_m, run_m), (rise_m, end_z), (foot_y, end_z)]
         ramp = np.array([(x, y, z) for x in self._across for y, z in outline], np.float64)
         return LoneObstacle([self._floor(end_z), ramp], self._start, self._goal(rise_m, run_m))
 

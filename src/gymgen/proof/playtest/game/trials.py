@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from gymgen.character.motion.mover import SPEED_ROUNDING_MPS, Mover
-from gymgen.character.motion.tiers import Obstacle, Verdict
+from gymgen.character.motion.tiers import OPENINGS, Obstacle, Verdict
 from gymgen.character.profile.abilities import abilities_of
 from gymgen.files.manifest.saved_level import SavedLevel
 from gymgen.proof.playtest.climbing import Climb, Play
@@ -138,6 +138,9 @@ class GameReferee:
         size, own, apart = (
             units.show(round(each, 2), obstacle.measure) for each in (obstacle.size, limit, abs(limit - obstacle.size))
         )
+        is_within_limit = obstacle.size > limit if obstacle.kind in OPENINGS else obstacle.size < limit
+        if is_within_limit and not outcome.run.reached:
+            return f"this is {size}, which is within the player's limit of {own}, so something else stops it"
         return f"this is {size}, and the player's limit is {own}, so it is out by {apart}"
 
     def result(self, finder: LimitFinder, level: SavedLevel, trial: Trial) -> Result:
