@@ -9,7 +9,7 @@ from enum import IntEnum
 from functools import lru_cache
 
 from gymgen.character.motion.tiers import TIERS
-from gymgen.files.sheet.svg import Drawing
+from gymgen.files.sheet.svg import LINE_PX, Drawing
 from gymgen.world.geometry.solids import Point, Point2, Span
 from gymgen.world.kit.piece import Piece
 from gymgen.world.kit.placement import Placement
@@ -133,8 +133,13 @@ class _FloorPlan:
         if room.is_goal:
             lines.append("(goal)")
         corner = self._on_plan(room.low)
+        # Where rooms are drawn too small for their names, a name that gave way any farther would be on another room.
+        half_length_px = self.level.grid.metres(room.high[2] - room.low[2]) * self.drawing.px_per_m / 2
+        within_px = len(lines) * LINE_PX + half_length_px
         for text in lines:
-            self.drawing.text(corner, text, shift_px=(4, 12), anchor="start", style="haloed small", yields=1)
+            self.drawing.text(
+                corner, text, shift_px=(4, 12), anchor="start", style="haloed small", yields=1, within_px=within_px
+            )
 
     def add_dimensions(self) -> None:
         drawing = self.drawing

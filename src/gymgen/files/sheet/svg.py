@@ -4,6 +4,7 @@ A caller gives lengths in metres, with y up. They are kept as shapes in pixels, 
 `drawing.svg` writes out. Text keeps its size whatever the scale. A `style` is a list of the page's CSS classes.
 """
 
+import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -56,9 +57,15 @@ class _TextExtent(NamedTuple):
     baseline: float
     line_px: float
 
-    def overlaps(self, other: "_TextExtent") -> bool:
-        is_on_the_same_line = abs(self.baseline - other.baseline) < max(self.line_px, other.line_px)
-        return is_on_the_same_line and other.left < self.right and self.left < other.right
+    def moved_clear_of(self, others: Iterable["_TextExtent"], direction: int) -> "_TextExtent":
+        """Returns it moved down (1) or up (-1), by as little as leaves it clear of some others."""
+        in_its_column = (other for other in others if other.left < self.right and self.left < other.right)
+        baseline = self.baseline
+        for other in sorted(in_its_column, key=lambda each: direction * each.baseline):
+            spacing_px = max(self.line_px, other.line_px)
+            if abs(baseline - other.baseline) < spacing_px:
+                baseline = other.baseline + direction * spacing_px
+        return self._replace(baseline=baseline)
 
 
 def _tenths(pixels: float) -> float:
@@ -119,10 +126,12 @@ class Drawing:
         anchor: str = "middle",
         style: str = "",
         yields: int = 0,
+        within_px: float = math.inf,
     ) -> None:
         """Adds a line of text, `shift_px` to the right of and below `at`.
 
-        With `yields`, it gives way: it moves down (1) or up (-1) until it is clear of all earlier text.
+        With `yields`, it gives way: it moves down (1) or up (-1) until it is clear of all earlier text. It is left out
+        if that would take it farther than `within_px`.
         """
         x, y = self._px(at)
         x += shift_px[0]
@@ -131,8 +140,10 @@ class Drawing:
         width = scale * LETTER_PX * len(text)
         left = x - width * _SHARE_LEFT_OF_ANCHOR[anchor]
         extent = _TextExtent(left, left + width, baseline=y, line_px=scale * LINE_PX)
-        while yields and any(map(extent.overlaps, self._text_extents)):
-            extent = extent._replace(baseline=extent.baseline + yields)
+        if yields:
+            extent = extent.moved_clear_of(self._text_extents, yields)
+        if abs(extent.baseline - y) > within_px:
+            return
         self._text_extents.append(extent)
         self._shapes.append(_Text(style, _tenths(x), _tenths(extent.baseline), anchor, text))
 
