@@ -1,3 +1,4 @@
+import re
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -6,6 +7,7 @@ from support import SEEDS, SHIPPED, built, profile, run
 
 import gymgen
 from gymgen.files.sheet.page import sheet_html
+from gymgen.files.sheet.svg import Drawing
 
 
 class Parsed(HTMLParser):
@@ -125,3 +127,14 @@ def test_a_gate_names_the_other_abilities_that_it_takes_and_no_size_is_in_two_ti
 
     assert any(text.endswith(" too") and ", with " in text for text in texts)
     assert {"44 deg", "between 44 and 48 deg"} <= set(Parsed(sheet_html(built("hero"))).texts)
+
+
+@pytest.mark.parametrize(("within_px", "count"), [(14, 1), (15, 2), (30, 3)])
+def test_a_text_gives_way_by_whole_lines_and_is_left_out_if_that_is_too_far(within_px, count):
+    drawing = Drawing((0, 10), (0, 10), 10)
+    for _ in range(3):
+        drawing.text((5, 5), "hall", yields=1, within_px=within_px)
+
+    baselines = [float(y) for y in re.findall(r'<text[^>]* y="([\d.]+)"', drawing.svg("Rooms"))]
+
+    assert [y - baselines[0] for y in baselines] == [0, 15, 30][:count]
