@@ -18,6 +18,7 @@ from gymgen.files.manifest.diff import Change, Diff, Flip
 from gymgen.files.manifest.model import LinkRecord, ManifestRecord
 
 LINE_LETTERS = 110
+_JUMP_VALUES = {"jump_height", "time_to_apex", "jump_velocity", "gravity"}
 _NOUNS = {"ledge": "walls and ledges", "stairs": "risers", "headroom": "ceilings"}
 
 
@@ -43,6 +44,9 @@ def _surprise(flip: Flip, old: Profile, new: Profile) -> str:
         means = " + ".join(flip.takes_instead).replace("_", " ")
         return f"A plain jump no longer clears that, so it is now judged with {means}, which makes it {flip.new}."
     if not (flip.obstacle.jump and flip.name == new.name and old.gravity and new.gravity):
+        return ""
+    changed = {key for key in Profile.model_fields if getattr(old, key) != getattr(new, key)}
+    if not changed <= _JUMP_VALUES:  # Any other change may be the real reason.
         return ""
     higher_by_m = (new.jump_height or 0) - (old.jump_height or 0)
     is_easier = TIERS.index(flip.new) < TIERS.index(flip.old)

@@ -30,7 +30,14 @@ def test_a_node_kills_if_its_name_begins_or_ends_with_the_word(name, kills):
 
 @pytest.mark.parametrize(
     ("name", "deadly", "is_asked"),
-    [("DeathPlane", [], True), ("kill_zone2", [], True), ("DeathPlane", ["Death*"], False), ("SkillPickup", [], False)],
+    [
+        ("DeathPlane", [], True),
+        ("kill_zone2", [], True),
+        ("PlayerKillZone", [], True),
+        ("dead_end", [], False),
+        ("DeathPlane", ["Death*"], False),
+        ("SkillPickup", [], False),
+    ],
 )
 def test_a_volume_that_only_sounds_deadly_is_harmless_and_gets_a_warning(name, deadly, is_asked):
     level = [ground("Yard", (-3, 3)), volume(name, (5, 6), (0, 1)), marker("spawn", -2, 0, 0)]

@@ -27,6 +27,7 @@ def test_a_rebuild_names_the_sizes_pieces_and_flips():
     assert "block_impossible" in said.partition("resized:")[2]
     assert "2 m walls and ledges were impossible and are now uncertain" in said
     assert "5.75 m gaps were challenging and are now impossible" in said
+    assert "gravity rose" not in said, "the slower sprint is what closed those gaps"
 
 
 @pytest.mark.parametrize(

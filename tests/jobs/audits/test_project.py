@@ -68,7 +68,12 @@ def stepping_stone(*, x=4, coins=("Coin",), coin_y=0, crate_x=-3):
     ("edit", "profile", "cause"),
     [
         ({"x": 40, "crate_x": -1}, "", "On its old route, Stone has been moved, resized or removed. The gap"),
-        ({"coin_y": 20}, "", "It has been moved. It is 20 m above Far"),
+        ({"coin_y": 20}, "", "The goal has been moved. It is 20 m above Far"),
+        (
+            {"x": 40},
+            'unit = "cm"\nheight = "1.7 m"',
+            "On its old route, Stone has been moved, resized or removed. The gap",
+        ),
         ({}, "jump_height = 0", "The character has changed: its highest sure ledge was 1.13 m and is "),
     ],
 )
@@ -82,6 +87,22 @@ def test_a_goal_that_got_worse_names_the_edit_behind_it_and_no_other(edit, profi
 
     assert re.search(rf"and is now \w+\. {cause}", run("audit").stdout)
     assert "Crate" not in ACCEPTED.read_text("utf-8")
+
+
+@pytest.mark.slow
+def test_a_pickup_that_was_moved_out_of_reach_is_named_and_the_character_is_not():
+    def with_pickup_at(y):
+        floors = [ground("Near", (-12, 0)), ground("Far", (9, 12))]
+        places = [marker("spawn", -11, 0, 0), marker("gives_dash", -10, y, 0), marker("Coin", 11, 0, 0)]
+        scene_file([*floors, *places], "levels/a.gymscene")
+
+    project('set = { "dash.speed" = 25, "dash.time" = 0.3 }')
+    with_pickup_at(0)
+    run("audit", "--accept")
+    with_pickup_at(20)
+    said = run("audit").stdout
+
+    assert "On its old route, gives_dash has been moved" in said and "The character has" not in said
 
 
 def test_goals_that_broke_alike_share_a_line_and_json_lists_each():

@@ -12,8 +12,8 @@ from gymgen.files.meshes.parts import Part, every_name
 from gymgen.world.geometry.mesh import Floats
 
 _DEADLY = re.compile(r"^deadly(?:$|[-_ .\d])|[-_ .]deadly[-_ .\d]*$")
-# The words by which games usually name a volume that kills, once a name such as KillZone is in lower case.
-_SOUNDS_DEADLY = re.compile(r"(?:^|[^a-z])(?:kill|death|dead)(?:[^a-z]|zone|plane|area|box|volume|floor|$)")
+# The words by which games usually name a volume that kills, at the start of a word of its name.
+_SOUNDS_DEADLY = re.compile(r"(?<![A-Za-z])(?i:kill|death|dead[-_ ]?zone)|Kill|Death|DeadZone")
 
 
 class Deadly(NamedTuple):
@@ -37,7 +37,7 @@ def _matches(parts: Sequence[Part], is_deadly: NameTest) -> Iterator[tuple[Part,
 
 def sounds_deadly(part: Part) -> bool:
     """Returns whether a name suggests that a part kills. That is too little to judge a route by."""
-    return any(_SOUNDS_DEADLY.search(name.lower()) for name in part.aliases)
+    return any(_SOUNDS_DEADLY.search(name) for name in part.aliases)
 
 
 def deadly_among(parts: Sequence[Part], patterns: Sequence[str]) -> Deadly:

@@ -28,16 +28,19 @@ def _edited_among(names: Sequence[str], accepted: LevelSummary, level: LevelSumm
             yield before.name
 
 
+def _limits_that_got_worse(accepted: LevelSummary, level: LevelSummary) -> Iterator[str]:
+    limits_now = {each.name: each for each in level.limits}
+    for before in accepted.limits:
+        now = limits_now.get(before.name, before)
+        if now.size < before.size:
+            yield f"{before.name} was {before.text} and is {now.text}"
+
+
 def edits_behind(accepted: LevelSummary, level: LevelSummary, old: PlaceSummary, new: PlaceSummary) -> Iterator[str]:
     """Yields a sentence for each of these that has changed: the goal's place, its old route, and the character."""
     if _has_moved(level, old.at, new.at):
-        yield "It has been moved."
+        yield "The goal has been moved."
     if edited := list(_edited_among(old.used, accepted, level)):
         yield f"On its old route, {listing(edited)} {'have' if edited[1:] else 'has'} been moved, resized or removed."
-    retuned = [
-        f"{name} was {size} and is {level.limits[name]}"
-        for name, size in accepted.limits.items()
-        if level.limits.get(name, size) != size
-    ]
-    if retuned:
-        yield f"The character has changed: its {', and its '.join(retuned[:MOST_LIMITS_NAMED])}."
+    if worse := list(_limits_that_got_worse(accepted, level)):
+        yield f"The character has changed: its {', and its '.join(worse[:MOST_LIMITS_NAMED])}."

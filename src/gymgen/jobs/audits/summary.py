@@ -1,9 +1,12 @@
 """What is kept of one level's audit: enough to list it, and to tell later what has changed."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from pydantic import BaseModel, ConfigDict
 
-from gymgen.character.motion.tiers import Tier
+from gymgen.character.motion.mover import Mover
+from gymgen.character.motion.tiers import OPENINGS, ObstacleKind, Tier
 from gymgen.proof.audit.routes.findings.finding import Finding
 from gymgen.proof.audit.routes.goals import Goal
 from gymgen.proof.audit.routes.result import Audit
@@ -12,6 +15,14 @@ from gymgen.world.geometry.solids import Point
 from gymgen.world.landmarks import as_point
 
 DECIMALS = 2  # Of a coordinate. With more, float noise would show in a diff of two accepted files.
+_LIMIT_NAMES: dict[ObstacleKind, str] = {
+    "ledge": "highest sure ledge",
+    "gap": "widest sure gap",
+    "ceiling": "lowest sure ceiling",
+    "door": "narrowest sure opening",
+    "step": "highest sure step",
+    "slope": "steepest sure slope",
+}
 
 
 class Summary(BaseModel):
@@ -26,7 +37,7 @@ class PlaceSummary(Summary):
     at: Point  # In the level's own unit and axes, as all points here are.
     reason: str = ""  # Why it is not sure.
     hardest: str = ""  # The hardest move on the way, in words.
-    used: tuple[str, ...] = ()  # The names of the meshes and the links on the way.
+    used: tuple[str, ...] = ()  # The names of the start, pickups, links and meshes on the way.
 
 
 class FindingSummary(Summary):
@@ -37,11 +48,17 @@ class FindingSummary(Summary):
     offset: Point = (0, 0, 0)  # From the least corner of its first mesh, which stays the same when that is moved.
 
 
+class CharacterLimit(Summary):
+    name: str  # Such as "highest sure ledge".
+    size: float  # In metres or degrees, and negated for an opening, so that less is always worse.
+    text: str  # The size in the profile's unit, such as "113 cm".
+
+
 class Extent(Summary):
-    """Where a mesh or a link is."""
+    """Where a mesh, a place or a link is."""
 
     name: str
-    points: tuple[Point, Point]  # Two corners of the box round the mesh, or the ends of the link.
+    points: tuple[Point, Point]  # Two corners of its box, or the ends of the link.
 
 
 class LevelSummary(Summary):
@@ -52,7 +69,7 @@ class LevelSummary(Summary):
     goals: tuple[PlaceSummary, ...] = ()
     forbidden: tuple[PlaceSummary, ...] = ()
     findings: tuple[FindingSummary, ...] = ()
-    limits: dict[str, str] = {}  # The character's, in words, such as "highest sure ledge": "1.13 m".
+    limits: tuple[CharacterLimit, ...] = ()
     extents: tuple[Extent, ...] = ()
 
     def to_accept(self) -> "LevelSummary":
@@ -85,17 +102,11 @@ def _finding(audit: Audit, finding: Finding) -> FindingSummary:
     )
 
 
-def _limits(audit: Audit) -> dict[str, str]:
-    bands = audit.mover.band
-    sizes_m = {
-        "highest sure ledge": bands("ledge").sure,
-        "widest sure gap": bands("gap").sure,
-        "lowest sure ceiling": bands("ceiling").sure,
-        "narrowest sure opening": bands("door").sure,
-        "highest sure step": bands("step").sure,
-    }
-    lengths = {name: audit.units.about(size_m) for name, size_m in sizes_m.items()}
-    return lengths | {"steepest sure slope": f"{bands('slope').sure:.3g} degrees"}
+def _limits(mover: Mover) -> Iterator[CharacterLimit]:
+    for kind, name in _LIMIT_NAMES.items():
+        size = mover.band(kind).sure
+        text = f"{size:.3g} degrees" if kind == "slope" else mover.profile.notation.about(size)
+        yield CharacterLimit(name=name, size=round(-size if kind in OPENINGS else size, DECIMALS), text=text)
 
 
 def summary_of(audit: Audit, *, level: str, profile: str) -> LevelSummary:
@@ -107,7 +118,7 @@ def summary_of(audit: Audit, *, level: str, profile: str) -> LevelSummary:
         goals=tuple(_place(audit, goal) for goal in audit.goals),
         forbidden=tuple(_place(audit, place) for place in audit.forbidden),
         findings=tuple(_finding(audit, finding) for finding in audit.findings),
-        limits=_limits(audit),
+        limits=tuple(_limits(Mover(audit.profile))),
         extents=tuple(
             Extent(name=name, points=(_rounded(audit, one), _rounded(audit, other)))
             for name, (one, other) in audit.extents().items()

@@ -34,7 +34,7 @@ TOPS_SHARE = 1 / 3  # Of the time, for the level gaps and the ledges. It only pa
 OPENING_MARGIN_M = 0.01
 STEP_MARGIN_SHARE = 0.1
 SLOPE_MARGIN_DEG = 0.5
-ASKEW_RATIO = 1.05  # A box that needs a door this many times its side is not square to it. With less, a skin counts.
+ASKEW_RATIO = 1.05  # A box that needs a door this many times its side is not square to it. With less, any box is.
 RAMP_HEIGHTS = 2  # The rise of a slope that is tried. With less, a fast body coasts up one that it could not climb.
 
 
@@ -78,7 +78,7 @@ def _allowing_for_any_heading(door_m: float, profile: Profile) -> list[float]:
     A box that does not turn with its travel may meet a door with its side or with its diagonal.
     """
     side_m = 2 * profile.radius
-    is_askew = profile.shape == "box" and door_m > ASKEW_RATIO * side_m
+    is_askew = profile.shape == "box" and door_m > ASKEW_RATIO * (side_m + 2 * profile.skin)
     return [max(door_m, math.sqrt(2) * side_m), side_m] if is_askew else [door_m]
 
 

@@ -24,7 +24,7 @@ from gymgen.proof.audit.vectors import directions, dots, lengths, with_heights, 
 from gymgen.proof.audit.walking.ground import GRADIENT_ROUNDING
 from gymgen.proof.audit.walking.patches import NOWHERE
 from gymgen.proof.audit.walking.survey import Survey
-from gymgen.proof.envelope import Envelope
+from gymgen.proof.envelope import FLAT_M, Envelope
 from gymgen.world.geometry.mesh import Floats, Ints
 
 # An edge stays within a square 2 ** EDGE_BITS cells wide. Longer edges offer fewer places to jump from, and shorter
@@ -39,6 +39,8 @@ FLOAT_ERROR_M = 1e-6  # Two points that are nearer than this are the same.
 LAYER_HEIGHTS = 2
 SOURCES_AT_ONCE = 1000  # Edges in one query. More take much memory, and fewer take more calls.
 
+FOOT_RADII = 1.5  # How far out from an edge the floor at its foot is looked for. Under 1, it is the ledge's own cell.
+
 
 @dataclass(frozen=True, eq=False)
 class FloorEdges(Records):
@@ -50,6 +52,11 @@ class FloorEdges(Records):
     extent_m: Floats  # How far from `lip` the rest of it may be.
     lowest_y: Floats
     highest_y: Floats
+
+    def feet(self, survey: Survey) -> Array:
+        """Returns the span at the foot of each edge, which is VOID where there is nothing to land on."""
+        outside = self.lip + self.outward * FOOT_RADII * survey.body.radius_m
+        return survey.columns.space_at(outside, self.lowest_y - FLAT_M).span
 
     def nearest_to(self, xz: Floats) -> Floats:
         """Returns the point of each edge that is nearest to its own point. One with no outline has only its lip."""

@@ -48,10 +48,9 @@ class Leg:
         return [*self.reach.graph.abilities_of(self._transitions), *by_touch]
 
     @property
-    def floors(self) -> list[int]:
-        """A span of each patch that it passes over, and of each end of a crossing."""
-        ends = (span for crossing in self.crossings for span in (crossing.source, crossing.target))
-        return [*self.reach.patches.middles[self._transitions.target].tolist(), *ends]
+    def patches(self) -> list[int]:
+        """Those that it passes over, in order."""
+        return [self.reach.patch_at(self.reach.start), *self._transitions.target.tolist()]
 
     def _lines(self) -> Iterator[RouteLine]:
         reach = self.reach

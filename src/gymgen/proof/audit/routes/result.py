@@ -5,14 +5,13 @@ to none of the audit's arrays, see `report.plain_report`.
 """
 
 import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
 
-from gymgen.character.motion.mover import Mover
 from gymgen.character.profile.schema import Profile
 from gymgen.core.errors import Caution
 from gymgen.core.units import Units
@@ -62,10 +61,6 @@ class Audit:
     @property
     def character_name(self) -> str:
         return self.profile.name
-
-    @property
-    def mover(self) -> Mover:
-        return self._reach.mover
 
     @property
     def units(self) -> Units:
@@ -139,15 +134,23 @@ class Audit:
         return np.asarray(scene.faces.bounds.low[scene.mesh_of == scene.meshes.index(mesh)].min(axis=0))
 
     def extents(self) -> dict[str, Floats]:
-        """Returns two points for each name: the corners of the box round its meshes, or the ends of its connector."""
+        """Returns two points for each name: the corners of the box round a mesh or a place, or a connector's ends."""
+        places = (*self.landmarks.starts, *(pickup.place for pickup in self.pickups))
         ends = {each.name: np.array([each.start_m, each.end_m]) for each in self.landmarks.connectors}
-        return ends | self._inspection.scene.boxes_by_name()
+        return {place.name: place.box_m for place in places} | ends | self._inspection.scene.boxes_by_name()
 
     def names_used_by(self, goal: Goal) -> list[str]:
-        """Returns the names of the connectors that a route takes, and of the meshes that it stands on."""
+        """Returns the names of a route's start, its pickups, its connectors and the meshes that it stands on."""
+        pickups = (leg.landmark.name for leg in goal.legs[:-1])
         connectors = (each.about for each in goal.route if each.is_connector and not each.zone)
-        floors = (self._inspection.of(leg.reach).name_at(span) for leg in goal.legs for span in leg.floors)
-        return [name for name in dict.fromkeys([*connectors, *floors]) if name]
+        by_patch = (self._inspection_of(leg.reach).names_by_patch[patch] for leg in goal.legs for patch in leg.patches)
+        floors = (name for names in by_patch for name in names)
+        return list(dict.fromkeys([*self.start_names[:1], *pickups, *connectors, *floors]))
+
+    @cached_property
+    def _inspection_of(self) -> Callable[[Reach], Inspection]:
+        """Gives each chapter's inspection, which is kept so that what it works out is worked out once."""
+        return cache(self._inspection.of)
 
     @property
     def has_start(self) -> bool:

@@ -20,10 +20,8 @@ from gymgen.proof.audit.routes.findings.limits import gap_clause, ledge_clause, 
 from gymgen.proof.audit.routes.walk_lines import spans_under_line
 from gymgen.proof.audit.surface.faces import HAIR_M, Strips
 from gymgen.proof.audit.vectors import directions, lengths, with_heights
-from gymgen.proof.envelope import FLAT_M
 from gymgen.world.geometry.mesh import Floats
 
-FOOT_RADII = 1.5  # How far out from an edge the floor at its foot is looked for. Under 1, it is the ledge's own cell.
 MOST_TRIED = 64  # Places that are checked for walls. With too few, none is found that is open. More are slower.
 
 
@@ -47,10 +45,7 @@ class Barriers:
     @cached_property
     def _feet(self) -> Array:
         """By edge, the span at its foot."""
-        reach = self.inspection.reach
-        edges = self._edges
-        outside = edges.lip + edges.outward * FOOT_RADII * reach.body.radius_m
-        return reach.columns.space_at(outside, edges.lowest_y - FLAT_M).span
+        return self._edges.feet(self.inspection.reach.survey)
 
     @cached_property
     def _reached_edges(self) -> FloorEdges:

@@ -1,5 +1,6 @@
 """What every search for findings asks: which floors are cut off or are roofs, and their sizes and names."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -87,6 +88,18 @@ class Inspection:
         """Returns the name of the mesh at the top of a span, or "" if it has none, or the level is all one mesh."""
         name = self.scene.meshes[self.scene.mesh_of[self.reach.columns.face[span]]]
         return name if name != NO_NAME and len(self.scene.meshes) > 1 else ""
+
+    @cached_property
+    def names_by_patch(self) -> dict[int, list[str]]:
+        """The names of the meshes that each patch lies on."""
+        meshes = self.scene.meshes
+        covering = self.reach.patches.covering.astype(np.int64)
+        pairs = np.unique(covering * len(meshes) + self.scene.mesh_of[self.reach.columns.face])
+        names = defaultdict(list)
+        for patch, mesh in (divmod(pair, len(meshes)) for pair in pairs.tolist()):
+            if meshes[mesh] != NO_NAME:
+                names[patch].append(meshes[mesh])
+        return names
 
     def name_entered_by(self, crossing: Crossing) -> str:
         """Returns the name of the mesh that a crossing comes down on, unless it began on that one."""

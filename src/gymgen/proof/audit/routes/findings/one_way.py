@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from gymgen.proof.audit.grades import is_sure
 from gymgen.proof.audit.jumping.crossing import Crossing
 from gymgen.proof.audit.routes.findings.areas import smallest_area_m2
@@ -9,6 +11,8 @@ from gymgen.proof.audit.routes.findings.finding import Finding, ShownMove
 from gymgen.proof.audit.routes.findings.inspection import Inspection
 from gymgen.proof.audit.routes.reach import Reach
 from gymgen.proof.audit.routes.wording import capitalised, crossing_text
+from gymgen.proof.audit.surface.columns import VOID
+from gymgen.world.geometry.mesh import Ints
 
 # With no start, the floor that is left must be this many times the smallest area. Too low, and every drop from the top
 # of a prop is a finding.
@@ -24,6 +28,14 @@ def _is_a_drop(reach: Reach, crossing: Crossing) -> bool:
     may_get_back = reach.possible_components[here] == reach.possible_components[there]
     is_a_step = may_get_back and not crossing.gap_m and -crossing.rise_m <= reach.body.steps.sure
     return crossing.rise_m < 0 and not (crossing.is_connector or is_a_step)
+
+
+def _patches_over_a_fall(reach: Reach) -> Ints:
+    """Returns the patches that one can fall off by more than a body's height, as off a platform's rim."""
+    edges = reach.candidates.edges
+    feet = edges.feet(reach.survey)
+    is_a_fall = (feet == VOID) | (edges.lowest_y - reach.columns.top_y[feet] > reach.body.height_m)
+    return np.asarray(edges.patch[is_a_fall])
 
 
 def _is_worth_a_finding(inspection: Inspection, here: int, there: int, *, is_pit: bool) -> bool:
@@ -61,12 +73,12 @@ def one_way_drops(inspection: Inspection) -> Iterator[Finding]:
     sure = ((crossing, *reach.patches_joined_by(crossing)) for crossing in reach.sure_crossings)
     one_way = [(crossing, here, there) for crossing, here, there in sure if component[here] != component[there]]
     with_a_way_on = {component[here] for _, here, _ in one_way}
-    with_an_edge = set(component[reach.candidates.edges.patch])  # One can fall off these, as off a platform's rim.
+    over_a_fall = set(component[_patches_over_a_fall(reach)])
 
     worst: dict[int, Finding] = {}  # By the component that is entered.
     for crossing, here, there in one_way:
         entered = component[there]
-        is_pit = entered not in with_a_way_on and entered not in with_an_edge
+        is_pit = entered not in with_a_way_on and entered not in over_a_fall
         if _is_a_drop(reach, crossing) and _is_worth_a_finding(inspection, here, there, is_pit=is_pit):
             finding = _finding(inspection, crossing)
             if entered not in worst or finding.weight > worst[entered].weight:
