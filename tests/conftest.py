@@ -2,11 +2,17 @@ import contextlib
 import os
 import shlex
 import shutil
+import signal
 
 import pytest
 from support import built, tool
 
 import gymgen
+
+
+def pytest_configure():
+    """A shell starts a background job with Ctrl+C ignored, and the commands that tests interrupt would inherit that."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.hookimpl(wrapper=True)
