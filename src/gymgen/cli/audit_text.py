@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from gymgen.character.motion.tiers import needs_words
 from gymgen.cli.printing import heading, table
 from gymgen.core.errors import listing
 from gymgen.core.json_text import json_text
@@ -82,7 +83,7 @@ def _sure_goals_text(audit: Audit, goals: Sequence[Goal]) -> str:
     """Returns one line about some goals of one tier: how long they take, and the hardest move to any of them."""
     times_s = [goal.time_s or 0 for goal in goals]
     seconds = " to ".join(dict.fromkeys(f"{each:.1f}" for each in (min(times_s), max(times_s))))
-    needs = " + ".join(dict.fromkeys(need for goal in goals for need in goal.needs)).replace("_", " ")
+    needs = needs_words(dict.fromkeys(need for goal in goals for need in goal.needs))
     moves = (goal.hardest for goal in goals if goal.hardest)
     hardest = max(moves, key=lambda move: (move.grade, move.effort.size_m), default=None)
     how = f"the hardest move is {audit.crossing_text(hardest)}" if hardest else "on foot all the way"

@@ -8,9 +8,9 @@ from functools import partial
 import click
 
 from gymgen.character.metrics.sizes import GATES, Sizes
-from gymgen.character.motion.tiers import TIERS, Obstacle
+from gymgen.character.motion.tiers import TIERS, Obstacle, needs_words
 from gymgen.character.profile.fields import kind_of
-from gymgen.character.profile.schema import Profile
+from gymgen.character.profile.schema import JUMP, Profile
 from gymgen.cli.printing import heading, table
 from gymgen.core.text import printable
 from gymgen.core.units import SI, Kind, Units
@@ -18,7 +18,6 @@ from gymgen.files.manifest.diff import Change, Diff, Flip
 from gymgen.files.manifest.model import LinkRecord, ManifestRecord
 
 LINE_LETTERS = 110
-_JUMP_VALUES = {"jump_height", "time_to_apex", "jump_velocity", "gravity"}
 _NOUNS = {"ledge": "walls and ledges", "stairs": "risers", "headroom": "ceilings"}
 
 
@@ -41,12 +40,12 @@ def _is_breakage(flip: Flip) -> bool:
 def _surprise(flip: Flip, old: Profile, new: Profile) -> str:
     """Returns why a size has got easier with a lower jump or harder with a higher one, or "" if it has not."""
     if flip.takes_instead:
-        means = " + ".join(flip.takes_instead).replace("_", " ")
+        means = needs_words(flip.takes_instead)
         return f"A plain jump no longer clears that, so it is now judged with {means}, which makes it {flip.new}."
     if not (flip.obstacle.jump and flip.name == new.name and old.gravity and new.gravity):
         return ""
     changed = {key for key in Profile.model_fields if getattr(old, key) != getattr(new, key)}
-    if not changed <= _JUMP_VALUES:  # Any other change may be the real reason.
+    if not changed.issubset(JUMP):  # Any other change may be the real reason.
         return ""
     higher_by_m = (new.jump_height or 0) - (old.jump_height or 0)
     is_easier = TIERS.index(flip.new) < TIERS.index(flip.old)

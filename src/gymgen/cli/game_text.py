@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import click
 
 from gymgen.character.motion.mover import Mover
-from gymgen.character.motion.tiers import ObstacleKind, measure_of
+from gymgen.character.motion.tiers import ObstacleKind, measure_of, needs_words
 from gymgen.character.profile.played import JumpLimits
 from gymgen.character.profile.schema import Profile
 from gymgen.cli.printing import heading, table
@@ -40,7 +40,7 @@ def print_json(measurement: GameMeasurement) -> None:
 
 def _way_text(row: JumpLimits, profile: Profile) -> str:
     gait = "sprint" if row.speed > profile.run_speed else "run"
-    return " + ".join((gait, *row.needs)).replace("_", " ")
+    return needs_words((gait, *row.needs))
 
 
 def _print_limits(profile: Profile) -> None:

@@ -6,7 +6,7 @@ from gymgen.character.metrics.rules.abilities import KINDS, ability_ids, takes_a
 from gymgen.character.metrics.sheet import Metrics
 from gymgen.character.motion.controllers import NAMED, named_controller
 from gymgen.character.motion.mover import Mover
-from gymgen.character.motion.tiers import PASSABLE, TIERS, Obstacle, ObstacleKind, Tier, tier_words
+from gymgen.character.motion.tiers import PASSABLE, TIERS, Obstacle, ObstacleKind, Tier, needs_words, tier_words
 
 _SHARED: dict[str, ObstacleKind] = {
     **{f"{kind}_{tier}": kind for kind in ("gap", "ledge", "step") for tier in TIERS if tier != "uncertain"},
@@ -74,7 +74,7 @@ def ability_rows(metrics: Metrics) -> list[list[str]]:
         is_a_gate = word == "gate"
         others = [need for need in lead.judge(Obstacle(kind, metric.value)).needs if is_a_gate and need != ids[id]]
         sprint = " at a sprint" if takes_a_sprint(lead, kind, metric.value, None if is_a_gate else ids[id]) else ""
-        return size + sprint + (f", with {' + '.join(others).replace('_', ' ')} too" if others else "")
+        return size + sprint + (f", with {needs_words(others)} too" if others else "")
 
     rows = [[name or id, *(cell(kind, word, id) for kind, word in columns)] for id, name in ids.items()]
     return [["", *(f"{word} {kind}" for kind, word in columns)], *rows] if rows[1:] else []

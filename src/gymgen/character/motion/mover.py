@@ -12,7 +12,17 @@ from gymgen.character.motion.jumps import JumpBounds
 from gymgen.character.motion.played_jumps import PlayedJumps
 from gymgen.character.motion.technique import Technique
 from gymgen.character.motion.techniques import techniques
-from gymgen.character.motion.tiers import BOUNDS, EPSILON, Band, Bound, Obstacle, ObstacleKind, Verdict, tier_words
+from gymgen.character.motion.tiers import (
+    BOUNDS,
+    EPSILON,
+    Band,
+    Bound,
+    Obstacle,
+    ObstacleKind,
+    Verdict,
+    needs_words,
+    tier_words,
+)
 from gymgen.character.profile.played import Limits
 from gymgen.character.profile.schema import Measured, Profile
 
@@ -132,10 +142,8 @@ class Mover:
     def means_of(self, verdict: Verdict) -> str:
         """Returns in words the abilities that a label rests on, or those that it leaves out. It may be empty."""
         if verdict.tier == "impossible" and self.uncounted:
-            words = f"but for {' or '.join(self.uncounted)}"
-        else:
-            words = " + ".join(self.needs_of(verdict))
-        return words.replace("_", " ")
+            return f"but for {' or '.join(self.uncounted)}".replace("_", " ")
+        return needs_words(self.needs_of(verdict))
 
     def measurement(self, kind: str) -> float | None:
         found: float | None = getattr(self.profile.measured, "door" if kind == "corridor" else kind, None)

@@ -1,6 +1,7 @@
 """The vocabulary of labels: an obstacle, the band of sizes that decides it, and the verdict."""
 
 import math
+from collections.abc import Iterable
 from typing import Literal, NamedTuple, get_args
 
 from gymgen.core.units import Kind
@@ -21,6 +22,11 @@ _WALKED_UP = ("step", "slope", "stairs")  # Their tiers are about walking. A jum
 def tier_words(kind: str, tier: Tier) -> str:
     """Returns a tier as a label says it of that kind of obstacle."""
     return "impossible on foot" if tier == "impossible" and kind in _WALKED_UP else tier
+
+
+def needs_words(needs: Iterable[str]) -> str:
+    """Returns what a move takes as a label says it, such as "sprint + air jump"."""
+    return " + ".join(needs).replace("_", " ")
 
 
 def measure_of(kind: str) -> Kind:

@@ -5,9 +5,9 @@ to none of the audit's arrays, see `report.plain_report`.
 """
 
 import math
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -143,14 +143,9 @@ class Audit:
         """Returns the names of a route's start, its pickups, its connectors and the meshes that it stands on."""
         pickups = (leg.landmark.name for leg in goal.legs[:-1])
         connectors = (each.about for each in goal.route if each.is_connector and not each.zone)
-        by_patch = (self._inspection_of(leg.reach).names_by_patch[patch] for leg in goal.legs for patch in leg.patches)
+        by_patch = (self._inspection.of(leg.reach).names_by_patch[patch] for leg in goal.legs for patch in leg.patches)
         floors = (name for names in by_patch for name in names)
         return list(dict.fromkeys([*self.start_names[:1], *pickups, *connectors, *floors]))
-
-    @cached_property
-    def _inspection_of(self) -> Callable[[Reach], Inspection]:
-        """Gives each chapter's inspection, which is kept so that what it works out is worked out once."""
-        return cache(self._inspection.of)
 
     @property
     def has_start(self) -> bool:

@@ -34,8 +34,14 @@ class Inspection:
     from_other_starts: Sequence[Progression] = ()
 
     def of(self, reach: Reach) -> "Inspection":
-        """Returns the inspection of one chapter's reach."""
-        return self if reach is self.reach else Inspection(reach, self.scene, self.progression)
+        """Returns the inspection of one chapter's reach. It is kept, so that it works each thing out only once."""
+        if reach is self.reach:
+            return self
+        return self._of_other_chapters.setdefault(reach, Inspection(reach, self.scene, self.progression))
+
+    @cached_property
+    def _of_other_chapters(self) -> dict[Reach, "Inspection"]:
+        return {}
 
     @cached_property
     def goals(self) -> list[Goal]:
