@@ -1,8 +1,8 @@
 """Stage 3: the jumps, climbs and drops between floors.
 
 It takes a `Survey`. It gives `Crossing`s, each of which leads from one patch to another and has a tier. Every one
-starts or ends at the edge of a floor, so `floor_edges` finds those first, and the pairs of them that face each other.
-Then there are two searches, which round in opposite directions.
+starts or ends at the edge of a floor, so `floor_edges` finds those first, and `facing_pairs` those that face each
+other. Then there are two searches, which round in opposite directions.
 
 A *sure* crossing will work. `sure_lines` proposes straight lines between floors, easiest first. `sure_crossings`
 measures a few for each two floors: the floor to run up and to land on (`runways`), and what is in the way of the body

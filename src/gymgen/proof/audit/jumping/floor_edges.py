@@ -2,29 +2,26 @@
 
 It takes a survey, and gives `FloorEdges`. A span is at an edge if the floor falls away on one of its sides. Such spans
 are grouped into short edges by their patch, their open side and their square of the grid. Each edge is then found
-exactly on the triangles, as a point on its *lip* and the outline round that. `facing_pairs` finds the edges that may
-be within a jump of each other, with k-d trees of the lips.
+exactly on the triangles, as a point on its *lip* and the outline round that.
 """
 
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 import shapely
-from scipy.spatial import cKDTree
 
-from gymgen.proof.audit.arrays import Array, Flags, Records, cheapest_in, chunks, grouped, highest_by, lowest_by
+from gymgen.proof.audit.arrays import Array, Flags, Records, cheapest_in, grouped, highest_by, lowest_by
 from gymgen.proof.audit.grades import is_sure
 from gymgen.proof.audit.surface.columns import SIDES, Columns
 from gymgen.proof.audit.surface.faces import Boxes, nearest_on
-from gymgen.proof.audit.surface.raster import TOUCHING_CELLS
+from gymgen.proof.audit.surface.spans import TOUCHING_CELLS
 from gymgen.proof.audit.vectors import directions, dots, lengths, with_heights, xz_of
 from gymgen.proof.audit.walking.ground import GRADIENT_ROUNDING
 from gymgen.proof.audit.walking.patches import NOWHERE
 from gymgen.proof.audit.walking.survey import Survey
-from gymgen.proof.envelope import FLAT_M, Envelope
+from gymgen.proof.envelope import FLAT_M
 from gymgen.world.geometry.mesh import Floats, Ints
 
 # An edge stays within a square 2 ** EDGE_BITS cells wide. Longer edges offer fewer places to jump from, and shorter
@@ -34,11 +31,6 @@ LEAST_DROP_M = 0.002  # How much lower the next cell must be. With less, float e
 # How far from an edge's middle its span is chosen, to gain a unit of room. Too low, and jumps start against walls.
 CRAMPED_WEIGHT = 4
 FLOAT_ERROR_M = 1e-6  # Two points that are nearer than this are the same.
-# Edges are looked up in layers of this many body heights, since the range depends on the drop. Thicker layers find more
-# pairs that are out of range, and thinner ones take more queries.
-LAYER_HEIGHTS = 2
-SOURCES_AT_ONCE = 1000  # Edges in one query. More take much memory, and fewer take more calls.
-
 FOOT_RADII = 1.5  # How far out from an edge the floor at its foot is looked for. Under 1, it is the ledge's own cell.
 
 
@@ -61,14 +53,6 @@ class FloorEdges(Records):
     def nearest_to(self, xz: Floats) -> Floats:
         """Returns the point of each edge that is nearest to its own point. One with no outline has only its lip."""
         return np.where(shapely.is_missing(self.outline)[:, None], self.lip, nearest_on(self.outline, xz))
-
-
-class FacingPairs(NamedTuple):
-    """Edges that may be within a jump of each other."""
-
-    source: Ints  # Indices into `FloorEdges`.
-    target: Ints
-    apart_m: Floats  # From lip to lip.
 
 
 def _is_before_a_hazard(survey: Survey, spans: Ints, offset: Array) -> Flags:
@@ -188,45 +172,3 @@ def floor_edges_of(survey: Survey, *, surely: bool) -> FloorEdges:
         lowest_y=bounds.low[:, 1],
         highest_y=bounds.high[:, 1],
     )
-
-
-def _nearby_pairs(edges: FloorEdges, envelope: Envelope, layer_m: float) -> Iterator[FacingPairs]:
-    """Yields the pairs of edges that are within the longest jump between their two layers, whichever way they face."""
-    layer_of_edge = np.floor(edges.lowest_y / layer_m)
-    layers = [np.flatnonzero(layer_of_edge == layer) for layer in np.unique(layer_of_edge)]
-    layer_trees = [cKDTree(edges.lip[targets]) for targets in layers]
-    by_height = np.argsort(edges.highest_y)
-    slack_m = 2 * edges.extent_m.max(initial=0)
-    for chunk in chunks(len(edges), SOURCES_AT_ONCE):
-        sources = by_height[chunk]
-        source_tree = cKDTree(edges.lip[sources])
-        for targets, target_tree in zip(layers, layer_trees, strict=True):
-            least_rise_m = edges.lowest_y[targets].min() - edges.highest_y[sources].max()
-            range_m = float(envelope.gap_m(least_rise_m))
-            if range_m >= 0:
-                near = source_tree.sparse_distance_matrix(target_tree, range_m + slack_m, output_type="ndarray")
-                yield FacingPairs(sources.take(near["i"]), targets.take(near["j"]), near["v"])
-
-
-def facing_pairs(edges: FloorEdges, envelope: Envelope, *, cosine: float, height_m: float) -> Iterator[FacingPairs]:
-    """Yields, in chunks, the pairs of edges that face each other and may be within the envelope.
-
-    The line between their lips must leave one and meet the other at an angle to `outward` with at least that `cosine`.
-    `height_m` is the body's.
-    """
-    # There may be millions of pairs, and looking up one coordinate at a time is the quickest.
-    lip_x, lip_z, outward_x, outward_z = np.vstack([edges.lip.T, edges.outward.T]).copy()
-    for source, target, apart_m in _nearby_pairs(edges, envelope, LAYER_HEIGHTS * height_m):
-        dx = lip_x.take(target) - lip_x.take(source)
-        dz = lip_z.take(target) - lip_z.take(source)
-        out_from_source_m = dx * outward_x.take(source) + dz * outward_z.take(source)
-        out_from_target_m = -(dx * outward_x.take(target) + dz * outward_z.take(target))
-        least_out_m = cosine * apart_m - FLOAT_ERROR_M
-        is_facing = (out_from_source_m >= least_out_m) & (out_from_target_m >= least_out_m) & (source != target)
-        rows = np.flatnonzero(is_facing)
-        facing = FacingPairs(source.take(rows), target.take(rows), apart_m.take(rows))
-
-        least_gap_m = facing.apart_m - edges.extent_m.take(facing.source) - edges.extent_m.take(facing.target)
-        least_rise_m = edges.lowest_y.take(facing.target) - edges.highest_y.take(facing.source)
-        is_in_range = least_gap_m <= envelope.gap_m(least_rise_m)
-        yield FacingPairs(facing.source[is_in_range], facing.target[is_in_range], facing.apart_m[is_in_range])

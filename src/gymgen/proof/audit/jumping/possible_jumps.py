@@ -16,8 +16,9 @@ import shapely
 
 from gymgen.proof.audit.arrays import Array, Flags, Records, cheapest_in
 from gymgen.proof.audit.jumping.crossing import Crossing
+from gymgen.proof.audit.jumping.facing_pairs import facing_pairs
 from gymgen.proof.audit.jumping.flight import Flights, flown
-from gymgen.proof.audit.jumping.floor_edges import FloorEdges, facing_pairs
+from gymgen.proof.audit.jumping.floor_edges import FloorEdges
 from gymgen.proof.audit.jumping.lines import OVERREACH_CELLS
 from gymgen.proof.audit.jumping.verdicts import is_in_possible_range, possible_verdict
 from gymgen.proof.audit.vectors import dots, leftward, lengths, with_heights, xz_of

@@ -14,8 +14,9 @@ import numpy as np
 
 from gymgen.proof.audit.arrays import Array, Flags, Records, cheapest_in, grouped, ranks_in
 from gymgen.proof.audit.grades import is_sure
+from gymgen.proof.audit.jumping.facing_pairs import facing_pairs
 from gymgen.proof.audit.jumping.flight import Flights, is_plainly_open
-from gymgen.proof.audit.jumping.floor_edges import FloorEdges, facing_pairs
+from gymgen.proof.audit.jumping.floor_edges import FloorEdges
 from gymgen.proof.audit.jumping.lines import OVERREACH_CELLS, STRIDE_CELLS, JumpLines
 from gymgen.proof.audit.surface.columns import VOID
 from gymgen.proof.audit.vectors import directions, leftward, lengths, with_heights

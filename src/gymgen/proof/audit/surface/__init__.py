@@ -6,8 +6,9 @@ stood on, and the bottom of the next is its ceiling. This is Recast's heightfiel
 
 1. `tiles` floods outward from the start, in squares of 64 cells, to find the part of the level that is in play. So
    memory grows with that part, and not with the skybox.
-2. `raster` finds each triangle's lowest and highest point in every cell that it touches, and merges those that overlap.
-3. `columns` indexes the spans, so that "what is over and under this point?" is a few array lookups.
+2. `raster` finds each triangle's lowest and highest point in every cell that it touches.
+3. `spans` merges those that overlap.
+4. `columns` indexes the spans, so that "what is over and under this point?" is a few array lookups.
 
 A cell that a triangle merely touches is solid, so the grid makes floors and walls up to a cell too wide. For that
 reason `faces` keeps the triangles too, and later stages measure on it. `clipping` is the geometry that they share.

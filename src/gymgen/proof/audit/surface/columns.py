@@ -14,7 +14,8 @@ import numpy as np
 
 from gymgen.proof.audit.arrays import Array, Flags, expanded
 from gymgen.proof.audit.surface.faces import NO_FLOOR, Boxes, Faces
-from gymgen.proof.audit.surface.raster import GENTLE_GRADIENT, RasterSpans, column_number, column_parts, rasterised
+from gymgen.proof.audit.surface.raster import GENTLE_GRADIENT, column_number, column_parts
+from gymgen.proof.audit.surface.spans import Spans, spans_of
 from gymgen.proof.audit.surface.tiles import TILE_BITS, TILE_CELLS, Tiling, TrianglesByTile
 from gymgen.proof.audit.vectors import with_heights
 from gymgen.world.geometry.mesh import Floats, Ints
@@ -38,16 +39,16 @@ class OpenSpace(NamedTuple):
     ceiling_y: Floats  # The next span's bottom, or infinity.
 
 
-def _void_span() -> RasterSpans:
+def _void_span() -> Spans:
     """Returns VOID's row. Its bottom is above every point and its top below, so no point is ever in or on it."""
-    return RasterSpans(
+    return Spans(
         column=np.zeros(1, np.int32),
         bottom_y=np.full(1, np.inf),
         top_y=np.full(1, -np.inf),
+        ceiling_y=np.full(1, np.inf),
         face=np.zeros(1, np.int32),
         wall_point_in_cell=np.zeros((1, 2), np.float32),
-        wall_height_m=np.zeros(1, np.float32),
-        has_upward_face=np.zeros(1, bool),
+        is_under_upward_face=np.zeros(1, bool),
     )
 
 
@@ -83,16 +84,16 @@ class Columns:
         tile_numbers = np.zeros(tiles.max(axis=0) - first_tile + 2, np.int32)
         tile_numbers[tuple((tiles - first_tile).T)] = np.arange(1, len(tiles) + 1)
 
-        batches = rasterised(faces, tiling, played, tile_of_row.ravel() + 1, box, progress)
-        spans = RasterSpans.joined([_void_span(), *batches])
-        has_span_above = np.r_[spans.column[1:] == spans.column[:-1], False]
-        lowest_of_columns = np.flatnonzero(~np.roll(has_span_above, 1))
+        batches = spans_of(faces, tiling, played, tile_of_row.ravel() + 1, box, progress)
+        spans = Spans.joined([_void_span(), *batches])
         lowest_spans = np.zeros((len(tiles) + 1) * TILE_CELLS**2, np.int32)
-        lowest_spans[spans.column[lowest_of_columns]] = lowest_of_columns
+        lowest_spans[spans.column[::-1]] = np.arange(len(spans), dtype=np.int32)[::-1]  # The last to be written wins.
 
         # Only VOID is in tile number 0, which is given the first real tile's corner.
         tile_corners = (np.vstack([tiles[:1], tiles]) * TILE_CELLS).astype(np.int32)
         tile_number, x_in_tile, z_in_tile = column_parts(spans.column)
+        first_spans = np.searchsorted(tile_number, np.arange(len(tiles) + 2, dtype=np.int32))
+        spans_by_tile = np.diff(first_spans)
         gradient = faces.gradients.astype(np.float32)[spans.face]
         gradient[VOID] = NO_FLOOR
         is_deadly = faces.is_deadly[spans.face]
@@ -100,20 +101,20 @@ class Columns:
         return cls(
             faces=faces,
             tiling=tiling,
-            x=tile_corners[tile_number, 0] + x_in_tile.astype(np.int32),
-            z=tile_corners[tile_number, 1] + z_in_tile.astype(np.int32),
+            x=np.repeat(tile_corners[:, 0], spans_by_tile) + x_in_tile,
+            z=np.repeat(tile_corners[:, 1], spans_by_tile) + z_in_tile,
             bottom_y=spans.bottom_y,
             top_y=spans.top_y,
-            ceiling_y=np.where(has_span_above, np.roll(spans.bottom_y, -1), np.inf),
+            ceiling_y=spans.ceiling_y,
             face=spans.face,
             gradient=gradient,
             is_deadly=is_deadly,
-            is_under_upward_face=has_span_above & np.roll(spans.has_upward_face, -1),
+            is_under_upward_face=spans.is_under_upward_face,
             _wall_point_in_cell=spans.wall_point_in_cell,
             _first_tile=first_tile.tolist(),
             _tile_numbers=tile_numbers,
             _lowest_spans=lowest_spans,
-            _first_spans=np.searchsorted(tile_number, np.arange(len(tiles) + 2)),
+            _first_spans=first_spans,
         )
 
     def __len__(self) -> int:

@@ -7,10 +7,10 @@ easiest to mend. This changes no tier.
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 import shapely
-from scipy.spatial import cKDTree
 
 from gymgen.proof.audit.arrays import Array, Flags, Records
 from gymgen.proof.audit.jumping.floor_edges import FloorEdges
@@ -21,6 +21,9 @@ from gymgen.proof.audit.routes.walk_lines import spans_under_line
 from gymgen.proof.audit.surface.faces import HAIR_M, Strips
 from gymgen.proof.audit.vectors import directions, lengths, with_heights
 from gymgen.world.geometry.mesh import Floats
+
+if TYPE_CHECKING:
+    from scipy.spatial import cKDTree
 
 MOST_TRIED = 64  # Places that are checked for walls. With too few, none is found that is open. More are slower.
 
@@ -53,6 +56,8 @@ class Barriers:
 
     @cached_property
     def _tree(self) -> "cKDTree":
+        from scipy.spatial import cKDTree  # It is slow to import, and most levels have no barrier to name.
+
         return cKDTree(with_heights(self._reached_edges.lip, self._reached_edges.highest_y))
 
     def _gaps_to(self, far: FloorEdges) -> _Places:
