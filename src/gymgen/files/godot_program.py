@@ -11,8 +11,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import filelock
-
 from gymgen.core.errors import Option, quoted, refusal
 from gymgen.core.stamps import stamps_of
 from gymgen.core.text import printable
@@ -169,6 +167,8 @@ class Godot:
 
         An import rewrites files of the project's own, so it is never run on that. The copy is kept for the next time.
         """
+        import filelock  # Every audit looks for a Godot project, and few need a copy of one.
+
         scratch = scratch_folder(project)
         copy = scratch / "project"
         record = scratch / "project.json"

@@ -8,6 +8,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from gymgen.character.motion.arc import Arc
 from gymgen.character.motion.controllers import APEX_SHIFT, FLAT_HELP, Fit, Side, any_controller, named_controller
@@ -23,6 +24,15 @@ def _aided(leap: Leap, aids: tuple[Aid, ...]) -> Leap:
     for aid in aids:
         leap = aid(leap)
     return leap
+
+
+class _Heights(NamedTuple):
+    """How high one technique goes, over its take-off."""
+
+    sure_ledge_m: float
+    lowest_top_m: float  # Of its sure arcs together.
+    highest_sure_top_m: float  # Of the same arcs. A lower ceiling may be hit.
+    highest_top_m: float  # Of all the arcs that it may have.
 
 
 @dataclass(frozen=True)
@@ -56,21 +66,37 @@ class JumpBounds:
     def _cautious_apex_m(self, arc: Arc) -> float:
         return max(0, min(self.lowest_apex_m(arc) - self._tick_error_m(arc), (1 - FLAT_HELP) * arc.height_m))
 
-    def ledge_sure_m(self, technique: Technique) -> float:
+    @cached_property
+    def _known_heights(self) -> dict[Technique, _Heights]:
+        return {}
+
+    def _heights(self, technique: Technique) -> _Heights:
+        """Each bound asks for these several times, so they are worked out once."""
+        if heights := self._known_heights.get(technique):
+            return heights
         fit = self._fit(technique)
-        apex_m = self._cautious_apex_m if fit is self._wide else self.lowest_apex_m
-        jumps_m = sum(map(apex_m, technique.sure_arcs))
-        return fit.sure.ledge_share * (jumps_m + fit.sure.ledge_m) + technique.sure_reach_m
+        sure_apex_m = self._cautious_apex_m if fit is self._wide else self.lowest_apex_m
+        jumps_m = sum(map(sure_apex_m, technique.sure_arcs))
+        highest_apexes_m = [self.highest_apex_m(arc) for arc in technique.most_arcs]
+        heights = _Heights(
+            sure_ledge_m=fit.sure.ledge_share * (jumps_m + fit.sure.ledge_m) + technique.sure_reach_m,
+            lowest_top_m=sum(map(self.lowest_apex_m, technique.sure_arcs)),
+            highest_sure_top_m=sum(highest_apexes_m[: len(technique.sure_arcs)]),
+            highest_top_m=sum(highest_apexes_m),
+        )
+        return self._known_heights.setdefault(technique, heights)
+
+    def ledge_sure_m(self, technique: Technique) -> float:
+        return self._heights(technique).sure_ledge_m
 
     def _ledge_never_m(self, technique: Technique, side: Side) -> float:
-        jumps_m = sum(map(self.highest_apex_m, technique.most_arcs))
-        return side.ledge_share * (jumps_m + side.ledge_m) + technique.most_reach_m
+        return side.ledge_share * (self._heights(technique).highest_top_m + side.ledge_m) + technique.most_reach_m
 
     def ledge_never_m(self, technique: Technique) -> float:
         return self._ledge_never_m(technique, self._fit(technique).never)
 
     def _bumps(self, technique: Technique, room_m: float) -> bool:
-        return room_m < sum(map(self.highest_apex_m, technique.most_arcs[: len(technique.sure_arcs)]))
+        return room_m < self._heights(technique).highest_sure_top_m
 
     def _bumped_gap_m(self, technique: Technique, *, rise_m: float, room_m: float) -> float:
         """The worst case under a ceiling: the head hits early and the jump ends there. No ability is counted on."""
@@ -92,7 +118,7 @@ class JumpBounds:
 
     def _sure_gaps_m(self, technique: Technique, side: Side, rise_m: float) -> Iterator[float]:
         arcs = technique.sure_arcs
-        top_m = sum(map(self.lowest_apex_m, arcs)) + technique.sure_reach_m
+        top_m = self._heights(technique).lowest_top_m + technique.sure_reach_m
         for delay_s in self._sure_delays_s(technique, rise_m):
             for overhang_m, below_m in side.grips:
                 drop_m = top_m + below_m - rise_m - arcs[0].drop_m(delay_s)
@@ -136,7 +162,7 @@ class JumpBounds:
         """`room_m` is the most that the head could rise before it meets a ceiling."""
         body = self.profile
         arcs = technique.most_arcs
-        top_m = sum(map(self.highest_apex_m, arcs))
+        top_m = self._heights(technique).highest_top_m
         fit = self._fit(technique, is_roofed=room_m < top_m + body.step_height + body.radius)
         side = fit.never
         if rise_m > self._ledge_never_m(technique, side):

@@ -63,6 +63,11 @@ def chunks_by_weight(weights: Array, most: int) -> Iterator[slice]:
         start = end
 
 
+def rows_where(count: int, holds: Callable[[slice], Flags]) -> Ints:
+    """Returns the rows of which something holds. It is asked a chunk at a time, which for millions is much quicker."""
+    return np.concatenate([chunk.start + np.flatnonzero(holds(chunk)) for chunk in chunks(count)])
+
+
 def expanded(counts: Ints) -> tuple[Ints, Ints]:
     """Makes `counts[i]` rows of each row `i`. Returns the row that each came from, and its rank among those.
 
@@ -88,6 +93,12 @@ def grouped(*keys: Array) -> Ints:
         packed = packed * key_range + (key - key.min())
         packed_range *= key_range
     return np.unique(packed, return_inverse=True)[1]
+
+
+def distinct(values: Array) -> Array:
+    """Returns each value once, in order. From numpy 2.3, `np.unique` hashes them, which is many times slower."""
+    in_order = np.sort(values, axis=None)
+    return in_order[_first_of_each(in_order)]
 
 
 def _first_of_each(sorted_groups: Array) -> Ints:
@@ -119,7 +130,9 @@ def lowest_by(groups: Array, values: Array, count: int) -> Floats:
 
 def highest_by(groups: Array, values: Array, count: int) -> Floats:
     """Returns the greatest value in each of `count` groups, or minus infinity for an empty one."""
-    return -lowest_by(groups, -values, count)
+    highest = np.full(count, -np.inf)
+    np.maximum.at(highest, groups, values)
+    return highest
 
 
 def most_central_in(groups: Array, points: Floats) -> Ints:

@@ -8,6 +8,7 @@ import numpy as np
 from gymgen.character.motion.mover import Mover
 from gymgen.character.profile.abilities import without
 from gymgen.core.progress import Progress, part_of
+from gymgen.proof.audit.arrays import distinct
 from gymgen.proof.audit.cautions import (
     cautions_about_axes,
     cautions_about_connectors,
@@ -156,7 +157,7 @@ def audit_of(level: LevelScene, movers: Sequence[Mover], progress: Progress = la
     other_starts = {start.name: character.progression_from(start.at_m) for start in level.landmarks.starts[1:]}
     inspection = replace(inspection, from_other_starts=list(filter(None, other_starts.values())))
 
-    played_faces = np.unique(played.face)
+    played_faces = distinct(played.face)
     played_triangles = scene.faces.triangles[played_faces[~scene.faces.is_deadly[played_faces]]]
     return Audit(
         profile=movers[0].profile,

@@ -23,11 +23,14 @@ class Grade(IntEnum):
 
     @classmethod
     def of(cls, tier: Tier) -> "Grade":
-        return cls(TIERS.index(tier))
+        return _GRADE_OF_TIER[tier]
 
     @property
     def tier(self) -> Tier:
         return TIERS[self]
+
+
+_GRADE_OF_TIER = dict(zip(TIERS, Grade, strict=True))
 
 
 def is_sure(grades: Grades) -> Flags:
@@ -49,7 +52,7 @@ def graded(band: Band, sizes: Array, *, generous: Array | None = None, rounding:
     if generous is None:
         generous = sizes
     is_past, margin = (np.less, -rounding) if band.is_opening else (np.greater, rounding)
-    grades: Grades = is_past(sizes, band.comfortable + margin).astype(np.int8)
-    grades[is_past(sizes, band.sure + margin)] = Grade.UNCERTAIN
-    grades[is_past(generous, band.never + margin)] = Grade.IMPOSSIBLE
-    return grades
+    if_hard = is_past(sizes, band.comfortable + margin) * np.int8(Grade.CHALLENGING)
+    if_not_sure = is_past(sizes, band.sure + margin) * np.int8(Grade.UNCERTAIN)
+    if_never = is_past(generous, band.never + margin) * np.int8(Grade.IMPOSSIBLE)
+    return np.asarray(np.maximum(np.maximum(if_hard, if_not_sure), if_never))

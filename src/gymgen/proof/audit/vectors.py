@@ -18,6 +18,13 @@ def with_heights(xz: Floats, y: Array) -> Floats:
     return np.stack([xz[:, 0], y, xz[:, 1]], axis=1)
 
 
+def along(origins: Floats, vectors: Floats, shares: Floats) -> Floats:
+    """Returns the (..., n, 2) points at some (..., n) shares of each of n vectors from its origin."""
+    # numpy is several times slower if its innermost loop is over only two coordinates.
+    by_axis = [origins[:, axis] + vectors[:, axis] * shares for axis in (0, 1)]
+    return np.moveaxis(np.array(by_axis), 0, -1)
+
+
 def lengths(vectors: Floats) -> Floats:
     return np.asarray(np.sqrt(vectors[..., 0] ** 2 + vectors[..., 1] ** 2))  # Several times quicker than hypot.
 
@@ -35,4 +42,4 @@ def leftward(headings: Floats) -> Floats:
 
 def dots(first: Floats, second: Floats) -> Floats:
     """Returns the dot product of each pair of vectors."""
-    return np.asarray((first * second).sum(axis=-1))
+    return np.asarray(first[..., 0] * second[..., 0] + first[..., 1] * second[..., 1])

@@ -10,7 +10,7 @@ import numpy as np
 from gymgen.proof.audit.arrays import Flags
 from gymgen.proof.audit.jumping.lines import LARGEST_BUMP_M, JumpLines
 from gymgen.proof.audit.surface.faces import HAIR_M, Strips
-from gymgen.proof.audit.vectors import leftward, xz_of
+from gymgen.proof.audit.vectors import NO_LENGTH, leftward, xz_of
 from gymgen.proof.audit.walking.body import Body
 from gymgen.proof.audit.walking.survey import Survey
 from gymgen.proof.envelope import FLAT_M
@@ -57,31 +57,32 @@ def obstructions(
     own_floor_ends_m = np.minimum(OWN_FLOOR_RADII * body.radius_m, np.maximum(lines.gap_m, 0) + after_m / 2)
     at_take_off = _strips_along(lines, -before_m, own_floor_ends_m)
     onward = _strips_along(lines, own_floor_ends_m, lines.gap_m + after_m)
-    from_y = np.minimum(take_off_y, landing_y)
     split_y = np.maximum(take_off_y, landing_y) + body.height_m / 2
     to_y = take_off_y + body.ledges.never + body.standing_m
+    # The ground at the take-off is cleared by any jump, so only what stands up from it counts. So does only what is
+    # higher than the landing, and the floors under those heights need not be measured.
+    own_floor_y = take_off_y + LARGEST_BUMP_M + OWN_FLOOR_TILTS * survey.columns.tilt_m(lines.source)
+    counts_from_y = np.concatenate([np.maximum(own_floor_y, landing_y), landing_y + NO_LENGTH])
     floors_y, ceilings_y = survey.columns.faces.floors_and_ceilings(
         Strips.joined([at_take_off, onward]),
         half_width_m=_swept_half_width_m(body),
-        from_y=np.tile(from_y, 2),
+        from_y=np.minimum(counts_from_y, np.tile(split_y, 2)),
         split_y=np.tile(split_y, 2),
         to_y=np.tile(to_y, 2),
     )
     at_take_off_y, onward_y = floors_y.reshape(2, -1)
-
-    # The ground at the take-off is cleared by any jump, so only what stands up from it counts.
-    own_floor_m = LARGEST_BUMP_M + OWN_FLOOR_TILTS * survey.columns.tilt_m(lines.source)
-    standing_up_y = np.where(at_take_off_y > take_off_y + own_floor_m, at_take_off_y, -np.inf)
+    standing_up_y = np.where(at_take_off_y > own_floor_y, at_take_off_y, -np.inf)
     highest_y = np.maximum(np.maximum(onward_y, standing_up_y), landing_y)
 
     deadly_y = np.full(len(lines), -np.inf)
     deadly_ceiling_y = np.full(len(lines), np.inf)
     if deadly := survey.columns.faces.deadly:
+        from_y = np.minimum(take_off_y, landing_y) - body.radius_m
         whole = _strips_along(lines, np.zeros(len(lines)), lines.gap_m + after_m)
         deadly_y, deadly_ceiling_y = deadly.floors_and_ceilings(
-            whole, half_width_m=_swept_half_width_m(body), from_y=from_y - body.radius_m, split_y=split_y, to_y=to_y
+            whole, half_width_m=_swept_half_width_m(body), from_y=from_y, split_y=split_y, to_y=to_y
         )
-        deadly_y[deadly_y < from_y - body.radius_m] = -np.inf
+        deadly_y[deadly_y < from_y] = -np.inf
     return Obstructions(highest_y, ceilings_y.reshape(2, -1).min(axis=0), deadly_y, deadly_ceiling_y)
 
 

@@ -1,12 +1,14 @@
 """A way from one patch to another that is not a comfortable walk. A route is a list of them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal, NamedTuple
+
+import numpy as np
 
 from gymgen.character.motion.tiers import Obstacle, Verdict
 from gymgen.proof.audit.grades import Grade
-from gymgen.world.geometry.mesh import Floats
+from gymgen.world.geometry.mesh import Floats, Ints
 from gymgen.world.landmarks import UncertainZone
 
 # These are words of the JSON. A `link` is a trip by a connector. A `walk` is a hard squeeze, step, slope or stair.
@@ -37,7 +39,7 @@ class Crossing:
     is_touch: bool = False  # It is a jump to touch a goal in the air, and leads to no other floor.
     zone: UncertainZone | None = None  # The one that it goes through, if it is only a guess at what that allows.
 
-    @cached_property
+    @property
     def grade(self) -> Grade:
         return Grade.of(self.verdict.tier)
 
@@ -59,3 +61,8 @@ class Crossing:
     @property
     def effort(self) -> Effort:
         return Effort(self.grade, len(self.verdict.needs), self.gap_m + GAP_FOR_RISE * max(0, self.rise_m))
+
+
+def spans_joined_by(crossings: Sequence[Crossing]) -> Ints:
+    """Returns (n, 2): the source and the target of each crossing."""
+    return np.array([[each.source for each in crossings], [each.target for each in crossings]], np.int64).T

@@ -10,7 +10,8 @@ its landing. If it passed under something and is then blocked, it is followed ag
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +20,7 @@ from gymgen.proof.audit.arrays import Array, Flags, Records, chunks
 from gymgen.proof.audit.jumping.lines import OVERREACH_CELLS, STRIDE_CELLS
 from gymgen.proof.audit.jumping.pinches import Trail, pinched_flights
 from gymgen.proof.audit.surface.columns import VOID, Columns, OpenSpace
-from gymgen.proof.audit.vectors import NO_LENGTH, directions, leftward, lengths, xz_of
+from gymgen.proof.audit.vectors import NO_LENGTH, along, directions, leftward, lengths, xz_of
 from gymgen.proof.audit.walking.survey import Survey
 from gymgen.proof.envelope import FLAT_M
 from gymgen.world.geometry.mesh import Floats, Ints
@@ -42,11 +43,30 @@ class Flights(Records):
     hang_m: Floats  # How far under that point the feet may be.
     slack_m: Floats  # How much shorter than the line the real jump may be.
     swerve_m: Floats  # How far it is steered to the left of the line, half way along.
+    keeps_high: Flags  # It takes the highest way from the first, and not the one nearest to the height of its end.
 
     @classmethod
     def straight(cls, start: Floats, end: Floats, *, slack_m: Floats) -> "Flights":
         """Returns flights that are not steered, and that must bring the feet themselves to their ends."""
-        return cls(start, end, hang_m=np.zeros(len(start)), slack_m=slack_m, swerve_m=np.zeros(len(start)))
+        none_m = np.zeros(len(start))
+        return cls(start, end, hang_m=none_m, slack_m=slack_m, swerve_m=none_m, keeps_high=np.zeros(len(start), bool))
+
+    @cached_property
+    def take_off_y(self) -> Floats:
+        return self.start[:, 1].copy()
+
+    @cached_property
+    def end_y(self) -> Floats:
+        return self.end[:, 1].copy()
+
+    @cached_property
+    def aim_y(self) -> Floats:
+        return np.where(self.keeps_high, np.inf, self.end_y)
+
+    @cached_property
+    def needed_y(self) -> Floats:
+        """The lowest that the feet may be at the end."""
+        return self.end_y - self.hang_m
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +74,7 @@ class Flown(Records):
     """What became of each flight."""
 
     arrives: Flags
+    kept_high: Flags  # At its last try.
     ceiling_y: Floats  # The highest ceiling on its way, or infinity if it might have gone over one.
 
 
@@ -73,25 +94,25 @@ def _next_strides(survey: Survey, flights: Flights, first: int) -> Iterator[_Str
     offset = xz_of(flights.end - flights.start)
     length_m = np.hypot(lengths(offset), 2 * flights.swerve_m)
     along_m = (first + np.arange(STRIDES_AT_ONCE))[:, None] * STRIDE_CELLS * cell_m
-    share = np.minimum(along_m / np.maximum(length_m, NO_LENGTH), 1)[..., None]
-    xz = xz_of(flights.start) + offset * share
+    share = np.minimum(along_m / np.maximum(length_m, NO_LENGTH), 1)
+    xz = along(xz_of(flights.start), offset, share)
     if flights.swerve_m.any():
         # A steered flight is two straight halves: out to the side, and back.
         share_of_swerve = 1 - np.abs(2 * share - 1)
-        xz += leftward(directions(offset)) * flights.swerve_m[:, None] * share_of_swerve
+        xz += leftward(directions(offset)) * (flights.swerve_m * share_of_swerve)[..., None]
     lowest_span = survey.columns.lowest_at(xz)
-    reach_y = flights.start[:, 1] + survey.body.possible_range.rise_m(along_m - flights.slack_m) + cell_m
+    reach_y = flights.take_off_y + survey.body.possible_range.rise_m(along_m - flights.slack_m) + cell_m
     is_at_end = along_m >= length_m - OVERREACH_CELLS * cell_m
     is_past_end = along_m >= length_m
     yield from map(_Stride, xz, lowest_span, reach_y, is_at_end, is_past_end)
 
 
 def _space_to_enter(
-    columns: Columns, lowest_span: Array, *, body_m: float, low_y: Floats, high_y: Floats, aim_y: Floats
+    columns: Columns, lowest_span: Array, among: Flags, *, body_m: float, low_y: Floats, high_y: Floats, aim_y: Floats
 ) -> tuple[OpenSpace, Flags]:
     """Returns an open space in each column, and whether it holds a body with its feet between `low_y` and `high_y`.
 
-    The space at `aim_y` is tried first, then the one above that, and then those below.
+    The space at `aim_y` is tried first. For the columns in `among`, the one above that is next, and then those below.
     """
 
     def holds_body(space: OpenSpace, rows: Ints | slice) -> Flags:
@@ -99,7 +120,7 @@ def _space_to_enter(
 
     chosen = columns.space_in(lowest_span, aim_y + FLAT_M)
     is_open = holds_body(chosen, slice(None))
-    blocked = (~is_open).nonzero()[0]
+    blocked = (among & ~is_open).nonzero()[0]
     if not len(blocked):
         return chosen, is_open
 
@@ -140,10 +161,9 @@ class _FlightStates(Records):
 class _Follower:
     """Follows some flights from their take-offs until each has arrived or is blocked."""
 
-    def __init__(self, survey: Survey, flights: Flights, *, keeps_high: bool, leaves_trail: bool) -> None:
+    def __init__(self, survey: Survey, flights: Flights, *, leaves_trail: bool) -> None:
         self.survey = survey
         self.flights = flights
-        self.keeps_high = keeps_high
         self.leaves_trail = leaves_trail
         self.trail: list[Trail] = []
         # The grid may make an open space up to a cell too low, so the body is taken as that much shorter.
@@ -184,19 +204,24 @@ class _Follower:
     def _advance(self, flights: Flights, states: _FlightStates, stride: _Stride) -> None:
         """Moves the flights on by one stride. Those that have ended are carried along, since dropping them is slow."""
         body = self.survey.body
-        take_off_y = flights.start[:, 1]
-        end_y = flights.end[:, 1]
-        needed_y = end_y - flights.hang_m
+        take_off_y = flights.take_off_y
+        end_y = flights.end_y
+        needed_y = flights.needed_y
 
         # The feet come into this column no higher than they were, and no higher than the jump can still take them.
         reach_y = np.minimum(states.cap_y, stride.reach_y)
-        entry_y = np.where(states.is_flying, np.minimum(states.high_y, reach_y), -np.inf)
-        aim_y = entry_y if self.keeps_high else np.minimum(np.maximum(end_y, states.low_y), entry_y)
-        lowest_span = np.where(states.is_flying, stride.lowest_span, VOID)
+        entry_y = np.minimum(states.high_y, reach_y)
+        aim_y = np.minimum(np.maximum(flights.aim_y, states.low_y), entry_y)
         space, is_open = _space_to_enter(
-            self.survey.columns, lowest_span, body_m=self.body_m, low_y=states.low_y, high_y=entry_y, aim_y=aim_y
+            self.survey.columns,
+            stride.lowest_span,
+            states.is_flying,
+            body_m=self.body_m,
+            low_y=states.low_y,
+            high_y=entry_y,
+            aim_y=aim_y,
         )
-        states.went_under[space.ceiling_y <= entry_y] = True
+        states.went_under[(space.ceiling_y <= entry_y) & states.is_flying] = True
         np.maximum(states.ceiling_y, space.ceiling_y, out=states.ceiling_y, where=states.is_flying)
 
         # Within that space they may be anywhere from the floor up. Once they are forced under the take-off, the body
@@ -238,18 +263,20 @@ def _ends_behind_a_wall(survey: Survey, flights: Flights) -> Flags:
 
 def _flown_low_or_high(survey: Survey, flights: Flights, *, minds_width: bool) -> Flown:
     """Follows each flight at the height of its landing, and then as high as it can go if that may help."""
-    result = Flown(arrives=np.zeros(len(flights), bool), ceiling_y=np.full(len(flights), np.inf))
+    count = len(flights)
+    result = Flown(arrives=np.zeros(count, bool), kept_high=flights.keeps_high.copy(), ceiling_y=np.full(count, np.inf))
     unsettled = np.flatnonzero(~_ends_behind_a_wall(survey, flights))
-    for keeps_high in (False, True):
-        follower = _Follower(survey, flights[unsettled], keeps_high=keeps_high, leaves_trail=minds_width)
+    while len(unsettled):
+        follower = _Follower(survey, replace(flights, keeps_high=result.kept_high)[unsettled], leaves_trail=minds_width)
         ended = follower.follow()
         arrives = ended.has_arrived
-        if follower.trail:
+        if minds_width:
             trail = Trail.joined(follower.trail)
             arrives[pinched_flights(survey, trail[arrives[trail.flight]])] = False
         result.arrives[unsettled] = arrives
         result.ceiling_y[unsettled] = np.where(ended.went_under, np.inf, ended.ceiling_y)
-        unsettled = unsettled[~arrives & ended.went_under]
+        unsettled = unsettled[~arrives & ended.went_under & ~result.kept_high[unsettled]]
+        result.kept_high[unsettled] = True
     return result
 
 
@@ -262,5 +289,5 @@ def flown(survey: Survey, flights: Flights, *, minds_width: bool = False) -> Flo
 def is_plainly_open(survey: Survey, flights: Flights) -> Flags:
     """Returns which flights arrive at the first try. It is quicker than `flown`, but misses ways over a beam."""
     parts = (flights[chunk] for chunk in chunks(len(flights), FLIGHTS_AT_ONCE))
-    followers = (_Follower(survey, part, keeps_high=False, leaves_trail=False) for part in parts)
+    followers = (_Follower(survey, part, leaves_trail=False) for part in parts)
     return np.concatenate([follower.follow().has_arrived for follower in followers])

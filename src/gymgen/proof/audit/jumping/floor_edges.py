@@ -8,11 +8,12 @@ exactly on the triangles, as a point on its *lip* and the outline round that.
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import shapely
 
-from gymgen.proof.audit.arrays import Array, Flags, Records, cheapest_in, grouped, highest_by, lowest_by
+from gymgen.proof.audit.arrays import Array, Flags, Records, cheapest_in, grouped, highest_by, lowest_by, rows_where
 from gymgen.proof.audit.grades import is_sure
 from gymgen.proof.audit.surface.columns import SIDES, Columns
 from gymgen.proof.audit.surface.faces import Boxes, nearest_on
@@ -78,15 +79,18 @@ def _open_sides(survey: Survey, among: Flags) -> Iterator[_OpenSides]:
     """Yields where the floor falls away and cannot surely be walked back up, and where it meets something deadly."""
     columns = survey.columns
     ground = survey.ground
-    floors = np.flatnonzero(among)
+
+    def floor_ends(side: int, spans: slice) -> Flags:
+        goes_on = is_sure(ground.steps[side, spans]) & is_sure(ground.footing[ground.neighbours[side, spans]])
+        return among[spans] & ~goes_on
+
     for side, offset in enumerate(SIDES):
-        beside = ground.neighbours[side].take(floors)
-        spans = floors[~(is_sure(ground.steps[side].take(floors)) & is_sure(ground.footing.take(beside)))]
+        spans = rows_where(len(columns), partial(floor_ends, side))
         beyond_y = columns.space_beside(spans, offset, survey.body.shoulder_m).floor_y
         spans = spans[beyond_y < columns.top_y[spans] - LEAST_DROP_M]
         yield _OpenSides(spans, np.full(len(spans), side), np.zeros(len(spans), bool))
         if columns.faces.deadly:
-            spans = np.setdiff1d(floors[~among[beside]], spans)
+            spans = np.setdiff1d(np.flatnonzero(among & ~among[ground.neighbours[side]]), spans)
             spans = spans[_is_before_a_hazard(survey, spans, offset)]
             yield _OpenSides(spans, np.full(len(spans), side), np.ones(len(spans), bool))
 

@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from gymgen.proof.audit.arrays import Flags
-from gymgen.proof.audit.jumping.crossing import Crossing
+from gymgen.proof.audit.jumping.crossing import Crossing, spans_joined_by
 from gymgen.proof.audit.jumping.lines import LARGEST_BUMP_M, STRIDE_CELLS
 from gymgen.proof.audit.vectors import lengths
 from gymgen.proof.audit.walking.survey import Survey
@@ -38,6 +38,6 @@ def _is_ground_unbroken(survey: Survey, source: Ints, target: Ints) -> Flags:
 def without_false_gaps(survey: Survey, crossings: Sequence[Crossing]) -> list[Crossing]:
     """Returns the crossings, with a gap of 0 for each that only goes up or down a ledge."""
     suspects = [each for each in crossings if each.gap_m and abs(each.rise_m) > LARGEST_BUMP_M]
-    source, target = np.array([(each.source, each.target) for each in suspects], np.int64).reshape(-1, 2).T
+    source, target = spans_joined_by(suspects).T
     ledges = {suspects[i] for i in np.flatnonzero(_is_ground_unbroken(survey, source, target)).tolist()}
     return [replace(each, gap_m=0) if each in ledges else each for each in crossings]

@@ -225,9 +225,10 @@ def possible_crossings(
     """
     body = survey.body
     flights = replace(Flights.straight(jumps.start, jumps.end, slack_m=jumps.slack_m), swerve_m=swerve_m)
-    is_open = flown(survey, flights).arrives
+    as_a_pole = flown(survey, flights)
+    is_open = as_a_pole.arrives
     jumps = jumps[is_open]
-    flights = flights[is_open]
+    flights = replace(flights, keeps_high=as_a_pole.kept_high)[is_open]
     connections = connections[is_open]
     gaps_m = _least_gaps_m(edges, jumps)
     # A real swerve may cut the corner by the body's width.
@@ -242,5 +243,5 @@ def possible_crossings(
         ceiling_m = outcome.ceiling_y[outcome.arrives] - jumps.start[arrived, 1]
         made = arrived[is_in_possible_range(body, gap_m=path_m[arrived], rise_m=rise_m[arrived], ceiling_m=ceiling_m)]
         yield from _as_crossings(survey, jumps[made], gaps_m[made])
-        untried = np.setdiff1d(waiting, shortest)
+        untried = waiting[~np.isin(waiting, shortest)]
         waiting = untried[~np.isin(connections[untried], connections[made])]

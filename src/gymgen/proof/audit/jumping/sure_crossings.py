@@ -21,7 +21,7 @@ from gymgen.proof.audit.jumping.floor_edges import floor_edges_of
 from gymgen.proof.audit.jumping.lines import LARGEST_BUMP_M, OVERREACH_CELLS, JumpLines
 from gymgen.proof.audit.jumping.runways import run_ups, runways
 from gymgen.proof.audit.jumping.stairs import jumped_stairs
-from gymgen.proof.audit.jumping.sure_lines import climbs_and_drops, gaps_of, lines_across
+from gymgen.proof.audit.jumping.sure_lines import are_open, climbs_and_drops, gaps_of, lines_across
 from gymgen.proof.audit.jumping.verdicts import JumpSizes, drop_verdict, jump_verdict, survives
 from gymgen.proof.audit.vectors import with_heights
 from gymgen.proof.audit.walking.survey import Survey
@@ -221,15 +221,17 @@ def sure_crossings_of(survey: Survey) -> list[Crossing]:
 
     easiest = _EasiestCrossings(survey)
     any_crossing = Grade.IMPOSSIBLE
+    is_known_open = np.zeros(len(gaps), bool)
     for first, last in itertools.pairwise((0, *LINES_BY_ROUND)):
         # The last round is the largest, so it is only for connections that have nothing at all.
         good_enough = any_crossing if last == LINES_BY_ROUND[-1] else Grade.COMFORTABLE
         due_ledges = ledges[easiest.is_due(ledges.connection, ledge_ranks, range(first, last), good_enough)]
-        due_gaps = gaps[easiest.is_due(gaps.connection, gap_ranks, range(first, last), good_enough)]
-        easiest.try_lines(JumpLines.joined([due_ledges, lines_across(survey, edges, due_gaps)]))
+        is_due = easiest.is_due(gaps.connection, gap_ranks, range(first, last), good_enough)
+        is_known_open[is_due] = are_open(survey, edges, gaps[is_due])
+        easiest.try_lines(JumpLines.joined([due_ledges, lines_across(survey, edges, gaps[is_due & is_known_open])]))
 
-    unsolved = gaps[easiest.is_due(gaps.connection, gap_ranks, range(LINES_BY_ROUND[0]), any_crossing)]
-    easiest.try_lines(lines_across(survey, edges, unsolved, is_last_resort=True))
+    is_unsolved = easiest.is_due(gaps.connection, gap_ranks, range(LINES_BY_ROUND[0]), any_crossing)
+    easiest.try_lines(lines_across(survey, edges, gaps[is_unsolved & is_known_open], is_last_resort=True))
 
     patch_of = survey.patches.of_span
     return [

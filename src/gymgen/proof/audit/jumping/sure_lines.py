@@ -185,12 +185,8 @@ def gaps_of(survey: Survey, edges: FloorEdges, *, most_each: int) -> Gaps:
     return gaps[_is_worth_trying(survey, edges, gaps)]
 
 
-def lines_across(survey: Survey, edges: FloorEdges, gaps: Gaps, *, is_last_resort: bool = False) -> JumpLines:
-    """Returns a line across each gap that is not blocked, where the gap is narrowest.
-
-    That may be at a corner, with no run-up behind it. So the last resort is three other lines: the one from lip to lip,
-    and the narrowest with both of its ends slid a body's radius along their edges, to the left and to the right.
-    """
+def are_open(survey: Survey, edges: FloorEdges, gaps: Gaps) -> Flags:
+    """Returns which gaps have no wall across them on the grid. That is quicker to find than it is on the triangles."""
     sources = edges[gaps.source_edge]
     targets = edges[gaps.target_edge]
     flights = Flights.straight(
@@ -198,14 +194,22 @@ def lines_across(survey: Survey, edges: FloorEdges, gaps: Gaps, *, is_last_resor
         with_heights(targets.lip, targets.highest_y),
         slack_m=sources.extent_m + targets.extent_m,
     )
-    is_open = is_plainly_open(survey, flights)
-    sources = sources[is_open]
-    targets = targets[is_open]
+    return is_plainly_open(survey, flights)
+
+
+def lines_across(survey: Survey, edges: FloorEdges, gaps: Gaps, *, is_last_resort: bool = False) -> JumpLines:
+    """Returns a line across each gap, where the gap is narrowest.
+
+    That may be at a corner, with no run-up behind it. So the last resort is three other lines: the one from lip to lip,
+    and the narrowest with both of its ends slid a body's radius along their edges, to the left and to the right.
+    """
+    sources = edges[gaps.source_edge]
+    targets = edges[gaps.target_edge]
 
     def lines_between(take_off: Floats, touch_down: Floats) -> JumpLines:
         gap_m = lengths(touch_down - take_off)
         heading = np.where(gap_m[:, None] > FLAT_M, directions(touch_down - take_off), sources.outward)
-        return JumpLines(gaps.connection[is_open], sources.span, targets.span, take_off, heading, gap_m)
+        return JumpLines(gaps.connection, sources.span, targets.span, take_off, heading, gap_m)
 
     near = sources.nearest_to(targets.nearest_to(sources.lip))
     far = targets.nearest_to(near)

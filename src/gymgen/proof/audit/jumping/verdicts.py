@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gymgen.character.motion.mover import Mover
-from gymgen.character.motion.tiers import Obstacle, Verdict
+from gymgen.character.motion.tiers import EPSILON, Obstacle, Verdict
 from gymgen.proof.audit.arrays import Flags
 from gymgen.proof.audit.grades import ROUNDING_M
 from gymgen.proof.audit.jumping.lines import LARGEST_BUMP_M
@@ -84,13 +84,24 @@ def _obstacle(sizes: JumpSizes, radius_m: float) -> Obstacle:
     return Obstacle("headroom", sizes.ceiling_m + ROUNDING_M, rise_m, gap_m)
 
 
+def _is_too_wide(mover: Mover, obstacle: Obstacle) -> bool:
+    """Returns whether a gap is past the sure bound. Most are, and judging them would work out the other bounds too."""
+    if obstacle.kind == "ledge":
+        return False
+    return obstacle.width_m - mover.gap_m("sure", rise_m=obstacle.rise_m, ceiling_m=obstacle.ceiling_m) > EPSILON
+
+
 def _harmless_jump_verdict(mover: Mover, sizes: JumpSizes) -> Verdict:
     profile = mover.profile
     room_to_rise_m = sizes.ceiling_m + ROUNDING_M - mover.band("ceiling").sure
     is_too_high = sizes.rise_m - ROUNDING_M > mover.band("ledge").sure
     if is_too_high or room_to_rise_m < max(0, sizes.rise_m):
         return NOT_SURE
-    verdict = _after_run_up(mover, sizes.run_up_m).judge(_obstacle(sizes, profile.radius))
+    runner = _after_run_up(mover, sizes.run_up_m)
+    obstacle = _obstacle(sizes, profile.radius)
+    if _is_too_wide(runner, obstacle):
+        return NOT_SURE
+    verdict = runner.judge(obstacle)
     is_wider_than_body = sizes.gap_m > 2 * profile.radius
     is_hurried = is_wider_than_body and sizes.run_up_m < profile.rules.jump_window * verdict.speed_mps
     if verdict.passable and (is_hurried or sizes.is_narrow_landing):

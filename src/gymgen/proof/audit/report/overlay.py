@@ -22,7 +22,8 @@ from gymgen.world.geometry.mesh import Floats, Ints, Mesh, facings
 from gymgen.world.geometry.solids import QUAD
 from gymgen.world.scene import Axes
 
-BLOCK_CELLS = 8  # The side of a block. Larger ones are seldom whole and flat, and smaller ones save few quads.
+# The side of a block, which must be a power of 2. Larger ones are seldom whole and flat, and smaller save few quads.
+BLOCK_CELLS = 8
 LIFT_CELLS = 0.25  # How far the tint floats over its floor. Too low, and the two flicker.
 # These shape a ribbon, and change only its look.
 RIBBON_SEGMENTS = 8
@@ -64,7 +65,7 @@ def _quads(columns: Columns, corner_spans: Ints, extra_lift_m: Floats) -> Floats
 def _whole_blocks(floor_map: FloorMap, among: Flags) -> Ints:
     """Returns the (n, x, z) spans of each block of the grid whose cells are all joined, and all in `among`."""
     columns = floor_map.columns
-    is_corner = (columns.x % BLOCK_CELLS == 0) & (columns.z % BLOCK_CELLS == 0)
+    is_corner = (columns.x | columns.z) & (BLOCK_CELLS - 1) == 0
     first_row = [np.flatnonzero(among & is_corner)]
     while len(first_row) < BLOCK_CELLS:
         first_row.append(floor_map.neighbours[_PLUS_Z, first_row[-1]])

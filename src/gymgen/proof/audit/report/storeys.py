@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gymgen.proof.audit.arrays import distinct
 from gymgen.proof.audit.routes.floor_map import FloorMap
 from gymgen.world.geometry.mesh import Ints
 
@@ -48,7 +49,7 @@ def _cuts_y(floor_map: FloorMap, spans: Ints) -> list[float]:
     cuts_y: list[float] = []
     while len(lower_y) and len(cuts_y) < MOST_STOREYS - 1:
         # The heights to try are whole radii, each a little under some upper floor.
-        tried_y = np.unique(np.floor(upper_y / body.radius_m - 0.5)) * body.radius_m
+        tried_y = distinct(np.floor(upper_y / body.radius_m - 0.5)) * body.radius_m
         pairs_parted = np.searchsorted(np.sort(lower_y), tried_y) - np.searchsorted(np.sort(upper_y), tried_y)
         is_near_a_cut = (np.abs(tried_y[:, None] - cuts_y) < body.height_m).any(axis=1)
         pairs_parted[is_near_a_cut] = 0

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gymgen.proof.audit.arrays import Array, Flags, in_parallel, ranks_in
+from gymgen.proof.audit.arrays import Array, Flags, ranks_in
 from gymgen.proof.audit.grades import Grade
 from gymgen.proof.audit.jumping.crossing import Crossing
 from gymgen.proof.audit.jumping.floor_edges import FloorEdges
@@ -59,10 +59,8 @@ class CandidateJumps:
     @classmethod
     def of(cls, sure: PatchGraph, edges: FloorEdges) -> "CandidateJumps":
         unconnected = UnconnectedPairs.of(sure, Grade.CHALLENGING)
-        edge_to_edge, fanned = in_parallel(
-            lambda: edge_pairs(sure.survey, edges, unconnected.includes),
-            lambda: fanned_jumps(sure.survey, edges, unconnected.includes),
-        )
+        edge_to_edge = edge_pairs(sure.survey, edges, unconnected.includes)
+        fanned = fanned_jumps(sure.survey, edges, unconnected.includes)
         return cls(sure, edges, edge_to_edge, fanned)
 
     @property

@@ -1,9 +1,10 @@
 """The easiest way onto each floor. The pictures draw only these, since all the crossings would be a tangle."""
 
+import itertools
 from collections.abc import Sequence
 
 from gymgen.proof.audit.grades import Grade, is_sure
-from gymgen.proof.audit.jumping.crossing import Crossing
+from gymgen.proof.audit.jumping.crossing import Crossing, spans_joined_by
 from gymgen.proof.audit.routes.findings.areas import smallest_area_m2
 from gymgen.proof.audit.routes.findings.inspection import Inspection
 
@@ -24,10 +25,10 @@ def entrances_of(inspection: Inspection, crossings: Sequence[Crossing]) -> list[
         patch = reach.patch_at(crossing.source)
         return max(reach.grades[patch], crossing.grade), from_start_m[patch], crossing.gap_m + abs(crossing.rise_m)
 
+    here, there = reach.patches.covering[spans_joined_by(crossings)].T
+    is_an_entrance = is_visited[here] & is_large[here] & is_large[there] & (regions[here] != regions[there])
     by_region: dict[int, Crossing] = {}
-    for crossing in sorted(crossings, key=effort_from_start):
-        here, there = reach.patches_joined_by(crossing)
-        if is_visited[here] and is_large[here] and is_large[there] and regions[here] != regions[there]:
-            by_region.setdefault(regions[there], crossing)
+    for crossing in sorted(itertools.compress(crossings, is_an_entrance), key=effort_from_start):
+        by_region.setdefault(regions[reach.patch_at(crossing.target)], crossing)
     by_region.pop(regions[reach.patch_at(reach.start)], None)
     return list(by_region.values())

@@ -21,7 +21,7 @@ def _sure_roofs(inspection: Inspection) -> Flags:
     is_over_a_floor = np.isfinite(columns.ceiling_y[middles - 1]) & reach.is_real_floor[below]
     is_as_easy = is_sure(reach.grades) & reach.has_route[below] & (reach.grades[below] <= reach.grades)
     among = np.isinf(columns.ceiling_y[middles]) & is_over_a_floor & is_as_easy
-    return roofs_and_wall_tops(reach, inspection.scene, among) if among.any() else among
+    return roofs_and_wall_tops(reach, inspection.scene, among)
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ from scipy.sparse import csgraph
 
 from gymgen.proof.audit.arrays import Flags, Records, adjacency, cheapest_in, components
 from gymgen.proof.audit.grades import Grade, Grades
-from gymgen.proof.audit.jumping.crossing import Crossing
+from gymgen.proof.audit.jumping.crossing import Crossing, spans_joined_by
 from gymgen.proof.audit.routes.walk_lines import WalkLines
 from gymgen.proof.audit.walking.survey import Survey
 from gymgen.world.geometry.mesh import Floats, Ints
@@ -81,16 +81,17 @@ class PatchGraph:
         """Returns the needs of the walks between some (n, 2) spans, and then those of the crossings."""
         bits = {ability: 1 << bit for bit, ability in enumerate(self.abilities)}
         is_crouched = self.survey.body.must_crouch(self.survey.columns.headroom_m(walk_spans).min(axis=1))
-        of_crossings = [sum(bits[need] for need in set(each.verdict.needs)) for each in self.crossings]
+        needs = [each.verdict.needs for each in self.crossings]
+        as_bits = {each: sum(bits[need] for need in set(each)) for each in set(needs)}
+        of_crossings = [as_bits[each] for each in needs]
         return np.concatenate([np.where(is_crouched, bits["crouch"], 0), np.array(of_crossings, np.int64)])
 
     @cached_property
     def transitions(self) -> Transitions:
         """Each walk in both its directions, and then each crossing."""
         walks = self.survey.patches.walks
-        crossing_spans = np.array([(each.source, each.target) for each in self.crossings], np.int64).reshape(-1, 2)
         crossing_grades = np.array([each.grade for each in self.crossings], np.int8)
-        spans = np.vstack([walks.spans, walks.spans[:, ::-1], crossing_spans])
+        spans = np.vstack([walks.spans, walks.spans[:, ::-1], spans_joined_by(self.crossings)])
         source, target = self.survey.patches.covering[spans].T.astype(np.int64)
         return Transitions(
             source=source,

@@ -18,9 +18,9 @@ import numpy as np
 from gymgen.character.motion.mover import Mover
 from gymgen.character.motion.tiers import Verdict
 from gymgen.core.units import Units
-from gymgen.proof.audit.arrays import Flags, in_parallel
+from gymgen.proof.audit.arrays import Flags
 from gymgen.proof.audit.grades import Grade, Grades, is_possible, is_sure
-from gymgen.proof.audit.jumping.crossing import Crossing
+from gymgen.proof.audit.jumping.crossing import Crossing, spans_joined_by
 from gymgen.proof.audit.jumping.floor_edges import floor_edges_of
 from gymgen.proof.audit.jumping.ledges import without_false_gaps
 from gymgen.proof.audit.jumping.sure_crossings import sure_crossings_of
@@ -54,11 +54,9 @@ class Reach:
     @classmethod
     def of(cls, survey: Survey, scene: Scene, progress: Callable[[float], None]) -> "Reach":
         """Finds the sure crossings, and then the possible ones that connect something more. It has no start yet."""
-        sure, possible_edges = in_parallel(
-            lambda: sure_crossings_of(survey), lambda: floor_edges_of(survey, surely=False)
-        )
         trips = list(connector_crossings(survey, scene))
-        sure_graph = PatchGraph(survey, [*trips, *sure])
+        sure_graph = PatchGraph(survey, [*trips, *sure_crossings_of(survey)])
+        possible_edges = floor_edges_of(survey, surely=False)
         candidates = CandidateJumps.of(sure_graph, possible_edges)
         progress(0.5)
         crossings = without_false_gaps(survey, [*sure_graph.crossings, *candidates.straight_crossings()])
@@ -169,7 +167,7 @@ class Reach:
         A mesh is only a skin, so a floor runs on inside a block that stands on it. What gives that away is overhead:
         the back of the block's lid, which faces up, where a real ceiling would face down.
         """
-        enclosed_cells = np.bincount(self.patches.covering, weights=self.columns.is_under_upward_face)
+        enclosed_cells = self.patches.cells_where(self.columns.is_under_upward_face)
         is_inside_a_solid = enclosed_cells > self.patches.cells / 2
         is_real_floor = self.has_route | ~is_inside_a_solid
         is_real_floor[NOWHERE] = False
@@ -192,9 +190,9 @@ class Reach:
     @cached_property
     def uncertain_crossings(self) -> list[Crossing]:
         """The uncertain crossings between floors where the body surely fits, but for the guesses at zones."""
-        uncertain = (crossing for crossing in self.graph.crossings if crossing.grade is Grade.UNCERTAIN)
-        uncertain = (crossing for crossing in uncertain if not crossing.zone)
-        return [each for each in uncertain if self.survey.fits(np.array([each.source, each.target])).all()]
+        uncertain = [each for each in self.graph.crossings if each.grade is Grade.UNCERTAIN and not each.zone]
+        sources, targets = spans_joined_by(uncertain).T
+        return list(itertools.compress(uncertain, self.survey.fits(sources) & self.survey.fits(targets)))
 
     def steered_crossings_to(self, is_wanted: Flags) -> list[Crossing]:
         """Returns the jumps that steer round a wall to some patches. They change no tier, but are reported."""

@@ -11,7 +11,7 @@ from graphlib import TopologicalSorter
 
 import numpy as np
 
-from gymgen.proof.audit.arrays import Array, Flags
+from gymgen.proof.audit.arrays import Array, Flags, distinct
 from gymgen.proof.audit.grades import Grade
 from gymgen.proof.audit.routes.graph import PatchGraph
 from gymgen.world.geometry.mesh import Ints
@@ -27,7 +27,7 @@ def _reachability_table(count: int, sources: Ints, targets: Ints) -> Array:
     A node leads to itself. The bit of node `n` is bit `n % 8` of byte `n // 8`.
     """
     successors: dict[int, list[int]] = {node: [] for node in range(count)}
-    distinct_pairs = np.unique((sources * count + targets)[sources != targets])
+    distinct_pairs = distinct((sources * count + targets)[sources != targets])
     for pair in distinct_pairs.tolist():
         source, target = divmod(pair, count)
         successors[source].append(target)

@@ -12,14 +12,12 @@ import numpy as np
 from gymgen.proof.audit.arrays import CHUNK_ROWS, Array, Flags, Records, chunks_by_weight, highest_by, on_all_cores
 from gymgen.proof.audit.surface.faces import HAIR_M, NO_FLOOR, Boxes, Faces
 from gymgen.proof.audit.surface.raster import Fragments, fragments_of
-from gymgen.proof.audit.surface.tiles import TILE_CELLS, Tiling, TrianglesByTile
+from gymgen.proof.audit.surface.tiles import Tiling, TrianglesByTile
 from gymgen.world.geometry.mesh import Floats, Ints
 
 # Fragments of one column with less air between them are merged. Too low, and cracks between meshes are floors. Too
 # high, and a floor takes its slope from a face that is buried under it.
 TOUCHING_CELLS = 1 / 8
-# How many cells a triangle is reckoned to touch in a tile, to size a batch of tiles. It changes only speed and memory.
-USUAL_CELLS_A_TRIANGLE = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,7 +129,8 @@ def spans_of(
     """
     touching_m = TOUCHING_CELLS * tiling.cell_m
     first_entry_of_tile = np.searchsorted(tile_numbers, np.arange(1, tile_numbers[-1] + 2))
-    likely_fragments = TILE_CELLS**2 + USUAL_CELLS_A_TRIANGLE * np.diff(first_entry_of_tile)
+    cells_a_tile = tiling.cells_touched(faces, by_tile.face)[by_tile.face] / np.bincount(by_tile.face)[by_tile.face]
+    likely_fragments = np.bincount(tile_numbers - 1, cells_a_tile)
     batches = [
         slice(first_entry_of_tile[tiles.start], first_entry_of_tile[tiles.stop])
         for tiles in chunks_by_weight(likely_fragments, CHUNK_ROWS)

@@ -106,7 +106,7 @@ class Tiling:
 
 
 def _distinct(tiles: Ints) -> set[Tile]:
-    return {(x, z) for x, z in np.unique(tiles, axis=0).tolist()}
+    return set(zip(*tiles.T.tolist(), strict=True))
 
 
 def _grown(tiles: set[Tile], by: int) -> set[Tile]:

@@ -11,12 +11,13 @@ surely in the way says where it cannot.
 
 import math
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 
-from gymgen.proof.audit.arrays import Array, grouped, in_parallel
+from gymgen.proof.audit.arrays import Array, Flags, distinct, grouped, rows_where
 from gymgen.proof.audit.grades import Grade, Grades, graded, is_possible, is_sure
 from gymgen.proof.audit.surface.columns import SIDES, VOID, Columns
 from gymgen.proof.audit.surface.faces import Boxes
@@ -80,9 +81,11 @@ def widths_between(columns: Columns, first: Array, second: Array, *, bottom_y: F
     top_y = np.tile(top_y, 2)
     height_band = np.round(bottom_y / columns.cell_m * HEIGHT_BANDS_A_CELL).astype(np.int64)
     group = grouped(walls, height_band)
-    distinct = np.unique(group, return_index=True)[1]
+    one_of_each = np.unique(group, return_index=True)[1]
     half_width_m = WALL_SEARCH_CELLS * columns.cell_m
-    boxes = Boxes.around(columns.xz(walls[distinct]), half_width_m, bottom_y=bottom_y[distinct], top_y=top_y[distinct])
+    boxes = Boxes.around(
+        columns.xz(walls[one_of_each]), half_width_m, bottom_y=bottom_y[one_of_each], top_y=top_y[one_of_each]
+    )
     first_outlines, second_outlines = np.split(columns.faces.outlines(boxes)[group], 2)
     exact_m = shapely.distance(first_outlines, second_outlines)
     rough_m = lengths(columns.wall_xz(first) - columns.wall_xz(second))
@@ -114,13 +117,16 @@ class _WallSearch:
         self.wall[takers] = walls[is_nearer]
         return takers
 
+    def _is_at_edge(self, side: int, spans: slice) -> Flags:
+        is_walked = self.ground.steps[side, spans] <= self.rule.walked.value
+        return self.is_floor[spans] & ~(is_walked & self.is_floor.take(self.ground.neighbours[side, spans]))
+
     def look_out_from_edges(self, radius_m: float) -> None:
         """Gives each span at the edge of a floor the first wall straight out from it, within the body's radius."""
         columns = self.columns
         rule = self.rule
         for side, offset in enumerate(SIDES):
-            floor_goes_on = (self.ground.steps[side] <= rule.walked) & self.is_floor[self.ground.neighbours[side]]
-            looking = np.flatnonzero(self.is_floor & ~floor_goes_on)
+            looking = rows_where(len(columns), partial(self._is_at_edge, side))
             # Past a drop there may be a wall that still crowds the body.
             for cells in range(1, math.ceil(radius_m / columns.cell_m) + 2):
                 space = columns.space_beside(looking, cells * offset, rule.head_m)
@@ -145,7 +151,7 @@ class _WallSearch:
                 is_in_the_way = top_y[walls] > top_y[others] + self.rule.step_m
                 is_offered = is_new & is_in_the_way
                 takers.append(self._offer(others[is_offered], walls[is_offered]))
-            changed = np.unique(np.concatenate(takers))
+            changed = distinct(np.concatenate(takers))
 
     def _passage_widths_m(self, first: Array, second: Array, is_narrowest: Array) -> Floats:
         """Returns the distance between the walls of each two neighbours. It is exact where it may decide a tier."""
@@ -224,10 +230,8 @@ def clearance_of(columns: Columns, ground: Ground, body: Body) -> Clearance:
         walked=Grade.UNCERTAIN,
         deciding_widths_m=(openings.never,),
     )
-    cautious, generous = in_parallel(
-        lambda: _widths_under(maybe_a_wall, columns, ground, body),
-        lambda: _widths_under(surely_a_wall, columns, ground, body),
-    )
+    cautious = _widths_under(maybe_a_wall, columns, ground, body)
+    generous = _widths_under(surely_a_wall, columns, ground, body)
     grades = graded(openings, cautious.width_m, generous=generous.width_m)
 
     is_against_a_wall = ~is_possible(grades) & is_possible(ground.overhead)

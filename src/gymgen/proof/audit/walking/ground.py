@@ -9,11 +9,12 @@ foot comes down on in each of the four cells beside it.
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from gymgen.proof.audit.arrays import Array, Flags, chunks, on_all_cores
+from gymgen.proof.audit.arrays import Array, Flags, chunks, on_all_cores, rows_where
 from gymgen.proof.audit.grades import Grade, Grades, graded, is_possible, is_sure
 from gymgen.proof.audit.surface.columns import AROUND, SIDES, VOID, Columns
 from gymgen.proof.audit.walking.body import Body
@@ -61,6 +62,18 @@ class Ground:
         is_among = among.take(others)
         return NeighbourPairs(np.tile(own, 2)[is_among], others[is_among], steps[is_among])
 
+    def borders(self, labels: Array) -> NeighbourPairs:
+        """Returns the neighbours that have different labels. `labels` is by span, and those with 0 are left out."""
+
+        def is_on_a_border(side: int, spans: slice) -> Flags:
+            beside = labels[self.neighbours[side, spans]]
+            return np.asarray((beside != labels[spans]) & (beside != 0) & (labels[spans] != 0))
+
+        by_side = [rows_where(len(labels), partial(is_on_a_border, side)) for side in (0, 1)]
+        first = np.concatenate(by_side)
+        side = np.repeat([0, 1], [len(spans) for spans in by_side])
+        return NeighbourPairs(first, self.neighbours[side, first], self.steps[side, first])
+
 
 def opposite(side: int) -> int:
     return (side + 2) % len(SIDES)
@@ -72,7 +85,7 @@ def _bases_y(columns: Columns, slopes: Grades, has_headroom: Flags, step_m: floa
     A sure slope's base is its own top. A bevel's is the top of the gentler floor below it, which is handed up the bevel
     a cell at a time. Comfortable floors hand theirs up first, and then challenging ones.
     """
-    bases_y = np.where(has_headroom & (slopes == Grade.COMFORTABLE), columns.top_y, np.nan)
+    bases_y = np.where(has_headroom & (slopes == Grade.COMFORTABLE.value), columns.top_y, np.nan)
     steep = np.flatnonzero(has_headroom & np.isnan(bases_y))
     below = np.array([columns.space_beside(steep, side, FLAT_M).span for side in SIDES])  # (4, steep)
     is_within_a_step = (columns.top_y[steep] - columns.top_y[below] <= step_m).any(axis=0)
@@ -80,7 +93,7 @@ def _bases_y(columns: Columns, slopes: Grades, has_headroom: Flags, step_m: floa
     below = below[:, is_within_a_step]
 
     for grade in (Grade.COMFORTABLE, Grade.CHALLENGING):
-        is_own_base = has_headroom & (slopes == grade) & np.isnan(bases_y)
+        is_own_base = has_headroom & (slopes == grade.value) & np.isnan(bases_y)
         bases_y[is_own_base] = columns.top_y[is_own_base]
         for _ in range(math.ceil(step_m / columns.cell_m) + 1):
             # Each steep span with no base yet takes its neighbours' highest that is no more than a step below it.
@@ -175,9 +188,12 @@ def _feet_of_steep_stairs(columns: Columns, body: Body, neighbours: Array, steps
     Those are the steps within the body's own width, which it must climb together. The two arrays are for one side.
     """
     body_cells = math.ceil(2 * body.radius_m / columns.cell_m)
-    sure = np.flatnonzero(is_sure(steps))
-    rise_m = columns.top_y[neighbours[sure]] - columns.top_y[sure]
-    feet = sure[rise_m > body.slopes.sure * columns.cell_m + FLAT_M]
+
+    def is_a_sure_step_up(spans: slice) -> Flags:
+        highest_slope_y = columns.top_y[spans] + (body.slopes.sure * columns.cell_m + FLAT_M)
+        return is_sure(steps[spans]) & (columns.top_y[neighbours[spans]] > highest_slope_y)
+
+    feet = rows_where(len(columns), is_a_sure_step_up)
     ahead = feet
     for _ in range(body_cells):
         ahead = np.where(is_sure(steps[ahead]), neighbours[ahead], ahead)
@@ -190,15 +206,17 @@ def ground_of(columns: Columns, body: Body, *, stands_on_backs: bool) -> Ground:
 
     If the body `stands_on_backs`, the back of a face that looks down is an uncertain floor, as it is in some engines.
     """
-    every_span = slice(None)
-    headroom_m = columns.headroom_m(every_span)
+    headroom_m = columns.headroom_m(slice(None))
     headroom_m[VOID] = 0
     headroom_m[columns.is_deadly] = 0  # So it is no floor of any kind.
     if not stands_on_backs:
         headroom_m[columns.faces.looks_down[columns.face]] = 0
     has_headroom = headroom_m >= min(CRAWLWAY_HEIGHTS * body.height_m, body.ceilings.never)
+    overhead = np.full(len(columns), Grade.COMFORTABLE, np.int8)
+    covered = np.flatnonzero(np.isfinite(headroom_m))
     # Over a slope, a cell's highest floor and lowest ceiling are not in the same place.
-    overhead = body.headroom_grades(headroom_m, generous_m=headroom_m + 2 * columns.tilt_m(every_span))
+    generous_m = headroom_m[covered] + 2 * columns.tilt_m(covered)
+    overhead[covered] = body.headroom_grades(headroom_m[covered], generous_m=generous_m)
     slopes = graded(body.slopes, columns.gradient, rounding=GRADIENT_ROUNDING)
     bases_y = _bases_y(columns, slopes, has_headroom, body.steps.never)
 

@@ -24,11 +24,12 @@ from gymgen.proof.audit.arrays import (
     adjacency,
     cheapest_in,
     components,
+    distinct,
     most_central_in,
     on_all_cores,
 )
 from gymgen.proof.audit.grades import Grade, Grades, is_possible
-from gymgen.proof.audit.surface.columns import Columns
+from gymgen.proof.audit.surface.columns import VOID, Columns
 from gymgen.proof.audit.surface.tiles import TILE_BITS
 from gymgen.proof.audit.walking.body import Body
 from gymgen.proof.audit.walking.clearance import Clearance, passage_costs
@@ -66,6 +67,10 @@ class Patches:
 
     def __len__(self) -> int:
         return len(self.middles)
+
+    def cells_where(self, holds: Flags) -> Floats:
+        """Returns, by patch, of how many of the spans that it covers something holds."""
+        return np.bincount(self.covering.compress(holds), minlength=len(self)).astype(np.float64)
 
     @cached_property
     def _comfortable_walks(self) -> Walks:
@@ -119,7 +124,7 @@ def spread_labels(labels: Array, ground: Ground, waiting: Ints, *, cells: int, s
         is_waiting[front] = False
         # Only the spans beside the front can be reached in the next round.
         beside = ground.neighbours.take(front, axis=1)
-        asking = np.unique(beside[is_waiting[beside]])
+        asking = distinct(beside[is_waiting[beside]])
         if not len(asking):
             break
 
@@ -134,35 +139,41 @@ def _chunks_of_whole_tiles(columns: Columns) -> Iterator[slice]:
         yield slice(start, end)
 
 
-def _add_patches(of_span: Array, columns: Columns, ground: Ground, among: Flags, grade: Grade, is_low: Flags) -> None:
+def _add_patches(
+    of_span: Array, columns: Columns, ground: Ground, among: Flags, grade: Grade, is_low: Flags
+) -> list[Ints]:
     """Enters a new patch in `of_span` for each set of `among`, within one square, that steps of that grade connect.
 
-    Floor that `is_low` gets patches of its own, so that a route knows where it must crouch.
+    Floor that `is_low` gets patches of its own, so that a route knows where it must crouch. It returns the middle
+    span of each new patch, in order.
     """
 
-    def new_patches_in(chunk: slice) -> Ints:
-        """Returns a patch for each of the chunk's spans that is in `among`, numbered from 0."""
+    def new_patches_in(chunk: slice) -> tuple[Ints, Ints]:
+        """Returns a patch for each of the chunk's spans that is in `among`, numbered from 0, and their middles."""
         first, second, step = ground.pairs(among, chunk)
         differing_bits = (columns.x[first] ^ columns.x[second]) | (columns.z[first] ^ columns.z[second])
         is_in_one_square = (differing_bits >> PATCH_BITS) == 0
         is_joined = is_in_one_square & (step <= grade.value) & (is_low[first] == is_low[second])
         rank_among = np.cumsum(among[chunk]) - 1
         ends = (rank_among[each[is_joined] - chunk.start] for each in (first, second))
-        return components(int(rank_among[-1]) + 1, *ends)
+        spans = chunk.start + np.flatnonzero(among[chunk])
+        patch = components(len(spans), *ends)
+        return patch, spans[most_central_in(patch, np.array([columns.x[spans], columns.z[spans]]).T)]
 
     chunks = [chunk for chunk in _chunks_of_whole_tiles(columns) if among[chunk].any()]
     count = int(of_span.max()) + 1
-    for chunk, new_patches in zip(chunks, on_all_cores(new_patches_in, chunks), strict=True):
+    middles = []
+    for chunk, (new_patches, new_middles) in zip(chunks, on_all_cores(new_patches_in, chunks), strict=True):
         of_span[chunk][among[chunk]] = count + new_patches
-        count += int(new_patches.max()) + 1
+        count += len(new_middles)
+        middles.append(new_middles)
+    return middles
 
 
 def _walks(ground: Ground, clearance: Clearance, span_grades: Grades, of_span: Array) -> Walks:
     """Returns the easiest and widest place on the border between each two patches."""
-    patch_beside = of_span[ground.neighbours[:2]]
-    side, here = np.nonzero((of_span != NOWHERE) & (patch_beside != NOWHERE) & (patch_beside != of_span))
-    there = ground.neighbours[side, here]
-    grade = np.maximum(np.maximum(span_grades[here], span_grades[there]), ground.steps[side, here])
+    here, there, step = ground.borders(of_span)
+    grade = np.maximum(np.maximum(span_grades[here], span_grades[there]), step)
     width_m = np.minimum(clearance.width_m[here], clearance.width_m[there])
     first, second = np.sort([of_span[here], of_span[there]], axis=0).astype(np.int64)
     border = first * (of_span.max() + 1) + second
@@ -177,14 +188,15 @@ def patches_of(columns: Columns, ground: Ground, clearance: Clearance, body: Bod
     of_span = np.full(len(columns), NOWHERE, np.int32)
     is_low = body.must_crouch(columns.headroom_m(slice(None)))
     strip_cells = math.ceil(body.openings.comfortable / 2 / columns.cell_m)
+    middles = [np.array([VOID])]  # That of NOWHERE.
     for grade in (Grade.COMFORTABLE, Grade.CHALLENGING, Grade.UNCERTAIN):
-        has_grade = span_grades == grade
+        has_grade = span_grades == grade.value
         if grade > Grade.COMFORTABLE:
             # A span that has this grade only because of a wall, or as a crest, joins the easier patch beside it.
-            strips = np.flatnonzero(has_grade & ((without_walls < grade) | ground.is_crest))
+            strips = np.flatnonzero(has_grade & ((without_walls < grade.value) | ground.is_crest))
             step = np.where(ground.is_crest[strips], np.int8(grade), np.int8(grade - 1))
             spread_labels(of_span, ground, strips, cells=strip_cells, step=step)
-        _add_patches(of_span, columns, ground, has_grade & (of_span == NOWHERE), grade, is_low)
+        middles += _add_patches(of_span, columns, ground, has_grade & (of_span == NOWHERE), grade, is_low)
 
     covering = of_span.copy()
     beside_walls = np.flatnonzero(is_possible(without_walls) & (of_span == NOWHERE))
@@ -196,7 +208,7 @@ def patches_of(columns: Columns, ground: Ground, clearance: Clearance, body: Bod
         span_grades=span_grades,
         of_span=of_span,
         covering=covering,
-        middles=most_central_in(of_span, np.stack([columns.x, columns.z], axis=1)),
+        middles=np.concatenate(middles),
         cells=cells,
         walks=_walks(ground, clearance, span_grades, of_span),
     )

@@ -69,12 +69,12 @@ class Survey:
     def level_cells(self) -> Floats:
         """By patch, how many of the spans that it covers are surely a floor, by their slope and their headroom."""
         is_floor = is_sure(np.maximum(self.ground.footing, self.ground.overhead)) & self.ground.can_rest
-        return np.bincount(self.patches.covering[is_floor], minlength=len(self.patches)).astype(np.float64)
+        return self.patches.cells_where(is_floor)
 
     @cached_property
     def fitting_cells(self) -> Floats:
         """By patch, on how many of its spans the body surely fits."""
-        return np.bincount(self.patches.of_span[self.fits(slice(None))], minlength=len(self.patches)).astype(np.float64)
+        return self.patches.cells_where(self.fits(slice(None)))
 
     def fits(self, spans: Array | slice) -> Flags:
         """Returns whether the body can surely be on each span, if only crouched."""

@@ -36,7 +36,7 @@ def _grown_regions(reach: Reach) -> Array:
     ground = reach.survey.ground
     is_large = reach.is_real_floor & (reach.survey.region_m2 >= smallest_area_m2(reach))
     regions: Array = np.where(is_large, patches.regions, NO_REGION).astype(np.int32)[patches.of_span]
-    regions[patches.span_grades != Grade.COMFORTABLE] = NO_REGION
+    regions[patches.span_grades != Grade.COMFORTABLE.value] = NO_REGION
     # No region grows over the floor inside a solid, of which there may be a great deal.
     is_open = is_sure(ground.footing) & (reach.is_real_floor[patches.covering] | (patches.covering == NOWHERE))
     for grade in (Grade.CHALLENGING, Grade.UNCERTAIN, Grade.IMPOSSIBLE):
@@ -90,9 +90,8 @@ def tight_passages(inspection: Inspection) -> Iterator[Finding]:
     survey = reach.survey
     patches = reach.patches
     regions = _grown_regions(reach)
-    pairs = survey.ground.pairs(regions != NO_REGION)
-    is_on_a_border = (regions[pairs.first] != regions[pairs.second]) & is_sure(pairs.step)
-    spans = np.stack([pairs.first[is_on_a_border], pairs.second[is_on_a_border]], axis=1)
+    pairs = survey.ground.borders(regions)
+    spans = np.stack([pairs.first, pairs.second], axis=1)[is_sure(pairs.step)]
 
     first, second = np.sort(regions[spans], axis=1).T.astype(np.int64)
     border = first * len(patches) + second

@@ -41,7 +41,7 @@ _ROOF_NAME = re.compile(r"roof|ceiling|(?<![a-z])wall(?![a-z])(?!.*(/|floor))", 
 def _is_indoors(reach: Reach) -> Flags:
     """Returns, by patch, whether nearly all of its region has something overhead."""
     patches = reach.patches
-    covered_cells = np.bincount(patches.covering, np.isfinite(reach.columns.ceiling_y))
+    covered_cells = patches.cells_where(np.isfinite(reach.columns.ceiling_y))
     covered_cells_of_region = np.bincount(patches.regions, covered_cells)[patches.regions]
     return np.asarray(covered_cells_of_region > INDOOR_SHARE * patches.region_cells)
 
@@ -56,6 +56,8 @@ def _is_long_and_thin(reach: Reach, cells: Floats, edge_cells: Floats, *, widest
 
 def roofs_and_wall_tops(reach: Reach, scene: Scene, among: Flags) -> Flags:
     """Returns, by patch, which of `among` are roofs or the tops of walls."""
+    if not among.any():
+        return among
     columns = reach.columns
     covering = reach.patches.covering
     height_m = reach.body.height_m

@@ -1,9 +1,10 @@
 """Crossings that some engines or players can make and others cannot, each with the area that lies past it."""
 
+import itertools
 from collections.abc import Iterator
 
 from gymgen.proof.audit.grades import Grade
-from gymgen.proof.audit.jumping.crossing import Crossing
+from gymgen.proof.audit.jumping.crossing import Crossing, spans_joined_by
 from gymgen.proof.audit.routes.findings.areas import Area, areas_among, smallest_area_m2
 from gymgen.proof.audit.routes.findings.finding import Finding, FindingKind, ShownMove
 from gymgen.proof.audit.routes.findings.inspection import Inspection
@@ -78,12 +79,13 @@ def _onto_each_floor(inspection: Inspection) -> Iterator[Finding]:
     """Yields the easiest crossing onto each large floor from another, among those that are uncertain by their size."""
     reach = inspection.reach
     is_large_floor = reach.is_real_floor & (inspection.component_m2 >= smallest_area_m2(reach))
+    heres, theres = reach.patches.covering[spans_joined_by(reach.uncertain_crossings)].T
+    joins_floors = is_large_floor[heres] & is_large_floor[theres] & ~inspection.is_roof[heres]
     named_components = set()
-    for crossing in sorted(reach.uncertain_crossings, key=lambda each: each.effort):
-        here, there = reach.patches_joined_by(crossing)
+    for crossing in sorted(itertools.compress(reach.uncertain_crossings, joins_floors), key=lambda each: each.effort):
+        there = reach.patch_at(crossing.target)
         component = reach.sure_components[there]
-        joins_floors = is_large_floor[here] and is_large_floor[there] and not inspection.is_roof[here]
-        if joins_floors and component not in named_components and is_uncertain_by_size(reach, crossing):
+        if component not in named_components and is_uncertain_by_size(reach, crossing):
             named_components.add(component)
             yield _finding(inspection, crossing, crossing.target, inspection.component_m2[there], is_roof=False)
 
