@@ -6,7 +6,7 @@ A grouping is an array of whole numbers, one for each row. Rows with the same nu
 import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any, Self, TypeVar
 
 import numpy as np
@@ -30,20 +30,44 @@ MOST_THREADS = 4  # More would only wait for Python's lock.
 class Records:
     """A table. Each field of a subclass is an array with one entry for each row."""
 
+    def _arrays(self) -> list[Array]:
+        return [getattr(self, name) for name in self.__dataclass_fields__]
+
     def __len__(self) -> int:
-        return len(getattr(self, fields(self)[0].name))
+        return len(self._arrays()[0])
 
     def __getitem__(self, which: Array | slice) -> Self:
         """Returns a table of the rows that a slice, a mask or an array of indices picks."""
         if isinstance(which, slice):
-            return type(self)(*(getattr(self, field.name)[which] for field in fields(self)))
+            return type(self)(*(array[which] for array in self._arrays()))
         rows = np.flatnonzero(which) if which.dtype == bool else which
-        return type(self)(*(getattr(self, field.name).take(rows, axis=0) for field in fields(self)))
+        return type(self)(*(array.take(rows, axis=0) for array in self._arrays()))
 
     @classmethod
     def joined(cls, tables: list[Self]) -> Self:
         """Returns one table with the rows of all these, of which there must be at least one."""
-        return cls(*(np.concatenate([getattr(table, field.name) for table in tables]) for field in fields(cls)))
+        return cls(*map(np.concatenate, zip(*(table._arrays() for table in tables), strict=True)))
+
+    def _with_room(self, count: int) -> Self:
+        """Returns a table of so many rows that begins with these. The rest take no memory until they are written."""
+        longer = type(self)(*(np.empty((count, *array.shape[1:]), array.dtype) for array in self._arrays()))
+        longer._write(0, self)
+        return longer
+
+    def _write(self, start: int, rows: Self) -> None:
+        for array, values in zip(self._arrays(), rows._arrays(), strict=True):
+            array[start : start + len(values)] = values
+
+    def followed_by(self, tables: Iterable[Self], *, likely_rows: int) -> Self:
+        """Returns what `joined` would, in half the memory, since each table is let go as soon as it is copied."""
+        count = len(self)
+        whole = self._with_room(count + likely_rows)
+        for table in tables:
+            if count + len(table) > len(whole):
+                whole = whole[:count]._with_room(2 * (count + len(table)))
+            whole._write(count, table)
+            count += len(table)
+        return whole[:count]
 
 
 def chunks(count: int, size: int = CHUNK_ROWS) -> Iterator[slice]:

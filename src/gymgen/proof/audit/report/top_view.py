@@ -84,7 +84,7 @@ class TopView:
     @cached_property
     def whole_image(self) -> Image.Image:
         floors = np.flatnonzero(self.floor_map.is_floor)
-        return self._image(self._painted(floors, walls=np.arange(VOID + 1, len(self._columns))))
+        return self._image(self._painted(floors, is_wall=np.isfinite(self._columns.top_y)))
 
     def storey_image(self, storey: int) -> Image.Image:
         """Returns one storey with its own walls, over a faint view of the storeys under it."""
@@ -93,9 +93,8 @@ class TopView:
         lowest_y = columns.top_y[floors].min(initial=np.inf)
         highest_y = self._floor_y(storey, MAIN_FLOOR_SHARE)
         is_inside_a_solid = columns.is_under_upward_face & ~self.floor_map.is_floor  # A thick wall's spans are hollow.
-        solid_to_y = np.where(is_inside_a_solid, columns.ceiling_y, columns.top_y)
-        walls = np.flatnonzero((solid_to_y >= lowest_y) & (columns.bottom_y <= highest_y + WALLS_OVER_FLOOR_M))
-        colours = self._painted(floors, walls=walls)
+        reaches_up = (columns.top_y >= lowest_y) | (is_inside_a_solid & (columns.ceiling_y >= lowest_y))
+        colours = self._painted(floors, is_wall=reaches_up & (columns.bottom_y <= highest_y + WALLS_OVER_FLOOR_M))
         for floors_below in self.storeys.floors[:storey]:
             colours[self._has_any(floors_below) & (colours == EMPTY)] = STOREY_BELOW
         return self._image(colours)
@@ -136,12 +135,12 @@ class TopView:
         has_any[self._pixel_of_span[spans]] = True
         return has_any
 
-    def _painted(self, floors: Ints, *, walls: Array) -> Array:
+    def _painted(self, floors: Ints, *, is_wall: Flags) -> Array:
         """Returns, by pixel, the palette's entry for some spans of floor that are painted over some spans of wall."""
         floor_map = self.floor_map
         colours = np.full(self.width_px * self.height_px, EMPTY, np.uint8)
-        colours[self._pixel_of_span[walls]] = WALL
-        colours[self._pixel_of_span[walls[self._columns.is_deadly[walls]]]] = DEADLY
+        colours[self._pixel_of_span[is_wall]] = WALL
+        colours[self._pixel_of_span[is_wall & self._columns.is_deadly]] = DEADLY
 
         # The last span to be written to a pixel wins, and the spans of a column are in order of height.
         span_of_pixel = np.full(len(colours), VOID, np.int64)

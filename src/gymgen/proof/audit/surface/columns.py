@@ -15,7 +15,7 @@ import numpy as np
 from gymgen.proof.audit.arrays import Array, Flags, expanded
 from gymgen.proof.audit.surface.faces import NO_FLOOR, Boxes, Faces
 from gymgen.proof.audit.surface.raster import GENTLE_GRADIENT, column_number, column_parts
-from gymgen.proof.audit.surface.spans import Spans, spans_of
+from gymgen.proof.audit.surface.spans import spans_of
 from gymgen.proof.audit.surface.tiles import TILE_BITS, TILE_CELLS, Tiling, TrianglesByTile
 from gymgen.proof.audit.vectors import with_heights
 from gymgen.world.geometry.mesh import Floats, Ints
@@ -37,19 +37,6 @@ class OpenSpace(NamedTuple):
     span: Array  # The one below, or VOID.
     floor_y: Floats  # That span's top, or minus infinity.
     ceiling_y: Floats  # The next span's bottom, or infinity.
-
-
-def _void_span() -> Spans:
-    """Returns VOID's row. Its bottom is above every point and its top below, so no point is ever in or on it."""
-    return Spans(
-        column=np.zeros(1, np.int32),
-        bottom_y=np.full(1, np.inf),
-        top_y=np.full(1, -np.inf),
-        ceiling_y=np.full(1, np.inf),
-        face=np.zeros(1, np.int32),
-        wall_point_in_cell=np.zeros((1, 2), np.float32),
-        is_under_upward_face=np.zeros(1, bool),
-    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,8 +71,7 @@ class Columns:
         tile_numbers = np.zeros(tiles.max(axis=0) - first_tile + 2, np.int32)
         tile_numbers[tuple((tiles - first_tile).T)] = np.arange(1, len(tiles) + 1)
 
-        batches = spans_of(faces, tiling, played, tile_of_row.ravel() + 1, box, progress)
-        spans = Spans.joined([_void_span(), *batches])
+        spans = spans_of(faces, tiling, played, tile_of_row.ravel() + 1, box, progress)
         lowest_spans = np.zeros((len(tiles) + 1) * TILE_CELLS**2, np.int32)
         lowest_spans[spans.column[::-1]] = np.arange(len(spans), dtype=np.int32)[::-1]  # The last to be written wins.
 

@@ -33,6 +33,19 @@ class Spans(Records):
     is_under_upward_face: Flags  # The span over it has one, under any hollow that was filled. A solid's lid does.
 
 
+def _void_span() -> Spans:
+    """Returns the row of no span. Its bottom is above every point and its top below, so no point is in it or on it."""
+    return Spans(
+        column=np.zeros(1, np.int32),
+        bottom_y=np.full(1, np.inf),
+        top_y=np.full(1, -np.inf),
+        ceiling_y=np.full(1, np.inf),
+        face=np.zeros(1, np.int32),
+        wall_point_in_cell=np.zeros((1, 2), np.float16),
+        is_under_upward_face=np.zeros(1, bool),
+    )
+
+
 def _has_any(group: Ints, holds: Flags) -> Flags:
     """Returns, for each group, whether something holds of any of its fragments. The groups ascend from 0."""
     has_any = np.zeros(group[-1] + 1, bool)
@@ -76,7 +89,7 @@ def _wall_points(fragments: Fragments, span: Ints, count: int) -> Array:
     steep = np.flatnonzero(fragments.is_steep)
     height_m = (fragments.top_y[steep] - fragments.bottom_y[steep]).astype(np.float32)
     tallest = steep[_greatest_of_groups(span[steep], height_m.astype(float), count)]
-    points = np.full((count, 2), 0.5, np.float32)
+    points = np.full((count, 2), 0.5, np.float16)
     points[span[tallest]] = fragments.point_in_cell.take(tallest, axis=0)
     return points
 
@@ -105,7 +118,7 @@ def _merged(fragments: Fragments, faces: Faces, touching_m: float) -> Spans:
     has_span_above = np.r_[column[1:] == column[:-1], False]
     has_upward_face = _has_any(group, faces.may_be_a_lid[fragments.face]).compress(~is_lid)
     return Spans(
-        column=column.astype(np.int32),
+        column=column,
         bottom_y=bottom_y,
         top_y=top_y,
         ceiling_y=np.where(has_span_above, np.roll(bottom_y, -1), np.inf),
@@ -122,8 +135,8 @@ def spans_of(
     tile_numbers: Ints,
     box: Boxes,
     progress: Callable[[float], None],
-) -> Iterator[Spans]:
-    """Yields the spans of a few tiles at a time.
+) -> Spans:
+    """Returns the spans of all the tiles, after a first row that stands for no span.
 
     `tile_numbers` has the number of the tile of each entry of `by_tile`. They begin at 1 and ascend.
     """
@@ -136,11 +149,13 @@ def spans_of(
         for tiles in chunks_by_weight(likely_fragments, CHUNK_ROWS)
     ]
 
-    def spans_in(entries: slice) -> Spans | None:
+    def spans_in(entries: slice) -> Spans:
         fragments = fragments_of(faces, tiling, by_tile[entries], tile_numbers[entries], box)
-        return _merged(fragments, faces, touching_m) if len(fragments) else None
+        return _merged(fragments, faces, touching_m) if len(fragments) else _void_span()[:0]
 
-    for entries, spans in zip(batches, on_all_cores(spans_in, batches), strict=True):
-        if spans:
+    def each_batch() -> Iterator[Spans]:
+        for entries, spans in zip(batches, on_all_cores(spans_in, batches), strict=True):
             yield spans
-        progress(entries.stop / len(by_tile))
+            progress(entries.stop / len(by_tile))
+
+    return _void_span().followed_by(each_batch(), likely_rows=int(likely_fragments.sum()))

@@ -144,9 +144,9 @@ def _step_grades(columns: Columns, body: Body, here: Array, there: Array, slopes
 def _stepped_onto(columns: Columns, spans: Ints, offset: Array, lift_m: Floats) -> Array:
     """Returns the span that a foot comes down on beside each of these. If it meets a low lintel, the one under that."""
     space = columns.space_beside(spans, offset, lift_m)
-    is_blocked = space.floor_y > columns.top_y[spans] + lift_m
-    is_lintel = is_blocked & (columns.bottom_y[space.span] > columns.top_y[spans] + FLAT_M)
-    space.span[is_lintel] = columns.space_beside(spans[is_lintel], offset, FLAT_M).span
+    blocked = np.flatnonzero(space.floor_y > columns.top_y[spans] + lift_m)
+    at_lintels = blocked[columns.bottom_y[space.span[blocked]] > columns.top_y[spans[blocked]] + FLAT_M]
+    space.span[at_lintels] = columns.space_beside(spans[at_lintels], offset, FLAT_M).span
     return space.span
 
 
@@ -156,12 +156,11 @@ def _neighbours_and_steps(
     """Returns the tables `Ground.neighbours` and `Ground.steps`. Each step is found once, and entered both ways."""
     neighbours = np.full((len(SIDES), len(columns)), VOID, np.int32)
     steps = np.full((len(SIDES), len(columns)), Grade.IMPOSSIBLE, np.int8)
-    floors = np.flatnonzero(is_possible(footing))
     highest_lift_m = body.steps.never + body.slopes.never * columns.cell_m
 
     def steps_from(chunk: slice) -> Iterator[NeighbourPairs]:
-        """Yields the steps from some floors toward +X, and then those toward +Z."""
-        spans = floors[chunk]
+        """Yields the steps from the floors among some spans toward +X, and then those toward +Z."""
+        spans = chunk.start + np.flatnonzero(is_possible(footing[chunk]))
         lift_m = np.minimum(highest_lift_m, columns.headroom_m(spans) - FLAT_M)
         crawlway_y = columns.top_y[spans] + CRAWLWAY_HEIGHTS * body.height_m
         for side in (0, 1):
@@ -169,11 +168,15 @@ def _neighbours_and_steps(
             is_open = is_possible(footing[beside]) & (columns.ceiling_y[beside] > crawlway_y)
             here = spans[is_open]
             there = beside[is_open]
-            step = _step_grades(columns, body, here, there, slopes, bases_y)
+            step = np.maximum(slopes[here], slopes[there])
+            may_be_hard = np.flatnonzero(
+                (step > Grade.COMFORTABLE.value) | (columns.top_y[here] != columns.top_y[there])
+            )
+            step[may_be_hard] = _step_grades(columns, body, here[may_be_hard], there[may_be_hard], slopes, bases_y)
             can_step = is_possible(step)
             yield NeighbourPairs(here[can_step], there[can_step], step[can_step])
 
-    for both_sides in on_all_cores(lambda chunk: list(steps_from(chunk)), chunks(len(floors))):
+    for both_sides in on_all_cores(lambda chunk: list(steps_from(chunk)), chunks(len(columns))):
         for side, (here, there, step) in enumerate(both_sides):
             neighbours[side, here] = there
             neighbours[opposite(side), there] = here

@@ -23,6 +23,7 @@ from gymgen.proof.audit.arrays import (
     Records,
     adjacency,
     cheapest_in,
+    chunks,
     components,
     distinct,
     most_central_in,
@@ -115,10 +116,14 @@ def spread_labels(labels: Array, ground: Ground, waiting: Ints, *, cells: int, s
     is_waiting[waiting] = True
     hardest_step = np.zeros(len(labels), np.int8)
     hardest_step[waiting] = step
+
+    def label_beside(spans: Ints) -> Array:
+        is_open = ground.steps.take(spans, axis=1) <= hardest_step[spans]
+        return np.asarray((labels[ground.neighbours.take(spans, axis=1)] * is_open).max(axis=0, initial=0))
+
     asking = waiting
     for _ in range(cells):
-        is_open = ground.steps.take(asking, axis=1) <= hardest_step[asking]
-        arrived = (labels.take(ground.neighbours.take(asking, axis=1)) * is_open).max(axis=0, initial=0)
+        arrived = np.concatenate([label_beside(asking[chunk]) for chunk in chunks(len(asking))])
         front = asking[arrived != 0]
         labels[front] = arrived[arrived != 0]
         is_waiting[front] = False
@@ -160,10 +165,10 @@ def _add_patches(
         patch = components(len(spans), *ends)
         return patch, spans[most_central_in(patch, np.array([columns.x[spans], columns.z[spans]]).T)]
 
-    chunks = [chunk for chunk in _chunks_of_whole_tiles(columns) if among[chunk].any()]
+    wanted = [chunk for chunk in _chunks_of_whole_tiles(columns) if among[chunk].any()]
     count = int(of_span.max()) + 1
     middles = []
-    for chunk, (new_patches, new_middles) in zip(chunks, on_all_cores(new_patches_in, chunks), strict=True):
+    for chunk, (new_patches, new_middles) in zip(wanted, on_all_cores(new_patches_in, wanted), strict=True):
         of_span[chunk][among[chunk]] = count + new_patches
         count += len(new_middles)
         middles.append(new_middles)
