@@ -369,9 +369,10 @@ class Mover:
             case "gap" | "headroom":
                 rise_m = obstacle.rise_m
                 ceiling_m = obstacle.ceiling_m
+                width_m = obstacle.size if obstacle.kind == "gap" else obstacle.span_m
                 band = self.gap_band(rise_m=rise_m, ceiling_m=ceiling_m)
                 return self._jump_verdict(
-                    obstacle, band, obstacle.width_m, lambda each: self._sure_gap_m(each, rise_m, ceiling_m)
+                    obstacle, band, width_m, lambda each: self._sure_gap_m(each, rise_m, ceiling_m)
                 )
             case "chimney":
                 return self._chimney_verdict(obstacle)

@@ -46,11 +46,6 @@ class Obstacle(NamedTuple):
         return measure_of(self.kind)
 
     @property
-    def width_m(self) -> float:
-        """Of a gap, which may be under a ceiling."""
-        return self.span_m if self.kind == "headroom" else self.size
-
-    @property
     def ceiling_m(self) -> float:
         """Over a gap."""
         return self.size if self.kind == "headroom" else math.inf

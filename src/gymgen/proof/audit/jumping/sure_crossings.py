@@ -22,7 +22,7 @@ from gymgen.proof.audit.jumping.lines import LARGEST_BUMP_M, OVERREACH_CELLS, Ju
 from gymgen.proof.audit.jumping.runways import run_ups, runways
 from gymgen.proof.audit.jumping.stairs import jumped_stairs
 from gymgen.proof.audit.jumping.sure_lines import are_open, climbs_and_drops, gaps_of, lines_across
-from gymgen.proof.audit.jumping.verdicts import JumpSizes, drop_verdict, jump_verdict, survives
+from gymgen.proof.audit.jumping.verdicts import JumpSizes, drop_verdict, is_in_sure_range, jump_verdict, survives
 from gymgen.proof.audit.vectors import with_heights
 from gymgen.proof.audit.walking.survey import Survey
 from gymgen.world.geometry.mesh import Floats, Ints
@@ -60,13 +60,8 @@ def _floor_rises_m(survey: Survey, lines: JumpLines) -> Floats:
     return np.asarray(survey.columns.top_y[lines.target] - lines.take_off_y(survey.columns))
 
 
-def _is_in_range(survey: Survey, lines: JumpLines, rise_m: Floats) -> Flags:
-    """Returns which gaps are within the sure envelope, or are so narrow that the body spans them."""
-    return np.asarray(lines.gap_m <= np.maximum(survey.body.sure_range.gap_m(rise_m), survey.body.radius_m))
-
-
 def _with_runways(survey: Survey, lines: JumpLines) -> tuple[JumpLines, _Ends]:
-    """Returns the lines that have a run-up and a landing on the grid, and those."""
+    """Returns the lines that have a landing and a long enough run-up on the grid, and those."""
     body = survey.body
     goes_up = survey.columns.top_y[lines.target] > survey.columns.top_y[lines.source]
     is_climb = (lines.gap_m == 0) & goes_up
@@ -88,6 +83,7 @@ def _with_runways(survey: Survey, lines: JumpLines) -> tuple[JumpLines, _Ends]:
         run_up_m=run_up.last_m + set_back_m,
         landing_m=landing.last_m + set_on_m,
     )
+    has_both &= is_in_sure_range(body, gap_m=lines.gap_m, rise_m=_floor_rises_m(survey, lines), run_up_m=ends.run_up_m)
     return lines[has_both], ends[has_both]
 
 
@@ -116,7 +112,7 @@ def _sizes_of_open_lines(survey: Survey, lines: JumpLines, ends: _Ends) -> Itera
     # A landing that slopes up is met at its edge.
     is_only_the_landing = highest_y <= landing_y + LANDING_TILTS * columns.tilt_m(lines.target)
     rise_m = np.where(is_only_the_landing, landing_y, highest_y) - take_off_y
-    in_range = np.flatnonzero(_is_in_range(survey, lines, rise_m))
+    in_range = np.flatnonzero(is_in_sure_range(body, gap_m=lines.gap_m, rise_m=rise_m, run_up_m=ends.run_up_m))
 
     # One who steps off a high edge comes down right beside it, so a hatch need be no wider than a door.
     is_long_drop = (lines.gap_m == 0) & (rise_m < -body.height_m)
@@ -148,7 +144,7 @@ def _measured(survey: Survey, lines: JumpLines) -> Iterator[tuple[int, Crossing]
     """Yields the connection and the crossing of each line that is sure, but for some that an earlier one beats."""
     mover = survey.body.mover
     radius_m = survey.body.radius_m
-    lines = lines[_is_in_range(survey, lines, _floor_rises_m(survey, lines))]
+    lines = lines[is_in_sure_range(survey.body, gap_m=lines.gap_m, rise_m=_floor_rises_m(survey, lines))]
     lines, ends = _with_runways(survey, lines)
     lines, ends = _on_real_floor(survey, lines, ends)
 

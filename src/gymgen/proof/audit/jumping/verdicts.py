@@ -11,11 +11,12 @@ from typing import NamedTuple
 import numpy as np
 
 from gymgen.character.motion.mover import Mover
-from gymgen.character.motion.tiers import EPSILON, Obstacle, Verdict
-from gymgen.proof.audit.arrays import Flags
+from gymgen.character.motion.tiers import Obstacle, Verdict
+from gymgen.proof.audit.arrays import Flags, distinct
 from gymgen.proof.audit.grades import ROUNDING_M
 from gymgen.proof.audit.jumping.lines import LARGEST_BUMP_M
 from gymgen.proof.audit.walking.body import Body
+from gymgen.proof.envelope import Envelope
 from gymgen.world.geometry.mesh import Floats
 
 # A short run-up's speed is rounded down to one of this many, so that few movers are made. With fewer, sure jumps are
@@ -72,6 +73,21 @@ def _after_run_up(mover: Mover, run_up_m: float) -> Mover:
     return _slowed_to(mover, mover.top_speed_mps * (max(steps, 1) / SPEED_STEPS))
 
 
+@lru_cache(maxsize=64)
+def _sure_range(mover: Mover, deepest_m: float) -> Envelope:
+    return Envelope.of(mover, "sure", deepest_m=deepest_m)
+
+
+def is_in_sure_range(body: Body, *, gap_m: Floats, rise_m: Floats, run_up_m: Floats | None = None) -> Flags:
+    """Returns which gaps are within the sure envelope after their run-ups, or so narrow that the body spans them."""
+    range_m = body.sure_range.gap_m(rise_m)
+    if run_up_m is not None:
+        for length_m in distinct(run_up_m[run_up_m < body.mover.run_up_m]).tolist():
+            rows = run_up_m == length_m
+            range_m[rows] = _sure_range(_after_run_up(body.mover, length_m), body.deepest_m).gap_m(rise_m[rows])
+    return np.asarray(gap_m <= np.maximum(range_m, body.radius_m))
+
+
 def _obstacle(sizes: JumpSizes, radius_m: float) -> Obstacle:
     """Returns the ledge, the gap or the gap under a ceiling that has those sizes."""
     gap_m = max(0, sizes.gap_m - ROUNDING_M)
@@ -84,24 +100,13 @@ def _obstacle(sizes: JumpSizes, radius_m: float) -> Obstacle:
     return Obstacle("headroom", sizes.ceiling_m + ROUNDING_M, rise_m, gap_m)
 
 
-def _is_too_wide(mover: Mover, obstacle: Obstacle) -> bool:
-    """Returns whether a gap is past the sure bound. Most are, and judging them would work out the other bounds too."""
-    if obstacle.kind == "ledge":
-        return False
-    return obstacle.width_m - mover.gap_m("sure", rise_m=obstacle.rise_m, ceiling_m=obstacle.ceiling_m) > EPSILON
-
-
 def _harmless_jump_verdict(mover: Mover, sizes: JumpSizes) -> Verdict:
     profile = mover.profile
     room_to_rise_m = sizes.ceiling_m + ROUNDING_M - mover.band("ceiling").sure
     is_too_high = sizes.rise_m - ROUNDING_M > mover.band("ledge").sure
     if is_too_high or room_to_rise_m < max(0, sizes.rise_m):
         return NOT_SURE
-    runner = _after_run_up(mover, sizes.run_up_m)
-    obstacle = _obstacle(sizes, profile.radius)
-    if _is_too_wide(runner, obstacle):
-        return NOT_SURE
-    verdict = runner.judge(obstacle)
+    verdict = _after_run_up(mover, sizes.run_up_m).judge(_obstacle(sizes, profile.radius))
     is_wider_than_body = sizes.gap_m > 2 * profile.radius
     is_hurried = is_wider_than_body and sizes.run_up_m < profile.rules.jump_window * verdict.speed_mps
     if verdict.passable and (is_hurried or sizes.is_narrow_landing):
