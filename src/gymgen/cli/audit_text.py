@@ -11,7 +11,6 @@ from gymgen.cli.printing import heading, table
 from gymgen.core.errors import listing
 from gymgen.core.json_text import json_text
 from gymgen.core.text import printable
-from gymgen.proof.audit.report.plain_report import json_document, report_of
 from gymgen.proof.audit.report.route_listing import ListedRoute, listed_routes
 from gymgen.proof.audit.report.titles import FINDING_TITLES, NO_START, ROLE_TITLES
 from gymgen.proof.audit.routes.findings.finding import Finding
@@ -24,6 +23,8 @@ MOST_BROKEN = 10  # Lines for goals that are not sure. With more, the first scro
 
 
 def print_json(audit: Audit) -> None:
+    from gymgen.proof.audit.report.plain_report import json_document, report_of
+
     click.echo(json_text(json_document(report_of(audit))), nl=False)
 
 

@@ -10,6 +10,7 @@ from gymgen.core.errors import BadValue, GymgenError, Problem, quoted, suggestio
 from gymgen.core.units import Units
 
 NAME = "gymgen.toml"
+ACCEPTED = "gymgen-accepted.json"  # The results of its audits that the user has accepted, beside it.
 KINDS = ("build", "audit")
 MOST_TABLES = 64  # Of each kind.
 Readers = Mapping[str, Callable[[object], Any]]  # By key. Each checks a value, and raises `BadValue`.

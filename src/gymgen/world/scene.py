@@ -3,14 +3,16 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 
 from gymgen.core.errors import Caution
 from gymgen.world.geometry.mesh import Floats
 from gymgen.world.landmarks import Landmarks
-from gymgen.world.level import Level
+
+if TYPE_CHECKING:
+    from gymgen.world.level import Level
 
 # What a node of a file was taken for. These are keys of the audit's JSON.
 Role = Literal[
@@ -98,7 +100,7 @@ class LevelScene:
     files: Sequence[Path] = ()  # All that it was read from.
 
     @classmethod
-    def of(cls, level: Level) -> "LevelScene":
+    def of(cls, level: "Level") -> "LevelScene":
         placements = (each for each in level.placements if each.piece.is_solid)
         solids = [SolidMesh(each.id, level.grid.fine_m * each.collision_triangles) for each in placements]
         return cls(level.id, solids, level.landmarks)

@@ -11,8 +11,8 @@ from gymgen.core.json_text import json_text
 from gymgen.core.text import read_text
 from gymgen.files.output.disk import write_whole
 from gymgen.jobs.audits.summary import LevelSummary, Summary
+from gymgen.jobs.project_file import ACCEPTED
 
-ACCEPTED = "gymgen-accepted.json"
 VERSION = 1
 LARGEST_FILE_BYTES = 64 * 1024 * 1024
 

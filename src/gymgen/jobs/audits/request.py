@@ -7,11 +7,10 @@ from typing import NamedTuple
 from gymgen.core.errors import Option, quoted, refusal
 from gymgen.core.text import slug
 from gymgen.jobs.audit import kinds_called
-from gymgen.jobs.audits.accepted import ACCEPTED
 from gymgen.jobs.audits.entries import LevelAudit, ProjectAudits, no_project
 from gymgen.jobs.cast import CastRequest, Sources
 from gymgen.jobs.mesh import MeshRequest
-from gymgen.jobs.project_file import NAME, nearest
+from gymgen.jobs.project_file import ACCEPTED, NAME, nearest
 
 
 class AuditRequest(NamedTuple):

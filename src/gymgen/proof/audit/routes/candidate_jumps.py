@@ -52,6 +52,7 @@ class CandidateJumps:
     """Every jump that is in range, and that no sure route stands in for."""
 
     sure: PatchGraph
+    unconnected: UnconnectedPairs  # By sure routes.
     edges: FloorEdges  # Of all the floors that the body may fit on.
     edge_to_edge: EdgePairs
     fanned: PossibleJumps  # Between an edge and the middle of a lower floor.
@@ -61,7 +62,7 @@ class CandidateJumps:
         unconnected = UnconnectedPairs.of(sure, Grade.CHALLENGING)
         edge_to_edge = edge_pairs(sure.survey, edges, unconnected.includes)
         fanned = fanned_jumps(sure.survey, edges, unconnected.includes)
-        return cls(sure, edges, edge_to_edge, fanned)
+        return cls(sure, unconnected, edges, edge_to_edge, fanned)
 
     @property
     def survey(self) -> Survey:
@@ -101,9 +102,8 @@ class CandidateJumps:
         def joins_large_floors(source: Array, target: Array) -> Flags:
             return np.asarray(is_on_large_floor.take(source) & is_on_large_floor.take(target))
 
-        unconnected = UnconnectedPairs.of(self.sure, Grade.CHALLENGING)
-        jumps = self._of_ranks(self._picked(joins_large_floors), unconnected, RANKS_FOR_FINDINGS)
-        return list(self._followed(jumps, unconnected))
+        jumps = self._of_ranks(self._picked(joins_large_floors), self.unconnected, RANKS_FOR_FINDINGS)
+        return list(self._followed(jumps, self.unconnected))
 
     def _picked(self, is_wanted: JumpFilter, *, over_m: float = -math.inf, up_to_m: float = math.inf) -> PossibleJumps:
         """Returns the candidates between two lengths that a filter wants."""

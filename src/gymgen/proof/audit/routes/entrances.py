@@ -3,6 +3,8 @@
 import itertools
 from collections.abc import Sequence
 
+import numpy as np
+
 from gymgen.proof.audit.grades import Grade, is_sure
 from gymgen.proof.audit.jumping.crossing import Crossing, spans_joined_by
 from gymgen.proof.audit.routes.findings.areas import smallest_area_m2
@@ -19,7 +21,7 @@ def entrances_of(inspection: Inspection, crossings: Sequence[Crossing]) -> list[
     regions = reach.patches.regions
     is_large = reach.survey.region_m2 >= SMALLEST_DRAWN_SHARE * smallest_area_m2(reach)
     is_visited = is_sure(reach.grades) & ~inspection.is_roof
-    from_start_m = reach.routes[Grade.CHALLENGING].costs_m
+    from_start_m = reach.routes[Grade.CHALLENGING].costs_m if reach.has_start else np.zeros(len(regions))
 
     def effort_from_start(crossing: Crossing) -> tuple[float, ...]:
         patch = reach.patch_at(crossing.source)

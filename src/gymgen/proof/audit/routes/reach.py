@@ -140,7 +140,9 @@ class Reach:
         """By patch, whether any route from the start was found."""
         if self.known_grades is not None:
             return is_possible(self.known_grades)
-        return np.isfinite(self.routes[Grade.UNCERTAIN].costs_m) & self.has_start
+        if not self.has_start:
+            return np.zeros(len(self.patches), bool)
+        return np.isfinite(self.routes[Grade.UNCERTAIN].costs_m)
 
     @cached_property
     def grades(self) -> Grades:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gymgen.proof.audit.arrays import Array, Flags, expanded
+from gymgen.proof.audit.arrays import Array, Flags, expanded, grouped
 from gymgen.proof.audit.surface.faces import NO_FLOOR, Boxes, Faces
 from gymgen.proof.audit.surface.raster import GENTLE_GRADIENT, column_number, column_parts
 from gymgen.proof.audit.surface.spans import spans_of
@@ -66,12 +66,13 @@ class Columns:
         cls, faces: Faces, tiling: Tiling, played: TrianglesByTile, box: Boxes, progress: Callable[[float], None]
     ) -> "Columns":
         """Returns the columns of the triangles that are in play, within the one box."""
-        tiles, tile_of_row = np.unique(played.tile, axis=0, return_inverse=True)
+        tile_of_row = grouped(*played.tile.T)
+        tiles = played.tile[np.unique(tile_of_row, return_index=True)[1]]
         first_tile = tiles.min(axis=0) - 1
         tile_numbers = np.zeros(tiles.max(axis=0) - first_tile + 2, np.int32)
         tile_numbers[tuple((tiles - first_tile).T)] = np.arange(1, len(tiles) + 1)
 
-        spans = spans_of(faces, tiling, played, tile_of_row.ravel() + 1, box, progress)
+        spans = spans_of(faces, tiling, played, tile_of_row + 1, box, progress)
         lowest_spans = np.zeros((len(tiles) + 1) * TILE_CELLS**2, np.int32)
         lowest_spans[spans.column[::-1]] = np.arange(len(spans), dtype=np.int32)[::-1]  # The last to be written wins.
 
@@ -182,6 +183,12 @@ class Columns:
     def wall_xz(self, spans: Array) -> Floats:
         """Returns a point that is really on the side of each span, as the middle of its cell need not be."""
         return self.tiling.in_metres(self._cells(spans) + self._wall_point_in_cell.take(spans, axis=0).astype(float))
+
+    def toward_walls(self, spans: Array, walls: Array) -> Floats:
+        """Returns the vector from the middle of each span's cell to the `wall_xz` of its wall."""
+        from_middle = self._wall_point_in_cell.take(walls, axis=0).astype(float) - 0.5
+        by_axis = [cell[walls] - cell[spans] + from_middle[:, axis] for axis, cell in enumerate((self.x, self.z))]
+        return np.asarray(np.transpose(by_axis) * self.cell_m)
 
     def tilt_m(self, spans: Array | slice) -> Floats:
         """Returns the most by which each sloping top is lower at one corner of its cell than at another."""

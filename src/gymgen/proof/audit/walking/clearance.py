@@ -92,11 +92,6 @@ def widths_between(columns: Columns, first: Array, second: Array, *, bottom_y: F
     return np.where(np.isnan(exact_m), rough_m, exact_m)
 
 
-def _toward(columns: Columns, spans: Array, walls: Array) -> Floats:
-    """Returns the vector from the middle of each span to its wall, seen from above."""
-    return columns.wall_xz(walls) - columns.xz(spans)
-
-
 class _WallSearch:
     """The search for each span's nearest wall, under one rule."""
 
@@ -110,7 +105,7 @@ class _WallSearch:
 
     def _offer(self, spans: Array, walls: Array) -> Array:
         """Gives each span a wall, if it is nearer than the one that it has. Returns the spans that took theirs."""
-        distance_m = lengths(_toward(self.columns, spans, walls)).astype(np.float32)
+        distance_m = lengths(self.columns.toward_walls(spans, walls)).astype(np.float32)
         is_nearer = distance_m < self.distance_m[spans]
         takers = spans[is_nearer]
         self.distance_m[takers] = distance_m[is_nearer]
@@ -177,7 +172,9 @@ class _WallSearch:
         The spans on both sides of that line get the passage's own width.
         """
         first, second, _ = self.ground.pairs(self.wall != VOID)
-        first_way, second_way = (directions(_toward(self.columns, each, self.wall[each])) for each in (first, second))
+        first_way, second_way = (
+            directions(self.columns.toward_walls(each, self.wall[each])) for each in (first, second)
+        )
         cosine = dots(first_way, second_way)
         is_on_middle_line = cosine < MIDDLE_LINE_COSINE
         first = first[is_on_middle_line]
@@ -203,7 +200,7 @@ def _widths_under(rule: _WallRule, columns: Columns, ground: Ground, body: Body)
 
 def _sills(columns: Columns, body: Body, spans: Ints, walls: Array) -> Ints:
     """Returns those of some spans too near their walls where the body may still hold on, by hanging over a drop."""
-    away = -directions(_toward(columns, spans, walls))
+    away = -directions(columns.toward_walls(spans, walls))
     wall_xz = columns.wall_xz(walls)
     feet_y = columns.top_y[spans]
     has_drop = np.ones(len(spans), bool)

@@ -88,17 +88,16 @@ def _bases_y(columns: Columns, slopes: Grades, has_headroom: Flags, step_m: floa
     bases_y = np.where(has_headroom & (slopes == Grade.COMFORTABLE.value), columns.top_y, np.nan)
     steep = np.flatnonzero(has_headroom & np.isnan(bases_y))
     below = np.array([columns.space_beside(steep, side, FLAT_M).span for side in SIDES])  # (4, steep)
-    is_within_a_step = (columns.top_y[steep] - columns.top_y[below] <= step_m).any(axis=0)
-    steep = steep[is_within_a_step]
-    below = below[:, is_within_a_step]
+    within_a_step = np.flatnonzero((columns.top_y[steep] - columns.top_y[below] <= step_m).any(axis=0))
+    steep = steep[within_a_step]
+    below = below.take(within_a_step, axis=1)
 
     for grade in (Grade.COMFORTABLE, Grade.CHALLENGING):
         is_own_base = has_headroom & (slopes == grade.value) & np.isnan(bases_y)
         bases_y[is_own_base] = columns.top_y[is_own_base]
         for _ in range(math.ceil(step_m / columns.cell_m) + 1):
             # Each steep span with no base yet takes its neighbours' highest that is no more than a step below it.
-            has_base = ~np.isnan(bases_y)
-            asking = np.flatnonzero(has_base.take(below).any(axis=0) & ~has_base.take(steep))
+            asking = np.flatnonzero(np.isnan(bases_y[steep]) & ~np.isnan(bases_y[below]).all(axis=0))
             offered_y = bases_y.take(below[:, asking])
             rises_m = columns.top_y[steep[asking]] - offered_y
             taken_y = np.where((rises_m >= -FLAT_M) & (rises_m <= step_m), offered_y, -np.inf).max(axis=0)
