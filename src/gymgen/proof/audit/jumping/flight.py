@@ -9,10 +9,9 @@ A column may have several such spaces, as over and under a beam. A flight first 
 its landing. If it passed under something and is then blocked, it is followed again, keeping as high as it can.
 """
 
-from collections.abc import Iterator
+import math
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -26,8 +25,10 @@ from gymgen.proof.envelope import FLAT_M
 from gymgen.world.geometry.mesh import Floats, Ints
 
 FLIGHTS_AT_ONCE = 5000  # More fall out of the processor's cache, and with fewer, numpy's overhead takes over.
-# Strides that are prepared together. More waste work on flights that have ended, and fewer take more calls.
-STRIDES_AT_ONCE = 10
+# A stretch has this many strides of all its flights together, but no fewer than so many of each. A longer one wastes
+# work on flights that have ended, and a shorter one takes more calls.
+STRIDES_A_STRETCH = 5000
+FEWEST_STRIDES = 8
 # How many open spaces under the one aimed at are tried. Too few, and a way under a stack of shelves is missed. Each
 # costs another lookup at every stride.
 SPACES_BELOW = 2
@@ -51,23 +52,6 @@ class Flights(Records):
         none_m = np.zeros(len(start))
         return cls(start, end, hang_m=none_m, slack_m=slack_m, swerve_m=none_m, keeps_high=np.zeros(len(start), bool))
 
-    @cached_property
-    def take_off_y(self) -> Floats:
-        return self.start[:, 1].copy()
-
-    @cached_property
-    def end_y(self) -> Floats:
-        return self.end[:, 1].copy()
-
-    @cached_property
-    def aim_y(self) -> Floats:
-        return np.where(self.keeps_high, np.inf, self.end_y)
-
-    @cached_property
-    def needed_y(self) -> Floats:
-        """The lowest that the feet may be at the end."""
-        return self.end_y - self.hang_m
-
 
 @dataclass(frozen=True, eq=False)
 class Flown(Records):
@@ -78,8 +62,8 @@ class Flown(Records):
     ceiling_y: Floats  # The highest ceiling on its way, or infinity if it might have gone over one.
 
 
-class _Stride(NamedTuple):
-    """Where each of some flights is after one more stride."""
+class _Stretch(NamedTuple):
+    """Where some flights are at each of their next strides. Each array is (strides, flights)."""
 
     xz: Floats
     lowest_span: Array  # Of the column there.
@@ -88,23 +72,39 @@ class _Stride(NamedTuple):
     is_past_end: Flags
 
 
-def _next_strides(survey: Survey, flights: Flights, first: int) -> Iterator[_Stride]:
-    """Yields STRIDES_AT_ONCE strides of some flights, from that number on. Each array here is (strides, flights)."""
+class _Heights(NamedTuple):
+    """The heights that the feet of some flights can have at one stride, or as (strides, flights), at each of many."""
+
+    is_open: Flags  # Every column so far has held the body. If not, the rest means nothing.
+    entry_y: Floats  # The highest at which they come into the column.
+    floor_y: Floats  # Of the open space that they enter. No real flight has its feet lower here,
+    high_y: Floats  # or higher than this.
+    ceiling_y: Floats  # Of that space.
+    reach_y: Floats  # The highest that the jump can still take them.
+    cap_y: Floats  # They will never again be higher than this. It is infinite until the flight is forced down.
+
+
+def _stretch_of(survey: Survey, flights: Flights, strides_done: int) -> _Stretch:
     cell_m = survey.cell_m
+    stride_m = STRIDE_CELLS * cell_m
     offset = xz_of(flights.end - flights.start)
     length_m = np.hypot(lengths(offset), 2 * flights.swerve_m)
-    along_m = (first + np.arange(STRIDES_AT_ONCE))[:, None] * STRIDE_CELLS * cell_m
+    strides_left = math.ceil(length_m.max() / stride_m) + 1 - strides_done
+    strides = min(strides_left, max(FEWEST_STRIDES, STRIDES_A_STRETCH // len(flights)))
+    along_m = (strides_done + 1 + np.arange(strides))[:, None] * stride_m
     share = np.minimum(along_m / np.maximum(length_m, NO_LENGTH), 1)
     xz = along(xz_of(flights.start), offset, share)
     if flights.swerve_m.any():
         # A steered flight is two straight halves: out to the side, and back.
         share_of_swerve = 1 - np.abs(2 * share - 1)
         xz += leftward(directions(offset)) * (flights.swerve_m * share_of_swerve)[..., None]
-    lowest_span = survey.columns.lowest_at(xz)
-    reach_y = flights.take_off_y + survey.body.possible_range.rise_m(along_m - flights.slack_m) + cell_m
-    is_at_end = along_m >= length_m - OVERREACH_CELLS * cell_m
-    is_past_end = along_m >= length_m
-    yield from map(_Stride, xz, lowest_span, reach_y, is_at_end, is_past_end)
+    return _Stretch(
+        xz=xz,
+        lowest_span=survey.columns.lowest_at(xz).astype(np.intp),
+        reach_y=flights.start[:, 1] + survey.body.possible_range.rise_m(along_m - flights.slack_m) + cell_m,
+        is_at_end=along_m >= length_m - OVERREACH_CELLS * cell_m,
+        is_past_end=along_m >= length_m,
+    )
 
 
 def _space_to_enter(
@@ -144,103 +144,99 @@ def _space_to_enter(
     return chosen, is_open
 
 
-@dataclass(frozen=True, eq=False)
-class _FlightStates(Records):
-    """What is known of some flights so far. The arrays are changed in place at each stride."""
-
-    number: Ints  # Its index among all the flights that are being followed.
-    low_y: Floats  # No real flight has its feet lower here,
-    high_y: Floats  # or higher.
-    cap_y: Floats  # Nor will it ever again have them higher than this. It is infinite until the flight is forced down.
-    ceiling_y: Floats  # The highest on its way so far.
-    went_under: Flags  # It passed under something that it might have gone over.
-    is_flying: Flags
-    has_arrived: Flags
-
-
 class _Follower:
-    """Follows some flights from their take-offs until each has arrived or is blocked."""
+    """Follows some flights from their take-offs until each has arrived or is blocked, a stretch at a time."""
 
     def __init__(self, survey: Survey, flights: Flights, *, leaves_trail: bool) -> None:
-        self.survey = survey
-        self.flights = flights
-        self.leaves_trail = leaves_trail
-        self.trail: list[Trail] = []
+        self._survey = survey
+        self._flights = flights
+        self._leaves_trail = leaves_trail
         # The grid may make an open space up to a cell too low, so the body is taken as that much shorter.
-        self.body_m = survey.body.ceilings.never - survey.cell_m
+        self._body_m = survey.body.ceilings.never - survey.cell_m
+        self.arrives = np.zeros(len(flights), bool)
+        self.went_under = np.zeros(len(flights), bool)  # It passed under something that it might have gone over.
+        self.ceiling_y = np.full(len(flights), -np.inf)  # The highest on its way.
+        self.trail: list[Trail] = []
 
-    def follow(self) -> _FlightStates:
-        """Returns the state in which each flight ended, in their own order."""
-        states = self._at_take_off()
-        ended = [states[:0]]
-        first_stride = 1
-        while len(states):
-            flights = self.flights[states.number]
-            for stride in _next_strides(self.survey, flights, first_stride):
-                self._advance(flights, states, stride)
-                if not states.is_flying.any():
-                    break
-            ended.append(states[~states.is_flying])
-            states = states[states.is_flying]
-            first_stride += STRIDES_AT_ONCE
-        final = _FlightStates.joined(ended)
-        return final[np.argsort(final.number, kind="stable")]
+    def follow(self) -> Self:
+        flying = np.arange(len(self._flights))
+        latest = self._at_take_off()
+        strides_done = 0
+        while len(flying):
+            flights = self._flights[flying]
+            stretch = _stretch_of(self._survey, flights, strides_done)
+            heights = self._heights_along(flights, stretch, latest)
+            goes_on = np.flatnonzero(self._note_outcomes(flying, flights, stretch, heights))
+            flying = flying[goes_on]
+            latest = _Heights(*(each[-1, goes_on] for each in heights))
+            strides_done += len(stretch.xz)
+        return self
 
-    def _at_take_off(self) -> _FlightStates:
-        count = len(self.flights)
-        take_off_y = self.flights.start[:, 1]
-        ceiling_y = self.survey.columns.space_at(xz_of(self.flights.start), take_off_y + FLAT_M).ceiling_y
-        return _FlightStates(
-            number=np.arange(count),
-            low_y=take_off_y.copy(),
-            high_y=np.maximum(ceiling_y - self.body_m, take_off_y),
-            cap_y=np.full(count, np.inf),
-            ceiling_y=np.full(count, -np.inf),
-            went_under=np.zeros(count, bool),
-            is_flying=np.ones(count, bool),
-            has_arrived=np.zeros(count, bool),
+    def _at_take_off(self) -> _Heights:
+        start = self._flights.start
+        take_off_y = start[:, 1]
+        ceiling_y = self._survey.columns.space_at(xz_of(start), take_off_y + FLAT_M).ceiling_y
+        no_limit_y = np.full(len(start), np.inf)
+        return _Heights(
+            is_open=np.ones(len(start), bool),
+            entry_y=take_off_y,
+            floor_y=take_off_y,
+            high_y=np.maximum(ceiling_y - self._body_m, take_off_y),
+            ceiling_y=ceiling_y,
+            reach_y=no_limit_y,
+            cap_y=no_limit_y,
         )
 
-    def _advance(self, flights: Flights, states: _FlightStates, stride: _Stride) -> None:
-        """Moves the flights on by one stride. Those that have ended are carried along, since dropping them is slow."""
-        body = self.survey.body
-        take_off_y = flights.take_off_y
-        end_y = flights.end_y
-        needed_y = flights.needed_y
+    def _heights_along(self, flights: Flights, stretch: _Stretch, before: _Heights) -> _Heights:
+        """Returns the heights at each stride of a stretch. Each depends on those of the stride before."""
+        take_off_y = flights.start[:, 1].copy()
+        wanted_y = np.where(flights.keeps_high, np.inf, flights.end[:, 1])
+        by_stride = [before]
+        for lowest_span, jump_y in zip(stretch.lowest_span, stretch.reach_y, strict=True):
+            last = by_stride[-1]
+            # The feet come into this column no higher than they were, and no higher than the jump can still take them.
+            reach_y = np.minimum(last.cap_y, jump_y)
+            entry_y = np.minimum(last.high_y, reach_y)
+            aim_y = np.minimum(np.maximum(wanted_y, last.floor_y), entry_y)
+            space, is_open = _space_to_enter(
+                self._survey.columns,
+                lowest_span,
+                last.is_open,
+                body_m=self._body_m,
+                low_y=last.floor_y,
+                high_y=entry_y,
+                aim_y=aim_y,
+            )
+            # Within that space they may be anywhere from the floor up. Once they are forced under the take-off, the
+            # body is falling, and can come back up only a little.
+            high_y = np.minimum(space.ceiling_y - self._body_m, reach_y)
+            recovered_y = np.where(high_y < take_off_y, high_y + self._survey.body.recovery_m, np.inf)
+            cap_y = np.minimum(last.cap_y, recovered_y)
+            is_open &= last.is_open
+            by_stride.append(_Heights(is_open, entry_y, space.floor_y, high_y, space.ceiling_y, reach_y, cap_y))
+        return _Heights(*map(np.array, zip(*by_stride[1:], strict=True)))
 
-        # The feet come into this column no higher than they were, and no higher than the jump can still take them.
-        reach_y = np.minimum(states.cap_y, stride.reach_y)
-        entry_y = np.minimum(states.high_y, reach_y)
-        aim_y = np.minimum(np.maximum(flights.aim_y, states.low_y), entry_y)
-        space, is_open = _space_to_enter(
-            self.survey.columns,
-            stride.lowest_span,
-            states.is_flying,
-            body_m=self.body_m,
-            low_y=states.low_y,
-            high_y=entry_y,
-            aim_y=aim_y,
-        )
-        states.went_under[(space.ceiling_y <= entry_y) & states.is_flying] = True
-        np.maximum(states.ceiling_y, space.ceiling_y, out=states.ceiling_y, where=states.is_flying)
+    def _note_outcomes(self, numbers: Ints, flights: Flights, stretch: _Stretch, heights: _Heights) -> Flags:
+        """Notes what became of the flights with those numbers in one stretch, and returns which are still flying."""
+        body = self._survey.body
+        end_y = flights.end[:, 1]
+        needed_y = end_y - flights.hang_m
+        can_go_on = heights.is_open & (heights.reach_y >= needed_y - self._survey.cell_m)
+        is_in_space_of_end = (heights.floor_y <= end_y + body.steps.never) & (heights.ceiling_y > end_y)
+        can_arrive = can_go_on & stretch.is_at_end & is_in_space_of_end
+        flies_past = np.logical_and.accumulate(can_go_on & ~can_arrive & ~stretch.is_past_end)
+        gets_here = np.vstack([np.ones(len(flights), bool), flies_past[:-1]])
 
-        # Within that space they may be anywhere from the floor up. Once they are forced under the take-off, the body
-        # is falling, and can come back up only a little.
-        states.low_y[:] = space.floor_y
-        states.high_y[:] = np.minimum(space.ceiling_y - self.body_m, reach_y)
-        is_forced_down = states.high_y < take_off_y
-        np.minimum(states.cap_y, states.high_y + body.recovery_m, out=states.cap_y, where=is_forced_down)
-
-        if self.leaves_trail:
+        self.arrives[numbers] = (gets_here & can_arrive).any(axis=0)
+        self.went_under[numbers] |= (gets_here & (heights.ceiling_y <= heights.entry_y)).any(axis=0)
+        highest_y = np.where(gets_here, heights.ceiling_y, -np.inf).max(axis=0)
+        self.ceiling_y[numbers] = np.maximum(self.ceiling_y[numbers], highest_y)
+        if self._leaves_trail:
             # Feet that sink lower than this can no longer get to the end.
-            lowest_useful_y = np.maximum(states.low_y, np.minimum(take_off_y, needed_y) - body.recovery_m)
-            self.trail.append(Trail(states.number, stride.xz, lowest_useful_y, states.high_y)[states.is_flying])
-
-        gets_here = states.is_flying & is_open & (reach_y >= needed_y - self.survey.cell_m)
-        is_in_space_of_end = (space.floor_y <= end_y + body.steps.never) & (space.ceiling_y > end_y)
-        arrives = gets_here & stride.is_at_end & is_in_space_of_end
-        states.has_arrived[arrives] = True
-        states.is_flying[:] = gets_here & ~arrives & ~stride.is_past_end
+            low_y = np.maximum(heights.floor_y, np.minimum(flights.start[:, 1], needed_y) - body.recovery_m)
+            flight = numbers[gets_here.nonzero()[1]]
+            self.trail.append(Trail(flight, stretch.xz[gets_here], low_y[gets_here], heights.high_y[gets_here]))
+        return np.asarray(flies_past[-1])
 
 
 def _ends_behind_a_wall(survey: Survey, flights: Flights) -> Flags:
@@ -268,14 +264,13 @@ def _flown_low_or_high(survey: Survey, flights: Flights, *, minds_width: bool) -
     unsettled = np.flatnonzero(~_ends_behind_a_wall(survey, flights))
     while len(unsettled):
         follower = _Follower(survey, replace(flights, keeps_high=result.kept_high)[unsettled], leaves_trail=minds_width)
-        ended = follower.follow()
-        arrives = ended.has_arrived
+        arrives = follower.follow().arrives
         if minds_width:
             trail = Trail.joined(follower.trail)
             arrives[pinched_flights(survey, trail[arrives[trail.flight]])] = False
         result.arrives[unsettled] = arrives
-        result.ceiling_y[unsettled] = np.where(ended.went_under, np.inf, ended.ceiling_y)
-        unsettled = unsettled[~arrives & ended.went_under & ~result.kept_high[unsettled]]
+        result.ceiling_y[unsettled] = np.where(follower.went_under, np.inf, follower.ceiling_y)
+        unsettled = unsettled[~arrives & follower.went_under & ~result.kept_high[unsettled]]
         result.kept_high[unsettled] = True
     return result
 
@@ -290,4 +285,4 @@ def is_plainly_open(survey: Survey, flights: Flights) -> Flags:
     """Returns which flights arrive at the first try. It is quicker than `flown`, but misses ways over a beam."""
     parts = (flights[chunk] for chunk in chunks(len(flights), FLIGHTS_AT_ONCE))
     followers = (_Follower(survey, part, leaves_trail=False) for part in parts)
-    return np.concatenate([follower.follow().has_arrived for follower in followers])
+    return np.concatenate([follower.follow().arrives for follower in followers])

@@ -146,7 +146,7 @@ class Columns:
 
     def space_in(self, lowest_spans: Array, y: Floats) -> OpenSpace:
         """Returns the open space at a height in each of some columns, which are given by their lowest spans."""
-        lowest_spans = lowest_spans.astype(np.intp)
+        lowest_spans = lowest_spans.astype(np.intp, copy=False)
         bottom_y = self.bottom_y.take(lowest_spans)
         is_over_lowest = bottom_y <= y
         span = np.where(is_over_lowest, lowest_spans, VOID)
