@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from gymgen.character import loading
-from gymgen.character.metrics.sheet import Metrics, metrics_of
 from gymgen.character.profile.abilities import without
 from gymgen.character.profile.schema import Profile
 from gymgen.core.errors import BadValue, quoted, refusal
+
+if TYPE_CHECKING:
+    from gymgen.character.metrics.sheet import Metrics
 
 Tell = Callable[[str], None]  # Takes a note for the user.
 
@@ -87,7 +89,9 @@ class CastRequest(NamedTuple):
     def profiles(self) -> tuple[Profile, list[Profile]]:
         return self.lead().profile, [self.another(source, option="with") for source in self.others]
 
-    def metrics(self) -> Metrics:
+    def metrics(self) -> "Metrics":
+        from gymgen.character.metrics.sheet import metrics_of  # An audit has no use for the sheet.
+
         return metrics_of(*self.profiles())
 
     def sources(self) -> Sources:

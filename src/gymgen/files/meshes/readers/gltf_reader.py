@@ -24,7 +24,6 @@ from gymgen.files.meshes.readers.gltf_nodes import (
     root_nodes,
 )
 from gymgen.files.meshes.readers.gltf_physics import PHYSICS_EXTENSIONS, physics_of
-from gymgen.files.meshes.readers.shapes import PRIMITIVES, hull_of
 from gymgen.world.geometry.mesh import Floats
 
 _READ_EXTENSIONS = (DRACO, "KHR_mesh_quantization", INSTANCING, *PHYSICS_EXTENSIONS)
@@ -69,6 +68,9 @@ def _triangles_under(data: GltfData, root: int) -> Floats:
 
 def _collision_triangles(data: GltfData, shape: JsonObject) -> Floats:
     """Returns the triangles of a physics shape, whether it is given by its sizes, by a mesh or by a node."""
+    # Most files have no physics shapes, and importing trimesh would be an eighth of a small level's audit.
+    from gymgen.files.meshes.readers.shapes import PRIMITIVES, hull_of
+
     kind = shape["type"]
     if "node" in shape:
         triangles = _triangles_under(data, shape["node"])

@@ -18,7 +18,7 @@ from gymgen.world.geometry.mesh import Floats, Ints
 
 # A cluster is within a square this many body heights wide, and has at most this many edges. Larger clusters compare
 # more pairs that are out of range, and smaller ones take more calls.
-CLUSTER_HEIGHTS = 6
+CLUSTER_HEIGHTS = 10
 CLUSTER_EDGES = 64
 
 

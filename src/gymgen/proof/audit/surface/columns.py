@@ -5,14 +5,14 @@ span over `span` is `span + 1`. Two tables lead from a cell to its column: one t
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from gymgen.proof.audit.arrays import Array, Flags, expanded, grouped
+from gymgen.proof.audit.arrays import Array, Flags, chunks_by_weight, expanded, grouped
 from gymgen.proof.audit.surface.faces import NO_FLOOR, Boxes, Faces
 from gymgen.proof.audit.surface.raster import GENTLE_GRADIENT, column_number, column_parts
 from gymgen.proof.audit.surface.spans import spans_of
@@ -130,6 +130,11 @@ class Columns:
         """Returns the lowest span in the cell of each point, or VOID."""
         x, z = (np.floor(self.tiling.in_cells(xz[..., axis])).astype(np.int64) for axis in (0, 1))
         return self.lowest_in(x, z)
+
+    def chunks_of_whole_tiles(self, most_spans: int) -> Iterator[slice]:
+        """Yields slices that cover all the spans, and of which none ends in the middle of a tile."""
+        for tiles in chunks_by_weight(np.diff(self._first_spans), most_spans):
+            yield slice(int(self._first_spans[tiles.start]), int(self._first_spans[tiles.stop]))
 
     def spans_within(self, low_xz: Floats, high_xz: Floats) -> Ints:
         """Returns the spans of all the cells that a rectangle touches, in order."""

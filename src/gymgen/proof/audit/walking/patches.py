@@ -9,10 +9,8 @@ A *region* is all the patches that are joined by comfortable walks.
 """
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
@@ -31,7 +29,6 @@ from gymgen.proof.audit.arrays import (
 )
 from gymgen.proof.audit.grades import Grade, Grades, is_possible
 from gymgen.proof.audit.surface.columns import VOID, Columns
-from gymgen.proof.audit.surface.tiles import TILE_BITS
 from gymgen.proof.audit.walking.body import Body
 from gymgen.proof.audit.walking.clearance import Clearance, passage_costs
 from gymgen.proof.audit.walking.ground import Ground
@@ -134,16 +131,6 @@ def spread_labels(labels: Array, ground: Ground, waiting: Ints, *, cells: int, s
             break
 
 
-def _chunks_of_whole_tiles(columns: Columns) -> Iterator[slice]:
-    """Yields slices of about SPANS_AT_ONCE spans, none of which ends in the middle of a tile."""
-    tile_x = columns.x >> TILE_BITS
-    tile_z = columns.z >> TILE_BITS
-    tile_starts = np.flatnonzero((tile_x[1:] != tile_x[:-1]) | (tile_z[1:] != tile_z[:-1])) + 1
-    first_in_each_chunk = np.unique(tile_starts // SPANS_AT_ONCE, return_index=True)[1]
-    for start, end in pairwise([0, *tile_starts[first_in_each_chunk].tolist(), len(columns)]):
-        yield slice(start, end)
-
-
 def _add_patches(
     of_span: Array, columns: Columns, ground: Ground, among: Flags, grade: Grade, is_low: Flags
 ) -> list[Ints]:
@@ -165,7 +152,7 @@ def _add_patches(
         patch = components(len(spans), *ends)
         return patch, spans[most_central_in(patch, np.array([columns.x[spans], columns.z[spans]]).T)]
 
-    wanted = [chunk for chunk in _chunks_of_whole_tiles(columns) if among[chunk].any()]
+    wanted = [chunk for chunk in columns.chunks_of_whole_tiles(SPANS_AT_ONCE) if among[chunk].any()]
     count = int(of_span.max()) + 1
     middles = []
     for chunk, (new_patches, new_middles) in zip(wanted, on_all_cores(new_patches_in, wanted), strict=True):
