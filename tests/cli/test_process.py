@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import pytest
+from levels import level_file, slab
 
 SETTINGS = ("OPENBLAS_NUM_THREADS", "PYDANTIC_DISABLE_PLUGINS")
 WATCHING_SETTINGS = f"""
@@ -39,10 +40,20 @@ def test_only_the_program_changes_the_settings_of_its_process_and_exit_handlers_
     assert set(is_changed) == {owns_it}
 
 
-def test_a_build_loads_the_libraries_of_the_benchmarks_baseline_and_no_slower_one():
+def modules_loaded_by(*arguments):
     code = "import atexit, sys; atexit.register(lambda: print(list(sys.modules))); from gymgen.cli import main; main()"
+    return set(last_value_printed(code, *arguments))
 
-    loaded = set(last_value_printed(code, "build", "--profile", "hero"))
+
+def test_an_audit_of_plain_meshes_loads_no_slow_library_that_it_does_not_use():
+    loaded = modules_loaded_by("audit", str(level_file({"Floor": slab((0, 5))})), "--profile", "hero")
+
+    assert "scipy.sparse" in loaded
+    assert not loaded & {"trimesh", "scipy.spatial", "filelock"}
+
+
+def test_a_build_loads_the_libraries_of_the_benchmarks_baseline_and_no_slower_one():
+    loaded = modules_loaded_by("build", "--profile", "hero")
 
     assert loaded >= {"click", "jinja2", "numpy", "pydantic", "shapely"}
     assert not loaded & {"pygltflib", "trimesh", "scipy", "PIL"}

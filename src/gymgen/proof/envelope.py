@@ -34,7 +34,9 @@ class Envelope:
         # The gap grows as the root of the fall, so samples at squares are evenly spaced in gap.
         falls_m = np.linspace(0, math.sqrt(top_m + deepest_m + 1), ENVELOPE_SAMPLES) ** 2
         rises_m = top_m - UNDER_THE_TOP_M - falls_m
-        exact_m = [max(0, mover.gap_m(bound, rise_m=rise_m)) for rise_m in rises_m.tolist()]
+        exact_m = np.array([mover.gap_m(bound, rise_m=rise_m) for rise_m in rises_m.tolist()])
+        # A level gap that the designer measured may be wider than is estimated at any rise near it.
+        exact_m = np.maximum(exact_m, np.where(rises_m <= 0, max(0, mover.gap_m(bound)), 0))
         # Each rise gets the gap of the next one down, so that the line between two samples is never short.
         generous_m = np.maximum.accumulate([*exact_m[1:], exact_m[-1]])
         return cls(rises_m, generous_m + np.arange(len(exact_m)) * GAP_INCREMENT_M)

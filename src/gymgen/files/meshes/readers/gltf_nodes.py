@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pygltflib as gltf
-from scipy.spatial.transform import Rotation
 
 from gymgen.files.meshes.parts import check_depth
 from gymgen.files.meshes.readers.gltf_data import GltfData
@@ -35,6 +34,8 @@ def _transforms(translations: Floats, rotations: Floats, scales: Floats) -> Floa
     matrices = np.tile(np.eye(4), (len(translations), 1, 1))
     is_turned = rotations.any(axis=1)
     if is_turned.any():
+        from scipy.spatial.transform import Rotation  # It is slow to import.
+
         matrices[is_turned, :3, :3] = Rotation.from_quat(rotations[is_turned]).as_matrix()
     matrices[:, :3, :3] *= scales[:, None]
     matrices[:, :3, 3] = translations

@@ -59,8 +59,8 @@ def obstructions(
     onward = _strips_along(lines, own_floor_ends_m, lines.gap_m + after_m)
     split_y = np.maximum(take_off_y, landing_y) + body.height_m / 2
     to_y = take_off_y + body.ledges.never + body.standing_m
-    # The ground at the take-off is cleared by any jump, so only what stands up from it counts. So does only what is
-    # higher than the landing, and the floors under those heights need not be measured.
+    # The ground at the take-off is cleared by any jump, so only what stands up from it counts. Nothing counts that is
+    # no higher than the landing. Leaving such faces out saves most of the work.
     own_floor_y = take_off_y + LARGEST_BUMP_M + OWN_FLOOR_TILTS * survey.columns.tilt_m(lines.source)
     counts_from_y = np.concatenate([np.maximum(own_floor_y, landing_y), landing_y + NO_LENGTH])
     floors_y, ceilings_y = survey.columns.faces.floors_and_ceilings(

@@ -61,7 +61,12 @@ def _slowed_to(mover: Mover, speed_mps: float) -> Mover:
         "sprint_speed": profile.sprint_speed and min(profile.sprint_speed, speed_mps),
         "speed_boost": None,
     }
-    return Mover(profile.model_copy(update=changes))
+    slowed = Mover(profile.model_copy(update=changes))
+    if profile.measured.gap is None:
+        return slowed
+    # The measured gap was jumped at full speed. Only the share of the estimate that it bore out carries over.
+    gap_m = mover.measured_share("gap") * slowed.estimate.band("gap").sure
+    return Mover(slowed.profile.model_copy(update={"measured": profile.measured.model_copy(update={"gap": gap_m})}))
 
 
 def _after_run_up(mover: Mover, run_up_m: float) -> Mover:
@@ -74,7 +79,7 @@ def _after_run_up(mover: Mover, run_up_m: float) -> Mover:
 
 
 @lru_cache(maxsize=64)
-def _sure_range(mover: Mover, deepest_m: float) -> Envelope:
+def _sure_envelope(mover: Mover, deepest_m: float) -> Envelope:
     return Envelope.of(mover, "sure", deepest_m=deepest_m)
 
 
@@ -84,7 +89,7 @@ def is_in_sure_range(body: Body, *, gap_m: Floats, rise_m: Floats, run_up_m: Flo
     if run_up_m is not None:
         for length_m in distinct(run_up_m[run_up_m < body.mover.run_up_m]).tolist():
             rows = run_up_m == length_m
-            range_m[rows] = _sure_range(_after_run_up(body.mover, length_m), body.deepest_m).gap_m(rise_m[rows])
+            range_m[rows] = _sure_envelope(_after_run_up(body.mover, length_m), body.deepest_m).gap_m(rise_m[rows])
     return np.asarray(gap_m <= np.maximum(range_m, body.radius_m))
 
 

@@ -167,11 +167,11 @@ def _neighbours_and_steps(
             is_open = is_possible(footing[beside]) & (columns.ceiling_y[beside] > crawlway_y)
             here = spans[is_open]
             there = beside[is_open]
+            # Most neighbours are gentle and at one height, so only the rest are graded.
             step = np.maximum(slopes[here], slopes[there])
-            may_be_hard = np.flatnonzero(
-                (step > Grade.COMFORTABLE.value) | (columns.top_y[here] != columns.top_y[there])
-            )
-            step[may_be_hard] = _step_grades(columns, body, here[may_be_hard], there[may_be_hard], slopes, bases_y)
+            is_level = (step == Grade.COMFORTABLE.value) & (columns.top_y[here] == columns.top_y[there])
+            uneven = np.flatnonzero(~is_level)
+            step[uneven] = _step_grades(columns, body, here[uneven], there[uneven], slopes, bases_y)
             can_step = is_possible(step)
             yield NeighbourPairs(here[can_step], there[can_step], step[can_step])
 
