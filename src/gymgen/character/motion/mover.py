@@ -253,14 +253,13 @@ class Mover:
         comfortable, sure, never = (self.gap_m(bound, rise_m=rise_m, ceiling_m=ceiling_m) for bound in BOUNDS)
         return Band(comfortable, sure, never)
 
-    def measured_share(self, kind: ObstacleKind) -> float:
-        """Returns the share of the estimated sure size that the designer's measurement leaves, which is at most 1."""
+    def _measured_share(self, kind: ObstacleKind) -> float:
         return min(1, self.band(kind).sure / (self.estimate.band(kind).sure or 1))
 
     def reach_m(self, kind: ObstacleKind, technique: Technique) -> float:
         """The widest level gap, or the highest ledge, that one technique surely clears."""
         reach_m = self.jumps.ledge_sure_m(technique) if kind == "ledge" else self.jumps.gap_playable_m(technique)
-        return reach_m * self.measured_share(kind)
+        return reach_m * self._measured_share(kind)
 
     def _is_routine(self, technique: Technique) -> bool:
         """One ability at a time, and no faster than a run."""
@@ -292,8 +291,8 @@ class Mover:
         if not self._is_routine(technique):
             return 0
         if obstacle.kind == "ledge":
-            return self._comfortable_ledge_m(technique) * self.measured_share("ledge")
-        return self._comfortable_gap_m(technique, obstacle.rise_m, obstacle.ceiling_m) * self.measured_share("gap")
+            return self._comfortable_ledge_m(technique) * self._measured_share("ledge")
+        return self._comfortable_gap_m(technique, obstacle.rise_m, obstacle.ceiling_m) * self._measured_share("gap")
 
     def _jump_verdict(
         self, obstacle: Obstacle, band: Band, size_m: float, reach_m: Callable[[Technique], float]

@@ -59,7 +59,10 @@ class Records:
             array[start : start + len(values)] = values
 
     def followed_by(self, tables: Iterable[Self], *, likely_rows: int) -> Self:
-        """Returns what `joined` would, in half the memory, since each table is let go as soon as it is copied."""
+        """Returns these rows and then the others, all in this table's types of number.
+
+        It takes half the memory that `joined` does, since each table is let go as soon as it is copied.
+        """
         count = len(self)
         whole = self._with_room(count + likely_rows)
         for table in tables:
@@ -180,7 +183,8 @@ def adjacency(
     """Returns scipy's form of a directed graph of `count` nodes. Without `weights`, each connection weighs 1."""
     if weights is None:
         weights = np.ones(len(sources))
-    return sparse.csr_array((weights, (sources, targets)), shape=(count, count))
+    ends = (sources.astype(np.int32), targets.astype(np.int32))  # scipy 1.12 searches no graph with wider numbers.
+    return sparse.csr_array((weights, ends), shape=(count, count))
 
 
 def components(count: int, sources: Array, targets: Array, *, strong: bool = False) -> Ints:

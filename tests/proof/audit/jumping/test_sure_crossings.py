@@ -53,3 +53,19 @@ def test_the_quick_test_of_range_rules_out_many_jumps_and_none_that_is_sure(sour
     assert is_sure.sum() > 20
     assert is_in_range[is_sure].all()
     assert is_in_range[~is_sure].mean() < 0.3
+
+
+@pytest.mark.parametrize(("measured", "is_sure"), [({}, True), ({"gap": 7}, True), ({"gap": 2.5}, False)])
+def test_a_deadly_floor_does_not_make_up_for_a_gap_that_was_measured_as_too_wide(measured, is_sure):
+    lava = box((0, 3), (-1, -0.1), (-20, 20))
+
+    assert (tier_across(3, profile("hero", measured=measured), deadly=lava) in SURE) == is_sure
+
+
+@pytest.mark.parametrize(("measured", "is_sure"), [({}, True), ({"ledge": 0.5}, False)])
+def test_a_goal_overhead_is_not_surely_touched_by_a_jump_that_was_measured_as_too_low(measured, is_sure):
+    yard = {"Yard": slab((-5, 5)), "spawn": (-4, 0, 0), "goal": (2, 2.7, 0)}
+
+    (goal,) = reported(yard, profile("hero", measured=measured)).goals
+
+    assert (goal.tier in SURE) == is_sure

@@ -4,6 +4,7 @@ A level may have millions. So the edges are taken a *cluster* at a time: a few t
 the edges that may be in range of the cluster as a whole, and each of those is then compared with each of its own.
 """
 
+import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -32,7 +33,8 @@ def _clusters(edges: FloorEdges, side_m: float) -> Iterator[Ints]:
     """Yields the edges of each square. Those of a crowded one come a few at a time, from the lowest up."""
     square = grouped(*np.floor(edges.lip / side_m).astype(np.int64).T)
     in_order = np.lexsort((edges.highest_y, square))
-    for in_square in np.split(in_order, np.bincount(square).cumsum())[:-1]:
+    for start, end in itertools.pairwise([0, *np.bincount(square).cumsum()]):
+        in_square = in_order[start:end]
         yield from (in_square[chunk] for chunk in chunks(len(in_square), CLUSTER_EDGES))
 
 

@@ -74,7 +74,6 @@ def _with_runways(survey: Survey, lines: JumpLines) -> tuple[JumpLines, _Ends]:
     landing = runways(survey, lines.target, touch_down, lines.heading, length_m=LANDING_RADII * body.radius_m)
 
     fits_at_take_off = run_up.first_m <= np.where(is_climb, FOOT_OF_LEDGE_RADII * body.radius_m, 0)
-    has_both = fits_at_take_off & np.isfinite(landing.first_m)
     ends = _Ends(
         start=run_up.end,
         end=landing.end,
@@ -83,8 +82,10 @@ def _with_runways(survey: Survey, lines: JumpLines) -> tuple[JumpLines, _Ends]:
         run_up_m=run_up.last_m + set_back_m,
         landing_m=landing.last_m + set_on_m,
     )
-    has_both &= is_in_sure_range(body, gap_m=lines.gap_m, rise_m=_floor_rises_m(survey, lines), run_up_m=ends.run_up_m)
-    return lines[has_both], ends[has_both]
+    rise_m = _floor_rises_m(survey, lines)
+    is_in_range = is_in_sure_range(body, gap_m=lines.gap_m, rise_m=rise_m, run_up_m=ends.run_up_m)
+    is_kept = fits_at_take_off & is_in_range & np.isfinite(landing.first_m)
+    return lines[is_kept], ends[is_kept]
 
 
 def _on_real_floor(survey: Survey, lines: JumpLines, ends: _Ends) -> tuple[JumpLines, _Ends]:
@@ -226,6 +227,7 @@ def sure_crossings_of(survey: Survey) -> list[Crossing]:
         is_known_open[is_due] = are_open(survey, edges, gaps[is_due])
         easiest.try_lines(JumpLines.joined([due_ledges, lines_across(survey, edges, gaps[is_due & is_known_open])]))
 
+    # The last resort goes back to the gaps of the first round, of which it is known by now which are open.
     is_unsolved = easiest.is_due(gaps.connection, gap_ranks, range(LINES_BY_ROUND[0]), any_crossing)
     easiest.try_lines(lines_across(survey, edges, gaps[is_unsolved & is_known_open], is_last_resort=True))
 

@@ -5,13 +5,14 @@ take-off or a narrow landing makes a jump challenging. Every size is given the b
 """
 
 import math
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from gymgen.character.motion.mover import Mover
-from gymgen.character.motion.tiers import Obstacle, Verdict
+from gymgen.character.motion.tiers import Obstacle, ObstacleKind, Verdict
 from gymgen.proof.audit.arrays import Flags, distinct
 from gymgen.proof.audit.grades import ROUNDING_M
 from gymgen.proof.audit.jumping.lines import LARGEST_BUMP_M
@@ -40,16 +41,35 @@ class JumpSizes(NamedTuple):
     deadly_ceiling_m: float = math.inf  # The same for anything deadly that it passes under.
 
 
+def _scaled_as_found(
+    changed: Mover, *, real: Mover, estimate: Mover, kinds: Iterable[ObstacleKind] = ("gap",)
+) -> Mover:
+    """Returns a changed character that falls as far short of its estimate as the real one was found to of its own.
+
+    A measurement was made with all that the real one has, so it can shorten the changed one's jumps, and no more.
+    """
+    sizes_m: dict[str, float | None] = {}
+    for kind in kinds:
+        found_m = real.band(kind).sure
+        estimated_m = estimate.band(kind).sure
+        sizes_m[kind] = found_m / estimated_m * changed.estimate.band(kind).sure if found_m < estimated_m else None
+    profile = changed.profile
+    return Mover(profile.model_copy(update={"measured": profile.measured.model_copy(update=sizes_m)}))
+
+
 @lru_cache(maxsize=8)
 def without_edge_help(mover: Mover) -> Mover:
     """Returns the character without all that only helps it onto an edge, for a jump that has none to use."""
+    estimate = mover.unplayed.estimate
     changes = {"controller": "any", "mantle_reach": None, "wall_jump": None, "crouch_lift": 0}
-    return Mover(mover.unplayed.estimate.profile.model_copy(update=changes))
+    changed = Mover(estimate.profile.model_copy(update=changes))
+    return _scaled_as_found(changed, real=mover, estimate=estimate, kinds=("gap", "ledge"))
 
 
 @lru_cache(maxsize=8)
 def _without_coyote_time(mover: Mover) -> Mover:
-    return Mover(mover.profile.model_copy(update={"coyote_time": 0}))
+    changed = Mover(mover.profile.model_copy(update={"coyote_time": 0}))
+    return _scaled_as_found(changed, real=mover, estimate=mover.estimate)
 
 
 @lru_cache(maxsize=64)
@@ -61,12 +81,7 @@ def _slowed_to(mover: Mover, speed_mps: float) -> Mover:
         "sprint_speed": profile.sprint_speed and min(profile.sprint_speed, speed_mps),
         "speed_boost": None,
     }
-    slowed = Mover(profile.model_copy(update=changes))
-    if profile.measured.gap is None:
-        return slowed
-    # The measured gap was jumped at full speed. Only the share of the estimate that it bore out carries over.
-    gap_m = mover.measured_share("gap") * slowed.estimate.band("gap").sure
-    return Mover(slowed.profile.model_copy(update={"measured": profile.measured.model_copy(update={"gap": gap_m})}))
+    return _scaled_as_found(Mover(profile.model_copy(update=changes)), real=mover, estimate=mover.estimate)
 
 
 def _after_run_up(mover: Mover, run_up_m: float) -> Mover:

@@ -65,7 +65,7 @@ def _quads(columns: Columns, corner_spans: Ints, extra_lift_m: Floats) -> Floats
 def _whole_blocks(floor_map: FloorMap, among: Flags) -> Ints:
     """Returns the (n, x, z) spans of each block of the grid whose cells are all joined, and all in `among`."""
     columns = floor_map.columns
-    is_corner = (columns.x | columns.z) & (BLOCK_CELLS - 1) == 0
+    is_corner = ((columns.x | columns.z) & (BLOCK_CELLS - 1)) == 0  # Both are multiples of it.
     first_row = [np.flatnonzero(among & is_corner)]
     while len(first_row) < BLOCK_CELLS:
         first_row.append(floor_map.neighbours[_PLUS_Z, first_row[-1]])

@@ -10,9 +10,9 @@ from functools import cached_property
 
 import numpy as np
 import shapely
-from scipy import sparse
 from scipy.sparse import csgraph
 
+from gymgen.proof.audit.arrays import adjacency
 from gymgen.proof.audit.grades import is_sure
 from gymgen.proof.audit.jumping.lines import STRIDE_CELLS
 from gymgen.proof.audit.surface.columns import SIDES
@@ -50,8 +50,7 @@ def _cheapest_path(survey: Survey, spans: Ints, start: int, end: int) -> Ints:
     is_allowed = spans[next_node] == around
     length_cells = np.repeat([1, math.sqrt(2)], len(SIDES))
     costs = length_cells * (1.0 + CELLS_A_GRADE * survey.patches.span_grades[around])
-    row_starts = np.r_[0, is_allowed.sum(axis=1).cumsum()]
-    matrix = sparse.csr_array((costs[is_allowed], next_node[is_allowed], row_starts), shape=(len(spans), len(spans)))
+    matrix = adjacency(len(spans), is_allowed.nonzero()[0], next_node[is_allowed], costs[is_allowed])
 
     first, last = np.searchsorted(spans, [start, end]).tolist()
     _, came_from = csgraph.dijkstra(matrix, indices=first, return_predecessors=True)

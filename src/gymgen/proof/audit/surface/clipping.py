@@ -89,9 +89,12 @@ def heights_and_middles_over_unit_square(triangles: Floats) -> tuple[Floats, Flo
     """Returns what `heights_over_unit_square` does, and the (n, 2) x and z of a point of each triangle there."""
     edges = list(_edges_in_square(triangles))
     over_corners = list(_heights_over_corners(triangles))
-    covers_corner = ~np.isnan(over_corners)
-    total = sum(edge.sum_of_ends() for edge in edges) + np.transpose(SQUARE_CORNERS) @ covers_corner.astype(float)
-    count = sum(2 * edge.is_real for edge in edges) + covers_corner.sum(axis=0)
+    total = sum(edge.sum_of_ends() for edge in edges)
+    count = sum(2 * edge.is_real for edge in edges)
+    for corner, y in zip(SQUARE_CORNERS, over_corners, strict=True):
+        is_covered = ~np.isnan(y)
+        total = total + np.outer(corner, is_covered)
+        count = count + is_covered
     return *_lowest_and_highest(edges, over_corners), (total / np.maximum(count, 1)).T
 
 

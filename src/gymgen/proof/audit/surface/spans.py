@@ -89,7 +89,7 @@ def _wall_points(fragments: Fragments, span: Ints, count: int) -> Array:
     steep = np.flatnonzero(fragments.is_steep)
     height_m = (fragments.top_y[steep] - fragments.bottom_y[steep]).astype(np.float32)
     tallest = steep[_greatest_of_groups(span[steep], height_m.astype(float), count)]
-    points = np.full((count, 2), 0.5, np.float16)
+    points = np.full((count, 2), 0.5, np.float16)  # That is exact to a four-thousandth of a cell.
     points[span[tallest]] = fragments.point_in_cell.take(tallest, axis=0)
     return points
 
