@@ -13,7 +13,7 @@ from gymgen.proof.audit.arrays import Array, Records, leading_count
 from gymgen.proof.audit.grades import is_sure
 from gymgen.proof.audit.jumping.lines import LARGEST_BUMP_M, OVERREACH_CELLS, STRIDE_CELLS, JumpLines
 from gymgen.proof.audit.surface.columns import VOID
-from gymgen.proof.audit.vectors import leftward, with_heights
+from gymgen.proof.audit.vectors import along, leftward, with_heights
 from gymgen.proof.audit.walking.survey import Survey
 from gymgen.world.geometry.mesh import Floats
 
@@ -40,34 +40,41 @@ class Runways(Records):
     span: Array  # Where the body first fits.
 
 
-def _spans_along(survey: Survey, spans: Array, origin: Floats, heading: Floats, strides: int, is_run_on: bool) -> Array:
-    """Returns the (strides, lines) spans under each line, with VOID from where its floor is first broken."""
+def _spans_along(survey: Survey, spans: Array, xz: Floats) -> Array:
+    """Returns the span under each of some (strides, lines) points, with VOID from where a line's floor is broken."""
     columns = survey.columns
-    radius_m = survey.body.radius_m
-    stride_m = STRIDE_CELLS * survey.cell_m
-    asides = np.multiply.outer(ASIDE_CELLS, leftward(heading) * survey.cell_m)  # By place, then by line.
-    path = np.full((strides, len(spans)), VOID, np.int32)
+    path = np.full(xz.shape[:2], VOID, np.int32)
     path[0] = spans
     unbroken = np.arange(len(spans))
-    for stride in range(1, strides):
+    for stride in range(1, len(path)):
         previous = path[stride - 1, unbroken]
         previous_y = columns.top_y[previous]
-        xz = origin[unbroken] + heading[unbroken] * stride * stride_m
-        span = columns.space_at(xz, previous_y + LOOK_UP_CELLS * survey.cell_m).span
-        top_y = columns.top_y[span]
-        tilt_m = columns.tilt_m(span)
-        largest_step_m = np.maximum(tilt_m, columns.tilt_m(previous)) + LARGEST_BUMP_M
+        span, top_y, _ = columns.space_at(xz[stride, unbroken], previous_y + LOOK_UP_CELLS * survey.cell_m)
+        largest_step_m = np.maximum(columns.tilt_m(span), columns.tilt_m(previous)) + LARGEST_BUMP_M
         goes_on = is_sure(survey.ground.footing[span]) & (np.abs(top_y - previous_y) <= largest_step_m)
-        if is_run_on:
-            beside_xz = (xz + asides.take(unbroken, axis=1)).reshape(-1, 2)
-            beside_y = columns.space_at(beside_xz, np.tile(previous_y + 2 * radius_m, len(asides))).floor_y
-            highest_beside_y = beside_y.reshape(len(asides), -1).max(axis=0)
-            goes_on &= highest_beside_y <= top_y + SIDE_TILTS * tilt_m + BUMP_RADII * radius_m
         unbroken = unbroken[goes_on]
         path[stride, unbroken] = span[goes_on]
         if not len(unbroken):
             break
     return path
+
+
+def _up_to_first_bump(survey: Survey, path: Array, xz: Floats, heading: Floats) -> Array:
+    """Returns a path with VOID from where something beside it would first slow the body."""
+    columns = survey.columns
+    radius_m = survey.body.radius_m
+    before, line = (path[1:] != VOID).nonzero()
+    stride = before + 1
+    spans = path[stride, line]
+    allowed_y = columns.top_y[spans] + SIDE_TILTS * columns.tilt_m(spans) + BUMP_RADII * radius_m
+    from_y = columns.top_y[path[before, line]] + 2 * radius_m
+    on_line = xz[stride, line]
+    cell_to_left = leftward(heading).take(line, axis=0) * survey.cell_m
+    is_at_a_bump = np.zeros(path.shape, bool)
+    for cells in ASIDE_CELLS:
+        bumps = np.flatnonzero(columns.space_at(on_line + cells * cell_to_left, from_y).floor_y > allowed_y)
+        is_at_a_bump[stride[bumps], line[bumps]] = True
+    return np.where(np.logical_or.accumulate(is_at_a_bump), VOID, path)
 
 
 def runways(
@@ -79,7 +86,10 @@ def runways(
     """
     stride_m = STRIDE_CELLS * survey.cell_m
     strides = math.ceil(length_m / stride_m) + 1
-    path = _spans_along(survey, spans, origin, heading, strides, is_run_on)
+    xz = along(origin, heading, np.arange(strides, dtype=np.float64)[:, None] * stride_m)
+    path = _spans_along(survey, spans, xz)
+    if is_run_on:
+        path = _up_to_first_bump(survey, path, xz, heading)
 
     # Each of these is a stride for each line. The body may not fit at first, as at the foot of a ledge.
     fits = survey.fits(path)

@@ -217,19 +217,19 @@ def sure_crossings_of(survey: Survey) -> list[Crossing]:
     gap_ranks = ranks_in(gaps.connection, gaps.effort)
 
     easiest = _EasiestCrossings(survey)
-    any_crossing = Grade.IMPOSSIBLE
     is_known_open = np.zeros(len(gaps), bool)
     for first, last in itertools.pairwise((0, *LINES_BY_ROUND)):
         # The last round is the largest, so it is only for connections that have nothing at all.
-        good_enough = any_crossing if last == LINES_BY_ROUND[-1] else Grade.COMFORTABLE
+        is_last_round = last == LINES_BY_ROUND[-1]
+        good_enough = Grade.IMPOSSIBLE if is_last_round else Grade.COMFORTABLE
         due_ledges = ledges[easiest.is_due(ledges.connection, ledge_ranks, range(first, last), good_enough)]
         is_due = easiest.is_due(gaps.connection, gap_ranks, range(first, last), good_enough)
         is_known_open[is_due] = are_open(survey, edges, gaps[is_due])
-        easiest.try_lines(JumpLines.joined([due_ledges, lines_across(survey, edges, gaps[is_due & is_known_open])]))
-
-    # The last resort goes back to the gaps of the first round, of which it is known by now which are open.
-    is_unsolved = easiest.is_due(gaps.connection, gap_ranks, range(LINES_BY_ROUND[0]), any_crossing)
-    easiest.try_lines(lines_across(survey, edges, gaps[is_unsolved & is_known_open], is_last_resort=True))
+        lines = [due_ledges, lines_across(survey, edges, gaps[is_due & is_known_open])]
+        if is_last_round:  # It also tries other lines across the gaps of the first round.
+            is_retried = easiest.is_due(gaps.connection, gap_ranks, range(LINES_BY_ROUND[0]), good_enough)
+            lines.append(lines_across(survey, edges, gaps[is_retried & is_known_open], is_last_resort=True))
+        easiest.try_lines(JumpLines.joined(lines))
 
     patch_of = survey.patches.of_span
     return [

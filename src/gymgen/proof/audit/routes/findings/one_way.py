@@ -1,6 +1,8 @@
 """Drops with no sure way back: sure crossings that lead down from one strong component into another."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -49,6 +51,11 @@ def _is_worth_a_finding(inspection: Inspection, here: int, there: int, *, is_pit
     return bool(is_visited and is_missed and inspection.component_m2[there] >= least_entered_m2)
 
 
+def _weight(inspection: Inspection, drop: Crossing) -> float:
+    """The worst drop is the one that loses the largest area, and of those the one with the shortest gap."""
+    return float(inspection.component_m2[inspection.reach.patch_at(drop.source)]) - drop.gap_m
+
+
 def _finding(inspection: Inspection, drop: Crossing) -> Finding:
     reach = inspection.reach
     here, there = reach.patches_joined_by(drop)
@@ -59,7 +66,7 @@ def _finding(inspection: Inspection, drop: Crossing) -> Finding:
         "one_way",
         at=drop.end,
         message=f"{capitalised(crossing_text(reach.mover, drop))} leads to {entered}, with {way} back.",
-        weight=inspection.component_m2[here] - drop.gap_m,  # The largest area lost, and then the shortest gap.
+        weight=_weight(inspection, drop),
         meshes=inspection.meshes_joined_by(drop),
         span=drop.target,
         move=ShownMove.of(drop),
@@ -75,12 +82,11 @@ def one_way_drops(inspection: Inspection) -> Iterator[Finding]:
     with_a_way_on = {component[here] for _, here, _ in one_way}
     over_a_fall = set(component[_patches_over_a_fall(reach)])
 
-    worst: dict[int, Finding] = {}  # By the component that is entered.
+    drops_into: dict[int, list[Crossing]] = defaultdict(list)  # By the component that is entered.
     for crossing, here, there in one_way:
         entered = component[there]
         is_pit = entered not in with_a_way_on and entered not in over_a_fall
         if _is_a_drop(reach, crossing) and _is_worth_a_finding(inspection, here, there, is_pit=is_pit):
-            finding = _finding(inspection, crossing)
-            if entered not in worst or finding.weight > worst[entered].weight:
-                worst[entered] = finding
-    yield from worst.values()
+            drops_into[entered].append(crossing)
+    for drops in drops_into.values():
+        yield _finding(inspection, max(drops, key=partial(_weight, inspection)))
