@@ -41,7 +41,7 @@ def _void_span() -> Spans:
         top_y=np.full(1, -np.inf),
         ceiling_y=np.full(1, np.inf),
         face=np.zeros(1, np.int32),
-        wall_point_in_cell=np.zeros((1, 2), np.float16),
+        wall_point_in_cell=np.zeros((1, 2), np.float32),
         is_under_upward_face=np.zeros(1, bool),
     )
 
@@ -89,7 +89,7 @@ def _wall_points(fragments: Fragments, span: Ints, count: int) -> Array:
     steep = np.flatnonzero(fragments.is_steep)
     height_m = (fragments.top_y[steep] - fragments.bottom_y[steep]).astype(np.float32)
     tallest = steep[_greatest_of_groups(span[steep], height_m.astype(float), count)]
-    points = np.full((count, 2), 0.5, np.float16)  # That is exact to a four-thousandth of a cell.
+    points = np.full((count, 2), 0.5, np.float32)  # With fewer bits, a 34 unit opening may be called 34.1.
     points[span[tallest]] = fragments.point_in_cell.take(tallest, axis=0)
     return points
 
