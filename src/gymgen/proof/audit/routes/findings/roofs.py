@@ -57,7 +57,7 @@ def _is_long_and_thin(reach: Reach, cells: Floats, edge_cells: Floats, *, widest
 def roofs_and_wall_tops(reach: Reach, scene: Scene, among: Flags) -> Flags:
     """Returns, by patch, which of `among` are roofs or the tops of walls."""
     if not among.any():
-        return among
+        return np.zeros_like(among)
     columns = reach.columns
     covering = reach.patches.covering
     height_m = reach.body.height_m
