@@ -56,15 +56,17 @@ def test_the_quick_test_of_range_rules_out_many_jumps_and_none_that_is_sure(sour
 
 
 @pytest.mark.parametrize(("measured", "is_sure"), [({}, True), ({"gap": 7}, True), ({"gap": 2.5}, False)])
-def test_a_deadly_floor_does_not_make_up_for_a_gap_that_was_measured_as_too_wide(measured, is_sure):
-    lava = box((0, 3), (-1, -0.1), (-20, 20))
+@pytest.mark.parametrize("gap_m", [2.4, 3])  # The first is just within 2.5 m, but the whole body must clear the lava.
+def test_a_deadly_floor_does_not_make_up_for_a_gap_that_was_measured_as_too_wide(gap_m, measured, is_sure):
+    lava = box((0, gap_m), (-1, -0.1), (-20, 20))
 
-    assert (tier_across(3, profile("hero", measured=measured), deadly=lava) in SURE) == is_sure
+    assert (tier_across(gap_m, profile("hero", measured=measured), deadly=lava) in SURE) == is_sure
 
 
 @pytest.mark.parametrize(("measured", "is_sure"), [({}, True), ({"ledge": 0.5}, False)])
-def test_a_goal_overhead_is_not_surely_touched_by_a_jump_that_was_measured_as_too_low(measured, is_sure):
-    yard = {"Yard": slab((-5, 5)), "spawn": (-4, 0, 0), "goal": (2, 2.7, 0)}
+@pytest.mark.parametrize("goal_y", [2.35, 2.7])  # The hero is 1.8 m tall.
+def test_a_goal_overhead_is_not_surely_touched_by_a_jump_that_was_measured_as_too_low(goal_y, measured, is_sure):
+    yard = {"Yard": slab((-5, 5)), "spawn": (-4, 0, 0), "goal": (2, goal_y, 0)}
 
     (goal,) = reported(yard, profile("hero", measured=measured)).goals
 
